@@ -1,0 +1,80 @@
+package tool
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Mode is how much a thread may do without asking.
+type Mode string
+
+// The modes.
+const (
+	ModePlan        Mode = "plan"
+	ModeDefault     Mode = "default"
+	ModeAcceptEdits Mode = "acceptEdits"
+	ModeBypass      Mode = "bypassPermissions"
+)
+
+// Modes lists the modes, strictest first.
+func Modes() []Mode { return []Mode{ModePlan, ModeDefault, ModeAcceptEdits, ModeBypass} }
+
+// Grant is a standing permission. An Edit grant with no Target covers the
+// project's ordinary files; any other covers exactly its Target.
+type Grant struct {
+	Effect Effect `json:"effect"`
+	Target string `json:"target"`
+}
+
+// Decide judges an intent. It is refused outright if ok is false. Otherwise it
+// may run once the user has agreed to the missing grants, at once if none is.
+func Decide(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool) {
+	if mode == ModeBypass || intent.Effect == None {
+		return nil, true
+	}
+	targets := intent.Targets
+	if len(targets) == 0 && intent.Effect != Read {
+		// A tool that names nothing must not slip through for that reason.
+		targets = []string{intent.Subject}
+	}
+	for _, target := range targets {
+		need := Grant{Effect: intent.Effect, Target: target}
+		switch {
+		case intent.Effect == Read && inProject(target):
+			continue
+		case intent.Effect == Edit && mode == ModePlan && IsSpec(target):
+			continue
+		case mode == ModePlan && intent.Effect != Read && intent.Effect != Fetch:
+			return nil, false
+		case intent.Effect == Edit && ordinary(target):
+			if mode == ModeAcceptEdits {
+				continue
+			}
+			need.Target = ""
+		}
+		if !slices.Contains(grants, need) && !slices.Contains(missing, need) {
+			missing = append(missing, need)
+		}
+	}
+	return missing, true
+}
+
+// IsSpec reports whether a target is a spec: .embedr/specs/NAME.md.
+func IsSpec(target string) bool {
+	return path.Dir(target) == ".embedr/specs" && strings.EqualFold(path.Ext(target), ".md")
+}
+
+func inProject(target string) bool { return filepath.IsLocal(filepath.FromSlash(target)) }
+
+// ordinary excludes the files that instruct agents or make other programs run
+// code. Case is ignored because some file systems ignore it.
+func ordinary(target string) bool {
+	if IsSpec(target) {
+		return true
+	}
+	return inProject(target) && !slices.ContainsFunc(strings.Split(strings.ToLower(target), "/"), func(name string) bool {
+		return name == ".git" || name == ".embedr" || name == ".mcp.json" || name == "agents.md"
+	})
+}

@@ -1,0 +1,103 @@
+// Package tool defines what an agent can call, and the policy that says when it may.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"fanout/helpers/llm"
+)
+
+// Tool is something that a model can call. Build one with New.
+type Tool struct {
+	llm.Tool
+	// Effect is the most that a call can do. A helper type that may not edit
+	// is not offered tools that can.
+	Effect Effect
+	// Prepare checks the arguments and says what the call would do, without
+	// doing it. An error goes to the model as the call's result.
+	Prepare func(ctx context.Context, env Env, args json.RawMessage) (Action, error)
+}
+
+// Env tells a call where it runs.
+type Env struct {
+	// Project is the project's folder: absolute, with symbolic links resolved.
+	Project string
+	// Thread is the id of the calling thread.
+	Thread string
+	// Output shows more of a running call's output to the user. It is not stored.
+	Output func(text string)
+	// Background outlives the call. It ends when the user stops the thread,
+	// when a helper's run ends, and when the project closes.
+	Background context.Context
+}
+
+// Action is a prepared call. The engine calls Run at most once, and only if the
+// policy or the user allows the Intent. Run must return soon after ctx ends.
+type Action struct {
+	Intent
+	Run func(ctx context.Context) (Result, error)
+}
+
+// Effect is the kind of thing that a call does.
+type Effect string
+
+// The effects. Calls that read, fetch or have no effect run side by side.
+const (
+	None    Effect = "none"
+	Read    Effect = "read"
+	Fetch   Effect = "fetch"
+	Edit    Effect = "edit"
+	Command Effect = "command"
+)
+
+// Intent is what a call is about to do, for the policy and for the screen.
+type Intent struct {
+	Effect Effect `json:"effect"`
+	// Targets are what the policy judges. For Read and Edit: paths with links
+	// resolved, slash-separated and relative if inside the project, else
+	// absolute. For Fetch: hosts. For Command: one entry for each program that
+	// would run, such as "git status", or else the whole command.
+	Targets []string `json:"targets,omitempty"`
+	// Verb and Subject finish the sentence "Faraday wants to …": "edit",
+	// "power.zen". The Subject of a Command is the whole command.
+	Verb    string `json:"verb"`
+	Subject string `json:"subject"`
+	// Activity is shown while the call runs: "Reading power.zen…".
+	Activity string `json:"activity"`
+	// Diff is the unified diff that an Edit would make.
+	Diff string `json:"diff,omitempty"`
+}
+
+// Result is the outcome of a call.
+type Result struct {
+	// Text and Images go to the model.
+	Text   string
+	Images []llm.Image
+	// Failed marks an outcome such as a command's non-zero exit.
+	Failed bool
+	// Note is for the screen alone, beside the call: "120 lines", "exit 2".
+	Note string
+}
+
+// New makes a tool whose arguments are the struct A. A field is required unless
+// its json tag has omitempty, and its jsonschema tag is its description.
+func New[A any](name, description string, effect Effect, prepare func(context.Context, Env, A) (Action, error)) Tool {
+	schema := schemaFor[A]()
+	return Tool{
+		Tool:   llm.Tool{Name: name, Description: description, Schema: schema.json},
+		Effect: effect,
+		Prepare: func(ctx context.Context, env Env, raw json.RawMessage) (Action, error) {
+			var args A
+			if err := schema.decode(raw, &args); err != nil {
+				return Action{}, fmt.Errorf("the arguments of %s are wrong: %w", name, err)
+			}
+			action, err := prepare(ctx, env, args)
+			if action.Effect == "" {
+				action.Effect = effect
+			}
+			return action, err
+		},
+	}
+}
