@@ -1,0 +1,59 @@
+// Package desktop shows an http.Handler in a native window. It is the only importer of Wails, which
+// it links only under the build tag "desktop".
+package desktop
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"runtime"
+	"sync/atomic"
+)
+
+// Available reports whether this binary has a window and there is a display to show it on.
+func Available() bool { return unavailable() == nil }
+
+func unavailable() error {
+	if !linked {
+		return errors.New("this build of Fanout has no window; use `fanout serve`")
+	}
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
+		return errors.New("there is no display (DISPLAY and WAYLAND_DISPLAY are unset); use `fanout serve`")
+	}
+	return nil
+}
+
+// Window is the application's window. A process can run one, once.
+type Window struct {
+	// folderDialog is nil until the window opens, and while the dialog is showing.
+	folderDialog atomic.Pointer[func() (string, error)]
+}
+
+// New returns a window that is not open yet.
+func New() *Window { return &Window{} }
+
+// Run opens the window on handler's "/" and blocks until the user closes it, ctx ends, or SIGINT or
+// SIGTERM arrives; all three return nil. The contexts of open requests end with it.
+//
+// Call it from the main goroutine, as macOS and Windows require. Wails keeps its hold on both
+// signals afterwards, so they cannot interrupt the caller's clean-up, which must be bounded.
+func (w *Window) Run(ctx context.Context, handler http.Handler) error {
+	if err := unavailable(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	return w.show(ctx, cancel, likeServer(ctx, handler))
+}
+
+// PickFolder asks for a folder in the system's dialog. It returns "" if the user cancels.
+func (w *Window) PickFolder() (string, error) {
+	// Wails has one result channel for all dialogs, so two at once could swap answers.
+	dialog := w.folderDialog.Swap(nil)
+	if dialog == nil {
+		return "", errors.New("cannot ask for a folder: the window is not open, or is already asking")
+	}
+	defer w.folderDialog.Store(dialog)
+	return (*dialog)()
+}
