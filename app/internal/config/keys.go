@@ -1,0 +1,151 @@
+package config
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// The places that a key can come from.
+const (
+	FromEnvironment = "environment"
+	FromKeyring     = "keyring"
+	FromFile        = "file"
+)
+
+// SecretVariables names the environment variables that hold keys.
+func SecretVariables() []string {
+	return []string{
+		"ANTHROPIC_API_KEY", "OPENAI_API_KEY",
+		"DIGIKEY_CLIENT_ID", "DIGIKEY_CLIENT_SECRET", "MOUSER_API_KEY", "BRAVE_API_KEY",
+	}
+}
+
+// KeyVariable names the environment variable for a provider's key, or is "" if it has none.
+func KeyVariable(provider string) string {
+	switch provider {
+	case "anthropic":
+		return "ANTHROPIC_API_KEY"
+	case "openai":
+		return "OPENAI_API_KEY"
+	}
+	return ""
+}
+
+// keyFile is the content of keys.json.
+type keyFile struct {
+	Version int                  `json:"version"`
+	Keys    map[string]keyRecord `json:"keys"`
+}
+
+// keyRecord holds either a key or the id of a keyring entry. Each stored key
+// gets a new id, so an entry never changes and can be cached.
+type keyRecord struct {
+	Key     string `json:"key,omitempty"`
+	Keyring string `json:"keyring,omitempty"`
+}
+
+func (s *Store) keysPath() string { return filepath.Join(s.dirs.Config, "keys.json") }
+
+// account names a keyring entry. It depends on the folder, so that not even a
+// copy of a FANOUT_HOME can read or delete the original's keys.
+func (s *Store) account(provider, id string) string {
+	folder, err := filepath.EvalSymlinks(s.dirs.Config)
+	if err != nil {
+		folder = s.dirs.Config
+	}
+	sum := sha256.Sum256([]byte(folder))
+	return fmt.Sprintf("%s-%x-%s", provider, sum[:6], id)
+}
+
+func (s *Store) find(provider string) (record keyRecord, source string) {
+	if variable := KeyVariable(provider); variable != "" {
+		if key := strings.TrimSpace(s.getenv(variable)); key != "" {
+			return keyRecord{Key: key}, FromEnvironment
+		}
+	}
+	var file keyFile
+	if readJSON(s.keysPath(), &file) != nil {
+		return keyRecord{}, "" // SetKey reports the damage, once the user is asked for a key.
+	}
+	switch record = file.Keys[provider]; {
+	case record.Keyring != "":
+		return record, FromKeyring
+	case record.Key != "":
+		return record, FromFile
+	}
+	return record, ""
+}
+
+// KeySource says where a provider's key is, or "" if it has none. Unlike Key
+// it never asks the keyring, which may show a prompt.
+func (s *Store) KeySource(provider string) string {
+	_, source := s.find(provider)
+	return source
+}
+
+// Key returns a provider's key from the environment, the keyring or the key
+// file. An empty key with the source FromKeyring means that the keyring is
+// locked, absent or has lost the key.
+func (s *Store) Key(provider string) (key, source string) {
+	record, source := s.find(provider)
+	if source == FromKeyring {
+		return s.keyring.get(s.account(provider, record.Keyring)), source
+	}
+	return record.Key, source
+}
+
+// SetKey stores a key in the system keyring, else in a file that only the user
+// can read, and says which. An empty key removes the stored one.
+func (s *Store) SetKey(provider, key string) (source string, err error) {
+	if key == "" {
+		return "", s.swap(provider, keyRecord{})
+	}
+	// The folder must exist before its path is resolved for an account name.
+	if err := s.locked(func() error { return readJSON(s.keysPath(), new(keyFile)) }); err != nil {
+		return "", err
+	}
+	record, source := keyRecord{Key: key}, FromFile
+	if id := rand.Text()[:10]; s.keyring.set(s.account(provider, id), key) {
+		record, source = keyRecord{Keyring: id}, FromKeyring
+	}
+	if err := s.swap(provider, record); err != nil {
+		s.discard(provider, record)
+		return "", err
+	}
+	return source, nil
+}
+
+// swap replaces a provider's record. The keyring is used outside the lock, as it can be slow.
+func (s *Store) swap(provider string, record keyRecord) error {
+	var old keyRecord
+	err := s.locked(func() error {
+		var file keyFile
+		if err := readJSON(s.keysPath(), &file); err != nil {
+			return err
+		}
+		if old = file.Keys[provider]; old == record {
+			return nil
+		}
+		if file.Keys == nil {
+			file.Keys = map[string]keyRecord{}
+		}
+		file.Version, file.Keys[provider] = version, record
+		if record == (keyRecord{}) {
+			delete(file.Keys, provider)
+		}
+		return WriteJSON(s.keysPath(), file)
+	})
+	if err == nil {
+		s.discard(provider, old)
+	}
+	return err
+}
+
+func (s *Store) discard(provider string, record keyRecord) {
+	if record.Keyring != "" {
+		s.keyring.remove(s.account(provider, record.Keyring))
+	}
+}

@@ -1,0 +1,97 @@
+package config
+
+import (
+	"path/filepath"
+	"sync"
+)
+
+// Settings is the content of settings.json. It holds no keys.
+type Settings struct {
+	Version int `json:"version"`
+	// Model, Effort and Mode were used last, and are the choice for new threads.
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"effort,omitempty"`
+	Mode   string `json:"mode,omitempty"`
+	// Plan lists the enabled models by full id. Empty means all.
+	Plan    []string `json:"plan,omitempty"`
+	Servers []Server `json:"servers,omitempty"`
+	// Recent lists project folders.
+	Recent []string `json:"recent,omitempty"`
+	// Projects is keyed by absolute folder. It is never nil.
+	Projects map[string]Project `json:"projects,omitempty"`
+	// Models is keyed by full model id. It is never nil.
+	Models map[string]Override `json:"models,omitempty"`
+}
+
+// Server is the address of a provider.
+type Server struct {
+	Name    string `json:"name"`
+	BaseURL string `json:"baseUrl"`
+}
+
+// Project holds the user's choices for one project.
+type Project struct {
+	// Setup is run before the agent's commands, to prepare their environment.
+	Setup string `json:"setup,omitempty"`
+}
+
+// Override corrects what is known of a model. Prices are in US dollars per
+// million tokens; nil keeps the known price.
+type Override struct {
+	Window     int      `json:"window,omitempty"`
+	Input      *float64 `json:"input,omitempty"`
+	Output     *float64 `json:"output,omitempty"`
+	CacheRead  *float64 `json:"cacheRead,omitempty"`
+	CacheWrite *float64 `json:"cacheWrite,omitempty"`
+}
+
+// Store reads and writes settings and keys. Any number of goroutines and
+// processes may use the same folders.
+type Store struct {
+	dirs    Dirs
+	getenv  func(string) string
+	keyring *keyring
+	writing sync.Mutex
+}
+
+// Open returns the store in dirs. It does no I/O.
+func Open(dirs Dirs, getenv func(string) string) *Store {
+	return &Store{dirs: dirs, getenv: getenv, keyring: systemKeyring(getenv)}
+}
+
+// Dirs returns the store's folders.
+func (s *Store) Dirs() Dirs { return s.dirs }
+
+func (s *Store) settingsPath() string { return filepath.Join(s.dirs.Config, "settings.json") }
+
+// Settings reads the settings as they are on disk now. The caller owns the
+// result, which holds the defaults if there is an error.
+func (s *Store) Settings() (Settings, error) {
+	var settings Settings
+	err := readJSON(s.settingsPath(), &settings)
+	if err != nil {
+		settings = Settings{}
+	}
+	settings.Version = version
+	if settings.Projects == nil {
+		settings.Projects = map[string]Project{}
+	}
+	if settings.Models == nil {
+		settings.Models = map[string]Override{}
+	}
+	return settings, err
+}
+
+// Update changes the settings in one step. A file that cannot be read is left
+// as it is. The change must not call Update or SetKey.
+func (s *Store) Update(change func(*Settings)) error {
+	return s.locked(func() error {
+		settings, err := s.Settings()
+		if err != nil {
+			return err
+		}
+		change(&settings)
+		settings.Version = version
+		return WriteJSON(s.settingsPath(), settings)
+	})
+}
