@@ -21,7 +21,7 @@ const (
 	title  = "Fanout"
 )
 
-// icon.png is build/icon.svg at 256 pixels.
+// icon.png is drawn by build/icon.sh.
 //
 //go:embed icon.png
 var icon []byte
