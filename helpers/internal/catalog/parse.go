@@ -1,0 +1,99 @@
+package catalog
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"fanout/helpers/llm"
+)
+
+// Limits, in Unicode code points after trimming.
+const (
+	maxName         = 40
+	maxLabel        = 60
+	maxDescription  = 600
+	maxInstructions = 16000
+)
+
+var (
+	validName = regexp.MustCompile(`^[a-z0-9-]+$`)
+	notInName = regexp.MustCompile(`[^a-z0-9]+`)
+	// Copilot's files are called NAME.agent.md.
+	extension = regexp.MustCompile(`(?i)(\.agent)?\.md$`)
+)
+
+// parse turns one file into a type, or says why it cannot.
+func parse(file string, data []byte) (Type, *Skipped) {
+	header, body, problem := split(decode(data))
+	if problem != nil {
+		return Type{}, problem
+	}
+	fields, problem := parseHeader(header)
+	if problem != nil {
+		return Type{}, problem
+	}
+	// A list of models is in order of preference.
+	if model := fields["model"]; model != nil && model.Kind == yaml.SequenceNode {
+		delete(fields, "model")
+		if len(model.Content) > 0 {
+			fields["model"] = model.Content[0]
+		}
+	}
+	text := map[string]string{}
+	for _, key := range []string{"name", "label", "description", "model", "effort", "mode"} {
+		switch node := fields[key]; {
+		case node == nil:
+		case node.Kind == yaml.ScalarNode:
+			text[key] = strings.TrimSpace(node.Value)
+		default:
+			return Type{}, skip("frontmatter", "line %d: %s must be text, not a list or a map; put the value in quotes", node.Line, key)
+		}
+	}
+	t := Type{
+		Name:         cmp.Or(text["name"], extension.ReplaceAllString(file, "")),
+		Description:  text["description"],
+		Model:        text["model"],
+		Effort:       llm.Effort(strings.ToLower(text["effort"])),
+		Mode:         cmp.Or(strings.ToLower(text["mode"]), Isolated),
+		Source:       file,
+		Instructions: strings.TrimSpace(body),
+	}
+	t.Label = cmp.Or(strings.Join(strings.Fields(text["label"]), " "), t.Name)
+	if t.Tools, problem = parseTools(fields); problem != nil {
+		return Type{}, problem
+	}
+	return t, check(t)
+}
+
+func check(t Type) *Skipped {
+	count := utf8.RuneCountInString
+	switch {
+	case !validName.MatchString(t.Name):
+		return skip("name", "the name %.60q may hold only lowercase letters, digits and hyphens; write \"name: %s\" in the front matter", t.Name, suggestName(t.Name))
+	case count(t.Name) > maxName:
+		return skip("name", "the name has %d characters; the limit is %d. Write a shorter \"name:\" in the front matter", count(t.Name), maxName)
+	case t.Description == "":
+		return skip("description-missing", "there is no description; add a \"description:\" line that says when to use this type")
+	case count(t.Description) > maxDescription:
+		return skip("description-long", "the description has %d characters; the limit is %d. Say only when to use the type, and move the rest into the instructions", count(t.Description), maxDescription)
+	case count(t.Label) > maxLabel:
+		return skip("label-long", "the label has %d characters; the limit is %d. Shorten it", count(t.Label), maxLabel)
+	case count(t.Instructions) > maxInstructions:
+		return skip("body-long", "the instructions have %d characters; the limit is %d. Move reference material to another file and give its path in the instructions", count(t.Instructions), maxInstructions)
+	case t.Effort != "" && !slices.Contains(llm.Efforts(), t.Effort):
+		return skip("effort", "the effort %.60q is unknown; use low, medium, high, xhigh or max, or remove the line", t.Effort)
+	case t.Mode != Isolated && t.Mode != Fork:
+		return skip("mode", "the mode %.60q is unknown; use isolated or fork, or remove the line", t.Mode)
+	}
+	return nil
+}
+
+func suggestName(name string) string {
+	name = strings.Trim(notInName.ReplaceAllString(strings.ToLower(name), "-"), "-")
+	return cmp.Or(strings.TrimRight(name[:min(len(name), maxName)], "-"), "my-helper")
+}
