@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/adrg/frontmatter"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -32,8 +33,7 @@ func decode(data []byte) string {
 	return lineEnds.Replace(strings.TrimLeft(string(text), "\uFEFF"))
 }
 
-// An indented --- belongs to a description, so it closes nothing.
-var closingFence = regexp.MustCompile(`(?m)^---[ \t]*$`)
+var indentedFence = regexp.MustCompile(`(?m)^([ \t]+)---`)
 
 // split separates the front matter from the instructions. The header keeps the
 // file's line numbers.
@@ -43,10 +43,18 @@ func split(text string) (header, body string, problem *Skipped) {
 	if strings.TrimSpace(first) != "---" {
 		return "", "", skip("frontmatter", "the file does not start with front matter; begin it with a --- line, a \"description:\" line and another --- line")
 	}
-	fence := closingFence.FindStringIndex(rest)
-	if fence == nil {
+	// The library would end the header at an indented --- inside a description.
+	// It reads a masked copy of the same length, and the cuts apply to the original.
+	masked := indentedFence.ReplaceAllString(opened, "${1}___")
+	size := 0
+	format := frontmatter.NewFormat("---", "---", func(data []byte, _ any) error {
+		size = len(data)
+		return nil
+	})
+	tail, err := frontmatter.MustParse(strings.NewReader(masked), nil, format)
+	if err != nil {
 		return "", "", skip("frontmatter", "the front matter never ends; add a --- line, not indented, before the instructions")
 	}
 	above := strings.Count(text[:len(text)-len(rest)], "\n")
-	return strings.Repeat("\n", above) + rest[:fence[0]], rest[fence[1]:], nil
+	return strings.Repeat("\n", above) + rest[:size], text[len(text)-len(tail):], nil
 }
