@@ -1,0 +1,154 @@
+package files
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"fanout/helpers/tool"
+)
+
+// tempPrefix names a file that is still being written.
+const tempPrefix = ".fanout-write-"
+
+// version is a file as it was at one moment. Its info is nil if it was missing.
+type version struct {
+	raw  []byte
+	info fs.FileInfo
+}
+
+func (v version) exists() bool { return v.info != nil }
+
+func (v version) equal(other version) bool {
+	return v.exists() == other.exists() && bytes.Equal(v.raw, other.raw)
+}
+
+// revision computes a file's new content from its present one.
+type revision func(ctx context.Context, now version) ([]byte, error)
+
+// plan applies a revision in memory.
+func plan(ctx context.Context, p place, revise revision) (before version, after []byte, err error) {
+	before.raw, before.info, err = load(p)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return before, nil, err
+	}
+	// A rename would get around the protection that the user put on the file.
+	if before.exists() && before.info.Mode()&0o222 == 0 {
+		return before, nil, fmt.Errorf("%s is read-only", p.name)
+	}
+	after, err = revise(ctx, before)
+	return before, after, err
+}
+
+// change prepares a write. If the file is different by the time it may run, a
+// repeatable revision is applied again, and any other fails.
+func (d *disk) change(ctx context.Context, p place, revise revision, repeatable bool) (tool.Action, error) {
+	intent := tool.Intent{Targets: []string{p.name}, Verb: "edit", Subject: p.name, Activity: "Editing " + p.base() + "…"}
+	seen, proposed, err := plan(ctx, p, revise)
+	if err != nil && p.inProject() {
+		return tool.Action{}, err
+	}
+	if err != nil {
+		// Even "no match" tells something about a file, so it waits for approval.
+		return tool.Action{Intent: intent, Run: func(context.Context) (tool.Result, error) { return tool.Result{}, err }}, nil
+	}
+	if !seen.exists() {
+		intent.Verb, intent.Activity = "create", "Creating "+p.base()+"…"
+	}
+	intent.Diff = diff(p, seen, proposed)
+	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
+		d.writing.Lock()
+		defer d.writing.Unlock()
+		if err := errors.Join(ctx.Err(), p.unmoved()); err != nil {
+			return tool.Result{}, err
+		}
+		now, content, err := plan(ctx, p, revise)
+		stale := !now.equal(seen)
+		switch {
+		case stale && err != nil:
+			return tool.Result{}, fmt.Errorf("the file changed after this call was made, and nothing was written: %w", err)
+		case err != nil:
+			return tool.Result{}, err
+		case now.exists() && bytes.Equal(now.raw, content):
+			return tool.Result{Text: p.name + " already has this content.", Note: "unchanged"}, nil
+		case stale && !repeatable:
+			return tool.Result{}, fmt.Errorf("%s changed after this call was made, and nothing was written; read it again", p.name)
+		}
+		if err := save(p.path, content, now.info); err != nil {
+			return tool.Result{}, describe(p, err)
+		}
+		result := tool.Result{Text: "Edited " + p.name + ".", Note: tally(intent.Diff)}
+		if !now.exists() {
+			result.Text = "Created " + p.name + "."
+		} else if stale {
+			result.Text += " Other parts of it had changed meanwhile, and were kept."
+		}
+		return result, nil
+	}}, nil
+}
+
+func diff(p place, before version, after []byte) string {
+	name := strings.TrimPrefix(p.name, "/")
+	from := "a/" + name
+	if !before.exists() {
+		from = "/dev/null"
+	}
+	return udiff.Unified(from, "b/"+name, viewOf(before.raw), viewOf(after))
+}
+
+func viewOf(raw []byte) string {
+	if doc, ok := decode(raw); ok {
+		return doc.text
+	}
+	return fmt.Sprintf("(binary, %d bytes)\n", len(raw))
+}
+
+// tally counts a diff's added and removed lines.
+func tally(diff string) string {
+	_, hunks, _ := strings.Cut(diff, "\n@@")
+	return fmt.Sprintf("+%d −%d", strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-"))
+}
+
+// save puts content in place by a rename, so that neither a reader nor a crash
+// meets half a file. old is the file that it replaces, if any.
+func save(path string, content []byte, old fs.FileInfo) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o666)
+	if old != nil {
+		mode = 0o600
+	}
+	temp, err := os.OpenFile(filepath.Join(dir, tempPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(content)
+	if err == nil && old != nil {
+		// Some file systems, such as FAT, refuse owners and modes.
+		keepOwner(temp, old)
+		_ = temp.Chmod(old.Mode())
+	}
+	if err == nil {
+		err = temp.Sync()
+	}
+	if closeErr := temp.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		err = os.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+	}
+	return err
+}

@@ -1,0 +1,130 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"fanout/helpers/tool"
+)
+
+type editArgs struct {
+	Path string `json:"path"`
+	Old  string `json:"old" jsonschema:"text that occurs once, without line numbers"`
+	New  string `json:"new"`
+}
+
+func (d *disk) edit(ctx context.Context, env tool.Env, args editArgs) (tool.Action, error) {
+	old, with := unixLines(args.Old), unixLines(args.New)
+	switch old {
+	case "":
+		return tool.Action{}, errors.New("old is empty; give the text to replace, or create a file with write_file")
+	case with:
+		return tool.Action{}, errors.New("old and new are the same, so there is nothing to change")
+	}
+	p, err := d.locate(env.Project, args.Path)
+	if err != nil {
+		return tool.Action{}, err
+	}
+	return d.change(ctx, p, func(ctx context.Context, now version) ([]byte, error) {
+		if !now.exists() {
+			return nil, d.suggest(ctx, p, fs.ErrNotExist)
+		}
+		doc, ok := decode(now.raw)
+		if !ok {
+			return nil, binaryError(p, now.raw)
+		}
+		content, err := replaceOnce(doc, old, with)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", p.name, err)
+		}
+		return content, nil
+	}, true)
+}
+
+func replaceOnce(doc document, old, with string) ([]byte, error) {
+	// A model cannot see in numbered lines that the last has no line end.
+	if short := strings.TrimSuffix(old, "\n"); short != "" && !strings.Contains(doc.text, old) &&
+		strings.HasSuffix(doc.text, short) && !strings.HasSuffix(doc.text, "\n") {
+		return doc.replace(len(doc.text)-len(short), len(doc.text), strings.TrimSuffix(with, "\n"))
+	}
+	start := strings.Index(doc.text, old)
+	if start < 0 {
+		return nil, fmt.Errorf("old was not found. %s", hint(doc.text, old))
+	}
+	if strings.LastIndex(doc.text, old) != start {
+		return nil, fmt.Errorf("old matches more than once, at lines %s; add lines around it to make it unique", matchLines(doc.text, old))
+	}
+	end := start + len(old)
+	if end == len(doc.text) {
+		with = keepFinalNewline(old, with)
+	}
+	return doc.replace(start, end, with)
+}
+
+// keepFinalNewline makes with end as old does, unless that is the whole change.
+func keepFinalNewline(old, with string) string {
+	bare := strings.TrimSuffix(with, "\n")
+	if with == "" || bare == strings.TrimSuffix(old, "\n") {
+		return with
+	}
+	if strings.HasSuffix(old, "\n") {
+		return bare + "\n"
+	}
+	return bare
+}
+
+func lineAt(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
+
+func matchLines(text, old string) string {
+	var lines []string
+	for from := 0; ; from++ {
+		at := strings.Index(text[from:], old)
+		if at < 0 {
+			return strings.Join(lines, ", ")
+		}
+		if len(lines) == 10 {
+			return strings.Join(lines, ", ") + " and more"
+		}
+		from += at
+		lines = append(lines, strconv.Itoa(lineAt(text, from)))
+	}
+}
+
+// hint says how old may have missed.
+func hint(text, old string) string {
+	if bare := regexp.MustCompile(`(?m)^ *\d+\t`).ReplaceAllString(old, ""); bare != old && strings.Contains(text, bare) {
+		return "Leave out the line numbers that read_file adds."
+	}
+	if words := strings.Fields(regexp.QuoteMeta(old)); len(words) > 0 {
+		if loose, err := regexp.Compile(strings.Join(words, `\s*`)); err == nil {
+			if at := loose.FindStringIndex(text); at != nil {
+				return "It differs only in white space from:\n" + excerpt(text, at[0], strings.Count(text[at[0]:at[1]], "\n")+1)
+			}
+		}
+	}
+	for line := range strings.Lines(old) {
+		if line = strings.TrimSpace(line); len(line) >= 8 && strings.Count(text, line) == 1 {
+			return "Part of it is here:\n" + excerpt(text, strings.Index(text, line), strings.Count(old, "\n")+1)
+		}
+	}
+	return "Read the file again and copy the text exactly."
+}
+
+// excerpt returns numbered lines, from the one that holds offset.
+func excerpt(text string, offset, lines int) string {
+	var out strings.Builder
+	number := lineAt(text, offset)
+	last := number + min(lines, 15)
+	for line := range strings.Lines(text[strings.LastIndexByte(text[:offset], '\n')+1:]) {
+		out.WriteString(numbered(number, strings.TrimSuffix(line, "\n"), false))
+		if number++; number == last {
+			break
+		}
+	}
+	return out.String()
+}

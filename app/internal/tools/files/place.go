@@ -1,0 +1,132 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+const maxLinks = 40
+
+// place is a path that a call names. It need not exist.
+type place struct {
+	project string
+	// path is absolute, with links resolved.
+	path string
+	// name is the path as the policy and the model see it.
+	name string
+}
+
+func placeAt(project, resolved string) place {
+	name := resolved
+	if rel, err := filepath.Rel(project, resolved); err == nil && filepath.IsLocal(rel) {
+		name = rel
+	}
+	return place{project: project, path: resolved, name: filepath.ToSlash(name)}
+}
+
+func (p place) inProject() bool { return filepath.IsLocal(filepath.FromSlash(p.name)) }
+
+func (p place) base() string { return filepath.Base(p.path) }
+
+// unmoved fails if a link has appeared on the path since it was judged.
+func (p place) unmoved() error {
+	if now, err := resolve(p.path, maxLinks); err != nil || now != p.path {
+		return fmt.Errorf("%s now leads somewhere else, so nothing was done; call the tool again", p.name)
+	}
+	return nil
+}
+
+// locate finds the place that a model means by name.
+func (d *disk) locate(project, name string) (place, error) {
+	if strings.TrimSpace(name) == "" || strings.ContainsRune(name, 0) || len(name) > 4096 {
+		return place{}, errors.New("path must name a file: relative to the project, or absolute")
+	}
+	full := filepath.FromSlash(name)
+	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(name, "~/")) {
+		full = home + full[1:]
+	}
+	if !filepath.IsAbs(full) {
+		full = project + string(filepath.Separator) + full
+	}
+	resolved, err := resolve(full, maxLinks)
+	if err != nil {
+		return place{}, fmt.Errorf("%s: %w", name, err)
+	}
+	if d.fence(project).blocks(resolved) {
+		return place{}, fmt.Errorf("%s holds Fanout's own settings or data, which tools cannot read or change", name)
+	}
+	return placeAt(project, resolved), nil
+}
+
+// resolve is filepath.EvalSymlinks for a path whose end may be missing or a
+// dangling link. The path is not cleaned first, since ".." after a link leaves
+// the link's target.
+func resolve(full string, links int) (string, error) {
+	if resolved, err := filepath.EvalSymlinks(full); err == nil {
+		return resolved, nil
+	}
+	dir, base := filepath.Split(strings.TrimRight(full, "/"+string(filepath.Separator)))
+	if dir == "" || base == "" {
+		return filepath.Clean(full), nil
+	}
+	parent, err := resolve(dir, links)
+	if err != nil {
+		return "", err
+	}
+	joined := filepath.Join(parent, base)
+	target, err := os.Readlink(joined)
+	switch {
+	case err != nil:
+		return joined, nil
+	case links == 0:
+		return "", errors.New("its symbolic links form a loop")
+	case !filepath.IsAbs(target):
+		target = parent + string(filepath.Separator) + target
+	}
+	return resolve(target, links-1)
+}
+
+// fence knows the places that are closed to the tools of one project.
+type fence struct {
+	project string
+	private []string
+}
+
+// fence resolves the private folders anew, as they may be made after start-up.
+func (d *disk) fence(project string) fence {
+	f := fence{project: project}
+	for _, dir := range d.private {
+		if full, err := filepath.Abs(dir); dir != "" && err == nil {
+			if resolved, err := resolve(full, maxLinks); err == nil {
+				f.private = append(f.private, resolved)
+			}
+		}
+	}
+	return f
+}
+
+func (f fence) blocks(resolved string) bool {
+	for _, dir := range f.private {
+		// The demo's project lies in the data folder. The reverse, a home
+		// folder opened as a project, must not open up the keys.
+		if within(dir, resolved) && (!within(dir, f.project) || !within(f.project, resolved)) {
+			return true
+		}
+	}
+	// The app's environment can hold keys too.
+	return strings.HasPrefix(resolved, "/proc/") && path.Base(resolved) == "environ"
+}
+
+// within reports whether full is dir or lies below it.
+func within(dir, full string) bool {
+	if runtime.GOOS != "linux" {
+		dir, full = strings.ToLower(dir), strings.ToLower(full)
+	}
+	rest, ok := strings.CutPrefix(full, strings.TrimSuffix(dir, string(filepath.Separator)))
+	return ok && (rest == "" || rest[0] == filepath.Separator)
+}

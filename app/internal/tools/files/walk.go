@@ -1,0 +1,113 @@
+package files
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const anyDepth = -1
+
+// entry is a regular file or a folder that a walk found.
+type entry struct {
+	place
+	folder bool
+}
+
+// walk yields what is below root and not ignored, in order of name. It lists a
+// link that stays in the project or in root, and enters none.
+func (d *disk) walk(ctx context.Context, root place, depth int) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		fence := d.fence(root.project)
+		var visit func(dir string, rs rules, depth int) bool
+		visit = func(dir string, rs rules, depth int) bool {
+			// A folder that cannot be read must not spoil the rest of a search.
+			children, _ := os.ReadDir(dir)
+			rs = rs.enter(dir)
+			for _, child := range children {
+				full, kind := filepath.Join(dir, child.Name()), child.Type()
+				if child.Name() == ".git" || strings.HasPrefix(child.Name(), tempPrefix) || fence.blocks(full) || rs.ignore(full, child.IsDir()) {
+					continue
+				}
+				if kind&fs.ModeSymlink != 0 {
+					kind = linkKind(full, root, fence)
+				}
+				if !kind.IsDir() && !kind.IsRegular() {
+					continue
+				}
+				if ctx.Err() != nil || !yield(entry{placeAt(root.project, full), kind.IsDir()}) {
+					return false
+				}
+				if child.IsDir() && depth != 1 && !visit(full, rs, depth-1) {
+					return false
+				}
+			}
+			return true
+		}
+		visit(root.path, inherited(root), depth)
+	}
+}
+
+// linkKind returns the type of a link's target, if a search may look at it.
+func linkKind(link string, root place, fence fence) fs.FileMode {
+	target, err := filepath.EvalSymlinks(link)
+	if err == nil && !fence.blocks(target) && (within(root.project, target) || within(root.path, target)) {
+		if info, err := os.Stat(target); err == nil {
+			return info.Mode().Type()
+		}
+	}
+	return fs.ModeSymlink
+}
+
+// scope is the part of the disk that a search covers.
+type scope struct {
+	root place
+	// pattern is a glob, relative to root.
+	pattern string
+}
+
+// scopeOf moves the fixed start of a glob into its root, so that the policy
+// sees where "../*" or "/usr/include/*.h" would look.
+func (d *disk) scopeOf(project, dir, glob string) (scope, error) {
+	base, pattern := doublestar.SplitPattern(strings.TrimSuffix(filepath.ToSlash(glob), "/"))
+	if pattern == "" || !doublestar.ValidatePattern(pattern) {
+		return scope{}, fmt.Errorf("%q is not a valid glob; an example is src/**/*.{c,h}", clip(glob, 200))
+	}
+	if dir != "" && !filepath.IsAbs(base) && !strings.HasPrefix(base, "~") {
+		base = dir + "/" + base
+	}
+	root, err := d.locate(project, base)
+	return scope{root: root, pattern: pattern}, err
+}
+
+// find yields the entries in a scope.
+func (d *disk) find(ctx context.Context, s scope) (iter.Seq[entry], error) {
+	if err := s.root.unmoved(); err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(s.root.path)
+	if err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", s.root.name)
+	}
+	if err != nil {
+		return nil, d.suggest(ctx, s.root, describe(s.root, err))
+	}
+	depth := strings.Count(s.pattern, "/") + 1
+	if strings.Contains(s.pattern, "**") {
+		depth = anyDepth
+	}
+	return func(yield func(entry) bool) {
+		for found := range d.walk(ctx, s.root, depth) {
+			rel := strings.TrimPrefix(filepath.ToSlash(found.path[len(s.root.path):]), "/")
+			if doublestar.MatchUnvalidated(s.pattern, rel) && !yield(found) {
+				return
+			}
+		}
+	}, nil
+}
