@@ -1,0 +1,96 @@
+package windowtest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+)
+
+// locate is a JavaScript function that gives the screen point of the first match that a pointer
+// could hit, or null. It looks twice, a frame apart, to pass over an element that is moving.
+const locate = `async (selector, text) => {
+	const matches = [...document.querySelectorAll(selector)].filter(e => e.textContent.includes(text));
+	for (const element of matches) {
+		if (element.disabled || matches.some(other => other !== element && element.contains(other))) continue;
+		element.scrollIntoView({block: "nearest", inline: "nearest", behavior: "instant"});
+		const centre = () => {
+			const box = element.getBoundingClientRect();
+			return [box.x + box.width / 2, box.y + box.height / 2].map(Math.floor);
+		};
+		const [x, y] = centre();
+		await new Promise(requestAnimationFrame);
+		if (String(centre()) !== String([x, y])) return null;
+		if (element.contains(document.elementFromPoint(x, y))) return [x, y].map(n => Math.floor(n * devicePixelRatio));
+	}
+	return null;
+}`
+
+// Hover moves the pointer onto the first innermost element that matches a CSS selector and contains
+// text (any, if text is empty). It waits for one that is enabled, still and not covered.
+func (w *Window) Hover(selector, text string) {
+	w.t.Helper()
+	found := w.poll(
+		fmt.Sprintf("a reachable %q with the text %q", selector, text),
+		fmt.Sprintf("(%s)(%s, %s)", locate, quote(selector), quote(text)),
+	)
+	var point [2]int
+	if err := json.Unmarshal([]byte(found), &point); err != nil {
+		w.t.Fatal(err)
+	}
+	w.run("xdotool", "mousemove", "--window", w.id, strconv.Itoa(point[0]), strconv.Itoa(point[1]))
+}
+
+// Click presses the left button on the element that Hover would choose.
+func (w *Window) Click(selector, text string) {
+	w.t.Helper()
+	w.Hover(selector, text)
+	w.run("xdotool", "click", "1")
+}
+
+// Type types text into whatever has the focus.
+func (w *Window) Type(text string) {
+	w.t.Helper()
+	// xdotool remaps a key for each character outside the layout, and the program must keep up.
+	delay := "15"
+	if strings.ContainsFunc(text, func(r rune) bool { return r > '~' }) {
+		delay = "150"
+	}
+	w.run("xdotool", "type", "--delay", delay, "--", text)
+}
+
+// Key presses keys in turn, named as xdotool names them: "Return", "Escape", "ctrl+a".
+func (w *Window) Key(keys ...string) {
+	w.t.Helper()
+	w.run("xdotool", append([]string{"key", "--"}, keys...)...)
+}
+
+// FocusDialog waits for the program's native dialog with this title, and gives it the keyboard.
+// The returned function gives the keyboard back to the page.
+func (w *Window) FocusDialog(title string) (back func()) {
+	w.t.Helper()
+	w.run("xdotool", "search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync")
+	return func() {
+		w.t.Helper()
+		w.run("xdotool", "windowfocus", "--sync", w.id)
+	}
+}
+
+// run runs an X client on the window's display and returns its output.
+func (w *Window) run(name string, args ...string) string {
+	w.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), w.Timeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Env = []string{"DISPLAY=" + w.display, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8"}
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		w.t.Fatalf("%s: %v\n%s", cmd, err, &stderr)
+	}
+	return string(out)
+}

@@ -1,0 +1,159 @@
+package windowtest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+const (
+	defaultTimeout = 60 * time.Second
+	pollInterval   = 50 * time.Millisecond
+)
+
+// Window is a running program's window. Its methods fail the test on any error, and so must be
+// called from the test's goroutine.
+type Window struct {
+	// Timeout limits each call. It starts at a minute.
+	Timeout time.Duration
+
+	t         testing.TB
+	program   *process
+	inspector *inspector
+	display   string
+	id        string
+}
+
+// Start runs binary and returns once its page has loaded. Everything it starts ends with the test.
+//
+// The program's environment is env and nothing else, but for DISPLAY, DBUS_SESSION_BUS_ADDRESS and
+// WEBKIT_INSPECTOR_HTTP_SERVER. Give it a HOME, where WebKit keeps its caches.
+func Start(t testing.TB, env []string, binary string, args ...string) *Window {
+	t.Helper()
+	w := &Window{Timeout: defaultTimeout, t: t, display: startDisplay(t)}
+	bus := startBus(t)
+	w.inspector = &inspector{addr: freeAddr(t)}
+	cmd := exec.Command(binary, args...)
+	cmd.Env = slices.Concat(env, []string{
+		"DISPLAY=" + w.display,
+		"DBUS_SESSION_BUS_ADDRESS=" + bus,
+		"WEBKIT_INSPECTOR_HTTP_SERVER=" + w.inspector.addr,
+	})
+	w.program = start(t, cmd)
+	t.Cleanup(func() {
+		w.inspector.close()
+		if t.Failed() {
+			t.Logf("output of %s:\n%s", binary, w.Output())
+		}
+	})
+
+	w.WaitFor(`location.protocol === "wails:" && document.readyState === "complete"`)
+	w.id = strings.Fields(w.run("xdotool", "search", "--sync", "--onlyvisible", "--pid", fmt.Sprint(cmd.Process.Pid)))[0]
+	// There is no window manager to give the window the keyboard.
+	w.run("xdotool", "windowfocus", "--sync", w.id)
+	return w
+}
+
+func freeAddr(t testing.TB) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+// Eval returns the value of a JavaScript expression, awaited, as encoding/json decodes it.
+func (w *Window) Eval(js string) any {
+	w.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), w.Timeout)
+	defer cancel()
+	text, err := w.inspector.eval(ctx, js)
+	var value any
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &value)
+	}
+	if err != nil {
+		w.t.Fatalf("evaluating %s: %v", js, err)
+	}
+	return value
+}
+
+// WaitFor waits until a JavaScript expression is truthy. One that throws is tried again.
+func (w *Window) WaitFor(condition string) {
+	w.t.Helper()
+	w.poll(condition, condition)
+}
+
+// WaitText waits until text is part of the page's visible text.
+func (w *Window) WaitText(text string) {
+	w.t.Helper()
+	w.poll(fmt.Sprintf("the text %q", text), "document.body.innerText.includes("+quote(text)+")")
+}
+
+// poll returns the JSON of the expression's first truthy value.
+func (w *Window) poll(what, js string) string {
+	w.t.Helper()
+	problem := "it never held"
+	for deadline := time.Now().Add(w.Timeout); time.Now().Before(deadline); {
+		ctx, cancel := context.WithTimeout(context.Background(), w.Timeout)
+		value, err := w.inspector.eval(ctx, "(await (\n"+js+"\n)) || null")
+		cancel()
+		switch {
+		case err != nil:
+			problem = err.Error()
+		case value != "null":
+			return value
+		default:
+			problem = "it never held"
+		}
+		if w.program.endsWithin(pollInterval) {
+			w.t.Fatalf("waiting for %s: the program ended (%v)", what, w.program.cmd.ProcessState)
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	page, _ := w.inspector.eval(ctx, "document.body.innerText")
+	w.t.Fatalf("waited %v for %s: %s\nthe page says: %s", w.Timeout, what, problem, page)
+	return ""
+}
+
+// Screenshot writes the window as an image, in the format that path's extension names.
+func (w *Window) Screenshot(path string) {
+	w.t.Helper()
+	// The second frame begins only when the first, with the latest changes, has been painted.
+	w.Eval("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+	w.run("import", "-silent", "-screen", "-window", w.id, path)
+}
+
+// Output returns what the program has written to standard output and standard error.
+func (w *Window) Output() string { return w.program.output() }
+
+// Close sends the program SIGTERM, and fails the test unless it then exits with status 0.
+func (w *Window) Close() {
+	w.t.Helper()
+	w.inspector.close()
+	if err := w.program.cmd.Process.Signal(syscall.SIGTERM); err != nil {
+		w.t.Fatalf("closing the window: %v", err)
+	}
+	if !w.program.endsWithin(w.Timeout) {
+		w.t.Fatalf("the program still runs %v after SIGTERM", w.Timeout)
+	}
+	if w.program.err != nil {
+		w.t.Fatalf("after SIGTERM: %v", w.program.err)
+	}
+}
+
+// quote returns text as a JavaScript string literal.
+func quote(text string) string {
+	literal, _ := json.Marshal(text) // a string always encodes
+	return string(literal)
+}
