@@ -1,0 +1,55 @@
+// Package demo is an example board with deliberate faults, and the script by
+// which a scripted model and six helpers find them with real tool calls.
+package demo
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"fanout/app/internal/provider/script"
+	"fanout/helpers/llm"
+)
+
+// Model is the id of the scripted model.
+const Model = "demo/scripted"
+
+// Prompt is the user's message that starts the script.
+const Prompt = "Before we order 50 boards: review the power tree, find a better LDO, check the firmware, and flag anything with stock under 500."
+
+const readablePace = 30 * time.Millisecond
+
+//go:embed all:example
+var example embed.FS
+
+// Copy writes a fresh copy of the example into parent/sensor-node. It replaces
+// an earlier copy with all that is in it, so parent must be the app's own folder.
+func Copy(parent string) (projectDir string, err error) {
+	files, err := fs.Sub(example, "example")
+	if err != nil {
+		return "", err
+	}
+	projectDir = filepath.Join(parent, "sensor-node")
+	if err := errors.Join(os.RemoveAll(projectDir), os.CopyFS(projectDir, files)); err != nil {
+		return "", fmt.Errorf("cannot copy the example board to %s: %w", projectDir, err)
+	}
+	return projectDir, nil
+}
+
+// Source offers the scripted model and no other.
+func Source() llm.Source { return source{pace: readablePace} }
+
+type source struct{ pace time.Duration }
+
+func (s source) Open(id string) (llm.Model, llm.Info, error) {
+	if id != Model {
+		return nil, llm.Info{}, &llm.Error{Fault: llm.FaultModel, Message: fmt.Sprintf("The demo has only its scripted model, not %s. Connect a real model in Settings.", id)}
+	}
+	return script.Model{Next: next, Pace: s.pace}, llm.Info{ID: Model, Label: "Scripted demo"}, nil
+}
+
+func (source) Plan() []string { return []string{Model} }

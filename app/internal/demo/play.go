@@ -1,0 +1,56 @@
+package demo
+
+import (
+	"slices"
+	"strings"
+
+	"fanout/app/internal/provider/script"
+)
+
+const aside = "This is a scripted demo, so I cannot act on what you type. To work with a real model, open **Settings** and paste an API key or name a local server, then choose that model in the composer."
+
+// role is a helper's part in the script.
+type role struct {
+	// name is the one that the engine gives the helper at this place in the cast.
+	name, kind, topic, task string
+	play                    func(script.Scene) script.Step
+}
+
+// Lovelace and Noether keep their slots until the user answers, so the other
+// four must be able to get through the remaining two.
+var cast = []role{
+	{"Faraday", "reviewer", "Power tree", "Review usb.zen and power.zen against " + specPath + " and the notes in parts/. Give findings by severity, with evidence.", review},
+	{"Hopper", "component-research", "A better LDO", "Find a 3.3 V regulator in parts/ that holds 3.0 V at 350 mA from a 3.4 V cell and draws at most 10 µA with no load. Recommend one.", research},
+	{"Lovelace", "sourcing-bom", "BOM and stock", "Check bom.csv against parts/stock.csv for 50 boards and flag stock under 500. Set any MPN that power.zen lacks. Only you may edit that file.", sourcing},
+	{"Tesla", "general-purpose", "Revision A log", "Look through the bench logs in logs/ for resets, and tell me as soon as you see a pattern.", digLog},
+	{"Noether", "firmware-check", "Firmware", "Check firmware/main.c against board.zen and parts/sensor.md, and check that it compiles.", checkFirmware},
+	{"Shannon", "component-research", "Second USB-C source", "Find a second source for the USB-C receptacle in parts/connector.md.", failOnCue},
+}
+
+// next chooses the step of whichever thread is asking. Anything typed besides
+// the Prompt gets the aside, and the script then goes on from where it was.
+func next(scene script.Scene) script.Step {
+	typed := scene.Inputs(script.Typed)
+	var play func(script.Scene) script.Step
+	if tasks := scene.Inputs(script.Task); len(tasks) > 0 {
+		for _, role := range cast {
+			if strings.Contains(tasks[0].Text, role.task) {
+				play = role.play
+			}
+		}
+	} else if i := slices.IndexFunc(typed, func(input script.Input) bool { return input.Text == Prompt }); i >= 0 {
+		play, typed = lead, slices.Delete(typed, i, i+1)
+	}
+	if play == nil {
+		return script.Step{Say: aside}
+	}
+	step := play(scene)
+	if !slices.ContainsFunc(typed, func(input script.Input) bool { return input.New }) {
+		return step
+	}
+	if len(step.Calls) == 0 && (step.Fail != nil || scene.Said(step.Say)) {
+		return script.Step{Say: aside}
+	}
+	step.Pause, step.Say = 0, strings.TrimSpace(aside+"\n\n"+step.Say)
+	return step
+}
