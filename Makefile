@@ -1,0 +1,138 @@
+# make run [DIR=folder]   build and start Fanout; with no display, serve it to a browser
+# make test               every check; each target in CHECKS also runs alone
+# make build              build/bin/fanout and build/bin/fanout-headless
+# make headless           only the second, which needs no C compiler and no GTK
+# make generate           the front end's types, from Go
+# make test-model         a conversation with a small real model; not part of `make test`
+#
+# Each target installs what it needs. The model SDKs and SQLite are compiled again for every
+# distinct set of compiler flags, so there is no -trimpath here: the window, the linter, the type
+# generator and a plain `go build` or `go test` all share one set.
+
+CHECKS := lint-go lint-frontend typecheck check-generated check-tidy \
+	test-go test-frontend test-browser test-window check-windows
+
+.PHONY: run test build headless generate test-model lint $(CHECKS) \
+	desktop frontend modules linter browser
+
+SYSTEM := $(shell uname -s)
+WINDOW_TAGS := desktop,production,webkit2_41
+LINK := -ldflags '-s -w'
+TYPES := frontend/src/api/types.gen.ts
+NODE_MODULES := frontend/node_modules/.package-lock.json
+LINT_VERSION := 2.12.2
+LINT := build/cache/bin/golangci-lint-$(LINT_VERSION)
+NPM_RUN := npm --prefix frontend --no-update-notifier run
+# golangci-lint runs vet, so `go test` need not analyse every dependency again.
+GO_TEST := build/isolate.sh go test -vet=off
+
+ifeq ($(SYSTEM),Darwin)
+HAS_DISPLAY := yes
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+else
+HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)
+endif
+
+ifneq ($(HAS_DISPLAY),)
+run: desktop
+	build/bin/fanout $(if $(DIR),"$(DIR)")
+else
+run: headless
+	build/bin/fanout-headless serve $(if $(DIR),--project "$(DIR)")
+endif
+
+build: desktop headless
+
+desktop: frontend
+	@build/packages.sh cgo window
+	CGO_ENABLED=1 go build -tags $(WINDOW_TAGS) $(LINK) -o build/bin/fanout .
+
+headless: frontend
+	CGO_ENABLED=0 go build $(LINK) -o build/bin/fanout-headless .
+
+frontend: $(NODE_MODULES)
+	$(NPM_RUN) build
+
+# The file is replaced only by complete output.
+generate:
+	@mkdir -p build/cache
+	go run ./app/internal/api/tsgen >build/cache/types.new.ts
+	mv build/cache/types.new.ts $(TYPES)
+
+# System packages come first and at once, since jobs cannot share apt or a password prompt.
+test:
+	@build/packages.sh cgo window window-test browser git
+	@$(MAKE) --no-print-directory browser
+	@$(MAKE) --no-print-directory -j2 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target) \
+		OVERLAP=yes $(CHECKS)
+	@echo "All checks passed."
+
+# Side by side, these would each compile what the window's build compiles, and Go would read
+# frontend/dist while Vite rewrites it.
+ifdef OVERLAP
+lint-go check-generated: desktop
+test-go check-windows: frontend
+endif
+
+lint: lint-go lint-frontend typecheck
+
+lint-go: linter
+	@build/packages.sh cgo window
+	$(LINT) run --build-tags $(WINDOW_TAGS),window,model ./...
+	$(LINT) run ./app/internal/desktop/
+
+lint-frontend: $(NODE_MODULES)
+	$(NPM_RUN) lint
+
+typecheck: $(NODE_MODULES)
+	$(NPM_RUN) typecheck
+
+check-generated:
+	@mkdir -p build/cache
+	go run ./app/internal/api/tsgen >build/cache/types.check.ts
+	@diff -u $(TYPES) build/cache/types.check.ts || { echo "$(TYPES) is stale: run make generate" >&2; exit 1; }
+
+check-tidy:
+	go mod tidy -diff
+
+# Nothing runs this build, so it is not optimised, which saves much of its time.
+WINDOWS_BUILD := GOOS=windows CGO_ENABLED=0 go build -tags desktop,production -gcflags 'all=-N -l -dwarf=false'
+check-windows:
+	$(WINDOWS_BUILD) ./...
+	$(WINDOWS_BUILD) $(LINK) -o /dev/null .
+
+test-go: modules
+	@build/packages.sh cgo git
+	$(GO_TEST) -race ./...
+
+test-frontend: $(NODE_MODULES)
+	build/isolate.sh $(NPM_RUN) test
+
+test-browser: headless browser
+	build/isolate.sh $(NPM_RUN) e2e
+
+# -count=1, because Go's test cache does not know that these tests depend on the binary.
+test-window: desktop modules
+ifeq ($(SYSTEM),Linux)
+	@build/packages.sh window-test
+	$(GO_TEST) -tags window -count=1 ./app/e2e/ ./app/internal/desktop/ -run Window
+else
+	@echo "Skipped: the window tests run only on Linux."
+endif
+
+test-model: headless modules
+	build/model/test.sh
+
+$(NODE_MODULES): frontend/package.json frontend/package-lock.json
+	npm --prefix frontend ci --no-audit --no-fund
+	@touch $@
+
+# Tests run without the caller's proxy settings, so their modules are fetched beforehand.
+modules:
+	@go mod download
+
+linter:
+	@build/linter.sh $(LINT_VERSION) $(LINT)
+
+browser: $(NODE_MODULES)
+	@build/browser.sh
