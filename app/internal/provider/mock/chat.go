@@ -1,0 +1,124 @@
+package mock
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"fanout/helpers/llm"
+)
+
+type chatBody struct {
+	Model   string     `json:"model"`
+	Stream  bool       `json:"stream"`
+	Effort  llm.Effort `json:"reasoning_effort"`
+	Options struct {
+		Usage bool `json:"include_usage"`
+	} `json:"stream_options"`
+	Tools []struct {
+		Function struct {
+			Name   string `json:"name"`
+			Schema schema `json:"parameters"`
+		} `json:"function"`
+	} `json:"tools"`
+	Messages []chatMessage `json:"messages"`
+}
+
+type chatMessage struct {
+	Role      llm.Role `json:"role"`
+	Content   content  `json:"content"`
+	Reasoning string   `json:"reasoning_content"`
+	CallID    string   `json:"tool_call_id"`
+	Calls     []struct {
+		ID       string `json:"id"`
+		Function struct {
+			Name      string `json:"name"`
+			Arguments string `json:"arguments"`
+		} `json:"function"`
+	} `json:"tool_calls"`
+}
+
+func decodeChat(data []byte) (req Request, err error) {
+	var body chatBody
+	if err := json.Unmarshal(data, &body); err != nil {
+		return req, err
+	}
+	req.Model, req.Effort = body.Model, body.Effort
+	for _, tool := range body.Tools {
+		if req.Tools = append(req.Tools, tool.Function.Name); tool.Function.Schema.Type != "object" {
+			return req, fmt.Errorf("the schema of tool %s is not of type object", tool.Function.Name)
+		}
+	}
+	for i, message := range body.Messages {
+		if err := req.addChat(message); err != nil {
+			return req, fmt.Errorf("message %d: %w", i, err)
+		}
+	}
+	if !body.Stream {
+		err = errNoStream
+	}
+	return req, err
+}
+
+func (r *Request) addChat(message chatMessage) error {
+	parts, err := message.Content.parts("text", "image_url")
+	if err != nil {
+		return err
+	}
+	if len(parts)+len(message.Calls) == 0 {
+		return errors.New("the message is empty")
+	}
+	switch message.Role {
+	case "system":
+		for _, part := range parts {
+			r.System += part.Text
+		}
+	case "tool":
+		part := resultPart(message.CallID, parts)
+		if len(part.Result.Images) > 0 {
+			return errors.New("a tool message holds only text")
+		}
+		r.add(llm.User, part)
+	default:
+		if message.Reasoning != "" {
+			r.add(message.Role, llm.Part{Kind: llm.KindReasoning, Text: message.Reasoning})
+		}
+		for _, call := range message.Calls {
+			parts = append(parts, callPart(call.ID, call.Function.Name, call.Function.Arguments))
+		}
+		r.add(message.Role, parts...)
+	}
+	return nil
+}
+
+func streamChat(out *events, req Request, reply Reply, ids []string) (end func()) {
+	id := newID("chatcmpl")
+	chunk := func(choices []object, usage any) {
+		out.raw("data: " + encode(object{"id": id, "object": "chat.completion.chunk", "model": req.Model, "choices": choices, "usage": usage}))
+	}
+	send := func(delta object, finish any) {
+		chunk([]object{{"index": 0, "delta": delta, "finish_reason": finish}}, nil)
+	}
+	out.raw(": working")
+	send(object{"role": "assistant", "content": nil}, nil)
+	for _, piece := range pieces(reply.Reasoning) {
+		send(object{"reasoning_content": piece}, nil)
+	}
+	for _, piece := range pieces(reply.Text) {
+		send(object{"content": piece}, nil)
+	}
+	for i, call := range reply.Calls {
+		send(object{"tool_calls": []object{{"index": i, "id": ids[i], "type": "function", "function": object{"name": call.Name, "arguments": ""}}}}, nil)
+		for _, piece := range pieces(call.args()) {
+			send(object{"tool_calls": []object{{"index": i, "function": object{"arguments": piece}}}}, nil)
+		}
+	}
+	return func() {
+		send(object{}, reply.stopReason("stop", "tool_calls", "length", "content_filter"))
+		var body chatBody
+		if json.Unmarshal(req.Body, &body) == nil && body.Options.Usage {
+			chunk([]object{}, object{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "prompt_tokens_details": object{"cached_tokens": CacheReadTokens}})
+		}
+		out.raw("data: [DONE]")
+	}
+}

@@ -1,0 +1,170 @@
+package mock
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"fanout/helpers/llm"
+)
+
+type object = map[string]any
+
+// events writes server-sent events.
+type events struct{ w http.ResponseWriter }
+
+func (e *events) raw(text string) {
+	_, _ = fmt.Fprint(e.w, text, "\n\n")
+	_ = http.NewResponseController(e.w).Flush()
+}
+
+func (e *events) send(kind string, fields object) {
+	fields["type"] = kind
+	e.raw("event: " + kind + "\ndata: " + encode(fields))
+}
+
+func encode(value any) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Sprintf("mock: the script's reply is not JSON: %v", err))
+	}
+	return string(data)
+}
+
+func (c Call) args() string {
+	if text, ok := c.Args.(string); ok {
+		return text
+	}
+	if c.Args == nil {
+		return "{}"
+	}
+	return encode(c.Args)
+}
+
+// pieces splits a text in up to three, so that a client has to join them.
+func pieces(text string) []string {
+	var all []string
+	for runes, size := []rune(text), len([]rune(text))/3+1; len(runes) > 0; runes = runes[min(size, len(runes)):] {
+		all = append(all, string(runes[:min(size, len(runes))]))
+	}
+	return all
+}
+
+// newID is random, so that a thread can go on against another Server.
+func newID(prefix string) string { return prefix + "_" + rand.Text() }
+
+// sign stands for a signature or for encryption. It binds reasoning to its model.
+func sign(model, reasoning string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(model+"\x00"+reasoning)))
+}
+
+func reasoningPart(text, proof string) llm.Part {
+	return llm.Part{Kind: llm.KindReasoning, Text: text, Raw: json.RawMessage(encode(proof))}
+}
+
+func callPart(id, name, args string) llm.Part {
+	return llm.Part{Kind: llm.KindCall, Call: &llm.Call{ID: id, Name: name, Args: args}}
+}
+
+// add appends parts to the last message if it has the role, else starts a message.
+func (r *Request) add(role llm.Role, parts ...llm.Part) {
+	if last := len(r.Messages) - 1; last >= 0 && r.Messages[last].Role == role {
+		r.Messages[last].Parts = append(r.Messages[last].Parts, parts...)
+	} else {
+		r.Messages = append(r.Messages, llm.Message{Role: role, Parts: parts})
+	}
+}
+
+// content is a list of blocks, for which every protocol also takes a string.
+type content []block
+
+// block has the fields of a content block in any protocol.
+type block struct {
+	Type      string          `json:"type"`
+	Text      string          `json:"text"`
+	ImageURL  json.RawMessage `json:"image_url"`
+	Thinking  string          `json:"thinking"`
+	Signature string          `json:"signature"`
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Input     json.RawMessage `json:"input"`
+	ToolUseID string          `json:"tool_use_id"`
+	IsError   bool            `json:"is_error"`
+	Content   content         `json:"content"`
+	Cache     *struct{}       `json:"cache_control"`
+	Source    struct {
+		MediaType string `json:"media_type"`
+		Data      []byte `json:"data"`
+	} `json:"source"`
+}
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	var text string
+	if data[0] == '"' && json.Unmarshal(data, &text) == nil {
+		*c = content{{Type: "string", Text: text}}
+		return nil
+	}
+	return json.Unmarshal(data, (*[]block)(c))
+}
+
+// parts decodes text and images, given the protocol's names for the two.
+func (c content) parts(textType, imageType string) ([]llm.Part, error) {
+	var parts []llm.Part
+	for _, b := range c {
+		switch b.Type {
+		case "string", textType:
+			parts = append(parts, llm.Text(b.Text))
+		case imageType:
+			image, err := b.image()
+			if err != nil {
+				return nil, err
+			}
+			parts = append(parts, llm.Part{Kind: llm.KindImage, Image: &image})
+		default:
+			return nil, fmt.Errorf("a block of type %q is not allowed here", b.Type)
+		}
+	}
+	return parts, nil
+}
+
+func (b block) image() (llm.Image, error) {
+	image := llm.Image{MediaType: b.Source.MediaType, Data: b.Source.Data}
+	if b.Type != "image" {
+		var link struct {
+			URL string `json:"url"`
+		}
+		target := any(&link)
+		if b.Type == "input_image" {
+			target = &link.URL
+		}
+		if err := json.Unmarshal(b.ImageURL, target); err != nil {
+			return image, err
+		}
+		mediaType, data, _ := strings.Cut(strings.TrimPrefix(link.URL, "data:"), ";base64,")
+		image.MediaType = mediaType
+		image.Data, _ = base64.StdEncoding.DecodeString(data)
+	}
+	switch image.MediaType {
+	case "image/png", "image/jpeg", "image/gif", "image/webp":
+		if len(image.Data) > 0 {
+			return image, nil
+		}
+	}
+	return image, errors.New("an image must be PNG, JPEG, GIF or WebP, in base64")
+}
+
+func resultPart(callID string, parts []llm.Part) llm.Part {
+	result := &llm.Result{CallID: callID}
+	for _, part := range parts {
+		result.Text += part.Text
+		if part.Image != nil {
+			result.Images = append(result.Images, *part.Image)
+		}
+	}
+	return llm.Part{Kind: llm.KindResult, Result: result}
+}
