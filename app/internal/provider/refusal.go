@@ -1,0 +1,149 @@
+package provider
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"fanout/helpers/llm"
+)
+
+// Refused is the failure that an error event in a stream stands for.
+func (x *Exchange) Refused(event []byte) error { return x.refused(0, nil, event) }
+
+// refused explains an error body. The status is 0 for one that came inside a stream.
+func (x *Exchange) refused(status int, header http.Header, body []byte) *llm.Error {
+	complaint := readComplaint(body)
+	x.said = strings.ToLower(complaint.codes + " " + complaint.message)
+	if status < 300 && complaint.status >= 400 {
+		status = complaint.status
+	}
+	label, said := x.Endpoint.Label, ""
+	if quote := x.quote(complaint.message); quote != "" {
+		said = " It said: " + quote
+	}
+	switch {
+	case status == 401 || x.Said("authentication_error", "invalid_api_key", "api key not valid", "valid api key"):
+		return x.badKey()
+	case status == 402 || x.Said("insufficient_quota", "billing_error", "credit balance"):
+		return Errorf(llm.FaultAuth, "Your account with %s has no credit left. Add credit there, or choose another model.", x.name())
+	case status == 429 && x.Said("request too large"):
+		return Errorf(llm.FaultTooLong, "The conversation is larger than your rate limit with %s allows. Start a new thread, or raise the limit.", x.name())
+	case status == 429 || status != 413 && x.Said("rate_limit"):
+		failure := Errorf(llm.FaultBusy, "%s is limiting your rate of requests. Wait a little and try again.", label)
+		failure.RetryAfter = retryAfter(header)
+		return failure
+	case status == 413 || x.Said("context_length_exceeded", "exceed_context_size", "request_too_large", "prompt is too long",
+		"context length", "context window", "context size", "context limit", "maximum number of tokens", "maximum prompt length"):
+		return Errorf(llm.FaultTooLong, "The conversation is too long for %s. Start a new thread, or choose a model with a larger context window.", cmp.Or(x.Model, "the model"))
+	case x.Model != "" && (x.Said("model_not_found", "not a valid model", "invalid model", "unknown model") ||
+		status < 500 && x.Said("model") && x.Said("not found", "not_found", "does not exist")):
+		return Errorf(llm.FaultModel, "%s has no model %q, or does not offer it to you. Choose another model.", label, x.Model)
+	case status == 403:
+		return Errorf(llm.FaultAuth, "%s denied access. Check the key and its permissions in Settings.%s", label, said)
+	case status >= 500 || status == 408 || status == 409 || status == 0 && !x.Said("invalid"):
+		failure := Errorf(llm.FaultBusy, "%s is overloaded or has a fault. Try again in a moment.%s", label, said)
+		failure.RetryAfter = retryAfter(header)
+		return failure
+	case status != 0 && status < 400 || status == 404 || status == 405:
+		failure := x.wrongAddress()
+		failure.Message += said
+		return failure
+	}
+	return Errorf(llm.FaultRejection, "%s refused the request. Try another model or effort.%s", label, said)
+}
+
+// badKey quotes nothing, as vendors echo a part of the key.
+func (x *Exchange) badKey() *llm.Error {
+	switch endpoint := x.Endpoint; {
+	case endpoint.Key == "":
+		return Errorf(llm.FaultAuth, "%s needs a key. Paste one in Settings.", endpoint.Label)
+	case endpoint.KeyVariable != "":
+		return Errorf(llm.FaultAuth, "%s refused the key in %s. Set it to a valid key and restart Fanout.", endpoint.Label, endpoint.KeyVariable)
+	}
+	return Errorf(llm.FaultAuth, "%s refused the key. Check that it is complete and not revoked, and paste it again in Settings.", x.Endpoint.Label)
+}
+
+const maxQuote = 300
+
+// quote makes a server's words fit to show: one line, with no key, JSON or markup.
+func (x *Exchange) quote(text string) string {
+	if key := x.Endpoint.Key; key != "" {
+		text = strings.ReplaceAll(text, key, "[key]")
+	}
+	for _, start := range []string{`[{`, `{"`, `{'`, "{\n", "<!", "<html"} {
+		text, _, _ = strings.Cut(text, start)
+	}
+	words := []rune(strings.Join(strings.Fields(text), " "))
+	if len(words) > maxQuote {
+		return string(words[:maxQuote]) + "…"
+	}
+	return string(words)
+}
+
+// complaint is the gist of an error body, whichever of the many shapes it has.
+type complaint struct {
+	message string
+	codes   string
+	status  int
+}
+
+func readComplaint(body []byte) complaint {
+	var value any
+	if json.Unmarshal(body, &value) != nil {
+		if text := strings.TrimSpace(string(body)); !strings.HasPrefix(text, "<") && !strings.HasPrefix(text, "{") {
+			return complaint{message: text}
+		}
+		return complaint{}
+	}
+	var found complaint
+	found.read(value)
+	return found
+}
+
+func (c *complaint) read(value any) {
+	switch value := value.(type) {
+	case string:
+		// Gateways wrap the vendor's body in a string.
+		var inner map[string]any
+		if json.Unmarshal([]byte(value), &inner) == nil {
+			c.read(inner)
+		} else if value != "" {
+			c.message = value
+		}
+	case []any:
+		if len(value) > 0 {
+			c.read(value[0])
+		}
+	case map[string]any:
+		for _, field := range []string{"type", "code"} {
+			switch code := value[field].(type) {
+			case string:
+				c.codes += " " + code
+			case float64:
+				c.status = int(code)
+			}
+		}
+		// Later fields are more specific, and replace the message of earlier ones.
+		for _, field := range []string{"detail", "msg", "response", "error", "message", "metadata", "raw"} {
+			c.read(value[field])
+		}
+	}
+}
+
+func retryAfter(header http.Header) time.Duration {
+	for _, field := range [][2]string{{"Retry-After-Ms", "ms"}, {"Retry-After", "s"}} {
+		if number, err := strconv.ParseFloat(header.Get(field[0]), 64); err == nil {
+			wait, _ := time.ParseDuration(fmt.Sprintf("%f%s", number, field[1]))
+			return max(wait, 0)
+		}
+	}
+	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		return max(time.Until(at), 0)
+	}
+	return 0
+}

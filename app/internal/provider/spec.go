@@ -1,0 +1,73 @@
+// Package provider holds what the model adapters share: the facts about a
+// model, one HTTP exchange, plain words for its failures, and a history that
+// every vendor accepts.
+package provider
+
+import (
+	"slices"
+
+	"fanout/helpers/llm"
+)
+
+// Thinking says how a model is asked to reason.
+type Thinking string
+
+// The ways of asking. The empty value means that it is not known.
+const (
+	ThinksNever    Thinking = "never"
+	ThinksByLevel  Thinking = "level"
+	ThinksByBudget Thinking = "budget"
+)
+
+// Spec is what is known of a model. Only ID is required.
+type Spec struct {
+	// ID is the provider's own id for the model.
+	ID        string   `json:"id"`
+	Label     string   `json:"label,omitempty"`
+	Window    int      `json:"window,omitempty"`
+	MaxOutput int      `json:"maxOutput,omitempty"`
+	Thinking  Thinking `json:"thinking,omitempty"`
+	// Efforts lists the levels that the model takes. It counts only if Thinking is known.
+	Efforts  []llm.Effort `json:"efforts,omitempty"`
+	TextOnly bool         `json:"textOnly,omitempty"`
+	Prices   *Prices      `json:"prices,omitempty"`
+}
+
+// Effort returns the level to send for the wanted one, or "" to send none. Of
+// two equally near levels it takes the cheaper.
+func (s Spec) Effort(want llm.Effort) llm.Effort {
+	ladder := llm.Efforts()
+	at := slices.Index(ladder, want)
+	if at < 0 {
+		return ""
+	}
+	if s.Thinking == "" {
+		return want
+	}
+	for distance := range ladder {
+		for _, i := range []int{at - distance, at + distance} {
+			if i >= 0 && i < len(ladder) && slices.Contains(s.Efforts, ladder[i]) {
+				return ladder[i]
+			}
+		}
+	}
+	return ""
+}
+
+// Prices are in US dollars per million tokens.
+type Prices struct {
+	Input      float64 `json:"input"`
+	Output     float64 `json:"output"`
+	CacheRead  float64 `json:"cacheRead"`
+	CacheWrite float64 `json:"cacheWrite"`
+}
+
+// Cost prices a step. It is nil if there are no prices, or if the server counted nothing.
+func (p *Prices) Cost(usage llm.Usage) *float64 {
+	if p == nil || usage.InputTokens+usage.OutputTokens == 0 {
+		return nil
+	}
+	fresh := max(usage.InputTokens-usage.CacheReadTokens-usage.CacheWriteTokens, 0)
+	return new((float64(fresh)*p.Input + float64(usage.OutputTokens)*p.Output +
+		float64(usage.CacheReadTokens)*p.CacheRead + float64(usage.CacheWriteTokens)*p.CacheWrite) / 1e6)
+}
