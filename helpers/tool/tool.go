@@ -43,7 +43,7 @@ type Action struct {
 // Effect is the kind of thing that a call does.
 type Effect string
 
-// The effects. Calls that read, fetch or have no effect run side by side.
+// The effects. Calls that read or fetch run side by side, the others in order.
 const (
 	None    Effect = "none"
 	Read    Effect = "read"

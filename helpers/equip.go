@@ -1,0 +1,106 @@
+package helpers
+
+import (
+	_ "embed"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"fanout/helpers/internal/catalog"
+	"fanout/helpers/internal/delegate"
+	"fanout/helpers/internal/engine"
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/tool"
+)
+
+var (
+	//go:embed prompts/common.md
+	commonPrompt string
+	//go:embed prompts/main.md
+	mainPrompt string
+	//go:embed prompts/helper.md
+	helperPrompt string
+	//go:embed prompts/plan.md
+	planPrompt string
+)
+
+// equip chooses a run's tools and prompt. Types and AGENTS.md are read here, so
+// an edit counts from the next message and a run's requests share their prefix.
+func (p *Project) equip(run *engine.Run) engine.Equipment {
+	self, dir := run.Thread(), p.options.Dir
+	var role string
+	var tools []tool.Tool
+	if self.IsHelper() {
+		profile := run.Profile()
+		role = fmt.Sprintf(helperPrompt, self.Name) + "\n" + profile.Instructions + "\n"
+		tools = slices.DeleteFunc(slices.Clone(p.options.Tools), func(t tool.Tool) bool {
+			return profile.Tools != nil && !slices.Contains(profile.Tools, t.Name)
+		})
+		tools = append(tools, delegate.HelperTools(run)...)
+	} else {
+		role = mainPrompt
+		tools = slices.Concat(p.options.Tools, delegate.ParentTools(run, catalog.Load(dir), p.options.Models.Plan))
+	}
+	fixed := fmt.Sprintf("%s\n%s\n# Project\nFolder: %s\nSystem: %s. Date: %s.\n%s",
+		commonPrompt, role, dir, runtime.GOOS, time.Now().Format(time.DateOnly), projectInstructions(dir))
+	return engine.Equipment{Tools: tools, System: func(settings thread.Settings) string {
+		prompt := fixed
+		if settings.Spec != "" && !self.IsHelper() {
+			prompt += "\n# Spec\nThis thread implements " + settings.Spec + ". Read it first, and check your work against it.\n"
+		}
+		switch {
+		case settings.Mode != tool.ModePlan:
+		case self.IsHelper():
+			prompt += "\nThe user is only planning: you can read and research, but not edit files or run commands.\n"
+		default:
+			prompt += "\n" + planPrompt
+		}
+		return prompt
+	}}
+}
+
+// instructionsLimit is how much of AGENTS.md goes into every request, in bytes.
+const instructionsLimit = 32 << 10
+
+// projectInstructions words the project's AGENTS.md for the prompt.
+func projectInstructions(dir string) string {
+	text, err := readText(dir, "AGENTS.md", instructionsLimit+1)
+	switch {
+	case os.IsNotExist(err) || err == nil && strings.TrimSpace(text) == "":
+		return ""
+	case err != nil:
+		return fmt.Sprintf("\nThe project's AGENTS.md could not be read (%v). Tell the user.\n", err)
+	case len(text) > instructionsLimit:
+		text = strings.ToValidUTF8(text[:instructionsLimit], "") + "\n[Cut here. Read the file for the rest.]"
+	}
+	return "\n# The project's instructions (AGENTS.md)\n" + strings.TrimSpace(text) + "\n"
+}
+
+// readText reads up to limit bytes of a UTF-8 or UTF-16 file in the project. It
+// follows no link out of the project, since the text is sent without asking.
+func readText(dir, name string, limit int64) (string, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = root.Close() }()
+	if info, err := root.Stat(name); err != nil {
+		return "", err
+	} else if !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is not a file", name)
+	}
+	file, err := root.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), limit))
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
+}

@@ -1,0 +1,116 @@
+package delegate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fanout/helpers/internal/catalog"
+	"fanout/helpers/internal/engine"
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/tool"
+)
+
+type startArgs struct {
+	Tasks []struct {
+		Type  string   `json:"type"`
+		Task  string   `json:"task" jsonschema:"the whole instruction: goal, known facts, paths, what to report"`
+		Files []string `json:"files,omitempty" jsonschema:"globs of the files that are this helper's to edit"`
+	} `json:"tasks"`
+	Wait bool `json:"wait,omitempty" jsonschema:"true: pause until they have reported; false: go on meanwhile"`
+}
+
+func startHelpers(run *engine.Run, types catalog.Set, plan func() []string) tool.Tool {
+	description := "Start helpers, one per task, each in its own thread. Four run at once and the rest queue. " +
+		"Each report reaches you by itself. Types:"
+	for _, t := range types.Types {
+		description += fmt.Sprintf("\n- %s: %s", t.Name, strings.Join(strings.Fields(t.Description), " "))
+		if t.Mode == "fork" {
+			description += " (Sees this conversation.)"
+		}
+	}
+	return unlisted("start_helpers", description, func(_ context.Context, args startArgs) (string, error) {
+		settings := run.Thread().Settings
+		starts := make([]engine.Start, len(args.Tasks))
+		for i, task := range args.Tasks {
+			t, err := findType(types, task.Type)
+			if err != nil {
+				return "", fmt.Errorf("nothing was started: %w", err)
+			}
+			starts[i] = describe(t, settings, plan)
+			if starts[i].Task = task.Task; len(task.Files) > 0 {
+				starts[i].Task += "\n\nYours to edit, and no other files: " + strings.Join(task.Files, ", ")
+			}
+		}
+		started, err := run.StartHelpers(starts, nameAt)
+		if err != nil {
+			return "", fmt.Errorf("nothing was started: %w", err)
+		}
+		var names, listed []string
+		for i, helper := range started {
+			names, listed = append(names, helper.Name), append(listed, helper.Name+" ("+starts[i].Type.Name+")")
+		}
+		text := "Started " + strings.Join(listed, ", ") + "."
+		if !args.Wait {
+			return text + " Their reports will reach you, also if you end your turn.", nil
+		}
+		_, err = run.WaitFor(names)
+		return text, err
+	})
+}
+
+func findType(types catalog.Set, name string) (catalog.Type, error) {
+	var known []string
+	for _, t := range types.Types {
+		known = append(known, t.Name)
+	}
+	t, ok := types.Find(strings.ToLower(strings.TrimSpace(name)))
+	if !ok {
+		return t, fmt.Errorf("there is no type %q; the types are %s", name, strings.Join(known, ", "))
+	}
+	return t, nil
+}
+
+// describe settles what a helper of a type starts with, given its parent's settings.
+func describe(t catalog.Type, parent thread.Settings, plan func() []string) engine.Start {
+	start := engine.Start{
+		Type:     thread.Type{Name: t.Name, Label: t.Label, Replaces: t.Replaces},
+		Profile:  thread.Profile{Instructions: t.Instructions, Tools: t.Tools},
+		Settings: thread.Settings{Model: parent.Model, Effort: parent.Effort, Spec: parent.Spec},
+		Fork:     t.Mode == "fork",
+	}
+	if t.Effort != "" {
+		start.Settings.Effort = t.Effort
+	}
+	switch {
+	case t.Model == "":
+	case strings.EqualFold(t.Model, "inherit"):
+		start.Note = fmt.Sprintf("This type inherits its model, so it uses the thread's model, %s.", parent.Model)
+	default:
+		if model := inPlan(t.Model, parent.Model, plan()); model != "" {
+			start.Settings.Model = model
+		} else {
+			start.Note = fmt.Sprintf("This type names %s, which is not in your plan, so it uses the thread's model, %s.", t.Model, parent.Model)
+		}
+	}
+	return start
+}
+
+// inPlan finds a full or bare id in the plan, of which the thread's own model is
+// always a part. A bare id goes to the thread's provider first.
+func inPlan(named, own string, plan []string) string {
+	plan = append([]string{own}, plan...)
+	provider, _, _ := strings.Cut(own, "/")
+	for _, id := range []string{named, provider + "/" + named} {
+		if slices.Contains(plan, id) {
+			return id
+		}
+	}
+	for _, id := range plan {
+		if _, bare, _ := strings.Cut(id, "/"); bare == named {
+			return id
+		}
+	}
+	return ""
+}

@@ -1,0 +1,160 @@
+// Package engine runs threads: the loop, the inbox, the slots, approvals and recovery.
+//
+// One lock guards all state, and every change is a transaction on the log made
+// under it. Models and tools run outside it.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"fanout/helpers/internal/store"
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// Options is what an Engine works with.
+type Options struct {
+	// Project is the project's folder.
+	Project string
+	Store   *store.Store
+	Models  llm.Source
+	// Equip is called at the start of each run.
+	Equip func(*Run) Equipment
+	// Changed is called, under the engine's lock, whenever something visible changes.
+	Changed func()
+}
+
+// Equipment is the fixed part of a run's requests.
+type Equipment struct {
+	// System returns the same prompt for as long as the settings are the same.
+	System func(thread.Settings) string
+	Tools  []tool.Tool
+}
+
+// Engine runs the threads of one project.
+type Engine struct {
+	options Options
+	runs    sync.WaitGroup
+
+	mu sync.Mutex
+	// changed wakes those who await a condition.
+	changed *sync.Cond
+	nodes   map[string]*node
+	order   []*node
+	grants  []tool.Grant
+	seq     int64
+	// revision counts the changes to threads as they are listed.
+	revision int64
+	closing  bool
+	// broken is the failure to write the log, after which nothing more is written.
+	broken error
+}
+
+// node is a thread in memory.
+type node struct {
+	thread.Summary
+	parent   *node
+	children []*node
+	revision int64
+	// run is set while the thread's status is a running one.
+	run *Run
+	// background is the life of the commands that the thread has left running.
+	background    context.Context
+	endBackground context.CancelFunc
+}
+
+// Refusal is an error in what was asked, as opposed to a failure to do it.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(format, args...)) }
+
+var errClosing = errors.New("the project is closing")
+
+// Open loads the list of threads and marks those that were at work as stopped.
+func Open(options Options) (*Engine, error) {
+	e := &Engine{options: options, nodes: map[string]*node{}}
+	e.changed = sync.NewCond(&e.mu)
+	summaries, err := options.Store.Summaries()
+	if err != nil {
+		return nil, err
+	}
+	for _, summary := range summaries {
+		e.insert(&node{Summary: summary})
+	}
+	if e.seq, err = options.Store.LastSeq(); err != nil {
+		return nil, err
+	}
+	if err := options.Store.Replay(thread.ProjectWide, 0, e.seq, e.applyProjectWide); err != nil {
+		return nil, err
+	}
+	return e, e.recoverInterrupted()
+}
+
+func (e *Engine) insert(n *node) {
+	e.nodes[n.ID], e.order = n, append(e.order, n)
+	if n.parent = e.nodes[n.Parent]; n.parent != nil {
+		n.parent.children = append(n.parent.children, n)
+	}
+	e.touch(n)
+}
+
+func (e *Engine) applyProjectWide(event thread.Event) {
+	if granted, ok := event.Body.(*thread.Granted); ok {
+		e.grants = append(e.grants, granted.Grants...)
+	}
+}
+
+// Close stops every thread as interrupted and returns when all have ended.
+func (e *Engine) Close() error {
+	err := e.update(func(tx *txn) error {
+		e.closing = true
+		for _, n := range e.order {
+			tx.stop(n, interruption)
+		}
+		return nil
+	})
+	e.runs.Wait()
+	return err
+}
+
+// touch notes that a thread looks different in the list.
+func (e *Engine) touch(n *node) {
+	e.revision++
+	n.revision = e.revision
+	e.options.Changed()
+}
+
+func (e *Engine) find(id string) (*node, error) {
+	if n := e.nodes[id]; n != nil {
+		return n, nil
+	}
+	return nil, refuse("there is no thread %q", id)
+}
+
+// await blocks until done, which runs under the lock, is true or ctx ends.
+func (e *Engine) await(ctx context.Context, done func() bool) error {
+	defer context.AfterFunc(ctx, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.changed.Broadcast()
+	})()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for !done() && ctx.Err() == nil {
+		e.changed.Wait()
+	}
+	return ctx.Err()
+}
+
+func (n *node) root() *node {
+	if n.parent != nil {
+		return n.parent.root()
+	}
+	return n
+}

@@ -1,0 +1,196 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fanout/helpers/internal/thread"
+)
+
+// The most helpers that one call may start, and that one thread may have queued.
+const (
+	startLimit = 32
+	queueLimit = 256
+)
+
+// Start describes a helper to start.
+type Start struct {
+	Type     thread.Type
+	Profile  thread.Profile
+	Settings thread.Settings
+	Fork     bool
+	Task     string
+	// Note is shown at the top of the helper's thread.
+	Note string
+}
+
+// StartHelpers starts all of the helpers or none. name gives the name of the
+// thread's helper with that index.
+func (r *Run) StartHelpers(starts []Start, name func(index int) string) (started []thread.Ref, err error) {
+	parent := r.node
+	err = r.update(func(tx *txn) error {
+		if err := parent.checkStarts(starts); err != nil {
+			return err
+		}
+		tx.durable = true
+		from := parent.Ref()
+		for _, start := range starts {
+			created := &thread.Created{
+				Name: name(len(parent.children)), Parent: parent.ID, Settings: start.Settings,
+				Type: &start.Type, Profile: start.Profile,
+			}
+			if start.Fork {
+				created.Fork = r.stepAt
+			}
+			helper := tx.create(created)
+			tx.deliver(helper, &thread.Input{
+				Source: thread.Task, From: &from, Text: start.Task, Spec: start.Settings.Spec, Note: start.Note, Wake: true,
+			})
+			started = append(started, helper.Ref())
+		}
+		tx.add(parent, &thread.Delegated{Helpers: started})
+		return nil
+	})
+	return started, err
+}
+
+func (n *node) checkStarts(starts []Start) error {
+	queued := 0
+	for _, helper := range n.children {
+		if helper.Status == thread.Queued {
+			queued++
+		}
+	}
+	switch {
+	case n.IsHelper():
+		return refuse("a helper cannot start helpers")
+	case len(starts) == 0 || len(starts) > startLimit:
+		return refuse("one call starts 1 to %d helpers, not %d", startLimit, len(starts))
+	case queued+len(starts) > queueLimit:
+		return refuse("%d helpers are queued already, and the limit is %d; wait for some to end", queued, queueLimit)
+	}
+	for i, start := range starts {
+		if err := checkText(start.Task); err != nil {
+			return fmt.Errorf("task %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func (n *node) helper(name string) (*node, error) {
+	var known []thread.Ref
+	for _, helper := range n.children {
+		if strings.EqualFold(helper.Name, strings.TrimSpace(name)) {
+			return helper, nil
+		}
+		known = append(known, helper.Ref())
+	}
+	if known == nil {
+		return nil, refuse("you have started no helpers")
+	}
+	return nil, refuse("you have no helper %q, only %s", name, thread.Names(known))
+}
+
+// withHelper is an update on one of the run's helpers.
+func (r *Run) withHelper(name string, change func(*txn, *node) error) error {
+	return r.update(func(tx *txn) error {
+		helper, err := r.node.helper(name)
+		if err != nil {
+			return err
+		}
+		return change(tx, helper)
+	})
+}
+
+// MessageHelper writes to a helper, and queues it again if it had ended.
+func (r *Run) MessageHelper(name, text string) (restarted bool, err error) {
+	err = r.withHelper(name, func(tx *txn, helper *node) error {
+		if helper.Cause == thread.ByUser || helper.run != nil && helper.run.stopped != nil {
+			return refuse("the user stopped %s, and only the user can restart it; do not hand its task to another helper", helper.Name)
+		}
+		restarted = helper.Status.AtRest()
+		return tx.message(r.node, helper, text)
+	})
+	return restarted, err
+}
+
+// MessageParent writes to the helper's parent. With wait, the step ends in a wait for the answer.
+func (r *Run) MessageParent(text string, wait bool) error {
+	return r.update(func(tx *txn) error {
+		if err := tx.message(r.node, r.node.parent, text); err != nil {
+			return err
+		}
+		if wait {
+			r.pause.askedAt = r.engine.seq
+		}
+		return nil
+	})
+}
+
+func (tx *txn) message(from, to *node, text string) error {
+	if err := checkText(text); err != nil {
+		return err
+	}
+	sender := from.Ref()
+	tx.add(from, &thread.Sent{To: to.Ref(), Text: text})
+	tx.deliver(to, &thread.Input{Source: thread.Message, From: &sender, Text: text, Wake: true})
+	return nil
+}
+
+// StopHelper ends a helper's run, and returns once its report is in the inbox.
+func (r *Run) StopHelper(name string) error {
+	var run *Run
+	err := r.withHelper(name, func(tx *txn, helper *node) error {
+		if helper.Status.AtRest() {
+			return refuse("%s has already ended", helper.Name)
+		}
+		run = helper.run
+		tx.stop(helper, ending{silent: true, Moved: thread.Moved{
+			Status: thread.Stopped, Cause: thread.ByParent, Reason: "Stopped by the main agent.",
+		}})
+		return nil
+	})
+	if run != nil {
+		<-run.done
+	}
+	return err
+}
+
+// Report returns a helper's latest report in full.
+func (r *Run) Report(name string) (report string, err error) {
+	err = r.withHelper(name, func(_ *txn, helper *node) error {
+		var ok bool
+		if report, ok = r.state.Reports[helper.ID]; !ok {
+			return refuse("%s has not reported yet", helper.Name)
+		}
+		return nil
+	})
+	return report, err
+}
+
+// WaitFor makes the step end in a wait for the named helpers, or with no names
+// for all. It returns those that are still at work.
+func (r *Run) WaitFor(names []string) (busy []thread.Ref, err error) {
+	err = r.update(func(*txn) error {
+		helpers := slices.Clone(r.node.children)
+		if len(names) > 0 {
+			helpers = nil
+		}
+		for _, name := range names {
+			helper, err := r.node.helper(name)
+			if err != nil {
+				return err
+			}
+			helpers = append(helpers, helper)
+		}
+		for _, helper := range helpers {
+			if !slices.Contains(r.pause.helpers, helper) {
+				r.pause.helpers = append(r.pause.helpers, helper)
+			}
+		}
+		busy = atWork(helpers)
+		return nil
+	})
+	return busy, err
+}

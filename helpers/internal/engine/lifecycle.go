@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/llm"
+)
+
+// slots is how many helpers of one thread run at once.
+const slots = 4
+
+// ending is how a run ends.
+type ending struct {
+	thread.Moved
+	// silent keeps the report from waking the parent.
+	silent bool
+}
+
+var interruption = ending{silent: true, Moved: thread.Moved{
+	Status: thread.Stopped, Cause: thread.Interrupted, Reason: "Interrupted when Fanout closed.",
+}}
+
+func (tx *txn) create(created *thread.Created) *node {
+	n := &node{Summary: thread.Summary{ID: uuid.NewString()}}
+	tx.add(n, created)
+	tx.engine.insert(n)
+	return n
+}
+
+// deliver puts an input in a thread's inbox and begins a run if it calls for one.
+func (tx *txn) deliver(n *node, input *thread.Input) {
+	tx.add(n, input)
+	if n.Status.AtRest() && n.wokenBy(input) {
+		tx.begin(n, input.Source == thread.FromUser)
+	}
+}
+
+// wokenBy says whether an input begins a run of a thread at rest. Helpers do
+// not rouse a parent that was stopped or has failed.
+func (n *node) wokenBy(input *thread.Input) bool {
+	return input.Wake && (input.Source == thread.FromUser || n.IsHelper() || n.Status == thread.Idle)
+}
+
+// begin starts a run of a thread at rest; a helper joins the queue.
+func (tx *txn) begin(n *node, quiet bool) {
+	if !n.IsHelper() {
+		tx.add(n, &thread.Moved{Status: thread.Working})
+		return
+	}
+	tx.add(n, &thread.Moved{Status: thread.Queued, Quiet: quiet})
+	tx.admit(n.parent)
+}
+
+// admit gives a parent's free slots to those that have been queued longest.
+func (tx *txn) admit(parent *node) {
+	free := slots
+	var queue []*node
+	for _, n := range parent.children {
+		if n.Status.Running() {
+			free--
+		} else if n.Status == thread.Queued {
+			queue = append(queue, n)
+		}
+	}
+	slices.SortFunc(queue, func(a, b *node) int { return int(a.MovedAt - b.MovedAt) })
+	for _, n := range queue[:min(free, len(queue))] {
+		tx.add(n, &thread.Moved{Status: thread.Working})
+	}
+}
+
+// stop ends a queued thread at once, and tells a running one to end.
+func (tx *txn) stop(n *node, how ending) {
+	n.stopBackground()
+	switch {
+	case n.run != nil && n.run.stopped == nil:
+		n.run.stopped, n.run.stoppedAt = &how, tx.engine.seq
+		n.run.cancel()
+	case n.Status == thread.Queued:
+		tx.end(n, thread.NewState(), how)
+	}
+}
+
+// end closes a thread's open calls, brings it to rest and posts its report.
+func (tx *txn) end(n *node, state *thread.State, how ending) {
+	for _, call := range state.Open {
+		tx.add(n, &thread.Returned{Result: llm.Result{CallID: call.ID, Text: n.unfinished(call), IsError: true}, Note: "stopped"})
+	}
+	tx.add(n, &how.Moved)
+	if !n.IsHelper() {
+		return
+	}
+	n.stopBackground()
+	outcome := &thread.Outcome{Status: n.Status, Reason: n.Reason, CostUSD: n.Run.Cost()}
+	if n.RunAt > 0 {
+		outcome.Millis = n.UpdatedAt - n.RunAt
+	}
+	from := n.Ref()
+	tx.deliver(n.parent, &thread.Input{
+		Source: thread.Report, From: &from, Outcome: outcome,
+		Text: state.Work.Report(n.Status == thread.Finished),
+		Wake: !how.silent && !n.Quiet && !tx.engine.closing,
+	})
+}
+
+// unfinished tells the model what became of a call that has no result.
+func (n *node) unfinished(call thread.OpenCall) string {
+	asking := slices.ContainsFunc(n.Requests, func(r thread.Request) bool { return r.CallID == call.ID })
+	if call.Announced && !asking {
+		return "Stopped while this call was running. It may have had all, part or none of its effect: check before repeating it."
+	}
+	return "Stopped before this call ran."
+}
+
+func (n *node) backgroundContext() context.Context {
+	if n.background == nil {
+		n.background, n.endBackground = context.WithCancel(context.Background())
+	}
+	return n.background
+}
+
+func (n *node) stopBackground() {
+	if n.background != nil {
+		n.endBackground()
+		n.background = nil
+	}
+}
+
+// recoverInterrupted brings to rest whatever the log says was at work. Nothing runs again.
+func (e *Engine) recoverInterrupted() error {
+	states := map[*node]*thread.State{}
+	for _, n := range e.order {
+		if !n.Status.AtRest() {
+			state, err := e.load(n.Summary)
+			if err != nil {
+				return err
+			}
+			states[n] = state
+		}
+	}
+	return e.update(func(tx *txn) error {
+		for _, n := range e.order {
+			if state := states[n]; state != nil {
+				tx.end(n, state, interruption)
+			}
+		}
+		return nil
+	})
+}
+
+// load replays a thread up to the summary's last event, after the part of its
+// parent that it forked from.
+func (e *Engine) load(summary thread.Summary) (*thread.State, error) {
+	state, log := thread.NewState(), e.options.Store
+	if summary.Fork > 0 {
+		if err := log.Replay(summary.Parent, 0, summary.Fork, state.Apply); err != nil {
+			return nil, err
+		}
+	}
+	return state, log.Replay(summary.ID, 0, summary.Last, state.Apply)
+}

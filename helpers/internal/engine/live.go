@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"strings"
+
+	"fanout/helpers/llm"
+)
+
+// Live is what a running thread has produced and not yet stored.
+type Live struct {
+	Text      string `json:"text"`
+	Reasoning string `json:"reasoning"`
+	// Output is the end of the output of the running call with the id CallID.
+	Output string `json:"output"`
+	CallID string `json:"callId"`
+}
+
+// outputTail is how many bytes of a running call's output are kept for the screen.
+const outputTail = 8 << 10
+
+// stream gathers a run's Live. The engine's lock guards it.
+type stream struct {
+	text, reasoning strings.Builder
+	output, callID  string
+}
+
+func (s *stream) snapshot() Live {
+	return Live{Text: s.text.String(), Reasoning: s.reasoning.String(), Output: s.output, CallID: s.callID}
+}
+
+func (r *Run) showDelta(delta llm.Delta) {
+	if delta.Text == "" {
+		return
+	}
+	r.engine.mu.Lock()
+	defer r.engine.mu.Unlock()
+	switch delta.Kind {
+	case llm.KindText:
+		r.stream.text.WriteString(delta.Text)
+		r.setActivity("Writing…")
+	case llm.KindReasoning:
+		r.stream.reasoning.WriteString(delta.Text)
+	default:
+		r.setActivity("Preparing the next step…")
+		return
+	}
+	r.engine.options.Changed()
+}
+
+func (r *Run) showOutput(callID, text string) {
+	r.engine.mu.Lock()
+	defer r.engine.mu.Unlock()
+	if r.stream.callID != callID {
+		r.stream.callID, r.stream.output = callID, ""
+	}
+	output := r.stream.output + text
+	r.stream.output = strings.ToValidUTF8(output[max(0, len(output)-outputTail):], "")
+	r.engine.options.Changed()
+}
+
+// setActivity needs the engine's lock.
+func (r *Run) setActivity(activity string) {
+	if r.activity != activity {
+		r.activity = activity
+		r.engine.touch(r.node)
+	}
+}

@@ -1,0 +1,159 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/llm"
+)
+
+// Run is one busy period of a thread. Its exported methods are for the tools
+// that the run itself calls.
+type Run struct {
+	engine *Engine
+	node   *node
+	ctx    context.Context
+	cancel context.CancelFunc
+	done   chan struct{}
+
+	// The engine's lock guards the rest.
+
+	// state is nil until it has been loaded.
+	state    *thread.State
+	stream   stream
+	activity string
+	// stopped is how the run must end, as decided when the log stood at stoppedAt.
+	stopped   *ending
+	stoppedAt int64
+	// stepAt is the seq at which this step's context was built.
+	stepAt  int64
+	answers map[string]thread.Answer
+	// pause is what this step's calls have asked to wait for.
+	pause         pause
+	awaitsHelpers bool
+	askedToReport bool
+}
+
+const thinking = "Thinking…"
+
+// launch needs the engine's lock. A run lives under no call's context, so it
+// outlives the step that started it.
+func (e *Engine) launch(n *node) {
+	r := &Run{engine: e, node: n, done: make(chan struct{}), activity: thinking, answers: map[string]thread.Answer{}}
+	r.ctx, r.cancel = context.WithCancel(context.Background())
+	n.run = r
+	summary := n.Summary
+	e.runs.Go(func() {
+		defer close(r.done)
+		defer r.cancel()
+		err := r.load(summary)
+		if err == nil {
+			err = r.loop()
+		}
+		if err != nil {
+			r.abort(err)
+		}
+	})
+}
+
+// load does the long replay outside the lock, and catches up under it.
+func (r *Run) load(summary thread.Summary) error {
+	state, err := r.engine.load(summary)
+	if err != nil {
+		return err
+	}
+	return r.engine.update(func(*txn) error {
+		r.state = state
+		if r.node.Last == summary.Last {
+			return nil
+		}
+		return r.engine.options.Store.Replay(summary.ID, summary.Last, r.node.Last, state.Apply)
+	})
+}
+
+// update is a change by the run, refused once the run has been told to stop.
+func (r *Run) update(change func(*txn) error) error {
+	return r.engine.update(func(tx *txn) error {
+		if err := r.ctx.Err(); err != nil {
+			return err
+		}
+		return change(tx)
+	})
+}
+
+// finish ends the run unless there is more for the model to answer. Looking at
+// the inbox and ending are one transaction, so no input is missed.
+func (r *Run) finish() (finished bool, err error) {
+	err = r.update(func(tx *txn) error {
+		status := thread.Idle
+		if r.node.IsHelper() {
+			status = thread.Finished
+		}
+		switch {
+		case r.state.Unread(func(input *thread.Input) bool { return input.Wake }):
+		case r.node.IsHelper() && len(r.state.Work.Answers) == 0 && !r.askedToReport:
+			r.askedToReport = true
+			tx.notify(r.node, "Your last answer was empty. Write your report now.")
+		default:
+			finished = true
+			r.end(tx, ending{Moved: thread.Moved{Status: status}})
+		}
+		return nil
+	})
+	return finished, err
+}
+
+// abort ends a run that was stopped or has failed.
+func (r *Run) abort(cause error) {
+	// If the log cannot be written, halt has already shown the thread as failed.
+	_ = r.engine.update(func(tx *txn) error {
+		how := ending{Moved: thread.Moved{Status: thread.Failed, Reason: cause.Error()}}
+		if r.stopped != nil {
+			how = *r.stopped
+		} else if failure, ok := errors.AsType[*llm.Error](cause); ok {
+			how.Cause = thread.Cause(failure.Fault)
+		}
+		if r.state == nil {
+			r.state = thread.NewState()
+		}
+		r.end(tx, how)
+		return nil
+	})
+}
+
+// end brings the thread to rest, then starts whatever was waiting for that.
+func (r *Run) end(tx *txn, how ending) {
+	n := r.node
+	n.run = nil
+	tx.end(n, r.state, how)
+	if r.engine.closing {
+		return
+	}
+	// What was sent after the stop, or during the step that failed, is not dropped with the run.
+	for _, event := range r.state.Inbox {
+		input := event.Body.(*thread.Input)
+		fromUser := input.Source == thread.FromUser
+		if event.Seq > r.stoppedAt && n.Status.AtRest() && n.wokenBy(input) && (fromUser || how.Cause != thread.ByUser) {
+			tx.begin(n, fromUser)
+		}
+	}
+	if n.IsHelper() {
+		tx.admit(n.parent)
+	}
+}
+
+// notify leaves the model a word from the app, for its next step.
+func (tx *txn) notify(n *node, text string) {
+	tx.add(n, &thread.Input{Source: thread.Notice, Text: text})
+}
+
+// Thread returns the running thread's summary, with the mode in force.
+func (r *Run) Thread() thread.Summary {
+	r.engine.mu.Lock()
+	defer r.engine.mu.Unlock()
+	return r.node.view().Summary
+}
+
+// Profile returns what a helper was started with.
+func (r *Run) Profile() thread.Profile { return r.state.Profile }

@@ -1,0 +1,45 @@
+package engine
+
+import "fanout/helpers/internal/thread"
+
+// View is a snapshot of a thread. Its Settings hold the mode in force.
+type View struct {
+	thread.Summary
+	Activity      string
+	AwaitsHelpers bool
+}
+
+func (n *node) view() View {
+	view := View{Summary: n.Summary}
+	view.Settings.Mode = n.mode()
+	if n.run != nil {
+		view.Activity, view.AwaitsHelpers = n.run.activity, n.run.awaitsHelpers
+	}
+	return view
+}
+
+// Views returns, oldest first, the threads that have changed since a cursor, and the next cursor.
+func (e *Engine) Views(since int64) (views []View, cursor int64) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, n := range e.order {
+		if n.revision > since {
+			views = append(views, n.view())
+		}
+	}
+	return views, e.revision
+}
+
+// Live returns a thread and, as of the same instant, what it has not yet stored.
+func (e *Engine) Live(id string) (View, Live, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	n, err := e.find(id)
+	if err != nil {
+		return View{}, Live{}, err
+	}
+	if n.run == nil {
+		return n.view(), Live{}, nil
+	}
+	return n.view(), n.run.stream.snapshot(), nil
+}

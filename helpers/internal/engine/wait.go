@@ -1,0 +1,82 @@
+package engine
+
+import "fanout/helpers/internal/thread"
+
+// pause is a wait that a step's calls have asked for. It begins after the last
+// of them has its result, so their order does not matter and no call stays open.
+// A wait only blocks: reports and messages come through the inbox alone.
+type pause struct {
+	helpers []*node
+	// askedAt is the seq of a message to the parent that awaits an answer.
+	askedAt int64
+}
+
+func (r *Run) wait() error {
+	pending := r.pause
+	r.pause = pause{}
+	switch {
+	case len(pending.helpers) > 0:
+		return r.waitForHelpers(pending.helpers)
+	case pending.askedAt > 0:
+		return r.waitForAnswer(pending.askedAt)
+	}
+	return nil
+}
+
+// addressed reports whether the user or another agent has written to the thread.
+func (r *Run) addressed() bool {
+	return r.state.Unread(func(input *thread.Input) bool {
+		return input.Source == thread.FromUser || input.Source == thread.Message
+	})
+}
+
+func (r *Run) waitForHelpers(helpers []*node) error {
+	if err := r.engine.await(r.ctx, func() bool {
+		busy := atWork(helpers)
+		if len(busy) == 0 || r.addressed() {
+			return true
+		}
+		if !r.awaitsHelpers {
+			r.awaitsHelpers = true
+			r.engine.changed.Broadcast()
+		}
+		r.setActivity("Waiting for " + thread.Names(busy) + "…")
+		return false
+	}); err != nil {
+		return err
+	}
+	return r.update(func(tx *txn) error {
+		r.awaitsHelpers = false
+		if busy := atWork(helpers); len(busy) > 0 {
+			tx.notify(r.node, "A message ended your wait. Still at work, and will report: "+thread.Names(busy)+".")
+		}
+		return nil
+	})
+}
+
+// waitForAnswer gives up when the parent rests, or waits having seen the
+// message; otherwise each would wait for the other.
+func (r *Run) waitForAnswer(askedAt int64) error {
+	parent := r.node.parent
+	if err := r.engine.await(r.ctx, func() bool {
+		r.setActivity("Waiting for an answer from the main agent…")
+		return r.addressed() || parent.run == nil || parent.run.awaitsHelpers && parent.TakenAt > askedAt
+	}); err != nil {
+		return err
+	}
+	return r.update(func(tx *txn) error {
+		if !r.addressed() {
+			tx.notify(r.node, "No answer came from the main agent. Go on with your best assumption, and name it in your report.")
+		}
+		return nil
+	})
+}
+
+func atWork(helpers []*node) (busy []thread.Ref) {
+	for _, helper := range helpers {
+		if !helper.Status.AtRest() {
+			busy = append(busy, helper.Ref())
+		}
+	}
+	return busy
+}

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+
+	"fanout/helpers/internal/thread"
+)
+
+// Replay passes a thread's events with after < seq <= through to apply, in order.
+func (s *Store) Replay(id string, after, through int64, apply func(thread.Event)) error {
+	return s.each(func(rows *sql.Rows) (err error) {
+		event := thread.Event{Thread: id}
+		var kind string
+		var body sql.RawBytes
+		if err := rows.Scan(&event.Seq, &event.At, &kind, &body); err != nil {
+			return err
+		}
+		if event.Body, err = thread.Decode(kind, body); err != nil {
+			return fmt.Errorf("event %d is damaged: %w", event.Seq, err)
+		}
+		apply(event)
+		return nil
+	}, "SELECT seq, at, kind, body FROM events WHERE thread = ? AND seq > ? AND seq <= ? ORDER BY seq", id, after, through)
+}
+
+// Summaries returns every thread's summary, oldest first.
+func (s *Store) Summaries() (summaries []thread.Summary, err error) {
+	err = s.each(func(rows *sql.Rows) error {
+		var data sql.RawBytes
+		if err := rows.Scan(&data); err != nil {
+			return err
+		}
+		summaries = append(summaries, thread.Summary{})
+		return json.Unmarshal(data, &summaries[len(summaries)-1])
+	}, "SELECT summary FROM threads ORDER BY first")
+	return summaries, err
+}
+
+// LastSeq returns the seq of the last event, or 0.
+func (s *Store) LastSeq() (seq int64, err error) {
+	err = s.each(func(rows *sql.Rows) error { return rows.Scan(&seq) }, "SELECT coalesce(max(seq), 0) FROM events")
+	return seq, err
+}
+
+// ThreadWithKey returns the thread that holds the event sent with key, or "".
+func (s *Store) ThreadWithKey(key string) (id string, err error) {
+	if key != "" {
+		err = s.each(func(rows *sql.Rows) error { return rows.Scan(&id) }, "SELECT thread FROM events WHERE key = ?", key)
+	}
+	return id, err
+}
+
+func (s *Store) each(scan func(*sql.Rows) error, query string, args ...any) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("cannot read the log %s: %w", s.path, err)
+		}
+	}()
+	rows, err := s.db.Query(query, args...)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

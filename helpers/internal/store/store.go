@@ -1,0 +1,105 @@
+// Package store keeps a project's events in one SQLite file, with one writer.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+	_ "modernc.org/sqlite" // the driver
+)
+
+// ErrLocked means that another process has the log open.
+var ErrLocked = errors.New("another Fanout has this project's log open")
+
+// version is the format of the log, kept in SQLite's user_version.
+const version = 1
+
+const schema = `
+CREATE TABLE events (
+	seq    INTEGER PRIMARY KEY,
+	thread TEXT NOT NULL,
+	at     INTEGER NOT NULL,
+	kind   TEXT NOT NULL,
+	key    TEXT,
+	body   TEXT NOT NULL
+);
+CREATE INDEX events_by_thread ON events (thread, seq);
+CREATE UNIQUE INDEX events_by_key ON events (key) WHERE key IS NOT NULL;
+CREATE TABLE threads (
+	first   INTEGER PRIMARY KEY,
+	summary TEXT NOT NULL
+);`
+
+// Store is an open log. Reads are safe from any goroutine; Append is not.
+type Store struct {
+	path   string
+	lock   *flock.Flock
+	db     *sql.DB
+	writer *sql.Conn
+	// synced is whether the writer's commits currently wait for the disk.
+	synced bool
+}
+
+// Open locks and opens the log in dir, creating both if need be.
+func Open(dir string) (*Store, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot create the data folder: %w", err)
+	}
+	s := &Store{path: filepath.Join(dir, "log.sqlite"), lock: flock.New(filepath.Join(dir, "lock"))}
+	if locked, err := s.lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", s.path, err)
+	} else if !locked {
+		return nil, ErrLocked
+	}
+	if err := s.connect(context.Background()); err != nil {
+		_ = s.Close()
+		return nil, fmt.Errorf("cannot open the log %s: %w", s.path, err)
+	}
+	return s, nil
+}
+
+func (s *Store) connect(ctx context.Context) (err error) {
+	location := url.URL{
+		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/"),
+		RawQuery: "_pragma=busy_timeout(5000)",
+	}
+	if s.db, err = sql.Open("sqlite", location.String()); err != nil {
+		return err
+	}
+	s.db.SetMaxOpenConns(3)
+	if s.writer, err = s.db.Conn(ctx); err != nil {
+		return err
+	}
+	var found int
+	if err := s.writer.QueryRowContext(ctx, "PRAGMA user_version").Scan(&found); err != nil {
+		return err
+	}
+	if found > version {
+		return fmt.Errorf("it has format %d, and this Fanout reads up to %d; update Fanout", found, version)
+	}
+	setup := "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+	if found == 0 {
+		setup += fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT;", schema, version)
+	}
+	_, err = s.writer.ExecContext(ctx, setup)
+	return err
+}
+
+// Close closes the log and lets another process open it.
+func (s *Store) Close() error {
+	var errs []error
+	if s.writer != nil {
+		errs = append(errs, s.writer.Close())
+	}
+	if s.db != nil {
+		errs = append(errs, s.db.Close())
+	}
+	return errors.Join(append(errs, s.lock.Close())...)
+}

@@ -1,0 +1,39 @@
+package thread
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// ModelLimit is the most characters of one result or report that a model is sent.
+const ModelLimit = 50_000
+
+var envelopeTag = regexp.MustCompile(`(?i)<(/?(?:task|message|report|notice)\b)`)
+
+// envelope words an input for the model. All but the user's own text is wrapped
+// in a tag that names its sender, and that the text cannot close.
+func envelope(input *Input) string {
+	if input.Source == FromUser {
+		return input.Text
+	}
+	text := envelopeTag.ReplaceAllString(input.Text, "&lt;$1")
+	switch input.Source {
+	case Notice:
+		return "<notice>" + text + "</notice>"
+	case Report:
+		if head, rest := Cut(text, ModelLimit-200); rest != "" {
+			text = fmt.Sprintf("%s\n[Shortened. read_report gives all %d characters.]", head, utf8.RuneCountInString(input.Text))
+		}
+		if reason := input.Outcome.Reason; reason != "" {
+			text = strings.TrimSpace(envelopeTag.ReplaceAllString(reason, "&lt;$1") + "\n\n" + text)
+		}
+		return fmt.Sprintf("<report from=%q status=%q>\n%s\n</report>", input.From.Name, input.Outcome.Status, text)
+	default:
+		if input.Spec != "" {
+			text += "\n\nThis is part of implementing the spec " + input.Spec
+		}
+		return fmt.Sprintf("<%s from=%q>\n%s\n</%[1]s>", input.Source, input.From.Name, text)
+	}
+}

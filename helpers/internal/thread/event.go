@@ -1,0 +1,168 @@
+// Package thread defines the events of the log, and the pure folds that turn
+// them into a thread's summary and its model's context.
+package thread
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// ProjectWide is the Thread of an event that belongs to no thread.
+const ProjectWide = ""
+
+// Event is one entry of the log.
+type Event struct {
+	Seq    int64
+	Thread string
+	// At is the time in milliseconds since the Unix epoch.
+	At   int64
+	Body Body
+}
+
+// Key returns the key that the event was sent with, if any.
+func (e Event) Key() string {
+	switch body := e.Body.(type) {
+	case *Created:
+		return body.Key
+	case *Input:
+		return body.Key
+	}
+	return ""
+}
+
+// Body is a pointer to one of the structs below. Their kinds and JSON are the
+// stored format.
+type Body interface{ Kind() string }
+
+// Created is a thread's first event.
+type Created struct {
+	Name     string   `json:"name"`
+	Settings Settings `json:"settings"`
+	// Key makes a repeated creation a no-op.
+	Key string `json:"key,omitempty"`
+	// The rest is set for helpers alone.
+	Parent  string  `json:"parent,omitempty"`
+	Type    *Type   `json:"type,omitempty"`
+	Profile Profile `json:"profile,omitzero"`
+	// Fork is the seq up to which the parent's conversation is this thread's too.
+	Fork int64 `json:"fork,omitempty"`
+}
+
+// Configured replaces a thread's name and settings.
+type Configured struct {
+	Name     string   `json:"name"`
+	Settings Settings `json:"settings"`
+}
+
+// Input is the arrival of something in a thread's inbox.
+type Input struct {
+	Source Source `json:"source"`
+	// Key makes a repeated send a no-op.
+	Key  string `json:"key,omitempty"`
+	From *Ref   `json:"from,omitempty"`
+	Text string `json:"text"`
+	// Wake says that the input deserves a step of its own.
+	Wake bool `json:"wake,omitempty"`
+	// Spec and Note go with a task. The Note tells the user where the helper
+	// differs from what its type asked for.
+	Spec string `json:"spec,omitempty"`
+	Note string `json:"note,omitempty"`
+	// Outcome goes with a report.
+	Outcome *Outcome `json:"outcome,omitempty"`
+}
+
+// Taken moves the whole inbox into the model's context.
+type Taken struct{}
+
+// Sent records, in the sender's thread, a message to another thread.
+type Sent struct {
+	To   Ref    `json:"to"`
+	Text string `json:"text"`
+}
+
+// Moved is a change of status.
+type Moved struct {
+	Status Status `json:"status"`
+	// Cause and Reason say why a thread stopped or failed.
+	Cause  Cause  `json:"cause,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Quiet marks a helper's run as the user's own, whose report wakes nobody.
+	Quiet bool `json:"quiet,omitempty"`
+}
+
+// Replied is a model's reply, or the text that it had written when it was stopped.
+type Replied struct {
+	Model   string    `json:"model"`
+	Reply   llm.Reply `json:"reply"`
+	Partial bool      `json:"partial,omitempty"`
+	// Window is the model's context size, or 0 if unknown.
+	Window int `json:"window,omitempty"`
+}
+
+// Called says what a call is about to do. It is stored before the call runs.
+type Called struct {
+	CallID string      `json:"callId"`
+	Intent tool.Intent `json:"intent"`
+}
+
+// Returned is a call's result.
+type Returned struct {
+	Result llm.Result `json:"result"`
+	Note   string     `json:"note,omitempty"`
+	Denied bool       `json:"denied,omitempty"`
+}
+
+// Asked opens a request to the user.
+type Asked struct {
+	Request Request `json:"request"`
+}
+
+// Answered closes a request. The result of its call closes it too.
+type Answered struct {
+	RequestID string `json:"requestId"`
+	Answer    Answer `json:"answer"`
+}
+
+// Granted adds standing permissions to a top-level thread or to the project.
+type Granted struct {
+	Grants []tool.Grant `json:"grants"`
+}
+
+// Delegated records, in the parent, the helpers that one call started.
+type Delegated struct {
+	Helpers []Ref `json:"helpers"`
+}
+
+func (*Created) Kind() string    { return "created" }
+func (*Configured) Kind() string { return "configured" }
+func (*Input) Kind() string      { return "input" }
+func (*Taken) Kind() string      { return "taken" }
+func (*Sent) Kind() string       { return "sent" }
+func (*Moved) Kind() string      { return "moved" }
+func (*Replied) Kind() string    { return "replied" }
+func (*Called) Kind() string     { return "called" }
+func (*Returned) Kind() string   { return "returned" }
+func (*Asked) Kind() string      { return "asked" }
+func (*Answered) Kind() string   { return "answered" }
+func (*Granted) Kind() string    { return "granted" }
+func (*Delegated) Kind() string  { return "delegated" }
+
+var bodies = []Body{
+	&Created{}, &Configured{}, &Input{}, &Taken{}, &Sent{}, &Moved{}, &Replied{},
+	&Called{}, &Returned{}, &Asked{}, &Answered{}, &Granted{}, &Delegated{},
+}
+
+// Decode reads a stored body.
+func Decode(kind string, data []byte) (Body, error) {
+	for _, example := range bodies {
+		if example.Kind() == kind {
+			body := reflect.New(reflect.TypeOf(example).Elem()).Interface().(Body)
+			return body, json.Unmarshal(data, body)
+		}
+	}
+	return nil, fmt.Errorf("unknown kind of event %q", kind)
+}

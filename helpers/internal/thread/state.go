@@ -1,0 +1,150 @@
+package thread
+
+import (
+	"slices"
+	"strings"
+
+	"fanout/helpers/llm"
+)
+
+// State is what a running thread needs beyond its Summary: the conversation,
+// the inbox and the open calls.
+type State struct {
+	Profile Profile
+	// Inbox holds the events whose Input the model has not seen.
+	Inbox []Event
+	// Open holds the calls of the last reply that have no result yet.
+	Open []OpenCall
+	// Work is what the latest run has produced.
+	Work Work
+	// Reports holds each helper's latest report, by its thread id.
+	Reports map[string]string
+
+	turns   []turn
+	callIDs map[string]bool
+	status  Status
+}
+
+// OpenCall is a call without a result. Announced says that it has a Called event.
+type OpenCall struct {
+	llm.Call
+	Announced bool
+	deed      string
+}
+
+type turn struct {
+	llm.Message
+	// model wrote the turn; empty for the user's side.
+	model string
+}
+
+// NewState returns the state before any event.
+func NewState() *State {
+	return &State{Reports: map[string]string{}, callIDs: map[string]bool{}}
+}
+
+// Apply advances the state. A fork's state is its parent's events up to the
+// fork, then its own.
+func (s *State) Apply(event Event) {
+	switch body := event.Body.(type) {
+	case *Created:
+		s.Profile, s.Inbox, s.Work, s.status = body.Profile, nil, Work{}, Idle
+	case *Input:
+		s.Inbox = append(s.Inbox, event)
+		if body.Source == Report {
+			s.Reports[body.From.ID] = body.Text
+		}
+	case *Taken:
+		for _, input := range s.Inbox {
+			s.addUserPart(llm.Text(envelope(input.Body.(*Input))))
+		}
+		s.Inbox = nil
+	case *Moved:
+		if s.status.AtRest() {
+			s.Work = Work{}
+		}
+		s.status = body.Status
+	case *Replied:
+		s.addReply(body)
+	case *Called:
+		if i := s.open(body.CallID); i >= 0 {
+			s.Open[i].Announced = true
+			s.Open[i].deed = strings.TrimSpace(body.Intent.Verb + " " + body.Intent.Subject)
+		}
+	case *Returned:
+		if i := s.open(body.Result.CallID); i >= 0 {
+			if deed := s.Open[i].deed; deed != "" && !body.Result.IsError {
+				s.Work.Deeds = append(s.Work.Deeds, deed)
+			}
+			s.Open = slices.Delete(s.Open, i, i+1)
+			s.addUserPart(llm.Part{Kind: llm.KindResult, Result: &body.Result})
+		}
+	}
+}
+
+func (s *State) open(callID string) int {
+	return slices.IndexFunc(s.Open, func(call OpenCall) bool { return call.ID == callID })
+}
+
+func (s *State) addReply(replied *Replied) {
+	parts := slices.DeleteFunc(slices.Clone(replied.Reply.Parts), func(part llm.Part) bool {
+		return part.Kind == llm.KindText && strings.TrimSpace(part.Text) == ""
+	})
+	for _, part := range parts {
+		if part.Kind == llm.KindCall {
+			s.Open = append(s.Open, OpenCall{Call: *part.Call})
+			s.callIDs[part.Call.ID] = true
+		}
+	}
+	text := llm.Join(parts, llm.KindText)
+	s.Work.add(text, len(s.Open) == 0 && !replied.Partial)
+	// Vendors refuse a turn that is empty or is reasoning alone.
+	if text != "" || len(s.Open) > 0 {
+		s.turns = append(s.turns, turn{llm.Message{Role: llm.Assistant, Parts: parts}, replied.Model})
+	}
+}
+
+func (s *State) addUserPart(part llm.Part) {
+	if !s.AwaitsReply() {
+		s.turns = append(s.turns, turn{Message: llm.Message{Role: llm.User}})
+	}
+	last := &s.turns[len(s.turns)-1]
+	last.Parts = append(last.Parts, part)
+}
+
+// AwaitsReply reports whether it is the model's turn.
+func (s *State) AwaitsReply() bool {
+	return len(s.turns) > 0 && s.turns[len(s.turns)-1].Role == llm.User
+}
+
+// HasCall reports whether the conversation already holds a call with this id.
+func (s *State) HasCall(id string) bool { return s.callIDs[id] }
+
+// Unread reports whether the inbox holds an input that matches.
+func (s *State) Unread(match func(*Input) bool) bool {
+	return slices.ContainsFunc(s.Inbox, func(event Event) bool { return match(event.Body.(*Input)) })
+}
+
+// Messages returns the conversation as one model may see it: without the
+// reasoning and the raw blocks of any other.
+func (s *State) Messages(model string) []llm.Message {
+	messages := make([]llm.Message, len(s.turns))
+	for i, turn := range s.turns {
+		messages[i] = turn.Message
+		if turn.Role == llm.Assistant && turn.model != model {
+			messages[i].Parts = portable(turn.Parts)
+		}
+	}
+	return messages
+}
+
+func portable(parts []llm.Part) []llm.Part {
+	var kept []llm.Part
+	for _, part := range parts {
+		if part.Kind != llm.KindReasoning {
+			part.Raw = nil
+			kept = append(kept, part)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,156 @@
+package thread
+
+import (
+	"slices"
+
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// Summary is all that scheduling and the list of threads need to know of a
+// thread. The store keeps it beside the log, so start-up replays nothing.
+type Summary struct {
+	ID       string   `json:"id"`
+	Parent   string   `json:"parent,omitempty"`
+	Name     string   `json:"name"`
+	Type     *Type    `json:"type,omitempty"`
+	Settings Settings `json:"settings"`
+	Fork     int64    `json:"fork,omitempty"`
+	// Task is the start of a helper's task.
+	Task string `json:"task,omitempty"`
+
+	Status   Status       `json:"status"`
+	Cause    Cause        `json:"cause,omitempty"`
+	Reason   string       `json:"reason,omitempty"`
+	Quiet    bool         `json:"quiet,omitempty"`
+	Requests []Request    `json:"requests,omitempty"`
+	Grants   []tool.Grant `json:"grants,omitempty"`
+
+	Usage Total `json:"usage"`
+	// Run is the usage of the latest run, which began at RunAt.
+	Run   Total `json:"run"`
+	RunAt int64 `json:"runAt,omitempty"`
+	// Context and Window are the size of the last step and the model's limit, in tokens.
+	Context int `json:"context,omitempty"`
+	Window  int `json:"window,omitempty"`
+
+	// These are the seqs of the first event, of the last, of the last change of
+	// status (which orders the queue), and of the last Taken.
+	First   int64 `json:"first"`
+	Last    int64 `json:"last"`
+	MovedAt int64 `json:"movedAt,omitempty"`
+	TakenAt int64 `json:"takenAt,omitempty"`
+	// UpdatedAt is the time of the last event.
+	UpdatedAt int64 `json:"updatedAt"`
+}
+
+// Total adds up the usage of steps.
+type Total struct {
+	InputTokens  int     `json:"inputTokens"`
+	OutputTokens int     `json:"outputTokens"`
+	CostUSD      float64 `json:"costUsd"`
+	Unpriced     bool    `json:"unpriced,omitempty"`
+}
+
+// Cost is nil if the price of any step is unknown.
+func (t Total) Cost() *float64 {
+	if t.Unpriced {
+		return nil
+	}
+	return &t.CostUSD
+}
+
+func (t *Total) add(usage llm.Usage) {
+	t.InputTokens += usage.InputTokens
+	t.OutputTokens += usage.OutputTokens
+	if usage.CostUSD == nil {
+		t.Unpriced = true
+	} else {
+		t.CostUSD += *usage.CostUSD
+	}
+}
+
+// Ref names the thread.
+func (s Summary) Ref() Ref { return Ref{ID: s.ID, Name: s.Name} }
+
+// IsHelper reports whether the thread has a parent.
+func (s Summary) IsHelper() bool { return s.Parent != "" }
+
+// taskPreview bounds the part of a task that a summary holds, in characters.
+const taskPreview = 2000
+
+// Apply returns the summary after an event. It never writes to memory that s
+// shares, so a copy is a snapshot.
+func (s Summary) Apply(event Event) Summary {
+	s.Last, s.UpdatedAt = event.Seq, event.At
+	switch body := event.Body.(type) {
+	case *Created:
+		s.ID, s.First, s.Status = event.Thread, event.Seq, Idle
+		s.Parent, s.Name, s.Type, s.Settings = body.Parent, body.Name, body.Type, body.Settings
+		s.Fork = body.Fork
+	case *Configured:
+		s.Name, s.Settings = body.Name, body.Settings
+	case *Input:
+		if body.Source == Task {
+			s.Task = Shorten(body.Text, taskPreview)
+		}
+		// A parent that writes to a helper expects to hear from it.
+		s.Quiet = s.Quiet && body.Source != Message
+	case *Taken:
+		s.TakenAt = event.Seq
+	case *Moved:
+		if s.Status.AtRest() {
+			s.Run, s.RunAt, s.Quiet = Total{}, 0, body.Quiet
+		}
+		if body.Status == Working {
+			s.RunAt = event.At
+		}
+		s.Status, s.Cause, s.Reason, s.MovedAt = body.Status, body.Cause, body.Reason, event.Seq
+	case *Replied:
+		if usage := body.Reply.Usage; !body.Partial {
+			s.Usage.add(usage)
+			s.Run.add(usage)
+			s.Context, s.Window = usage.InputTokens+usage.OutputTokens, body.Window
+		}
+	case *Asked:
+		s.Requests, s.Status = append(slices.Clip(s.Requests), body.Request), Waiting
+	case *Answered:
+		s.closeRequests(func(r Request) bool { return r.ID == body.RequestID })
+	case *Returned:
+		s.closeRequests(func(r Request) bool { return r.CallID == body.Result.CallID })
+	case *Granted:
+		s.Grants = slices.Concat(s.Grants, body.Grants)
+	}
+	return s
+}
+
+func (s *Summary) closeRequests(closed func(Request) bool) {
+	s.Requests = slices.DeleteFunc(slices.Clone(s.Requests), closed)
+	if len(s.Requests) == 0 {
+		s.Requests = nil
+		if s.Status == Waiting {
+			s.Status = Working
+		}
+	}
+}
+
+// Shorten cuts text to at most limit characters, marking the cut with an ellipsis.
+func Shorten(text string, limit int) string {
+	if _, rest := Cut(text, limit); rest == "" {
+		return text
+	}
+	head, _ := Cut(text, limit-1)
+	return head + "…"
+}
+
+// Cut splits text after count characters.
+func Cut(text string, count int) (head, rest string) {
+	if len(text) > count {
+		for offset := range text {
+			if count--; count < 0 {
+				return text[:offset], text[offset:]
+			}
+		}
+	}
+	return text, ""
+}

@@ -1,0 +1,134 @@
+package thread
+
+import (
+	"strings"
+
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// Status is where a thread stands.
+type Status string
+
+// The statuses. A top-level thread ends its runs Idle, a helper Finished.
+const (
+	Idle     Status = "idle"
+	Queued   Status = "queued"
+	Working  Status = "working"
+	Waiting  Status = "waiting" // for the user
+	Finished Status = "finished"
+	Stopped  Status = "stopped"
+	Failed   Status = "failed"
+)
+
+// Running reports whether the thread has a goroutine, and so holds a slot.
+func (s Status) Running() bool { return s == Working || s == Waiting }
+
+// AtRest reports whether nothing more happens without new input.
+func (s Status) AtRest() bool { return !s.Running() && s != Queued }
+
+// Cause is why a thread stopped, or for one that failed, the llm.Fault.
+type Cause string
+
+// The causes of a stop.
+const (
+	ByUser      Cause = "user"
+	ByParent    Cause = "parent"
+	Interrupted Cause = "interrupted" // by a quit or a crash
+)
+
+// Source is the kind of an Input.
+type Source string
+
+// The kinds of Input. A notice is the app's own word to the model.
+const (
+	FromUser Source = "user"
+	Task     Source = "task"
+	Message  Source = "message"
+	Report   Source = "report"
+	Notice   Source = "notice"
+)
+
+// Ref names a thread.
+type Ref struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// Settings are what the user chooses for a thread. A helper with no Mode
+// follows its parent's.
+type Settings struct {
+	Model  string     `json:"model"`
+	Effort llm.Effort `json:"effort"`
+	Mode   tool.Mode  `json:"mode"`
+	// Spec is the path of the spec that the thread implements.
+	Spec string `json:"spec"`
+}
+
+// Type identifies a helper's type as it was when the helper started.
+type Type struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+	// Replaces is set when a project's file stands in for a built-in type.
+	Replaces bool `json:"replaces,omitempty"`
+}
+
+// Profile is what a helper keeps of its type, whatever happens to the file.
+type Profile struct {
+	Instructions string `json:"instructions"`
+	// Tools narrows what the helper may call. Nil means no limit.
+	Tools []string `json:"tools"`
+}
+
+// Outcome is how a helper's run ended.
+type Outcome struct {
+	Status Status `json:"status"`
+	Reason string `json:"reason,omitempty"`
+	Millis int64  `json:"millis"`
+	// CostUSD is the cost of the run, or nil if a price is unknown.
+	CostUSD *float64 `json:"costUsd"`
+}
+
+// Request is an approval or a question that waits for the user.
+type Request struct {
+	ID     string `json:"id"`
+	CallID string `json:"callId"`
+	// Summary is one line: "edit power.zen", or the question.
+	Summary string `json:"summary"`
+	// Intent is set for an approval, with the Grants that a standing permission would add.
+	Intent *tool.Intent `json:"intent,omitempty"`
+	Grants []tool.Grant `json:"grants,omitempty"`
+	// Question is set for a question.
+	Question string   `json:"question,omitempty"`
+	Options  []string `json:"options,omitempty"`
+}
+
+// Verdict is the kind of an Answer.
+type Verdict string
+
+// The verdicts. Reply answers a question; Deny also leaves one unanswered.
+const (
+	Allow        Verdict = "allow"
+	AllowThread  Verdict = "allow-thread"
+	AllowProject Verdict = "allow-project"
+	Deny         Verdict = "deny"
+	Reply        Verdict = "reply"
+)
+
+// Answer is the user's word on a Request. Text is the reply, or the reason for a denial.
+type Answer struct {
+	Verdict Verdict `json:"verdict"`
+	Text    string  `json:"text,omitempty"`
+}
+
+// Names lists threads in prose: "Faraday, Hopper and Lovelace".
+func Names(refs []Ref) string {
+	names := make([]string, len(refs))
+	for i, ref := range refs {
+		names[i] = ref.Name
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}

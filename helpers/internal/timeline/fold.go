@@ -1,0 +1,148 @@
+package timeline
+
+import (
+	"slices"
+
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/llm"
+)
+
+// Timeline is the rows of one thread, as of the last event applied.
+type Timeline struct {
+	rows []Row
+	// event is the one being applied, or the last.
+	event thread.Event
+	// pending holds the rows of user messages that the model has not seen.
+	pending []int
+	// startRow is the Started row of the current step, or -1.
+	startRow int
+	// thought is reasoning that waits for the call it led to.
+	thought string
+	// calls are by their id, and asking by the id of their open request.
+	calls, asking map[string]*call
+}
+
+// New returns the timeline before any event.
+func New() *Timeline {
+	return &Timeline{startRow: -1, calls: map[string]*call{}, asking: map[string]*call{}}
+}
+
+// Seq returns the seq of the last event applied.
+func (t *Timeline) Seq() int64 { return t.event.Seq }
+
+// Len returns the number of rows.
+func (t *Timeline) Len() int { return len(t.rows) }
+
+// Page returns at most count rows that precede an index.
+func (t *Timeline) Page(before, count int) []Row {
+	before = min(max(before, 0), len(t.rows))
+	return append([]Row{}, t.rows[max(0, before-count):before]...)
+}
+
+// Since returns the rows that events after seq have added or changed.
+func (t *Timeline) Since(seq int64) []Row {
+	rows := []Row{}
+	for i := range t.rows {
+		if t.rows[i].changedAt > seq {
+			rows = append(rows, t.rows[i])
+		}
+	}
+	return rows
+}
+
+// Apply advances the timeline. It never writes to a row that it has handed out.
+func (t *Timeline) Apply(event thread.Event) {
+	t.event = event
+	switch body := event.Body.(type) {
+	case *thread.Input:
+		t.applyInput(body)
+	case *thread.Taken:
+		for _, index := range t.pending {
+			t.edit(index).Pending = false
+		}
+		t.pending = nil
+	case *thread.Sent:
+		t.add(Row{Kind: Sent, Threads: []thread.Ref{body.To}, Text: body.Text})
+	case *thread.Moved:
+		if kind, ok := map[thread.Status]RowKind{thread.Stopped: Stopped, thread.Failed: Failed}[body.Status]; ok {
+			t.add(Row{Kind: kind, Text: body.Reason, Cause: body.Cause})
+		}
+	case *thread.Replied:
+		t.applyReply(body)
+	case *thread.Delegated:
+		if t.startRow < 0 {
+			t.startRow = t.add(Row{Kind: Started})
+		}
+		row := t.edit(t.startRow)
+		row.Threads = slices.Concat(row.Threads, body.Helpers)
+	case *thread.Called:
+		t.applyCalled(body)
+	case *thread.Asked:
+		t.applyAsked(body.Request)
+	case *thread.Answered:
+		t.applyAnswered(body)
+	case *thread.Returned:
+		t.applyReturned(body)
+	}
+}
+
+func (t *Timeline) applyInput(input *thread.Input) {
+	switch input.Source {
+	case thread.FromUser:
+		t.pending = append(t.pending, t.add(Row{Kind: User, Text: input.Text, Pending: true}))
+	case thread.Task:
+		t.add(Row{Kind: Task, Threads: []thread.Ref{*input.From}, Text: input.Text, Spec: input.Spec})
+		if input.Note != "" {
+			t.add(Row{Kind: Notice, Text: input.Note})
+		}
+	case thread.Message:
+		t.add(Row{Kind: Message, Threads: []thread.Ref{*input.From}, Text: input.Text})
+	case thread.Report:
+		t.add(Row{Kind: Report, Threads: []thread.Ref{*input.From}, Text: input.Text, Outcome: input.Outcome})
+	}
+}
+
+func (t *Timeline) applyReply(replied *thread.Replied) {
+	t.startRow = -1
+	t.flushThought()
+	parts, calls := replied.Reply.Parts, 0
+	for _, part := range parts {
+		if part.Kind == llm.KindCall {
+			t.calls[part.Call.ID] = &call{tool: part.Call.Name, row: -1}
+			calls++
+		}
+	}
+	text := llm.Join(parts, llm.KindText)
+	// Reasoning between two calls goes with the second, so that they share a line.
+	if t.thought = llm.Join(parts, llm.KindReasoning); text != "" || calls == 0 || !t.endsWithTools() {
+		t.flushThought()
+	}
+	if text != "" {
+		t.add(Row{Kind: Prose, Text: text})
+	}
+	switch {
+	case replied.Reply.Stop == llm.StopLength:
+		t.add(Row{Kind: Notice, Text: "The reply was cut at the model's output limit."})
+	case replied.Reply.Stop == llm.StopEnd && text == "" && calls == 0:
+		t.add(Row{Kind: Notice, Text: "The model's reply was empty."})
+	}
+}
+
+func (t *Timeline) flushThought() {
+	if thought := t.thought; thought != "" {
+		t.thought = ""
+		t.add(Row{Kind: Reasoning, Text: thought})
+	}
+}
+
+func (t *Timeline) add(row Row) (index int) {
+	t.flushThought()
+	row.Index, row.At, row.changedAt = len(t.rows), t.event.At, t.event.Seq
+	t.rows = append(t.rows, row)
+	return row.Index
+}
+
+func (t *Timeline) edit(index int) *Row {
+	t.rows[index].changedAt = t.event.Seq
+	return &t.rows[index]
+}

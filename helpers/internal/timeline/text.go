@@ -1,0 +1,70 @@
+package timeline
+
+import (
+	"cmp"
+	"strings"
+
+	"fanout/helpers/internal/thread"
+)
+
+// String words a row as the window does, with everything expanded.
+func (r Row) String() string {
+	from := thread.Names(r.Threads)
+	switch r.Kind {
+	case User:
+		return block("You", r.Text)
+	case Reasoning:
+		return block("Reasoning", r.Text)
+	case Tools:
+		lines := make([]string, len(r.Calls))
+		for i, c := range r.Calls {
+			lines[i] = c.String()
+		}
+		return block(r.Text, lines...)
+	case Started:
+		return from + " started working"
+	case Task:
+		if r.Spec != "" {
+			return block("Task from "+from, r.Text, "Spec: "+r.Spec)
+		}
+		return block("Task from "+from, r.Text)
+	case Message:
+		return block("Message from "+from, r.Text)
+	case Sent:
+		return block("Message to "+from, r.Text)
+	case Report:
+		ended := map[thread.Status]string{thread.Finished: " finished", thread.Failed: " failed", thread.Stopped: " was stopped"}
+		return block(from+ended[r.Outcome.Status], r.Outcome.Reason, r.Text, "Open "+from+" thread")
+	case Question:
+		return block("Question", r.Text, "Answer: "+cmp.Or(r.Answer, "none"))
+	case Spec:
+		return "Spec written: " + r.Spec
+	case Failed:
+		return block("Failed", r.Text)
+	default:
+		return r.Text
+	}
+}
+
+func (c Call) String() string {
+	line := c.Label + " " + c.Subject
+	switch {
+	case c.State == CallAsking:
+		return line + " (waiting for you)"
+	case c.State == CallDone && c.Note == "":
+		return line
+	}
+	return line + " (" + cmp.Or(c.Note, string(c.State)) + ")"
+}
+
+// block indents texts under a heading, so that none can pass for a row.
+func block(heading string, texts ...string) string {
+	var out strings.Builder
+	out.WriteString(heading)
+	for _, text := range texts {
+		for line := range strings.Lines(text) {
+			out.WriteString(strings.TrimRight("\n  "+strings.TrimRight(line, "\r\n"), " "))
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,106 @@
+// Package helpers is the core of Fanout: open a project, send to its threads,
+// answer them, stop them and watch them.
+package helpers
+
+import (
+	"errors"
+	"sync"
+
+	"fanout/helpers/internal/engine"
+	"fanout/helpers/internal/store"
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// ErrLocked is returned by Open while another process has the project's log.
+var ErrLocked = store.ErrLocked
+
+// Refusal is an error in what was asked, as opposed to a failure to do it.
+type Refusal = engine.Refusal
+
+// Options says which project to open, and with what.
+type Options struct {
+	// Dir is the project's folder: absolute, with symbolic links resolved.
+	Dir string
+	// DataDir holds this project's log.
+	DataDir string
+	Models  llm.Source
+	// Tools are offered to the agents, beside those for delegating and asking.
+	Tools []tool.Tool
+	// Changed, if set, is called whenever a thread or its timeline changes. It
+	// must return at once and must not call the Project.
+	Changed func()
+}
+
+// Project is an open project. Its methods are safe from any goroutine, and
+// those that change something return once the change is on disk.
+type Project struct {
+	options Options
+	store   *store.Store
+	engine  *engine.Engine
+
+	mu sync.Mutex
+	// folds caches the timelines looked at last, latest first.
+	folds []*fold
+}
+
+// Open takes the project's log. Threads that were at work when it was last
+// open show as stopped; nothing runs by itself.
+func Open(options Options) (*Project, error) {
+	if options.Changed == nil {
+		options.Changed = func() {}
+	}
+	log, err := store.Open(options.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{options: options, store: log}
+	p.engine, err = engine.Open(engine.Options{
+		Project: options.Dir, Store: log, Models: options.Models, Equip: p.equip, Changed: options.Changed,
+	})
+	if err != nil {
+		return nil, errors.Join(err, log.Close())
+	}
+	return p, nil
+}
+
+// Close interrupts all work and releases the log.
+func (p *Project) Close() error { return errors.Join(p.engine.Close(), p.store.Close()) }
+
+// New creates a top-level thread and, unless text is empty, sends it. A repeat
+// with the same non-empty key returns the same thread.
+func (p *Project) New(key string, settings Settings, text string) (id string, err error) {
+	if settings.Spec, err = p.specPath(settings.Spec); err != nil {
+		return "", err
+	}
+	return p.engine.Create(key, settings, text)
+}
+
+// Send types into a thread. A repeat with the same non-empty key does nothing.
+func (p *Project) Send(id, key, text string) error { return p.engine.Send(id, key, text) }
+
+// Configure changes a thread's settings, from its next step on.
+func (p *Project) Configure(id string, change func(*Settings)) error {
+	var wanted Settings
+	change(&wanted)
+	spec, err := p.specPath(wanted.Spec)
+	if err != nil {
+		return err
+	}
+	return p.engine.Configure(id, func(settings *Settings) {
+		if change(settings); spec != "" {
+			settings.Spec = spec
+		}
+	})
+}
+
+// Answer closes one of a thread's open requests.
+func (p *Project) Answer(id, requestID string, answer Answer) error {
+	return p.engine.Answer(id, requestID, answer)
+}
+
+// Stop ends a thread's run and, with all, those of its helpers.
+func (p *Project) Stop(id string, all bool) error { return p.engine.Stop(id, all) }
+
+// Resume continues a thread that stopped or failed, and its interrupted helpers.
+func (p *Project) Resume(id string) error { return p.engine.Resume(id) }

@@ -1,0 +1,59 @@
+package helpers
+
+import (
+	"strings"
+
+	"fanout/helpers/internal/timeline"
+)
+
+// Text returns a thread's whole timeline in the window's words, followed by
+// what it and its helpers are doing or asking now.
+func (p *Project) Text(id string) (string, error) {
+	var blocks []string
+	if err := p.withTimeline(id, func(t *timeline.Timeline, live Live) {
+		for _, row := range t.Page(t.Len(), t.Len()) {
+			blocks = append(blocks, row.String())
+		}
+		if live.Text != "" {
+			blocks = append(blocks, live.Text)
+		}
+	}); err != nil {
+		return "", err
+	}
+	threads, _ := p.Threads(0)
+	var now []string
+	for _, t := range threads {
+		if t.ID == id || t.Parent != nil && *t.Parent == id {
+			now = append(now, t.Doing()...)
+		}
+	}
+	if len(now) > 0 {
+		blocks = append(blocks, strings.Join(now, "\n"))
+	}
+	return strings.Join(blocks, "\n\n"), nil
+}
+
+// Doing words what a thread is doing, or each thing that it asks. It is empty
+// for a thread at rest.
+func (t Thread) Doing() (lines []string) {
+	who := "The agent"
+	if t.Parent != nil {
+		who = t.Name
+	}
+	for _, request := range t.Requests {
+		asks := "asks: "
+		if request.Intent != nil {
+			asks = "wants to "
+		}
+		lines = append(lines, who+" "+asks+request.Summary+" (waiting for you, request "+request.ID+")")
+	}
+	switch {
+	case lines != nil || t.Status.AtRest():
+		return lines
+	case !t.Status.Running():
+		return []string{who + " is queued"}
+	case t.Parent == nil:
+		return []string{t.Activity}
+	}
+	return []string{who + ": " + t.Activity}
+}

@@ -1,0 +1,72 @@
+package helpers
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"fanout/helpers/internal/catalog"
+	"fanout/helpers/internal/engine"
+	"fanout/helpers/internal/thread"
+)
+
+// Threads returns, oldest first, the threads that have changed since a cursor
+// (all of them for 0), and the next cursor.
+func (p *Project) Threads(since int64) (threads []Thread, cursor int64) {
+	views, cursor := p.engine.Views(since)
+	threads = make([]Thread, len(views))
+	for i, view := range views {
+		threads[i] = describe(view)
+	}
+	return threads, cursor
+}
+
+// Find returns the thread with an id, or the one helper with a name in any case.
+func (p *Project) Find(idOrName string) (Thread, error) {
+	if view, _, err := p.engine.Live(idOrName); err == nil {
+		return describe(view), nil
+	}
+	views, _ := p.engine.Views(0)
+	names := map[string]string{}
+	var found engine.View
+	var choices []string
+	for _, view := range views {
+		names[view.ID] = view.Name
+		if view.IsHelper() && strings.EqualFold(view.Name, idOrName) {
+			found, choices = view, append(choices, fmt.Sprintf("%s  (helper of %q)", view.ID, names[view.Parent]))
+		}
+	}
+	switch len(choices) {
+	case 0:
+		return Thread{}, Refusal(fmt.Sprintf("there is no thread or helper %q; `fanout threads` lists them", idOrName))
+	case 1:
+		return describe(found), nil
+	}
+	return Thread{}, Refusal(fmt.Sprintf("%d helpers are named %s; give the id of one:\n%s", len(choices), found.Name, strings.Join(choices, "\n")))
+}
+
+func describe(view engine.View) Thread {
+	t := Thread{
+		ID: view.ID, Name: view.Name, Task: view.Task,
+		Status: view.Status, Reason: view.Reason, Interrupted: view.Cause == thread.Interrupted,
+		Activity: view.Activity, AwaitsHelpers: view.AwaitsHelpers, Requests: append([]Request{}, view.Requests...),
+		Model: view.Settings.Model, Effort: view.Settings.Effort, Mode: view.Settings.Mode, Spec: view.Settings.Spec,
+		Usage: Usage{
+			InputTokens: view.Usage.InputTokens, OutputTokens: view.Usage.OutputTokens, CostUSD: view.Usage.Cost(),
+			Context: view.Context, Window: view.Window,
+		},
+		Order: view.First, UpdatedAt: view.UpdatedAt,
+	}
+	if view.IsHelper() {
+		t.Parent, t.Type = new(view.Parent), new(view.Type.Name)
+		t.TypeLabel, t.Replaced = view.Type.Label, view.Type.Replaces
+	}
+	return t
+}
+
+// LoadCatalog reads the helper types of the project in dir.
+func LoadCatalog(dir string) Catalog { return catalog.Load(dir) }
+
+// WatchCatalog calls changed whenever the project's helper types may have
+// changed, until ctx ends.
+func WatchCatalog(ctx context.Context, dir string, changed func()) { catalog.Watch(ctx, dir, changed) }

@@ -1,0 +1,78 @@
+package helpers
+
+import (
+	"fmt"
+	"slices"
+
+	"fanout/helpers/internal/timeline"
+)
+
+const (
+	pageSize    = 200
+	cachedFolds = 8
+)
+
+type fold struct {
+	id string
+	*timeline.Timeline
+}
+
+// withTimeline brings a thread's rows up to the instant of its Live, so that a
+// reply is in exactly one of the two, and passes both to use.
+func (p *Project) withTimeline(id string, use func(*timeline.Timeline, Live)) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	view, live, err := p.engine.Live(id)
+	if err != nil {
+		return err
+	}
+	f := &fold{id, timeline.New()}
+	if i := slices.IndexFunc(p.folds, func(f *fold) bool { return f.id == id }); i >= 0 {
+		f = p.folds[i]
+		p.folds = slices.Delete(p.folds, i, i+1)
+	}
+	if f.Seq() < view.Last {
+		if err := p.store.Replay(id, f.Seq(), view.Last, f.Apply); err != nil {
+			return err
+		}
+	}
+	p.folds = slices.Insert(p.folds[:min(len(p.folds), cachedFolds-1)], 0, f)
+	use(f.Timeline, live)
+	return nil
+}
+
+// Timeline returns the rows that have changed since a cursor, or for 0 the last page.
+func (p *Project) Timeline(id string, cursor int64) (part Timeline, err error) {
+	err = p.withTimeline(id, func(t *timeline.Timeline, live Live) {
+		if part = (Timeline{Cursor: t.Seq(), Live: live}); cursor == 0 {
+			part.Rows = t.Page(t.Len(), pageSize)
+		} else {
+			part.Rows = t.Since(cursor)
+		}
+	})
+	return part, err
+}
+
+// Rows returns the page of rows before an index.
+func (p *Project) Rows(id string, before int) (rows []Row, err error) {
+	err = p.withTimeline(id, func(t *timeline.Timeline, _ Live) { rows = t.Page(before, pageSize) })
+	return rows, err
+}
+
+// Detail returns what one of a thread's tool calls did.
+func (p *Project) Detail(id, callID string) (Detail, error) {
+	detail := Detail{Images: []string{}}
+	var sources []int64
+	if err := p.withTimeline(id, func(t *timeline.Timeline, _ Live) { sources = t.Sources(callID) }); err != nil {
+		return detail, err
+	}
+	if sources == nil {
+		return detail, Refusal(fmt.Sprintf("the thread has no call %q", callID))
+	}
+	for _, seq := range sources {
+		if err := p.store.Replay(id, seq-1, seq, detail.Apply); err != nil {
+			return detail, err
+		}
+	}
+	return detail, nil
+}

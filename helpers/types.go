@@ -1,0 +1,83 @@
+package helpers
+
+import (
+	"fanout/helpers/internal/catalog"
+	"fanout/helpers/internal/engine"
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/timeline"
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+type (
+	// Status is one of idle, queued, working, waiting, finished, stopped and failed.
+	Status = thread.Status
+	// Settings are a thread's model, effort, mode and spec.
+	Settings = thread.Settings
+	// Request is an approval or a question that waits for the user.
+	Request = thread.Request
+	// Answer is the user's word on a Request. Its Verdict is one of allow,
+	// allow-thread, allow-project, deny and reply.
+	Answer = thread.Answer
+	// Row is one entry of a timeline.
+	Row = timeline.Row
+	// Detail is what one tool call did, in full.
+	Detail = timeline.Detail
+	// Live is what a running thread has produced and not yet stored.
+	Live = engine.Live
+	// Catalog lists a project's helper types and the files that were skipped.
+	Catalog = catalog.Set
+)
+
+// Thread describes a thread as it is now.
+type Thread struct {
+	ID     string  `json:"id"`
+	Parent *string `json:"parent"`
+	Name   string  `json:"name"`
+	// Type, TypeLabel and Task describe a helper. Replaced says that a file of
+	// the project stood in for the built-in type.
+	Type      *string `json:"type"`
+	TypeLabel string  `json:"typeLabel,omitempty"`
+	Replaced  bool    `json:"replaced,omitempty"`
+	Task      string  `json:"task,omitempty"`
+
+	Status Status `json:"status"`
+	// Reason says why the thread stopped or failed. Interrupted marks a stop by a quit or crash.
+	Reason      string `json:"reason,omitempty"`
+	Interrupted bool   `json:"interrupted,omitempty"`
+	// Activity is what a running thread is doing: "Reading power.zen…".
+	Activity string `json:"activity,omitempty"`
+	// AwaitsHelpers is set during a wait, which a message from the user ends.
+	AwaitsHelpers bool      `json:"awaitsHelpers,omitempty"`
+	Requests      []Request `json:"requests"`
+
+	Model  string     `json:"model"`
+	Effort llm.Effort `json:"effort"`
+	// Mode is the mode in force: for a helper, never more than its parent's.
+	Mode  tool.Mode `json:"mode"`
+	Spec  string    `json:"spec,omitempty"`
+	Usage Usage     `json:"usage"`
+
+	// Order rises with the time of creation. UpdatedAt is in Unix milliseconds.
+	Order     int64 `json:"order"`
+	UpdatedAt int64 `json:"updatedAt"`
+}
+
+// Usage is what a thread has used, without its helpers.
+type Usage struct {
+	InputTokens  int `json:"inputTokens"`
+	OutputTokens int `json:"outputTokens"`
+	// CostUSD is nil if a price is unknown.
+	CostUSD *float64 `json:"costUsd"`
+	// Context is the size of the last step and Window the model's limit (0 if unknown), in tokens.
+	Context int `json:"context"`
+	Window  int `json:"window"`
+}
+
+// Timeline is a part of a thread's rows, with what is happening after the last.
+type Timeline struct {
+	Rows []Row `json:"rows"`
+	// Cursor, passed back, asks for only the rows that have changed since.
+	Cursor int64 `json:"cursor"`
+	Live   Live  `json:"live"`
+}
