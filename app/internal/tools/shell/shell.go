@@ -1,24 +1,191 @@
 // Package shell holds the tools that run commands on a pseudo-terminal.
 package shell
 
-import "fanout/helpers/tool"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"fanout/helpers/tool"
+)
+
+const (
+	defaultTimeout = 120 * time.Second
+	maxTimeout     = 24 * time.Hour
+	// maxCommand is under the 128 KB that Linux allows one argument.
+	maxCommand = 100_000
+)
+
+var errClosed = errors.New("the project is closed, so no command can run")
 
 // Options say where commands run, and with what environment.
 type Options struct {
+	// Project is the folder in which commands start.
 	Project string
+	// Environ is the app's own environment, which the login shell adds to.
 	Environ []string
-	Setup   func() string
-	Hide    []string
+	// Setup returns the project's set-up command, if any. It may be nil.
+	Setup func() string
+	// Hide names variables that commands never get, whoever sets them.
+	Hide []string
 }
 
 // Shell runs the commands of one project.
-type Shell struct{}
+type Shell struct {
+	options Options
+	environ environ
 
-// New does no work.
-func New(Options) *Shell { return &Shell{} }
+	mu        sync.Mutex
+	closed    bool
+	processes map[*process]bool
+	jobs      map[string]*job
+	lastJob   int
+}
+
+// New returns a Shell. Nothing runs until the first command.
+func New(options Options) *Shell {
+	return &Shell{
+		options:   options,
+		environ:   environ{turn: make(chan struct{}, 1), profileTimeout: profileTimeout},
+		processes: map[*process]bool{},
+		jobs:      map[string]*job{},
+	}
+}
 
 // Tools returns shell, shell_output and shell_stop.
-func (s *Shell) Tools() []tool.Tool { return nil }
+func (s *Shell) Tools() []tool.Tool {
+	return []tool.Tool{
+		tool.New("shell", "Run a "+language+" command. Each starts afresh in the project folder and gets no input.", tool.Command, s.prepare),
+		tool.New("shell_output", "Get a background command's new output and its state.", tool.Command, s.prepareOutput),
+		tool.New("shell_stop", "Stop a background command.", tool.Command, s.prepareStop),
+	}
+}
 
-// Close returns when every process is gone.
-func (s *Shell) Close() {}
+// Close ends every process, and returns when they are gone.
+func (s *Shell) Close() {
+	s.mu.Lock()
+	s.closed = true
+	var ending []*process
+	for p := range s.processes {
+		p.stop()
+		ending = append(ending, p)
+	}
+	s.mu.Unlock()
+	for _, p := range ending {
+		<-p.gone
+	}
+}
+
+// start runs a program, which lasts with all that it starts until life ends at most.
+func (s *Shell) start(life context.Context, argv, env []string, out *output) (*process, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil, errClosed
+	}
+	if err := life.Err(); err != nil {
+		return nil, err
+	}
+	p, err := spawn(program{Argv: argv, Env: env, Dir: s.options.Project}, without(s.options.Environ, s.options.Hide), out)
+	if err != nil {
+		return nil, fmt.Errorf("the command could not start: %w", err)
+	}
+	s.processes[p] = true
+	release := context.AfterFunc(life, p.stop)
+	go func() {
+		<-p.gone
+		release()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.processes, p)
+	}()
+	return p, nil
+}
+
+type shellArgs struct {
+	Command    string  `json:"command"`
+	Timeout    float64 `json:"timeout_s,omitempty" jsonschema:"default 120; none in the background"`
+	Background bool    `json:"background,omitempty" jsonschema:"return an id at once, for shell_output and shell_stop"`
+}
+
+func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.Action, error) {
+	command := strings.TrimLeft(args.Command, " \t\n")
+	switch {
+	case strings.TrimSpace(command) == "":
+		return tool.Action{}, errors.New("command is empty")
+	case strings.ContainsRune(command, 0):
+		return tool.Action{}, errors.New("command holds a NUL character, which no shell can take")
+	case len(command) > maxCommand:
+		return tool.Action{}, fmt.Errorf("command has %d bytes; the limit is %d, so write long text with write_file", len(command), maxCommand)
+	case args.Timeout < 0:
+		return tool.Action{}, errors.New("timeout_s cannot be negative")
+	}
+	timeout := seconds(args.Timeout, maxTimeout)
+	if env.Background == nil {
+		env.Background = context.Background()
+	}
+	intent := tool.Intent{Targets: targets(command), Verb: "run", Subject: command, Activity: "Running " + brief(command) + "…"}
+	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
+		variables, warning, err := s.environment(ctx)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		var result tool.Result
+		if args.Background {
+			result, err = s.background(env, command, variables, timeout)
+		} else {
+			result, err = s.foreground(ctx, env, command, variables, timeout)
+		}
+		result.Text = warning + result.Text
+		return result, err
+	}}, nil
+}
+
+func (s *Shell) foreground(ctx context.Context, env tool.Env, command string, variables []string, timeout time.Duration) (tool.Result, error) {
+	if timeout == 0 {
+		timeout = defaultTimeout
+	}
+	out := &output{stream: env.Output}
+	p, err := s.start(env.Background, commandLine(command, variables), variables, out)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	timedOut := p.wait(ctx, timeout)
+	text := out.take()
+	switch {
+	case timedOut:
+		return ended(text, fmt.Sprintf("Timed out after %g s and was stopped. Raise timeout_s, or use background.", timeout.Seconds()), "timed out"), nil
+	case p.stopped.Load():
+		return ended(text, "Stopped.", "stopped"), nil
+	case p.code != 0:
+		return ended(text, fmt.Sprintf("Exit status %d.", p.code), fmt.Sprintf("exit %d", p.code)), nil
+	case text == "":
+		return tool.Result{Text: "[No output.]"}, nil
+	}
+	return tool.Result{Text: text}, nil
+}
+
+// ended is the result of a command that did not succeed.
+func ended(text, how, note string) tool.Result {
+	return tool.Result{Text: withState(text, how), Failed: true, Note: note}
+}
+
+func withState(text, state string) string {
+	if text != "" {
+		text += "\n"
+	}
+	return text + "[" + state + "]"
+}
+
+func seconds(n float64, limit time.Duration) time.Duration {
+	return time.Duration(min(max(n, 0), limit.Seconds()) * float64(time.Second))
+}
+
+// brief is the start of a command, for one line on the screen.
+func brief(command string) string {
+	line, _, _ := strings.Cut(command, "\n")
+	return strings.TrimSpace(fmt.Sprintf("%.60s", line))
+}

@@ -1,0 +1,128 @@
+package shell
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"fanout/helpers/tool"
+)
+
+const maxWait = 10 * time.Minute
+
+// job is a command in the background. Only the thread that started it knows it.
+type job struct {
+	id, thread, command string
+	process             *process
+	out                 *output
+	// life ends with the thread's Background, or at the time-out.
+	life context.Context
+}
+
+func (s *Shell) background(env tool.Env, command string, variables []string, timeout time.Duration) (tool.Result, error) {
+	life, release := env.Background, func() {}
+	if timeout > 0 {
+		life, release = context.WithTimeout(life, timeout)
+	}
+	j := &job{thread: env.Thread, command: command, out: &output{}, life: life}
+	var err error
+	if j.process, err = s.start(life, commandLine(command, variables), variables, j.out); err != nil {
+		release()
+		return tool.Result{}, err
+	}
+	go func() {
+		<-j.process.gone
+		release()
+	}()
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lastJob++
+	j.id = fmt.Sprintf("bg-%d", s.lastJob)
+	s.jobs[j.id] = j
+	context.AfterFunc(env.Background, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.jobs, j.id)
+	})
+	return tool.Result{Text: "Started in the background as " + j.id + ".", Note: "in the background"}, nil
+}
+
+func (s *Shell) job(thread, id string) (*job, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var ids []string
+	for _, j := range s.jobs {
+		if j.thread == thread && j.id == id {
+			return j, nil
+		} else if j.thread == thread {
+			ids = append(ids, j.id)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, fmt.Errorf("this thread has no background command %.40q; they end when a thread is stopped or a helper finishes", id)
+	}
+	slices.Sort(ids)
+	return nil, fmt.Errorf("this thread has no background command %.40q; it has %s", id, strings.Join(ids, ", "))
+}
+
+// intent has no effect to approve: the command itself was approved.
+func (j *job) intent(verb, activity string) tool.Intent {
+	return tool.Intent{Effect: tool.None, Verb: verb, Subject: j.command, Activity: activity + " " + brief(j.command) + "…"}
+}
+
+// report hands over the output since the last report.
+func (j *job) report() tool.Result {
+	// Looking first means that a final state comes with all of the output.
+	gone := closed(j.process.gone)
+	text := j.out.take()
+	switch stopped := j.process.stopped.Load(); {
+	case !gone:
+		return tool.Result{Text: withState(text, "Still running."), Note: "running"}
+	case stopped && j.life.Err() == context.DeadlineExceeded:
+		return ended(text, "Timed out and was stopped.", "timed out")
+	case stopped:
+		return tool.Result{Text: withState(text, "Stopped."), Note: "stopped"}
+	}
+	status := j.process.code
+	return tool.Result{Text: withState(text, fmt.Sprintf("Exit status %d.", status)), Failed: status != 0, Note: fmt.Sprintf("exit %d", status)}
+}
+
+type outputArgs struct {
+	ID   string  `json:"id"`
+	Wait float64 `json:"wait_s,omitempty" jsonschema:"first wait up to this long for it to end"`
+}
+
+func (s *Shell) prepareOutput(_ context.Context, env tool.Env, args outputArgs) (tool.Action, error) {
+	j, err := s.job(env.Thread, args.ID)
+	if err != nil {
+		return tool.Action{}, err
+	}
+	return tool.Action{Intent: j.intent("check on", "Checking on"), Run: func(ctx context.Context) (tool.Result, error) {
+		select {
+		case <-j.process.gone:
+		case <-time.After(seconds(args.Wait, maxWait)):
+		case <-ctx.Done():
+			return tool.Result{}, ctx.Err()
+		}
+		return j.report(), nil
+	}}, nil
+}
+
+type stopArgs struct {
+	ID string `json:"id"`
+}
+
+func (s *Shell) prepareStop(_ context.Context, env tool.Env, args stopArgs) (tool.Action, error) {
+	j, err := s.job(env.Thread, args.ID)
+	if err != nil {
+		return tool.Action{}, err
+	}
+	return tool.Action{Intent: j.intent("stop", "Stopping"), Run: func(context.Context) (tool.Result, error) {
+		j.process.stop()
+		<-j.process.gone
+		return j.report(), nil
+	}}, nil
+}

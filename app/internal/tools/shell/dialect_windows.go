@@ -1,0 +1,42 @@
+package shell
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"os/exec"
+	"strings"
+	"unicode/utf16"
+)
+
+const language = "PowerShell"
+
+// targets is the whole command, as PowerShell is not parsed.
+func targets(command string) []string { return []string{command} }
+
+func sameName(a, b string) bool { return strings.EqualFold(a, b) }
+
+// exitOnFailure passes on a program's exit status, which PowerShell makes 1.
+const exitOnFailure = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }\n"
+
+// commandLine encodes the command, since quotes do not survive a Windows command line.
+func commandLine(command string, _ []string) []string {
+	shell, err := exec.LookPath("pwsh.exe")
+	if err != nil {
+		if shell, err = exec.LookPath("powershell.exe"); err != nil {
+			shell = "powershell.exe"
+		}
+	}
+	var script []byte
+	for _, unit := range utf16.Encode([]rune("$ProgressPreference = 'SilentlyContinue'\n" + command + exitOnFailure)) {
+		script = binary.LittleEndian.AppendUint16(script, unit)
+	}
+	return []string{shell, "-NoLogo", "-NoProfile", "-NonInteractive", "-OutputFormat", "Text", "-EncodedCommand", base64.StdEncoding.EncodeToString(script)}
+}
+
+// loginLines has none: a desktop app already has the user's environment.
+func loginLines([]string, string) [][]string { return nil }
+
+func setupScript(setup, file string) string {
+	return setup + exitOnFailure + "[IO.File]::WriteAllText('" + strings.ReplaceAll(file, "'", "''") +
+		"', -join (Get-ChildItem env: | ForEach-Object { $_.Name + '=' + $_.Value + [char]0 }))"
+}

@@ -1,0 +1,150 @@
+package shell
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	columns, rows = 200, 50
+	// Together these stay under the limit of 50,000 characters for a result.
+	headSize, tailSize = 16_000, 30_000
+	// maxOpenLine is the longest line that a carriage return can still replace.
+	maxOpenLine = 4096
+)
+
+// output turns what a program writes to a terminal into plain text, and keeps
+// its start and its end.
+type output struct {
+	mu sync.Mutex
+	// stream, if set, gets the text as it comes, until the first take. In it,
+	// \r means that what follows replaces the line.
+	stream  func(string)
+	escapes escapes
+	// partial is the start of a character that a write cut in two.
+	partial []byte
+	// line is the last line, which is replaced by the next character if returned.
+	line     []byte
+	returned bool
+
+	head, tail []byte
+	dropped    int
+}
+
+func (o *output) Write(data []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	var live []byte
+	rest := append(o.partial, data...)
+	for utf8.FullRune(rest) {
+		r, size := utf8.DecodeRune(rest)
+		rest = rest[size:]
+		switch r = o.escapes.filter(r); {
+		case r == '\r':
+			o.returned = true
+		case r == '\b':
+			_, size := utf8.DecodeLastRune(o.line)
+			o.line = o.line[:len(o.line)-size]
+		case r == '\n':
+			live, o.line = append(live, '\n'), append(o.line, '\n')
+			o.keepLine()
+		case r == '\t' || !unicode.IsControl(r):
+			if o.returned && len(o.line) > 0 {
+				live, o.line = append(live, '\r'), o.line[:0]
+			}
+			live, o.line, o.returned = utf8.AppendRune(live, r), utf8.AppendRune(o.line, r), false
+			if len(o.line) > maxOpenLine {
+				o.keepLine()
+			}
+		}
+	}
+	o.partial = bytes.Clone(rest)
+	if o.stream != nil && len(live) > 0 {
+		o.stream(string(live))
+	}
+	return len(data), nil
+}
+
+func (o *output) keepLine() {
+	if len(o.tail) == 0 && len(o.head)+len(o.line) <= headSize {
+		o.head = append(o.head, o.line...)
+	} else if o.tail = append(o.tail, o.line...); len(o.tail) > 2*tailSize {
+		o.trimTail()
+	}
+	o.line, o.returned = o.line[:0], false
+}
+
+// trimTail cuts at the start of a line if one is near, else of a character.
+func (o *output) trimTail() {
+	cut := len(o.tail) - tailSize
+	if cut <= 0 {
+		return
+	}
+	cut += bytes.IndexByte(o.tail[cut:cut+maxOpenLine], '\n') + 1
+	for !utf8.RuneStart(o.tail[cut]) {
+		cut++
+	}
+	o.dropped += utf8.RuneCount(o.tail[:cut])
+	o.tail = append(o.tail[:0], o.tail[cut:]...)
+}
+
+// take returns the text since the last take.
+func (o *output) take() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.keepLine()
+	o.trimTail()
+	text := string(o.head)
+	if o.dropped > 0 {
+		text += fmt.Sprintf("\n[%d characters left out. To see them, send the command's output to a file, then use grep or read_file.]\n\n", o.dropped)
+	}
+	text += string(o.tail)
+	o.stream, o.head, o.tail, o.dropped = nil, nil, nil, 0
+	return strings.TrimRight(text, "\n")
+}
+
+// escapes is how far a terminal's escape sequence has got. Unlike a terminal it
+// gives up at the end of a line, so that noise from a serial port cannot open a
+// sequence that swallows all the rest.
+type escapes int
+
+const (
+	plain escapes = iota
+	afterEscape
+	inControl
+	inString
+)
+
+// filter returns r, or NUL if it is part of a sequence.
+func (e *escapes) filter(r rune) rune {
+	switch {
+	case r == '\x1b':
+		*e = afterEscape
+	case *e == plain, r == '\n':
+		*e = plain
+		return r
+	case *e == inString:
+		if r == '\a' {
+			*e = plain
+		}
+	case *e == inControl:
+		if r >= '@' {
+			*e = plain
+		}
+		// Progress bars also go back by moving to a column.
+		if r == 'G' {
+			return '\r'
+		}
+	case r == '[':
+		*e = inControl
+	case strings.ContainsRune("]PX^_", r):
+		*e = inString
+	case r >= '0':
+		*e = plain
+	}
+	return 0
+}

@@ -1,0 +1,146 @@
+//go:build linux || darwin
+
+package shell
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// A supervisor is this same executable, started under supervisorName. It reads
+// a program from standard input, runs it with descriptor 3 as its output, and
+// prints its exit status. It lives as long as anything that the program
+// started, and ends all of that when standard input closes. The kernel closes
+// it even if the app is killed, which no code in the app could cover.
+const supervisorName = "command-supervisor"
+
+const (
+	// grace lets make delete half-built files and a flasher release its probe.
+	grace = 1500 * time.Millisecond
+	// patience is how long to try for a process that is stuck in a driver or is root's.
+	patience = 5 * time.Second
+)
+
+// This is an init so that no main or test binary can forget it, and then start
+// a second app in place of a command.
+func init() {
+	if len(os.Args) == 1 && os.Args[0] == supervisorName {
+		supervise(os.Stdin, os.Stdout, os.NewFile(3, "terminal"))
+		syscall.Exit(0)
+	}
+}
+
+func supervise(lifeline io.Reader, status io.Writer, screen *os.File) {
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGPIPE)
+	var prog program
+	if json.NewDecoder(lifeline).Decode(&prog) != nil {
+		return
+	}
+	adoptOrphans()
+	child, err := launch(prog, screen)
+	if err != nil {
+		_, _ = fmt.Fprintf(screen, "%s could not start in %s: %v\n", prog.Argv[0], prog.Dir, err)
+		_, _ = fmt.Fprintln(status, 126)
+		return
+	}
+	empty := make(chan struct{})
+	go func() {
+		reap(child, status)
+		awaitOrphans()
+		close(empty)
+	}()
+	go func() {
+		_, _ = io.Copy(io.Discard, lifeline)
+		stop <- syscall.SIGHUP
+	}()
+	select {
+	case <-empty:
+	case <-stop:
+		endFamily(empty)
+	}
+}
+
+func launch(prog program, screen *os.File) (pid int, err error) {
+	syscall.CloseOnExec(int(screen.Fd()))
+	nothing, err := os.Open(os.DevNull)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = nothing.Close() }()
+	return syscall.ForkExec(prog.Argv[0], prog.Argv, &syscall.ProcAttr{
+		Dir:   prog.Dir,
+		Env:   prog.Env,
+		Files: []uintptr{nothing.Fd(), screen.Fd(), screen.Fd()},
+		// In a group of its own, a script's "kill 0" spares the supervisor.
+		Sys: &syscall.SysProcAttr{Setpgid: true},
+	})
+}
+
+// reap collects children until there are none, and reports the exit of one.
+func reap(child int, status io.Writer) {
+	for {
+		var state syscall.WaitStatus
+		pid, err := syscall.Wait4(-1, &state, 0, nil)
+		switch {
+		case errors.Is(err, syscall.EINTR):
+		case err != nil:
+			return
+		case pid == child && state.Signaled():
+			_, _ = fmt.Fprintln(status, 128+int(state.Signal()))
+		case pid == child:
+			_, _ = fmt.Fprintln(status, state.ExitStatus())
+		}
+	}
+}
+
+func endFamily(empty <-chan struct{}) {
+	signalFamily(os.Getpid(), syscall.SIGTERM, syscall.SIGCONT)
+	giveUp := time.After(grace + patience)
+	for pause := grace; ; pause = 20 * time.Millisecond {
+		select {
+		case <-empty:
+			return
+		case <-giveUp:
+			return
+		case <-time.After(pause):
+			signalFamily(os.Getpid(), syscall.SIGKILL)
+		}
+	}
+}
+
+// kin is a live process.
+type kin struct{ pid, parent, session int }
+
+// family returns the members of a leader's session and their descendants,
+// without the leader. A process group would miss what timeout and ninja start.
+func family(leader int) []int {
+	var found []int
+	children := map[int][]int{}
+	for _, p := range allProcesses() {
+		if p.session != leader {
+			children[p.parent] = append(children[p.parent], p.pid)
+		} else if p.pid != leader {
+			found = append(found, p.pid)
+		}
+	}
+	found = append(found, children[leader]...)
+	for i := 0; i < len(found); i++ {
+		found = append(found, children[found[i]]...)
+	}
+	return found
+}
+
+func signalFamily(leader int, signals ...syscall.Signal) {
+	for _, pid := range family(leader) {
+		for _, sig := range signals {
+			_ = syscall.Kill(pid, sig)
+		}
+	}
+}
