@@ -95,7 +95,7 @@ check-generated:
 check-tidy:
 	go mod tidy -diff
 
-# Nothing runs this build, so it is not optimised, which saves much of its time.
+# Nothing runs this build, so it is not optimised, which saves a third of its time.
 WINDOWS_BUILD := GOOS=windows CGO_ENABLED=0 go build -tags desktop,production -gcflags 'all=-N -l -dwarf=false'
 check-windows:
 	$(WINDOWS_BUILD) ./...

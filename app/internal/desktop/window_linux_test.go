@@ -38,6 +38,10 @@ func TestWindow(t *testing.T) {
 		w.WaitFor(`document.querySelector("p").textContent === "Copied R12 is 4k7"`)
 		w.Hover("button", "Other")
 		w.WaitFor(`document.querySelector("button:hover").textContent === "Other"`)
+		w.Reload()
+		if text := w.Eval(`document.querySelector("p").textContent`); text != "" {
+			t.Errorf("%q outlived a reload", text)
+		}
 		closeCleanly(t, w)
 	})
 

@@ -99,6 +99,17 @@ func (w *Window) WaitText(text string) {
 	w.poll(fmt.Sprintf("the text %q", text), "document.body.innerText.includes("+quote(text)+")")
 }
 
+// Reload loads the page again and waits for it.
+func (w *Window) Reload() {
+	w.t.Helper()
+	w.Eval("window.beforeReload = true")
+	ctx, cancel := context.WithTimeout(context.Background(), w.Timeout)
+	defer cancel()
+	// The page may be gone before it can answer.
+	_, _ = w.inspector.eval(ctx, "location.reload()")
+	w.WaitFor(`!window.beforeReload && document.readyState === "complete"`)
+}
+
 // poll returns the JSON of the expression's first truthy value.
 func (w *Window) poll(what, js string) string {
 	w.t.Helper()
