@@ -21,7 +21,7 @@ const Model = "demo/scripted"
 // Prompt is the user's message that starts the script.
 const Prompt = "Before we order 50 boards: review the power tree, find a better LDO, check the firmware, and flag anything with stock under 500."
 
-const readablePace = 30 * time.Millisecond
+const readablePace = 45 * time.Millisecond
 
 //go:embed all:example
 var example embed.FS

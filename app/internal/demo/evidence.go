@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/provider/script"
+	"fanout/helpers/llm"
 )
 
 const (
@@ -71,6 +72,12 @@ func (e *evidence) report(lines ...string) script.Step {
 		}
 	}
 	return script.Step{Pause: 40, Say: strings.Join(lines, "\n")}
+}
+
+// why quotes the reason for a failed call, without the advice meant for a model.
+func why(result llm.Result) string {
+	reason, _, _ := strings.Cut(result.Text, " Do not ")
+	return quote(reason)
 }
 
 // quote puts a tool's or the user's words into a Markdown quotation.

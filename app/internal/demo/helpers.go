@@ -85,7 +85,7 @@ func sourcing(scene script.Scene) script.Step {
 		return e.report(
 			"The edit was not made, so `C_IN` still has no MPN. "+summary+"\n",
 			fmt.Sprintf("- **Major** `C_IN` has no MPN (%s), though the BOM lists DEMO-C0603-10U (%s).", inSource, inBOM),
-			findings, "\n"+quote(result.Text), unchanged,
+			findings, "\n"+why(result), unchanged,
 		)
 	}
 	return e.report(
@@ -146,7 +146,7 @@ func checkFirmware(scene script.Scene) script.Step {
 	}
 	compiled := "- **Passed** `" + command + "` ran without error."
 	if result, _ := scene.Result(compile); result.IsError {
-		compiled = "- **Not checked** Whether it compiles: `" + command + "` did not run, or did not succeed.\n\n" + quote(result.Text)
+		compiled = "- **Not checked** Whether it compiles: `" + command + "` did not run, or did not succeed.\n\n" + why(result)
 	}
 	e := evidence{scene: scene}
 	return e.report(

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,16 +39,30 @@ func lead(scene script.Scene) script.Step {
 	if step, ok := waitFor(scene, reports, "Faraday", "Hopper", "Tesla", "Shannon"); ok {
 		return step
 	}
-	if _, asked := scene.Result(askAboutRegulator); !asked && strings.Contains(reports["Hopper"].Text, recommendation) {
+	if _, open := regulatorChoice(scene); open && strings.Contains(reports["Hopper"].Text, recommendation) {
 		return script.Step{Pause: 20, Say: "Hopper found a regulator that meets the spec on the same footprint. The choice is yours.", Calls: calls(askAboutRegulator)}
 	}
 	if step, ok := waitFor(scene, reports, "Lovelace", "Noether"); ok {
 		if scene.JustCalled(askAboutRegulator.Tool) {
-			step.Say = "Noted. I will sum up once the remaining reports are in. Helpers that are **waiting for you** need your answer above."
+			step.Say = "I will sum up once the remaining reports are in. Helpers that are **waiting for you** need your answer above."
 		}
 		return step
 	}
 	return sumUp(scene, reports)
+}
+
+// regulatorChoice returns the user's answer, if there is one. Otherwise the
+// question is still open, unless the user has declined it: typing a message or
+// stopping the thread also ends a question.
+func regulatorChoice(scene script.Scene) (choice string, open bool) {
+	result, _ := scene.Result(askAboutRegulator)
+	if choice, answered := strings.CutPrefix(result.Text, "The user answered: "); answered {
+		return choice, false
+	}
+	if !scene.JustCalled(askAboutRegulator.Tool) {
+		return "", result.Text == ""
+	}
+	return "", slices.ContainsFunc(scene.Inputs(script.Typed, script.Notice), func(input script.Input) bool { return input.New })
 }
 
 func startHelpers() script.Step {
@@ -84,10 +99,15 @@ func answerHelpers(scene script.Scene) (step script.Step, ok bool) {
 	return step, len(step.Calls) > 0
 }
 
-// latestReports keeps each helper's last report, other than a reply to typing.
+// latestReports keeps each helper's last report, other than a reply to typing
+// and one from before the helper was resumed.
 func latestReports(scene script.Scene) map[string]script.Input {
 	reports := map[string]script.Input{}
-	for _, report := range scene.Inputs(script.Report) {
+	for _, report := range scene.Inputs(script.Report, script.Notice) {
+		if report.Kind == script.Notice {
+			maps.DeleteFunc(reports, func(name string, _ script.Input) bool { return strings.Contains(report.Text, "resumed "+name) })
+			continue
+		}
 		report.Text = strings.TrimSpace(strings.Replace(report.Text, aside, "", 1))
 		if _, known := reports[report.From]; !known || report.Text != "" {
 			reports[report.From] = report
@@ -128,11 +148,10 @@ func sumUp(scene script.Scene, reports map[string]script.Input) script.Step {
 		table = append(table, fmt.Sprintf("| %s | %s | %s |", role.topic, role.name, result))
 	}
 	paragraphs := []string{verdict, strings.Join(table, "\n")}
-	switch answer, asked := scene.Result(askAboutRegulator); {
-	case asked && answer.IsError:
-		paragraphs = append(paragraphs, "The choice of regulator is still open: I got no answer.")
-	case asked:
-		paragraphs = append(paragraphs, "On the regulator, which I have not changed:", quote(answer.Text))
+	if choice, _ := regulatorChoice(scene); choice != "" {
+		paragraphs = append(paragraphs, "I have not changed the regulator. Your decision on it:", quote(choice))
+	} else {
+		paragraphs = append(paragraphs, "The choice of regulator is still open.")
 	}
 	paragraphs = append(paragraphs, "That ends the scripted demo. The words were prepared; the tool calls really ran. Click a helper's name to see its work, or connect a real model in **Settings**.")
 	return script.Step{Pause: 20, Say: strings.Join(paragraphs, "\n\n")}
