@@ -1,0 +1,38 @@
+import type { Code, Problem, Routes } from "./types.gen";
+
+/** A refusal by Fanout or, with the code "unreachable", no answer at all. */
+export class ApiError extends Error {
+  readonly code: Code | "unreachable";
+
+  constructor(message: string, code: Code | "unreachable") {
+    super(message);
+    this.code = code;
+  }
+}
+
+export async function call<Name extends keyof Routes>(
+  name: Name,
+  input: Routes[Name]["in"],
+): Promise<Routes[Name]["out"]> {
+  const token = new URLSearchParams(location.search).get("token");
+  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  let response: Response;
+  let body: unknown;
+  try {
+    // The body must be a string: a Blob crashes WebKitGTK.
+    response = await fetch(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(input) });
+    body = await response.json();
+  } catch {
+    throw new ApiError("Fanout is not answering. Check that it is still running, then try again.", "unreachable");
+  }
+  if (response.status !== 200) {
+    const problem = body as Problem;
+    throw new ApiError(problem.message, problem.code);
+  }
+  return body as Routes[Name]["out"];
+}
+
+export function asApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  return new ApiError(error instanceof Error ? error.message : String(error), "failed");
+}

@@ -1,0 +1,347 @@
+// Generated from the Go types by `make generate`. Do not edit.
+
+export interface Routes {
+  wait: { in: Tick; out: Tick };
+  sync: { in: SyncRequest; out: SyncResponse };
+  rows: { in: RowsRequest; out: RowsResponse };
+  detail: { in: DetailRequest; out: Detail };
+  find: { in: ThreadRequest; out: Thread };
+  view: { in: ThreadRequest; out: TextResponse };
+  new: { in: NewRequest; out: Thread };
+  send: { in: SendRequest; out: Empty };
+  configure: { in: ConfigureRequest; out: Empty };
+  answer: { in: AnswerRequest; out: Empty };
+  stop: { in: StopRequest; out: Empty };
+  resume: { in: ThreadRequest; out: Empty };
+  spec: { in: SpecRequest; out: TextResponse };
+  implement: { in: SpecRequest; out: Empty };
+  connect: { in: ConnectRequest; out: Empty };
+  disconnect: { in: ProviderRequest; out: Empty };
+  plan: { in: PlanRequest; out: Empty };
+  setup: { in: SetupRequest; out: Empty };
+  open: { in: OpenRequest; out: Empty };
+  pick: { in: Empty; out: Folder };
+  folders: { in: Folder; out: Listing };
+  openUrl: { in: URLRequest; out: Empty };
+}
+
+export interface Answer {
+  verdict: Verdict;
+  text?: string;
+}
+
+export interface AnswerRequest {
+  thread: string;
+  request: string;
+  answer: Answer;
+}
+
+export interface AppState {
+  project: ProjectInfo | null;
+  recent: string[];
+  native: boolean;
+  providers: Provider[];
+  models: ModelInfo[];
+  plan: string[];
+  defaults: Settings;
+  catalog: Catalog;
+  problem?: string;
+}
+
+export interface Ask {
+  id: string;
+  callId: string;
+  summary: string;
+  intent?: Intent;
+  grants?: Grant[];
+  question?: string;
+  options?: string[];
+}
+
+export interface Call {
+  id: string;
+  label: string;
+  subject: string;
+  state: CallState;
+  note?: string;
+  thought?: string;
+}
+
+export type CallState = "asking" | "running" | "done" | "failed" | "denied";
+
+export interface Catalog {
+  types: HelperType[];
+  skipped: Skipped[];
+}
+
+export interface Changes {
+  model?: string;
+  effort?: string;
+  mode?: Mode;
+  spec?: string;
+}
+
+export type Code = "invalid" | "model" | "busy" | "forbidden" | "failed";
+
+export interface ConfigureRequest {
+  thread?: string;
+  changes: Changes;
+}
+
+export interface ConnectRequest {
+  provider: string;
+  key?: string;
+  baseUrl?: string;
+}
+
+export interface Detail {
+  diff: string;
+  output: string;
+  images: string[];
+}
+
+export interface DetailRequest {
+  thread: string;
+  call: string;
+}
+
+export type Effect = "none" | "read" | "fetch" | "edit" | "command";
+
+export type Empty = Record<string, never>;
+
+export interface Folder {
+  dir: string;
+}
+
+export interface Grant {
+  effect: Effect;
+  target: string;
+}
+
+export interface HelperType {
+  name: string;
+  label: string;
+  description: string;
+  model: string;
+  effort: string;
+  mode: string;
+  source: string;
+  replaces: boolean;
+  tools: string[] | null;
+}
+
+export interface Intent {
+  effect: Effect;
+  targets?: string[];
+  verb: string;
+  subject: string;
+  activity: string;
+  diff?: string;
+}
+
+export interface Listing {
+  dir: string;
+  parent: string;
+  folders: string[];
+}
+
+export interface Live {
+  text: string;
+  reasoning: string;
+  output: string;
+  callId: string;
+}
+
+export type Mode = "plan" | "default" | "acceptEdits" | "bypassPermissions";
+
+export interface ModelInfo {
+  id: string;
+  label: string;
+  window: number;
+}
+
+export interface NewRequest {
+  key: string;
+  text?: string;
+  changes: Changes;
+}
+
+export interface OpenRequest {
+  dir?: string;
+  demo?: boolean;
+  force?: boolean;
+}
+
+export interface Outcome {
+  status: Status;
+  reason?: string;
+  millis: number;
+  costUsd: number | null;
+}
+
+export interface PlanRequest {
+  models: string[];
+}
+
+export interface Problem {
+  message: string;
+  code: Code;
+}
+
+export interface ProjectInfo {
+  dir: string;
+  name: string;
+  demo: boolean;
+  setup: string;
+}
+
+export interface Provider {
+  name: string;
+  label: string;
+  ready: boolean;
+  keySource: string;
+  baseUrl: string;
+}
+
+export interface ProviderRequest {
+  provider: string;
+}
+
+export interface Row {
+  index: number;
+  kind: RowKind;
+  at: number;
+  text: string;
+  pending?: boolean;
+  threads?: ThreadRef[];
+  calls?: Call[];
+  spec?: string;
+  answer?: string;
+  outcome?: Outcome;
+  cause?: string;
+}
+
+export type RowKind = "user" | "prose" | "reasoning" | "tools" | "started" | "task" | "message" | "sent" | "report" | "question" | "spec" | "notice" | "stopped" | "failed";
+
+export interface RowsRequest {
+  thread: string;
+  before: number;
+}
+
+export interface RowsResponse {
+  rows: Row[];
+}
+
+export interface SendRequest {
+  thread: string;
+  key: string;
+  text: string;
+}
+
+export interface Settings {
+  model: string;
+  effort: string;
+  mode: Mode;
+  spec: string;
+}
+
+export interface SetupRequest {
+  command: string;
+}
+
+export interface Skipped {
+  file: string;
+  reason: string;
+  message: string;
+}
+
+export interface SpecRequest {
+  path: string;
+  thread?: string;
+  key?: string;
+}
+
+export type Status = "idle" | "queued" | "working" | "waiting" | "finished" | "stopped" | "failed";
+
+export interface StopRequest {
+  thread: string;
+  all?: boolean;
+}
+
+export interface SyncRequest {
+  epoch: string;
+  app: number;
+  threads: number;
+  thread?: string;
+  rows?: number;
+}
+
+export interface SyncResponse {
+  epoch: string;
+  tick: number;
+  appCursor: number;
+  threadsCursor: number;
+  app?: AppState;
+  threads: Thread[];
+  timeline?: Timeline;
+}
+
+export interface TextResponse {
+  text: string;
+}
+
+export interface Thread {
+  id: string;
+  parent: string | null;
+  name: string;
+  type: string | null;
+  typeLabel?: string;
+  replaced?: boolean;
+  task?: string;
+  status: Status;
+  reason?: string;
+  interrupted?: boolean;
+  activity?: string;
+  awaitsHelpers?: boolean;
+  requests: Ask[];
+  model: string;
+  effort: string;
+  mode: Mode;
+  spec?: string;
+  usage: Usage;
+  order: number;
+  updatedAt: number;
+}
+
+export interface ThreadRef {
+  id: string;
+  name: string;
+}
+
+export interface ThreadRequest {
+  thread: string;
+}
+
+export interface Tick {
+  tick: number;
+}
+
+export interface Timeline {
+  rows: Row[];
+  cursor: number;
+  live: Live;
+}
+
+export interface URLRequest {
+  url: string;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number | null;
+  context: number;
+  window: number;
+}
+
+export type Verdict = "allow" | "allow-thread" | "allow-project" | "deny" | "reply";

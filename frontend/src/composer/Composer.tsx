@@ -1,0 +1,101 @@
+import { ArrowUp, Square } from "lucide-react";
+import { useEffect } from "react";
+import { call } from "../api/client";
+import type { AppState, Changes, Thread } from "../api/types.gen";
+import { report, stop } from "../store/actions";
+import { show, useHelpers } from "../store/store";
+import { isActive } from "../store/threads";
+import { Failure } from "../ui/Failure";
+import { Growing } from "../ui/Growing";
+import { EffortMenu, ModeMenu } from "./Choices";
+import { draftAt, sendDraft, slotOf, useDrafts, writeDraft } from "./drafts";
+import { composerId, focusComposer, startThread } from "./focus";
+import { HelperStrip } from "./HelperStrip";
+import { ModelMenu } from "./ModelMenu";
+import "./composer.css";
+
+function placeholder(thread: Thread | undefined): string {
+  if (!thread) return "Ask about the board, the firmware or the parts…";
+  if (thread.awaitsHelpers) return "Send a message to stop waiting. Helpers keep working.";
+  if (thread.parent) return `Message ${thread.name}. The main thread is not disturbed.`;
+  return isActive(thread) ? "Add a message. The agent reads it at its next step." : "Reply, or ask for something new…";
+}
+
+export function Composer({ app, thread }: { app: AppState; thread: Thread | undefined }) {
+  const slot = slotOf(thread?.id);
+  const draft = useDrafts((state) => state.drafts[slot]) ?? draftAt(slot);
+  const helpers = useHelpers(thread?.id);
+  const settings = thread ?? app.defaults;
+  const configure = (changes: Changes) => report(call("configure", { thread: thread?.id, changes }));
+  const send = () => {
+    void sendDraft(thread?.id);
+    focusComposer();
+  };
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: opening another thread is what moves the focus
+  useEffect(focusComposer, [slot]);
+
+  return (
+    <div className="dock column">
+      {thread && <HelperStrip parent={thread} helpers={helpers} />}
+      {!app.defaults.model && (
+        <div className="strip">
+          <span className="clip">No model is set up, so this thread can only be read.</span>
+          <button type="button" className="link" onClick={startThread}>
+            Set up a model
+          </button>
+        </div>
+      )}
+      <div className="composer">
+        <Failure error={draft.error}>
+          {draft.error?.code === "model" && (
+            <button type="button" className="link" onClick={() => show({ kind: "settings" })}>
+              Open Settings
+            </button>
+          )}
+        </Failure>
+        <Growing
+          id={composerId}
+          aria-label="Message"
+          placeholder={placeholder(thread)}
+          value={draft.text}
+          onText={(text) => writeDraft(slot, text)}
+          onEnter={send}
+        />
+        <div className="composer-bar">
+          <ModeMenu value={settings.mode} onChange={(mode) => configure({ mode })} />
+          <ModelMenu app={app} value={settings.model} onChange={(model) => configure({ model })} />
+          <EffortMenu value={settings.effort} onChange={(effort) => configure({ effort })} />
+          <div className="composer-actions">
+            {thread && helpers.some(isActive) && (
+              <button
+                type="button"
+                className="button quiet"
+                title="Stop this thread and its helpers"
+                onClick={() => stop(thread.id, true)}
+              >
+                Stop all
+              </button>
+            )}
+            {thread && isActive(thread) && (
+              <button type="button" className="button stop" title="Stop this run (Esc)" onClick={() => stop(thread.id)}>
+                <Square />
+                Stop
+              </button>
+            )}
+            <button
+              type="button"
+              className="button primary send"
+              aria-label="Send"
+              title="Send (Enter)"
+              disabled={!draft.text.trim() || draft.sending}
+              onClick={send}
+            >
+              <ArrowUp />
+            </button>
+          </div>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,108 @@
+import { Check, ChevronDown, Cpu, Search } from "lucide-react";
+import { Popover } from "radix-ui";
+import { type KeyboardEvent, useId, useState } from "react";
+import type { AppState } from "../api/types.gen";
+import { tokens } from "../ui/format";
+import { modelChoices, modelInfo } from "./models";
+
+interface Props {
+  app: AppState;
+  value: string;
+  onChange: (model: string) => void;
+}
+
+export function ModelMenu({ app, value, onChange }: Props) {
+  const [open, setOpen] = useState(false);
+  const label = value ? modelInfo(app, value).label : "Choose a model";
+  const choose = (model: string) => {
+    setOpen(false);
+    onChange(model);
+  };
+  return (
+    <Popover.Root open={open} onOpenChange={setOpen}>
+      <Popover.Trigger className="choice choice-model" aria-label={`Model: ${label}`}>
+        <Cpu />
+        <span className="clip">{label}</span>
+        <ChevronDown className="choice-chevron" />
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="menu model-menu"
+          aria-label="Model"
+          side="top"
+          align="start"
+          sideOffset={6}
+          collisionPadding={12}
+        >
+          <ModelList app={app} value={value} onChange={choose} />
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+const arrowSteps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
+
+function ModelList({ app, value, onChange }: Props) {
+  const id = useId();
+  const [query, setQuery] = useState("");
+  const [at, setAt] = useState(0);
+  const choices = modelChoices(app, value, query);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const step = arrowSteps[event.key];
+    if (step && choices.length > 0) {
+      const next = (at + step + choices.length) % choices.length;
+      setAt(next);
+      document.getElementById(`${id}-${next}`)?.scrollIntoView({ block: "nearest" });
+    } else if (event.key === "Enter" && choices[at]) onChange(choices[at].id);
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <>
+      <div id={id} className="model-list" role="listbox" aria-label="Models">
+        {choices.map((model, i) => (
+          <button
+            key={model.id}
+            id={`${id}-${i}`}
+            type="button"
+            role="option"
+            tabIndex={-1}
+            className="menu-item"
+            aria-selected={i === at}
+            data-highlighted={i === at ? "" : undefined}
+            onPointerMove={() => setAt(i)}
+            onClick={() => onChange(model.id)}
+          >
+            <span className="menu-text">
+              <span className="clip">{model.label}</span> <small className="clip">{model.id}</small>
+            </span>
+            {model.window > 0 && <span className="muted small">{tokens(model.window)}</span>}
+            <span className="menu-check">{model.id === value && <Check />}</span>
+          </button>
+        ))}
+      </div>
+      {choices.length === 0 && <p className="menu-label">No model matches. Type an id, as provider/model.</p>}
+      <label className="model-filter">
+        <Search />
+        <input
+          role="combobox"
+          aria-label="Filter models"
+          aria-expanded
+          aria-controls={id}
+          aria-activedescendant={choices[at] && `${id}-${at}`}
+          placeholder="Filter, or type any model id"
+          spellCheck={false}
+          value={query}
+          onChange={(event) => {
+            setQuery(event.target.value);
+            setAt(0);
+          }}
+          onKeyDown={onKeyDown}
+        />
+      </label>
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import { Tooltip } from "radix-ui";
+import type { AppState } from "../api/types.gen";
+import { Composer } from "../composer/Composer";
+import { Sidebar } from "../sidebar/Sidebar";
+import { useStore, useThread } from "../store/store";
+import { Timeline } from "../timeline/Timeline";
+import { EmptyThread } from "../welcome/EmptyThread";
+import { FirstRun } from "../welcome/FirstRun";
+import { ProjectPicker } from "../welcome/ProjectPicker";
+import { Banners, Connecting, Toast } from "./Banners";
+import { Boundary } from "./Boundary";
+import { Header } from "./Header";
+import { Overlays } from "./Overlays";
+import "./frame.css";
+
+export function App() {
+  const app = useStore((state) => state.app);
+  return (
+    <Boundary>
+      <Tooltip.Provider delayDuration={250} disableHoverableContent>
+        {app ? <Screen app={app} /> : <Connecting />}
+        {app && <Overlays app={app} />}
+        <Toast />
+      </Tooltip.Provider>
+    </Boundary>
+  );
+}
+
+function Screen({ app }: { app: AppState }) {
+  if (!app.project) {
+    return (
+      <main className="pane">
+        <Banners app={app} />
+        <ProjectPicker recent={app.recent} />
+      </main>
+    );
+  }
+  return (
+    <div className="frame" key={app.project.dir}>
+      <Sidebar app={app} project={app.project} />
+      <Conversation app={app} />
+    </div>
+  );
+}
+
+function Conversation({ app }: { app: AppState }) {
+  const thread = useThread(useStore((state) => state.selected));
+  const firstRun = !thread && !app.defaults.model;
+  return (
+    <main className="pane">
+      {!firstRun && <Header thread={thread} />}
+      <Banners app={app} />
+      {firstRun ? (
+        <FirstRun app={app} />
+      ) : (
+        <>
+          {thread ? <Timeline key={thread.id} thread={thread} /> : <EmptyThread />}
+          <Composer app={app} thread={thread} />
+        </>
+      )}
+    </main>
+  );
+}

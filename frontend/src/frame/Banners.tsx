@@ -1,0 +1,75 @@
+import { Clapperboard, TriangleAlert, Unplug, X } from "lucide-react";
+import type { ApiError } from "../api/client";
+import type { AppState } from "../api/types.gen";
+import { chooseFolder, report } from "../store/actions";
+import { useStore } from "../store/store";
+import { Logo } from "../ui/Badge";
+import { Failure } from "../ui/Failure";
+import { sentence } from "../ui/format";
+
+function explain(outage: ApiError): string {
+  if (outage.code === "forbidden") return "This page’s address is not valid. Open the one that Fanout printed last.";
+  if (outage.code === "unreachable") return "Fanout is not answering. Trying again…";
+  return sentence(outage.message);
+}
+
+/** What is true of the whole app, whichever thread is open. */
+export function Banners({ app }: { app: AppState }) {
+  const outage = useStore((state) => state.outage);
+  return (
+    <>
+      {app.project?.demo && (
+        <div className="banner">
+          <Clapperboard />
+          <p>
+            <b>Scripted demo.</b> The replies are written in advance; the tools really run.
+          </p>
+          <button type="button" className="link" onClick={() => report(chooseFolder())}>
+            Open your project
+          </button>
+        </div>
+      )}
+      {outage && (
+        <div className="banner" data-tone="red" role="alert">
+          <Unplug />
+          <p>
+            <b>Disconnected.</b> {explain(outage)}
+          </p>
+        </div>
+      )}
+      {app.problem && (
+        <div className="banner" data-tone="amber" role="alert">
+          <TriangleAlert />
+          <p>{sentence(app.problem)}</p>
+        </div>
+      )}
+    </>
+  );
+}
+
+/** The whole window, before the first answer. */
+export function Connecting() {
+  const outage = useStore((state) => state.outage);
+  return (
+    <main className="splash" aria-busy={!outage}>
+      <Logo size={38} />
+      <h1 className={outage ? undefined : "unseen"}>{outage ? "Disconnected" : "Starting Fanout"}</h1>
+      {outage && <p role="alert">{explain(outage)}</p>}
+    </main>
+  );
+}
+
+export function Toast() {
+  const message = useStore((state) => state.toast);
+  if (!message) return null;
+  const dismiss = () => useStore.setState({ toast: null });
+  return (
+    <div className="toast">
+      <Failure error={{ message }}>
+        <button type="button" className="icon-button" aria-label="Dismiss" onClick={dismiss}>
+          <X />
+        </button>
+      </Failure>
+    </div>
+  );
+}

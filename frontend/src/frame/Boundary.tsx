@@ -1,0 +1,25 @@
+import { Component, type ReactNode } from "react";
+import { Logo } from "../ui/Badge";
+
+/** Without this, an error in drawing would leave a blank window that has no reload button. */
+export class Boundary extends Component<{ children: ReactNode }, { broken: boolean }> {
+  state = { broken: false };
+
+  static getDerivedStateFromError() {
+    return { broken: true };
+  }
+
+  render() {
+    if (!this.state.broken) return this.props.children;
+    return (
+      <main className="splash">
+        <Logo size={38} />
+        <h1>This screen could not be drawn</h1>
+        <p>Your threads are saved, and running work goes on.</p>
+        <button type="button" className="button" onClick={() => location.replace(location.pathname + location.search)}>
+          Reload
+        </button>
+      </main>
+    );
+  }
+}

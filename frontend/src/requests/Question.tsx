@@ -1,0 +1,44 @@
+import { MessageCircleQuestion } from "lucide-react";
+import { useState } from "react";
+import { Failure } from "../ui/Failure";
+import { Growing } from "../ui/Growing";
+import { Markdown } from "../ui/Markdown";
+import { RequestCard, type RequestProps, useAnswer } from "./RequestCard";
+
+export function Question(props: RequestProps) {
+  const { answer, busy, error } = useAnswer(props);
+  const [text, setText] = useState("");
+  const options = [...new Set(props.ask.options)];
+  const reply = () => text.trim() && answer("reply", text.trim());
+  return (
+    <RequestCard {...props} icon={<MessageCircleQuestion />} predicate="has a question">
+      <Markdown text={props.ask.question ?? props.ask.summary} />
+      {options.length > 0 && (
+        <fieldset className="buttons" disabled={busy}>
+          {options.map((option) => (
+            <button key={option} type="button" className="button option" onClick={() => answer("reply", option)}>
+              {option}
+            </button>
+          ))}
+        </fieldset>
+      )}
+      <div className="inline-form">
+        <Growing
+          className="field"
+          aria-label="Your answer"
+          placeholder={options.length > 0 ? "Or answer in your own words" : "Your answer"}
+          value={text}
+          onText={setText}
+          onEnter={reply}
+        />
+        <button type="button" className="button primary tall" disabled={busy || !text.trim()} onClick={reply}>
+          Answer
+        </button>
+        <button type="button" className="button quiet tall" disabled={busy} onClick={() => answer("deny")}>
+          Skip
+        </button>
+      </div>
+      <Failure error={error} />
+    </RequestCard>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { call } from "../api/client";
+import type { Ask, Thread, Verdict } from "../api/types.gen";
+import { refresh } from "../store/feed";
+import { ThreadName } from "../timeline/ThreadName";
+import { Badge } from "../ui/Badge";
+import { useAction } from "../ui/useAction";
+
+export interface RequestProps {
+  thread: Thread;
+  ask: Ask;
+  /** Whether the card is in the timeline of the thread that asks. */
+  own: boolean;
+}
+
+export function useAnswer({ thread, ask }: RequestProps) {
+  const { run, busy, error } = useAction();
+  const answer = (verdict: Verdict, text?: string) =>
+    run(async () => {
+      await call("answer", { thread: thread.id, request: ask.id, answer: { verdict, text } });
+      await refresh();
+    });
+  return { answer, busy, error };
+}
+
+interface Props extends RequestProps {
+  /** Stands where a helper has its badge. */
+  icon: ReactNode;
+  /** Follows the name of whoever asks. */
+  predicate: ReactNode;
+  aside?: ReactNode;
+  children: ReactNode;
+}
+
+export function RequestCard({ thread, ask, own, icon, predicate, aside, children }: Props) {
+  const name = thread.parent ? thread.name : "The agent";
+  return (
+    <section className="card request" aria-label={`${name}: ${ask.summary}`}>
+      <div className="card-head">
+        <span className="line-icon amber">{thread.type ? <Badge type={thread.type} status="waiting" /> : icon}</span>
+        <p>
+          {own ? <b>{name}</b> : <ThreadName of={thread} />} {predicate}
+        </p>
+        {aside}
+      </div>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,85 @@
+import { useRef, useState } from "react";
+import { type ApiError, asApiError, call } from "../api/client";
+import type { AppState } from "../api/types.gen";
+import { matches, modelInfo } from "../composer/models";
+import { refresh } from "../store/feed";
+import { Failure } from "../ui/Failure";
+
+/** The plan as the user has ticked it. Saves go one after another, since calls can overtake each other. */
+function usePlan(saved: string[], all: string[]) {
+  const [unsaved, setUnsaved] = useState<string[] | null>(null);
+  const [error, setError] = useState<ApiError | null>(null);
+  const saving = useRef(Promise.resolve());
+  const save = (plan: string[]) => {
+    setUnsaved(plan);
+    setError(null);
+    // An empty plan means every model, including those of providers that are added later.
+    const models = all.every((id) => plan.includes(id)) && plan.length === all.length ? [] : plan;
+    saving.current = saving.current
+      .then(() => call("plan", { models }))
+      .then(refresh, (failure: unknown) => setError(asApiError(failure)))
+      .then(() => setUnsaved((latest) => (latest === plan ? null : latest)));
+  };
+  return { plan: unsaved ?? saved, save, error };
+}
+
+export function Plan({ app }: { app: AppState }) {
+  const known = app.models.map((model) => model.id);
+  const { plan, save, error } = usePlan(app.plan, known);
+  const [query, setQuery] = useState("");
+  const all = [...new Set([...known, ...plan])];
+  const shown = all.map((id) => modelInfo(app, id)).filter((model) => matches(model, query));
+  return (
+    <section className="section">
+      <h3>Enabled models</h3>
+      <p>The composer offers these. A helper type that names any other model gets its thread’s model instead.</p>
+      {all.length === 0 ? (
+        <p>Connect a provider to see its models.</p>
+      ) : (
+        <>
+          <div className="inline-form">
+            <input
+              className="field"
+              aria-label="Filter models"
+              placeholder={`Filter (${plan.length} of ${all.length} enabled)`}
+              value={query}
+              onChange={(event) => setQuery(event.target.value)}
+            />
+            <button
+              type="button"
+              className="button tall"
+              disabled={plan.length === all.length}
+              onClick={() => save(known)}
+            >
+              Enable all
+            </button>
+          </div>
+          <Failure error={error} />
+          <ul className="plain-list boxed">
+            {shown.length === 0 && <li className="plan-model muted">No model matches.</li>}
+            {shown.map(({ id, label }) => (
+              <li key={id} className="plan-model">
+                <label>
+                  <input
+                    type="checkbox"
+                    checked={plan.includes(id)}
+                    disabled={plan.length === 1 && plan[0] === id}
+                    onChange={(event) =>
+                      save(event.target.checked ? [...plan, id] : plan.filter((each) => each !== id))
+                    }
+                  />
+                  <span className="menu-text">
+                    <span className="clip">{label}</span> <small className="clip">{id}</small>
+                  </span>
+                </label>
+                <button type="button" className="button quiet" aria-label={`Only ${label}`} onClick={() => save([id])}>
+                  Only
+                </button>
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,32 @@
+import { Tabs } from "radix-ui";
+import type { AppState } from "../api/types.gen";
+import { Dialog } from "../ui/Dialog";
+import { Plan } from "./Plan";
+import { Providers } from "./Providers";
+import { Setup } from "./Setup";
+import "./settings.css";
+
+export function Settings({ app }: { app: AppState }) {
+  return (
+    <Dialog title="Settings" description="Providers and the plan apply to every project.">
+      <Tabs.Root className="settings" defaultValue="providers" orientation="vertical">
+        <Tabs.List className="settings-tabs" aria-label="Settings">
+          <Tabs.Trigger value="providers">Providers</Tabs.Trigger>
+          <Tabs.Trigger value="plan">Plan</Tabs.Trigger>
+          {app.project && <Tabs.Trigger value="project">Project</Tabs.Trigger>}
+        </Tabs.List>
+        <Tabs.Content value="providers" tabIndex={-1}>
+          <Providers providers={app.providers} />
+        </Tabs.Content>
+        <Tabs.Content value="plan" tabIndex={-1}>
+          <Plan app={app} />
+        </Tabs.Content>
+        {app.project && (
+          <Tabs.Content value="project" tabIndex={-1}>
+            <Setup project={app.project} />
+          </Tabs.Content>
+        )}
+      </Tabs.Root>
+    </Dialog>
+  );
+}

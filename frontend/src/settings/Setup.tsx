@@ -1,0 +1,47 @@
+import { useState } from "react";
+import { call } from "../api/client";
+import type { ProjectInfo } from "../api/types.gen";
+import { Failure } from "../ui/Failure";
+import { useAction } from "../ui/useAction";
+
+export function Setup({ project }: { project: ProjectInfo }) {
+  const [command, setCommand] = useState(project.setup);
+  const { run, busy, error } = useAction();
+  const changed = command.trim() !== project.setup;
+  return (
+    <>
+      <section className="section">
+        <h3>Folder</h3>
+        <p>
+          <code className="verbatim">{project.dir}</code>
+        </p>
+      </section>
+      <form
+        className="section"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void run(() => call("setup", { command: command.trim() }));
+        }}
+      >
+        <h3 id="setup-title">Set-up command</h3>
+        <p>
+          Prepares the environment of the agents’ commands in this project, for a toolchain such as ESP-IDF or Zephyr.
+        </p>
+        <div className="inline-form">
+          <input
+            className="field mono"
+            aria-labelledby="setup-title"
+            placeholder=". ~/esp/esp-idf/export.sh"
+            spellCheck={false}
+            value={command}
+            onChange={(event) => setCommand(event.target.value)}
+          />
+          <button type="submit" className={changed ? "button primary tall" : "button tall"} disabled={busy || !changed}>
+            {!changed && project.setup ? "Saved" : "Save"}
+          </button>
+        </div>
+        <Failure error={error} />
+      </form>
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import { ChevronsUpDown, Clapperboard, Folder, FolderOpen } from "lucide-react";
+import { DropdownMenu as Menu } from "radix-ui";
+import type { ProjectInfo } from "../api/types.gen";
+import { chooseFolder, openProject, report } from "../store/actions";
+import { Logo } from "../ui/Badge";
+import { baseName } from "../ui/format";
+
+export function ProjectMenu({ project, recent }: { project: ProjectInfo; recent: string[] }) {
+  const others = recent.filter((dir) => dir !== project.dir);
+  return (
+    <Menu.Root modal={false}>
+      <Menu.Trigger className="project-button" aria-label={`Project: ${project.name}`} title={project.dir}>
+        <Logo size={19} />
+        <b className="clip">{project.name}</b>
+        {project.demo && <span className="chip">Demo</span>}
+        <ChevronsUpDown />
+      </Menu.Trigger>
+      <Menu.Portal>
+        <Menu.Content className="menu project-menu" align="start" sideOffset={4} collisionPadding={8}>
+          {others.length > 0 && (
+            <>
+              <Menu.Label className="menu-label">Recent projects</Menu.Label>
+              {others.map((dir) => (
+                <Menu.Item key={dir} className="menu-item" onSelect={() => report(openProject({ dir }))}>
+                  <Folder />
+                  <span className="menu-text">
+                    <span className="clip">{baseName(dir)}</span>
+                    <small className="clip">{dir}</small>
+                  </span>
+                </Menu.Item>
+              ))}
+              <Menu.Separator className="menu-rule" />
+            </>
+          )}
+          <Menu.Item className="menu-item" onSelect={() => report(chooseFolder())}>
+            <FolderOpen />
+            Open folder…
+          </Menu.Item>
+          <Menu.Item className="menu-item" onSelect={() => report(openProject({ demo: true }))}>
+            <Clapperboard />
+            {project.demo ? "Restart the demo" : "Try the demo"}
+          </Menu.Item>
+        </Menu.Content>
+      </Menu.Portal>
+    </Menu.Root>
+  );
+}

@@ -1,0 +1,45 @@
+import { Settings2, Shapes, SquarePen, TriangleAlert } from "lucide-react";
+import type { AppState, ProjectInfo } from "../api/types.gen";
+import { startThread } from "../composer/focus";
+import { newThreadKeys } from "../frame/window";
+import { show, useStore } from "../store/store";
+import { ProjectMenu } from "./ProjectMenu";
+import { Resizer, useSidebarWidth } from "./Resizer";
+import { ThreadList } from "./ThreadList";
+import "./sidebar.css";
+
+export function Sidebar({ app, project }: { app: AppState; project: ProjectInfo }) {
+  const [width, setWidth] = useSidebarWidth();
+  const composing = useStore((state) => !state.selected);
+  const { types, skipped } = app.catalog;
+  return (
+    <aside className="sidebar" style={{ width }} aria-label="Sidebar">
+      <ProjectMenu project={project} recent={app.recent} />
+      <div className="sidebar-group">
+        <button type="button" className="side-item" aria-current={composing && "page"} onClick={startThread}>
+          <SquarePen />
+          <span className="clip">New thread</span> <kbd className="side-note">{newThreadKeys}</kbd>
+        </button>
+      </div>
+      <ThreadList />
+      <div className="sidebar-group sidebar-foot">
+        <button type="button" className="side-item" onClick={() => show({ kind: "types" })}>
+          <Shapes />
+          <span className="clip">Helper types</span>{" "}
+          {skipped.length > 0 && (
+            <span className="chip amber">
+              <TriangleAlert />
+              {skipped.length} skipped
+            </span>
+          )}
+          <span className="side-note">{types.length}</span>
+        </button>
+        <button type="button" className="side-item" onClick={() => show({ kind: "settings" })}>
+          <Settings2 />
+          <span className="clip">Settings</span>
+        </button>
+      </div>
+      <Resizer width={width} onResize={setWidth} />
+    </aside>
+  );
+}

@@ -1,0 +1,28 @@
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
+
+interface Props {
+  icon: ReactNode;
+  summary: ReactNode;
+  /** Shown at the far end of the line, outside the button. */
+  aside?: ReactNode;
+  children: ReactNode;
+}
+
+/** One quiet line that opens. Its content exists only while it is open. */
+export function Fold({ icon, summary, aside, children }: Props) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <div className="line">
+        <button type="button" className="fold" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <span className="line-icon">{icon}</span>
+          <span className="clip">{summary}</span>
+          <ChevronRight className="chevron" />
+        </button>
+        {aside && <span className="line-aside clip">{aside}</span>}
+      </div>
+      {open && <div className="branch">{children}</div>}
+    </>
+  );
+}

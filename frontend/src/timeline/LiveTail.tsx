@@ -1,0 +1,46 @@
+import { useDeferredValue } from "react";
+import type { Thread } from "../api/types.gen";
+import { useStore } from "../store/store";
+import { Markdown } from "../ui/Markdown";
+import { Thought } from "./rows/Text";
+
+const outputLines = 8;
+
+/** What is happening after the last row. */
+export function LiveTail({ thread }: { thread: Thread }) {
+  const text = useStore((state) => state.timeline?.live.text ?? "");
+  const reasoning = useStore((state) => state.timeline?.live.reasoning ?? "");
+  const output = useStore((state) => state.timeline?.live.output ?? "").trimEnd();
+  // Parsing a long reply on every delta must not hold up typing.
+  const parsed = useDeferredValue(text);
+  const thinking = reasoning !== "" && text === "";
+  return (
+    <>
+      {reasoning && (
+        <div>
+          <Thought text={reasoning} live={thinking} />
+        </div>
+      )}
+      {text && <Markdown text={text.startsWith(parsed) ? parsed : text} chips />}
+      {thread.status === "working" && !thinking && (
+        <div className="line">
+          <span className="line-icon">
+            <span className="dot" data-status="working" />
+          </span>
+          <span className="glow clip">{thread.activity || "Working…"}</span>
+        </div>
+      )}
+      {thread.status === "queued" && (
+        <div className="line">
+          <span className="line-icon">
+            <span className="dot" />
+          </span>
+          Queued. It starts when another helper ends.
+        </div>
+      )}
+      {output && (
+        <pre className="code-block live-output verbatim">{output.split("\n").slice(-outputLines).join("\n")}</pre>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { type ComponentType, memo } from "react";
+import type { RowKind } from "../api/types.gen";
+import { FailedRow, StoppedRow } from "./rows/Ending";
+import { MessageRow, SentRow, TaskRow } from "./rows/Letters";
+import type { RowProps } from "./rows/props";
+import { ReportRow } from "./rows/Report";
+import { SpecRow } from "./rows/SpecRow";
+import { StartedRow } from "./rows/Started";
+import { NoticeRow, ProseRow, QuestionRow, ReasoningRow, UserRow } from "./rows/Text";
+import { ToolsRow } from "./rows/Tools";
+
+const components: Record<RowKind, ComponentType<RowProps>> = {
+  user: UserRow,
+  prose: ProseRow,
+  reasoning: ReasoningRow,
+  tools: ToolsRow,
+  started: StartedRow,
+  task: TaskRow,
+  message: MessageRow,
+  sent: SentRow,
+  report: ReportRow,
+  question: QuestionRow,
+  spec: SpecRow,
+  notice: NoticeRow,
+  stopped: StoppedRow,
+  failed: FailedRow,
+};
+
+export const RowView = memo(function RowView(props: RowProps) {
+  const Component = components[props.row.kind];
+  return (
+    <div className="row" data-kind={props.row.kind}>
+      <Component {...props} />
+    </div>
+  );
+});

@@ -1,0 +1,28 @@
+import { FileText } from "lucide-react";
+import { useCallback } from "react";
+import { call } from "../api/client";
+import { show } from "../store/store";
+import { Dialog } from "../ui/Dialog";
+import { Failure } from "../ui/Failure";
+import { baseName } from "../ui/format";
+import { Markdown } from "../ui/Markdown";
+import { useLoad } from "../ui/useLoad";
+
+export function SpecChip({ path, short = false }: { path: string; short?: boolean }) {
+  return (
+    <button type="button" className="chip" title="View the spec" onClick={() => show({ kind: "spec", path })}>
+      <FileText />
+      <span className="clip">{short ? path.replace(/^\.embedr\//, "") : path}</span>
+    </button>
+  );
+}
+
+export function SpecDialog({ path }: { path: string }) {
+  const { value, error } = useLoad(useCallback(() => call("spec", { path }), [path]));
+  return (
+    <Dialog title={baseName(path)} description={<code>{path}</code>}>
+      <Failure error={error} />
+      {value ? <Markdown text={value.text} /> : !error && <p className="muted">Loading…</p>}
+    </Dialog>
+  );
+}

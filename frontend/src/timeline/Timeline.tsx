@@ -1,0 +1,63 @@
+import { ArrowDown } from "lucide-react";
+import { useEffect } from "react";
+import type { Row, Thread } from "../api/types.gen";
+import { useDrafts } from "../composer/drafts";
+import { Requests } from "../requests/Requests";
+import { keepLastRows } from "../store/feed";
+import { useHelpers, useStore } from "../store/store";
+import { isActive } from "../store/threads";
+import { Scroller } from "../ui/Scroller";
+import { Suggestions } from "../welcome/EmptyThread";
+import { Earlier } from "./Earlier";
+import { LiveTail } from "./LiveTail";
+import { RowView } from "./RowView";
+import { useFollow } from "./useFollow";
+import "./timeline.css";
+import "./rows/rows.css";
+
+/** While the reader follows the end, the page holds at most this many rows. */
+const mostRows = 300;
+
+export function Timeline({ thread }: { thread: Thread }) {
+  const rows = useStore((state) => (state.timeline?.thread === thread.id ? state.timeline.rows : undefined));
+  const helpers = useHelpers(thread.id);
+  const { viewport, content, following, toEnd } = useFollow();
+
+  const overfull = following && rows !== undefined && rows.length > mostRows;
+  useEffect(() => {
+    if (overfull) keepLastRows(mostRows / 2);
+  }, [overfull]);
+  useEffect(() => useDrafts.subscribe((now, before) => now.sent !== before.sent && toEnd()), [toEnd]);
+
+  const first = rows?.[0]?.index ?? 0;
+  const ending = rows && openEnding(thread, rows);
+  const asking = [thread, ...helpers].filter((each) => each.requests.length > 0);
+  return (
+    <div className="timeline">
+      <Scroller ref={viewport} className="timeline-viewport" label="Timeline" aria-busy={!rows}>
+        <div ref={content} className="timeline-rows column">
+          {!rows && <p className="timeline-loading">Loading…</p>}
+          {rows?.length === 0 && !isActive(thread) && <Suggestions thread={thread.id} />}
+          {first > 0 && <Earlier key={`before ${first}`} viewport={viewport} />}
+          {rows?.map((row) => (
+            <RowView key={row.index} thread={thread.id} row={row} current={row === ending} />
+          ))}
+          {rows && <LiveTail thread={thread} />}
+          {rows && <Requests threads={asking} viewed={thread.id} />}
+        </div>
+      </Scroller>
+      {!following && (
+        <button type="button" className={asking.length > 0 ? "to-end amber" : "to-end"} onClick={toEnd}>
+          <ArrowDown />
+          {asking.length > 0 ? "Your answer is needed" : "Latest"}
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** The stop or failure that the thread still stands at. Reports may have arrived after it. */
+function openEnding(thread: Thread, rows: Row[]): Row | undefined {
+  if (thread.status !== "stopped" && thread.status !== "failed") return undefined;
+  return rows.findLast((row) => row.kind === "stopped" || row.kind === "failed");
+}

@@ -1,0 +1,75 @@
+import { CircleAlert, CirclePause, Play, RotateCw } from "lucide-react";
+import { call } from "../../api/client";
+import { show } from "../../store/store";
+import { Failure } from "../../ui/Failure";
+import { sentence } from "../../ui/format";
+import { useAction } from "../../ui/useAction";
+import type { RowProps } from "./props";
+
+export function StoppedRow({ thread, row, current }: RowProps) {
+  const { run, busy, error } = useAction();
+  return (
+    <>
+      <div className="line stopped">
+        <span className="line-icon">
+          <CirclePause />
+        </span>
+        <p className="verbatim">{sentence(row.text) || "Stopped"}</p>
+        {current && (
+          <button
+            type="button"
+            className="button"
+            disabled={busy}
+            onClick={() => run(() => call("resume", { thread }))}
+          >
+            <Play />
+            Resume
+          </button>
+        )}
+      </div>
+      <Failure error={error} />
+    </>
+  );
+}
+
+/** The causes that Settings can mend, with their headings. */
+const settingsFaults: Record<string, string> = {
+  auth: "The provider refused access",
+  model: "The model is not available",
+  network: "The provider could not be reached",
+};
+
+export function FailedRow({ thread, row, current }: RowProps) {
+  const { run, busy, error } = useAction();
+  const fault = settingsFaults[row.cause ?? ""];
+  return (
+    <div className="card" data-tone={current ? "red" : undefined}>
+      <div className="card-head">
+        <span className="line-icon red">
+          <CircleAlert />
+        </span>
+        <b>{fault ?? "The run failed"}</b>
+      </div>
+      <p className="verbatim">{sentence(row.text)}</p>
+      {current && (
+        <div className="buttons">
+          <button
+            type="button"
+            className="button"
+            disabled={busy}
+            onClick={() => run(() => call("resume", { thread }))}
+          >
+            <RotateCw />
+            Retry
+          </button>
+          {fault && (
+            <button type="button" className="button quiet" onClick={() => show({ kind: "settings" })}>
+              Open Settings
+            </button>
+          )}
+        </div>
+      )}
+      <Failure error={error} />
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import { Fragment } from "react";
+import { useShallow } from "zustand/react/shallow";
+import type { Thread } from "../../api/types.gen";
+import { useStore } from "../../store/store";
+import { isActive, typeOf } from "../../store/threads";
+import { Badge } from "../../ui/Badge";
+import { separator } from "../../ui/format";
+import { ThreadName } from "../ThreadName";
+import type { RowProps } from "./props";
+
+export function StartedRow({ thread, row }: RowProps) {
+  const refs = row.threads ?? [];
+  const helpers = useStore(useShallow((state) => refs.flatMap((ref) => state.threads[ref.id] ?? [])));
+  const active = helpers.filter(isActive);
+  const several = useStore(
+    (state) =>
+      active.length > 0 &&
+      (refs.length > 1 || Object.values(state.threads).filter((t) => t.parent === thread && isActive(t)).length > 1),
+  );
+  return (
+    <>
+      <div className="started">
+        <span className="started-badges">
+          {helpers.map((helper) => (
+            <Badge key={helper.id} type={helper.type ?? ""} status={helper.status} />
+          ))}
+        </span>
+        <p>
+          {refs.map((ref, i) => (
+            <Fragment key={ref.id}>
+              {separator(i, refs.length)}
+              <ThreadName of={ref} />
+            </Fragment>
+          ))}{" "}
+          started working
+        </p>
+        {active.length === 0 && <span className="line-aside">{[...new Set(helpers.map(typeOf))].join(" · ")}</span>}
+      </div>
+      {active.length > 0 && (
+        <ul className="branch plain-list activities">
+          {active.map((helper) => (
+            <li key={helper.id}>
+              <p className="activity" data-status={helper.status}>
+                {several && <span className="activity-name">{helper.name} </span>}
+                <Activity helper={helper} />
+              </p>
+              <span className="line-aside clip">{typeOf(helper)}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function Activity({ helper }: { helper: Thread }) {
+  if (helper.status === "waiting") return <span className="amber">Waiting for you</span>;
+  if (helper.status === "queued") return <span>Queued</span>;
+  return <span className="glow clip">{helper.activity || "Working…"}</span>;
+}

@@ -1,0 +1,63 @@
+import { CornerDownRight, Info, Lightbulb, MessageCircleQuestion } from "lucide-react";
+import { sentence } from "../../ui/format";
+import { Markdown } from "../../ui/Markdown";
+import { Fold } from "../Fold";
+import type { RowProps } from "./props";
+
+export function UserRow({ row }: RowProps) {
+  return (
+    <>
+      <p className="bubble verbatim">{row.text}</p>
+      {row.pending && <p className="bubble-note">Not read yet</p>}
+    </>
+  );
+}
+
+export function ProseRow({ row }: RowProps) {
+  return <Markdown text={row.text} chips />;
+}
+
+export function ReasoningRow({ row }: RowProps) {
+  return <Thought text={row.text} live={false} />;
+}
+
+export function Thought({ text, live }: { text: string; live: boolean }) {
+  return (
+    <Fold icon={<Lightbulb />} summary={live ? <span className="glow">Thinking…</span> : "Reasoning"}>
+      <div className="thought">
+        <Markdown text={text} />
+      </div>
+    </Fold>
+  );
+}
+
+export function NoticeRow({ row }: RowProps) {
+  return (
+    <div className="line notice">
+      <span className="line-icon">
+        <Info />
+      </span>
+      <p className="verbatim">{sentence(row.text)}</p>
+    </div>
+  );
+}
+
+export function QuestionRow({ row }: RowProps) {
+  return (
+    <div className="card">
+      <div className="card-head">
+        <span className="line-icon">
+          <MessageCircleQuestion />
+        </span>
+        Question
+      </div>
+      <Markdown text={row.text} />
+      <div className="line answer">
+        <span className="line-icon">
+          <CornerDownRight />
+        </span>
+        {row.answer ? <b className="verbatim">{row.answer}</b> : "Not answered"}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import { useMemo, useState } from "react";
+import { type DiffLine, parseDiff } from "./diffLines";
+import { plural } from "./format";
+import { Scroller } from "./Scroller";
+import "./code.css";
+
+/** A generated board file has lines enough to freeze the window, so they are drawn a page at a time. */
+const pageLines = 500;
+
+const signs: Partial<Record<DiffLine["kind"], string>> = { added: "+", removed: "−" };
+
+export function Diff({ diff }: { diff: string }) {
+  const lines = useMemo(() => parseDiff(diff), [diff]);
+  const [shown, setShown] = useState(pageLines);
+  return (
+    <Scroller className="diff" label="Changes">
+      {lines.slice(0, shown).map((line, i) => (
+        <div key={i} className="diff-line" data-kind={line.kind}>
+          <span className="diff-number">{line.kind === "gap" ? "⋯" : line.number}</span>
+          <span className="diff-sign">{signs[line.kind]}</span>
+          <span>{line.text}</span>
+        </div>
+      ))}
+      {lines.length > shown && (
+        <button type="button" className="link diff-more" onClick={() => setShown(shown + pageLines)}>
+          Show more ({plural(lines.length - shown, "line")} left)
+        </button>
+      )}
+    </Scroller>
+  );
+}
+
+export function DiffCount({ diff }: { diff: string }) {
+  const lines = useMemo(() => parseDiff(diff), [diff]);
+  const count = (kind: DiffLine["kind"]) => lines.filter((line) => line.kind === kind).length;
+  return (
+    <span className="diff-count">
+      <span data-kind="added">+{count("added")}</span> <span data-kind="removed">−{count("removed")}</span>
+    </span>
+  );
+}

@@ -1,0 +1,51 @@
+import { type MouseEvent, memo, type ReactNode } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { openLink } from "../store/actions";
+import { Scroller } from "./Scroller";
+import { severityChips } from "./severity";
+import "./markdown.css";
+
+/** A link that was followed would replace the app, so web links go to the browser and others nowhere. */
+function Link({ href, children }: { href?: string; children?: ReactNode }) {
+  if (!href || !/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>;
+  const open = (event: MouseEvent) => {
+    event.preventDefault();
+    if (event.button < 2) openLink(href);
+  };
+  return (
+    <a href={href} title={href} rel="noreferrer" onClick={open} onAuxClick={open}>
+      {children}
+    </a>
+  );
+}
+
+const components: Components = {
+  a: Link,
+  // Fetching an image would tell its host what the model chose to put in the address.
+  img: ({ src, alt }) => <Link href={src}>{alt ? `Image: ${alt}` : "Image"}</Link>,
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />,
+  pre: ({ children }) => (
+    <Scroller className="code-block" label="Code">
+      <pre>{children}</pre>
+    </Scroller>
+  ),
+  table: ({ children }) => (
+    <Scroller className="table-block" label="Table">
+      <table>{children}</table>
+    </Scroller>
+  ),
+};
+
+// Engineers write "~5 mA to ~8 mA", which a single tilde would strike through.
+const gfm: [typeof remarkGfm, { singleTilde: boolean }] = [remarkGfm, { singleTilde: false }];
+
+export const Markdown = memo(function Markdown({ text, chips = false }: { text: string; chips?: boolean }) {
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={chips ? [gfm, severityChips] : [gfm]} components={components}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});

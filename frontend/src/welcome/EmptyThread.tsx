@@ -1,0 +1,64 @@
+import { slotOf, writeDraft } from "../composer/drafts";
+import { focusComposer } from "../composer/focus";
+import { useStore } from "../store/store";
+import { Badge } from "../ui/Badge";
+import { Hero } from "./Hero";
+
+const requests = [
+  {
+    type: "reviewer",
+    title: "Review before ordering",
+    text: "Review the schematic and the board before we order, and list the findings by severity.",
+  },
+  {
+    type: "component-research",
+    title: "Find a better part",
+    text: "Compare alternatives to the voltage regulators on this board, and recommend one for each rail.",
+  },
+  {
+    type: "sourcing-bom",
+    title: "Check the BOM",
+    text: "Check the BOM for 50 boards. Flag single-source, low-stock and end-of-life parts.",
+  },
+  {
+    type: "general-purpose",
+    title: "Explain the firmware",
+    text: "Explain how the firmware starts up, and check its pin set-up against the schematic.",
+  },
+];
+
+export function EmptyThread() {
+  return (
+    <div className="welcome">
+      <div className="column">
+        <Suggestions />
+      </div>
+    </div>
+  );
+}
+
+/** Requests to start from. Choosing one only fills the composer, so it can be changed before it costs anything. */
+export function Suggestions({ thread }: { thread?: string }) {
+  const project = useStore((state) => state.app?.project?.name);
+  const suggest = (text: string) => {
+    writeDraft(slotOf(thread), text);
+    focusComposer();
+  };
+  return (
+    <div className="welcome-stack">
+      <Hero as="h2" title={`What’s next for ${project}?`}>
+        The agent hands independent work to helpers, which run side by side and report back.
+      </Hero>
+      <div className="suggestions">
+        {requests.map(({ type, title, text }) => (
+          <button key={type} type="button" className="tile" onClick={() => suggest(text)}>
+            <Badge type={type} />
+            <span className="menu-text">
+              <b>{title}</b> <small>{text}</small>
+            </span>
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

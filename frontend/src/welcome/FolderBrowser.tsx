@@ -1,0 +1,74 @@
+import { CornerLeftUp, Folder } from "lucide-react";
+import { useCallback, useState } from "react";
+import { call } from "../api/client";
+import { openProject } from "../store/actions";
+import { show } from "../store/store";
+import { Dialog } from "../ui/Dialog";
+import { Failure } from "../ui/Failure";
+import { baseName } from "../ui/format";
+import { useAction } from "../ui/useAction";
+import { useLoad } from "../ui/useLoad";
+
+/** Stands in for the system's folder dialog in a browser, which may be on another machine than the files. */
+export function FolderBrowser() {
+  const [place, setPlace] = useState({ dir: "" });
+  const [typed, setTyped] = useState<string | null>(null);
+  const { value: listing, error: unlisted } = useLoad(useCallback(() => call("folders", place), [place]));
+  const { run, busy, error } = useAction();
+  const path = typed ?? listing?.dir ?? "";
+  const go = (dir: string) => {
+    setTyped(null);
+    setPlace({ dir });
+  };
+  const footer = (
+    <>
+      <button type="button" className="button quiet" onClick={() => show(null)}>
+        Cancel
+      </button>
+      <button
+        type="button"
+        className="button primary"
+        disabled={busy || !path.trim()}
+        onClick={() => run(() => openProject({ dir: path.trim() }))}
+      >
+        Open
+      </button>
+    </>
+  );
+  return (
+    <Dialog title="Open folder" description="Choose the folder of your project." size="small" footer={footer}>
+      <form
+        className="section"
+        onSubmit={(event) => {
+          event.preventDefault();
+          setPlace({ dir: path.trim() });
+        }}
+      >
+        <input
+          className="field mono"
+          aria-label="Folder path"
+          data-autofocus
+          spellCheck={false}
+          value={path}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+        <Failure error={error ?? unlisted} />
+        <div className="folders">
+          {listing?.parent && listing.parent !== listing.dir && (
+            <button type="button" className="folder muted" onClick={() => go(listing.parent)}>
+              <CornerLeftUp />
+              Up one folder
+            </button>
+          )}
+          {listing?.folders.map((dir) => (
+            <button key={dir} type="button" className="folder" onClick={() => go(dir)}>
+              <Folder />
+              <span className="clip">{baseName(dir)}</span>
+            </button>
+          ))}
+          {listing?.folders.length === 0 && <p className="folders-empty">No folders in here.</p>}
+        </div>
+      </form>
+    </Dialog>
+  );
+}
