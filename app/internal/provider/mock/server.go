@@ -203,8 +203,8 @@ func (s *Server) callIDs(req Request, reply Reply) []string {
 }
 
 func keyOf(r *http.Request, anthropic bool) string {
-	if anthropic {
-		return r.Header.Get("X-Api-Key")
+	if key := r.Header.Get("X-Api-Key"); anthropic && key != "" {
+		return key
 	}
 	return strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
 }
