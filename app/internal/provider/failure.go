@@ -1,8 +1,10 @@
 package provider
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -40,6 +42,15 @@ func (x *Exchange) Cut() error {
 // Garbled is the failure of a stream that holds something other than its protocol.
 func (x *Exchange) Garbled() error {
 	return Errorf(llm.FaultBusy, "%s sent a reply that could not be read. Try again.", x.Endpoint.Label)
+}
+
+// Decode reads a stream event. A field of an unexpected type is left at zero,
+// since servers add events and fields of their own.
+func (x *Exchange) Decode(data []byte, event any) error {
+	if _, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(data, event)); broken && len(bytes.TrimSpace(data)) > 0 {
+		return x.Garbled()
+	}
+	return nil
 }
 
 // name is the provider's label inside a sentence.

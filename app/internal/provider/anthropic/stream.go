@@ -1,7 +1,6 @@
 package anthropic
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"strings"
@@ -61,14 +60,11 @@ func read(events ssestream.Decoder, exchange *provider.Exchange) (llm.Reply, err
 	)
 	for events.Next() {
 		data := events.Event().Data
-		if len(bytes.TrimSpace(data)) == 0 {
-			continue
-		}
 		// Counts are running totals, so each event overwrites those that it has.
 		e := event{Usage: &counts}
 		e.Message.Usage = &counts
-		if json.Unmarshal(data, &e) != nil {
-			return llm.Reply{}, exchange.Garbled()
+		if err := exchange.Decode(data, &e); err != nil {
+			return llm.Reply{}, err
 		}
 		switch cmp.Or(e.Type, events.Event().Type) {
 		case "error":

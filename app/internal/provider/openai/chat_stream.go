@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"github.com/openai/openai-go/v3/packages/ssestream"
@@ -77,10 +76,9 @@ func readChat(events ssestream.Decoder, exchange *provider.Exchange) (llm.Reply,
 			}
 			return reply.whole(), nil
 		}
-		// A server may give a field of its own another type; the other fields still count.
 		var c chunk
-		if _, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &c)); broken && len(data) > 0 {
-			return llm.Reply{}, exchange.Garbled()
+		if err := exchange.Decode(data, &c); err != nil {
+			return llm.Reply{}, err
 		}
 		reply.add(c)
 		if c.Error != nil || events.Event().Type == "error" || reply.finish == "error" {

@@ -72,8 +72,8 @@ func readResponse(events ssestream.Decoder, exchange *provider.Exchange) (llm.Re
 			break
 		}
 		var e responseEvent
-		if json.Unmarshal(data, &e) != nil {
-			return llm.Reply{}, exchange.Garbled()
+		if err := exchange.Decode(data, &e); err != nil {
+			return llm.Reply{}, err
 		}
 		switch name := cmp.Or(e.Type, events.Event().Type); {
 		case name == "error" || name == "response.failed" || e.Error != nil:

@@ -1,0 +1,163 @@
+package provider_test
+
+import (
+	"strings"
+	"testing"
+
+	"fanout/app/internal/provider"
+	"fanout/app/internal/provider/mock"
+	"fanout/helpers/llm"
+)
+
+func stream(events ...string) mock.Reply {
+	return mock.Reply{Body: "data: " + strings.Join(events, "\n\ndata: ") + "\n\n"}
+}
+
+func contains(t *testing.T, text string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text, want) {
+			t.Errorf("%s lacks %s", text, want)
+		}
+	}
+}
+
+func TestAnthropicThinksAsTheModelNeeds(t *testing.T) {
+	const adaptive = `{"display":"summarized","type":"adaptive"}`
+	budget := provider.Spec{Thinking: provider.ThinksByBudget, MaxOutput: 32000}
+	midTurn := []llm.Message{assistant(call("c1", "wait", "{}")), user(result("c1", "done"))}
+	for name, c := range map[string]struct {
+		spec   provider.Spec
+		effort llm.Effort
+		more   []llm.Message
+		want   string
+	}{
+		"adaptive":              {provider.Spec{Thinking: provider.ThinksByLevel}, "", nil, adaptive},
+		"unknown, with effort":  {provider.Spec{}, "high", nil, adaptive},
+		"unknown, without":      {provider.Spec{}, "", nil, ""},
+		"budget":                {budget, "medium", nil, `{"budget_tokens":8192,"type":"enabled"}`},
+		"budget below limit":    {budget, "max", nil, `{"budget_tokens":24000,"type":"enabled"}`},
+		"budget, no effort":     {budget, "", nil, ""},
+		"budget, foreign calls": {budget, "high", midTurn, ""},
+	} {
+		model, server := messages.serve(t, c.spec, mock.Reply{Text: "ok"})
+		req := hello()
+		req.Effort, req.Messages = c.effort, append(req.Messages, c.more...)
+		ask(t, model, req)
+		same(t, name, field(t, server.Requests()[0], "thinking"), c.want)
+	}
+}
+
+func TestAnthropicMarksThePromptAndTheLastTwoUserMessagesForCaching(t *testing.T) {
+	model, server := messages.serve(t, provider.Spec{}, busyReply)
+	req := hello()
+	for range 4 {
+		req = answered(t, req, ask(t, model, req))
+	}
+	sent := server.Requests()[3]
+	same(t, "markers on the prompt", strings.Count(field(t, sent, "system"), "cache_control"), 1)
+	var markers []int
+	for _, upToUser := range strings.SplitAfter(field(t, sent, "messages"), `"role":"user"`) {
+		markers = append(markers, strings.Count(upToUser, "cache_control"))
+	}
+	same(t, "markers by user message", markers, []int{0, 0, 1, 1, 0})
+}
+
+func TestAnthropicKeepsRedactedThinkingAndCountsCacheWrites(t *testing.T) {
+	model, _ := messages.serve(t, provider.Spec{Prices: &provider.Prices{CacheWrite: 1e6}}, stream(
+		`{"type":"message_start","message":{"usage":{"input_tokens":5,"cache_creation_input_tokens":20,"output_tokens":1}}}`,
+		`{"type":"content_block_start","index":0,"content_block":{"type":"redacted_thinking","data":"opaque"}}`,
+		`{"type":"content_block_start","index":1,"content_block":{"type":"tool_use","id":"t1","name":"wait","input":{}}}`,
+		`{"type":"message_delta","delta":{"stop_reason":"tool_use"},"usage":{"input_tokens":null,"output_tokens":9}}`,
+		`{"type":"message_stop"}`))
+	reply := ask(t, model, hello())
+	same(t, "parts", outline(reply.Parts), "reasoning: | wait{}")
+	same(t, "raw", string(reply.Parts[0].Raw), `{"data":"opaque","type":"redacted_thinking"}`)
+	same(t, "usage", reply.Usage, llm.Usage{InputTokens: 25, OutputTokens: 9, CacheWriteTokens: 20, CostUSD: new(20.0)})
+}
+
+func TestResponsesWithoutDeltasStillShowAndKeepTheirPhase(t *testing.T) {
+	model, server := responses.serve(t, provider.Spec{}, stream(
+		`{"type":"response.output_item.done","output_index":0,"item":{"type":"reasoning","id":"rs_1","summary":[{"text":"plain"}]}}`,
+		`{"type":"response.output_item.done","output_index":1,"item":{"type":"message","id":"msg_1","phase":"commentary","content":[{"text":"Hi"}]}}`,
+		`{"type":"response.output_item.done","output_index":2,"item":{"type":"function_call","id":"fc_1","call_id":"c1","name":"wait","arguments":"{}"}}`,
+		`{"type":"response.completed","response":{"id":"r"}}`))
+	shown := ""
+	reply, err := model.Stream(t.Context(), hello(), func(d llm.Delta) { shown += d.Text })
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, "shown", shown, "plainHi{}")
+	ask(t, model, answered(t, hello(), reply))
+	input := field(t, server.Requests()[1], "input")
+	contains(t, input, `"phase":"commentary"`)
+	if strings.Contains(input, `"id"`) {
+		t.Errorf("item ids were sent without their reasoning: %s", input)
+	}
+}
+
+func TestResponsesFailureInTheStreamIsExplained(t *testing.T) {
+	model, _ := responses.serve(t, provider.Spec{}, stream(
+		`{"type":"response.failed","response":{"error":{"code":"context_length_exceeded","message":"no"}}}`))
+	fails(t, model, hello(), llm.FaultTooLong, "too long")
+}
+
+func TestChatSeparatesCallsHoweverTheServerMarksThem(t *testing.T) {
+	const a, b = `"arguments":"{\"n\":1}"`, `"arguments":"{\"n\":2}"`
+	for name, pieces := range map[string][]string{
+		"no ids":     {`{"index":0,"function":{"name":"f",` + a + `}}`, `{"index":1,"function":{"name":"f",` + b + `}}`},
+		"no indexes": {`{"id":"a","function":{"name":"f","arguments":"{\"n\""}}`, `{"function":{"arguments":":1}"}}`, `{"id":"b","function":{"name":"f",` + b + `}}`},
+		"neither":    {`{"function":{"name":"f",` + a + `}},{"function":{"name":"f",` + b + `}}`},
+		"one index":  {`{"index":0,"id":"a","function":{"name":"f",` + a + `}}`, `{"index":0,"id":"b","function":{"name":"f",` + b + `}}`},
+		"one id":     {`{"index":0,"id":"a","function":{"name":"f",` + a + `}}`, `{"index":1,"id":"a","function":{"name":"f",` + b + `}}`},
+		"objects":    {`{"index":0,"function":{"name":"f","arguments":{"n":1}}}`, `{"index":1,"function":{"name":"f","arguments":{"n":2}}}`},
+		"interleaved": {`{"index":0,"id":"a","function":{"name":"f"}}`, `{"index":1,"id":"b","function":{"name":"f"}}`,
+			`{"index":0,"function":{` + a + `}}`, `{"index":1,"function":{` + b + `}}`},
+		"name repeated": {`{"index":0,"id":"a","function":{"name":"f","arguments":"{\"n\""}}`, `{"index":0,"id":"a","function":{"name":"f","arguments":":1}"}}`,
+			`{"index":0,"id":"a","function":{"name":"f","arguments":""}}`, `{"index":1,"id":"b","function":{"name":"f",` + b + `}}`},
+	} {
+		var events []string
+		for _, piece := range pieces {
+			events = append(events, `{"error":null,"choices":[{"delta":{"tool_calls":[`+piece+`]}}]}`)
+		}
+		model, _ := chat.serve(t, provider.Spec{}, stream(append(events, "[DONE]")...))
+		parts := ask(t, model, hello()).Parts
+		same(t, name, outline(parts), `f{"n":1} | f{"n":2}`)
+		if len(parts) == 2 && (parts[0].Call.ID == "" || parts[0].Call.ID == parts[1].Call.ID) {
+			t.Errorf("%s: the ids are %q and %q", name, parts[0].Call.ID, parts[1].Call.ID)
+		}
+	}
+}
+
+func TestChatReplaysSignaturesAndTakesTheServersCost(t *testing.T) {
+	model, server := chat.serve(t, provider.Spec{Prices: &provider.Prices{Input: 9}}, stream(
+		`{"choices":[{"delta":{"reasoning":"a","reasoning_details":[{"type":"reasoning.text","index":0,"text":"a"}]}}]}`,
+		`{"choices":[{"delta":{"reasoning":"b","reasoning_details":[{"type":"reasoning.text","index":0,"text":"b","signature":"s1"}]}}]}`,
+		`{"choices":[{"delta":{"tool_calls":[{"id":"c1","function":{"name":"wait"},"extra_content":{"google":{"thought_signature":"s2"}}}]}}]}`,
+		`{"choices":[{"delta":{},"finish_reason":"tool_calls"}],"usage":{"prompt_tokens":7,"completion_tokens":3,"cost":0.25}}`))
+	reply := ask(t, model, hello())
+	same(t, "parts", outline(reply.Parts), "reasoning:ab | wait{}")
+	same(t, "cost", reply.Usage.CostUSD, new(0.25))
+	ask(t, model, answered(t, hello(), reply))
+	contains(t, field(t, server.Requests()[1], "messages"),
+		`"reasoning_details":[{"index":0,"signature":"s1","text":"ab","type":"reasoning.text"}]`, `"extra_content":{"google":{"thought_signature":"s2"}}`)
+}
+
+func TestAnOptionalFeatureThatIsRefusedIsLeftOutOfTheNextTry(t *testing.T) {
+	for _, c := range []struct {
+		adapter          adapter
+		refusal, feature string
+	}{
+		{chat, `\"m1\" does not support thinking`, "reasoning_effort"},
+		{chat, "image input is not supported", "image_url"},
+		{responses, "Your organization must be verified to generate reasoning summaries.", `"summary"`},
+	} {
+		model, server := c.adapter.serve(t, provider.Spec{}, mock.Reply{Status: 400, Body: `{"error":{"message":"` + c.refusal + `"}}`})
+		req := llm.Request{Effort: "high", Messages: []llm.Message{user(llm.Part{Kind: llm.KindImage, Image: &picture})}}
+		fails(t, model, req, llm.FaultBusy, "The next try")
+		fails(t, model, req, llm.FaultRejection, "refused the request")
+		for i, sent := range server.Requests() {
+			same(t, c.feature, strings.Contains(string(sent.Body), c.feature), i == 0)
+		}
+	}
+}
