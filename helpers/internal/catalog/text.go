@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/adrg/frontmatter"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
@@ -18,7 +17,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "")
 // decode returns a file as UTF-8 with LF line ends. A usable file opens with an
 // ASCII character, so a zero byte there gives away UTF-16 that has no BOM.
 func decode(data []byte) string {
-	var from encoding.Encoding = unicode.UTF8
+	from := unicode.UTF8
 	switch {
 	case len(data) < 2:
 	case data[0] == 0xFF && data[1] == 0xFE, data[1] == 0:
