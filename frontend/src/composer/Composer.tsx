@@ -32,7 +32,6 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
     focusComposer();
   };
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: opening another thread is what moves the focus
   useEffect(focusComposer, [slot]);
 
   return (

@@ -1,4 +1,4 @@
-type Key = Pick<KeyboardEvent, "key" | "keyCode" | "isComposing" | "timeStamp">;
+type Key = Pick<KeyboardEvent, "keyCode" | "isComposing" | "timeStamp">;
 
 const imeKeyCode = 229;
 const graceMillis = 500;

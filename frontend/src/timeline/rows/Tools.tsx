@@ -11,7 +11,7 @@ import { Fold } from "../Fold";
 import type { RowProps } from "./props";
 
 const states: Record<CallState, { icon: ReactNode; word: string }> = {
-  asking: { icon: <Hand className="amber" />, word: "needs approval" },
+  asking: { icon: <Hand className="amber" />, word: "waiting for you" },
   running: { icon: <CircleDashed />, word: "running" },
   done: { icon: <Check />, word: "" },
   failed: { icon: <X className="red" />, word: "failed" },
@@ -19,15 +19,10 @@ const states: Record<CallState, { icon: ReactNode; word: string }> = {
 };
 
 export function ToolsRow({ thread, row }: RowProps) {
-  const calls = row.calls ?? [];
-  const setbacks = (["failed", "denied"] as const).flatMap((state) => {
-    const count = calls.filter((call) => call.state === state).length;
-    return count > 0 ? `${count} ${state}` : [];
-  });
   return (
-    <Fold icon={<Wrench />} summary={row.text} aside={setbacks.join(" · ")}>
+    <Fold icon={<Wrench />} summary={row.text}>
       <ul className="plain-list calls">
-        {calls.map((call) => (
+        {row.calls?.map((call) => (
           <li key={call.id} data-state={call.state}>
             <Fold
               icon={states[call.state].icon}

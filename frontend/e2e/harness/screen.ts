@@ -1,0 +1,62 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, type Locator, type Page } from "@playwright/test";
+
+/** The parts of the window, found as a user would name them. */
+export class Screen {
+  readonly composer: Locator;
+  readonly timeline: Locator;
+  readonly threads: Locator;
+  readonly title: Locator;
+  readonly dialog: Locator;
+
+  constructor(private readonly page: Page) {
+    this.composer = page.getByRole("textbox", { name: "Message" });
+    this.timeline = page.getByRole("group", { name: "Timeline" });
+    this.threads = page.getByRole("navigation", { name: "Threads" });
+    this.title = page.locator("header h1");
+    this.dialog = page.getByRole("dialog");
+  }
+
+  button(name: string, within: Locator | Page = this.page): Locator {
+    return within.getByRole("button", { name, exact: true });
+  }
+
+  /** A thread's line in the sidebar. */
+  thread(name: string): Locator {
+    return this.threads.getByRole("button", { name });
+  }
+
+  rows(kind: string): Locator {
+    return this.timeline.locator(`.row[data-kind="${kind}"]`);
+  }
+
+  /** The card of an open request, by who asks and for what. */
+  request(name: string): Locator {
+    return this.timeline.getByRole("region", { name });
+  }
+
+  async send(text: string) {
+    await this.composer.fill(text);
+    await this.composer.press("Enter");
+    await expect(this.rows("user").last()).toContainText(text);
+  }
+
+  async choose(menu: "Mode" | "Effort", option: string) {
+    await this.page.getByRole("button", { name: `${menu}:` }).click();
+    await this.page.getByRole("menuitemradio", { name: new RegExp(`^${option}`) }).click();
+    await expect(this.button(`${menu}: ${option}`)).toBeVisible();
+  }
+
+  /** Runs axe on what is shown, in both themes. */
+  async expectAccessible() {
+    for (const colorScheme of ["light", "dark"] as const) {
+      await this.page.emulateMedia({ colorScheme });
+      const axe = new AxeBuilder({ page: this.page }).setLegacyMode().options({ resultTypes: ["violations"] });
+      const { violations } = await axe.analyze();
+      const found = violations.flatMap(({ id, nodes }) =>
+        nodes.map((n) => `${id} at ${n.target}: ${n.failureSummary}`),
+      );
+      expect(found, `${colorScheme} theme`).toEqual([]);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { test as base, expect } from "@playwright/test";
+import { Fanout } from "./fanout";
+import { Model } from "./model";
+import { Screen } from "./screen";
+
+interface Fixtures {
+  model: Model;
+  fanout: Fanout;
+  /** The window, before anything is loaded into it. */
+  ui: Screen;
+  /** The window, open on a project with a working model. */
+  app: Screen;
+}
+
+export const test = base.extend<Fixtures>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  model: async ({}, use) => {
+    const model = await new Model().start();
+    await use(model);
+    model.stop();
+  },
+  fanout: async ({ model }, use) => {
+    const fanout = new Fanout(model.url);
+    await use(fanout);
+    await fanout.remove();
+  },
+  ui: async ({ page }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+    await use(new Screen(page));
+    expect(faults).toEqual([]);
+  },
+  app: async ({ page, fanout, ui }, use) => {
+    await page.goto(await fanout.serve());
+    await use(ui);
+  },
+});
+
+export { expect };
