@@ -149,8 +149,9 @@ func detectUTF16(head []byte) (set *charset, mark int) {
 	return set, mark
 }
 
+// looksBinary bears a few control bytes, which a capture from a serial port has.
 func looksBinary(head []byte) bool {
-	if bytes.IndexByte(head, 0) >= 0 || bytes.HasPrefix(head, []byte("%PDF-")) {
+	if bytes.HasPrefix(head, []byte("%PDF-")) {
 		return true
 	}
 	controls, erased := 0, 0
@@ -162,7 +163,7 @@ func looksBinary(head []byte) bool {
 			erased++
 		}
 	}
-	return controls > 2+len(head)/20 || erased > 2+len(head)/4
+	return controls > 1+len(head)/50 || erased > 2+len(head)/4
 }
 
 // mostlyUTF8 recognises UTF-8 with a few stray bytes, as in a log that was cut.

@@ -30,7 +30,7 @@ func (d *disk) suggest(ctx context.Context, p place, err error) error {
 			switch {
 			case name == want:
 				same = append(same, found.name)
-			case distance(name, want) <= min(2, len(want)/4), beside && stem(name) == stem(want):
+			case distance(name, want) <= min(2, len(want)/3), beside && stem(name) == stem(want):
 				similar = append(similar, found.name)
 			}
 			if seen++; seen == maxCandidates {

@@ -78,12 +78,12 @@ func (j *job) report() tool.Result {
 	// Looking first means that a final state comes with all of the output.
 	gone := closed(j.process.gone)
 	text := j.out.take()
-	switch stopped := j.process.stopped.Load(); {
+	switch cut := j.process.stopped.Load(); {
 	case !gone:
 		return tool.Result{Text: withState(text, "Still running."), Note: "running"}
-	case stopped && j.life.Err() == context.DeadlineExceeded:
+	case cut && j.life.Err() == context.DeadlineExceeded:
 		return ended(text, "Timed out and was stopped.", "timed out")
-	case stopped:
+	case cut:
 		return tool.Result{Text: withState(text, "Stopped."), Note: "stopped"}
 	}
 	status := j.process.code

@@ -115,15 +115,17 @@ func (s *Shell) capture(ctx context.Context, argv, env []string, file string, ti
 	if err != nil {
 		return nil, err
 	}
-	timedOut := p.wait(ctx, timeout)
+	why := p.wait(ctx, timeout)
 	dump, _ := os.ReadFile(file)
 	var reason string
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case timedOut:
+	case why == timedOut:
 		reason = fmt.Sprintf("timed out after %g s", timeout.Seconds())
-	case p.stopped.Load():
+	case why == wantedKeys:
+		reason = "it waited for the keyboard"
+	case why == stopped:
 		return nil, errClosed
 	case len(dump) > 0:
 		return s.tidy(strings.Split(string(dump), "\x00")), nil

@@ -25,7 +25,24 @@ type process struct {
 	stopped atomic.Bool
 	// kill begins to end them all.
 	kill func()
+	// prompting, if set, reports whether the terminal has been set to read
+	// single keys, and silent, since it was last asked.
+	prompting func() bool
 }
+
+// outcome is why a wait ended.
+type outcome int
+
+const (
+	exited outcome = iota
+	stopped
+	timedOut
+	wantedKeys
+)
+
+// promptCheck is how often a wait looks for a pager or an editor. Those open
+// the terminal by its name, which cannot be prevented.
+const promptCheck = 2 * time.Second
 
 func newProcess(kill func()) *process {
 	return &process{exited: make(chan struct{}), gone: make(chan struct{}), kill: kill}
@@ -39,19 +56,34 @@ func (p *process) stop() {
 
 // wait returns when the program has exited, and leaves its stragglers running.
 // If it has to be stopped, wait returns when they too are gone.
-func (p *process) wait(ctx context.Context, timeout time.Duration) (timedOut bool) {
-	select {
-	case <-p.exited:
-	case <-ctx.Done():
+func (p *process) wait(ctx context.Context, timeout time.Duration) outcome {
+	why := p.watch(ctx, timeout)
+	if why != exited {
 		p.stop()
-	case <-time.After(timeout):
-		timedOut = true
-		p.stop()
-	}
-	if p.stopped.Load() {
 		<-p.gone
 	}
-	return timedOut
+	return why
+}
+
+func (p *process) watch(ctx context.Context, timeout time.Duration) outcome {
+	deadline := time.After(timeout)
+	for {
+		select {
+		case <-p.exited:
+			if p.stopped.Load() {
+				return stopped
+			}
+			return exited
+		case <-ctx.Done():
+			return stopped
+		case <-deadline:
+			return timedOut
+		case <-time.After(promptCheck):
+			if p.prompting != nil && p.prompting() {
+				return wantedKeys
+			}
+		}
+	}
 }
 
 func closed(c <-chan struct{}) bool {

@@ -31,10 +31,13 @@ var routines = map[string]string{
 // filters take what is piped into them as data.
 var filters = strings.Fields("cat column cut diff grep head hexdump jq nl rg sort tail tr uniq wc xxd")
 
-// opaque programs run other code, change the shell, or destroy things.
+// builtins can run code or set variables, and so change what the rest of a command does.
+var builtins = strings.Fields(`eval exec source . command builtin trap alias enable hash set shopt unset read mapfile
+	readarray printf getopts test [ wait export declare typeset readonly let jobs fc compgen`)
+
+// opaque programs run other code, or destroy things.
 var opaque = strings.Fields(`
-	sh bash zsh dash ksh fish csh tcsh pwsh busybox eval exec source . command builtin trap alias enable hash
-	set shopt unset read mapfile readarray printf getopts test [ wait
+	sh bash zsh dash ksh fish csh tcsh pwsh busybox
 	env xargs parallel find sudo doas su pkexec nohup nice ionice setsid stdbuf timeout time watch script strace
 	chroot unshare nsenter flock flatpak docker podman ssh
 	python pypy perl ruby node deno bun lua php tclsh awk gawk mawk sed npx uv uvx pipx
@@ -50,7 +53,7 @@ func unbounded(words []string) bool {
 	}
 	// The stem of python3.12 is python, and of mkfs.ext4 mkfs.
 	stem, _, _ := strings.Cut(name, ".")
-	return slices.Contains(opaque, name) || slices.Contains(opaque, strings.TrimRight(stem, "0123456789"))
+	return slices.Contains(builtins, words[0]) || slices.Contains(opaque, strings.TrimRight(stem, "0123456789"))
 }
 
 // routine returns the name under which a call is granted, if its arguments are ordinary.

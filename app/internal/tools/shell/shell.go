@@ -153,12 +153,14 @@ func (s *Shell) foreground(ctx context.Context, env tool.Env, command string, va
 	if err != nil {
 		return tool.Result{}, err
 	}
-	timedOut := p.wait(ctx, timeout)
+	why := p.wait(ctx, timeout)
 	text := out.take()
 	switch {
-	case timedOut:
+	case why == timedOut:
 		return ended(text, fmt.Sprintf("Timed out after %g s and was stopped. Raise timeout_s, or use background.", timeout.Seconds()), "timed out"), nil
-	case p.stopped.Load():
+	case why == wantedKeys:
+		return ended(text, "Stopped, as it waited for the keyboard. Use no pager, editor or menu.", "wanted keys"), nil
+	case why == stopped:
 		return ended(text, "Stopped.", "stopped"), nil
 	case p.code != 0:
 		return ended(text, fmt.Sprintf("Exit status %d.", p.code), fmt.Sprintf("exit %d", p.code)), nil

@@ -3,16 +3,12 @@
 package shell
 
 import (
-	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"syscall"
-
-	"github.com/creack/pty"
 )
 
 // spawn starts a program under a supervisor, which gets the environment own.
@@ -27,10 +23,11 @@ func spawn(prog program, own []string, out io.Writer) (*process, error) {
 		return nil, err
 	}
 	p := newProcess(func() { _ = lifeline.Close() })
-	exited, drained := make(chan struct{}), make(chan struct{})
+	p.prompting = term.prompting
+	caughtUp, drained := make(chan struct{}), make(chan struct{})
 	go func() {
 		term.copyToMark(out)
-		close(exited)
+		close(caughtUp)
 		term.copyToMark(out)
 		close(drained)
 	}()
@@ -41,7 +38,7 @@ func spawn(prog program, own []string, out io.Writer) (*process, error) {
 			p.code = 128 + int(syscall.SIGKILL)
 		}
 		term.mark()
-		<-exited
+		<-caughtUp
 		close(p.exited)
 		if supervisor.Wait() != nil {
 			signalFamily(supervisor.Process.Pid, syscall.SIGKILL)
@@ -81,55 +78,4 @@ func startSupervisor(terminal string, own []string) (cmd *exec.Cmd, lifeline io.
 		return nil, nil, nil, errors.Join(err, lifeline.Close())
 	}
 	return cmd, lifeline, status, cmd.Start()
-}
-
-// terminal is a pty. A straggler can hold it open for ever, so the end of the
-// output is not its closing but a marker, written behind all that came before.
-type terminal struct {
-	master, slave *os.File
-	marker        []byte
-	unread        []byte
-}
-
-func openTerminal() (*terminal, error) {
-	master, slave, err := pty.Open()
-	if err != nil {
-		return nil, err
-	}
-	// Wide, since programs cut their lines to fit.
-	_ = pty.Setsize(master, &pty.Winsize{Cols: columns, Rows: rows})
-	return &terminal{master: master, slave: slave, marker: []byte("\x00" + rand.Text())}, nil
-}
-
-func (t *terminal) mark() {
-	if _, err := t.slave.Write(t.marker); err != nil {
-		// The reader then ends on an error instead.
-		t.close()
-	}
-}
-
-func (t *terminal) close() {
-	_ = t.slave.Close()
-	_ = t.master.Close()
-}
-
-// copyToMark copies output up to the next marker.
-func (t *terminal) copyToMark(out io.Writer) {
-	buffer := make([]byte, 32<<10)
-	for {
-		text, rest, marked := bytes.Cut(t.unread, t.marker)
-		if at := bytes.LastIndexByte(text, 0); !marked && at >= 0 && bytes.HasPrefix(t.marker, text[at:]) {
-			text, rest = text[:at], text[at:]
-		}
-		_, _ = out.Write(text)
-		t.unread = append(t.unread[:0], rest...)
-		if marked {
-			return
-		}
-		n, err := t.master.Read(buffer)
-		if err != nil {
-			return
-		}
-		t.unread = append(t.unread, buffer[:n]...)
-	}
 }

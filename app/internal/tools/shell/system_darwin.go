@@ -7,6 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const getTermios = unix.TIOCGETA
+
 func executable() (string, error) { return os.Executable() }
 
 // adoptOrphans cannot: on macOS they go to launchd, and only their session tells.

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const getTermios = unix.TCGETS
+
 // executable works even after an upgrade has replaced the app's file.
 func executable() (string, error) { return "/proc/self/exe", nil }
 

@@ -1,0 +1,175 @@
+package files
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestEditShowsItsDiffBeforeItWrites(t *testing.T) {
+	b := newBench(t, map[string]string{"power.zen": "a\nR1 = 10k\nb\n"})
+	action := b.action("edit_file", args{"path": "power.zen", "old": "10k", "new": "22k"})
+	if want := "--- a/power.zen\n+++ b/power.zen\n@@ -1,3 +1,3 @@\n a\n-R1 = 10k\n+R1 = 22k\n b\n"; action.Diff != want || action.Verb != "edit" {
+		t.Errorf("the intent is %+v", action.Intent)
+	}
+	b.holds("power.zen", "a\nR1 = 10k\nb\n")
+	if result, err := action.Run(t.Context()); err != nil || result.Note != "+1 −1" {
+		t.Errorf("got %+v, %v", result, err)
+	}
+	b.holds("power.zen", "a\nR1 = 22k\nb\n")
+}
+
+func TestEditThatMissesSaysWhy(t *testing.T) {
+	b := newBench(t, map[string]string{"a.c": "int main() {\n\tled_on();\n\tled_on();\n}\naaa\n", "bin": "a\x00\x00\x01"})
+	for old, want := range map[string]string{
+		"led_on":                    "at lines 2, 3",
+		"aa":                        "more than once",
+		"int main() {\n    led_on(": "white space from:\n1\tint main() {\n2\t\tled_on();",
+		"1\tint main() {":           "line numbers",
+		"int main() {\nled_off();":  "Part of it is here:\n1\t",
+		"absent":                    "Read the file again",
+		"":                          "old is empty",
+		"x":                         "the same",
+	} {
+		b.fails("edit_file", args{"path": "a.c", "old": old, "new": "x"}, want)
+	}
+	b.fails("edit_file", args{"path": "bin", "old": "a", "new": "b"}, "binary")
+	b.fails("edit_file", args{"path": "a.h", "old": "a", "new": "b"}, "did you mean a.c?")
+}
+
+func TestEncodingAndLineEndsAreKept(t *testing.T) {
+	for name, c := range map[string]struct {
+		encoding  encoding.Encoding
+		old, with string
+	}{
+		"UTF-8":           {unicode.UTF8, "抵抗 🔌", "Ω"},
+		"UTF-8 BOM":       {unicode.UTF8BOM, "抵抗", "Ω"},
+		"UTF-16LE BOM":    {unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "抵抗 🔌", "🔋"},
+		"UTF-16BE BOM":    {unicode.UTF16(unicode.BigEndian, unicode.UseBOM), "抵抗", "Ω"},
+		"UTF-16LE":        {unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "10µF", "Ω"},
+		"Shift-JIS":       {japanese.ShiftJIS, "表示ソフト", "電圧を測る"},
+		"Shift-JIS kanji": {japanese.ShiftJIS, "抵抗", "電源"},
+		"Shift-JIS kana":  {japanese.ShiftJIS, "ｺﾝﾃﾞﾝｻ", "ﾀﾞｲｵｰﾄﾞ"},
+		"Latin-1 units":   {charmap.ISO8859_1, "10µF ±5% 85°C", "22µF"},
+		"Latin-1 words":   {charmap.Windows1252, "généré, it’s", "Größe €"},
+	} {
+		for _, newline := range []string{"\n", "\r\n", "\r"} {
+			t.Run(fmt.Sprintf("%s %q", name, newline), func(t *testing.T) {
+				encode := func(text string) string {
+					raw, err := c.encoding.NewEncoder().String(strings.ReplaceAll(text, "\n", newline))
+					if err != nil {
+						t.Fatal(err)
+					}
+					return raw
+				}
+				b := newBench(t, map[string]string{"a": encode("first\n// " + c.old + "\nlast")})
+				contains(t, b.call("read_file", args{"path": "a"}).Text, "1\tfirst\n2\t// "+c.old+"\n3\tlast\n")
+				b.gives("grep", args{"pattern": c.old + "$"}, "a:2:// "+c.old+"\n")
+				b.call("edit_file", args{"path": "a", "old": c.old + "\nlast", "new": c.with + "\nmore\nlast"})
+				b.holds("a", encode("first\n// "+c.with+"\nmore\nlast"))
+				b.call("write_file", args{"path": "a", "content": c.old + "\nanew\n"})
+				b.holds("a", encode(c.old+"\nanew\n"))
+			})
+		}
+	}
+}
+
+func TestEditLeavesOtherBytesAlone(t *testing.T) {
+	for _, c := range []struct{ name, before, old, with, after string }{
+		{"mixed line ends", "a\r\nb\nc\r\nd\r\n", "a\nb\nc", "a\nB\nc", "a\r\nB\nc\r\nd\r\n"},
+		{"stray byte", "é \xff é x\n", "é \uFFFD é x", "é \uFFFD é y", "é \xff é y\n"},
+		{"character with two codes", "\x82\xa0\x87\x90 x\n", "あ≒ x", "あ≒ y", "\x82\xa0\x87\x90 y\n"},
+		{"final newline", "a\nb\n", "b\n", "c", "a\nc\n"},
+		{"no final newline", "a\nb", "b", "b\nc\n", "a\nb\nc"},
+		{"no final newline, unseen", "a\nb", "b\n", "c\n", "a\nc"},
+		{"final newline, on purpose", "a\nb", "b", "b\n", "a\nb\n"},
+		{"everything", "a\n", "a\n", "", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			b := newBench(t, map[string]string{"a": c.before})
+			b.call("edit_file", args{"path": "a", "old": c.old, "new": c.with})
+			b.holds("a", c.after)
+		})
+	}
+}
+
+func TestCharacterThatTheEncodingLacksIsRefused(t *testing.T) {
+	b := newBench(t, map[string]string{"a": "10\xb5F 1k"})
+	b.fails("edit_file", args{"path": "a", "old": "1k", "new": "1kΩ"}, "Latin-1, has no 'Ω'")
+	b.holds("a", "10\xb5F 1k")
+}
+
+func TestChangeDuringApprovalIsNeverOverwritten(t *testing.T) {
+	b := newBench(t, map[string]string{"a": "one two\n"})
+	fits := b.action("edit_file", args{"path": "a", "old": "one", "new": "1"})
+	stale := []args{{"path": "a", "old": "two", "new": "2"}, {"path": "a", "content": "all"}, {"path": "new", "content": "mine"}}
+	actions := []func() error{}
+	for i, name := range []string{"edit_file", "write_file", "write_file"} {
+		action := b.action(name, stale[i])
+		actions = append(actions, func() error { _, err := action.Run(t.Context()); return err })
+	}
+	b.put("a", "one three\n")
+	b.put("new", "theirs")
+	for i, run := range actions {
+		if err := run(); err == nil || !strings.Contains(err.Error(), "nothing was written") {
+			t.Errorf("%v gave %v", stale[i], err)
+		}
+	}
+	_, err := fits.Run(t.Context())
+	b.must(err)
+	b.holds("a", "1 three\n")
+	b.holds("new", "theirs")
+}
+
+func TestEditsSideBySideAllLand(t *testing.T) {
+	b := newBench(t, map[string]string{"a": "abcdefgh"})
+	var group sync.WaitGroup
+	for _, letter := range strings.Split("abcdefgh", "") {
+		action := b.action("edit_file", args{"path": "a", "old": letter, "new": strings.ToUpper(letter)})
+		group.Go(func() {
+			if _, err := action.Run(t.Context()); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	b.holds("a", "ABCDEFGH")
+}
+
+func TestWriteMakesFolders(t *testing.T) {
+	b := newBench(t, nil)
+	action := b.action("write_file", args{"path": "a/b/c.md", "content": "x\r\n"})
+	if action.Verb != "create" || !strings.HasPrefix(action.Diff, "--- /dev/null\n+++ b/a/b/c.md\n") {
+		t.Errorf("the intent is %+v", action.Intent)
+	}
+	b.gives("write_file", args{"path": "a/b/c.md", "content": "x\r\n"}, "Created a/b/c.md.")
+	b.holds("a/b/c.md", "x\r\n")
+	b.fails("write_file", args{"path": "a/b", "content": ""}, "is a folder")
+}
+
+func FuzzReplaceKeepsTheRest(f *testing.F) {
+	for _, seed := range []string{"a\r\nb\nc\r", "a\r\r\nb", "\xff\xfea\x00\r\x00\n\x00\x00\xd8b", "\x82\xa0\x82\n\x95\\", "\xef\xbb\xbf\xffé", "a\rb\r"} {
+		f.Add([]byte(seed), uint(1))
+	}
+	f.Fuzz(func(t *testing.T, raw []byte, at uint) {
+		doc, ok := decode(raw)
+		if !ok {
+			return
+		}
+		head := clip(doc.text, int(at%uint(len(doc.text)+1)))
+		got, err := doc.replace(0, len(doc.text), head+"@"+doc.text[len(head):])
+		sign, _ := doc.charset.put(nil, '@')
+		for i := 0; err == nil && i <= len(raw); i++ {
+			if string(got) == string(raw[:i])+string(sign)+string(raw[i:]) {
+				return
+			}
+		}
+		t.Errorf("%q with one more character became %q, %v", raw, got, err)
+	})
+}
