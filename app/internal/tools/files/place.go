@@ -70,7 +70,7 @@ func resolve(full string, links int) (string, error) {
 	if resolved, err := filepath.EvalSymlinks(full); err == nil {
 		return resolved, nil
 	}
-	dir, base := filepath.Split(strings.TrimRight(full, "/"+string(filepath.Separator)))
+	dir, base := filepath.Split(strings.TrimRight(filepath.FromSlash(full), string(filepath.Separator)))
 	if dir == "" || base == "" {
 		return filepath.Clean(full), nil
 	}
