@@ -17,7 +17,7 @@ import (
 	"fanout/helpers/llm"
 )
 
-func fails(t *testing.T, model llm.Model, req llm.Request, fault llm.Fault, words string) *llm.Error {
+func fails(t *testing.T, model llm.Model, req llm.Request, fault llm.Fault, words string) llm.Error {
 	t.Helper()
 	_, err := model.Stream(t.Context(), req, func(llm.Delta) {})
 	failure, ok := errors.AsType[*llm.Error](err)
@@ -30,7 +30,7 @@ func fails(t *testing.T, model llm.Model, req llm.Request, fault llm.Fault, word
 	if strings.Contains(failure.Message, "-key-") || strings.ContainsAny(failure.Message, "{<") {
 		t.Errorf("the message holds a key, JSON or markup: %s", failure.Message)
 	}
-	return failure
+	return *failure
 }
 
 func TestFailuresAreExplainedAndNotRetried(t *testing.T) {
