@@ -94,6 +94,9 @@ func (p *Project) Configure(id string, change func(*Settings)) error {
 	})
 }
 
+// CheckSettings refuses an unknown mode or effort.
+func CheckSettings(settings Settings) error { return engine.CheckSettings(settings) }
+
 // Answer closes one of a thread's open requests.
 func (p *Project) Answer(id, requestID string, answer Answer) error {
 	return p.engine.Answer(id, requestID, answer)

@@ -64,7 +64,7 @@ func describe(view engine.View) Thread {
 	return t
 }
 
-// LoadCatalog reads the helper types of the project in dir.
+// LoadCatalog reads the helper types of the project in dir; with no dir, the built-in ones.
 func LoadCatalog(dir string) Catalog { return catalog.Load(dir) }
 
 // WatchCatalog calls changed whenever the project's helper types may have

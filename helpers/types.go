@@ -16,9 +16,10 @@ type (
 	Settings = thread.Settings
 	// Request is an approval or a question that waits for the user.
 	Request = thread.Request
-	// Answer is the user's word on a Request. Its Verdict is one of allow,
-	// allow-thread, allow-project, deny and reply.
+	// Answer is the user's word on a Request.
 	Answer = thread.Answer
+	// Verdict is one of allow, allow-thread, allow-project, deny and reply.
+	Verdict = thread.Verdict
 	// Row is one entry of a timeline.
 	Row = timeline.Row
 	// Detail is what one tool call did, in full.

@@ -88,6 +88,9 @@ func Load(project string) Set {
 		t.Tools = slices.Clone(t.Tools)
 		set.Types = append(set.Types, t)
 	}
+	if project == "" {
+		return set
+	}
 	entries, err := os.ReadDir(folder(project))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		problem := skip("frontmatter", "the folder cannot be read (%v); make it a folder that you may read", cause(err))

@@ -17,22 +17,45 @@ import (
 // callKey is the context key of the running call's id.
 type callKey struct{}
 
-// runCalls gives each call one result. Neighbours that only read or fetch run
-// side by side; any other call runs alone, in the model's order.
+// runCalls gives each call one result. Calls are announced in the model's order.
+// Neighbours that only read or fetch then run side by side, and any other alone.
 func (r *Run) runCalls(tools []tool.Tool, calls []llm.Call) error {
 	var group sync.WaitGroup
 	errs := make([]error, len(calls))
 	for i, call := range calls {
 		called := pick(tools, call.Name)
-		if called.Effect == tool.Read || called.Effect == tool.Fetch {
-			group.Go(func() { errs[i] = r.runCall(called, call) })
-			continue
+		if !looksOnly(called.Effect) {
+			group.Wait()
 		}
-		group.Wait()
-		errs[i] = r.runCall(called, call)
+		ctx := context.WithValue(r.ctx, callKey{}, call.ID)
+		run, err := guarded(func() (runFunc, error) { return r.prepare(ctx, called, call) })
+		complete := func() {
+			var result tool.Result
+			if err == nil {
+				result, err = guarded(func() (tool.Result, error) { return run(ctx) })
+			}
+			errs[i] = r.record(call.ID, result, err)
+		}
+		if looksOnly(called.Effect) {
+			group.Go(complete)
+		} else {
+			complete()
+		}
 	}
 	group.Wait()
 	return errors.Join(errs...)
+}
+
+func looksOnly(effect tool.Effect) bool { return effect == tool.Read || effect == tool.Fetch }
+
+// guarded turns a tool's panic into the error of that one call.
+func guarded[T any](do func() (T, error)) (value T, err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("the tool crashed: %v", problem)
+		}
+	}()
+	return do()
 }
 
 // pick finds a tool among those offered. Any other name gets one that refuses.
@@ -49,49 +72,52 @@ func pick(tools []tool.Tool, name string) tool.Tool {
 	}}
 }
 
-// runCall leaves the call open, for the end of the run to close, if a stop
-// comes before it has anything to say.
-func (r *Run) runCall(called tool.Tool, call llm.Call) error {
+type runFunc = func(context.Context) (tool.Result, error)
+
+// prepare announces a call. The function that it returns waits for any approval, then runs it.
+func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (runFunc, error) {
 	env := tool.Env{Project: r.engine.options.Project, Output: func(text string) { r.showOutput(call.ID, text) }}
 	if err := r.update(func(*txn) error {
 		env.Thread, env.Background = r.node.ID, r.node.backgroundContext()
 		return nil
 	}); err != nil {
-		return err
+		return nil, err
 	}
-	result, err := r.perform(context.WithValue(r.ctx, callKey{}, call.ID), env, called, call)
-	if err != nil && r.ctx.Err() != nil {
+	action, err := called.Prepare(ctx, env, json.RawMessage(call.Args))
+	if err != nil {
+		return nil, err
+	}
+	request, err := r.announce(call.ID, action.Intent)
+	if request == "" {
+		return action.Run, err
+	}
+	return func(ctx context.Context) (tool.Result, error) {
+		if err := r.awaitApproval(request, action.Intent); err != nil {
+			return tool.Result{}, err
+		}
+		return action.Run(ctx)
+	}, err
+}
+
+// record stores a call's outcome. If a stop came before it had one, the call
+// stays open for the end of the run to close.
+func (r *Run) record(callID string, result tool.Result, failure error) error {
+	if failure != nil && r.ctx.Err() != nil {
 		return r.ctx.Err()
 	}
-	if err != nil {
-		result = tool.Result{Text: err.Error(), Failed: true}
+	if failure != nil {
+		result = tool.Result{Text: failure.Error(), Failed: true}
 	}
-	_, denied := errors.AsType[denial](err)
+	_, denied := errors.AsType[denial](failure)
 	return r.engine.update(func(tx *txn) error {
-		if r.stream.callID == call.ID {
+		if r.stream.callID == callID {
 			r.stream = stream{}
 		}
 		tx.add(r.node, &thread.Returned{Note: result.Note, Denied: denied, Result: llm.Result{
-			CallID: call.ID, Text: fit(result.Text), Images: result.Images, IsError: result.Failed,
+			CallID: callID, Text: fit(result.Text), Images: result.Images, IsError: result.Failed,
 		}})
 		return nil
 	})
-}
-
-func (r *Run) perform(ctx context.Context, env tool.Env, called tool.Tool, call llm.Call) (result tool.Result, err error) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("%s crashed: %v", call.Name, problem)
-		}
-	}()
-	action, err := called.Prepare(ctx, env, json.RawMessage(call.Args))
-	if err != nil {
-		return result, err
-	}
-	if err := r.permit(call.ID, action.Intent); err != nil {
-		return result, err
-	}
-	return action.Run(ctx)
 }
 
 // fit makes a result's text something that every vendor accepts.

@@ -17,7 +17,7 @@ const (
 
 // Create makes a top-level thread, with a first message unless text is empty.
 func (e *Engine) Create(key string, settings thread.Settings, text string) (id string, err error) {
-	if err := checkSettings(settings, false); err != nil {
+	if err := CheckSettings(settings); err != nil {
 		return "", err
 	}
 	if err := checkText(text); err != nil && text != "" {
@@ -64,7 +64,11 @@ func (e *Engine) Configure(id string, change func(*thread.Settings)) error {
 		if change(&settings); settings == n.Settings {
 			return nil
 		}
-		if err := checkSettings(settings, n.IsHelper()); err != nil {
+		checked := settings
+		if n.IsHelper() && checked.Mode == "" {
+			checked.Mode = n.parent.mode()
+		}
+		if err := CheckSettings(checked); err != nil {
 			return err
 		}
 		if n.IsHelper() && settings.Mode != n.Settings.Mode {
@@ -156,9 +160,10 @@ func checkText(text string) error {
 	return nil
 }
 
-func checkSettings(settings thread.Settings, helper bool) error {
+// CheckSettings refuses an unknown mode or effort.
+func CheckSettings(settings thread.Settings) error {
 	switch {
-	case !slices.Contains(tool.Modes(), settings.Mode) && (!helper || settings.Mode != ""):
+	case !slices.Contains(tool.Modes(), settings.Mode):
 		return refuse("there is no mode %q; the modes are %v", settings.Mode, tool.Modes())
 	case settings.Effort != "" && !slices.Contains(llm.Efforts(), settings.Effort):
 		return refuse("there is no effort %q; the levels are %v", settings.Effort, llm.Efforts())

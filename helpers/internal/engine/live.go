@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/tool"
 )
 
 // Live is what a running thread has produced and not yet stored.
@@ -40,6 +41,7 @@ func (r *Run) showDelta(delta llm.Delta) {
 		r.setActivity("Writing…")
 	case llm.KindReasoning:
 		r.stream.reasoning.WriteString(delta.Text)
+		r.setActivity(thinking)
 	default:
 		r.setActivity("Preparing the next step…")
 		return
@@ -58,8 +60,18 @@ func (r *Run) showOutput(callID, text string) {
 	r.engine.options.Changed()
 }
 
+// showIntent keeps a read's line up until the model answers: the file is read in
+// an instant, and it is the model's reading of it that takes the time.
+func (r *Run) showIntent(intent tool.Intent) {
+	if intent.Activity != "" {
+		r.setActivity(intent.Activity)
+		r.reading = looksOnly(intent.Effect)
+	}
+}
+
 // setActivity needs the engine's lock.
 func (r *Run) setActivity(activity string) {
+	r.reading = false
 	if r.activity != activity {
 		r.activity = activity
 		r.engine.touch(r.node)

@@ -56,7 +56,9 @@ func (r *Run) takeInbox() (settings thread.Settings, request llm.Request, err er
 			tx.add(n, &thread.Taken{})
 		}
 		r.stepAt = n.Last
-		r.setActivity(thinking)
+		if !r.reading {
+			r.setActivity(thinking)
+		}
 		return nil
 	})
 	r.engine.mu.Lock()

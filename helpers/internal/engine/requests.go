@@ -17,12 +17,11 @@ func (d denial) Error() string { return string(d) }
 
 const planDenial denial = "Not allowed in plan mode, where you can only read, and write specs as .embedr/specs/NAME.md."
 
-// permit stores a call's intent and returns nil once the call may run. This is
-// the one place where permission is decided.
-func (r *Run) permit(callID string, intent tool.Intent) error {
-	var request string
+// announce stores a call's intent, and opens a request if the user must agree.
+// This is the one place where permission is decided.
+func (r *Run) announce(callID string, intent tool.Intent) (request string, err error) {
 	allowed := false
-	err := r.update(func(tx *txn) error {
+	err = r.update(func(tx *txn) error {
 		tx.add(r.node, &thread.Called{CallID: callID, Intent: intent})
 		tx.durable = intent.Effect == tool.Edit || intent.Effect == tool.Command
 		var missing []tool.Grant
@@ -30,20 +29,15 @@ func (r *Run) permit(callID string, intent tool.Intent) error {
 			request = r.open(tx, thread.Request{
 				CallID: callID, Summary: intent.Verb + " " + intent.Subject, Intent: &intent, Grants: missing,
 			})
-		} else if intent.Activity != "" {
-			r.setActivity(intent.Activity)
+		} else if allowed {
+			r.showIntent(intent)
 		}
 		return nil
 	})
-	switch {
-	case err != nil:
-		return err
-	case !allowed:
-		return planDenial
-	case request == "":
-		return nil
+	if err == nil && !allowed {
+		err = planDenial
 	}
-	return r.awaitApproval(request, intent)
+	return request, err
 }
 
 // awaitApproval ends with the user's answer, or when a grant or a change of
@@ -71,7 +65,7 @@ func (r *Run) awaitApproval(request string, intent tool.Intent) error {
 			tx.durable = true
 			tx.add(r.node, &thread.Answered{RequestID: request, Answer: thread.Answer{Verdict: thread.Allow}})
 		}
-		r.setActivity(intent.Activity)
+		r.showIntent(intent)
 		return nil
 	})
 }

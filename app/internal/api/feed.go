@@ -1,0 +1,64 @@
+package api
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	// batchEvery is the least time between two ticks, so that a burst of tokens is one update.
+	batchEvery = 20 * time.Millisecond
+	// holdFor keeps a wait shorter than the time-outs of browsers and proxies.
+	holdFor = 25 * time.Second
+)
+
+// feed is a counter that advances when anything changes. It carries no data:
+// clients fetch what changed by their own cursors, so a tick that is lost,
+// repeated or late cannot leave a wrong screen.
+type feed struct {
+	mu       sync.Mutex
+	tick     int64
+	tickedAt time.Time
+	due      bool
+	// ticked is closed at the next tick.
+	ticked chan struct{}
+}
+
+// newFeed starts from the time, so that a tick of another process is never current.
+func newFeed() *feed { return &feed{tick: time.Now().UnixMicro(), ticked: make(chan struct{})} }
+
+func (f *feed) advance() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.due {
+		return
+	}
+	f.due = true
+	time.AfterFunc(batchEvery-time.Since(f.tickedAt), func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		close(f.ticked)
+		f.tick, f.tickedAt, f.due, f.ticked = f.tick+1, time.Now(), false, make(chan struct{})
+	})
+}
+
+func (f *feed) now() (tick int64, ticked <-chan struct{}) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.tick, f.ticked
+}
+
+// wait returns the current tick once it differs from seen, or after holdFor.
+func (f *feed) wait(ctx context.Context, seen int64) int64 {
+	tick, ticked := f.now()
+	if tick == seen {
+		select {
+		case <-ticked:
+		case <-ctx.Done():
+		case <-time.After(holdFor):
+		}
+		tick, _ = f.now()
+	}
+	return tick
+}

@@ -1,0 +1,236 @@
+package api
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"fanout/app/internal/config"
+	"fanout/app/internal/demo"
+	"fanout/helpers"
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// session is one opening of one project. This process has either its log, as
+// project, or a client of the process that does, as owner. With no project
+// open it has neither.
+type session struct {
+	epoch   string
+	dir     string
+	demo    bool
+	models  llm.Source
+	project *helpers.Project
+	socket  *socket
+	owner   *Client
+
+	ctx      context.Context
+	cancel   context.CancelFunc
+	watching sync.Once
+	// cleanUps run in reverse when the session closes.
+	cleanUps []func() error
+}
+
+func newSession(dir string) *session {
+	open := &session{epoch: uuid.NewString(), dir: dir}
+	open.ctx, open.cancel = context.WithCancel(context.Background())
+	return open
+}
+
+func (open *session) close() (err error) {
+	open.cancel()
+	for _, cleanUp := range slices.Backward(open.cleanUps) {
+		err = errors.Join(err, cleanUp())
+	}
+	return err
+}
+
+// watchCatalog starts the watcher when a screen first shows the types.
+func (open *session) watchCatalog(changed func()) {
+	open.watching.Do(func() { go helpers.WatchCatalog(open.ctx, open.dir, changed) })
+}
+
+func (open *session) busy() bool {
+	if open.project == nil {
+		return false
+	}
+	threads, _ := open.project.Threads(0)
+	return slices.ContainsFunc(threads, func(t helpers.Thread) bool { return !t.Status.AtRest() })
+}
+
+// dataDir is where a project's log and socket are.
+func dataDir(dirs config.Dirs, project string) string {
+	sum := sha256.Sum256([]byte(project))
+	return filepath.Join(dirs.Data, "projects", fmt.Sprintf("%x", sum[:8]))
+}
+
+// Open makes a folder, or a fresh copy of the demo, the open project. If it
+// fails, the one that was open stays so.
+func (s *Server) Open(ctx context.Context, in OpenRequest) error {
+	s.switching.Lock()
+	defer s.switching.Unlock()
+	var dir string
+	var err error
+	if !in.Demo {
+		if dir, err = ResolveFolder(in.Dir); err != nil || dir == s.current().dir {
+			return err
+		}
+	}
+	if old := s.current(); old.busy() && !in.Force {
+		return &Problem{Code: CodeBusy, Message: fmt.Sprintf(
+			"Threads are still working in %s. Opening another project interrupts them; you can resume them later.", filepath.Base(old.dir))}
+	}
+	next := newSession(dir)
+	if in.Demo {
+		err = s.startDemo(ctx, next)
+	} else {
+		err = s.connect(ctx, next)
+	}
+	if err != nil {
+		return errors.Join(err, next.close())
+	}
+	return s.replace(next)
+}
+
+// reopen connects again after the owner has gone, unless that has been done.
+func (s *Server) reopen(ctx context.Context, lost *session) error {
+	s.switching.Lock()
+	defer s.switching.Unlock()
+	if s.current() != lost {
+		return nil
+	}
+	next := newSession(lost.dir)
+	if err := s.connect(ctx, next); err != nil {
+		return errors.Join(err, next.close())
+	}
+	return s.replace(next)
+}
+
+// Close interrupts the project's work, if this process owns it, and ends all that it started.
+func (s *Server) Close() error {
+	s.switching.Lock()
+	defer s.switching.Unlock()
+	return s.replace(newSession(""))
+}
+
+func (s *Server) replace(next *session) error {
+	// The old project's clients must never be answered from the new one.
+	if old := s.current(); old.socket != nil {
+		_ = old.socket.server.Close()
+	}
+	s.mu.Lock()
+	old := s.session
+	if s.session = next; old.dir != next.dir {
+		s.defaults.Mode = s.options.Defaults.Mode
+	}
+	s.mu.Unlock()
+	// Only now would a request on the socket reach this project.
+	if next.socket != nil {
+		next.socket.serve(s)
+	}
+	defer s.appChanged()
+	return old.close()
+}
+
+// Dir returns the open project's folder, and whether this process owns its log.
+func (s *Server) Dir() (dir string, owned bool) {
+	open := s.current()
+	return open.dir, open.project != nil
+}
+
+// patience is how long a log may be locked by a process that does not answer,
+// as one does while it starts, quits or only reads.
+const patience = 15 * time.Second
+
+// connect takes the project's log, or attaches to the process that has it.
+func (s *Server) connect(ctx context.Context, open *session) error {
+	deadline := time.Now().Add(patience)
+	for {
+		err := s.own(open)
+		if !errors.Is(err, helpers.ErrLocked) {
+			return err
+		}
+		if owner, dialErr := Dial(ctx, s.options.Config.Dirs(), open.dir); dialErr == nil {
+			open.owner, open.cleanUps = owner, append(open.cleanUps, owner.Close)
+			return nil
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("%w but does not answer; quit it and try again", err)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+}
+
+func (s *Server) own(open *session) (err error) {
+	if open.models = s.options.Models; open.demo {
+		open.models = demo.Source()
+	}
+	data := dataDir(s.options.Config.Dirs(), open.dir)
+	tools, release := s.options.Tools(open.dir)
+	open.project, err = helpers.Open(helpers.Options{Dir: open.dir, DataDir: data, Models: open.models, Tools: tools, Changed: s.feed.advance})
+	if err != nil {
+		release()
+		return err
+	}
+	open.cleanUps = append(open.cleanUps, func() error { release(); return nil }, open.project.Close)
+	if s.options.Transient {
+		return nil
+	}
+	if open.socket, err = listen(data, s.feed.advance); err == nil {
+		open.cleanUps = append(open.cleanUps, open.socket.close)
+	}
+	return err
+}
+
+// startDemo opens a copy of the example that goes, with its log, when the session closes.
+func (s *Server) startDemo(ctx context.Context, open *session) error {
+	dirs := s.options.Config.Dirs()
+	if err := os.MkdirAll(dirs.Cache, 0o700); err != nil {
+		return err
+	}
+	parent, err := os.MkdirTemp(dirs.Cache, "demo-")
+	if err != nil {
+		return err
+	}
+	open.demo, open.cleanUps = true, append(open.cleanUps, func() error {
+		return errors.Join(os.RemoveAll(parent), os.RemoveAll(dataDir(dirs, open.dir)))
+	})
+	copied, err := demo.Copy(parent)
+	if err != nil {
+		return err
+	}
+	if open.dir, err = ResolveFolder(copied); err != nil {
+		return err
+	}
+	if err := s.connect(ctx, open); err != nil {
+		return err
+	}
+	_, err = open.project.New("", helpers.Settings{Model: demo.Model, Mode: tool.ModeDefault}, demo.Prompt)
+	return err
+}
+
+// Linger returns once no other process is attached and no thread is at work,
+// calling announce first if that takes any time.
+func (s *Server) Linger(ctx context.Context, announce func()) {
+	announce = sync.OnceFunc(announce)
+	for ctx.Err() == nil {
+		tick, _ := s.feed.now()
+		if open := s.current(); open.socket == nil || open.socket.clients.Load() == 0 && !open.busy() {
+			return
+		}
+		announce()
+		s.feed.wait(ctx, tick)
+	}
+}

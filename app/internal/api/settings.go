@@ -1,0 +1,79 @@
+package api
+
+import (
+	"context"
+	"strings"
+
+	"fanout/app/internal/config"
+	"fanout/helpers"
+)
+
+// changeApp serves a route that changes the AppState.
+func changeApp[In any](s *Server, route Route[In, Empty], do func(context.Context, *session, In) error) {
+	handle(s, route, atOwner(s, route, func(ctx context.Context, open *session, in In) (Empty, error) {
+		defer s.appChanged()
+		return Empty{}, do(ctx, open, in)
+	}))
+}
+
+func (s *Server) routeSettings() {
+	store := s.options.Config
+	changeApp(s, Connect, func(ctx context.Context, _ *session, in ConnectRequest) error {
+		chosen := s.options.Models.Default()
+		model, err := s.options.Models.Connect(ctx, in.Provider, in.Key, in.BaseURL)
+		if err != nil || chosen != "" {
+			return err
+		}
+		return store.Update(func(saved *config.Settings) { saved.Model = model })
+	})
+	changeApp(s, Disconnect, func(_ context.Context, _ *session, in ProviderRequest) error {
+		s.mu.Lock()
+		if strings.HasPrefix(s.defaults.Model, in.Provider+"/") {
+			s.defaults.Model = ""
+		}
+		s.mu.Unlock()
+		return s.options.Models.Disconnect(in.Provider)
+	})
+	changeApp(s, Plan, func(_ context.Context, open *session, in PlanRequest) error {
+		if open.demo {
+			return helpers.Refusal("the demo has only its scripted model; open a project of your own to choose a plan")
+		}
+		return store.Update(func(saved *config.Settings) { saved.Plan = in.Models })
+	})
+	changeApp(s, Setup, func(_ context.Context, open *session, in SetupRequest) error {
+		if open.project == nil {
+			return errNoProject
+		}
+		return store.Update(func(saved *config.Settings) {
+			if saved.Projects == nil {
+				saved.Projects = map[string]config.Project{}
+			}
+			project := saved.Projects[open.dir]
+			project.Setup = strings.TrimSpace(in.Command)
+			saved.Projects[open.dir] = project
+		})
+	})
+}
+
+// changeDefaults sets what new threads start with. The model and effort are kept for next time.
+func (s *Server) changeDefaults(open *session, changes Changes) error {
+	if changes.Spec = nil; open.demo {
+		changes.Model = nil
+	}
+	checked := s.newThreadSettings(open)
+	changes.apply(&checked)
+	if err := helpers.CheckSettings(checked); err != nil {
+		return err
+	}
+	defer s.appChanged()
+	s.mu.Lock()
+	changes.apply(&s.defaults)
+	s.mu.Unlock()
+	if changes.Model == nil && changes.Effort == nil {
+		return nil
+	}
+	return s.options.Config.Update(func(saved *config.Settings) {
+		set(&saved.Model, changes.Model)
+		set(&saved.Effort, (*string)(changes.Effort))
+	})
+}

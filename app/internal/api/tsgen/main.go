@@ -1,0 +1,96 @@
+// Command tsgen prints the TypeScript types of the API's routes.
+package main
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/api"
+)
+
+// unions lists the values of the string types that the front end switches on.
+var unions = map[string]string{
+	"Status":    "idle queued working waiting finished stopped failed",
+	"Verdict":   "allow allow-thread allow-project deny reply",
+	"RowKind":   "user prose reasoning tools started task message sent report question spec notice stopped failed",
+	"CallState": "asking running done failed denied",
+	"Effect":    "none read fetch edit command",
+	"Mode":      "plan default acceptEdits bypassPermissions",
+	"Code":      "invalid model busy forbidden failed",
+}
+
+// renames avoids names that are vague without their package, or taken in a browser.
+var renames = map[string]string{
+	"catalog.Set": "Catalog", "catalog.Type": "HelperType", "llm.Info": "ModelInfo",
+	"thread.Request": "Ask", "thread.Ref": "ThreadRef", "api.Text": "TextResponse",
+}
+
+type declarations map[string]string
+
+func main() {
+	declared := declarations{}
+	declared.name(reflect.TypeFor[api.Problem]())
+	fmt.Print("// Generated from the Go types by `make generate`. Do not edit.\n\nexport interface Routes {\n")
+	for _, route := range api.Signatures {
+		fmt.Printf("  %s: { in: %s; out: %s };\n", route.Name, declared.name(route.In), declared.name(route.Out))
+	}
+	fmt.Println("}")
+	for _, name := range slices.Sorted(maps.Keys(declared)) {
+		fmt.Printf("\n%s\n", declared[name])
+	}
+}
+
+// name returns a type's TypeScript spelling, declaring it if it needs that.
+func (d declarations) name(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return d.name(t.Elem())
+	case reflect.Slice:
+		return d.name(t.Elem()) + "[]"
+	case reflect.Struct:
+		return d.object(t)
+	case reflect.Bool:
+		return "boolean"
+	case reflect.Int, reflect.Int64, reflect.Float64:
+		return "number"
+	case reflect.String:
+		values, ok := unions[t.Name()]
+		if !ok {
+			return "string"
+		}
+		d[t.Name()] = fmt.Sprintf(`export type %s = "%s";`, t.Name(), strings.ReplaceAll(values, " ", `" | "`))
+		return t.Name()
+	default:
+		panic("no TypeScript type for " + t.String())
+	}
+}
+
+func (d declarations) object(t reflect.Type) string {
+	name, ok := renames[path.Base(t.PkgPath())+"."+t.Name()]
+	if !ok {
+		name = t.Name()
+	}
+	var fields strings.Builder
+	for field := range t.Fields() {
+		key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if !field.IsExported() || key == "-" {
+			continue
+		}
+		value := d.name(field.Type)
+		if options != "" {
+			key += "?"
+		} else if field.Type.Kind() == reflect.Pointer || key == "tools" {
+			value += " | null"
+		}
+		fmt.Fprintf(&fields, "  %s: %s;\n", key, value)
+	}
+	d[name] = fmt.Sprintf("export interface %s {\n%s}", name, fields.String())
+	if fields.Len() == 0 {
+		d[name] = fmt.Sprintf("export type %s = Record<string, never>;", name)
+	}
+	return name
+}

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"fanout/app/internal/api"
+	"fanout/helpers"
+)
+
+// asker puts a run's approvals and questions to the person at the terminal, one
+// at a time, or refuses them if there is none.
+type asker struct {
+	// input is nil with no terminal.
+	input *bufio.Scanner
+	// lines carries what is typed, and closes at the end of input.
+	lines chan string
+	// current is the request on screen; dismiss takes it off, and asking ends when it has gone.
+	current string
+	dismiss context.CancelFunc
+	asking  chan struct{}
+}
+
+func newAsker() *asker {
+	if !term.IsTerminal(int(os.Stdin.Fd())) {
+		return &asker{}
+	}
+	return &asker{input: bufio.NewScanner(os.Stdin)}
+}
+
+// attend is given the open requests whenever they may have changed.
+func (a *asker) attend(ctx context.Context, client *api.Client, open []openRequest) {
+	if a.input == nil {
+		for _, request := range open {
+			decline(ctx, client, request)
+		}
+		return
+	}
+	if slices.ContainsFunc(open, func(r openRequest) bool { return r.ID == a.current }) {
+		return
+	}
+	if a.current != "" {
+		a.dismiss()
+		<-a.asking
+		a.current = ""
+	}
+	if len(open) > 0 {
+		a.startReading()
+		ctx, a.dismiss = context.WithCancel(ctx)
+		a.current, a.asking = open[0].ID, make(chan struct{})
+		go a.ask(ctx, client, open[0])
+	}
+}
+
+// startReading waits for the first request, since a job in the background stops when it reads the terminal.
+func (a *asker) startReading() {
+	if a.lines != nil {
+		return
+	}
+	a.lines = make(chan string)
+	go func() {
+		defer close(a.lines)
+		for a.input.Scan() {
+			// A line typed while nothing is asked must not answer what is asked next.
+			select {
+			case a.lines <- a.input.Text():
+			case <-time.After(100 * time.Millisecond):
+			}
+		}
+	}()
+}
+
+func (a *asker) ask(ctx context.Context, client *api.Client, request openRequest) {
+	defer close(a.asking)
+	say(os.Stderr, "\n%s", prompt(request))
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case line, ok := <-a.lines:
+			if !ok {
+				decline(ctx, client, request)
+				return
+			}
+			err := request.answer(ctx, client, parseAnswer(request.Request, expand(request, line)))
+			if err == nil || ctx.Err() != nil {
+				return
+			}
+			say(os.Stderr, "%v", err)
+		}
+	}
+}
+
+func prompt(request openRequest) string {
+	request.thread.Requests = []helpers.Request{request.Request}
+	text := request.thread.Doing()[0]
+	if request.Intent != nil {
+		return strings.TrimSpace(text+"\n"+request.Intent.Diff) +
+			"\n[y] allow  [t] allow for this thread and its helpers  [p] always allow in this project  [n REASON] deny"
+	}
+	for i, option := range request.Options {
+		text += "\n[" + strconv.Itoa(i+1) + "] " + option
+	}
+	return text
+}
+
+// expand turns the short forms of prompt into an answer's words.
+func expand(request openRequest, line string) string {
+	line = strings.TrimSpace(line)
+	if request.Intent == nil {
+		if n, err := strconv.Atoi(line); err == nil && n >= 1 && n <= len(request.Options) {
+			return request.Options[n-1]
+		}
+		return line
+	}
+	word, reason, _ := strings.Cut(line, " ")
+	verdicts := map[string]string{"y": "allow", "yes": "allow", "t": "allow-thread", "p": "allow-project", "n": "deny", "no": "deny"}
+	if verdict, ok := verdicts[strings.ToLower(word)]; ok {
+		return verdict + " " + reason
+	}
+	return line
+}
+
+func decline(ctx context.Context, client *api.Client, request openRequest) {
+	reason := "Fanout is running with no terminal, so nobody can answer. Go on with your best assumption, and name it."
+	if request.Intent != nil {
+		reason = "Fanout is running with no terminal, so nobody can approve this. Do what you can without it, and say what is left."
+	}
+	// It fails only if the request has been closed from elsewhere.
+	if request.answer(ctx, client, helpers.Answer{Verdict: "deny", Text: reason}) == nil {
+		say(os.Stderr, "Refused for lack of a terminal (see --mode): %s", request.Summary)
+	}
+}

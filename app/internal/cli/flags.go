@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"fanout/app/internal/api"
+	"fanout/helpers"
+	"fanout/helpers/tool"
+)
+
+// settingFlags are the flags that choose a thread's settings.
+type settingFlags struct{ helpers.Settings }
+
+func addSettingFlags(command *cobra.Command, withSpec bool) *settingFlags {
+	chosen, flags := &settingFlags{}, command.Flags()
+	flags.StringVar(&chosen.Model, "model", "", "PROVIDER/MODEL (default: FANOUT_MODEL, or as last chosen)")
+	flags.StringVar((*string)(&chosen.Effort), "effort", "", "low, medium, high, xhigh or max")
+	flags.StringVar((*string)(&chosen.Mode), "mode", "", "plan, default, acceptEdits or bypassPermissions")
+	if withSpec {
+		flags.StringVar(&chosen.Spec, "spec", "", "the spec to implement, such as .embedr/specs/NAME.md")
+	}
+	return chosen
+}
+
+func (f *settingFlags) check() error {
+	checked := f.Settings
+	checked.Mode = cmp.Or(checked.Mode, tool.ModeDefault)
+	return helpers.CheckSettings(checked)
+}
+
+// changes returns the flags that were given. A spec is looked for from the
+// working directory, and then from the project.
+func (f *settingFlags) changes() api.Changes {
+	spec := f.Spec
+	if _, err := os.Stat(spec); err == nil {
+		spec, _ = filepath.Abs(spec)
+	}
+	return api.Changes{Model: given(f.Model), Effort: given(f.Effort), Mode: given(f.Mode), Spec: given(spec)}
+}
+
+func given[T ~string](value T) *T {
+	if value == "" {
+		return nil
+	}
+	return &value
+}

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"fanout/app/internal/api"
+	"fanout/helpers"
+)
+
+func allThreads(ctx context.Context, client *api.Client) ([]helpers.Thread, error) {
+	state, err := api.Sync.Call(ctx, client, api.SyncRequest{App: -1})
+	return state.Threads, err
+}
+
+// listedThread is the promised JSON of `fanout threads`.
+type listedThread struct {
+	ID       string          `json:"id"`
+	Parent   *string         `json:"parent"`
+	Name     string          `json:"name"`
+	Type     *string         `json:"type"`
+	Status   helpers.Status  `json:"status"`
+	Reason   string          `json:"reason,omitempty"`
+	Model    string          `json:"model"`
+	AgentID  *string         `json:"agentId"`
+	Requests []listedRequest `json:"requests"`
+	Usage    listedUsage     `json:"usage"`
+}
+
+type listedRequest struct {
+	ID      string `json:"id"`
+	Summary string `json:"summary"`
+}
+
+type listedUsage struct {
+	InputTokens  int      `json:"inputTokens"`
+	OutputTokens int      `json:"outputTokens"`
+	CostUSD      *float64 `json:"costUsd"`
+}
+
+func listed(t helpers.Thread) listedThread {
+	out := listedThread{
+		ID: t.ID, Parent: t.Parent, Name: t.Name, Type: t.Type, Status: t.Status, Reason: t.Reason, Model: t.Model,
+		Requests: []listedRequest{}, Usage: listedUsage{t.Usage.InputTokens, t.Usage.OutputTokens, t.Usage.CostUSD},
+	}
+	for _, request := range t.Requests {
+		out.Requests = append(out.Requests, listedRequest{request.ID, request.Summary})
+	}
+	return out
+}
+
+func (in *invocation) threadsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "threads", Short: "List the project's threads", Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return in.withReader(command.Context(), func(client *api.Client) error {
+				threads, err := allThreads(command.Context(), client)
+				if err != nil {
+					return err
+				}
+				all := []listedThread{}
+				for _, t := range threads {
+					all = append(all, listed(t))
+				}
+				return in.print(map[string]any{"threads": all}, threadTable(threads))
+			})
+		},
+	}
+}
+
+func threadTable(threads []helpers.Thread) string {
+	if len(threads) == 0 {
+		return "This project has no threads."
+	}
+	var lines []string
+	for _, top := range threads {
+		if top.Parent != nil {
+			continue
+		}
+		for _, t := range family(threads, top.ID) {
+			name, status := t.Name, string(t.Status)
+			if t.Parent != nil {
+				name = "  " + name + " (" + t.TypeLabel + ")"
+			}
+			if len(t.Requests) > 0 {
+				status = "waiting for you"
+			}
+			lines = append(lines, t.ID+"\t"+status+"\t"+name)
+		}
+	}
+	return table(lines)
+}
+
+func table(lines []string) string {
+	var out strings.Builder
+	writer := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	// Neither call can fail on a strings.Builder.
+	_, _ = writer.Write([]byte(strings.Join(lines, "\n")))
+	_ = writer.Flush()
+	return out.String()
+}
+
+func (in *invocation) viewCommand() *cobra.Command {
+	command := &cobra.Command{Use: "view THREAD", Short: "Print a thread's timeline", Args: cobra.ExactArgs(1)}
+	count := command.Flags().Uint("lines", 0, "print only this many last lines")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		return in.withReader(command.Context(), func(client *api.Client) error {
+			view, err := api.View.Call(command.Context(), client, api.ThreadRequest{Thread: args[0]})
+			if err != nil {
+				return err
+			}
+			if lines := strings.Split(view.Text, "\n"); *count > 0 && *count < uint(len(lines)) {
+				view.Text = strings.Join(lines[uint(len(lines))-*count:], "\n")
+			}
+			return in.print(view, view.Text)
+		})
+	}
+	return command
+}
+
+func (in *invocation) helpersCommand() *cobra.Command {
+	command := &cobra.Command{Use: "helpers", Short: "List the helper types, and the files that were skipped", Args: cobra.NoArgs}
+	strict := command.Flags().Bool("strict", false, "exit 1 if a file was skipped")
+	command.RunE = func(*cobra.Command, []string) error {
+		dir, err := in.dir()
+		if err != nil {
+			return err
+		}
+		catalog := helpers.LoadCatalog(dir)
+		var lines []string
+		for _, t := range catalog.Types {
+			source := t.Source
+			if t.Replaces {
+				source += " (replaces the built-in)"
+			}
+			lines = append(lines, t.Name+"\t"+t.Label+"\t"+source)
+		}
+		text := table(lines)
+		for _, skipped := range catalog.Skipped {
+			text += fmt.Sprintf("\n\nSkipped %s (%s)\n  %s", skipped.File, skipped.Reason, skipped.Message)
+		}
+		if err := in.print(catalog, text); err != nil || !*strict || len(catalog.Skipped) == 0 {
+			return err
+		}
+		return fmt.Errorf("files skipped in .embedr/agents: %d", len(catalog.Skipped))
+	}
+	return command
+}

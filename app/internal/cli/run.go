@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"fanout/app/internal/api"
+	"fanout/helpers"
+	"fanout/helpers/tool"
+)
+
+func (in *invocation) runCommand() *cobra.Command {
+	command := &cobra.Command{Use: "run PROMPT", Short: "Run until the thread and its helpers are at rest, and print the answer", Args: cobra.MinimumNArgs(1)}
+	settings := addSettingFlags(command, true)
+	existing := command.Flags().String("thread", "", "continue this thread")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx, prompt := command.Context(), strings.Join(args, " ")
+		if strings.TrimSpace(prompt) == "" {
+			return helpers.Refusal("the prompt is empty")
+		}
+		if *existing == "" {
+			// A running app's own choices do not leak into a script's run.
+			settings.Mode, settings.Model = cmp.Or(settings.Mode, tool.ModeDefault), cmp.Or(settings.Model, os.Getenv("FANOUT_MODEL"))
+		}
+		return in.withServer(ctx, func(server *api.Server) error {
+			f := &follower{client: server.Client(), asker: newAsker(), cursors: api.SyncRequest{App: -1}, activity: map[string]string{}}
+			if err := f.begin(ctx, *existing, settings.changes(), prompt); err != nil {
+				return err
+			}
+			err := f.follow(ctx)
+			if ctx.Err() != nil {
+				return f.interrupt(context.WithoutCancel(ctx), server)
+			}
+			if err == nil {
+				err = in.conclude(f)
+			}
+			server.Linger(ctx, func() {
+				say(os.Stderr, "This run is over, but others are using the project through it. Staying until they are done; Ctrl-C quits.")
+			})
+			return err
+		})
+	}
+	return command
+}
+
+func (in *invocation) conclude(f *follower) error {
+	main := f.main()
+	if err := in.print(map[string]any{"thread": main.ID, "status": main.Status, "answer": f.answer, "usage": listed(main).Usage}, f.answer); err != nil {
+		return err
+	}
+	if main.Status == "failed" || main.Status == "stopped" {
+		return errors.New(main.Reason)
+	}
+	return nil
+}

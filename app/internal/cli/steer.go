@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"fanout/app/internal/api"
+	"fanout/helpers"
+)
+
+// done is the JSON of a command that has nothing else to tell.
+var done = map[string]bool{"ok": true}
+
+// steering makes a command that changes a thread in the running app.
+func (in *invocation) steering(command *cobra.Command, do func(context.Context, *api.Client, []string) error) *cobra.Command {
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx := command.Context()
+		return in.withOwner(ctx, func(client *api.Client) error { return do(ctx, client, args) })
+	}
+	return command
+}
+
+func (in *invocation) finish(_ api.Empty, err error) error {
+	if err != nil {
+		return err
+	}
+	return in.print(done, "")
+}
+
+func (in *invocation) newCommand() *cobra.Command {
+	command := &cobra.Command{Use: "new [TEXT]", Short: "Create a thread in the running app, and print its id"}
+	settings := addSettingFlags(command, true)
+	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+		created, err := api.New.Call(ctx, client, api.NewRequest{Key: uuid.NewString(), Text: strings.Join(args, " "), Changes: settings.changes()})
+		if err != nil {
+			return err
+		}
+		return in.print(map[string]string{"id": created.ID}, created.ID)
+	})
+}
+
+func (in *invocation) sendCommand() *cobra.Command {
+	command := &cobra.Command{Use: "send THREAD TEXT", Aliases: []string{"inject"}, Short: "Type into a thread", Args: cobra.MinimumNArgs(2)}
+	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+		return in.finish(api.Send.Call(ctx, client, api.SendRequest{Thread: args[0], Key: uuid.NewString(), Text: strings.Join(args[1:], " ")}))
+	})
+}
+
+func (in *invocation) stopCommand() *cobra.Command {
+	command := &cobra.Command{Use: "stop THREAD", Short: "Stop a thread's run", Args: cobra.ExactArgs(1)}
+	all := command.Flags().Bool("all", false, "stop its helpers too")
+	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+		return in.finish(api.Stop.Call(ctx, client, api.StopRequest{Thread: args[0], All: *all}))
+	})
+}
+
+func (in *invocation) resumeCommand() *cobra.Command {
+	command := &cobra.Command{Use: "resume THREAD", Short: "Continue a stopped or failed thread, and its interrupted helpers", Args: cobra.ExactArgs(1)}
+	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+		return in.finish(api.Resume.Call(ctx, client, api.ThreadRequest{Thread: args[0]}))
+	})
+}
+
+func (in *invocation) answerCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "answer THREAD allow|allow-thread|allow-project|deny [REASON]|TEXT",
+		Short: "Answer a thread's approval or question",
+		Args:  cobra.MinimumNArgs(2),
+	}
+	id := command.Flags().String("request", "", "which request, if several are open")
+	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+		asked, err := findRequest(ctx, client, args[0], *id)
+		if err != nil {
+			return err
+		}
+		answer := parseAnswer(asked.Request, strings.Join(args[1:], " "))
+		if err := asked.answer(ctx, client, answer); err != nil {
+			return err
+		}
+		return in.print(
+			map[string]string{"thread": asked.thread.ID, "request": asked.ID, "summary": asked.Summary, "verdict": string(answer.Verdict)},
+			fmt.Sprintf("%s (%s): %s", asked.Summary, asked.thread.Name, strings.Join(args[1:], " ")))
+	})
+}
+
+// openRequest is a request with the thread that made it.
+type openRequest struct {
+	helpers.Request
+	thread helpers.Thread
+}
+
+func (r openRequest) answer(ctx context.Context, client *api.Client, answer helpers.Answer) error {
+	_, err := api.Answer.Call(ctx, client, api.AnswerRequest{Thread: r.thread.ID, Request: r.ID, Answer: answer})
+	return err
+}
+
+// family returns a thread and its helpers.
+func family(threads []helpers.Thread, id string) []helpers.Thread {
+	return slices.DeleteFunc(slices.Clone(threads), func(t helpers.Thread) bool {
+		return t.ID != id && (t.Parent == nil || *t.Parent != id)
+	})
+}
+
+func openRequests(threads []helpers.Thread) (open []openRequest) {
+	for _, t := range threads {
+		for _, request := range t.Requests {
+			open = append(open, openRequest{request, t})
+		}
+	}
+	return open
+}
+
+// findRequest takes a thread's own request first. Its helpers' can be answered there too.
+func findRequest(ctx context.Context, client *api.Client, name, id string) (openRequest, error) {
+	named, err := api.Find.Call(ctx, client, api.ThreadRequest{Thread: name})
+	if err != nil {
+		return openRequest{}, err
+	}
+	open := openRequests([]helpers.Thread{named})
+	if id != "" || len(open) == 0 {
+		threads, err := allThreads(ctx, client)
+		if err != nil {
+			return openRequest{}, err
+		}
+		open = slices.DeleteFunc(openRequests(family(threads, named.ID)), func(r openRequest) bool { return id != "" && r.ID != id })
+	}
+	switch len(open) {
+	case 0:
+		return openRequest{}, helpers.Refusal(strings.TrimSpace(named.Name + " has no open request " + id))
+	case 1:
+		return open[0], nil
+	}
+	message := fmt.Sprintf("%d requests are open; choose one with --request:", len(open))
+	for _, request := range open {
+		message += fmt.Sprintf("\n%s  %s: %s", request.ID, request.thread.Name, request.Summary)
+	}
+	return openRequest{}, helpers.Refusal(message)
+}
+
+// parseAnswer reads what was typed: any words for a question; for an approval a
+// verdict, which the server checks, and then a reason.
+func parseAnswer(request helpers.Request, typed string) helpers.Answer {
+	if request.Intent == nil {
+		return helpers.Answer{Verdict: "reply", Text: typed}
+	}
+	verdict, reason, _ := strings.Cut(strings.TrimSpace(typed), " ")
+	return helpers.Answer{Verdict: helpers.Verdict(strings.ToLower(strings.TrimRight(verdict, ":,"))), Text: strings.TrimSpace(reason)}
+}
