@@ -9,10 +9,17 @@ import (
 // Text returns a thread's whole timeline in the window's words, followed by
 // what it and its helpers are doing or asking now.
 func (p *Project) Text(id string) (string, error) {
+	threads, _ := p.Threads(0)
+	replaced := map[string]string{}
+	for _, t := range threads {
+		if t.Replaced {
+			replaced[t.ID] = t.Name + ": this project's own " + *t.Type + ", in place of the built-in"
+		}
+	}
 	var blocks []string
 	if err := p.withTimeline(id, func(t *timeline.Timeline, live Live) {
 		for _, row := range t.Page(t.Len(), t.Len()) {
-			blocks = append(blocks, row.String())
+			blocks = append(blocks, row.Annotated(replaced))
 		}
 		if live.Text != "" {
 			blocks = append(blocks, live.Text)
@@ -20,7 +27,6 @@ func (p *Project) Text(id string) (string, error) {
 	}); err != nil {
 		return "", err
 	}
-	threads, _ := p.Threads(0)
 	var now []string
 	for _, t := range threads {
 		if t.ID == id || t.Parent != nil && *t.Parent == id {
@@ -52,6 +58,8 @@ func (t Thread) Doing() (lines []string) {
 		return lines
 	case !t.Status.Running():
 		return []string{who + " is queued"}
+	case t.Retry != nil:
+		return []string{who + " will try again in a moment. " + t.Retry.Reason}
 	case t.Parent == nil:
 		return []string{t.Activity}
 	}

@@ -26,6 +26,8 @@ type (
 	Detail = timeline.Detail
 	// Live is what a running thread has produced and not yet stored.
 	Live = engine.Live
+	// Retry says when, and why, a step is tried again.
+	Retry = engine.Retry
 	// Catalog lists a project's helper types and the files that were skipped.
 	Catalog = catalog.Set
 )
@@ -48,6 +50,8 @@ type Thread struct {
 	Interrupted bool   `json:"interrupted,omitempty"`
 	// Activity is what a running thread is doing: "Reading power.zen…".
 	Activity string `json:"activity,omitempty"`
+	// Retry is set while a failed step waits for its next try.
+	Retry *Retry `json:"retry,omitempty"`
 	// AwaitsHelpers is set during a wait, which a message from the user ends.
 	AwaitsHelpers bool      `json:"awaitsHelpers,omitempty"`
 	Requests      []Request `json:"requests"`

@@ -45,9 +45,6 @@ func (s *Server) routeSettings() {
 			return errNoProject
 		}
 		return store.Update(func(saved *config.Settings) {
-			if saved.Projects == nil {
-				saved.Projects = map[string]config.Project{}
-			}
 			project := saved.Projects[open.dir]
 			project.Setup = strings.TrimSpace(in.Command)
 			saved.Projects[open.dir] = project

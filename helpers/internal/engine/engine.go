@@ -46,6 +46,7 @@ type Engine struct {
 	nodes   map[string]*node
 	order   []*node
 	grants  []tool.Grant
+	gates   map[string]gate
 	seq     int64
 	// revision counts the changes to threads as they are listed.
 	revision int64
@@ -78,7 +79,7 @@ var errClosing = errors.New("the project is closing")
 
 // Open loads the list of threads and marks those that were at work as stopped.
 func Open(options Options) (*Engine, error) {
-	e := &Engine{options: options, nodes: map[string]*node{}}
+	e := &Engine{options: options, nodes: map[string]*node{}, gates: map[string]gate{}}
 	e.changed = sync.NewCond(&e.mu)
 	summaries, err := options.Store.Summaries()
 	if err != nil {

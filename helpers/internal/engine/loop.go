@@ -73,7 +73,7 @@ func (r *Run) reply(modelID string, request llm.Request) (calls []llm.Call, err 
 	if err != nil {
 		return nil, err
 	}
-	reply, failure := model.Stream(r.ctx, request, r.showDelta)
+	reply, failure := r.ask(modelID, model, request)
 	err = r.engine.update(func(tx *txn) error {
 		written := r.stream.text.String()
 		r.stream = stream{}

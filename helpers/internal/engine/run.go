@@ -23,6 +23,7 @@ type Run struct {
 	state    *thread.State
 	stream   stream
 	activity string
+	retry    *Retry
 	reading  bool
 	// stopped is how the run must end, as decided when the log stood at stoppedAt.
 	stopped   *ending

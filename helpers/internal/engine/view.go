@@ -7,13 +7,14 @@ type View struct {
 	thread.Summary
 	Activity      string
 	AwaitsHelpers bool
+	Retry         *Retry
 }
 
 func (n *node) view() View {
 	view := View{Summary: n.Summary}
 	view.Settings.Mode = n.mode()
 	if n.run != nil {
-		view.Activity, view.AwaitsHelpers = n.run.activity, n.run.awaitsHelpers
+		view.Activity, view.AwaitsHelpers, view.Retry = n.run.activity, n.run.awaitsHelpers, n.run.retry
 	}
 	return view
 }

@@ -46,6 +46,19 @@ func (r Row) String() string {
 	}
 }
 
+// Annotated is String with, under the heading of a Started or Report row, the
+// notes on the helpers that it names. They are keyed by thread id.
+func (r Row) Annotated(notes map[string]string) string {
+	if r.Kind != Started && r.Kind != Report {
+		return r.String()
+	}
+	heading, body, _ := strings.Cut(r.String(), "\n")
+	for _, helper := range r.Threads {
+		heading = block(heading, notes[helper.ID])
+	}
+	return strings.TrimSuffix(heading+"\n"+body, "\n")
+}
+
 func (c Call) String() string {
 	line := c.Label + " " + c.Subject
 	switch {

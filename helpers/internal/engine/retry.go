@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"fanout/helpers/llm"
+)
+
+const (
+	silenceLimit = 5 * time.Minute
+	firstDelay   = 500 * time.Millisecond
+	longestDelay = 30 * time.Second
+	// longestRetryAfter is the longest wait that is sat out rather than reported.
+	longestRetryAfter = 10 * time.Minute
+)
+
+// tries is how often a step is tried, by the kind of its failure. An address
+// that cannot be reached is usually wrong, and the user should hear that soon.
+var tries = map[llm.Fault]int{llm.FaultBusy: 8, llm.FaultNetwork: 3}
+
+// Retry says that a step waits to be tried again.
+type Retry struct {
+	// At is the time of the next try, in Unix milliseconds.
+	At     int64  `json:"at"`
+	Reason string `json:"reason"`
+}
+
+// gate holds back all requests to one provider, so that threads back off together.
+type gate struct {
+	opensAt time.Time
+	reason  string
+	// replies counts successes. While it rises the provider is up, and a thread
+	// that keeps losing the race for it has not used up its tries.
+	replies int
+}
+
+var errSilent = &llm.Error{Fault: llm.FaultBusy, Message: "The model sent nothing for 5 minutes."}
+
+// ask gets one reply, trying again after failures that may pass.
+func (r *Run) ask(modelID string, model llm.Model, request llm.Request) (llm.Reply, error) {
+	provider, _, _ := strings.Cut(modelID, "/")
+	failures, repliesSeen := 0, 0
+	for {
+		if err := r.passGate(provider); err != nil {
+			return llm.Reply{}, err
+		}
+		reply, err := r.try(model, request)
+		failure, _ := errors.AsType[*llm.Error](err)
+		if r.ctx.Err() != nil || err != nil && (failure == nil || tries[failure.Fault] == 0) {
+			return reply, err
+		}
+		r.engine.mu.Lock()
+		g := r.engine.gates[provider]
+		if err == nil {
+			g.replies++
+		} else {
+			if g.replies != repliesSeen {
+				failures, repliesSeen = 0, g.replies
+			}
+			failures++
+			r.stream = stream{}
+			err = g.backOff(failure, failures)
+		}
+		r.engine.gates[provider] = g
+		r.engine.mu.Unlock()
+		if failure == nil || err != nil {
+			return reply, err
+		}
+	}
+}
+
+// backOff closes the gate for a while, or returns the error to give up with.
+func (g *gate) backOff(failure *llm.Error, failures int) error {
+	switch {
+	case failure.RetryAfter > longestRetryAfter:
+		return &llm.Error{Fault: failure.Fault, Message: fmt.Sprintf("%s It asks to be left alone for %s.", failure.Message, failure.RetryAfter.Round(time.Minute))}
+	case failures >= tries[failure.Fault]:
+		return &llm.Error{Fault: failure.Fault, Message: fmt.Sprintf("%s Fanout tried %d times.", failure.Message, failures)}
+	}
+	delay := min(firstDelay<<(failures-1), longestDelay)
+	if until := time.Now().Add(max(failure.RetryAfter, delay+rand.N(delay/4))); until.After(g.opensAt) {
+		g.opensAt, g.reason = until, failure.Message
+	}
+	return nil
+}
+
+func (r *Run) passGate(provider string) error {
+	for {
+		r.engine.mu.Lock()
+		g := r.engine.gates[provider]
+		left := time.Until(g.opensAt)
+		if left > 0 {
+			r.retry = &Retry{At: g.opensAt.UnixMilli(), Reason: g.reason}
+			r.setActivity("Waiting to try again…")
+			r.engine.touch(r.node)
+		} else if r.retry != nil {
+			r.retry = nil
+			r.setActivity(thinking)
+		}
+		r.engine.mu.Unlock()
+		if left <= 0 {
+			return nil
+		}
+		select {
+		case <-r.ctx.Done():
+			return r.ctx.Err()
+		case <-time.After(left):
+		}
+	}
+}
+
+// try makes one attempt, and abandons it if the stream goes silent.
+func (r *Run) try(model llm.Model, request llm.Request) (llm.Reply, error) {
+	ctx, cancel := context.WithCancelCause(r.ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(silenceLimit, func() { cancel(errSilent) })
+	defer watchdog.Stop()
+	reply, err := model.Stream(ctx, request, func(delta llm.Delta) {
+		watchdog.Reset(silenceLimit)
+		r.showDelta(delta)
+	})
+	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
+		err = errSilent
+	}
+	return reply, err
+}

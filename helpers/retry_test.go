@@ -1,0 +1,78 @@
+package helpers_test
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// pass moves the story's own clock, which takes no real time.
+func (w *world) pass(d time.Duration) {
+	<-time.After(d)
+	synctest.Wait()
+}
+
+func busy(retryAfter time.Duration) error {
+	return &llm.Error{Fault: llm.FaultBusy, Message: "The server is busy.", RetryAfter: retryAfter}
+}
+
+func TestHelpersBackOffTogetherUntilRetryAfter(t *testing.T) {
+	story(t, func(w *world) {
+		w.delegate(2, true)
+		w.step("Faraday").emit(llm.Delta{Kind: llm.KindText, Text: "Half"})
+		w.fails("Faraday", busy(20*time.Second))
+		w.calls("Hopper", read("a"))
+		w.pass(19 * time.Second)
+		for _, name := range []string{"Faraday", "Hopper"} {
+			if retry := w.thread(name).Retry; retry == nil || retry.At != time.Now().Add(time.Second).UnixMilli() {
+				t.Fatalf("%s retries at %+v", name, retry)
+			}
+		}
+		w.lacks(w.screen("Faraday"), "Half")
+		w.pass(time.Second)
+		w.says("Faraday", "One.")
+		w.says("Hopper", "Two.")
+		w.statuses("working finished finished")
+	})
+}
+
+func TestHelperThatKeepsLosingTheRaceDoesNotFail(t *testing.T) {
+	story(t, func(w *world) {
+		w.delegate(2, true)
+		for range 20 {
+			w.fails("Faraday", busy(time.Second))
+			w.calls("Hopper", read("a"))
+			w.pass(2 * time.Second)
+		}
+		w.says("Faraday", "At last.")
+	})
+}
+
+func TestSilentStreamIsRetriedAndThenFails(t *testing.T) {
+	story(t, func(w *world) {
+		w.delegate(1, true)
+		first := w.step("Faraday")
+		w.pass(4 * time.Minute)
+		first.emit(llm.Delta{})
+		if w.pass(4 * time.Minute); w.step("Faraday") != first {
+			t.Fatal("a stream that shows life was abandoned")
+		}
+		w.pass(40 * time.Minute)
+		w.shows("main", "Faraday failed\n  The model sent nothing for 5 minutes. Fanout tried 8 times.")
+	})
+}
+
+func TestWaitingForTheUserNeverTimesOutAndStopEndsABackOff(t *testing.T) {
+	story(t, func(w *world) {
+		w.begin(tool.ModeDefault, "Go")
+		w.calls("main", run("make"))
+		w.pass(48 * time.Hour)
+		w.answer("main", "allow", "")
+		w.fails("main", busy(time.Minute))
+		w.must(w.Stop(w.main, false))
+		w.statuses("stopped")
+	})
+}

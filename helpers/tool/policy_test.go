@@ -1,0 +1,47 @@
+package tool
+
+import "testing"
+
+func TestPolicy(t *testing.T) {
+	edits := []Grant{{Effect: Edit}}
+	for _, c := range []struct {
+		mode    Mode
+		effect  Effect
+		targets []string
+		grants  []Grant
+		want    string
+	}{
+		{ModePlan, Read, []string{"src/main.c", "."}, nil, "allow"},
+		{ModePlan, Read, []string{"/etc/hosts"}, nil, "ask"},
+		{ModePlan, Fetch, []string{"example.com"}, nil, "ask"},
+		{ModePlan, Edit, []string{".embedr/specs/a.md"}, nil, "allow"},
+		{ModePlan, Edit, []string{".embedr/specs/a.sh"}, nil, "refuse"},
+		{ModePlan, Edit, []string{"a.zen"}, edits, "refuse"},
+		{ModePlan, Command, []string{"make"}, []Grant{{Command, "make"}}, "refuse"},
+		{ModeDefault, Edit, []string{"a.zen"}, nil, "ask"},
+		{ModeDefault, Edit, []string{"a.zen"}, edits, "allow"},
+		{ModeDefault, Edit, []string{"/tmp/a"}, edits, "ask"},
+		{ModeDefault, Edit, nil, edits, "ask"},
+		{ModeDefault, Command, []string{"git status"}, []Grant{{Command, "git status"}}, "allow"},
+		{ModeDefault, Command, []string{"git status", "rm x"}, []Grant{{Command, "git status"}}, "ask"},
+		{ModeDefault, Command, nil, nil, "ask"},
+		{ModeDefault, Fetch, []string{"example.com"}, []Grant{{Fetch, "example.org"}}, "ask"},
+		{ModeAcceptEdits, Edit, []string{"a.zen", ".embedr/specs/a.md"}, nil, "allow"},
+		{ModeAcceptEdits, Edit, []string{"lib/.GIT/config"}, nil, "ask"},
+		{ModeAcceptEdits, Edit, []string{".embedr/agents/a.md"}, nil, "ask"},
+		{ModeAcceptEdits, Edit, []string{"AGENTS.md"}, nil, "ask"},
+		{ModeAcceptEdits, Edit, []string{"../a"}, nil, "ask"},
+		{ModeAcceptEdits, Command, []string{"make"}, nil, "ask"},
+		{ModeBypass, Command, []string{"make"}, nil, "allow"},
+	} {
+		got := "allow"
+		if missing, ok := Decide(c.mode, Intent{Effect: c.effect, Targets: c.targets}, c.grants); !ok {
+			got = "refuse"
+		} else if len(missing) > 0 {
+			got = "ask"
+		}
+		if got != c.want {
+			t.Errorf("%s, %s %q with %v: %s, want %s", c.mode, c.effect, c.targets, c.grants, got, c.want)
+		}
+	}
+}
