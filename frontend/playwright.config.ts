@@ -21,6 +21,8 @@ export default defineConfig({
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: systemChromium,
+      // Scroll bars take room in the real window, so they do here.
+      ignoreDefaultArgs: ["--hide-scrollbars"],
       args: [
         "--disable-background-networking",
         "--disable-component-update",

@@ -33,8 +33,8 @@ test("helpers start in one row, show what they do, and report", async ({ app, mo
   const last = await model.main();
   expect(last.heard).toContain("U2 drops out");
   last.say("One fault to fix.");
-  await expect(app.threads.getByRole("button")).toHaveText(["Pre-order check", "Faraday finished", "Hopper failed"]);
-  // Five steps of 18,000 tokens in and 400 out, less the refused one, at $3 and $15 a million.
+  await expect(app.threads.getByRole("button")).toHaveText(["Pre-order check", "Faraday: finished", "Hopper: failed"]);
+  // Four answered steps of 18,000 tokens in and 400 out, at $3 and $15 a million.
   await expect(page.locator("header")).toContainText("$0.24");
   await expect(page.locator("header")).toContainText(/\d+% of context/);
 

@@ -31,7 +31,8 @@ test("a helper's approval shows in both threads and outlasts a reload", async ({
   await expect(app.rows("stopped")).toHaveCount(0);
   expect(() => fanout.read("cleaned")).toThrow();
 
-  await app.thread("Faraday waiting for you").click();
+  await expect(app.thread("Faraday")).toContainText("waiting for you");
+  await app.thread("Faraday").click();
   await page.reload();
   await expect(app.title).toHaveText("Faraday");
   expect(fanout.read("power.zen")).toContain("10uF");

@@ -141,7 +141,8 @@ export class Model {
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse) {
-    if (request.headers["x-api-key"] !== goodKey) {
+    const key = request.headers["x-api-key"] ?? request.headers.authorization?.replace("Bearer ", "");
+    if (key !== goodKey) {
       refuse(response, 401, "authentication_error", "invalid x-api-key");
     } else if (request.method === "GET") {
       const data = ["claude-sonnet-4-5", "claude-haiku-4-5"].map((id) => ({ type: "model", id }));

@@ -32,6 +32,11 @@ export async function call<Name extends keyof Routes>(
   return body as Routes[Name]["out"];
 }
 
+/** A key that makes a repeated request harmless. Plain HTTP off loopback has no crypto.randomUUID. */
+export function newKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
 export function asApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   return new ApiError(error instanceof Error ? error.message : String(error), "failed");

@@ -17,6 +17,8 @@ import "./composer.css";
 function placeholder(thread: Thread | undefined): string {
   if (!thread) return "Ask about the board, the firmware or the parts…";
   if (thread.awaitsHelpers) return "Send a message to stop waiting. Helpers keep working.";
+  if (thread.requests.some((ask) => ask.intent)) return "Allow or deny above. A message is read after that.";
+  if (thread.requests.length > 0) return "Answer above, or send a message instead.";
   if (thread.parent) return `Message ${thread.name}. The main thread is not disturbed.`;
   return isActive(thread) ? "Add a message. The agent reads it at its next step." : "Reply, or ask for something new…";
 }

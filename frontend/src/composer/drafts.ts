@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { type ApiError, asApiError, call } from "../api/client";
+import { type ApiError, asApiError, call, newKey } from "../api/client";
 import { refresh } from "../store/feed";
 import { recall, remember } from "../store/storage";
 import { select, useStore } from "../store/store";
@@ -39,7 +39,7 @@ export async function sendDraft(thread: string | undefined) {
   const draft = draftAt(slot);
   const text = draft.text.trim();
   if (!text || draft.sending) return;
-  const attempt = draft.attempt?.text === text ? draft.attempt : { text, key: crypto.randomUUID() };
+  const attempt = draft.attempt?.text === text ? draft.attempt : { text, key: newKey() };
   update(slot, { attempt, sending: true, error: undefined });
   let target = thread;
   try {

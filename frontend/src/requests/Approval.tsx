@@ -70,7 +70,7 @@ export function Approval({ intent, ...props }: RequestProps & { intent: Intent }
 function Coverage({ grants }: { grants: Grant[] }) {
   return (
     <p className="request-note">
-      Allowing for the thread (with its helpers) or the project covers{" "}
+      A standing permission covers{" "}
       {grants.map(describeGrant).map(({ words, target }, i, all) => (
         <Fragment key={words + target}>
           {separator(i, all.length)}
@@ -83,7 +83,7 @@ function Coverage({ grants }: { grants: Grant[] }) {
           )}
         </Fragment>
       ))}
-      .
+      . A thread shares it with its helpers.
     </p>
   );
 }

@@ -67,7 +67,7 @@ function ServerForm() {
       onConnected={() => setKey("")}
     >
       <div className="connect-address">
-        <Field label="Server address" placeholder="http://localhost:11434/v1" value={baseUrl} onText={setBaseUrl} />
+        <Field label="Server address" placeholder="http://HOST:PORT/v1" value={baseUrl} onText={setBaseUrl} />
         <div className="connect-presets">
           {servers.map(({ label, url }) => (
             <button key={label} type="button" className="chip" onClick={() => setBaseUrl(url)}>

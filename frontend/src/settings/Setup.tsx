@@ -31,7 +31,7 @@ export function Setup({ project }: { project: ProjectInfo }) {
           <input
             className="field mono"
             aria-labelledby="setup-title"
-            placeholder=". ~/esp/esp-idf/export.sh"
+            placeholder="For example: . ~/esp/esp-idf/export.sh"
             spellCheck={false}
             value={command}
             onChange={(event) => setCommand(event.target.value)}

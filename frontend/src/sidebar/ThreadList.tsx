@@ -63,7 +63,8 @@ const HelperItem = memo(function HelperItem({ helper, current }: { helper: Threa
       <Tip content={`${typeOf(helper)} · ${statusWords[helper.status]}`} side="right">
         <button type="button" className="side-item" aria-current={current && "page"} onClick={() => select(helper.id)}>
           <Badge type={helper.type ?? ""} status={helper.status} />
-          <span className="clip">{helper.name}</span>{" "}
+          <span className="clip">{helper.name}</span>
+          <span className="unseen">: </span>
           <span className="side-note" data-status={helper.status}>
             {statusWords[helper.status]}
           </span>

@@ -49,14 +49,14 @@ export function useFollow() {
       if (pinned.current) box.scrollTop = box.scrollHeight;
       else {
         holdAnchor();
-        if (atEnd()) pin(true);
+        pin(atEnd());
       }
       lastTop = box.scrollTop;
     };
     // What the reader opens must stay under the pointer, and not scroll away with the end.
     const onClick = (event: MouseEvent) => {
       if (!(event.target instanceof Element && event.target.closest("[aria-expanded]"))) return;
-      pin(false);
+      pinned.current = false;
       takeAnchor();
     };
 

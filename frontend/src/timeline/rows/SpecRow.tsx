@@ -1,6 +1,6 @@
 import { FileText } from "lucide-react";
 import { useRef } from "react";
-import { call } from "../../api/client";
+import { call, newKey } from "../../api/client";
 import { show, useStore } from "../../store/store";
 import { Failure } from "../../ui/Failure";
 import { useAction } from "../../ui/useAction";
@@ -15,7 +15,7 @@ export function SpecRow({ thread, row }: RowProps) {
   const { run, busy, error } = useAction();
   const key = useRef<string>(null);
   const implement = async () => {
-    key.current ??= crypto.randomUUID();
+    key.current ??= newKey();
     await call("implement", { thread, path, key: key.current });
     key.current = null;
   };
