@@ -141,8 +141,8 @@ func TestLinkedSettingsStayLinked(t *testing.T) {
 	if err := os.Symlink(target, store.settingsPath()); err != nil {
 		t.Skip(err)
 	}
-	must(t, store.Update(func(s *Settings) { s.Mode = "plan" }))
-	if !strings.Contains(read(t, target), "plan") {
+	must(t, store.Update(func(s *Settings) { s.Effort = "low" }))
+	if !strings.Contains(read(t, target), "low") {
 		t.Error("the link's target was not updated")
 	}
 }

@@ -8,10 +8,9 @@ import (
 // Settings is the content of settings.json. It holds no keys.
 type Settings struct {
 	Version int `json:"version"`
-	// Model, Effort and Mode were used last, and are the choice for new threads.
+	// Model and Effort were used last, and are the choice for new threads.
 	Model  string `json:"model,omitempty"`
 	Effort string `json:"effort,omitempty"`
-	Mode   string `json:"mode,omitempty"`
 	// Plan lists the enabled models by full id. Empty means all.
 	Plan    []string `json:"plan,omitempty"`
 	Servers []Server `json:"servers,omitempty"`
