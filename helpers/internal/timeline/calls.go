@@ -132,14 +132,14 @@ func (d *Detail) Apply(event thread.Event) {
 type wording struct{ past, one, many string }
 
 var wordings = map[string]wording{
-	"read":     {"read", "file", "files"},
-	"search":   {"searched", "time", "times"},
-	"edit":     {"edited", "file", "files"},
-	"create":   {"created", "file", "files"},
-	"run":      {"ran", "command", "commands"},
-	"fetch":    {"fetched", "page", "pages"},
-	"check on": {"checked on", "command", "commands"},
-	"stop":     {"stopped", "command", "commands"},
+	"read":     {"read", "1 file", "files"},
+	"search":   {"searched", "once", "times"},
+	"edit":     {"edited", "1 file", "files"},
+	"create":   {"created", "1 file", "files"},
+	"run":      {"ran", "1 command", "commands"},
+	"fetch":    {"fetched", "1 page", "pages"},
+	"check on": {"checked on", "1 command", "commands"},
+	"stop":     {"stopped", "1 command", "commands"},
 }
 
 // label is in the past tense only for what has happened.
@@ -162,7 +162,7 @@ func summarize(calls []Call) string {
 			verb = ""
 		}
 		key := [2]string{verb, c.Subject}
-		if c.State != CallDone || seen[key] && wordings[verb].one == "file" {
+		if c.State != CallDone || seen[key] && wordings[verb].many == "files" {
 			continue
 		}
 		seen[key] = true
@@ -171,7 +171,7 @@ func summarize(calls []Call) string {
 		}
 	}
 	for _, verb := range verbs {
-		words := cmp.Or(wordings[verb], wording{"used", "other tool", "other tools"})
+		words := cmp.Or(wordings[verb], wording{"used", "1 other tool", "other tools"})
 		phrases = append(phrases, words.past+" "+count(counts[verb], words.one, words.many))
 	}
 	for _, state := range []struct {
@@ -179,7 +179,7 @@ func summarize(calls []Call) string {
 		words string
 	}{{CallFailed, "failed"}, {CallDenied, "denied"}, {CallRunning, "running"}, {CallAsking, "waiting for you"}} {
 		if n := states[state.CallState]; n > 0 {
-			phrases = append(phrases, count(n, "step", "steps")+" "+state.words)
+			phrases = append(phrases, count(n, "1 step", "steps")+" "+state.words)
 		}
 	}
 	return capitalize(strings.Join(phrases, ", "))
@@ -187,7 +187,7 @@ func summarize(calls []Call) string {
 
 func count(n int, one, many string) string {
 	if n == 1 {
-		return "1 " + one
+		return one
 	}
 	return fmt.Sprintf("%d %s", n, many)
 }
