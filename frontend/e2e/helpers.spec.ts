@@ -61,7 +61,7 @@ test("a working helper pulses and glows, unless motion is unwanted or unseen", a
 
   const animations = () =>
     page.evaluate(() => [...new Set(document.getAnimations().map((a) => (a as CSSAnimation).animationName))].sort());
-  await expect.poll(animations).toEqual(["glow", "pulse"]);
+  await expect.poll(animations).toEqual(["blink", "glow", "pulse"]);
   await page.emulateMedia({ reducedMotion: "reduce" });
   await expect.poll(animations).toEqual([]);
   await page.emulateMedia({ reducedMotion: "no-preference" });

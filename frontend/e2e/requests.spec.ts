@@ -21,6 +21,8 @@ test("a helper's approval shows in both threads and outlasts a reload", async ({
   await expect(app.rows("started").locator(".activity").first()).toHaveText("Faraday Waiting for you");
   await app.expectAccessible();
 
+  // The second half of a double click that began on another card.
+  await app.button("Allow", command).dispatchEvent("click", { detail: 2 });
   await app.button("Deny…", command).click();
   await page.keyboard.press("Escape");
   await app.button("Deny…", command).click();

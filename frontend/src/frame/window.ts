@@ -14,6 +14,13 @@ export function bindWindow() {
     window.addEventListener(name, (event) => event.preventDefault());
   }
 
+  // Pulses and glows that step on the same beat are painted together, however many there are.
+  window.addEventListener("animationstart", ({ target }) => {
+    for (const animation of target instanceof Element ? target.getAnimations() : []) {
+      if (animation.effect?.getTiming().iterations === Number.POSITIVE_INFINITY) animation.startTime = 0;
+    }
+  });
+
   const markHidden = () => document.documentElement.toggleAttribute("data-hidden", document.hidden);
   markHidden();
   document.addEventListener("visibilitychange", markHidden);

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { call } from "../api/client";
 import type { Ask, Thread, Verdict } from "../api/types.gen";
 import { refresh } from "../store/feed";
@@ -32,10 +32,15 @@ interface Props extends RequestProps {
   children: ReactNode;
 }
 
+/** An answered card goes and another slides under the pointer, which a double click must not answer too. */
+function ignoreSecondClick(event: MouseEvent) {
+  if (event.detail > 1) event.stopPropagation();
+}
+
 export function RequestCard({ thread, ask, own, icon, predicate, aside, children }: Props) {
   const name = thread.parent ? thread.name : "The agent";
   return (
-    <section className="card request" aria-label={`${name}: ${ask.summary}`}>
+    <section className="card request" aria-label={`${name}: ${ask.summary}`} onClickCapture={ignoreSecondClick}>
       <div className="card-head">
         <span className="line-icon amber">{thread.type ? <Badge type={thread.type} status="waiting" /> : icon}</span>
         <p>

@@ -15,7 +15,7 @@ export function ReportRow({ row }: RowProps) {
   const helper = useThread(ref?.id);
   if (!ref || !row.outcome) return null;
   const { status, reason, millis, costUsd } = row.outcome;
-  const facts = [helper && typeOf(helper), duration(millis), costUsd !== null && dollars(costUsd)];
+  const facts = [helper && typeOf(helper), duration(millis), costUsd && dollars(costUsd)];
   const summary = (
     <>
       <b>{ref.name}</b> <span className={status === "failed" ? "red" : undefined}>{endings[status]}</span>
