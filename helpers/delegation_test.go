@@ -267,6 +267,35 @@ func TestLongReportIsShortenedAndCanBePaged(t *testing.T) {
 	})
 }
 
+func TestReportCutByTheOutputLimitSaysSo(t *testing.T) {
+	story(t, func(w *world) {
+		w.delegate(1, true)
+		w.step("Faraday").reply <- llm.Reply{Parts: []llm.Part{llm.Text("1. R1 is")}, Stop: llm.StopLength}
+		w.must(nil)
+		w.hears("main", "1. R1 is", "Cut off here")
+	})
+}
+
+func TestRunThatDidNothingLeavesTheLastReportReadable(t *testing.T) {
+	story(t, func(w *world) {
+		w.delegate(5, false)
+		w.says("Faraday", "The real report.")
+		name := args{"name": "Faraday", "text": "More"}
+		w.calls("main", call("message_helper", name), call("stop_helper", name), call("read_report", name))
+		w.hears("main", "Stopped.", "The real report.")
+	})
+}
+
+func TestStopOnAnIdleParentKeepsReportsFromWakingIt(t *testing.T) {
+	story(t, func(w *world) {
+		w.delegate(1, false)
+		w.says("main", "Started.")
+		w.must(w.Stop(w.main, false))
+		w.says("Faraday", "Kept.")
+		w.statuses("stopped finished")
+	})
+}
+
 func TestReportCannotPassForTheUser(t *testing.T) {
 	story(t, func(w *world) {
 		w.delegate(1, true)

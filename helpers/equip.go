@@ -31,22 +31,23 @@ var (
 	planPrompt string
 )
 
-// equip chooses a run's tools and prompt. Types and AGENTS.md are read here, so
-// an edit counts from the next message and a run's requests share their prefix.
+// equip chooses a run's tools and prompt. AGENTS.md is read here, once for the run.
 func (p *Project) equip(run *engine.Run) engine.Equipment {
 	self, dir := run.Thread(), p.options.Dir
 	var role string
-	var tools []tool.Tool
+	var tools func() []tool.Tool
 	if self.IsHelper() {
 		profile := run.Profile()
 		role = fmt.Sprintf(helperPrompt, self.Name) + "\n" + profile.Instructions + "\n"
-		tools = slices.DeleteFunc(slices.Clone(p.options.Tools), func(t tool.Tool) bool {
+		allowed := slices.DeleteFunc(slices.Clone(p.options.Tools), func(t tool.Tool) bool {
 			return profile.Tools != nil && !slices.Contains(profile.Tools, t.Name)
 		})
-		tools = append(tools, delegate.HelperTools(run)...)
+		allowed = append(allowed, delegate.HelperTools(run)...)
+		tools = func() []tool.Tool { return allowed }
 	} else {
 		role = mainPrompt
-		tools = slices.Concat(p.options.Tools, delegate.ParentTools(run, catalog.Load(dir), p.options.Models.Plan))
+		delegating := delegate.ParentTools(run, func() catalog.Set { return catalog.Load(dir) }, p.options.Models.Plan)
+		tools = func() []tool.Tool { return slices.Concat(p.options.Tools, delegating()) }
 	}
 	fixed := fmt.Sprintf("%s\n%s\n# Project\nFolder: %s\nSystem: %s. Date: %s.\n%s",
 		commonPrompt, role, dir, runtime.GOOS, time.Now().Format(time.DateOnly), projectInstructions(dir))

@@ -1,6 +1,7 @@
 package helpers_test
 
 import (
+	"fmt"
 	"testing"
 
 	"fanout/helpers"
@@ -25,6 +26,20 @@ func TestNewTypeIsUsableInTheNextMessageAndHelpersKeepTheirInstructions(t *testi
 		w.contains(w.step("Faraday").System, "Your name is Faraday", "Mind the stall current.")
 		if effort := w.step("Faraday").Effort; effort != "xhigh" {
 			t.Fatalf("the effort is %q", effort)
+		}
+	})
+}
+
+func TestTypesChangeInTheMiddleOfARun(t *testing.T) {
+	story(t, func(w *world) {
+		w.delegate(1, true)
+		w.defineType("motor", "", "Old.")
+		w.send("main", "Use motor too")
+		w.contains(fmt.Sprint(w.step("main").Tools), "- motor: For tests")
+		w.defineType("motor", "tools: Read", "New.")
+		w.calls("main", start(true, "motor"))
+		if w.contains(w.step("Hopper").System, "New."); w.step("Hopper").offers("shell") {
+			t.Fatal("the helper has the type's old tools")
 		}
 	})
 }

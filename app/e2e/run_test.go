@@ -165,6 +165,8 @@ func TestWrongUseExitsWithTwo(t *testing.T) {
 		"no thread or helper": {"view", "Nobody"},
 		"there is no folder":  {"threads", "--project", "missing"},
 		"there is no mode":    {"serve", "--mode", "wild"},
+		"no provider \"zz\"":  {"serve", "--model", "zz/y"},
+		"put -- before":       {"send", "Faraday", "-5V is wrong"},
 		"HOST:PORT":           {"serve", "--addr", "8080"},
 	} {
 		_, message := u.exits(2, command...)

@@ -38,7 +38,13 @@ func TestCommandsSteerARunningApp(t *testing.T) {
 	main := strings.TrimSpace(u.runs("new", "Check", "it"))
 	u.reaches("working waiting waiting")
 
-	_, message := u.exits(2, "answer", main, "allow")
+	// A script's run does not refuse what was already waiting for the user.
+	run := u.starts("run", "--thread", main, "--", "-5 V too?")
+	u.until("Heard: -5 V too?", func() string { return u.runs("view", main) })
+	u.contains(run.stderr.String(), "Faraday was already waiting for you")
+	_, message := u.exits(2, "answer", "faraday", "allow", "but only once")
+	u.contains(message, "allow takes no words")
+	_, message = u.exits(2, "answer", main, "allow")
 	u.contains(message, "2 requests are open", u.threads()[1].Requests[0].ID)
 	u.contains(u.runs("answer", main, "--request", u.threads()[1].Requests[0].ID, "allow"), "run echo x >> count (Faraday): allow")
 	u.runs("answer", "hopper", "deny", "not on this board")
@@ -46,6 +52,7 @@ func TestCommandsSteerARunningApp(t *testing.T) {
 	u.runs("stop", "faraday")
 	u.runs("stop", "hopper")
 	u.reaches("idle stopped stopped")
+	u.ends(run, 0, 0)
 
 	u.runs("inject", "Hopper", "finish up")
 	u.runs("resume", "Faraday")

@@ -22,6 +22,8 @@ type asker struct {
 	input *bufio.Scanner
 	// lines carries what is typed, and closes at the end of input.
 	lines chan string
+	// left are the requests that were open before the run, which it does not refuse.
+	left []string
 	// current is the request on screen; dismiss takes it off, and asking ends when it has gone.
 	current string
 	dismiss context.CancelFunc
@@ -35,11 +37,21 @@ func newAsker() *asker {
 	return &asker{input: bufio.NewScanner(os.Stdin)}
 }
 
+func (a *asker) leave(open []openRequest) {
+	for _, request := range open {
+		if a.left = append(a.left, request.ID); a.input == nil {
+			say(os.Stderr, "%s was already waiting for you, in the app or with `fanout answer`: %s", request.thread.Name, request.Summary)
+		}
+	}
+}
+
 // attend is given the open requests whenever they may have changed.
 func (a *asker) attend(ctx context.Context, client *api.Client, open []openRequest) {
 	if a.input == nil {
 		for _, request := range open {
-			decline(ctx, client, request)
+			if !slices.Contains(a.left, request.ID) {
+				decline(ctx, client, request)
+			}
 		}
 		return
 	}

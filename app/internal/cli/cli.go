@@ -37,6 +37,9 @@ func Run(ctx context.Context, args []string, options api.Options) int {
 		in.demoCommand(), in.serveCommand(), in.runCommand(), in.newCommand(), in.sendCommand(), in.answerCommand(),
 		in.stopCommand(), in.resumeCommand(), in.threadsCommand(), in.viewCommand(), in.helpersCommand(),
 	)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w (put -- before text that starts with a dash)", err)
+	})
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	switch {

@@ -32,6 +32,9 @@ func (f *settingFlags) check() error {
 	return helpers.CheckSettings(checked)
 }
 
+// defaultModel makes the caller's FANOUT_MODEL count, whichever process owns the project.
+func (f *settingFlags) defaultModel() { f.Model = cmp.Or(f.Model, os.Getenv("FANOUT_MODEL")) }
+
 // changes returns the flags that were given. A spec is looked for from the
 // working directory, and then from the project.
 func (f *settingFlags) changes() api.Changes {

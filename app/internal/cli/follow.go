@@ -11,6 +11,7 @@ import (
 
 	"fanout/app/internal/api"
 	"fanout/helpers"
+	"fanout/helpers/tool"
 )
 
 // follower watches one thread and its helpers, and tells of their progress.
@@ -50,6 +51,10 @@ func (f *follower) begin(ctx context.Context, existing string, changes api.Chang
 	if len(rows) > 0 {
 		f.told = rows[len(rows)-1].Index + 1
 	}
+	if changes.Mode == nil && found.Mode != tool.ModeDefault {
+		say(os.Stderr, "This thread is in mode %s; --mode changes that.", found.Mode)
+	}
+	f.asker.leave(openRequests(f.threads))
 	if _, err := api.Configure.Call(ctx, f.client, api.ConfigureRequest{Thread: found.ID, Changes: changes}); err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"fanout/app/internal/api"
 	"fanout/app/internal/desktop"
 	"fanout/helpers"
+	"fanout/helpers/llm"
 )
 
 const loopback = "127.0.0.1:0"
@@ -55,6 +56,13 @@ func (in *invocation) serveCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if err := settings.check(); err != nil {
 			return err
+		}
+		// A missing key can still be pasted in the page.
+		if settings.Model != "" {
+			_, _, err := in.options.Models.Open(settings.Model)
+			if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fault == llm.FaultModel {
+				return err
+			}
 		}
 		in.options.Defaults = settings.Settings
 		return in.serve(command.Context(), *address, api.OpenRequest{Dir: cmp.Or(in.project, ".")})

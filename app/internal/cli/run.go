@@ -25,7 +25,8 @@ func (in *invocation) runCommand() *cobra.Command {
 		}
 		if *existing == "" {
 			// A running app's own choices do not leak into a script's run.
-			settings.Mode, settings.Model = cmp.Or(settings.Mode, tool.ModeDefault), cmp.Or(settings.Model, os.Getenv("FANOUT_MODEL"))
+			settings.Mode = cmp.Or(settings.Mode, tool.ModeDefault)
+			settings.defaultModel()
 		}
 		return in.withServer(ctx, func(server *api.Server) error {
 			f := &follower{client: server.Client(), asker: newAsker(), cursors: api.SyncRequest{App: -1}, activity: map[string]string{}}

@@ -36,6 +36,7 @@ func (in *invocation) newCommand() *cobra.Command {
 	command := &cobra.Command{Use: "new [TEXT]", Short: "Create a thread in the running app, and print its id"}
 	settings := addSettingFlags(command, true)
 	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+		settings.defaultModel()
 		created, err := api.New.Call(ctx, client, api.NewRequest{Key: uuid.NewString(), Text: strings.Join(args, " "), Changes: settings.changes()})
 		if err != nil {
 			return err
@@ -142,10 +143,10 @@ func findRequest(ctx context.Context, client *api.Client, name, id string) (open
 	return openRequest{}, helpers.Refusal(message)
 }
 
-// parseAnswer reads what was typed: any words for a question; for an approval a
+// parseAnswer reads what was typed: any words for a question, or deny to leave it; for an approval a
 // verdict, which the server checks, and then a reason.
 func parseAnswer(request helpers.Request, typed string) helpers.Answer {
-	if request.Intent == nil {
+	if request.Intent == nil && typed != "deny" {
 		return helpers.Answer{Verdict: "reply", Text: typed}
 	}
 	verdict, reason, _ := strings.Cut(strings.TrimSpace(typed), " ")

@@ -21,17 +21,21 @@ type startArgs struct {
 	Wait bool `json:"wait,omitempty" jsonschema:"true: pause until they have reported; false: go on meanwhile"`
 }
 
-func startHelpers(run *engine.Run, types catalog.Set, plan func() []string) tool.Tool {
-	description := "Start helpers, one per task, each in its own thread. Four run at once and the rest queue. " +
-		"Each report reaches you by itself. Types:"
+func listTypes(types catalog.Set) (list string) {
 	for _, t := range types.Types {
-		description += fmt.Sprintf("\n- %s: %s", t.Name, strings.Join(strings.Fields(t.Description), " "))
-		if t.Mode == "fork" {
-			description += " (Sees this conversation.)"
+		list += fmt.Sprintf("\n- %s: %s", t.Name, strings.Join(strings.Fields(t.Description), " "))
+		if t.Mode == catalog.Fork {
+			list += " (Sees this conversation.)"
 		}
 	}
+	return list
+}
+
+func startHelpers(run *engine.Run, load func() catalog.Set, plan func() []string) tool.Tool {
+	const description = "Start helpers, one per task, each in its own thread. Four run at once and the rest queue. " +
+		"Each report reaches you by itself. Types:"
 	return unlisted("start_helpers", description, func(_ context.Context, args startArgs) (string, error) {
-		settings := run.Thread().Settings
+		settings, types := run.Thread().Settings, load()
 		starts := make([]engine.Start, len(args.Tasks))
 		for i, task := range args.Tasks {
 			t, err := findType(types, task.Type)
@@ -78,7 +82,7 @@ func describe(t catalog.Type, parent thread.Settings, plan func() []string) engi
 		Type:     thread.Type{Name: t.Name, Label: t.Label, Replaces: t.Replaces},
 		Profile:  thread.Profile{Instructions: t.Instructions, Tools: t.Tools},
 		Settings: thread.Settings{Model: parent.Model, Effort: parent.Effort, Spec: parent.Spec},
-		Fork:     t.Mode == "fork",
+		Fork:     t.Mode == catalog.Fork,
 	}
 	if t.Effort != "" {
 		start.Settings.Effort = t.Effort

@@ -14,11 +14,15 @@ import (
 	"fanout/helpers/tool"
 )
 
-// ParentTools returns the tools of a top-level thread's run.
-func ParentTools(run *engine.Run, types catalog.Set, plan func() []string) []tool.Tool {
-	return []tool.Tool{
-		askUser(run), startHelpers(run, types, plan), waitForHelpers(run),
-		messageHelper(run), stopHelper(run), readReport(run),
+// ParentTools returns a function that gives a top-level thread's tools, with
+// the helper types as they are at that moment.
+func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string) func() []tool.Tool {
+	start := startHelpers(run, types, plan)
+	rest := []tool.Tool{waitForHelpers(run), messageHelper(run), stopHelper(run), readReport(run), askUser(run)}
+	return func() []tool.Tool {
+		current := start
+		current.Description += listTypes(types())
+		return append([]tool.Tool{current}, rest...)
 	}
 }
 

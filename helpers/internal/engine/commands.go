@@ -90,18 +90,20 @@ func (e *Engine) Configure(id string, change func(*thread.Settings)) error {
 // Stop ends a thread's run and, with all, those of its helpers. It returns when they have ended.
 func (e *Engine) Stop(id string, all bool) error {
 	var runs []*Run
+	stopped := thread.Moved{Status: thread.Stopped, Cause: thread.ByUser, Reason: "Stopped by the user."}
 	err := e.command(id, func(tx *txn, n *node) error {
 		targets := []*node{n}
 		if all {
 			targets = append(targets, n.children...)
+		} else if n.Status == thread.Idle && len(atWork(n.children)) > 0 {
+			// A stop means the same just after the end of a turn as just before it.
+			tx.add(n, &stopped)
 		}
 		for _, target := range targets {
 			if target.run != nil {
 				runs = append(runs, target.run)
 			}
-			tx.stop(target, ending{silent: target != n, Moved: thread.Moved{
-				Status: thread.Stopped, Cause: thread.ByUser, Reason: "Stopped by the user.",
-			}})
+			tx.stop(target, ending{silent: target != n, Moved: stopped})
 		}
 		return nil
 	})

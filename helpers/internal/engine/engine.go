@@ -28,11 +28,11 @@ type Options struct {
 	Changed func()
 }
 
-// Equipment is the fixed part of a run's requests.
+// Equipment gives each step of a run its prompt and tools. Both stay the same
+// unless the user changes something, so that prompt caches hit.
 type Equipment struct {
-	// System returns the same prompt for as long as the settings are the same.
 	System func(thread.Settings) string
-	Tools  []tool.Tool
+	Tools  func() []tool.Tool
 }
 
 // Engine runs the threads of one project.

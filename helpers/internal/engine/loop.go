@@ -13,16 +13,16 @@ import (
 // loop takes steps until the run is over. It returns nil only if it ended the run.
 func (r *Run) loop() error {
 	equipment := r.engine.options.Equip(r)
-	tools := make([]llm.Tool, len(equipment.Tools))
-	for i, offered := range equipment.Tools {
-		tools[i] = offered.Tool
-	}
 	for {
 		settings, request, err := r.takeInbox()
 		if err != nil {
 			return err
 		}
-		request.System, request.Tools = equipment.System(settings), tools
+		request.System = equipment.System(settings)
+		tools := equipment.Tools()
+		for _, offered := range tools {
+			request.Tools = append(request.Tools, offered.Tool)
+		}
 		calls, err := r.reply(settings.Model, request)
 		if err != nil {
 			return err
@@ -33,7 +33,7 @@ func (r *Run) loop() error {
 			}
 			continue
 		}
-		if err := r.runCalls(equipment.Tools, calls); err != nil {
+		if err := r.runCalls(tools, calls); err != nil {
 			return err
 		}
 		if err := r.wait(); err != nil {

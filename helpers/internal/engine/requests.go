@@ -160,6 +160,8 @@ func check(request thread.Request, answer thread.Answer) error {
 		return refuse("this is a question, so answer it in words: %s", request.Summary)
 	case !slices.Contains([]thread.Verdict{thread.Allow, thread.AllowThread, thread.AllowProject}, answer.Verdict):
 		return refuse("this is an approval, so answer allow or deny: %s", request.Summary)
+	case answer.Text != "":
+		return refuse("allow takes no words; to ask for something else, deny with that as the reason")
 	}
 	return nil
 }

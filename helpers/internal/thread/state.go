@@ -17,7 +17,7 @@ type State struct {
 	Open []OpenCall
 	// Work is what the latest run has produced.
 	Work Work
-	// Reports holds each helper's latest report, by its thread id.
+	// Reports holds each helper's latest report of any work, by its thread id.
 	Reports map[string]string
 
 	turns   []turn
@@ -51,7 +51,7 @@ func (s *State) Apply(event Event) {
 		s.Profile, s.Inbox, s.Work, s.status = body.Profile, nil, Work{}, Idle
 	case *Input:
 		s.Inbox = append(s.Inbox, event)
-		if body.Source == Report {
+		if body.Source == Report && (body.Text != nothingYet || s.Reports[body.From.ID] == "") {
 			s.Reports[body.From.ID] = body.Text
 		}
 	case *Taken:
@@ -97,7 +97,11 @@ func (s *State) addReply(replied *Replied) {
 		}
 	}
 	text := llm.Join(parts, llm.KindText)
-	s.Work.add(text, len(s.Open) == 0 && !replied.Partial)
+	if final := len(s.Open) == 0 && !replied.Partial; final && text != "" && replied.Reply.Stop == llm.StopLength {
+		s.Work.add(text+"\n\n[Cut off here by the model's output limit.]", true)
+	} else {
+		s.Work.add(text, final)
+	}
 	// Vendors refuse a turn that is empty or is reasoning alone.
 	if text != "" || len(s.Open) > 0 {
 		s.turns = append(s.turns, turn{llm.Message{Role: llm.Assistant, Parts: parts}, replied.Model})

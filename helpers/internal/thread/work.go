@@ -30,6 +30,8 @@ func (w *Work) add(text string, final bool) {
 // shownDeeds is how many of its last steps an unfinished run reports.
 const shownDeeds = 20
 
+const nothingYet = "This run had produced nothing yet."
+
 // Report words the work. A run that ended without an answer reports how far it came.
 func (w Work) Report(finished bool) string {
 	if finished && len(w.Answers) > 0 {
@@ -53,7 +55,7 @@ func (w Work) Report(finished bool) string {
 		sections = append(sections, list)
 	}
 	if len(sections) == 0 {
-		return "It had produced nothing yet."
+		return nothingYet
 	}
 	return strings.Join(sections, "\n\n")
 }
