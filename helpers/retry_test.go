@@ -1,6 +1,7 @@
 package helpers_test
 
 import (
+	"fmt"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -74,5 +75,30 @@ func TestWaitingForTheUserNeverTimesOutAndStopEndsABackOff(t *testing.T) {
 		w.fails("main", busy(time.Minute))
 		w.must(w.Stop(w.main, false))
 		w.statuses("stopped")
+	})
+}
+
+func TestRepeatingHelperIsWarnedAndThenStoppedWithItsWork(t *testing.T) {
+	story(t, func(w *world) {
+		w.delegate(1, true)
+		for i := range 11 {
+			if w.calls("Faraday", read([]string{"a", "b"}[i%2])); i == 5 {
+				w.hears("Faraday", "You are repeating calls")
+			}
+		}
+		w.hears("main", `status="stopped"`, "kept repeating", "read a")
+	})
+}
+
+func TestRunThatMakesProgressStopsOnlyAtTheCapAndCanResume(t *testing.T) {
+	story(t, func(w *world) {
+		w.delegate(1, true)
+		for i := range 250 {
+			w.calls("Faraday", read("same"), read(fmt.Sprint(i)))
+		}
+		w.hears("main", "limit of 250 steps", "The last 20 of 500 steps")
+		w.must(w.Resume(w.id("Faraday")))
+		w.calls("Faraday", read("more"))
+		w.statuses("working working")
 	})
 }

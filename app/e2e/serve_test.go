@@ -40,7 +40,7 @@ func TestCommandsSteerARunningApp(t *testing.T) {
 
 	// A script's run does not refuse what was already waiting for the user.
 	run := u.starts("run", "--thread", main, "--", "-5 V too?")
-	u.until("Heard: -5 V too?", func() string { return u.runs("view", main) })
+	u.until("A message ended your wait", func() string { return u.runs("view", main) })
 	u.contains(run.stderr.String(), "Faraday was already waiting for you")
 	_, message := u.exits(2, "answer", "faraday", "allow", "but only once")
 	u.contains(message, "allow takes no words")

@@ -34,7 +34,7 @@ func (r *Run) runCalls(tools []tool.Tool, calls []llm.Call) error {
 			if err == nil {
 				result, err = guarded(func() (tool.Result, error) { return run(ctx) })
 			}
-			errs[i] = r.record(call.ID, result, err)
+			errs[i] = r.record(call, result, err)
 		}
 		if looksOnly(called.Effect) {
 			group.Go(complete)
@@ -101,7 +101,7 @@ func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (run
 
 // record stores a call's outcome. If a stop came before it had one, the call
 // stays open for the end of the run to close.
-func (r *Run) record(callID string, result tool.Result, failure error) error {
+func (r *Run) record(call llm.Call, result tool.Result, failure error) error {
 	if failure != nil && r.ctx.Err() != nil {
 		return r.ctx.Err()
 	}
@@ -110,11 +110,12 @@ func (r *Run) record(callID string, result tool.Result, failure error) error {
 	}
 	_, denied := errors.AsType[denial](failure)
 	return r.engine.update(func(tx *txn) error {
-		if r.stream.callID == callID {
+		if r.stream.callID == call.ID {
 			r.stream = stream{}
 		}
+		r.runaway.observe(call, result.Text)
 		tx.add(r.node, &thread.Returned{Note: result.Note, Denied: denied, Result: llm.Result{
-			CallID: callID, Text: fit(result.Text), Images: result.Images, IsError: result.Failed,
+			CallID: call.ID, Text: fit(result.Text), Images: result.Images, IsError: result.Failed,
 		}})
 		return nil
 	})

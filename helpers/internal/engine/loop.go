@@ -36,6 +36,9 @@ func (r *Run) loop() error {
 		if err := r.runCalls(tools, calls); err != nil {
 			return err
 		}
+		if err := r.checkProgress(); err != nil {
+			return err
+		}
 		if err := r.wait(); err != nil {
 			return err
 		}
@@ -51,6 +54,9 @@ func (r *Run) takeInbox() (settings thread.Settings, request llm.Request, err er
 		if !unread && !r.state.AwaitsReply() {
 			tx.notify(n, "Go on from where you left off.")
 			unread = true
+		}
+		if r.state.Unread(func(input *thread.Input) bool { return input.Source != thread.Notice }) {
+			r.runaway.fresh = true
 		}
 		if unread {
 			tx.add(n, &thread.Taken{})

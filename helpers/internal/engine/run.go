@@ -35,6 +35,7 @@ type Run struct {
 	pause         pause
 	awaitsHelpers bool
 	askedToReport bool
+	runaway       runaway
 }
 
 const thinking = "Thinking…"
@@ -43,6 +44,7 @@ const thinking = "Thinking…"
 // outlives the step that started it.
 func (e *Engine) launch(n *node) {
 	r := &Run{engine: e, node: n, done: make(chan struct{}), activity: thinking, answers: map[string]thread.Answer{}}
+	r.runaway.seen = map[uint64]bool{}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	n.run = r
 	summary := n.Summary

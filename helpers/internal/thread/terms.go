@@ -34,6 +34,7 @@ type Cause string
 const (
 	ByUser      Cause = "user"
 	ByParent    Cause = "parent"
+	AtLimit     Cause = "limit"
 	Interrupted Cause = "interrupted" // by a quit or a crash
 )
 
