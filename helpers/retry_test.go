@@ -43,9 +43,9 @@ func TestHelpersBackOffTogetherUntilRetryAfter(t *testing.T) {
 func TestHelperThatKeepsLosingTheRaceDoesNotFail(t *testing.T) {
 	story(t, func(w *world) {
 		w.delegate(2, true)
-		for range 20 {
+		for i := range 20 {
 			w.fails("Faraday", busy(time.Second))
-			w.calls("Hopper", read("a"))
+			w.calls("Hopper", read(fmt.Sprint(i)))
 			w.pass(2 * time.Second)
 		}
 		w.says("Faraday", "At last.")
