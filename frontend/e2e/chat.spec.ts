@@ -10,20 +10,19 @@ test("a reply streams, with its reasoning folded, and Esc stops it", async ({ ap
   await app.button("Reasoning").click();
   await expect(app.timeline).toContainText("The user means 3V3.");
 
-  const stops: string[] = [];
-  page.on("request", (request) => request.url().endsWith("/api/stop") && stops.push(request.url()));
   for (const opener of ["Mode:", "Model:", "Settings"]) {
     await page.getByRole("button", { name: opener }).click();
     await expect(page.locator(".menu, .dialog")).toBeVisible();
     await page.keyboard.press("Escape");
     await expect(page.locator(".menu, .dialog")).toBeHidden();
   }
+  turn.write(" from");
+  await expect(app.timeline).toContainText("3.3 V from");
   await page.keyboard.press("Escape");
   await expect(app.rows("stopped")).toBeVisible();
-  expect(stops).toHaveLength(1);
   await app.button("Resume").click();
-  (await model.main()).say("From U2.");
-  await expect(app.rows("prose")).toHaveText(["It is 3.3 V", "From U2."]);
+  (await model.main()).say("U2.");
+  await expect(app.rows("prose")).toHaveText(["It is 3.3 V from", "U2."]);
 });
 
 test("the composer grows, keeps a draft per thread, and leaves an input method its Enter", async ({ app, page }) => {
@@ -84,6 +83,15 @@ test("any model can be named, and a failure gives its cause, Settings and Retry"
   await expect(app.rows("prose")).toHaveText("Hello again.");
   await expect(app.button("Retry")).toBeHidden();
   await expect(page.locator("header")).toContainText("Cost unknown");
+});
+
+test("a busy provider is waited for, with the reason and a countdown", async ({ app, model }) => {
+  await app.send("Hello");
+  (await model.main()).overloaded(50);
+  const countdown = app.timeline.getByText(/^Trying again in .*\d s$/);
+  await expect(countdown).toBeVisible();
+  await expect(countdown).not.toHaveText(await countdown.innerText());
+  await expect(app.timeline).toContainText("Anthropic");
 });
 
 test("Markdown runs no HTML, fetches no image, and its links leave the app in place", async ({ app, model, page }) => {

@@ -65,6 +65,11 @@ export class Turn {
     refuse(this.response, status, type, message);
   }
 
+  overloaded(retryAfterSeconds: number) {
+    this.response.setHeader("Retry-After", retryAfterSeconds);
+    this.refuse(529, "overloaded_error", "Overloaded");
+  }
+
   private begin(block: { type: "text" | "thinking" | "tool_use" } & Record<string, unknown>) {
     if (this.index < 0) {
       this.response.writeHead(200, { "Content-Type": "text/event-stream" });

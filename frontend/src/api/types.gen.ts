@@ -207,6 +207,11 @@ export interface ProviderRequest {
   provider: string;
 }
 
+export interface Retry {
+  at: number;
+  reason: string;
+}
+
 export interface Row {
   index: number;
   kind: RowKind;
@@ -302,6 +307,7 @@ export interface Thread {
   reason?: string;
   interrupted?: boolean;
   activity?: string;
+  retry?: Retry;
   awaitsHelpers?: boolean;
   requests: Ask[];
   model: string;

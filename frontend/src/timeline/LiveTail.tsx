@@ -2,6 +2,7 @@ import { useDeferredValue } from "react";
 import type { Thread } from "../api/types.gen";
 import { useStore } from "../store/store";
 import { Markdown } from "../ui/Markdown";
+import { Activity } from "./Activity";
 import { Thought } from "./rows/Text";
 
 const outputLines = 8;
@@ -27,9 +28,10 @@ export function LiveTail({ thread }: { thread: Thread }) {
           <span className="line-icon">
             <span className="dot" data-status="working" />
           </span>
-          <span className="glow clip">{thread.activity || "Working…"}</span>
+          <Activity thread={thread} />
         </div>
       )}
+      {thread.retry && <p className="retry-reason verbatim">{thread.retry.reason}</p>}
       {thread.status === "queued" && (
         <div className="line">
           <span className="line-icon">

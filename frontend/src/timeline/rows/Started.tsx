@@ -1,10 +1,10 @@
 import { Fragment } from "react";
 import { useShallow } from "zustand/react/shallow";
-import type { Thread } from "../../api/types.gen";
 import { useStore } from "../../store/store";
 import { isActive, typeOf } from "../../store/threads";
 import { Badge } from "../../ui/Badge";
 import { separator } from "../../ui/format";
+import { Activity } from "../Activity";
 import { ThreadName } from "../ThreadName";
 import type { RowProps } from "./props";
 
@@ -42,7 +42,7 @@ export function StartedRow({ thread, row }: RowProps) {
             <li key={helper.id}>
               <p className="activity" data-status={helper.status}>
                 {several && <span className="activity-name">{helper.name} </span>}
-                <Activity helper={helper} />
+                <Activity thread={helper} />
               </p>
               <span className="line-aside clip">{typeOf(helper)}</span>
             </li>
@@ -51,10 +51,4 @@ export function StartedRow({ thread, row }: RowProps) {
       )}
     </>
   );
-}
-
-function Activity({ helper }: { helper: Thread }) {
-  if (helper.status === "waiting") return <span className="amber">Waiting for you</span>;
-  if (helper.status === "queued") return <span>Queued</span>;
-  return <span className="glow clip">{helper.activity || "Working…"}</span>;
 }
