@@ -44,5 +44,5 @@ func projectTools(settings *config.Store, dir string) (tools []tool.Tool, releas
 		},
 	})
 	own := settings.Dirs()
-	return slices.Concat(files.Tools(own.Config, own.Data), commands.Tools(), web.Tools()), commands.Close
+	return slices.Concat(files.New(own.Config, own.Data).Tools(), commands.Tools(), web.Tools()), commands.Close
 }

@@ -45,7 +45,7 @@ func newStage(t *testing.T, pace time.Duration) *stage {
 func (s *stage) open() {
 	commands := shell.New(shell.Options{Project: s.dir, Environ: []string{"HOME=" + s.t.TempDir(), "SHELL=/bin/sh", "PATH=/usr/bin:/bin"}})
 	project, err := helpers.Open(helpers.Options{
-		Dir: s.dir, DataDir: s.data, Models: source{pace: s.pace}, Tools: append(files.Tools(), commands.Tools()...),
+		Dir: s.dir, DataDir: s.data, Models: source{pace: s.pace}, Tools: append(files.New().Tools(), commands.Tools()...),
 		Changed: func() {
 			select {
 			case s.changed <- struct{}{}:

@@ -50,7 +50,7 @@ func plan(ctx context.Context, p place, revise revision) (before version, after 
 
 // change prepares a write. If the file is different by the time it may run, a
 // repeatable revision is applied again, and any other fails.
-func (d *disk) change(ctx context.Context, p place, revise revision, repeatable bool) (tool.Action, error) {
+func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable bool) (tool.Action, error) {
 	intent := tool.Intent{Targets: []string{p.name}, Verb: "edit", Subject: p.name, Activity: "Editing " + p.base() + "…"}
 	seen, proposed, err := plan(ctx, p, revise)
 	if err != nil && p.inProject() {

@@ -18,7 +18,7 @@ type editArgs struct {
 	New  string `json:"new"`
 }
 
-func (d *disk) edit(ctx context.Context, env tool.Env, args editArgs) (tool.Action, error) {
+func (d *Disk) edit(ctx context.Context, env tool.Env, args editArgs) (tool.Action, error) {
 	old, with := unixLines(args.Old), unixLines(args.New)
 	switch old {
 	case "":

@@ -2,6 +2,7 @@
 package files
 
 import (
+	"context"
 	"fmt"
 	"sync"
 
@@ -12,17 +13,37 @@ import (
 // characters. It counts bytes, of which a character has at least one.
 const maxResult = 48_000
 
-// disk is what the tools share.
-type disk struct {
+// Disk is the way by which every tool reaches files.
+type Disk struct {
 	private []string
 	// writing makes reading, comparing and replacing a file one step.
 	writing sync.Mutex
 }
 
-// Tools returns read_file, write_file, edit_file, glob and grep. They keep out
-// of the private folders, except for a project that itself lies in one.
-func Tools(private ...string) []tool.Tool {
-	d := &disk{private: private}
+// New returns a Disk that keeps out of the private folders, except for a
+// project that itself lies in one.
+func New(private ...string) *Disk { return &Disk{private: private} }
+
+// Locate resolves a path that a model gave. It returns the path to open, and
+// the name to put in an Intent's Targets. The file need not exist.
+func (d *Disk) Locate(project, path string) (full, name string, err error) {
+	p, err := d.locate(project, path)
+	return p.path, p.name, err
+}
+
+// Change prepares an atomic write, with its diff, for another package's tool.
+// revise gets the file's bytes, nil if it is missing. It is called again just
+// before the write, so that what others changed meanwhile is kept.
+func (d *Disk) Change(ctx context.Context, project, path string, revise func(old []byte) ([]byte, error)) (tool.Action, error) {
+	p, err := d.locate(project, path)
+	if err != nil {
+		return tool.Action{}, err
+	}
+	return d.change(ctx, p, func(_ context.Context, now version) ([]byte, error) { return revise(now.raw) }, true)
+}
+
+// Tools returns read_file, write_file, edit_file, glob and grep.
+func (d *Disk) Tools() []tool.Tool {
 	return []tool.Tool{
 		tool.New("read_file", "Read a text file as numbered lines, or look at a PNG, JPEG, GIF or WebP image.", tool.Read, d.read),
 		tool.New("write_file", "Create a file and its folders, or replace all of a file's content.", tool.Edit, d.write),

@@ -19,7 +19,7 @@ func searchIntent(root place, pattern string) tool.Intent {
 	return tool.Intent{Targets: []string{root.name}, Verb: "search", Subject: pattern, Activity: "Searching for " + clip(pattern, 60) + "…"}
 }
 
-func (d *disk) glob(_ context.Context, env tool.Env, args globArgs) (tool.Action, error) {
+func (d *Disk) glob(_ context.Context, env tool.Env, args globArgs) (tool.Action, error) {
 	s, err := d.scopeOf(env.Project, args.Path, args.Pattern)
 	if err != nil {
 		return tool.Action{}, err

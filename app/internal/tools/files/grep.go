@@ -26,7 +26,7 @@ type grepArgs struct {
 	Path    string `json:"path,omitempty" jsonschema:"file, folder or glob"`
 }
 
-func (d *disk) grep(_ context.Context, env tool.Env, args grepArgs) (tool.Action, error) {
+func (d *Disk) grep(_ context.Context, env tool.Env, args grepArgs) (tool.Action, error) {
 	m, err := newMatcher(args.Pattern)
 	if err != nil {
 		return tool.Action{}, err

@@ -28,7 +28,7 @@ func newBench(t *testing.T, files map[string]string) *bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &bench{T: t, top: top, project: filepath.Join(top, "project"), tools: Tools(filepath.Join(top, "data"))}
+	b := &bench{T: t, top: top, project: filepath.Join(top, "project"), tools: New(filepath.Join(top, "data")).Tools()}
 	b.must(os.Mkdir(b.project, 0o755))
 	for name, content := range files {
 		b.put(name, content)

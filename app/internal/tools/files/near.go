@@ -17,7 +17,7 @@ const (
 
 // suggest adds similar names to the error for a missing file. Outside the
 // project it adds none: the user allowed one path, not a listing.
-func (d *disk) suggest(ctx context.Context, p place, err error) error {
+func (d *Disk) suggest(ctx context.Context, p place, err error) error {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -42,7 +42,7 @@ func (p place) unmoved() error {
 }
 
 // locate finds the place that a model means by name.
-func (d *disk) locate(project, name string) (place, error) {
+func (d *Disk) locate(project, name string) (place, error) {
 	if strings.TrimSpace(name) == "" || strings.ContainsRune(name, 0) || len(name) > 4096 {
 		return place{}, errors.New("path must name a file: relative to the project, or absolute")
 	}
@@ -98,7 +98,7 @@ type fence struct {
 }
 
 // fence resolves the private folders anew, as they may be made after start-up.
-func (d *disk) fence(project string) fence {
+func (d *Disk) fence(project string) fence {
 	f := fence{project: project}
 	for _, dir := range d.private {
 		if full, err := filepath.Abs(dir); dir != "" && err == nil {

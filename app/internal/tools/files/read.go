@@ -25,7 +25,7 @@ type readArgs struct {
 	Limit  int    `json:"limit,omitempty" jsonschema:"number of lines, default 2000"`
 }
 
-func (d *disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action, error) {
+func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action, error) {
 	if args.Offset < 0 || args.Limit < 0 {
 		return tool.Action{}, errors.New("offset and limit cannot be negative; lines count from 1")
 	}

@@ -22,7 +22,7 @@ type entry struct {
 
 // walk yields what is below root and not ignored, in order of name. It lists a
 // link that stays in the project or in root, and enters none.
-func (d *disk) walk(ctx context.Context, root place, depth int) iter.Seq[entry] {
+func (d *Disk) walk(ctx context.Context, root place, depth int) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		fence := d.fence(root.project)
 		var visit func(dir string, rs rules, depth int) bool
@@ -74,7 +74,7 @@ type scope struct {
 
 // scopeOf moves the fixed start of a glob into its root, so that the policy
 // sees where "../*" or "/usr/include/*.h" would look.
-func (d *disk) scopeOf(project, dir, glob string) (scope, error) {
+func (d *Disk) scopeOf(project, dir, glob string) (scope, error) {
 	base, pattern := doublestar.SplitPattern(strings.TrimSuffix(filepath.ToSlash(glob), "/"))
 	if pattern == "" || !doublestar.ValidatePattern(pattern) {
 		return scope{}, fmt.Errorf("%q is not a valid glob; an example is src/**/*.{c,h}", clip(glob, 200))
@@ -87,7 +87,7 @@ func (d *disk) scopeOf(project, dir, glob string) (scope, error) {
 }
 
 // find yields the entries in a scope.
-func (d *disk) find(ctx context.Context, s scope) (iter.Seq[entry], error) {
+func (d *Disk) find(ctx context.Context, s scope) (iter.Seq[entry], error) {
 	if err := s.root.unmoved(); err != nil {
 		return nil, err
 	}

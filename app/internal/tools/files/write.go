@@ -13,7 +13,7 @@ type writeArgs struct {
 	Content string `json:"content"`
 }
 
-func (d *disk) write(ctx context.Context, env tool.Env, args writeArgs) (tool.Action, error) {
+func (d *Disk) write(ctx context.Context, env tool.Env, args writeArgs) (tool.Action, error) {
 	if strings.HasSuffix(args.Path, "/") {
 		return tool.Action{}, fmt.Errorf("%s names a folder; give a file in it, and the folder is made too", args.Path)
 	}
