@@ -1,0 +1,35 @@
+// Package bom reads, checks and exports bills of materials.
+package bom
+
+import "fanout/app/internal/hardware/design"
+
+// Line is one data row of a BOM. Its quantities are for one board, and its slices are never nil.
+type Line struct {
+	Refs []string `json:"refs"`
+	// Listed counts the parts on the line, and Placed those of them that are fitted.
+	Listed       int    `json:"listed"`
+	Placed       int    `json:"placed"`
+	Value        string `json:"value"`
+	Footprint    string `json:"footprint"`
+	Manufacturer string `json:"manufacturer"`
+	MPN          string `json:"mpn"`
+	// LCSC is JLCPCB's own number, such as C25804.
+	LCSC        string `json:"lcsc"`
+	Description string `json:"description"`
+	// NotFitted are those of Refs that are marked DNP.
+	NotFitted []string `json:"notFitted"`
+	// Alternates are MPNs accepted in place of MPN.
+	Alternates []string `json:"alternates"`
+	// Row is the row in the file, from 1. It is 0 for a line made from a design.
+	Row int `json:"row"`
+}
+
+// BOM is the parts list of one board, with what the checks found in it.
+type BOM struct {
+	Lines    []Line           `json:"lines"`
+	Listed   int              `json:"listed"`
+	Placed   int              `json:"placed"`
+	Findings []design.Finding `json:"findings"`
+	// Source says how it was read: "UTF-16, tab-separated, header in row 1".
+	Source string `json:"source"`
+}
