@@ -34,12 +34,11 @@ func Decide(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool)
 	if mode == ModeBypass || intent.Effect == None {
 		return nil, true
 	}
-	targets := intent.Targets
-	if len(targets) == 0 && intent.Effect != Read {
+	if len(intent.Targets) == 0 && intent.Effect != Read {
 		// A tool that names nothing must not slip through for that reason.
-		targets = []string{intent.Subject}
+		return nil, false
 	}
-	for _, target := range targets {
+	for _, target := range intent.Targets {
 		need := Grant{Effect: intent.Effect, Target: target}
 		switch {
 		case intent.Effect == Read && inProject(target):

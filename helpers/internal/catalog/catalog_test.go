@@ -77,9 +77,9 @@ func TestProjectWithoutFilesHasTheFourBuiltInTypes(t *testing.T) {
 		}
 	}
 	want := []string{
-		"reviewer/Reviewer/[read_file glob grep web_fetch]",
-		"component-research/Component research/[read_file glob grep web_fetch]",
-		"sourcing-bom/Sourcing & BOM/[]",
+		"reviewer/Reviewer/[read_file glob grep check_board query_netlist view_board list_components read_bom source_bom search_library read_datasheet]",
+		"component-research/Component research/[read_file glob grep search_library find_parts web_search web_fetch read_datasheet query_netlist read_bom]",
+		"sourcing-bom/Sourcing & BOM/[read_file glob grep edit_file read_bom source_bom export_bom find_parts list_components set_part check_board read_datasheet]",
 		"general-purpose/General-purpose/[]",
 	}
 	if !slices.Equal(got, want) {
@@ -111,7 +111,8 @@ func TestReplacementTakesTheBuiltInsPlaceAndKeepsItsBan(t *testing.T) {
 	if len(set.Types) != 4 || set.Types[3].Replaces {
 		t.Fatalf("got %+v", set.Types)
 	}
-	for i, want := range [][]string{{readFile, glob, grep, webFetch, askUser, "message_parent"}, {readFile}, nil} {
+	looking := strings.Fields("read_file glob grep web_fetch ask_user message_parent web_search check_board view_board query_netlist list_components read_bom source_bom find_parts search_library read_datasheet")
+	for i, want := range [][]string{looking, {readFile}, nil} {
 		if got := set.Types[i]; !got.Replaces || got.Source == BuiltIn || got.Instructions != "Look at the motor." || !slices.Equal(got.Tools, want) {
 			t.Errorf("got %+v, want the tools %v", got, want)
 		}

@@ -25,10 +25,16 @@ const (
 
 var (
 	// everyTool is what "all but these" is taken from, so a new tool belongs here.
-	everyTool = []string{readFile, writeFile, editFile, glob, grep, shell, shellOutput, shellStop, webFetch, askUser, "message_parent"}
-	shells    = []string{shell, shellOutput, shellStop}
+	everyTool = []string{
+		readFile, writeFile, editFile, glob, grep, shell, shellOutput, shellStop, webFetch, askUser, "message_parent",
+		"web_search", "check_board", "view_board", "query_netlist", "list_components", "read_bom", "source_bom",
+		"find_parts", "search_library", "read_datasheet", "set_part", "export_bom", "update_layout",
+	}
+	shells = []string{shell, shellOutput, shellStop}
+	// writers change files as edit_file does, under other names.
+	writers = []string{writeFile, "set_part", "export_bom", "update_layout"}
 	// changing are the tools that can change a file.
-	changing = append([]string{writeFile, editFile}, shells...)
+	changing = slices.Concat([]string{editFile}, writers, shells)
 )
 
 // meanings maps the names of Fanout, Claude Code, Copilot and opencode, in
@@ -50,6 +56,7 @@ var meanings = func() map[string][]string {
 		"bashoutput getterminaloutput execute/getterminaloutput":                                                                  {shellOutput},
 		"killshell killbash":           {shellStop},
 		"webfetch fetch web web/fetch": {webFetch},
+		"websearch":                    {"web_search"},
 		"askuserquestion question":     {askUser},
 	} {
 		for name := range strings.FieldsSeq(names) {
@@ -132,9 +139,15 @@ func without(tools, denied []string) []string {
 			return nil
 		}
 		tools = slices.Clone(everyTool)
-		// Writing over a file is editing it, and nobody asked for write_file by name.
-		if isBanned(editFile) {
-			banned = append(banned, writeFile)
+		// A ban also covers the tools that would get round it, since nobody asked for those by name.
+		if isBanned(editFile) || isBanned(writeFile) {
+			banned = append(banned, writers...)
+		}
+		if isBanned(webFetch) {
+			banned = append(banned, "read_datasheet")
+		}
+		if isBanned(shell) {
+			banned = append(banned, "update_layout")
 		}
 	}
 	return slices.DeleteFunc(tools, isBanned)

@@ -8,7 +8,7 @@ import (
 func TestToolsAreTranslatedAndNeverWidened(t *testing.T) {
 	const (
 		commands = "shell|shell_output|shell_stop"
-		talk     = "web_fetch|ask_user|message_parent"
+		talk     = "web_fetch|ask_user|message_parent|web_search|check_board|view_board|query_netlist|list_components|read_bom|source_bom|find_parts|search_library|read_datasheet"
 	)
 	for fields, want := range map[string]string{
 		"color: red":                "all",
@@ -24,13 +24,13 @@ func TestToolsAreTranslatedAndNeverWidened(t *testing.T) {
 		"allowed-tools: Read":                                   "read_file",
 		"tools: KillShell, BashOutput":                          "shell_stop|shell_output",
 		"tools: [codebase, edit/editFiles, web/fetch]":          "read_file|glob|grep|write_file|edit_file|web_fetch",
-		"tools: WebSearch, mcp__Parts__find, github/search":     "WebSearch|mcp__Parts__find|github/search",
+		"tools: WebSearch, mcp__Parts__find, github/search":     "web_search|mcp__Parts__find|github/search",
 		"tools: Read, Bash(git:*)":                              "read_file|Bash(git:*)",
 		"tools: Bash (git:*)":                                   "Bash (git:*)",
 		"tools: [Bash(echo a, Write, b), Grep]":                 "Bash(echo a,Write,b)|grep",
 		"tools: {read: true, grep: yes, bash: false}":           "grep|read_file",
 		"tools: {'*': false, read: true}":                       "read_file",
-		"tools: {'*': true, bash: false}":                       "read_file|write_file|edit_file|glob|grep|" + talk,
+		"tools: {'*': true, bash: false}":                       "read_file|write_file|edit_file|glob|grep|" + talk + "|set_part|export_bom",
 		"tools: {edit: false, bash: false}":                     "read_file|glob|grep|" + talk,
 		"tools: {write: true, edit: false}":                     "write_file",
 		"disallowedTools: Write, Bash(rm:*)":                    "read_file|edit_file|glob|grep|" + talk,

@@ -132,20 +132,30 @@ func (d *Detail) Apply(event thread.Event) {
 type wording struct{ past, one, many string }
 
 var wordings = map[string]wording{
-	"read":     {"read", "1 file", "files"},
-	"search":   {"searched", "once", "times"},
-	"edit":     {"edited", "1 file", "files"},
-	"create":   {"created", "1 file", "files"},
-	"run":      {"ran", "1 command", "commands"},
-	"fetch":    {"fetched", "1 page", "pages"},
-	"check on": {"checked on", "1 command", "commands"},
-	"stop":     {"stopped", "1 command", "commands"},
+	"read":               {"read", "1 file", "files"},
+	"search":             {"searched", "once", "times"},
+	"edit":               {"edited", "1 file", "files"},
+	"create":             {"created", "1 file", "files"},
+	"run":                {"ran", "1 command", "commands"},
+	"fetch":              {"fetched", "1 page", "pages"},
+	"check":              {"ran", "1 board check", "board checks"},
+	"view":               {"viewed", "1 picture", "pictures"},
+	"trace":              {"traced", "1 connection", "connections"},
+	"read the BOM of":    {"read", "1 BOM", "BOMs"},
+	"price":              {"priced", "1 BOM", "BOMs"},
+	"look up":            {"looked up", "1 part", "parts"},
+	"search the web for": {"made", "1 web search", "web searches"},
+	"check on":           {"checked on", "1 command", "commands"},
+	"stop":               {"stopped", "1 command", "commands"},
 }
+
+// doneLabels are for verbs whose one call reads otherwise than their count.
+var doneLabels = map[string]string{"check": "checked", "read the BOM of": "read the BOM of", "search the web for": "searched the web for"}
 
 // label is in the past tense only for what has happened.
 func label(c Call) string {
 	if c.State == CallDone {
-		return capitalize(cmp.Or(wordings[c.verb].past, c.verb))
+		return capitalize(cmp.Or(doneLabels[c.verb], wordings[c.verb].past, c.verb))
 	}
 	return capitalize(c.verb)
 }
