@@ -25,6 +25,7 @@ type catalogue struct {
 type seed struct {
 	specs     []provider.Spec
 	preferred string
+	small     string
 }
 
 const geminiHost = "generativelanguage.googleapis.com"
@@ -70,7 +71,7 @@ func hostname(address string) string {
 }
 
 func sow(entry catwalk.Provider) seed {
-	s := seed{preferred: entry.DefaultLargeModelID}
+	s := seed{preferred: entry.DefaultLargeModelID, small: entry.DefaultSmallModelID}
 	for _, model := range entry.Models {
 		spec := provider.Spec{
 			ID: model.ID, Label: model.Name, Window: int(model.ContextWindow), MaxOutput: int(model.DefaultMaxTokens),

@@ -11,6 +11,7 @@ import (
 
 	"fanout/app/internal/config"
 	"fanout/app/internal/provider"
+	"fanout/app/internal/provider/brave"
 )
 
 // Registry implements llm.Source. It reads settings and keys on each call, so
@@ -21,6 +22,7 @@ type Registry struct {
 	getenv    func(string) string
 	client    *http.Client
 	catalogue catalogue
+	brave     brave.Client
 
 	mu     sync.Mutex
 	opened map[string]opened

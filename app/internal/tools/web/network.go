@@ -24,6 +24,10 @@ type network struct {
 	proxy  func(*http.Request) (*url.URL, error)
 }
 
+func systemNetwork() network {
+	return network{lookup: net.DefaultResolver.LookupNetIP, dial: new(net.Dialer).DialContext, proxy: http.ProxyFromEnvironment}
+}
+
 func (n network) RoundTrip(request *http.Request) (*http.Response, error) {
 	proxy, err := n.proxy(request)
 	if err != nil {

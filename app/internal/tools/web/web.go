@@ -1,7 +1,8 @@
-// Package web holds the tool that fetches a page as Markdown.
+// Package web holds the tools that search the web and fetch a page as Markdown.
 package web
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -28,8 +29,13 @@ const (
 
 // Tools returns web_fetch.
 func Tools() []tool.Tool {
-	network := network{lookup: net.DefaultResolver.LookupNetIP, dial: new(net.Dialer).DialContext, proxy: http.ProxyFromEnvironment}
-	return []tool.Tool{fetcher{network: network, timeout: 30 * time.Second}.tool()}
+	return []tool.Tool{fetcher{network: systemNetwork(), timeout: 30 * time.Second}.tool()}
+}
+
+// Get requests an address from ParseURL under the rules of web_fetch. A
+// redirect to another host is returned as it is, since that host is not approved.
+func Get(ctx context.Context, address *url.URL, accept string) (*http.Response, error) {
+	return systemNetwork().get(ctx, address, accept)
 }
 
 type fetcher struct {
@@ -50,7 +56,7 @@ func (f fetcher) prepare(_ context.Context, _ tool.Env, args fetchArgs) (tool.Ac
 	if args.Offset < 0 {
 		return tool.Action{}, errors.New("offset cannot be negative")
 	}
-	address, err := parse(args.URL)
+	address, err := ParseURL(args.URL)
 	if err != nil {
 		return tool.Action{}, err
 	}
@@ -68,10 +74,12 @@ func (f fetcher) prepare(_ context.Context, _ tool.Env, args fetchArgs) (tool.Ac
 	}, nil
 }
 
-// parse returns a URL whose Host is the one spelling that the user approves:
+// ParseURL returns a URL whose Host is the one spelling that the user approves:
 // lower case, and in ASCII so that a look-alike shows.
-func parse(text string) (*url.URL, error) {
-	if text = strings.TrimSpace(text); !strings.Contains(strings.SplitN(text, "?", 2)[0], "://") {
+func ParseURL(text string) (*url.URL, error) {
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "//") {
+		text = "https:" + text
+	} else if !strings.Contains(strings.SplitN(text, "?", 2)[0], "://") {
 		text = "https://" + text
 	}
 	address, err := url.Parse(text)
@@ -102,7 +110,7 @@ func endpoint(address *url.URL) string {
 }
 
 func (f fetcher) fetch(ctx context.Context, address *url.URL, offset int) (tool.Result, error) {
-	response, err := f.get(ctx, address)
+	response, err := f.network.get(ctx, address, "text/markdown, text/html;q=0.9, */*;q=0.8")
 	if err != nil {
 		return tool.Result{}, fmt.Errorf("%s could not be fetched: %w", address, err)
 	}
@@ -128,15 +136,15 @@ func (f fetcher) fetch(ctx context.Context, address *url.URL, offset int) (tool.
 }
 
 // get follows redirects as long as they stay on the approved host.
-func (f fetcher) get(ctx context.Context, address *url.URL) (*http.Response, error) {
+func (n network) get(ctx context.Context, address *url.URL, accept string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("User-Agent", "Mozilla/5.0 (compatible; Fanout)")
-	request.Header.Set("Accept", "text/markdown, text/html;q=0.9, */*;q=0.8")
-	client := http.Client{Transport: f.network, CheckRedirect: func(next *http.Request, before []*http.Request) error {
-		if to, err := parse(next.URL.String()); err != nil || endpoint(to) != endpoint(address) {
+	request.Header.Set("Accept", accept)
+	client := http.Client{Transport: n, CheckRedirect: func(next *http.Request, before []*http.Request) error {
+		if to, err := ParseURL(next.URL.String()); err != nil || endpoint(to) != endpoint(address) {
 			return http.ErrUseLastResponse
 		}
 		if len(before) > maxRedirects {
@@ -152,8 +160,12 @@ func (f fetcher) get(ctx context.Context, address *url.URL) (*http.Response, err
 }
 
 func readBody(response *http.Response) ([]byte, error) {
+	source := bufio.NewReader(response.Body)
+	if start, _ := source.Peek(5); string(start) == "%PDF-" {
+		return nil, errors.New("it is a PDF; read it with read_datasheet")
+	}
 	if response.ContentLength <= maxBody {
-		body, err := io.ReadAll(io.LimitReader(response.Body, maxBody+1))
+		body, err := io.ReadAll(io.LimitReader(source, maxBody+1))
 		if err != nil || len(body) <= maxBody {
 			return body, err
 		}

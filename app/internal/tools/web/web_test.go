@@ -155,7 +155,8 @@ func TestImageComesAsAnImage(t *testing.T) {
 }
 
 func TestWhatCannotBeReadIsRefused(t *testing.T) {
-	newSite(t, serve("text/html", "%PDF-1.7")).fails(home, "it is application/pdf")
+	newSite(t, serve("text/html", "%PDF-1.7")).fails(home, "it is a PDF; read it with read_datasheet")
+	newSite(t, serve("application/pdf", "%PDF-1.7"+strings.Repeat(" ", maxBody))).fails(home, "read_datasheet")
 	newSite(t, serve("application/zip", "PK\x03\x04")).fails(home, "it is application/zip")
 	newSite(t, serve("text/plain", strings.Repeat("x", maxBody+1))).fails(home, "10 MB")
 	s := newSite(t, func(w http.ResponseWriter, r *http.Request) {

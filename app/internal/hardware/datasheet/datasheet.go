@@ -1,0 +1,121 @@
+// Package datasheet reads PDFs, from the web or from disk, as text and as images.
+package datasheet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"fanout/app/internal/tools/files"
+	"fanout/helpers/tool"
+)
+
+const activity = "Reading a datasheet…"
+
+// Options configure a Reader.
+type Options struct {
+	// Cache is a folder of the Reader's own, for downloads, their text and the
+	// compiled PDF engine. It need not exist. If empty, nothing is kept.
+	Cache string
+}
+
+// Reader reads PDFs. It is safe for concurrent use.
+type Reader struct {
+	cache   cache
+	engine  *engine
+	loading turns
+}
+
+// New returns a Reader. It does no work: the PDF engine starts on first use.
+func New(options Options) *Reader {
+	c := cache(options.Cache)
+	return &Reader{cache: c, engine: newEngine(c.path("engine"))}
+}
+
+// Close ends the PDF engine and whatever it is doing.
+func (r *Reader) Close() { r.engine.close() }
+
+type readArgs struct {
+	Source string `json:"source" jsonschema:"URL or path"`
+	Search string `json:"search,omitempty" jsonschema:"text to find"`
+	Page   int    `json:"page,omitempty" jsonschema:"page to see as text and image, from 1"`
+}
+
+// Tools returns read_datasheet.
+func (r *Reader) Tools(disk *files.Disk) []tool.Tool {
+	prepare := func(_ context.Context, env tool.Env, args readArgs) (tool.Action, error) {
+		args.Search = strings.TrimSpace(args.Search)
+		switch {
+		case args.Page < 0:
+			return tool.Action{}, errors.New("pages count from 1")
+		case len(args.Search) > maxSearch:
+			return tool.Action{}, fmt.Errorf("search has %d bytes; the limit is %d", len(args.Search), maxSearch)
+		}
+		from, err := r.locate(disk, env.Project, strings.TrimSpace(args.Source))
+		if err != nil {
+			return tool.Action{}, err
+		}
+		return tool.Action{Intent: from.intent, Run: func(ctx context.Context) (tool.Result, error) {
+			result, err := r.read(ctx, from, args)
+			if moved, ok := errors.AsType[redirect](err); ok {
+				return tool.Result{Text: from.intent.Subject + " " + moved.Error(), Note: "redirected"}, nil
+			}
+			if err != nil {
+				return tool.Result{}, fmt.Errorf("%s: %w", from.intent.Subject, err)
+			}
+			return result, nil
+		}}, nil
+	}
+	return []tool.Tool{tool.New("read_datasheet", "Read a PDF: its outline, the lines that match search, or one page.", tool.Fetch, prepare)}
+}
+
+func (r *Reader) read(ctx context.Context, from source, args readArgs) (tool.Result, error) {
+	pdf, doc, err := r.load(ctx, from)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	var result tool.Result
+	switch {
+	case args.Page > 0:
+		image, err := r.render(ctx, pdf.data, args.Page, nil, pageSide)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		result = doc.page(args.Page)
+		result.Images = append(result.Images, image)
+		if args.Search != "" {
+			result.Text += "\n\n[To search, leave out page.]"
+		}
+	case args.Search != "":
+		result = doc.search(args.Search)
+	default:
+		result = doc.overview()
+	}
+	result.Text = "Source: " + from.intent.Subject + pdf.remarks() + "\n" + result.Text
+	return result, nil
+}
+
+// load lets one caller at a time at a source, so that the others find it cached.
+func (r *Reader) load(ctx context.Context, from source) (file, document, error) {
+	done, err := r.loading.take(ctx, from.intent.Subject)
+	if err != nil {
+		return file{}, document{}, err
+	}
+	defer done()
+	pdf, err := from.open(ctx)
+	if err != nil {
+		return file{}, document{}, err
+	}
+	doc, ok := r.cache.text(pdf.data)
+	if !ok {
+		if doc, err = r.extract(ctx, pdf.data); err != nil {
+			return file{}, document{}, err
+		}
+		r.cache.keepText(pdf.data, doc)
+	}
+	if pdf.fresh && !cutShort(pdf.data) {
+		r.cache.keepDownload(from.intent.Subject, pdf.data)
+	}
+	return pdf, doc, nil
+}

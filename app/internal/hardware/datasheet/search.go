@@ -1,0 +1,103 @@
+package datasheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"fanout/helpers/tool"
+)
+
+const (
+	maxSearch = 200
+	maxLines  = 60
+	maxLine   = 300
+)
+
+type match struct {
+	page int
+	line string
+}
+
+func (d document) search(phrase string) tool.Result {
+	blank := d.blank()
+	if len(blank) == len(d.Pages) {
+		return tool.Result{Text: scanned, Failed: true, Note: "no text"}
+	}
+	matches := d.find(fold(strings.ReplaceAll(strings.ToLower(phrase), "ohms", "ohm")))
+	var pages []int
+	for _, m := range matches {
+		pages = append(pages, m.page)
+	}
+	pages = slices.Compact(pages)
+	var text strings.Builder
+	if len(matches) == 0 {
+		fmt.Fprintf(&text, "%q is not in the text of its %s. Try fewer or other words.\n", phrase, count(len(d.Pages), "page"))
+	} else {
+		fmt.Fprintf(&text, "%q is on %d of %s: %s.\n\n", phrase, len(pages), count(len(d.Pages), "page"), list(pages))
+		for _, m := range matches[:min(len(matches), maxLines)] {
+			fmt.Fprintf(&text, "page %d: %s\n", m.page, clip(m.line, maxLine))
+		}
+		if left := len(matches) - maxLines; left > 0 {
+			fmt.Fprintf(&text, "[%s left out; search for more words.]\n", count(left, "line"))
+		}
+		fmt.Fprintf(&text, "\n[%s Use page to see the table.]\n", columnWarning)
+	}
+	if len(blank) > 0 {
+		fmt.Fprintf(&text, "[Pages with no text, which were not searched: %s.]", list(blank))
+	}
+	return tool.Result{Text: strings.TrimSpace(text.String()), Note: count(len(matches), "line")}
+}
+
+// find looks across line ends, since cells wrap and a subscript often gets a line of its own.
+func (d document) find(needle string) (matches []match) {
+	if needle == "" {
+		return nil
+	}
+	for i, page := range d.Pages {
+		lines := strings.Split(page, "\n")
+		var folded strings.Builder
+		ends := make([]int, len(lines))
+		for n, line := range lines {
+			folded.WriteString(fold(line))
+			ends[n] = folded.Len()
+		}
+		for from := 0; ; {
+			at := strings.Index(folded.String()[from:], needle)
+			if at < 0 {
+				break
+			}
+			first, _ := slices.BinarySearch(ends, from+at+1)
+			last, _ := slices.BinarySearch(ends, from+at+len(needle))
+			matches = append(matches, match{page: i + 1, line: strings.Join(strings.Fields(strings.Join(lines[first:last+1], " ")), " ")})
+			from = ends[last]
+		}
+	}
+	return matches
+}
+
+// fold makes the spellings of one thing equal. NFKC already joins the two mus,
+// the two omegas, ligatures and full-width letters. A dash is kept before a
+// digit, where it may be a minus, and dropped elsewhere, as in "drop-out".
+func fold(text string) string {
+	runes := []rune(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), ""))
+	var out strings.Builder
+	for i, r := range runes {
+		switch {
+		case r == 'μ':
+			out.WriteByte('u')
+		case r == 'ω':
+			out.WriteString("ohm")
+		case r == '−' || unicode.Is(unicode.Pd, r):
+			if i+1 < len(runes) && unicode.IsDigit(runes[i+1]) {
+				out.WriteByte('-')
+			}
+		case r != '_':
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

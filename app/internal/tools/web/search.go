@@ -1,0 +1,122 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"fanout/app/internal/provider"
+	"fanout/helpers/tool"
+)
+
+const (
+	maxQuery   = 400
+	maxHits    = 10
+	searchWait = 90 * time.Second
+)
+
+// Searcher is a search engine that is ready to use.
+type Searcher struct {
+	// Name is "Brave", "Anthropic" or "OpenAI".
+	Name string
+	// Host receives the query.
+	Host string
+	// Billed means that a search is a model request, which no thread's cost includes.
+	Billed bool
+	Search func(ctx context.Context, query string) ([]provider.Hit, error)
+}
+
+type searchArgs struct {
+	Query string `json:"query"`
+}
+
+// SearchTool returns web_search. It asks for the engine at each call, as settings change.
+func SearchTool(engine func() (Searcher, error)) tool.Tool {
+	return tool.New("web_search", "Search the web.", tool.Fetch, func(_ context.Context, _ tool.Env, args searchArgs) (tool.Action, error) {
+		query := oneLine(args.Query)
+		if query == "" {
+			return tool.Action{}, errors.New("query is empty")
+		}
+		if n := utf8.RuneCountInString(query); n > maxQuery {
+			return tool.Action{}, fmt.Errorf("query has %d characters; the limit is %d", n, maxQuery)
+		}
+		searcher, err := engine()
+		if err != nil {
+			return tool.Action{}, err
+		}
+		return tool.Action{
+			Intent: tool.Intent{Targets: []string{searcher.Host}, Verb: "search the web for", Subject: query, Activity: "Searching the web…"},
+			Run:    func(ctx context.Context) (tool.Result, error) { return searcher.run(ctx, query) },
+		}, nil
+	})
+}
+
+func (s Searcher) run(ctx context.Context, query string) (tool.Result, error) {
+	limited, cancel := context.WithTimeout(ctx, searchWait)
+	defer cancel()
+	hits, err := s.Search(limited, query)
+	if err != nil && ctx.Err() == nil && limited.Err() != nil {
+		err = fmt.Errorf("%s did not finish the search within %g s", s.Name, searchWait.Seconds())
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	hits = merge(hits)
+	note := fmt.Sprintf("%d results", len(hits))
+	if len(hits) == 1 {
+		note = "1 result"
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s for %q from %s, %s.\n", note, query, s.Name, time.Now().UTC().Format("2006-01-02 15:04 UTC"))
+	for i, hit := range hits {
+		fmt.Fprintf(&text, "\n%d. ", i+1)
+		if title := shorten(hit.Title, 150); title != "" {
+			text.WriteString(title + "\n")
+		}
+		text.WriteString(hit.URL)
+		if age := shorten(hit.Age, 40); age != "" {
+			text.WriteString(" (" + age + ")")
+		}
+		if snippet := shorten(hit.Snippet, 300); snippet != "" {
+			text.WriteString("\n" + snippet)
+		}
+		text.WriteString("\n")
+	}
+	if s.Billed {
+		fmt.Fprintf(&text, "\n%s bills this search. It is not in the thread's cost.", s.Name)
+	}
+	return tool.Result{Text: strings.TrimSpace(text.String()), Note: note}, nil
+}
+
+// merge joins what is known of each page, and drops hits that are not pages.
+func merge(hits []provider.Hit) []provider.Hit {
+	var pages []provider.Hit
+	for _, hit := range hits {
+		// OpenAI tags a cited URL, which would make it differ from the same source.
+		hit.URL = strings.TrimSuffix(strings.TrimSuffix(hit.URL, "?utm_source=openai"), "&utm_source=openai")
+		if _, err := ParseURL(hit.URL); err != nil || !strings.HasPrefix(hit.URL, "http") {
+			continue
+		}
+		if i := slices.IndexFunc(pages, func(page provider.Hit) bool { return page.URL == hit.URL }); i >= 0 {
+			page := &pages[i]
+			page.Title, page.Snippet, page.Age = cmp.Or(page.Title, hit.Title), cmp.Or(page.Snippet, hit.Snippet), cmp.Or(page.Age, hit.Age)
+		} else if len(pages) < maxHits {
+			pages = append(pages, hit)
+		}
+	}
+	return pages
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func shorten(text string, limit int) string {
+	if text = oneLine(text); utf8.RuneCountInString(text) > limit {
+		return fmt.Sprintf("%.*s…", limit, text)
+	}
+	return text
+}
