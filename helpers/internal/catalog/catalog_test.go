@@ -87,7 +87,7 @@ func TestProjectWithoutFilesHasTheFourBuiltInTypes(t *testing.T) {
 	}
 	data, err := json.Marshal(set)
 	must(t, err)
-	if text := string(data); !strings.Contains(text, `"skipped":[]`) || strings.Count(text, `"tools":null`) != 2 || strings.Contains(text, "Method") {
+	if text := string(data); !strings.Contains(text, `"skipped":[]`) || strings.Count(text, `"tools":null`) != 1 || strings.Contains(text, "Method") {
 		t.Errorf("JSON: %s", text)
 	}
 	if _, ok := set.Find("motor"); ok {
