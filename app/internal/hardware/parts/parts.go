@@ -40,6 +40,8 @@ type Quote struct {
 	Unknown int `json:"unknown"`
 	// Problems name each distributor that failed, and the fix.
 	Problems []string `json:"problems"`
+	// Notes qualify the whole quote, as when offers in two currencies were not compared.
+	Notes []string `json:"notes"`
 	// Sources say which distributors the quote rests on, and which it does not.
 	Sources []Source `json:"sources"`
 }
@@ -107,7 +109,6 @@ const (
 	FlagUnknown        = "unknown"
 	FlagAmbiguous      = "ambiguous"
 	FlagMismatch       = "mismatch"
-	FlagCurrency       = "currency"
 	FlagMinimum        = "minimum-order"
 )
 
@@ -142,7 +143,7 @@ type Alternate struct {
 	Offer *Offer `json:"offer"`
 }
 
-// Listing is one packaging of one part at one distributor.
+// Listing is one packaging of one part at one distributor. One with no SKU cannot be ordered.
 type Listing struct {
 	SKU          string `json:"sku"`
 	MPN          string `json:"mpn"`
@@ -160,10 +161,14 @@ type Listing struct {
 	Fee       string `json:"fee"`
 	Currency  string `json:"currency"`
 	Lifecycle string `json:"lifecycle"`
+	// Status is the distributor's own wording of the lifecycle.
+	Status string `json:"status"`
 	// Discontinued means at this distributor only.
 	Discontinued bool `json:"discontinued"`
 	// Replacement is the MPN that the distributor suggests instead.
 	Replacement string `json:"replacement"`
+	// OtherPackagings are MPNs of the same part on another reel, tube or tray.
+	OtherPackagings []string `json:"otherPackagings"`
 	// Parameters read "Voltage - Output: 3.3V".
 	Parameters []string `json:"parameters"`
 	Datasheet  string   `json:"datasheet"`

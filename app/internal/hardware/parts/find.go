@@ -1,0 +1,155 @@
+package parts
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"fanout/helpers/tool"
+)
+
+const (
+	// maxQuery is Digi-Key's limit on keywords.
+	maxQuery = 250
+	// maxShown is how many parts of each distributor a search shows.
+	maxShown = 8
+)
+
+type findArgs struct {
+	Query    string `json:"query" jsonschema:"keywords or an MPN"`
+	Quantity int    `json:"quantity,omitempty" jsonschema:"price this many"`
+}
+
+// Tools returns find_parts.
+func (m *Market) Tools() []tool.Tool {
+	effect := tool.Fetch
+	if m.fixed != nil {
+		effect = tool.Read
+	}
+	return []tool.Tool{tool.New("find_parts", "Search distributors for stock, prices, lifecycle, parameters and datasheet links.", effect, m.prepareFind)}
+}
+
+func (m *Market) prepareFind(_ context.Context, _ tool.Env, args findArgs) (tool.Action, error) {
+	text := oneLine(args.Query)
+	if n := utf8.RuneCountInString(text); n == 0 || n > maxQuery {
+		return tool.Action{}, fmt.Errorf("query has %d characters; it must have 1 to %d", n, maxQuery)
+	}
+	if args.Quantity < 0 || args.Quantity > 1e9 {
+		return tool.Action{}, fmt.Errorf("quantity is %d; it must be from 1 to 1,000,000,000", args.Quantity)
+	}
+	// The call goes to the hosts that were approved, even if the settings change meanwhile.
+	vendors := m.vendors()
+	intent := tool.Intent{Effect: tool.Fetch, Targets: hosts(vendors), Verb: "look up", Subject: text, Activity: "Asking distributors…"}
+	if len(intent.Targets) == 0 {
+		intent.Effect, intent.Targets = tool.Read, nil
+	}
+	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
+		return m.survey(vendors, false).find(ctx, query{byKeyword, text}, args.Quantity)
+	}}, nil
+}
+
+func (s *survey) find(ctx context.Context, q query, quantity int) (tool.Result, error) {
+	if err := s.gather(ctx, func(*vendor) []query { return []query{q} }); err != nil {
+		return tool.Result{}, err
+	}
+	var out strings.Builder
+	shown := 0
+	for _, v := range s.vendors {
+		a, ok := s.answers[asking{v, q}]
+		if !v.Ready {
+			fmt.Fprintf(&out, "%s: not asked (%s)\n", v.Name, v.Fix)
+			continue
+		}
+		if !ok {
+			fmt.Fprintf(&out, "%s. Its stock is unknown.\n", strings.Join(s.problems[v], "; "))
+			continue
+		}
+		products := products(a.Listings, q.text, quantity)
+		count := plural(min(len(products), maxShown), "part")
+		if len(products) > maxShown || a.More {
+			count = "first " + count + "; narrow the query for others"
+		}
+		fmt.Fprintf(&out, "%s, %s (%s): %s\n", v.Name, stamp(a.At), v.caveat, count)
+		if a.Note != "" {
+			fmt.Fprintf(&out, "Note: %s\n", a.Note)
+		}
+		for _, packagings := range products[:min(len(products), maxShown)] {
+			writeProduct(&out, packagings, quantity)
+			shown++
+		}
+	}
+	return tool.Result{Text: out.String(), Failed: len(s.answers) == 0, Note: plural(shown, "part")}, nil
+}
+
+// products groups the packagings of each part. An exact match goes first, then
+// what is in stock; otherwise the distributor's order stays.
+func products(listings []Listing, text string, quantity int) (list [][]Listing) {
+	for _, l := range listings {
+		i := slices.IndexFunc(list, func(p []Listing) bool {
+			return l.Manufacturer != "" && p[0].Manufacturer == l.Manufacturer && p[0].MPN == l.MPN
+		})
+		if i < 0 {
+			i, list = len(list), append(list, nil)
+		}
+		list[i] = append(list[i], l)
+	}
+	stocked := func(l Listing) bool { return l.Stock != nil && *l.Stock >= max(quantity, 1) }
+	slices.SortStableFunc(list, func(a, b []Listing) int {
+		return cmp.Or(prefer(fold(a[0].MPN) == fold(text), fold(b[0].MPN) == fold(text)), prefer(slices.ContainsFunc(a, stocked), slices.ContainsFunc(b, stocked)))
+	})
+	return list
+}
+
+func writeProduct(out *strings.Builder, packagings []Listing, quantity int) {
+	p := packagings[0]
+	lifecycle := cmp.Or(p.Lifecycle, "unknown")
+	if p.Lifecycle == "" && p.Status != "" {
+		lifecycle += " (status: " + p.Status + ")"
+	}
+	if p.Discontinued {
+		lifecycle += ", discontinued here"
+	}
+	fmt.Fprintf(out, "- %s (%s), lifecycle %s: %s\n", p.MPN, cmp.Or(p.Manufacturer, "maker unknown"), lifecycle, p.Description)
+	if len(p.Parameters) > 0 {
+		fmt.Fprintf(out, "  %s\n", shorten(strings.Join(p.Parameters, "; "), 600))
+	}
+	for _, l := range packagings[:min(len(packagings), 3)] {
+		if l.SKU != "" {
+			fmt.Fprintf(out, "  %s\n", packagingText(l, quantity))
+		}
+	}
+	if p.Datasheet != "" {
+		fmt.Fprintf(out, "  datasheet %s\n", p.Datasheet)
+	}
+}
+
+func packagingText(l Listing, quantity int) string {
+	text := fmt.Sprintf("%s: stock %s", strings.TrimSpace(l.SKU+" "+l.Packaging), stockText(l.Stock))
+	if l.MOQ > 0 {
+		text += fmt.Sprintf(", MOQ %d", l.MOQ)
+	}
+	if l.Multiple > 1 {
+		text += fmt.Sprintf(", multiples of %d", l.Multiple)
+	}
+	var breaks []string
+	for _, b := range sortedBreaks(l) {
+		breaks = append(breaks, fmt.Sprintf("%d+ %s", b.Quantity, cmp.Or(b.Price, "unknown")))
+	}
+	if len(breaks) == 0 || l.Currency == "" {
+		return text + "; price unknown"
+	}
+	text += "; " + l.Currency + " " + strings.Join(breaks[:min(len(breaks), 10)], ", ")
+	if l.Fee != "" {
+		text += ", plus a fee of " + l.Fee
+	}
+	if c := price("", l, 0, quantity); quantity > 0 && c.Total != "" {
+		text += fmt.Sprintf("; for %d order %d = %s", quantity, c.Order, c.Total)
+		if c.Stock != nil && !c.covered() {
+			text += " (not enough stock)"
+		}
+	}
+	return text
+}

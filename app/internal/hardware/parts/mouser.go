@@ -1,0 +1,165 @@
+package parts
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// mouser speaks version 1 of the Search API.
+type mouser struct{ *link }
+
+func (m *Market) mouser() *vendor {
+	v := m.connect(setup{
+		name: "Mouser", baseVariable: "MOUSER_BASE_URL", base: "https://api.mouser.com",
+		keyVariables: []string{"MOUSER_API_KEY"}, burst: 10, perMinute: 20,
+	})
+	v.caveat, v.batch, v.ask = "prices in the account's currency", 10, mouser{v.link}.ask
+	return v
+}
+
+type mouserPart struct {
+	MouserPartNumber, ManufacturerPartNumber, Manufacturer, Description string
+	DataSheetURL, ProductDetailURL                                      string
+	LifecycleStatus, SuggestedReplacement                               string
+	AvailabilityInStock, Min, Mult, IsDiscontinued                      loose
+	AlternatePackagings                                                 []struct{ APMfrPN string }
+	ProductAttributes                                                   []struct{ AttributeName, AttributeValue loose }
+	PriceBreaks                                                         []struct{ Quantity, Price, Currency loose }
+}
+
+type mouserErrors struct {
+	Errors []struct{ Code, Message, ResourceKey, PropertyName loose }
+}
+
+func (m mouser) ask(ctx context.Context, queries []query) ([]answer, error) {
+	// One number that the part search does not take would fail the whole batch.
+	var numbers []string
+	for _, q := range queries {
+		if q.kind == byMPN && len(q.text) >= 3 && len(q.text) <= 40 && !strings.Contains(q.text, "|") {
+			numbers = append(numbers, q.text)
+		}
+	}
+	var shared answer
+	var err error
+	if len(numbers) > 0 {
+		if shared, err = m.byNumber(ctx, numbers...); err != nil {
+			return nil, err
+		}
+	}
+	answers := make([]answer, len(queries))
+	for i, q := range queries {
+		a := shared
+		if !slices.Contains(numbers, q.text) {
+			a, err = m.call(ctx, "keyword", map[string]any{"SearchByKeywordRequest": map[string]any{
+				"keyword": q.text, "records": 50, "startingRecord": 0, "searchOptions": "None",
+			}})
+		} else if shared.More && len(numbers) > 1 {
+			// The answer was cut at 50 parts, so a part's absence from it means nothing.
+			a, err = m.byNumber(ctx, q.text)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if q.kind == byMPN {
+			a.Listings = slices.DeleteFunc(slices.Clone(a.Listings), func(l Listing) bool { return !q.finds(l) })
+		}
+		answers[i] = a
+	}
+	return answers, nil
+}
+
+func (m mouser) byNumber(ctx context.Context, numbers ...string) (answer, error) {
+	return m.call(ctx, "partnumber", map[string]any{"SearchByPartRequest": map[string]any{
+		"mouserPartNumber": strings.Join(numbers, "|"), "partSearchOptions": "Exact",
+	}})
+}
+
+func (m mouser) call(ctx context.Context, search string, body map[string]any) (answer, error) {
+	r, err := m.send(ctx, request{path: "/api/v1/search/" + search + "?apiKey=" + url.QueryEscape(m.keys[0]), body: encode(body), throttled: mouserThrottled})
+	if err != nil {
+		return answer{}, err
+	}
+	var found struct {
+		mouserErrors
+		SearchResults *struct {
+			NumberOfResult loose
+			Parts          []mouserPart
+		}
+	}
+	err = json.Unmarshal(r.body, &found)
+	// Errors come with HTTP 200 too.
+	detail := ""
+	for _, e := range found.Errors {
+		detail = string(cmp.Or(e.Message, e.Code, "no reason given"))
+		if strings.EqualFold(string(e.PropertyName), "API Key") {
+			return answer{}, m.refused(detail + " It must be a Search API key")
+		}
+	}
+	if r.status == http.StatusUnauthorized || r.status == http.StatusForbidden {
+		return answer{}, m.refused(cmp.Or(detail, http.StatusText(r.status)))
+	}
+	if err != nil || detail != "" || r.status != http.StatusOK || found.SearchResults == nil {
+		return answer{}, m.failed(r, detail)
+	}
+	a := answer{More: found.SearchResults.NumberOfResult.countOrZero() > len(found.SearchResults.Parts)}
+	for _, part := range found.SearchResults.Parts {
+		a.Listings = append(a.Listings, part.listing())
+	}
+	return a, nil
+}
+
+func mouserThrottled(r reply) (limited, daily bool) {
+	var body mouserErrors
+	_ = json.Unmarshal(r.body, &body) // call reports what cannot be read
+	for _, e := range body.Errors {
+		if e.Code == "TooManyRequests" {
+			return true, strings.Contains(string(e.ResourceKey), "Day")
+		}
+	}
+	return false, false
+}
+
+func (p mouserPart) listing() Listing {
+	l := Listing{
+		MPN: p.ManufacturerPartNumber, Manufacturer: p.Manufacturer, Description: p.Description,
+		Stock: p.AvailabilityInStock.count(), MOQ: p.Min.countOrZero(), Multiple: p.Mult.countOrZero(),
+		Status: p.LifecycleStatus, Discontinued: strings.EqualFold(string(p.IsDiscontinued), "true"),
+		Replacement: p.SuggestedReplacement, Datasheet: p.DataSheetURL, URL: p.ProductDetailURL,
+	}
+	if p.MouserPartNumber != "N/A" {
+		l.SKU = p.MouserPartNumber
+	}
+	// No status does not prove that a part is active.
+	switch strings.ToLower(strings.TrimSpace(p.LifecycleStatus)) {
+	case "new product":
+		l.Lifecycle = Active
+	case "not recommended for new designs":
+		l.Lifecycle = NotRecommended
+	case "end of life":
+		l.Lifecycle = EndOfLife
+	case "obsolete":
+		l.Lifecycle = Obsolete
+	}
+	for _, other := range p.AlternatePackagings {
+		l.OtherPackagings = append(l.OtherPackagings, other.APMfrPN)
+	}
+	for _, attribute := range p.ProductAttributes {
+		l.Parameters = append(l.Parameters, string(attribute.AttributeName+": "+attribute.AttributeValue))
+	}
+	var texts, currencies []string
+	for _, b := range p.PriceBreaks {
+		texts, currencies = append(texts, string(b.Price)), append(currencies, fold(string(b.Currency)))
+	}
+	if currencies = unique(currencies); len(currencies) == 1 {
+		l.Currency = currencies[0]
+		for i, price := range localPrices(texts, l.Currency) {
+			l.Breaks = append(l.Breaks, Break{p.PriceBreaks[i].Quantity.countOrZero(), price})
+		}
+	}
+	return l
+}

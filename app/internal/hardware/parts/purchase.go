@@ -1,0 +1,255 @@
+package parts
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shopspring/decimal"
+)
+
+// purchase is the lines of a BOM that name one part.
+type purchase struct {
+	mpn, maker string
+	lcsc       []string
+	alternates []string
+	lines      []int
+	need       int
+
+	// found holds the listings of this very part, and offers those that can be ordered.
+	found, offers []candidate
+	// answered and silent name the distributors that were asked.
+	answered, silent []string
+	// makers are the makers of this MPN, wanted or not; numbers are the SKUs that name no maker.
+	makers, numbers []string
+	lifecycle       string
+	flags           []Flag
+}
+
+func (t Terms) need(perBoard int) int {
+	exact := decimal.NewFromInt(int64(min(max(perBoard, 0), 1e9)) * int64(t.Boards))
+	return int(exact.Add(exact.Mul(decimal.NewFromFloat(t.SparesPercent)).Shift(-2)).Ceil().IntPart())
+}
+
+// purchases groups the lines to buy. Lines with an MPN go first, so that a line with only an LCSC number can join one.
+func purchases(wants []Want, terms Terms) []*purchase {
+	var all []*purchase
+	withMPN, withLCSC := map[string][]*purchase{}, map[string]*purchase{}
+	for _, hasMPN := range []bool{true, false} {
+		for i, w := range wants {
+			mpn, maker, lcsc := named(w.MPN), named(w.Manufacturer), lcscNumber(w.LCSC)
+			if w.PerBoard <= 0 || hasMPN != (mpn != "") {
+				continue
+			}
+			var p *purchase
+			if !hasMPN {
+				p = withLCSC[lcsc]
+			} else if j := slices.IndexFunc(withMPN[fold(mpn)], func(p *purchase) bool { return p.accepts(maker) }); j >= 0 {
+				p = withMPN[fold(mpn)][j]
+			}
+			if p == nil {
+				p = &purchase{mpn: mpn}
+				all, withMPN[fold(mpn)] = append(all, p), append(withMPN[fold(mpn)], p)
+			}
+			if lcsc != "" && !slices.Contains(p.lcsc, lcsc) {
+				p.lcsc, withLCSC[lcsc] = append(p.lcsc, lcsc), cmp.Or(withLCSC[lcsc], p)
+			}
+			for _, other := range w.Alternates {
+				if other = named(other); other != "" && !slices.Contains(p.alternates, other) {
+					p.alternates = append(p.alternates, other)
+				}
+			}
+			p.maker, p.lines, p.need = cmp.Or(p.maker, maker), append(p.lines, i), p.need+terms.need(w.PerBoard)
+		}
+	}
+	return all
+}
+
+func (p *purchase) accepts(maker string) bool {
+	return p.maker == "" || maker == "" || sameMaker(p.maker, maker)
+}
+
+func (p *purchase) queries(v *vendor) (list []query) {
+	if v.knowsLCSC {
+		for _, number := range p.lcsc {
+			list = append(list, query{byLCSC, number})
+		}
+	}
+	// An LCSC number picks one maker's part from a real index. The demo's listings may have none.
+	if p.mpn != "" && (len(list) == 0 || v.link == nil) {
+		list = append(list, query{byMPN, fold(p.mpn)})
+	}
+	return list
+}
+
+// match picks this part's listings out of the answers, and prices them.
+func (p *purchase) match(s *survey) {
+	for _, v := range s.vendors {
+		queries := p.queries(v)
+		if !v.Ready || len(queries) == 0 {
+			continue
+		}
+		complete := true
+		for _, q := range queries {
+			a, ok := s.answers[asking{v, q}]
+			complete = complete && ok
+			for _, l := range a.Listings {
+				if q.finds(l) {
+					p.consider(v, l, a.At)
+				}
+			}
+		}
+		if complete {
+			p.answered = append(p.answered, v.Name)
+		} else {
+			p.silent = append(p.silent, v.Name)
+		}
+	}
+	foreign := slices.ContainsFunc(p.makers, func(maker string) bool { return !p.accepts(maker) })
+	contested := foreign || len(p.makers) > 1 || len(p.numbers) > 1
+	for _, c := range p.found {
+		pinned := len(p.lcsc) == 1 && c.listing.LCSC == p.lcsc[0]
+		c.doubtful = contested && !pinned && (c.Manufacturer == "" || p.maker == "" && len(p.makers) > 1)
+		if c.SKU != "" {
+			p.offers = append(p.offers, c)
+		}
+	}
+}
+
+func (p *purchase) consider(v *vendor, l Listing, at int64) {
+	if p.mpn != "" && fold(l.MPN) != fold(p.mpn) {
+		p.flag(FlagMismatch, "%s is %s at %s, not %s; correct one of them", l.LCSC, l.MPN, v.Name, p.mpn)
+		return
+	}
+	if slices.ContainsFunc(p.found, func(c candidate) bool { return l.SKU != "" && c.SKU == l.SKU && c.Distributor == v.Name }) {
+		return
+	}
+	if l.Manufacturer == "" {
+		p.numbers = append(p.numbers, l.SKU)
+	} else if !slices.ContainsFunc(p.makers, func(maker string) bool { return sameMaker(maker, l.Manufacturer) }) {
+		p.makers = append(p.makers, l.Manufacturer)
+	}
+	if p.accepts(l.Manufacturer) {
+		p.found = append(p.found, price(v.Name, l, at, p.need))
+	}
+}
+
+func (p *purchase) flag(kind, format string, args ...any) {
+	p.flags = append(p.flags, Flag{kind, fmt.Sprintf(format, args...)})
+}
+
+// judge ranks the offers and raises the flags.
+func (p *purchase) judge(terms Terms, currencies []string) {
+	rank(p.offers, currencies)
+	p.judgeLifecycle()
+	if len(p.offers) == 0 {
+		p.flag(FlagUnknown, "%s", p.whyUnknown())
+		return
+	}
+	best := p.offers[0]
+	p.judgeStock(best, terms.LowStock)
+	if best.Total == "" {
+		p.flag(FlagUnknown, "%s gave no usable price for %d", best.Distributor, best.Order)
+	}
+	if best.least >= 5*p.need && best.least-p.need > 100 {
+		p.flag(FlagMinimum, "the least that %s sells is %d, for a need of %d", best.Distributor, best.least, p.need)
+	}
+	switch {
+	case !best.doubtful:
+	case best.Manufacturer != "":
+		p.flag(FlagAmbiguous, "%s all make a %s, and the offer is from %s; name the manufacturer", strings.Join(p.makers, ", "), p.mpn, best.Manufacturer)
+	default:
+		p.flag(FlagAmbiguous, "%s names no maker for %s, and %s is also listed as or by %s; check it and give the LCSC number",
+			best.Distributor, best.SKU, p.mpn, strings.Join(slices.DeleteFunc(slices.Concat(p.numbers, p.makers), func(s string) bool { return s == best.SKU }), ", "))
+	}
+	p.judgeSources()
+}
+
+func (p *purchase) whyUnknown() string {
+	if p.mpn == "" && len(p.lcsc) == 0 {
+		return "no MPN or LCSC number"
+	}
+	var reasons []string
+	switch {
+	case len(p.found) > 0:
+		reasons = append(reasons, p.found[0].Distributor+" lists it but does not sell it")
+	case len(p.makers) > 0:
+		reasons = append(reasons, fmt.Sprintf("listed only from %s, not from %s", strings.Join(p.makers, ", "), p.maker))
+	case len(p.answered) > 0:
+		reasons = append(reasons, "no exact match at "+strings.Join(p.answered, ", "))
+	}
+	if len(p.silent) > 0 {
+		reasons = append(reasons, "no answer from "+strings.Join(p.silent, ", "))
+	}
+	if len(reasons) == 0 && p.mpn == "" {
+		return "only jlcsearch knows LCSC numbers, and it is not set up; add the MPN"
+	}
+	return cmp.Or(strings.Join(reasons, "; "), "no distributor is set up")
+}
+
+// judgeLifecycle takes the worst that any distributor says of the part.
+func (p *purchase) judgeLifecycle() {
+	order := []string{"", Active, NotRecommended, EndOfLife, Obsolete}
+	var worst candidate
+	var dropped []string
+	for _, c := range p.found {
+		// One maker's end of life says nothing of another's part.
+		if p.maker == "" && len(p.makers) > 1 && len(p.offers) > 0 && !sameMaker(c.Manufacturer, p.offers[0].Manufacturer) {
+			continue
+		}
+		if slices.Index(order, c.listing.Lifecycle) > slices.Index(order, worst.listing.Lifecycle) {
+			worst = c
+		}
+		if c.listing.Discontinued {
+			dropped = append(dropped, c.Distributor)
+		}
+	}
+	p.lifecycle = worst.listing.Lifecycle
+	status := ""
+	if worst.listing.Status != "" && !strings.EqualFold(worst.listing.Status, p.lifecycle) {
+		status = " (status: " + worst.listing.Status + ")"
+	}
+	switch {
+	case p.lifecycle == EndOfLife || p.lifecycle == Obsolete:
+		p.flag(FlagEndOfLife, "%s lists it as %s%s", worst.Distributor, p.lifecycle, status)
+	case p.lifecycle == NotRecommended:
+		p.flag(FlagNotRecommended, "%s lists it as not recommended for new designs", worst.Distributor)
+	case len(dropped) > 0:
+		p.flag(FlagDiscontinued, "discontinued at %s; the maker may still make it", strings.Join(unique(dropped), ", "))
+	}
+}
+
+func (p *purchase) judgeStock(best candidate, threshold int) {
+	elsewhere := ""
+	if most := slices.MaxFunc(p.offers, func(a, b candidate) int { return cmp.Compare(a.units(), b.units()) }); most.units() > best.units() {
+		elsewhere = fmt.Sprintf("; %s has %d as %s", most.Distributor, most.units(), most.SKU)
+	}
+	if len(p.silent) > 0 {
+		elsewhere += "; no answer from " + strings.Join(p.silent, ", ")
+	}
+	switch {
+	case best.Stock == nil:
+		p.flag(FlagUnknown, "%s gave no stock figure%s", best.Distributor, elsewhere)
+	case !best.covered():
+		p.flag(FlagLowStock, "%s has %d, and the order is %d%s", best.Distributor, *best.Stock, best.Order, elsewhere)
+	case *best.Stock < threshold:
+		p.flag(FlagLowStock, "%s has %d, under %d%s", best.Distributor, *best.Stock, threshold, elsewhere)
+	}
+}
+
+// judgeSources needs two answers: one distributor alone would make every part single source.
+func (p *purchase) judgeSources() {
+	var stocked, possible []string
+	for _, c := range p.offers {
+		if c.units() > 0 {
+			stocked = append(stocked, c.Distributor)
+		}
+		if c.units() > 0 || c.Stock == nil {
+			possible = append(possible, c.Distributor)
+		}
+	}
+	if len(p.answered) > 1 && len(stocked) > 0 && len(unique(possible)) == 1 {
+		p.flag(FlagSingleSource, "only %s shows stock, of the distributors that answered (%s)", stocked[0], strings.Join(p.answered, ", "))
+	}
+}

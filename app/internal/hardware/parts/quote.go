@@ -1,0 +1,173 @@
+package parts
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/shopspring/decimal"
+)
+
+// Quote prices a BOM, asking the distributors for whatever the cache lacks. It
+// fails only for bad terms or if ctx ends; a distributor's failure is in Problems.
+func (m *Market) Quote(ctx context.Context, wants []Want, terms Terms) (Quote, error) {
+	return m.survey(m.vendors(), false).quote(ctx, wants, terms)
+}
+
+// Cached is Quote from the cache alone. It contacts nothing.
+func (m *Market) Cached(wants []Want, terms Terms) (Quote, error) {
+	return m.survey(m.vendors(), true).quote(context.Background(), wants, terms)
+}
+
+func (t Terms) check() error {
+	switch {
+	case t.Boards < 1 || t.Boards > 1e6:
+		return fmt.Errorf("the number of boards is %d; it must be from 1 to 1,000,000", t.Boards)
+	case !(t.SparesPercent >= 0 && t.SparesPercent <= 1000):
+		return fmt.Errorf("spares are %v%%; they must be from 0 to 1,000%%", t.SparesPercent)
+	case t.LowStock < 0:
+		return fmt.Errorf("the low-stock threshold is %d; it must be 0 or more", t.LowStock)
+	}
+	return nil
+}
+
+func (s *survey) quote(ctx context.Context, wants []Want, terms Terms) (Quote, error) {
+	if err := terms.check(); err != nil {
+		return Quote{}, err
+	}
+	all := purchases(wants, terms)
+	queriesFor := func(v *vendor) (queries []query) {
+		for _, p := range all {
+			queries = append(queries, p.queries(v)...)
+		}
+		return unique(queries)
+	}
+	if err := s.gather(ctx, queriesFor); err != nil {
+		return Quote{}, err
+	}
+	for _, p := range all {
+		p.match(s)
+	}
+	currencies := currencyOrder(all)
+	for _, p := range all {
+		p.judge(terms, currencies)
+	}
+	if err := s.gatherAlternates(ctx, all); err != nil {
+		return Quote{}, err
+	}
+
+	q := Quote{Terms: terms, Lines: make([]Line, len(wants)), Totals: totals(all, terms.Boards), Problems: s.failures(), Notes: s.notes(all, currencies)}
+	for i, w := range wants {
+		q.Lines[i] = Line{MPN: cmp.Or(named(w.MPN), lcscNumber(w.LCSC)), Need: terms.need(w.PerBoard), Offers: []Offer{}, Flags: []Flag{}, Alternates: []Alternate{}}
+	}
+	for _, p := range all {
+		alternates, first := s.alternates(p, currencies), slices.Min(p.lines)
+		for _, i := range p.lines {
+			line := &q.Lines[i]
+			line.Lifecycle, line.Flags, line.Alternates = p.lifecycle, append(line.Flags, p.flags...), alternates
+			for _, c := range p.offers {
+				line.Offers = append(line.Offers, c.Offer)
+			}
+			if len(line.Offers) > 0 {
+				line.Best = &line.Offers[0]
+			}
+			if i != first {
+				line.SharedWith = &first
+			}
+			if !p.priced() {
+				q.Unknown++
+			}
+		}
+	}
+	for _, v := range s.vendors {
+		q.Sources = append(q.Sources, s.source(v, queriesFor(v)))
+	}
+	return q, nil
+}
+
+func (p *purchase) priced() bool { return len(p.offers) > 0 && p.offers[0].Total != "" }
+
+// currencyOrder puts first the currency in which most parts can be had, to keep the order in as few as possible.
+func currencyOrder(all []*purchase) []string {
+	parts := map[string]int{}
+	for _, p := range all {
+		var currencies []string
+		for _, c := range p.offers {
+			if c.Total != "" && c.covered() {
+				currencies = append(currencies, c.Currency)
+			}
+		}
+		for _, currency := range unique(currencies) {
+			parts[currency]++
+		}
+	}
+	return slices.SortedFunc(maps.Keys(parts), func(a, b string) int { return cmp.Or(parts[b]-parts[a], cmp.Compare(a, b)) })
+}
+
+func totals(all []*purchase, boards int) []Total {
+	sums := map[string]decimal.Decimal{}
+	for _, p := range all {
+		if p.priced() {
+			best := p.offers[0]
+			sums[best.Currency] = sums[best.Currency].Add(best.total)
+		}
+	}
+	list := []Total{}
+	for _, currency := range slices.Sorted(maps.Keys(sums)) {
+		sum := sums[currency]
+		list = append(list, Total{currency, money(sum, currency), money(sum.DivRound(decimal.NewFromInt(int64(boards)), 4), currency)})
+	}
+	return list
+}
+
+func (s *survey) notes(all []*purchase, currencies []string) []string {
+	var notes []string
+	for _, a := range s.answers {
+		if a.Note != "" {
+			notes = append(notes, a.Note)
+		}
+	}
+	slices.Sort(notes)
+	var short, alone, ageless int
+	for _, p := range all {
+		if p.priced() && !p.offers[0].covered() {
+			short++
+		}
+		if len(p.offers) > 0 && len(p.answered) < 2 {
+			alone++
+		}
+		if len(p.offers) > 0 && p.lifecycle == "" {
+			ageless++
+		}
+	}
+	if len(currencies) > 1 {
+		notes = append(notes, fmt.Sprintf("Prices in different currencies were not compared; the preference was %s", strings.Join(currencies, ", then ")))
+	}
+	if short > 0 {
+		notes = append(notes, fmt.Sprintf("The totals include %s without enough known stock", plural(short, "part")))
+	}
+	if alone > 0 {
+		notes = append(notes, fmt.Sprintf("Single source was not checked for %s, for which only one distributor answered", plural(alone, "part")))
+	}
+	if ageless > 0 {
+		notes = append(notes, fmt.Sprintf("End of life was not checked for %s, for which no distributor gave a lifecycle", plural(ageless, "part")))
+	}
+	return unique(notes)
+}
+
+func (s *survey) source(v *vendor, queries []query) Source {
+	if !v.Ready {
+		return Source{Name: v.Name, Note: "not set up: " + v.Fix}
+	}
+	source := Source{Name: v.Name, Asked: len(queries), Note: v.caveat}
+	for _, q := range queries {
+		if a, ok := s.answers[asking{v, q}]; ok {
+			source.Answered++
+			source.Oldest, source.Newest = min(cmp.Or(source.Oldest, a.At), a.At), max(source.Newest, a.At)
+		}
+	}
+	return source
+}
