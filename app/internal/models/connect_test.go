@@ -85,7 +85,7 @@ func TestAFailedConnectStoresNothing(t *testing.T) {
 		fault              llm.Fault
 		words              string
 	}{
-		{"anthropic", "wrong", "", llm.FaultAuth, "Anthropic refused the key"},
+		{"anthropic", "wrong", "", llm.FaultAuth, "Anthropic refused the key. Check that it is complete and not revoked."},
 		{"openai", "wrong", "", llm.FaultAuth, "OpenAI refused the key"},
 		{"openai", "", "", llm.FaultAuth, "no key for OpenAI"},
 		{"openai", "sk-ant-dummy", "", llm.FaultAuth, "That is an Anthropic key"},

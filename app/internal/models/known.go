@@ -13,14 +13,23 @@ import (
 )
 
 // Known lists the models of the providers that are ready, provider by provider,
-// each vendor's newest and best first. It contacts nothing.
+// each vendor's newest and best first. An undated alias is listed only if the
+// user has named it, as the default or in the plan. It contacts nothing.
 func (r *Registry) Known() []llm.Info {
 	settings, _ := r.cfg.Settings()
 	known := []llm.Info{}
+	named := append(r.chosenPlan(settings), strings.TrimSpace(r.getenv("FANOUT_MODEL")), settings.Model)
 	for _, p := range r.providers(settings) {
-		if p.Ready {
-			for _, spec := range r.offered(p, settings) {
-				known = append(known, info(p, spec))
+		if !p.Ready {
+			continue
+		}
+		offered := r.offered(p, settings)
+		for _, spec := range offered {
+			known = append(known, info(p, spec))
+			if alias := undated(spec.ID); alias != spec.ID && slices.Contains(named, p.Name+"/"+alias) && find(offered, alias).ID == spec.ID {
+				latest := describe(p, alias, r.listing(p), r.catalogue.of(p), settings)
+				latest.Label += " (latest)"
+				known = append(known, info(p, latest))
 			}
 		}
 	}
@@ -29,6 +38,17 @@ func (r *Registry) Known() []llm.Info {
 
 // Plan lists the enabled models: FANOUT_PLAN, else the plan in the settings, else all that are known.
 func (r *Registry) Plan() []string {
+	settings, _ := r.cfg.Settings()
+	plan := r.chosenPlan(settings)
+	if len(plan) == 0 {
+		for _, model := range r.Known() {
+			plan = append(plan, model.ID)
+		}
+	}
+	return plan
+}
+
+func (r *Registry) chosenPlan(settings config.Settings) []string {
 	var plan []string
 	for id := range strings.SplitSeq(r.getenv("FANOUT_PLAN"), ",") {
 		if id = strings.TrimSpace(id); id != "" && !slices.Contains(plan, id) {
@@ -38,13 +58,7 @@ func (r *Registry) Plan() []string {
 	if len(plan) > 0 {
 		return plan
 	}
-	if settings, _ := r.cfg.Settings(); len(settings.Plan) > 0 {
-		return settings.Plan
-	}
-	for _, model := range r.Known() {
-		plan = append(plan, model.ID)
-	}
-	return plan
+	return slices.Clone(settings.Plan)
 }
 
 // Default is the model for a new thread, or "" if none is set up.

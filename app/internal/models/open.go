@@ -104,7 +104,7 @@ func (r *Registry) endpoint(p Provider, key string) (provider.Endpoint, error) {
 	if err != nil {
 		return provider.Endpoint{}, err
 	}
-	endpoint := provider.Endpoint{Label: p.Label, BaseURL: address, Key: key, Client: r.client}
+	endpoint := provider.Endpoint{Label: p.Label, BaseURL: address, Key: key, KeyTyped: key != "", Client: r.client}
 	if p.Name == localName {
 		endpoint.Label = "The local server"
 	}

@@ -20,7 +20,9 @@ type Endpoint struct {
 	Key     string
 	// KeyVariable names the environment variable that Key came from, if it did.
 	KeyVariable string
-	Client      *http.Client
+	// KeyTyped means that the user is entering Key just now.
+	KeyTyped bool
+	Client   *http.Client
 }
 
 // NewClient returns an HTTP client to share between endpoints. It sets no limit

@@ -36,12 +36,12 @@ func (x *Exchange) Failure(ctx context.Context, err error) error {
 
 // Cut is the failure of a stream that ended before its end marker.
 func (x *Exchange) Cut() error {
-	return Errorf(llm.FaultBusy, "The connection to %s ended before the reply was complete. Try again.", x.name())
+	return Errorf(llm.FaultBusy, "The connection to %s ended before the reply was complete.", x.name())
 }
 
 // Garbled is the failure of a stream that holds something other than its protocol.
 func (x *Exchange) Garbled() error {
-	return Errorf(llm.FaultBusy, "%s sent a reply that could not be read. Try again.", x.Endpoint.Label)
+	return Errorf(llm.FaultBusy, "%s sent a reply that could not be read.", x.Endpoint.Label)
 }
 
 // Decode reads a stream event. A field of an unexpected type is left at zero,
@@ -93,9 +93,9 @@ func (x *Exchange) unreachable(err error) *llm.Error {
 	case dial && Nearby(address.Hostname()):
 		return Errorf(llm.FaultNetwork, "Could not reach %s at %s. Start the server, or correct its address in Settings.", x.name(), address)
 	case dial || timeout != nil && timeout.Timeout():
-		return Errorf(llm.FaultNetwork, "Could not reach %s at %s. Check your network connection and try again.", x.name(), address.Host)
+		return Errorf(llm.FaultNetwork, "Could not reach %s at %s. Check your network connection.", x.name(), address.Host)
 	}
-	return Errorf(llm.FaultBusy, "%s at %s closed the connection without an answer. Try again; if it goes on, check the address in Settings.", x.Endpoint.Label, address)
+	return Errorf(llm.FaultBusy, "%s at %s closed the connection without an answer. If it goes on, check the address in Settings.", x.Endpoint.Label, address)
 }
 
 // Nearby reports whether a host is this computer or on its local network.

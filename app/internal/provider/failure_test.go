@@ -41,8 +41,8 @@ func TestFailuresAreExplainedAndNotRetried(t *testing.T) {
 		fault llm.Fault
 		words string
 	}{
-		"overload":         {mock.Reply{Status: 529}, llm.FaultBusy, "Try again"},
-		"gateway page":     {body(502, "<html>Bad gateway</html>"), llm.FaultBusy, "Try again"},
+		"overload":         {mock.Reply{Status: 529}, llm.FaultBusy, "overloaded or has a fault"},
+		"gateway page":     {body(502, "<html>Bad gateway</html>"), llm.FaultBusy, "overloaded or has a fault"},
 		"cut":              {mock.Reply{Text: "half", Cut: true}, llm.FaultBusy, "before the reply was complete"},
 		"empty stream":     {body(200, "\n"), llm.FaultBusy, "before the reply was complete"},
 		"garbled":          {body(200, "event: x\ndata: {oops\n\n"), llm.FaultBusy, "could not be read"},
@@ -78,7 +78,7 @@ func TestRateLimitSaysHowLongToWait(t *testing.T) {
 	eachAdapter(t, func(t *testing.T, a adapter) {
 		wait := func(name, value string) time.Duration {
 			model, _ := a.serve(t, provider.Spec{}, mock.Reply{Status: 429, Header: http.Header{name: {value}}})
-			return fails(t, model, hello(), llm.FaultBusy, "Wait").RetryAfter
+			return fails(t, model, hello(), llm.FaultBusy, "limiting your rate").RetryAfter
 		}
 		same(t, "seconds", wait("Retry-After", "7"), 7*time.Second)
 		same(t, "milliseconds", wait("Retry-After-Ms", "250"), 250*time.Millisecond)

@@ -34,7 +34,7 @@ func (x *Exchange) refused(status int, header http.Header, body []byte) *llm.Err
 	case status == 429 && x.Said("request too large"):
 		return Errorf(llm.FaultTooLong, "The conversation is larger than your rate limit with %s allows. Start a new thread, or raise the limit.", x.name())
 	case status == 429 || status != 413 && x.Said("rate_limit"):
-		failure := Errorf(llm.FaultBusy, "%s is limiting your rate of requests. Wait a little and try again.", label)
+		failure := Errorf(llm.FaultBusy, "%s is limiting your rate of requests.", label)
 		failure.RetryAfter = retryAfter(header)
 		return failure
 	case status == 413 || x.Said("context_length_exceeded", "exceed_context_size", "request_too_large", "prompt is too long",
@@ -46,7 +46,7 @@ func (x *Exchange) refused(status int, header http.Header, body []byte) *llm.Err
 	case status == 403:
 		return Errorf(llm.FaultAuth, "%s denied access. Check the key and its permissions in Settings.%s", label, said)
 	case status >= 500 || status == 408 || status == 409 || status == 0 && !x.Said("invalid"):
-		failure := Errorf(llm.FaultBusy, "%s is overloaded or has a fault. Try again in a moment.%s", label, said)
+		failure := Errorf(llm.FaultBusy, "%s is overloaded or has a fault.%s", label, said)
 		failure.RetryAfter = retryAfter(header)
 		return failure
 	case status != 0 && status < 400 || status == 404 || status == 405:
@@ -64,6 +64,8 @@ func (x *Exchange) badKey() *llm.Error {
 		return Errorf(llm.FaultAuth, "%s needs a key. Paste one in Settings.", endpoint.Label)
 	case endpoint.KeyVariable != "":
 		return Errorf(llm.FaultAuth, "%s refused the key in %s. Set it to a valid key and restart Fanout.", endpoint.Label, endpoint.KeyVariable)
+	case endpoint.KeyTyped:
+		return Errorf(llm.FaultAuth, "%s refused the key. Check that it is complete and not revoked.", endpoint.Label)
 	}
 	return Errorf(llm.FaultAuth, "%s refused the key. Check that it is complete and not revoked, and paste it again in Settings.", x.Endpoint.Label)
 }

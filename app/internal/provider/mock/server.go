@@ -1,6 +1,6 @@
 // Package mock is a scripted loopback server for tests. It speaks Anthropic
-// Messages, OpenAI Responses and Chat Completions, and refuses what the vendors
-// refuse. It shares no code with the adapters, and the app never links it.
+// Messages, OpenAI Responses, Chat Completions and Brave Search, and refuses what
+// the vendors refuse. It shares no code with the adapters, and the app never links it.
 package mock
 
 import (
@@ -78,6 +78,8 @@ type Server struct {
 	models   []string
 	requests []Request
 	refusals []string
+	search   Search
+	searches []Searched
 	// reasoned maps the id of each call that followed reasoning to that reasoning.
 	reasoned map[string]thought
 }
@@ -103,6 +105,7 @@ func Start(t testing.TB, script func(ctx context.Context, req Request) Reply) *S
 		})
 	}
 	mux.HandleFunc("GET /v1/models", s.list)
+	mux.HandleFunc("GET /res/v1/web/search", s.searchBrave)
 	server := httptest.NewServer(mux)
 	t.Cleanup(func() {
 		end()
@@ -151,6 +154,9 @@ func (s *Server) answer(ctx context.Context, p protocol, w http.ResponseWriter, 
 	anthropic := p.name == "messages"
 	if key := keyOf(r, anthropic); key != Key && (key != "" || p.name != "chat") {
 		s.refuse(w, anthropic, http.StatusUnauthorized, "incorrect API key provided: "+key)
+		return
+	}
+	if s.searchVendor(w, p.name, body) {
 		return
 	}
 	req, err := p.decode(body)
