@@ -27,6 +27,8 @@ type world struct {
 	// main is the top-level thread.
 	main string
 	plan []string
+	// windows are the context sizes of those models for which one is known.
+	windows map[string]int
 
 	mu sync.Mutex
 	// steps holds each thread's unanswered request to the model.
@@ -296,7 +298,7 @@ type source struct{ *world }
 func (s source) Plan() []string { return s.plan }
 
 func (s source) Open(id string) (llm.Model, llm.Info, error) {
-	return model{s.world, id}, llm.Info{ID: id, Window: 1000}, nil
+	return model{s.world, id}, llm.Info{ID: id, Window: s.windows[id]}, nil
 }
 
 type model struct {

@@ -105,5 +105,8 @@ func (p *Project) Answer(id, requestID string, answer Answer) error {
 // Stop ends a thread's run and, with all, those of its helpers.
 func (p *Project) Stop(id string, all bool) error { return p.engine.Stop(id, all) }
 
+// Compact has a thread's context summarised before its next step, or at once if it is idle.
+func (p *Project) Compact(id string) error { return p.engine.Compact(id) }
+
 // Resume continues a thread that stopped or failed, and its interrupted helpers.
 func (p *Project) Resume(id string) error { return p.engine.Resume(id) }

@@ -98,11 +98,10 @@ func readReport(run *engine.Run) tool.Tool {
 		Name   string `json:"name"`
 		Offset int    `json:"offset,omitempty" jsonschema:"characters to skip"`
 	}
-	const page = thread.ModelLimit - 200
 	return unlisted("read_report", "Read a helper's latest report again, or the rest of one that was shortened.",
 		func(_ context.Context, a args) (string, error) {
 			report, err := run.Report(a.Name)
-			offset := max(0, a.Offset)
+			offset, page := max(0, a.Offset), run.Limit()-100
 			_, report = thread.Cut(report, offset)
 			text, rest := thread.Cut(report, page)
 			if rest != "" {

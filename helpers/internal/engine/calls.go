@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
@@ -115,21 +116,25 @@ func (r *Run) record(call llm.Call, result tool.Result, failure error) error {
 		}
 		r.runaway.observe(call, result.Text)
 		tx.add(r.node, &thread.Returned{Note: result.Note, Denied: denied, Result: llm.Result{
-			CallID: call.ID, Text: fit(result.Text), Images: result.Images, IsError: result.Failed,
+			CallID: call.ID, Text: fit(result.Text, r.limit), Images: result.Images, IsError: result.Failed,
 		}})
 		return nil
 	})
 }
 
-// fit makes a result's text something that every vendor accepts.
-func fit(text string) string {
+// fit makes a result's text something that every vendor accepts. A cut keeps
+// the end too, which is where a command's errors are.
+func fit(text string, limit int) string {
 	if strings.TrimSpace(text) == "" {
 		return "(no output)"
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
-	if _, over := thread.Cut(text, thread.ModelLimit); over != "" {
-		head, _ := thread.Cut(text, thread.ModelLimit-100)
-		return head + "\n[Cut here. Ask for a smaller part to see the rest.]"
+	if count := utf8.RuneCountInString(text); count > limit {
+		const note = "\n[Cut here to fit your context. Ask for a smaller part, or make fewer calls at once, to see the rest.]\n"
+		kept := limit - len(note)
+		head, _ := thread.Cut(text, kept*3/4)
+		_, tail := thread.Cut(text, count-kept/4)
+		return head + note + tail
 	}
 	return text
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,16 +15,22 @@ import (
 func (r *Run) loop() error {
 	equipment := r.engine.options.Equip(r)
 	for {
-		settings, request, err := r.takeInbox()
-		if err != nil {
+		s, noModel := r.newStep()
+		speak, err := r.takeInbox(s)
+		if err = cmp.Or(err, noModel); err != nil {
 			return err
 		}
-		request.System = equipment.System(settings)
+		s.System = equipment.System(s.settings)
 		tools := equipment.Tools()
 		for _, offered := range tools {
-			request.Tools = append(request.Tools, offered.Tool)
+			s.Tools = append(s.Tools, offered.Tool)
 		}
-		calls, err := r.reply(settings.Model, request)
+		var calls []llm.Call
+		if speak {
+			calls, err = r.replyWithin(s)
+		} else {
+			err = r.compact(s)
+		}
 		if err != nil {
 			return err
 		}
@@ -33,6 +40,7 @@ func (r *Run) loop() error {
 			}
 			continue
 		}
+		r.limit = s.share(len(calls))
 		if err := r.runCalls(tools, calls); err != nil {
 			return err
 		}
@@ -46,46 +54,44 @@ func (r *Run) loop() error {
 }
 
 // takeInbox begins a step. It is the only place where input reaches the model,
-// so nothing lands between a call and its result.
-func (r *Run) takeInbox() (settings thread.Settings, request llm.Request, err error) {
-	n := r.node
+// so nothing lands between a call and its result. The model need not speak in a
+// step that is only for compacting.
+func (r *Run) takeInbox(s *step) (speak bool, err error) {
+	n, state := r.node, r.state
 	err = r.update(func(tx *txn) error {
-		unread := len(r.state.Inbox) > 0
-		if !unread && !r.state.AwaitsReply() {
-			tx.notify(n, "Go on from where you left off.")
-			unread = true
+		if speak = !state.CompactionAsked || state.AwaitsReply() || n.IsHelper() || r.woken(); !speak {
+			return nil
 		}
-		if r.state.Unread(func(input *thread.Input) bool { return input.Source != thread.Notice }) {
+		unread := len(state.Inbox)
+		if unread == 0 && !state.AwaitsReply() {
+			tx.notify(n, "Go on from where you left off.")
+			unread++
+		}
+		if state.Unread(func(input *thread.Input) bool { return input.Source != thread.Notice }) {
 			r.runaway.fresh = true
 		}
-		if unread {
-			tx.add(n, &thread.Taken{})
+		if unread > 0 {
+			tx.add(n, &thread.Taken{Limit: s.share(unread)})
 		}
-		r.stepAt = n.Last
 		if !r.reading {
 			r.setActivity(thinking)
 		}
 		return nil
 	})
-	r.engine.mu.Lock()
-	defer r.engine.mu.Unlock()
-	settings = n.view().Settings
-	return settings, llm.Request{Messages: r.state.Messages(settings.Model), Effort: settings.Effort, CacheKey: n.ID}, err
+	r.refresh(s)
+	return speak, err
 }
 
 // reply streams one reply, stores it and returns its calls.
-func (r *Run) reply(modelID string, request llm.Request) (calls []llm.Call, err error) {
-	model, info, err := r.engine.options.Models.Open(modelID)
-	if err != nil {
-		return nil, err
-	}
-	reply, failure := r.ask(modelID, model, request)
+func (r *Run) reply(s *step) (calls []llm.Call, err error) {
+	modelID := s.settings.Model
+	reply, failure := r.ask(s, s.Request, r.showDelta)
 	err = r.engine.update(func(tx *txn) error {
 		written := r.stream.text.String()
 		r.stream = stream{}
 		if failure == nil {
 			calls = r.identifyCalls(reply.Parts)
-			tx.add(r.node, &thread.Replied{Model: modelID, Reply: reply, Window: info.Window})
+			tx.add(r.node, &thread.Replied{Model: modelID, Reply: reply, Window: s.window})
 		} else if r.stopped != nil && strings.TrimSpace(written) != "" {
 			tx.add(r.node, &thread.Replied{Model: modelID, Reply: llm.Reply{Parts: []llm.Part{llm.Text(written)}}, Partial: true})
 		}

@@ -42,14 +42,14 @@ type gate struct {
 var errSilent = &llm.Error{Fault: llm.FaultBusy, Message: "The model sent nothing for 5 minutes."}
 
 // ask gets one reply, trying again after failures that may pass.
-func (r *Run) ask(modelID string, model llm.Model, request llm.Request) (llm.Reply, error) {
-	provider, _, _ := strings.Cut(modelID, "/")
+func (r *Run) ask(s *step, request llm.Request, show func(llm.Delta)) (llm.Reply, error) {
+	provider, _, _ := strings.Cut(s.settings.Model, "/")
 	failures, repliesSeen := 0, 0
 	for {
 		if err := r.passGate(provider); err != nil {
 			return llm.Reply{}, err
 		}
-		reply, err := r.try(model, request)
+		reply, err := r.try(s.model, request, show)
 		failure, _ := errors.AsType[*llm.Error](err)
 		if r.ctx.Err() != nil || err != nil && (failure == nil || tries[failure.Fault] == 0) {
 			return reply, err
@@ -115,14 +115,14 @@ func (r *Run) passGate(provider string) error {
 }
 
 // try makes one attempt, and abandons it if the stream goes silent.
-func (r *Run) try(model llm.Model, request llm.Request) (llm.Reply, error) {
+func (r *Run) try(model llm.Model, request llm.Request, show func(llm.Delta)) (llm.Reply, error) {
 	ctx, cancel := context.WithCancelCause(r.ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(silenceLimit, func() { cancel(errSilent) })
 	defer watchdog.Stop()
 	reply, err := model.Stream(ctx, request, func(delta llm.Delta) {
 		watchdog.Reset(silenceLimit)
-		r.showDelta(delta)
+		show(delta)
 	})
 	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
 		err = errSilent

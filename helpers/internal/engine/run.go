@@ -16,6 +16,9 @@ type Run struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	done   chan struct{}
+	// window is what a "too long" error has taught of the model's window, and
+	// limit the most characters of a result in this step. Only the loop sets them.
+	window, limit int
 
 	// The engine's lock guards the rest.
 
@@ -95,7 +98,7 @@ func (r *Run) finish() (finished bool, err error) {
 			status = thread.Finished
 		}
 		switch {
-		case r.state.Unread(func(input *thread.Input) bool { return input.Wake }):
+		case r.woken():
 		case r.node.IsHelper() && len(r.state.Work.Answers) == 0 && !r.askedToReport:
 			r.askedToReport = true
 			tx.notify(r.node, "Your last answer was empty. Write your report now.")
@@ -106,6 +109,10 @@ func (r *Run) finish() (finished bool, err error) {
 		return nil
 	})
 	return finished, err
+}
+
+func (r *Run) woken() bool {
+	return r.state.Unread(func(input *thread.Input) bool { return input.Wake })
 }
 
 // abort ends a run that was stopped or has failed.
@@ -158,6 +165,9 @@ func (r *Run) Thread() thread.Summary {
 	defer r.engine.mu.Unlock()
 	return r.node.view().Summary
 }
+
+// Limit returns the most characters that a result may have in this step.
+func (r *Run) Limit() int { return r.limit }
 
 // Profile returns what a helper was started with.
 func (r *Run) Profile() thread.Profile { return r.state.Profile }

@@ -12,22 +12,25 @@ const ModelLimit = 50_000
 
 var envelopeTag = regexp.MustCompile(`(?i)<(/?(?:task|message|report|notice)\b)`)
 
+// Disarm keeps a text from opening or closing one of the tags that name a sender.
+func Disarm(text string) string { return envelopeTag.ReplaceAllString(text, "&lt;$1") }
+
 // envelope words an input for the model. All but the user's own text is wrapped
 // in a tag that names its sender, and that the text cannot close.
-func envelope(input *Input) string {
+func envelope(input *Input, limit int) string {
 	if input.Source == FromUser {
 		return input.Text
 	}
-	text := envelopeTag.ReplaceAllString(input.Text, "&lt;$1")
+	text := Disarm(input.Text)
 	switch input.Source {
 	case Notice:
 		return "<notice>" + text + "</notice>"
 	case Report:
-		if head, rest := Cut(text, ModelLimit-200); rest != "" {
+		if head, rest := Cut(text, limit-200); rest != "" {
 			text = fmt.Sprintf("%s\n[Shortened. read_report gives all %d characters.]", head, utf8.RuneCountInString(input.Text))
 		}
 		if reason := input.Outcome.Reason; reason != "" {
-			text = strings.TrimSpace(envelopeTag.ReplaceAllString(reason, "&lt;$1") + "\n\n" + text)
+			text = strings.TrimSpace(Disarm(reason) + "\n\n" + text)
 		}
 		return fmt.Sprintf("<report from=%q status=%q>\n%s\n</report>", input.From.Name, input.Outcome.Status, text)
 	default:

@@ -76,7 +76,19 @@ type Input struct {
 }
 
 // Taken moves the whole inbox into the model's context.
-type Taken struct{}
+type Taken struct {
+	// Limit is the most characters of each report that go there; 0 means ModelLimit.
+	Limit int `json:"limit,omitempty"`
+}
+
+// CompactionAsked is the user's wish to have the context summarised.
+type CompactionAsked struct{}
+
+// Compacted replaces the model's context by Text. Usage is that of the summarising.
+type Compacted struct {
+	Text  string      `json:"text"`
+	Usage []llm.Usage `json:"usage"`
+}
 
 // Sent records, in the sender's thread, a message to another thread.
 type Sent struct {
@@ -137,23 +149,26 @@ type Delegated struct {
 	Helpers []Ref `json:"helpers"`
 }
 
-func (*Created) Kind() string    { return "created" }
-func (*Configured) Kind() string { return "configured" }
-func (*Input) Kind() string      { return "input" }
-func (*Taken) Kind() string      { return "taken" }
-func (*Sent) Kind() string       { return "sent" }
-func (*Moved) Kind() string      { return "moved" }
-func (*Replied) Kind() string    { return "replied" }
-func (*Called) Kind() string     { return "called" }
-func (*Returned) Kind() string   { return "returned" }
-func (*Asked) Kind() string      { return "asked" }
-func (*Answered) Kind() string   { return "answered" }
-func (*Granted) Kind() string    { return "granted" }
-func (*Delegated) Kind() string  { return "delegated" }
+func (*Created) Kind() string         { return "created" }
+func (*Configured) Kind() string      { return "configured" }
+func (*Input) Kind() string           { return "input" }
+func (*Taken) Kind() string           { return "taken" }
+func (*CompactionAsked) Kind() string { return "compaction-asked" }
+func (*Compacted) Kind() string       { return "compacted" }
+func (*Sent) Kind() string            { return "sent" }
+func (*Moved) Kind() string           { return "moved" }
+func (*Replied) Kind() string         { return "replied" }
+func (*Called) Kind() string          { return "called" }
+func (*Returned) Kind() string        { return "returned" }
+func (*Asked) Kind() string           { return "asked" }
+func (*Answered) Kind() string        { return "answered" }
+func (*Granted) Kind() string         { return "granted" }
+func (*Delegated) Kind() string       { return "delegated" }
 
 var bodies = []Body{
 	&Created{}, &Configured{}, &Input{}, &Taken{}, &Sent{}, &Moved{}, &Replied{},
 	&Called{}, &Returned{}, &Asked{}, &Answered{}, &Granted{}, &Delegated{},
+	&CompactionAsked{}, &Compacted{},
 }
 
 // Decode reads a stored body.

@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,10 +20,16 @@ type State struct {
 	Work Work
 	// Reports holds each helper's latest report of any work, by its thread id.
 	Reports map[string]string
+	// Anchor is what compaction keeps word for word: a helper's task, or else the user's latest message.
+	Anchor          string
+	CompactionAsked bool
 
-	turns   []turn
-	callIDs map[string]bool
-	status  Status
+	helper bool
+	// summarised says that the one turn is the summary of a finished exchange, which needs no reply.
+	summarised bool
+	turns      []turn
+	callIDs    map[string]bool
+	status     Status
 }
 
 // OpenCall is a call without a result. Announced says that it has a Called event.
@@ -49,16 +56,26 @@ func (s *State) Apply(event Event) {
 	switch body := event.Body.(type) {
 	case *Created:
 		s.Profile, s.Inbox, s.Work, s.status = body.Profile, nil, Work{}, Idle
+		s.helper, s.CompactionAsked = body.Parent != "", false
 	case *Input:
 		s.Inbox = append(s.Inbox, event)
 		if body.Source == Report && (body.Text != nothingYet || s.Reports[body.From.ID] == "") {
 			s.Reports[body.From.ID] = body.Text
 		}
 	case *Taken:
-		for _, input := range s.Inbox {
-			s.addUserPart(llm.Text(envelope(input.Body.(*Input))))
+		for _, event := range s.Inbox {
+			input := event.Body.(*Input)
+			text := envelope(input, cmp.Or(body.Limit, ModelLimit))
+			if s.addUserPart(llm.Text(text)); input.Source == Task || input.Source == FromUser && !s.helper {
+				s.Anchor = text
+			}
 		}
-		s.Inbox = nil
+		s.Inbox, s.summarised = nil, false
+	case *CompactionAsked:
+		s.CompactionAsked = true
+	case *Compacted:
+		s.summarised, s.turns, s.CompactionAsked = !s.AwaitsReply(), nil, false
+		s.addUserPart(llm.Text(body.Text))
 	case *Moved:
 		if s.status.AtRest() {
 			s.Work = Work{}
@@ -109,7 +126,7 @@ func (s *State) addReply(replied *Replied) {
 }
 
 func (s *State) addUserPart(part llm.Part) {
-	if !s.AwaitsReply() {
+	if !s.endsWithUser() {
 		s.turns = append(s.turns, turn{Message: llm.Message{Role: llm.User}})
 	}
 	last := &s.turns[len(s.turns)-1]
@@ -117,7 +134,9 @@ func (s *State) addUserPart(part llm.Part) {
 }
 
 // AwaitsReply reports whether it is the model's turn.
-func (s *State) AwaitsReply() bool {
+func (s *State) AwaitsReply() bool { return s.endsWithUser() && !s.summarised }
+
+func (s *State) endsWithUser() bool {
 	return len(s.turns) > 0 && s.turns[len(s.turns)-1].Role == llm.User
 }
 

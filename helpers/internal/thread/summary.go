@@ -112,6 +112,12 @@ func (s Summary) Apply(event Event) Summary {
 			s.Run.add(usage)
 			s.Context, s.Window = usage.InputTokens+usage.OutputTokens, body.Window
 		}
+	case *Compacted:
+		for _, usage := range body.Usage {
+			s.Usage.add(usage)
+			s.Run.add(usage)
+		}
+		s.Context = len(body.Text) / 4
 	case *Asked:
 		s.Requests, s.Status = append(slices.Clip(s.Requests), body.Request), Waiting
 	case *Answered:

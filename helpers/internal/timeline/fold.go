@@ -61,6 +61,10 @@ func (t *Timeline) Apply(event thread.Event) {
 			t.edit(index).Pending = false
 		}
 		t.pending = nil
+	case *thread.CompactionAsked:
+		t.add(Row{Kind: Notice, Text: "You asked for the conversation to be summarised before the next step."})
+	case *thread.Compacted:
+		t.add(Row{Kind: Notice, Text: "From here the model works from a summary of the conversation. You still see all of it."})
 	case *thread.Sent:
 		t.add(Row{Kind: Sent, Threads: []thread.Ref{body.To}, Text: body.Text})
 	case *thread.Moved:

@@ -1,0 +1,116 @@
+package helpers_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// summarises answers each request for a summary, and says how many there were.
+func (w *world) summarises(name, notes string) (count int) {
+	w.Helper()
+	for ; !w.thread(name).Status.AtRest() && len(w.step(name).Tools) == 0; count++ {
+		w.says(name, notes)
+	}
+	return count
+}
+
+func TestEachThreadCompactsByItsOwnWindowAndKeepsItsTask(t *testing.T) {
+	story(t, func(w *world) {
+		w.plan, w.windows = []string{"acme/small"}, map[string]int{"acme/big": 200_000, "acme/small": 8000}
+		w.defineType("small", "model: small", "Work.")
+		w.begin(tool.ModeDefault, strings.Repeat("A long request. ", 3000))
+		w.calls("main", start(true, "small"))
+		summaries := 0
+		for i := range 12 {
+			w.calls("Faraday", read(fmt.Sprint("file", i, strings.Repeat("x", 2500))))
+			summaries += w.summarises("Faraday", "U2 runs hot.")
+			sent := text(w.step("Faraday").Messages...)
+			if w.contains(sent, "Do part 1", fmt.Sprint("did file", i)); len(sent) > 8000*3 {
+				t.Fatalf("step %d has %d bytes", i, len(sent))
+			}
+		}
+		w.restart()
+		w.must(w.Resume(w.main))
+		w.summarises("Faraday", "U2 runs hot.")
+		after := text(w.step("Faraday").Messages...)
+		w.contains(after, "Do part 1", "U2 runs hot.")
+		w.lacks(after, "file0")
+		w.shows("Faraday", "Read file0", "works from a summary", "Read file11")
+		w.lacks(w.screen("main"), "summary")
+		if cost := *w.thread("Faraday").Usage.CostUSD; cost < 0.25*float64(12+summaries) {
+			t.Fatalf("the cost %v leaves out the summaries", cost)
+		}
+	})
+}
+
+func TestReportsThatOverflowAreShortenedAndCanBePaged(t *testing.T) {
+	story(t, func(w *world) {
+		w.windows = map[string]int{"acme/big": 32_000}
+		w.delegate(8, true)
+		threads, _ := w.Threads(0)
+		for _, helper := range threads[1:] {
+			w.says(helper.Name, strings.Repeat("y", 39_990)+"end of "+helper.Name)
+		}
+		if heard := w.step("main").latest(); strings.Count(heard, "read_report gives all") != 8 || len(heard) > 40_000 {
+			t.Fatalf("the parent got %d bytes", len(heard))
+		}
+		for _, helper := range threads[1:] {
+			for offset, want := range map[int]string{0: "[More from offset 31900.]", 31_900: "end of " + helper.Name} {
+				w.calls("main", call("read_report", args{"name": helper.Name, "offset": offset}))
+				w.summarises("main", "Notes.")
+				w.hears("main", want)
+			}
+		}
+	})
+}
+
+func TestTooLongIsRecoveredFromAndAReportMeanwhileComesOnce(t *testing.T) {
+	story(t, func(w *world) {
+		tooLong := &llm.Error{Fault: llm.FaultTooLong, Message: "Too long."}
+		w.delegate(3, false)
+		w.says("Faraday", "Early report.")
+		w.calls("main", read("a"))
+		w.fails("main", tooLong)
+		w.lacks(w.step("main").latest(), "Early report.")
+		w.says("Hopper", "Late report.")
+		w.summarises("main", "Notes.")
+		w.hears("main", "Check the board", "Notes.", "did a", "Early report.")
+		w.says("main", "Noted.")
+		if all := text(w.step("main").Messages...); strings.Count(all, "Early report.") != 1 || strings.Count(all, "Late report.") != 1 {
+			t.Fatalf("each report must come once:\n%s", all)
+		}
+
+		for range 3 {
+			w.fails("main", tooLong)
+			w.summarises("main", "Notes.")
+		}
+		w.fails("main", tooLong)
+		w.statuses("failed finished finished working")
+	})
+}
+
+func TestCompactionOnRequestTakesNoTurnAndAFailedOneLosesNothing(t *testing.T) {
+	story(t, func(w *world) {
+		w.begin(tool.ModeDefault, "The rail is 3.3 V")
+		w.contains(w.Compact(w.main).Error(), "nothing to summarise")
+		w.says("main", "A long answer.")
+		w.must(w.Compact(w.main))
+		w.replies("main")
+		w.shows("main", "wrote no summary")
+		w.must(w.Resume(w.main))
+		w.hears("main", "The rail is 3.3 V", "A long answer.")
+		for range 2 {
+			w.says("main", "Notes.")
+			w.statuses("idle")
+			w.must(w.Compact(w.main))
+		}
+		w.send("main", "Next")
+		w.says("main", "Newer notes.")
+		w.hears("main", "The rail is 3.3 V", "Newer notes.", "Next")
+		w.lacks(w.step("main").latest(), "A long answer.")
+	})
+}
