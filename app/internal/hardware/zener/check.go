@@ -1,0 +1,80 @@
+package zener
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/hardware/design"
+)
+
+const checkName = "zener"
+
+type diagnostic struct {
+	Location    string
+	Kind        string
+	Severity    string
+	Body        string
+	Suppressed  bool
+	Occurrences int
+}
+
+// Check builds a copy of the board, offline, and reports pcb's diagnostics.
+func (p *PCB) Check(ctx context.Context, project string, b Board) design.Check {
+	run, err := p.runOnCopy(ctx, project, b, "build", "--diagnostics", "-", "--offline")
+	if errors.Is(err, ErrNotInstalled) {
+		if _, unread := read(ctx, b.File, readFile); unread != nil {
+			err = fmt.Errorf("%w. Fanout's own reader also stops at %w", err, unread)
+		}
+	}
+	var byFile map[string][]diagnostic
+	if err == nil {
+		// A failed build still prints its diagnostics.
+		err = run.decode(&byFile)
+	}
+	if err != nil {
+		return design.NotRun(b.Name, checkName, err)
+	}
+	var findings []design.Finding
+	advice := map[string]bool{}
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		for _, d := range byFile[file] {
+			if strings.EqualFold(d.Severity, "advice") && !strings.HasPrefix(d.Kind, "bom.") {
+				advice[cmp.Or(d.Kind, "other")] = true
+				continue
+			}
+			finding := d.finding()
+			finding.Message = strings.ReplaceAll(run.restore(finding.Message), project+string(filepath.Separator), "")
+			findings = append(findings, finding)
+		}
+	}
+	var notes []string
+	if len(advice) > 0 {
+		notes = append(notes, "pcb also has advice, not listed here: "+some(slices.Sorted(maps.Keys(advice)), 10)+".")
+	}
+	check := design.Ran(b.Name, checkName, fmt.Sprintf("pcb %s build --offline on %s", run.version, b.Name), findings, notes...)
+	if run.failure != nil && check.Status == design.Passed {
+		// The build broke off for a reason that is not in the design.
+		return design.NotRun(b.Name, checkName, run.failure)
+	}
+	return check
+}
+
+func (d diagnostic) finding() design.Finding {
+	finding := design.Finding{Severity: design.Warning, Rule: cmp.Or(d.Kind, "build"), Message: d.Body, Waived: d.Suppressed}
+	if strings.EqualFold(d.Severity, "error") {
+		finding.Severity = design.Error
+	}
+	if d.Location != "" {
+		finding.Message = d.Location + ": " + d.Body
+	}
+	if d.Occurrences > 1 {
+		finding.Message += fmt.Sprintf(" (%d times)", d.Occurrences)
+	}
+	return finding
+}

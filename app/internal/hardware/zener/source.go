@@ -1,0 +1,242 @@
+package zener
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bazelbuild/buildtools/build"
+)
+
+const (
+	maxSource     = 2 << 20
+	byteOrderMark = "\ufeff"
+)
+
+// source is a parsed .zen file. Nothing in it is ever evaluated.
+type source struct {
+	// text lacks the byte order mark. The tree's offsets count from its start.
+	text     []byte
+	fstrings map[int]bool
+	// values holds everything that is assigned to a name; nil where that is not one expression, as in a loop.
+	values map[string][]build.Expr
+	// loaded maps a name to the file that load() takes it from.
+	loaded map[string]string
+	// mentions counts how often a name occurs.
+	mentions map[string]int
+	calls    []call
+}
+
+// call is a call expression with its surroundings.
+type call struct {
+	*build.CallExpr
+	// repeated says where the call is, if it may run any number of times: "a loop".
+	repeated    string
+	conditional bool
+}
+
+func (c call) line() int { return c.ListStart.Line }
+
+func parse(data []byte) (*source, error) {
+	if len(data) > maxSource {
+		return nil, fmt.Errorf("the file is larger than %d MB, the limit for Zener source", maxSource>>20)
+	}
+	if bytes.IndexByte(data, 0) >= 0 {
+		return nil, errors.New("the file is binary or UTF-16; save it as UTF-8")
+	}
+	s := &source{text: bytes.TrimPrefix(data, []byte(byteOrderMark)), values: map[string][]build.Expr{}, loaded: map[string]string{}, mentions: map[string]int{}}
+	if bytes.Contains(s.text, []byte("\r")) && !bytes.Contains(s.text, []byte("\n")) {
+		return nil, errors.New("its lines end in a carriage return alone; save it with LF or CRLF line ends")
+	}
+	var masked []byte
+	masked, s.fstrings = mask(s.text)
+	tree, err := build.ParseDefault("", masked)
+	if syntax, ok := errors.AsType[build.ParseError](err); ok {
+		return nil, fmt.Errorf("line %d: %s", syntax.Pos.Line, strings.TrimSpace(syntax.Message))
+	} else if err != nil {
+		return nil, err
+	}
+	build.Walk(tree, s.visit)
+	return s, nil
+}
+
+func (s *source) visit(node build.Expr, above []build.Expr) {
+	switch node := node.(type) {
+	case *build.Ident:
+		if len(above) == 0 || !isKeyword(node, above) {
+			s.mentions[node.Name]++
+		}
+	case *build.LoadStmt:
+		for _, name := range node.To {
+			s.loaded[name.Name] = node.Module.Value
+		}
+	case *build.ForStmt:
+		s.bind(node.Vars, nil)
+	case *build.AssignExpr:
+		switch above[len(above)-1].(type) {
+		case *build.CallExpr, *build.DefStmt, *build.LambdaExpr:
+		default:
+			if node.Op == "=" {
+				s.bind(node.LHS, node.RHS)
+			} else {
+				s.bind(node.LHS, nil)
+			}
+		}
+	case *build.CallExpr:
+		c := call{CallExpr: node}
+		for _, outer := range above {
+			switch outer.(type) {
+			case *build.ForStmt, *build.Comprehension:
+				c.repeated = "a loop"
+			case *build.DefStmt, *build.LambdaExpr:
+				c.repeated = "a function"
+			case *build.IfStmt, *build.ConditionalExpr, *build.BinaryExpr:
+				c.conditional = true
+			}
+		}
+		s.calls = append(s.calls, c)
+	}
+}
+
+// isKeyword reports whether name is the left side of a call's key=value.
+func isKeyword(name *build.Ident, above []build.Expr) bool {
+	pair, ok := above[len(above)-1].(*build.AssignExpr)
+	if !ok || pair.LHS != name || len(above) < 2 {
+		return false
+	}
+	_, ok = above[len(above)-2].(*build.CallExpr)
+	return ok
+}
+
+func (s *source) bind(target, value build.Expr) {
+	switch target := target.(type) {
+	case *build.Ident:
+		s.values[target.Name] = append(s.values[target.Name], value)
+	case *build.TypedIdent:
+		s.bind(target.Ident, value)
+	case *build.TupleExpr:
+		for _, element := range target.List {
+			s.bind(element, nil)
+		}
+	}
+}
+
+// follow replaces a name that is assigned exactly once by its value.
+func (s *source) follow(e build.Expr) build.Expr {
+	for range 16 {
+		values := s.values[nameOf(e)]
+		if len(values) != 1 || values[0] == nil {
+			break
+		}
+		e = values[0]
+	}
+	return e
+}
+
+// literal returns the text of a plain string.
+func (s *source) literal(e build.Expr) (string, bool) {
+	if text, ok := e.(*build.StringExpr); ok && !s.fstrings[text.Start.Byte] {
+		return text.Value, true
+	}
+	return "", false
+}
+
+// describe names the kind of an expression that is not a plain string.
+func describe(e build.Expr) string {
+	switch e := e.(type) {
+	case *build.StringExpr:
+		return "an f-string"
+	case *build.Ident:
+		return "the variable " + e.Name
+	}
+	return "a computed expression"
+}
+
+func nameOf(e build.Expr) string {
+	if name, ok := e.(*build.Ident); ok {
+		return name.Name
+	}
+	return ""
+}
+
+// callTo returns e if it calls the function, also as builtin.function.
+func callTo(function string, e build.Expr) *build.CallExpr {
+	c, ok := e.(*build.CallExpr)
+	if !ok {
+		return nil
+	}
+	if dot, ok := c.X.(*build.DotExpr); nameOf(c.X) == function || ok && nameOf(dot.X) == "builtin" && dot.Name == function {
+		return c
+	}
+	return nil
+}
+
+func keyword(c *build.CallExpr, key string) *build.AssignExpr {
+	for _, item := range c.List {
+		if pair, ok := item.(*build.AssignExpr); ok && nameOf(pair.LHS) == key {
+			return pair
+		}
+	}
+	return nil
+}
+
+// argument returns the value of a keyword, or nil.
+func argument(c *build.CallExpr, key string) build.Expr {
+	if pair := keyword(c, key); pair != nil {
+		return pair.RHS
+	}
+	return nil
+}
+
+// argumentAt is argument for one that may also be given by position.
+func argumentAt(c *build.CallExpr, key string, position int) build.Expr {
+	if position < len(c.List) {
+		if _, named := c.List[position].(*build.AssignExpr); !named {
+			return c.List[position]
+		}
+	}
+	return argument(c, key)
+}
+
+// spreads reports whether a call has *args or **kwargs, which may hold any argument.
+func spreads(c *build.CallExpr) bool {
+	for _, item := range c.List {
+		if unary, ok := item.(*build.UnaryExpr); ok && strings.HasPrefix(unary.Op, "*") {
+			return true
+		}
+	}
+	return false
+}
+
+// boardCall returns the file's call of Board(), or else of Layout(), or nil.
+func (s *source) boardCall() *build.CallExpr {
+	for _, function := range []string{"Board", "Layout"} {
+		for _, c := range s.calls {
+			if callTo(function, c.CallExpr) != nil && c.repeated == "" {
+				return c.CallExpr
+			}
+		}
+	}
+	return nil
+}
+
+// readFile reads a little more than parse accepts, and never opens a device or a pipe.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", filepath.Base(path), errors.Unwrap(err))
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", filepath.Base(path))
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, maxSource+1))
+}
