@@ -1,0 +1,187 @@
+package symbols
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/hardware/sexpr"
+)
+
+const (
+	maxFile = 256 << 20
+	// maxUses stops sheets that multiply each other.
+	maxUses = 2000
+)
+
+// use is one place of a sheet's file in a design.
+type use struct {
+	file        string
+	sheet, root *sexpr.Node
+	// path is the UUIDs of the sheets below the root, each after a slash.
+	path string
+}
+
+// designator returns what a symbol is called in this place.
+func (u use) designator(symbol *sexpr.Node) string {
+	for _, project := range symbol.Child("instances").Children("project") {
+		for _, path := range project.Children("path") {
+			if path.Arg(0) == "/"+u.root.Value("uuid")+u.path {
+				return path.Value("reference")
+			}
+		}
+	}
+	// KiCad 6 keeps all designators in the root sheet.
+	for _, path := range u.root.Child("symbol_instances").Children("path") {
+		if path.Arg(0) == u.path+"/"+symbol.Value("uuid") {
+			return path.Value("reference")
+		}
+	}
+	return symbol.Property("Reference").Arg(1)
+}
+
+// designators returns every name of a symbol: several if its sheet is used
+// several times. With no known uses, it goes by what the symbol itself records.
+func designators(symbol *sexpr.Node, uses []use) []string {
+	var names []string
+	for _, u := range uses {
+		names = append(names, u.designator(symbol))
+	}
+	if len(uses) == 0 {
+		names = recorded(symbol)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// recorded ignores what a copied sheet still holds of other projects, where it can tell.
+func recorded(symbol *sexpr.Node) []string {
+	shown := symbol.Property("Reference").Arg(1)
+	var all, current []string
+	for _, project := range symbol.Child("instances").Children("project") {
+		var names []string
+		for _, path := range project.Children("path") {
+			names = append(names, path.Value("reference"))
+		}
+		if all = append(all, names...); slices.Contains(names, shown) {
+			current = append(current, names...)
+		}
+	}
+	switch {
+	case len(current) > 0:
+		return current
+	case len(all) > 0:
+		return all
+	}
+	return []string{shown}
+}
+
+// hierarchy is every use of every sheet in the designs that one sheet belongs to.
+type hierarchy []use
+
+// hierarchyOf looks for root sheets beside file and above it, up to the project's folder.
+func hierarchyOf(project, file string, open func(path string) (*sexpr.Node, string)) hierarchy {
+	var found hierarchy
+	for dir := filepath.Dir(file); len(found) == 0; dir = filepath.Dir(dir) {
+		for _, candidate := range rootsIn(dir) {
+			root, full := open(candidate)
+			var h hierarchy
+			h.descend(use{file: full, sheet: root, root: root}, dir, nil, open)
+			if len(h.usesOf(file)) > 0 {
+				found = append(found, h...)
+			}
+		}
+		if rel, err := filepath.Rel(project, dir); err != nil || rel == "." || !filepath.IsLocal(rel) {
+			break
+		}
+	}
+	return found
+}
+
+// rootsIn returns the sheets that have a project file, or else those that number the pages.
+func rootsIn(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	var roots, others []string
+	for _, entry := range entries {
+		if stem, ok := strings.CutSuffix(entry.Name(), ".kicad_sch"); ok && !strings.HasPrefix(stem, "_autosave-") {
+			if _, err := os.Stat(filepath.Join(dir, stem+".kicad_pro")); err == nil {
+				roots = append(roots, filepath.Join(dir, entry.Name()))
+			} else {
+				others = append(others, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	if len(roots) > 0 {
+		return roots
+	}
+	return slices.DeleteFunc(others, func(file string) bool {
+		data, _ := readFile(file)
+		return !bytes.Contains(data, []byte("(sheet_instances"))
+	})
+}
+
+func (h *hierarchy) descend(u use, top string, above []string, open func(string) (*sexpr.Node, string)) {
+	if u.sheet == nil || len(*h) == maxUses || slices.Contains(above, u.file) {
+		return
+	}
+	*h = append(*h, u)
+	for _, child := range u.sheet.Children("sheet") {
+		name := sheetFile(child)
+		if name = filepath.FromSlash(strings.NewReplacer("${KIPRJMOD}", top, `\`, "/").Replace(name)); !filepath.IsAbs(name) {
+			name = filepath.Join(filepath.Dir(u.file), name)
+		}
+		sheet, full := open(name)
+		h.descend(use{file: full, sheet: sheet, root: u.root, path: u.path + "/" + child.Value("uuid")}, top, append(above, u.file), open)
+	}
+}
+
+// sheetFile goes by the value, since KiCad 6 translates the field's name.
+func sheetFile(sheet *sexpr.Node) string {
+	for _, field := range slices.Concat([]*sexpr.Node{sheet.Property("Sheetfile")}, sheet.Children("property")) {
+		if isSheet(field.Arg(1)) {
+			return field.Arg(1)
+		}
+	}
+	return ""
+}
+
+func isSheet(path string) bool { return strings.EqualFold(filepath.Ext(path), ".kicad_sch") }
+
+func (h hierarchy) usesOf(file string) []use {
+	return slices.DeleteFunc(slices.Clone(h), func(u use) bool { return u.file != file })
+}
+
+func (h hierarchy) sheets() []*sexpr.Node {
+	var sheets []*sexpr.Node
+	for _, u := range h {
+		sheets = append(sheets, u.sheet)
+	}
+	return sheets
+}
+
+// elsewhere returns the other files that hold a unit of a part.
+func (h hierarchy) elsewhere(file, reference string) []string {
+	var found []string
+	for _, u := range h {
+		holds := func(symbol *sexpr.Node) bool { return u.designator(symbol) == reference }
+		if u.file != file && !slices.Contains(found, u.file) && slices.ContainsFunc(u.sheet.Children("symbol"), holds) {
+			found = append(found, u.file)
+		}
+	}
+	return found
+}
+
+// readFile never opens a device or a pipe.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxFile {
+		return nil, fmt.Errorf("%s is not a regular file of at most %d MB", filepath.Base(path), maxFile>>20)
+	}
+	return os.ReadFile(path)
+}

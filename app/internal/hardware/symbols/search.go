@@ -1,0 +1,139 @@
+package symbols
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/tools/files"
+	"fanout/helpers/tool"
+)
+
+const (
+	maxQuery      = 200
+	maxSymbols    = 15
+	maxFootprints = 10
+)
+
+type searchArgs struct {
+	Query string `json:"query" jsonschema:"part number, footprint name or words such as LDO 3.3V 500mA"`
+}
+
+// Tools returns search_library.
+func (l *Library) Tools(disk *files.Disk) []tool.Tool {
+	return []tool.Tool{tool.New("search_library", "Search KiCad's and the project's symbols and footprints. An exact name also gives pins.", tool.Read,
+		func(_ context.Context, env tool.Env, args searchArgs) (tool.Action, error) {
+			if len(args.Query) > maxQuery {
+				return tool.Action{}, fmt.Errorf("the query has %d bytes; the limit is %d", len(args.Query), maxQuery)
+			}
+			q := parseQuery(args.Query)
+			if len(q.terms) == 0 {
+				return tool.Action{}, errors.New("the query needs a part number or some words")
+			}
+			return tool.Action{
+				Intent: tool.Intent{Targets: []string{"."}, Verb: "search", Subject: "the KiCad libraries for " + oneLine(args.Query), Activity: "Searching the KiCad libraries…"},
+				Run:    func(ctx context.Context) (tool.Result, error) { return l.search(ctx, disk, env.Project, q) },
+			}, nil
+		})}
+}
+
+func (l *Library) search(ctx context.Context, disk *files.Disk, project string, q query) (tool.Result, error) {
+	own, complete := inProject(ctx, project)
+	own = slices.DeleteFunc(own, func(at location) bool {
+		_, _, err := disk.Locate(project, at.path)
+		return err != nil
+	})
+	shelves, err := l.refresh(ctx, append(own, l.installed()...))
+	if err != nil {
+		return tool.Result{}, err
+	}
+	var symbols []hit
+	if !q.footprints {
+		symbols = q.rank(shelves, false)
+	}
+	footprints := q.rank(shelves, true)
+	if len(footprints) > 0 && !q.metBy(footprints) && !q.footprints {
+		footprints = nil
+	}
+	if q.metBy(footprints) && !q.metBy(symbols) {
+		symbols = nil
+	}
+	lines := append(q.describeSymbols(symbols, len(footprints) > 0 && footprints[0].exact), q.describeFootprints(footprints)...)
+	if len(lines) == 0 {
+		lines = []string{"Nothing matches. Try the part's family, or fewer words."}
+	}
+	lines = append(lines, l.describeSources(shelves, len(own))...)
+	if !complete {
+		lines = append(lines, "The project has too many files to look through, so some of its libraries may be missing.")
+	}
+	return tool.Result{Text: strings.Join(lines, "\n"), Note: fmt.Sprintf("%d found", len(symbols)+len(footprints))}, nil
+}
+
+func (q query) metBy(hits []hit) bool { return len(hits) > 0 && hits[0].terms == len(q.terms) }
+
+func (h hit) id() string { return h.shelf.nickname() + ":" + h.name }
+
+func (h hit) row() string {
+	cells := []string{h.id(), fmt.Sprintf("%.240s", h.description), h.footprint, h.datasheet}
+	if h.shelf.own != "" {
+		cells = append(cells, "from "+h.shelf.own)
+	}
+	return strings.Join(slices.DeleteFunc(cells, func(cell string) bool { return cell == "" }), " | ")
+}
+
+func (q query) list(what string, hits []hit, limit int) []string {
+	heading := fmt.Sprintf("%s, %d of %d", what, min(limit, len(hits)), len(hits))
+	if !q.metBy(hits) {
+		heading += "; none matches the whole query, and these are only the nearest"
+	} else if len(hits) > limit && !hits[0].exact {
+		heading += "; add words to narrow it"
+	}
+	lines := []string{heading + ":"}
+	for _, h := range hits[:min(limit, len(hits))] {
+		lines = append(lines, h.row())
+	}
+	return lines
+}
+
+// describeSymbols keeps the list short when a name answers the query.
+func (q query) describeSymbols(hits []hit, footprintNamed bool) []string {
+	if len(hits) == 0 {
+		return nil
+	}
+	best, limit := hits[0], maxSymbols
+	evident := best.code && (len(hits) == 1 || hits[1].score < best.score)
+	if best.exact || evident || footprintNamed {
+		limit = 5
+	}
+	lines := q.list("Symbols (name | description | footprint | datasheet)", hits, limit)
+	if !q.metBy(hits) || !best.exact && !evident && len(hits) > 1 {
+		return lines
+	}
+	if !best.exact && best.code {
+		lines = append(lines, "No symbol has exactly this name. A suffix can mean another package or pinout, so confirm in the datasheet.")
+	}
+	return append(lines, best.describePins())
+}
+
+func (q query) describeFootprints(hits []hit) []string {
+	if len(hits) == 0 {
+		return nil
+	}
+	return q.list("Footprints", hits, maxFootprints)
+}
+
+func (l *Library) describeSources(shelves []*shelf, own int) []string {
+	source := "KiCad's symbol libraries were not found; install KiCad, or set KICAD9_SYMBOL_DIR. Searched the project's own"
+	if dirs := l.Dirs(); len(dirs) > 0 {
+		source = "Source: the KiCad libraries in " + strings.Join(dirs, ", ") + ", and the project's own"
+	}
+	lines := []string{fmt.Sprintf("%s (%d). Descriptions are not ratings, and say nothing of stock.", source, own)}
+	for _, s := range shelves {
+		if s.problem != nil && len(lines) <= 10 {
+			lines = append(lines, fmt.Sprintf("Not searched in full: %s: %v", s.path, s.problem))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,232 @@
+// Package symbols sets the part of a placed symbol, and searches KiCad's symbol and footprint libraries.
+package symbols
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"fanout/app/internal/hardware/sexpr"
+)
+
+// kicad8 is the first file version that KiCad 8 was released with.
+const kicad8 = 20231120
+
+// SetPart returns a .kicad_sch with the manufacturer and MPN set on all units
+// of a part, and every other byte as it was. reference may list several
+// designators, as it must for a symbol on a sheet that is used more than once.
+func SetPart(sheet []byte, reference, manufacturer, mpn string) ([]byte, error) {
+	edited, _, err := setter{}.set(sheet, splitReferences(reference), manufacturer, mpn)
+	return edited, err
+}
+
+func splitReferences(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+}
+
+// setter edits one sheet, with what is known of the design around it.
+type setter struct {
+	file   string
+	design hierarchy
+}
+
+// missingError is a designator that the sheet does not have.
+type missingError struct{ reference string }
+
+func (e missingError) Error() string {
+	return "no symbol on this sheet has the designator " + e.reference
+}
+
+func parseSheet(data []byte) (*sexpr.Node, error) {
+	if bytes.HasPrefix(data, []byte("EESchema")) {
+		return nil, errors.New("this schematic is from KiCad 5 or older; open and save it in a newer KiCad")
+	}
+	if bytes.IndexByte(data, 0) >= 0 {
+		return nil, errors.New("the file is binary or UTF-16, which KiCad cannot open either; save it as UTF-8")
+	}
+	root, err := sexpr.Parse(data)
+	if err == nil && root.Head() != "kicad_sch" {
+		return nil, fmt.Errorf("this is not a KiCad schematic: it starts with (%.30s", root.Head())
+	}
+	return root, err
+}
+
+// set also returns warnings about fields that it leaves, which may name the old part.
+func (s setter) set(data []byte, references []string, manufacturer, mpn string) (edited []byte, warnings []string, err error) {
+	manufacturer, mpn = strings.TrimSpace(manufacturer), strings.TrimSpace(mpn)
+	switch both := manufacturer + " " + mpn; {
+	case len(references) == 0 || manufacturer == "" || mpn == "":
+		return nil, nil, errors.New("a designator, a manufacturer and an MPN are all needed")
+	case !utf8.ValidString(both) || strings.ContainsFunc(both, unicode.IsControl) || strings.Contains(both, "${"):
+		return nil, nil, errors.New("a manufacturer or MPN must be one line of text, without control characters or ${variables}")
+	}
+	root, err := parseSheet(data)
+	if err != nil {
+		return nil, nil, err
+	}
+	units, err := s.choose(root, references)
+	if err != nil {
+		return nil, nil, err
+	}
+	var splices []splice
+	for _, unit := range units {
+		var added []field
+		for _, f := range []field{{mpnField, "MPN", mpn}, {manufacturerField, "Manufacturer", manufacturer}} {
+			existing := fieldsOf(unit.Node, f.role)
+			for _, old := range existing {
+				if value := old.Item(2); value == nil || value.IsList() {
+					return nil, nil, fmt.Errorf("%s: the field %s is damaged; open and save the sheet in KiCad", unit.names, old.Arg(0))
+				} else if value.Text() != f.value {
+					splices = append(splices, splice{value.Start, value.End, sexpr.Quote(f.value)})
+				}
+			}
+			if len(existing) == 0 {
+				f.name = s.nameFor(f, unit, units, root)
+				added = append(added, f)
+			}
+		}
+		splices = append(splices, addFields(data, root, unit.Node, added))
+		if warning := unit.staleFields(mpn); warning != "" && !slices.Contains(warnings, warning) {
+			warnings = append(warnings, warning)
+		}
+	}
+	edited = apply(data, splices)
+	if _, err := sexpr.Parse(edited); err != nil {
+		return nil, nil, fmt.Errorf("the edited sheet would not parse, so nothing was changed: %w", err)
+	}
+	return edited, warnings, nil
+}
+
+// unit is one placed symbol, with its designators joined for a message.
+type unit struct {
+	*sexpr.Node
+	names string
+}
+
+func (s setter) choose(root *sexpr.Node, references []string) ([]unit, error) {
+	uses := s.design.usesOf(s.file)
+	if len(uses) == 0 && (root.Child("sheet_instances") != nil || root.Child("symbol_instances") != nil) {
+		uses = []use{{sheet: root, root: root}}
+	}
+	var units []unit
+	placed := map[string][]string{}
+	for _, symbol := range root.Children("symbol") {
+		names := designators(symbol, uses)
+		named := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(references, name) })
+		if len(named) == 0 {
+			continue
+		}
+		all, number := strings.Join(names, ", "), symbol.Value("unit")
+		switch name := named[0]; {
+		case strings.HasSuffix(name, "?"):
+			return nil, fmt.Errorf("%s is not annotated; annotate the schematic in KiCad first", name)
+		case strings.HasPrefix(name, "#"):
+			return nil, fmt.Errorf("%s is a power symbol or flag, not a part", name)
+		case len(named) < len(names):
+			return nil, fmt.Errorf("%s are one symbol on a sheet that is used several times, and share their fields; name them all, as %q", all, all)
+		case slices.Contains(placed[name], number):
+			return nil, fmt.Errorf("two symbols have the designator %s; annotate the schematic in KiCad first", name)
+		case symbol.Child("property") == nil:
+			return nil, fmt.Errorf("%s has no fields; open and save the sheet in KiCad", name)
+		}
+		for _, name := range names {
+			placed[name] = append(placed[name], number)
+		}
+		units = append(units, unit{symbol, all})
+	}
+	for _, reference := range references {
+		if placed[reference] == nil {
+			return nil, missingError{reference}
+		}
+	}
+	return units, nil
+}
+
+type field struct {
+	role        role
+	name, value string
+}
+
+// nameFor spells a new field as the part's other units do, or the sheet, or the design.
+func (s setter) nameFor(f field, of unit, units []unit, root *sexpr.Node) string {
+	for _, other := range units {
+		if existing := fieldsOf(other.Node, f.role); other.names == of.names && len(existing) > 0 {
+			return existing[0].Arg(0)
+		}
+	}
+	if name := spelling(f.role, root); name != "" {
+		return name
+	}
+	return cmp.Or(spelling(f.role, s.design.sheets()...), f.name)
+}
+
+func (u unit) staleFields(mpn string) string {
+	if old := fieldsOf(u.Node, mpnField); len(old) > 0 && old[0].Arg(1) == mpn {
+		return ""
+	}
+	var stale []string
+	for _, f := range fieldsOf(u.Node, orderField) {
+		if value := f.Arg(1); value != "" && value != "~" && value != mpn {
+			stale = append(stale, fmt.Sprintf("%s = %.60q", f.Arg(0), value))
+		}
+	}
+	if len(stale) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s still has %s, which may now name another part. Assemblers order by such numbers: check or change it.", u.names, strings.Join(stale, ", "))
+}
+
+// addFields writes hidden fields after a symbol's last, as its version of KiCad would.
+func addFields(data []byte, root, symbol *sexpr.Node, fields []field) splice {
+	existing := symbol.Children("property")
+	last := existing[len(existing)-1]
+	before := data[bytes.LastIndexByte(data[:last.Start], '\n')+1 : last.Start]
+	newline := "\n" + string(before[:len(before)-len(bytes.TrimLeft(before, " \t"))])
+	if bytes.Contains(data, []byte("\r\n")) {
+		newline = "\r" + newline
+	}
+	// KiCad 6 numbers fields, and keeps 0 to 3 for its own.
+	id := 3
+	for _, old := range existing {
+		n, _ := strconv.Atoi(old.Value("id"))
+		id = max(id, n)
+	}
+	version, _ := strconv.Atoi(root.Value("version"))
+	at := fmt.Sprintf("(at %s %s 0)", cmp.Or(symbol.Child("at").Arg(0), "0"), cmp.Or(symbol.Child("at").Arg(1), "0"))
+	var lines []string
+	for _, f := range fields {
+		head := "(property " + sexpr.Quote(f.name) + " " + sexpr.Quote(f.value)
+		if id++; last.Child("id") != nil {
+			head += fmt.Sprintf(" (id %d)", id)
+		}
+		if version >= kicad8 {
+			lines = append(lines, head, "\t"+at, "\t(effects", "\t\t(font", "\t\t\t(size 1.27 1.27)", "\t\t)", "\t\t(hide yes)", "\t)", ")")
+		} else {
+			lines = append(lines, head+" "+at, "  (effects (font (size 1.27 1.27)) hide)", ")")
+		}
+	}
+	return splice{last.End, last.End, strings.Join(append([]string{""}, lines...), newline)}
+}
+
+// splice puts text in place of the bytes from start to end.
+type splice struct {
+	start, end int
+	text       string
+}
+
+func apply(data []byte, splices []splice) []byte {
+	slices.SortStableFunc(splices, func(a, b splice) int { return a.start - b.start })
+	var result []byte
+	done := 0
+	for _, s := range splices {
+		result = append(append(result, data[done:s.start]...), s.text...)
+		done = s.end
+	}
+	return append(result, data[done:]...)
+}
