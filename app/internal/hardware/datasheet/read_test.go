@@ -39,15 +39,16 @@ func decode(t *testing.T, encoded llm.Image, err error) image.Image {
 	return decoded
 }
 
-// ink is the share of an image that is dark.
+// ink is the share of an image that is dark, from a sample of its pixels.
 func ink(picture image.Image) float64 {
 	dark, size := 0, picture.Bounds().Size()
-	for i := range size.X * size.Y {
+	const step = 97
+	for i := 0; i < size.X*size.Y; i += step {
 		if color.GrayModel.Convert(picture.At(i%size.X, i/size.X)).(color.Gray).Y < 128 {
 			dark++
 		}
 	}
-	return float64(dark) / float64(size.X*size.Y)
+	return float64(dark*step) / float64(size.X*size.Y)
 }
 
 func TestOverviewGivesTitleOutlineAndFirstPage(t *testing.T) {
