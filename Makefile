@@ -62,6 +62,7 @@ generate:
 # System packages come first and at once, since jobs cannot share apt or a password prompt.
 test:
 	@build/packages.sh cgo window window-test browser git
+	@build/kicad.sh
 	@$(MAKE) --no-print-directory browser
 	@$(MAKE) --no-print-directory -j2 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target) \
 		OVERLAP=yes $(CHECKS)

@@ -6,12 +6,20 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"fanout/app/internal/api"
 	"fanout/app/internal/cli"
 	"fanout/app/internal/config"
+	"fanout/app/internal/hardware"
+	"fanout/app/internal/hardware/datasheet"
+	"fanout/app/internal/hardware/kicad"
+	"fanout/app/internal/hardware/parts"
+	"fanout/app/internal/hardware/symbols"
+	"fanout/app/internal/hardware/zener"
 	"fanout/app/internal/models"
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/shell"
@@ -26,23 +34,41 @@ func Main(page fs.FS) int {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	settings := config.Open(config.FindDirs(os.Getenv), os.Getenv)
+	dirs := config.FindDirs(os.Getenv)
+	settings := config.Open(dirs, os.Getenv)
+	registry := models.New(settings, os.Getenv)
+	bench := workbench(dirs)
+	defer bench.Datasheets.Close()
 	return cli.Run(ctx, os.Args[1:], api.Options{
-		Config: settings,
-		Models: models.New(settings, os.Getenv),
-		Page:   page,
-		Tools:  func(dir string) ([]tool.Tool, func()) { return projectTools(settings, dir) },
+		Config: settings, Models: registry, Page: page, Workbench: bench,
+		Tools: func(dir string) ([]tool.Tool, func()) {
+			commands := projectShell(settings, dir)
+			return slices.Concat(bench.Disk.Tools(), commands.Tools(), web.Tools(), []tool.Tool{web.SearchTool(registry.Searcher)}), commands.Close
+		},
 	})
 }
 
-func projectTools(settings *config.Store, dir string) (tools []tool.Tool, release func()) {
-	commands := shell.New(shell.Options{
+func projectShell(settings *config.Store, dir string) *shell.Shell {
+	return shell.New(shell.Options{
 		Project: dir, Environ: os.Environ(), Hide: config.SecretVariables(),
 		Setup: func() string {
 			saved, _ := settings.Settings() // the window reports damaged settings
 			return saved.Projects[dir].Setup
 		},
 	})
-	own := settings.Dirs()
-	return slices.Concat(files.New(own.Config, own.Data).Tools(), commands.Tools(), web.Tools()), commands.Close
+}
+
+func workbench(dirs config.Dirs) hardware.Workbench {
+	keyless := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(config.SecretVariables(), name)
+	})
+	return hardware.Workbench{
+		Disk:       files.New(dirs.Config, dirs.Data),
+		KiCad:      kicad.New(kicad.Options{Environ: keyless, Cache: dirs.Cache}),
+		Zener:      zener.New(zener.Options{Environ: keyless}),
+		Library:    symbols.NewLibrary(symbols.Options{Environ: keyless, Cache: dirs.Cache}),
+		Market:     parts.New(parts.Options{Getenv: os.Getenv, Cache: dirs.Cache}),
+		Datasheets: datasheet.New(datasheet.Options{Cache: filepath.Join(dirs.Cache, "datasheets")}),
+	}
 }

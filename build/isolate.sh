@@ -15,6 +15,7 @@ variables=(
   "HOME=$home"
   "FANOUT_HOME=$home/fanout"
   "DBUS_SESSION_BUS_ADDRESS=disabled:"
+  "JLCSEARCH_BASE_URL=off"
   "LANG=C.UTF-8"
   "GOPROXY=off"
   "GOTOOLCHAIN=local"

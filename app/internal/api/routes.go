@@ -25,6 +25,7 @@ var (
 	Answer    = route[AnswerRequest, Empty]("answer")
 	Stop      = route[StopRequest, Empty]("stop")
 	Resume    = route[ThreadRequest, Empty]("resume")
+	Compact   = route[ThreadRequest, Empty]("compact")
 	Spec      = route[SpecRequest, Text]("spec")
 	Implement = route[SpecRequest, Empty]("implement")
 

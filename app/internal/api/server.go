@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"fanout/app/internal/config"
+	"fanout/app/internal/hardware"
 	"fanout/app/internal/models"
 	"fanout/helpers"
 	"fanout/helpers/llm"
@@ -20,8 +21,10 @@ import (
 type Options struct {
 	Config *config.Store
 	Models *models.Registry
-	// Tools returns the agents' tools for a project, and a function that ends what they started.
+	// Tools returns the agents' general tools for a project, and a function that ends what they started.
 	Tools func(dir string) (tools []tool.Tool, release func())
+	// Workbench is copied for each project, with its Dir.
+	Workbench hardware.Workbench
 	// Page is the front end.
 	Page fs.FS
 	// Desktop is set in the window.
@@ -65,6 +68,7 @@ func NewServer(options Options) *Server {
 	s.routeThreads()
 	s.routeSettings()
 	s.routeDesk()
+	s.routeHardware()
 	return s
 }
 

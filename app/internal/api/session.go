@@ -15,6 +15,7 @@ import (
 
 	"fanout/app/internal/config"
 	"fanout/app/internal/demo"
+	"fanout/app/internal/hardware"
 	"fanout/helpers"
 	"fanout/helpers/llm"
 	"fanout/helpers/tool"
@@ -29,6 +30,7 @@ type session struct {
 	demo    bool
 	models  llm.Source
 	project *helpers.Project
+	bench   *hardware.Workbench
 	socket  *socket
 	owner   *Client
 
@@ -174,12 +176,15 @@ func (s *Server) connect(ctx context.Context, open *session) error {
 }
 
 func (s *Server) own(open *session) (err error) {
-	if open.models = s.options.Models; open.demo {
-		open.models = demo.Source()
+	open.models, open.bench = s.options.Models, new(s.options.Workbench)
+	if open.bench.Dir = open.dir; open.demo {
+		open.models, open.bench.Market = demo.Source(), demo.Market()
 	}
 	data := dataDir(s.options.Config.Dirs(), open.dir)
 	tools, release := s.options.Tools(open.dir)
-	open.project, err = helpers.Open(helpers.Options{Dir: open.dir, DataDir: data, Models: open.models, Tools: tools, Changed: s.feed.advance})
+	open.project, err = helpers.Open(helpers.Options{
+		Dir: open.dir, DataDir: data, Models: open.models, Tools: append(tools, open.bench.Tools()...), Changed: s.feed.advance,
+	})
 	if err != nil {
 		release()
 		return err

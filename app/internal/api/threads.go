@@ -70,6 +70,9 @@ func (s *Server) routeThreads() {
 	onThread(s, Resume, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
 		return Empty{}, p.Resume(id)
 	})
+	onThread(s, Compact, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
+		return Empty{}, p.Compact(id)
+	})
 	onThread(s, Implement, func(p *helpers.Project, id string, in SpecRequest) (Empty, error) {
 		return Empty{}, p.Implement(id, in.Key, in.Path)
 	})

@@ -35,14 +35,17 @@ func (f *settingFlags) check() error {
 // defaultModel makes the caller's FANOUT_MODEL count, whichever process owns the project.
 func (f *settingFlags) defaultModel() { f.Model = cmp.Or(f.Model, os.Getenv("FANOUT_MODEL")) }
 
-// changes returns the flags that were given. A spec is looked for from the
-// working directory, and then from the project.
+// changes returns the flags that were given.
 func (f *settingFlags) changes() api.Changes {
-	spec := f.Spec
-	if _, err := os.Stat(spec); err == nil {
-		spec, _ = filepath.Abs(spec)
+	return api.Changes{Model: given(f.Model), Effort: given(f.Effort), Mode: given(f.Mode), Spec: given(fromHere(f.Spec))}
+}
+
+// fromHere looks for a path from the working directory, and else leaves it to the project's.
+func fromHere(path string) string {
+	if _, err := os.Stat(path); err == nil {
+		path, _ = filepath.Abs(path)
 	}
-	return api.Changes{Model: given(f.Model), Effort: given(f.Effort), Mode: given(f.Mode), Spec: given(spec)}
+	return path
 }
 
 func given[T ~string](value T) *T {

@@ -67,6 +67,13 @@ func (in *invocation) resumeCommand() *cobra.Command {
 	})
 }
 
+func (in *invocation) compactCommand() *cobra.Command {
+	command := &cobra.Command{Use: "compact THREAD", Short: "Have a thread's model work on from a summary of the conversation", Args: cobra.ExactArgs(1)}
+	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+		return in.finish(api.Compact.Call(ctx, client, api.ThreadRequest{Thread: args[0]}))
+	})
+}
+
 func (in *invocation) answerCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "answer THREAD allow|allow-thread|allow-project|deny [REASON]|TEXT",

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -14,19 +15,23 @@ import (
 
 // unions lists the values of the string types that the front end switches on.
 var unions = map[string]string{
-	"Status":    "idle queued working waiting finished stopped failed",
-	"Verdict":   "allow allow-thread allow-project deny reply",
-	"RowKind":   "user prose reasoning tools started task message sent report question spec notice stopped failed",
-	"CallState": "asking running done failed denied",
-	"Effect":    "none read fetch edit command",
-	"Mode":      "plan default acceptEdits bypassPermissions",
-	"Code":      "invalid model busy forbidden failed",
+	"Status":      "idle queued working waiting finished stopped failed",
+	"Verdict":     "allow allow-thread allow-project deny reply",
+	"RowKind":     "user prose reasoning tools started task message sent report question spec notice stopped failed",
+	"CallState":   "asking running done failed denied",
+	"Effect":      "none read fetch edit command",
+	"Mode":        "plan default acceptEdits bypassPermissions",
+	"Severity":    "error warning",
+	"CheckStatus": "passed failed not-checked",
+	"Code":        "invalid model busy forbidden failed",
 }
 
 // renames avoids names that are vague without their package, or taken in a browser.
 var renames = map[string]string{
 	"catalog.Set": "Catalog", "catalog.Type": "HelperType", "llm.Info": "ModelInfo",
 	"thread.Request": "Ask", "thread.Ref": "ThreadRef", "api.Text": "TextResponse",
+	"bom.Line": "BOMLine", "parts.Line": "QuoteLine", "parts.Source": "QuoteSource", "hardware.Listing": "BOMListing",
+	"design.Outcome": "CheckStatus",
 }
 
 type declarations map[string]string
@@ -58,26 +63,28 @@ func (d declarations) name(t reflect.Type) string {
 	case reflect.Int, reflect.Int64, reflect.Float64:
 		return "number"
 	case reflect.String:
-		values, ok := unions[t.Name()]
+		name := rename(t)
+		values, ok := unions[name]
 		if !ok {
 			return "string"
 		}
-		d[t.Name()] = fmt.Sprintf(`export type %s = "%s";`, t.Name(), strings.ReplaceAll(values, " ", `" | "`))
-		return t.Name()
+		d[name] = fmt.Sprintf(`export type %s = "%s";`, name, strings.ReplaceAll(values, " ", `" | "`))
+		return name
 	default:
 		panic("no TypeScript type for " + t.String())
 	}
 }
 
+func rename(t reflect.Type) string {
+	return cmp.Or(renames[path.Base(t.PkgPath())+"."+t.Name()], t.Name())
+}
+
 func (d declarations) object(t reflect.Type) string {
-	name, ok := renames[path.Base(t.PkgPath())+"."+t.Name()]
-	if !ok {
-		name = t.Name()
-	}
+	name := rename(t)
 	var fields strings.Builder
-	for field := range t.Fields() {
+	for _, field := range reflect.VisibleFields(t) {
 		key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if !field.IsExported() || key == "-" {
+		if !field.IsExported() || field.Anonymous || key == "-" {
 			continue
 		}
 		value := d.name(field.Type)

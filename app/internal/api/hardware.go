@@ -1,0 +1,136 @@
+package api
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+
+	"fanout/app/internal/hardware"
+	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/parts"
+	"fanout/helpers"
+)
+
+// The routes of the BOM and Board panels.
+var (
+	Inventory = route[Empty, hardware.Inventory]("inventory")
+	BOM       = route[BOMRequest, BOMResponse]("bom")
+	ExportBOM = route[ExportRequest, Path]("exportBom")
+	Check     = route[Path, Checks]("check")
+	Pictures  = route[PicturesRequest, PicturesResponse]("pictures")
+)
+
+// Path is a path from the project's folder.
+type Path struct {
+	Path string `json:"path"`
+}
+
+// BOMRequest asks for a BOM and its order. Only with Ask are distributors
+// contacted; without it, the figures are those that they gave lately, if any.
+type BOMRequest struct {
+	Path  string      `json:"path"`
+	Terms parts.Terms `json:"terms"`
+	Ask   bool        `json:"ask,omitempty"`
+}
+
+// BOMResponse has one line of the Quote for each line of the BOM.
+type BOMResponse struct {
+	BOM   hardware.Listing `json:"bom"`
+	Quote parts.Quote      `json:"quote"`
+}
+
+// ExportRequest writes a BOM beside its source, never over another file.
+type ExportRequest struct {
+	Path  string      `json:"path"`
+	Terms parts.Terms `json:"terms"`
+	// Format is csv or xlsx. Layout is empty, for the order's columns, or jlcpcb.
+	Format string `json:"format"`
+	Layout string `json:"layout"`
+}
+
+// Checks are the results for the boards at a path.
+type Checks struct {
+	Checks []design.Check `json:"checks"`
+}
+
+// PicturesRequest lists a board's pictures, and fetches the one at Index.
+type PicturesRequest struct {
+	Path  string `json:"path"`
+	Index int    `json:"index"`
+}
+
+// PicturesResponse holds the picture that was asked for as a data: URL.
+type PicturesResponse struct {
+	Pictures []Picture `json:"pictures"`
+	URL      string    `json:"url"`
+}
+
+// Picture describes a schematic sheet or a side of the board. X, Y, Width and
+// Height are the area shown, in the millimetres of a finding's place.
+type Picture struct {
+	// View is schematic, top or bottom.
+	View   string  `json:"view"`
+	Sheet  string  `json:"sheet"`
+	Title  string  `json:"title"`
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+	// Mirrored says that x runs from right to left.
+	Mirrored bool `json:"mirrored"`
+}
+
+// onBench serves a route that examines the open project's hardware.
+func onBench[In, Out any](s *Server, route Route[In, Out], do func(context.Context, *hardware.Workbench, In) (Out, error)) {
+	handle(s, route, atOwner(s, route, func(ctx context.Context, open *session, in In) (out Out, err error) {
+		if open.project == nil {
+			return out, errNoProject
+		}
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(open.ctx, cancel)()
+		return do(ctx, open.bench, in)
+	}))
+}
+
+func (s *Server) routeHardware() {
+	onBench(s, Inventory, func(_ context.Context, bench *hardware.Workbench, _ Empty) (hardware.Inventory, error) {
+		return bench.Inventory()
+	})
+	onBench(s, BOM, readBOM)
+	onBench(s, ExportBOM, func(ctx context.Context, bench *hardware.Workbench, in ExportRequest) (Path, error) {
+		read, err := readBOM(ctx, bench, BOMRequest{Path: in.Path, Terms: in.Terms})
+		if err != nil {
+			return Path{}, err
+		}
+		path, err := bench.ExportBeside(read.BOM, &read.Quote, in.Format, in.Layout)
+		return Path{path}, err
+	})
+	onBench(s, Check, func(ctx context.Context, bench *hardware.Workbench, in Path) (Checks, error) {
+		checks, err := bench.Check(ctx, in.Path)
+		return Checks{checks}, err
+	})
+	onBench(s, Pictures, pictures)
+}
+
+func readBOM(ctx context.Context, bench *hardware.Workbench, in BOMRequest) (out BOMResponse, err error) {
+	if out.BOM, err = bench.BOM(ctx, in.Path); err == nil {
+		out.Quote, err = bench.Quote(ctx, out.BOM, in.Terms, in.Ask)
+	}
+	return out, err
+}
+
+func pictures(ctx context.Context, bench *hardware.Workbench, in PicturesRequest) (out PicturesResponse, err error) {
+	drawn, err := bench.Pictures(ctx, in.Path)
+	if err != nil {
+		return out, err
+	}
+	if in.Index < 0 || in.Index >= len(drawn) {
+		return out, helpers.Refusal(fmt.Sprintf("%s has %d pictures", in.Path, len(drawn)))
+	}
+	for _, p := range drawn {
+		out.Pictures = append(out.Pictures, Picture{p.View, p.Sheet, p.Title, p.X, p.Y, p.Width, p.Height, p.Mirrored})
+	}
+	out.URL = "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(drawn[in.Index].SVG)
+	return out, nil
+}

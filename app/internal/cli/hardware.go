@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"fanout/app/internal/hardware"
+	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/parts"
+)
+
+// onBench makes a command that needs neither a model nor the log.
+func (in *invocation) onBench(command *cobra.Command, do func(*hardware.Workbench, []string) error) *cobra.Command {
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		dir, err := in.dir()
+		if err != nil {
+			return err
+		}
+		in.options.Workbench.Dir = dir
+		return do(&in.options.Workbench, args)
+	}
+	return command
+}
+
+func (in *invocation) bomCommand() *cobra.Command {
+	command := &cobra.Command{Use: "bom FILE", Short: "Read and check a BOM file, or the BOM of a KiCad or Zener design", Args: cobra.MaximumNArgs(1)}
+	var terms parts.Terms
+	flags := command.Flags()
+	flags.IntVar(&terms.Boards, "boards", 1, "how many boards to order for")
+	flags.Float64Var(&terms.SparesPercent, "spares", 0, "spare parts to add, in percent")
+	flags.IntVar(&terms.LowStock, "low-stock", 0, "flag stock under this, as well as stock under the order")
+	source := flags.Bool("source", false, "ask the distributors, which shows them the part numbers")
+	out := flags.String("out", "", "write it to this .csv or .xlsx file")
+	layout := flags.String("layout", "", "jlcpcb, for the columns of its upload")
+	return in.onBench(command, func(bench *hardware.Workbench, args []string) error {
+		var result struct {
+			hardware.Listing
+			Quote *parts.Quote `json:"quote,omitempty"`
+		}
+		var err error
+		if result.Listing, err = bench.BOM(command.Context(), fromHere(cmp.Or(args...))); err != nil {
+			return err
+		}
+		rows := result.Table()
+		if *source || flags.Changed("boards") || flags.Changed("spares") {
+			quote, err := bench.Quote(command.Context(), result.Listing, terms, *source)
+			if err != nil {
+				return err
+			}
+			result.Quote, rows[0] = &quote, slices.Insert(rows[0], 2, "Need")
+			for i, line := range quote.Lines {
+				rows[i+1] = slices.Insert(rows[i+1], 2, fmt.Sprint(line.Need))
+			}
+		}
+		text := bomTable(rows) + "\n\n" + result.Heading()
+		if *source {
+			text += "\n\n" + result.Quote.Text(result.Labels())
+		}
+		if *out != "" {
+			if err := export(bench, result.Listing, result.Quote, *out, *layout); err != nil {
+				return err
+			}
+			text += "\nWrote " + *out + "."
+		}
+		if err := in.print(result, text); err != nil || !*source || len(result.Quote.Problems) == 0 {
+			return err
+		}
+		return errors.New(strings.Join(result.Quote.Problems, "\n"))
+	})
+}
+
+// bomTable puts the designators last, since a long list would push the other columns off the screen.
+func bomTable(rows [][]string) string {
+	lines := make([]string, len(rows))
+	for i, row := range rows {
+		lines[i] = strings.Join(row[1:], "\t") + "\t" + row[0]
+	}
+	return table(lines)
+}
+
+func export(bench *hardware.Workbench, listing hardware.Listing, quote *parts.Quote, out, layout string) error {
+	path, err := filepath.Abs(out)
+	if err != nil {
+		return err
+	}
+	data, err := bench.Export(listing, quote, path, layout)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
+}
+
+func (in *invocation) checkCommand() *cobra.Command {
+	command := &cobra.Command{Use: "check [PATH]", Short: "Check one board, or each in the project", Args: cobra.MaximumNArgs(1)}
+	only := command.Flags().StringSlice("only", nil, "run only these: erc, drc, parity, dfm, manufacturing, zener, bom")
+	all := command.Flags().Bool("all", false, "list every finding")
+	return in.onBench(command, func(bench *hardware.Workbench, args []string) error {
+		checks, err := bench.Check(command.Context(), fromHere(cmp.Or(args...)), *only...)
+		if err != nil {
+			return err
+		}
+		perRule := 5
+		if *all {
+			perRule = math.MaxInt
+		}
+		if err := in.print(map[string]any{"checks": checks}, hardware.DescribeChecks(checks, perRule, "--all lists every finding.")); err != nil {
+			return err
+		}
+		counts := map[design.Outcome]int{}
+		for _, check := range checks {
+			counts[check.Status]++
+		}
+		if counts[design.Passed] == len(checks) {
+			return nil
+		}
+		return fmt.Errorf("%d passed, %d failed, %d not checked", counts[design.Passed], counts[design.Failed], counts[design.NotChecked])
+	})
+}

@@ -1,0 +1,127 @@
+package hardware
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"fanout/app/internal/hardware/parts"
+	"fanout/helpers/tool"
+)
+
+// linesPerCall keeps a long BOM inside one result.
+const linesPerCall = 250
+
+func (w *Workbench) bomTools() []tool.Tool {
+	return []tool.Tool{
+		tool.New("read_bom", "Read and check a BOM: a CSV or xlsx file, or that of a KiCad or Zener design.", tool.Read, w.readBOM),
+		tool.New("source_bom", "Ask distributors about a BOM: order quantities, prices, totals, stock, lifecycle, alternates.", tool.Fetch, w.sourceBOM),
+		tool.New("export_bom", "Write a BOM as .csv or .xlsx. With boards, adds the order from source_bom.", tool.Edit, w.exportBOM),
+	}
+}
+
+type readArgs struct {
+	Path   string `json:"path,omitempty"`
+	Offset int    `json:"offset,omitempty"`
+}
+
+func (w *Workbench) readBOM(_ context.Context, _ tool.Env, args readArgs) (tool.Action, error) {
+	return w.reading(args.Path, "read the BOM of", "Reading the BOM…", func(ctx context.Context, path string) (tool.Result, error) {
+		listing, err := w.BOM(ctx, path)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		table := listing.Table()
+		from := min(max(args.Offset, 0), len(listing.Lines))
+		to := min(from+linesPerCall, len(listing.Lines))
+		lines := []string{listing.Heading(), strings.Join(table[0], "|")}
+		for _, row := range table[1+from : 1+to] {
+			lines = append(lines, strings.Join(row, "|"))
+		}
+		if to < len(listing.Lines) {
+			lines = append(lines, fmt.Sprintf("[More from offset %d.]", to))
+		}
+		return tool.Result{Text: strings.Join(lines, "\n"), Note: plural(len(listing.Lines), "line")}, nil
+	})
+}
+
+// inProject refuses a source outside the project for a call whose approval is about something else.
+func (w *Workbench) inProject(path string) (name string, err error) {
+	if _, name, err = w.locate(path); err == nil && !filepath.IsLocal(name) {
+		err = fmt.Errorf("%s is outside the project; copy it in first", path)
+	}
+	return name, err
+}
+
+type sourceArgs struct {
+	Path     string  `json:"path,omitempty"`
+	Boards   int     `json:"boards"`
+	Spares   float64 `json:"spares_percent,omitempty"`
+	LowStock int     `json:"low_stock,omitempty" jsonschema:"flag stock under this"`
+}
+
+func (w *Workbench) sourceBOM(_ context.Context, _ tool.Env, args sourceArgs) (tool.Action, error) {
+	name, err := w.inProject(args.Path)
+	if err != nil {
+		return tool.Action{}, err
+	}
+	terms := parts.Terms{Boards: args.Boards, SparesPercent: args.Spares, LowStock: args.LowStock}
+	if _, err := w.Market.Cached(nil, terms); err != nil {
+		return tool.Action{}, err
+	}
+	intent := tool.Intent{Targets: w.Market.Hosts(), Verb: "price", Subject: "the BOM of " + w.place(name), Activity: "Checking stock and prices…"}
+	if len(intent.Targets) == 0 {
+		intent.Effect = tool.Read
+	}
+	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
+		listing, err := w.BOM(ctx, name)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		quote, err := w.Quote(ctx, listing, terms, true)
+		return tool.Result{Text: listing.Heading() + "\n" + quote.Text(listing.Labels()), Note: plural(terms.Boards, "board")}, err
+	}}, nil
+}
+
+type exportArgs struct {
+	Path     string  `json:"path,omitempty"`
+	Out      string  `json:"out"`
+	Layout   string  `json:"layout,omitempty" jsonschema:"jlcpcb for its upload"`
+	Boards   int     `json:"boards,omitempty"`
+	Spares   float64 `json:"spares_percent,omitempty"`
+	LowStock int     `json:"low_stock,omitempty"`
+}
+
+func (w *Workbench) exportBOM(ctx context.Context, _ tool.Env, args exportArgs) (tool.Action, error) {
+	name, err := w.inProject(args.Path)
+	if err != nil {
+		return tool.Action{}, err
+	}
+	listing, err := w.BOM(ctx, name)
+	if err != nil {
+		return tool.Action{}, err
+	}
+	var order *parts.Quote
+	if args.Boards != 0 {
+		quote, err := w.Quote(ctx, listing, parts.Terms{Boards: args.Boards, SparesPercent: args.Spares, LowStock: args.LowStock}, false)
+		if err != nil {
+			return tool.Action{}, err
+		}
+		order = &quote
+	}
+	data, err := w.Export(listing, order, args.Out, strings.ToLower(args.Layout))
+	if err != nil {
+		return tool.Action{}, err
+	}
+	action, err := w.Disk.Change(ctx, w.Dir, args.Out, func([]byte) ([]byte, error) { return data, nil })
+	write := action.Run
+	action.Run = func(ctx context.Context) (tool.Result, error) {
+		result, err := write(ctx)
+		if result.Text += "\n" + listing.Heading(); order != nil && order.Unknown > 0 {
+			result.Text += fmt.Sprintf("\n%s without a price.", plural(order.Unknown, "line"))
+		}
+		return result, err
+	}
+	return action, err
+}

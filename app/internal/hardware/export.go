@@ -1,0 +1,112 @@
+package hardware
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"fanout/app/internal/hardware/bom"
+	"fanout/app/internal/hardware/parts"
+	"fanout/helpers"
+)
+
+// Export returns the content for a file named out, in the format that its
+// extension says. A quote adds the order's columns to the plain layout.
+func (w *Workbench) Export(listing Listing, quote *parts.Quote, out, layout string) ([]byte, error) {
+	options := bom.Options{Format: strings.TrimPrefix(strings.ToLower(filepath.Ext(out)), "."), Layout: layout}
+	source, _, _ := w.resolve(listing.Path)
+	target, _, _ := w.resolve(out)
+	switch {
+	case options.Format != "csv" && options.Format != "xlsx":
+		return nil, helpers.Refusal(fmt.Sprintf("%s must end in .csv or .xlsx", out))
+	case sameFile(source, target):
+		return nil, helpers.Refusal(fmt.Sprintf("%s is the BOM that is being read, and would lose its other columns; give another name", out))
+	case quote != nil && layout == "":
+		options.Extra = orderColumns(*quote)
+	}
+	data, err := bom.Export(listing.BOM, options)
+	if err != nil {
+		return nil, helpers.Refusal(err.Error())
+	}
+	return data, nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// orderColumns leaves a cell empty where its figure is unknown. Lines that are
+// bought together have their order on the first, so that the columns add up.
+func orderColumns(quote parts.Quote) []bom.Column {
+	columns := []bom.Column{
+		{Header: fmt.Sprintf("Need for %s", plural(quote.Terms.Boards, "board")), Numeric: true},
+		{Header: "To order", Numeric: true}, {Header: "Unit price", Numeric: true}, {Header: "Line total", Numeric: true},
+		{Header: "Currency"}, {Header: "Distributor"}, {Header: "Distributor SKU"}, {Header: "In stock", Numeric: true},
+		{Header: "Priced at"}, {Header: "Lifecycle"}, {Header: "Flags"},
+	}
+	for _, line := range quote.Lines {
+		var offer parts.Offer
+		var order, stock, at string
+		if line.Best != nil {
+			offer, order, at = *line.Best, strconv.Itoa(line.Best.Order), time.UnixMilli(line.Best.At).UTC().Format("2006-01-02 15:04 UTC")
+		}
+		if offer.Stock != nil {
+			stock = strconv.Itoa(*offer.Stock)
+		}
+		if line.SharedWith != nil {
+			order, offer.Total = "", ""
+		}
+		var flags []string
+		for _, flag := range line.Flags {
+			flags = append(flags, flag.Kind)
+		}
+		cells := []string{
+			strconv.Itoa(line.Need), order, offer.UnitPrice, offer.Total, offer.Currency,
+			offer.Distributor, offer.SKU, stock, at, line.Lifecycle, strings.Join(flags, ", "),
+		}
+		for i, cell := range cells {
+			columns[i].Cells = append(columns[i].Cells, cell)
+		}
+	}
+	return slices.DeleteFunc(columns, func(column bom.Column) bool { return strings.Join(column.Cells, "") == "" })
+}
+
+// ExportBeside writes an export next to its source, under a name that is not taken, and returns that.
+func (w *Workbench) ExportBeside(listing Listing, quote *parts.Quote, format, layout string) (string, error) {
+	source, _, err := w.resolve(listing.Path)
+	if err != nil {
+		return "", err
+	}
+	data, err := w.Export(listing, quote, "export."+format, layout)
+	if err != nil {
+		return "", err
+	}
+	stem := strings.TrimSuffix(source, filepath.Ext(source))
+	if !strings.Contains(strings.ToLower(filepath.Base(stem)), "bom") {
+		stem += "-bom"
+	}
+	if stem += "-" + layout; layout == "" {
+		stem += "order"
+	}
+	for n, path := 2, stem+"."+format; ; n, path = n+1, fmt.Sprintf("%s-%d.%s", stem, n, format) {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		_, err = file.Write(data)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return "", errors.Join(err, os.Remove(path))
+		}
+		return w.name(path), nil
+	}
+}

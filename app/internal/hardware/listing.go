@@ -1,0 +1,94 @@
+package hardware
+
+import (
+	"context"
+	"fmt"
+
+	"fanout/app/internal/hardware/bom"
+	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/parts"
+	"fanout/helpers"
+)
+
+// Listing is a BOM with where it came from.
+type Listing struct {
+	bom.BOM
+	// Path is the file or the design, from the project's folder.
+	Path  string   `json:"path"`
+	Notes []string `json:"notes"`
+	// Partial marks a Zener design read without pcb, whose counts may be incomplete.
+	Partial bool `json:"partial"`
+}
+
+// BOM reads a BOM file, or makes the BOM of a design. In a folder it takes the
+// one design, or else the one file that is named like a BOM.
+func (w *Workbench) BOM(ctx context.Context, path string) (Listing, error) {
+	full, info, err := w.resolve(path)
+	if err != nil {
+		return Listing{}, err
+	}
+	if !info.IsDir() && !isKiCad(full) && !isZener(full) {
+		read, err := bom.ReadFile(full)
+		if err != nil {
+			return Listing{}, helpers.Refusal(err.Error())
+		}
+		return Listing{BOM: read, Path: w.name(full), Notes: []string{}}, nil
+	}
+	found, err := w.find(path)
+	if err != nil {
+		return Listing{}, err
+	}
+	found = found.withBOM()
+	if len(found.names()) == 0 && info.IsDir() {
+		names := w.bomFiles(full)
+		if err := exactlyOne("design or BOM file", w.place(path), names); err != nil {
+			return Listing{}, err
+		}
+		return w.BOM(ctx, names[0])
+	}
+	if err := exactlyOne("schematic or Zener board", w.place(path), found.names()); err != nil {
+		return Listing{}, err
+	}
+	return w.designBOM(ctx, found)
+}
+
+func (w *Workbench) designBOM(ctx context.Context, one boards) (listing Listing, err error) {
+	var components []design.Component
+	var notes []string
+	source := "the Zener source"
+	if len(one.kicad) == 1 {
+		components, notes, err = w.KiCad.Components(ctx, one.kicad[0])
+		_, version, _ := w.KiCad.Version(ctx)
+		source = "kicad-cli " + version
+	} else {
+		components, notes, err = w.Zener.Components(ctx, one.zener[0])
+		_, version, missing := w.Zener.Version(ctx)
+		if listing.Partial = missing != nil; !listing.Partial {
+			source = "pcb " + version
+		}
+	}
+	if listing.Path = one.names()[0]; err != nil {
+		return Listing{}, helpers.Refusal(fmt.Sprintf("cannot make the BOM of %s: %v", listing.Path, err))
+	}
+	listing.BOM, listing.Notes = bom.FromComponents(components), append([]string{}, notes...)
+	listing.Source = "from " + source
+	return listing, nil
+}
+
+// Quote works out the order for a BOM. Unless ask is set it contacts nobody, and
+// knows only what the distributors have said lately.
+func (w *Workbench) Quote(ctx context.Context, listing Listing, terms parts.Terms, ask bool) (quote parts.Quote, err error) {
+	wants := make([]parts.Want, len(listing.Lines))
+	for i, line := range listing.Lines {
+		wants[i] = parts.Want{MPN: line.MPN, Manufacturer: line.Manufacturer, LCSC: line.LCSC, PerBoard: line.Placed, Alternates: line.Alternates}
+	}
+	if ask {
+		quote, err = w.Market.Quote(ctx, wants, terms)
+	} else {
+		quote, err = w.Market.Cached(wants, terms)
+	}
+	if err != nil && ctx.Err() == nil {
+		err = helpers.Refusal(err.Error())
+	}
+	return quote, err
+}

@@ -1,0 +1,151 @@
+package hardware
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/hardware/bom"
+	"fanout/app/internal/hardware/design"
+)
+
+var titles = map[string]string{
+	"erc": "ERC", "drc": "DRC", "dfm": "DFM", "parity": "Schematic parity",
+	"manufacturing": "Manufacturing files", "zener": "Zener build", "bom": "BOM",
+}
+
+// DescribeChecks words checks with at most perRule findings of each rule. more
+// tells the reader how to get the others.
+func DescribeChecks(checks []design.Check, perRule int, more string) string {
+	var lines []string
+	cut := false
+	for i, check := range checks {
+		if i == 0 || check.Board != checks[i-1].Board {
+			lines = append(lines, check.Board)
+		}
+		if check.Status == design.NotChecked {
+			lines = append(lines, fmt.Sprintf("  %s: not checked: %s", titles[check.Name], check.Reason))
+		} else {
+			lines = append(lines, fmt.Sprintf("  %s: %s, %s (%s)", titles[check.Name], check.Status, tally(check.Findings), check.Source))
+		}
+		for _, note := range check.Notes {
+			lines = append(lines, "    Note: "+note)
+		}
+		found, shortened := describeFindings(check.Findings, perRule)
+		for _, line := range found {
+			lines = append(lines, "    "+line)
+		}
+		cut = cut || shortened
+	}
+	if cut {
+		lines = append(lines, more)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// level is a finding's severity, unless it is waived.
+func level(finding design.Finding) string {
+	if finding.Waived {
+		return "waived"
+	}
+	return string(finding.Severity)
+}
+
+var levels = []string{"error", "warning", "waived"}
+
+func tally(findings []design.Finding) string {
+	counts := map[string]int{}
+	for _, finding := range findings {
+		counts[level(finding)]++
+	}
+	text := plural(counts["error"], "error") + ", " + plural(counts["warning"], "warning")
+	if counts["waived"] > 0 {
+		text += fmt.Sprintf(", %d waived", counts["waived"])
+	}
+	return text
+}
+
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+// describeFindings groups findings by rule, worst first.
+func describeFindings(findings []design.Finding, perRule int) (lines []string, cut bool) {
+	order := func(a, b design.Finding) int {
+		return cmp.Or(slices.Index(levels, level(a))-slices.Index(levels, level(b)), strings.Compare(a.Rule, b.Rule))
+	}
+	for rest := slices.SortedStableFunc(slices.Values(findings), order); len(rest) > 0; {
+		count := 1
+		for count < len(rest) && order(rest[0], rest[count]) == 0 {
+			count++
+		}
+		lines = append(lines, fmt.Sprintf("%s %s (%d)", level(rest[0]), rest[0].Rule, count))
+		for _, finding := range rest[:min(count, perRule)] {
+			lines = append(lines, "  "+finding.Message+where(finding.At))
+		}
+		if count > perRule {
+			lines, cut = append(lines, fmt.Sprintf("  and %d more", count-perRule)), true
+		}
+		rest = rest[count:]
+	}
+	return lines, cut
+}
+
+func where(at *design.Place) string {
+	if at == nil {
+		return ""
+	}
+	return " [" + strings.TrimSpace(fmt.Sprintf("%s at %.2f, %.2f mm", at.Sheet, at.X, at.Y)) + "]"
+}
+
+// Heading says what a BOM is and where it came from, with its notes and findings.
+func (l Listing) Heading() string {
+	lines := []string{fmt.Sprintf("%s (%s): %s, %d listed and %d placed per board.", l.Path, l.Source, plural(len(l.Lines), "line"), l.Listed, l.Placed)}
+	for _, note := range l.Notes {
+		lines = append(lines, "Note: "+note)
+	}
+	findings, _ := describeFindings(l.Findings, 40)
+	return strings.Join(append(append(lines, "Checks: "+tally(l.Findings)), findings...), "\n")
+}
+
+// Table returns the lines as rows of cells, under a row of headings.
+func (l Listing) Table() [][]string {
+	rows := [][]string{{"Designators", "Placed", "Value", "Footprint", "Manufacturer", "MPN", "LCSC"}}
+	for _, line := range l.Lines {
+		placed := fmt.Sprint(line.Placed)
+		if line.Placed != line.Listed {
+			placed += fmt.Sprintf(" of %d", line.Listed)
+		}
+		_, footprint, found := strings.Cut(line.Footprint, ":")
+		if !found {
+			footprint = line.Footprint
+		}
+		row := []string{strings.Join(line.Refs, " "), placed, line.Value, footprint, line.Manufacturer, line.MPN, line.LCSC}
+		for i, cell := range row {
+			row[i] = strings.Join(strings.Fields(cell), " ")
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// Labels names each line, for a quote's text.
+func (l Listing) Labels() []string {
+	labels := make([]string, len(l.Lines))
+	for i, line := range l.Lines {
+		labels[i] = label(line)
+	}
+	return labels
+}
+
+func label(line bom.Line) string {
+	const shown = 4
+	if len(line.Refs) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(line.Refs[:shown], ", "), len(line.Refs)-shown)
+	}
+	return cmp.Or(strings.Join(line.Refs, ", "), line.Value, fmt.Sprintf("row %d", line.Row))
+}
