@@ -23,7 +23,7 @@ func (m *Market) digiKey() *vendor {
 		name: "Digi-Key", baseVariable: "DIGIKEY_BASE_URL", base: "https://api.digikey.com",
 		keyVariables: []string{"DIGIKEY_CLIENT_ID", "DIGIKEY_CLIENT_SECRET"}, locale: site + " " + currency, burst: 30, perMinute: 90,
 	})
-	v.caveat, v.substitutes, v.ask = "list prices, up to a day behind its website", true, digiKey{v.link, site, currency}.ask
+	v.caveat, v.substitutes, v.ask = "list prices from its search, which can lag its website", true, digiKey{v.link, site, currency}.ask
 	if strings.HasPrefix(v.Host, "sandbox") {
 		v.caveat = "its sandbox, whose figures are not real"
 	}

@@ -131,7 +131,7 @@ func (s *survey) notes(all []*purchase, currencies []string) []string {
 		}
 	}
 	slices.Sort(notes)
-	var short, alone, ageless int
+	var short, alone, ageless, nameless int
 	for _, p := range all {
 		if p.priced() && !p.offers[0].covered() {
 			short++
@@ -141,6 +141,9 @@ func (s *survey) notes(all []*purchase, currencies []string) []string {
 		}
 		if len(p.offers) > 0 && p.lifecycle == "" {
 			ageless++
+		}
+		if len(p.offers) > 0 && p.maker != "" && len(p.lcsc) == 0 && p.offers[0].Manufacturer == "" {
+			nameless++
 		}
 	}
 	if len(currencies) > 1 {
@@ -154,6 +157,9 @@ func (s *survey) notes(all []*purchase, currencies []string) []string {
 	}
 	if ageless > 0 {
 		notes = append(notes, fmt.Sprintf("End of life was not checked for %s, for which no distributor gave a lifecycle", plural(ageless, "part")))
+	}
+	if nameless > 0 {
+		notes = append(notes, fmt.Sprintf("The maker was not checked for %s, whose best offer names none", plural(nameless, "part")))
 	}
 	return unique(notes)
 }

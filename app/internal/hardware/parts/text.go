@@ -87,7 +87,12 @@ func (q Quote) writeSummary(out *strings.Builder) {
 
 func (l Line) text(label string, need int) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: need %d", strings.TrimSpace(label+" "+l.MPN), need)
+	name := l.MPN
+	if l.Best != nil && fold(l.Best.MPN) != fold(name) {
+		// The line gave only an LCSC number, so show which part that is.
+		name += " (" + l.Best.MPN + ")"
+	}
+	fmt.Fprintf(&out, "%s: need %d", strings.TrimSpace(label+" "+name), need)
 	if l.Best != nil {
 		fmt.Fprintf(&out, "; order %d from %s", l.Best.Order, l.Best.text())
 	}
