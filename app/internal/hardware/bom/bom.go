@@ -1,7 +1,12 @@
 // Package bom reads, checks and exports bills of materials.
 package bom
 
-import "fanout/app/internal/hardware/design"
+import (
+	"cmp"
+	"slices"
+
+	"fanout/app/internal/hardware/design"
+)
 
 // Line is one data row of a BOM. Its quantities are for one board, and its slices are never nil.
 type Line struct {
@@ -22,14 +27,42 @@ type Line struct {
 	Alternates []string `json:"alternates"`
 	// Row is the row in the file, from 1. It is 0 for a line made from a design.
 	Row int `json:"row"`
+
+	// uncounted keeps an unknown quantity from being exported as a zero.
+	uncounted bool
 }
 
 // BOM is the parts list of one board, with what the checks found in it.
 type BOM struct {
-	Lines    []Line           `json:"lines"`
-	Listed   int              `json:"listed"`
-	Placed   int              `json:"placed"`
+	Lines  []Line `json:"lines"`
+	Listed int    `json:"listed"`
+	Placed int    `json:"placed"`
+	// Findings have the errors first.
 	Findings []design.Finding `json:"findings"`
 	// Source says how it was read: "UTF-16, tab-separated, header in row 1".
 	Source string `json:"source"`
+}
+
+// newBOM totals and checks lines. The doubts are what reading them raised.
+func newBOM(lines []Line, source string, doubts []design.Finding) BOM {
+	b := BOM{Lines: append([]Line{}, lines...), Source: source}
+	for i := range b.Lines {
+		line := &b.Lines[i]
+		line.Refs, line.NotFitted, line.Alternates = orEmpty(line.Refs), orEmpty(line.NotFitted), orEmpty(line.Alternates)
+		b.Listed += line.Listed
+		b.Placed += line.Placed
+	}
+	b.Findings = append(append([]design.Finding{}, doubts...), check(b.Lines)...)
+	for i := range b.Findings {
+		b.Findings[i].Refs = orEmpty(b.Findings[i].Refs)
+	}
+	slices.SortStableFunc(b.Findings, func(x, y design.Finding) int { return cmp.Compare(x.Severity, y.Severity) })
+	return b
+}
+
+func orEmpty(list []string) []string {
+	if list == nil {
+		return []string{}
+	}
+	return list
 }

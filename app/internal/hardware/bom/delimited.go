@@ -1,0 +1,177 @@
+package bom
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// row is a row of a file that has something in it.
+type row struct {
+	// number is what a spreadsheet would show, from 1.
+	number int
+	cells  []string
+	// delimited rows can slip by a column, which those of a workbook cannot.
+	delimited bool
+	unclosed  bool
+	hidden    bool
+	// merged are the columns that continue a merged cell above, and struck those that are crossed out.
+	merged, struck []int
+}
+
+func (r row) cell(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+func (r row) filled() []string {
+	var cells []string
+	for _, cell := range r.cells {
+		if cell != "" {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
+var sepLine = pattern(`(?i)^"?sep=([^\n"])"?[,;\t]*\n`)
+
+// splitText cuts text into rows by the separator that gives the best header, or else the steadiest columns.
+func splitText(text string) (rows []row, layout string, err error) {
+	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	if m := sepLine().FindStringSubmatch(text); m != nil && m[1][0] < utf8.RuneSelf {
+		rows, err = splitRows(text[len(m[0])-1:], m[1][0], maxRows+1)
+		return rows, separatorName(m[1][0]), err
+	}
+	best, bestHeader, bestSteady := byte(','), 0, 0
+	for _, sep := range []byte("\t;|,") {
+		sample, err := splitRows(text, sep, headerSearchRows)
+		if err != nil {
+			continue
+		}
+		header := 0
+		for _, r := range sample {
+			header = max(header, headerScore(r))
+		}
+		if steady := steadyRows(sample); header > bestHeader || header == bestHeader && steady > bestSteady {
+			best, bestHeader, bestSteady = sep, header, steady
+		}
+	}
+	if bestHeader == 0 {
+		if rows, err := splitFixedWidth(text); rows != nil || err != nil {
+			return rows, "fixed-width columns", err
+		}
+	}
+	rows, err = splitRows(text, best, maxRows+1)
+	return rows, separatorName(best), err
+}
+
+func separatorName(sep byte) string {
+	switch sep {
+	case ',':
+		return "comma-separated"
+	case ';':
+		return "semicolon-separated"
+	case '\t':
+		return "tab-separated"
+	}
+	return "separated by " + quote(string(rune(sep)))
+}
+
+// steadyRows counts the rows that have the commonest number of cells, where that is above one.
+func steadyRows(rows []row) int {
+	counts, most := map[int]int{}, 0
+	for _, r := range rows {
+		if n := len(r.cells); n > 1 {
+			counts[n]++
+			most = max(most, counts[n])
+		}
+	}
+	return most
+}
+
+// splitRows stands in for encoding/csv, which either refuses the bare inch marks that
+// EAGLE writes or, when lazy, lets one swallow the rows that follow.
+func splitRows(text string, sep byte, limit int) ([]row, error) {
+	var rows []row
+	total := 0
+	for number := 1; text != "" && len(rows) < limit; number++ {
+		r := row{number: number, delimited: true}
+		for column, more := 0, true; more; column++ {
+			var cell string
+			var closed bool
+			cell, text, closed = cutCell(text, sep)
+			r.unclosed = r.unclosed || !closed
+			if cell = tidy(unguard(cell)); cell != "" {
+				if column >= maxColumns {
+					return nil, errTooManyCells
+				}
+				r.cells = append(append(r.cells, make([]string, column-len(r.cells))...), cell)
+			}
+			more = text != "" && text[0] == sep
+			text = text[min(1, len(text)):]
+		}
+		if len(r.cells) > 0 {
+			rows = append(rows, r)
+		}
+		if total += len(r.cells); total > maxCells || len(rows) > maxRows {
+			return nil, errTooManyCells
+		}
+	}
+	return rows, nil
+}
+
+// cutCell returns the first cell, and the rest from the separator or line end after it.
+func cutCell(text string, sep byte) (cell, rest string, closed bool) {
+	body, quoted := strings.CutPrefix(strings.TrimLeft(text, " "), `"`)
+	if quoted {
+		ends := func(i int) (string, bool) {
+			rest := strings.TrimLeft(body[i+1:], " ")
+			return rest, rest == "" || rest[0] == sep || rest[0] == '\n'
+		}
+		for i := 0; i < len(body); i++ {
+			if body[i] != '"' {
+				continue
+			}
+			if i+1 < len(body) && body[i+1] == '"' {
+				i++
+				continue
+			}
+			if rest, ok := ends(i); ok {
+				return strings.ReplaceAll(body[:i], `""`, `"`), rest, true
+			}
+			break
+		}
+		// The quotes inside were not doubled: take the first that can end the cell. The bound keeps reading linear.
+		for i := 0; i < min(len(body), 1000) && body[i] != '\n'; i++ {
+			if body[i] == '"' {
+				if rest, ok := ends(i); ok {
+					return body[:i], rest, true
+				}
+			}
+		}
+	}
+	end := 0
+	for end < len(text) && text[end] != sep && text[end] != '\n' {
+		end++
+	}
+	return text[:end], text[end:], !quoted || strings.Count(text[:end], `"`) > 1
+}
+
+// unguard undoes the two ways of making a spreadsheet keep a cell as text: '=x and ="0603".
+func unguard(cell string) string {
+	if len(cell) >= 3 && strings.HasPrefix(cell, `="`) && strings.Count(cell, `"`) == 2 && strings.HasSuffix(cell, `"`) {
+		return cell[2 : len(cell)-1]
+	}
+	if rest, ok := strings.CutPrefix(cell, "'"); ok && (startsFormula(rest) || allDigits(rest)) {
+		return rest
+	}
+	return cell
+}
+
+// startsFormula looks past apostrophes, so that a cell that really starts with one survives export.
+func startsFormula(cell string) bool {
+	cell = strings.TrimLeft(cell, "'")
+	return cell != "" && strings.ContainsRune("=+-@\t\r", rune(cell[0]))
+}

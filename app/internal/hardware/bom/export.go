@@ -1,0 +1,138 @@
+package bom
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Options say how to export a BOM.
+type Options struct {
+	// Format is csv or xlsx.
+	Format string
+	// Layout is empty for every field, or jlcpcb for the fitted parts as JLCPCB's assembly service takes them.
+	Layout string
+	// Extra columns follow the layout's own.
+	Extra []Column
+}
+
+// Column is a further column of an export, such as the quantity to order.
+type Column struct {
+	Header string
+	// Cells has one cell for each of the BOM's lines.
+	Cells []string
+	// Numeric writes plain decimals such as 0.419 as numbers. Any other cell stays text.
+	Numeric bool
+}
+
+var plainDecimal = pattern(`^-?\d+(\.\d+)?$`)
+
+func (c Column) isNumber(cell string) bool { return c.Numeric && plainDecimal().MatchString(cell) }
+
+// Export writes a BOM as a file's content. No cell becomes a formula.
+func Export(b BOM, options Options) ([]byte, error) {
+	for _, c := range options.Extra {
+		if len(c.Cells) != len(b.Lines) {
+			return nil, fmt.Errorf("column %q has %d cells for %d lines", c.Header, len(c.Cells), len(b.Lines))
+		}
+	}
+	var table []Column
+	switch options.Layout {
+	case "":
+		table = append(plainLayout(b.Lines), options.Extra...)
+	case "jlcpcb":
+		table = append(jlcpcbLayout(b.Lines), options.Extra...)
+		for i, c := range table {
+			table[i].Cells = nil
+			for j, cell := range c.Cells {
+				if b.Lines[j].Placed > 0 || b.Lines[j].uncounted {
+					table[i].Cells = append(table[i].Cells, cell)
+				}
+			}
+		}
+	default:
+		return nil, fmt.Errorf("unknown layout %q; use jlcpcb, or none", options.Layout)
+	}
+	switch options.Format {
+	case "csv":
+		return writeCSV(table)
+	case "xlsx":
+		return writeWorkbook(table)
+	}
+	return nil, fmt.Errorf("unknown format %q; use csv or xlsx", options.Format)
+}
+
+func columnOf(header string, lines []Line, cell func(Line) string) Column {
+	c := Column{Header: header}
+	for _, line := range lines {
+		c.Cells = append(c.Cells, cell(line))
+	}
+	return c
+}
+
+func plainLayout(lines []Line) []Column {
+	quantity := columnOf("Quantity", lines, func(l Line) string {
+		if l.uncounted {
+			return ""
+		}
+		return strconv.Itoa(l.Listed)
+	})
+	quantity.Numeric = true
+	return []Column{
+		columnOf("Designator", lines, func(l Line) string { return strings.Join(l.Refs, ", ") }),
+		quantity,
+		columnOf("Value", lines, func(l Line) string { return l.Value }),
+		columnOf("Footprint", lines, func(l Line) string { return l.Footprint }),
+		columnOf("Manufacturer", lines, func(l Line) string { return l.Manufacturer }),
+		columnOf("MPN", lines, func(l Line) string { return l.MPN }),
+		columnOf("LCSC", lines, func(l Line) string { return l.LCSC }),
+		columnOf("Description", lines, func(l Line) string { return l.Description }),
+		columnOf("Alternates", lines, func(l Line) string { return strings.Join(l.Alternates, "; ") }),
+		columnOf("DNP", lines, func(l Line) string {
+			switch {
+			case l.Placed == 0 && l.Listed > 0 && len(l.NotFitted) == len(l.Refs):
+				return "DNP"
+			case l.Placed > 0 && len(l.NotFitted) == 0 && shortMark(l.Value) != "":
+				// Without this, the value would read back as a mark.
+				return "no"
+			}
+			return strings.Join(l.NotFitted, ", ")
+		}),
+	}
+}
+
+func jlcpcbLayout(lines []Line) []Column {
+	return []Column{
+		columnOf("Comment", lines, func(l Line) string { return cmp.Or(l.Value, l.MPN, l.Description) }),
+		columnOf("Designator", lines, func(l Line) string {
+			omitted := refSet(l.NotFitted)
+			return strings.Join(slices.DeleteFunc(slices.Clone(l.Refs), func(ref string) bool { return omitted[strings.ToUpper(ref)] }), ",")
+		}),
+		columnOf("Footprint", lines, func(l Line) string { return l.Footprint }),
+		columnOf("LCSC Part #", lines, func(l Line) string { return l.LCSC }),
+	}
+}
+
+func writeCSV(table []Column) ([]byte, error) {
+	// Without the byte-order mark, Excel reads the file in the system's code page.
+	out := bytes.NewBufferString("\ufeff")
+	records := make([][]string, 1+len(table[0].Cells))
+	for _, c := range table {
+		for i, cell := range append([]string{c.Header}, c.Cells...) {
+			if startsFormula(cell) && !c.isNumber(cell) {
+				cell = "'" + cell
+			}
+			records[i] = append(records[i], cell)
+		}
+	}
+	w := csv.NewWriter(out)
+	w.UseCRLF = true
+	if err := w.WriteAll(records); err != nil {
+		return nil, err
+	}
+	return out.Bytes(), nil
+}

@@ -1,0 +1,83 @@
+package bom
+
+import "strings"
+
+// splitFixedWidth reads columns lined up with spaces, as in EAGLE's partlist. It returns nil if it finds no header.
+func splitFixedWidth(text string) ([]row, error) {
+	var rows []row
+	var starts []int
+	number, total := 0, 0
+	for line := range strings.Lines(text) {
+		number++
+		runes := []rune(strings.TrimRight(line, " \n"))
+		if starts == nil {
+			if number > headerSearchRows {
+				break
+			}
+			if len(runes) > maxColumns {
+				continue
+			}
+			// Prose has no aligned gaps.
+			found := columnStarts(runes)
+			if !strings.Contains(line, "  ") || headerScore(row{cells: cutColumns(runes, found)}) == 0 {
+				continue
+			}
+			starts = found
+		}
+		if len(runes) == 0 {
+			continue
+		}
+		if r := (row{number: number, cells: cutColumns(runes, starts)}); len(r.filled()) > 0 {
+			rows = append(rows, r)
+		}
+		if total += len(starts); total > maxCells || len(rows) > maxRows {
+			return nil, errTooManyCells
+		}
+	}
+	return rows, nil
+}
+
+// columnStarts finds where each header begins. One space may part two headers or the words of one.
+func columnStarts(line []rune) []int {
+	var starts []int
+	for i, r := range line {
+		if r == ' ' || i > 0 && line[i-1] != ' ' {
+			continue
+		}
+		if len(starts) > 0 && line[i-2] != ' ' && (r == '(' || continuesHeader(line[starts[len(starts)-1]:], i-starts[len(starts)-1])) {
+			continue
+		}
+		starts = append(starts, i)
+	}
+	return starts
+}
+
+// continuesHeader reports whether text starts with a known header that reaches past offset.
+func continuesHeader(text []rune, offset int) bool {
+	for end := offset + 1; end <= min(len(text), 40); end++ {
+		if end == len(text) || text[end] == ' ' {
+			if _, ok := headerNames()[headerKey(string(text[:end]))]; ok {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func cutColumns(line []rune, starts []int) []string {
+	cells := make([]string, len(starts))
+	from := 0
+	for i := range starts {
+		to := len(line)
+		if i+1 < len(starts) {
+			to = min(to, starts[i+1])
+			// Never cut a word: EAGLE pads by bytes, so a µ pulls the rest of its row to the left.
+			for to > from && to < len(line) && line[to-1] != ' ' {
+				to--
+			}
+		}
+		cells[i] = tidy(string(line[from:to]))
+		from = to
+	}
+	return cells
+}

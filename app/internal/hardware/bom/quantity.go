@@ -1,0 +1,61 @@
+package bom
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+const maxQuantity = 100_000_000
+
+// quantity is what a quantity cell says.
+type quantity struct {
+	count int
+	known bool
+	// doubt is set if the count is one reading of several.
+	doubt string
+}
+
+var (
+	quantityText = pattern(`(?i)^[x×+]? ?(\d[\d.,' ’]*?(?:e[+-]?\d+)?) ?(?:x|×|pcs?\.?|pieces?|pièces?|ea\.?|each|units?|st\.?|stk\.?|stück|個|本|枚|点|台|ヶ)?(?: ?\(.*\))?$`)
+	threePlaces  = pattern(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	grouped      = pattern(`^(\d{1,3}(?:,\d{3})+)(\.\d+)?$|^(\d{1,3}(?:\.\d{3})+)(,\d+)?$`)
+)
+
+// parseQuantity reads a count in any locale. Only 1.000 and its like are ambiguous: the row's
+// number of designators settles those, or else whether the whole column is written with decimals.
+func parseQuantity(cell string, refs int, decimals bool) quantity {
+	if n, err := strconv.Atoi(cell); err == nil && 0 <= n && n <= maxQuantity {
+		return quantity{count: n, known: true}
+	}
+	m := quantityText().FindStringSubmatch(fold(cell))
+	if m == nil {
+		return quantity{}
+	}
+	text := strings.NewReplacer(" ", "", "'", "", "’", "").Replace(m[1])
+	ungroup := strings.NewReplacer(",", "", ".", "")
+	if threePlaces().MatchString(text) {
+		thousands, _ := strconv.Atoi(ungroup.Replace(text))
+		q := quantity{count: thousands, known: true}
+		if thousands%1000 == 0 && refs != thousands && (refs > 0 || decimals) {
+			q.count = thousands / 1000
+		}
+		if q.count != refs {
+			q.doubt = fmt.Sprintf("the quantity %s could have a decimal mark or a thousands separator; it was read as %d; write it without either", quote(cell), q.count)
+		}
+		return q
+	}
+	if g := grouped().FindStringSubmatch(text); g != nil && text[0] != '0' {
+		text = ungroup.Replace(g[1]+g[3]) + g[2] + g[4]
+	}
+	n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if err != nil || n > maxQuantity {
+		return quantity{}
+	}
+	if math.Abs(n-math.Round(n)) < 1e-6 {
+		return quantity{count: int(math.Round(n)), known: true}
+	}
+	count := int(math.Ceil(n))
+	return quantity{count: count, known: true, doubt: fmt.Sprintf("the quantity %s is not a whole number; it was rounded up to %d", quote(cell), count)}
+}

@@ -1,0 +1,244 @@
+package bom
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	maxRange = 5000
+	maxRefs  = 500_000
+	// maxRefLength bounds the memory that a range can take.
+	maxRefLength = 100
+)
+
+var (
+	// A known prefix tells U1 from LM358, and the first digit R1 from R0603.
+	designatorStart = pattern(`^(?i:[A-Z]|IC|LED|SW|TP|FB|JP|CN|CON|RN|RV|VR|RT|RA|RL|RY|BT|BAT|FID|MH|XTAL|TVS|ZD|CR|DS|TR|LS|SJ|SV|AE|ANT|U\$)([1-9]\d{0,3}|0\d{1,2}|\?)([A-Z]?$|[A-Z]?[ ,;/(、〜~–—−ー._-])`)
+	designatorShape = pattern(`^\d?[\pL_$#+][\pL\d_$.+/-]*(\d[\pL_]{0,2}|\?|\*\*)$`)
+	rangeGap        = pattern(`(\d)(?: ?(-|~|\.{2,}) ?| (?i:to|thru|through|bis|à) )(\pL*\d)`)
+	rangeShape      = pattern(`^(.*[^\d~-])(\d{1,9})(-|~)(.*\D)??(\d{1,18})$`)
+	bracketed       = pattern(` ?\(([^()]*)\)`)
+)
+
+func startsWithDesignator(cell string) bool {
+	return designatorStart().MatchString(fold(cell[:min(len(cell), 40)]))
+}
+
+// refList is what a cell of designators says.
+type refList struct {
+	refs []string
+	// marked are those with a DNP mark of their own: "R2 (DNP)".
+	marked []string
+	// text is whatever is not a designator: "USB Type A".
+	text string
+	// unclear were kept as written, though they may be ranges.
+	unclear []string
+}
+
+// parseRefs splits a cell and expands its ranges. The row's quantity, if above 0, tells the range X1-2 from the name X1-2.
+func parseRefs(cell string, quantity int) (refList, error) {
+	list, err := splitRefs(cell, true)
+	if quantity > 0 && (err != nil || len(list.refs) != quantity || len(list.unclear) > 0) && strings.Contains(cell, "-") {
+		if literal, err := splitRefs(cell, false); err == nil && len(literal.refs) == quantity {
+			return literal, nil
+		}
+	}
+	if quantity > 0 && len(list.refs) != quantity && !hasDigit(cell) && !strings.ContainsAny(cell, "?*") {
+		return refList{text: cell}, nil
+	}
+	return list, err
+}
+
+func evenPunctuation(r rune) rune {
+	switch r {
+	case '‐', '‑', '–', '—', '―', '−':
+		return '-'
+	case '〜':
+		return '~'
+	case ';', '、', '・', '|', '&':
+		return ','
+	}
+	return r
+}
+
+func splitRefs(cell string, shortRanges bool) (refList, error) {
+	cell = strings.Map(evenPunctuation, fold(cell))
+	if strings.ContainsAny(cell, "-~. ー") {
+		if startsWithDesignator(cell) {
+			cell = strings.ReplaceAll(cell, "ー", "-")
+		}
+		cell = rangeGap().ReplaceAllStringFunc(cell, func(gap string) string {
+			m := rangeGap().FindStringSubmatch(gap)
+			if m[2] == "-" {
+				return m[1] + "-" + m[3]
+			}
+			return m[1] + "~" + m[3]
+		})
+	}
+	var list refList
+	words := list.words(cell)
+	// U1-1 beside U1-2 are the sections of U1.
+	stems := map[string]int{}
+	for _, word := range words {
+		if stem, _, ok := strings.Cut(word, "-"); ok {
+			stems[stem]++
+		}
+	}
+	for _, word := range words {
+		word, marked := strings.CutSuffix(word, markSuffix)
+		stem, _, _ := strings.Cut(word, "-")
+		refs, unclear, err := expandRange(word, shortRanges && stems[stem] < 2)
+		if err != nil {
+			return refList{}, err
+		}
+		if list.refs = append(list.refs, refs...); len(list.refs) > maxRefs {
+			return refList{}, errTooManyRefs()
+		}
+		if marked {
+			list.marked = append(list.marked, refs...)
+		}
+		if unclear {
+			list.unclear = append(list.unclear, word)
+		}
+	}
+	return list, nil
+}
+
+func errTooManyRefs() error {
+	return fmt.Errorf("there are more than %d designators; check the ranges", maxRefs)
+}
+
+// markSuffix stands for a bracketed DNP mark while a cell is split. No tidied cell holds it.
+const markSuffix = "\x01"
+
+// words returns the names and ranges in a cell, and keeps its free text.
+func (l *refList) words(cell string) []string {
+	var words, text []string
+	if strings.Contains(cell, "(") && startsWithDesignator(cell) {
+		cell = bracketed().ReplaceAllStringFunc(cell, func(remark string) string {
+			if remark = strings.Trim(remark, " ()"); isMark(remark) || isShortMark(remark) {
+				return markSuffix + " "
+			}
+			text = append(text, remark)
+			return " "
+		})
+	}
+	for part := range strings.SplitSeq(cell, ",") {
+		var fields []string
+		for _, field := range strings.Fields(part) {
+			pieces := strings.Split(field, "/")
+			switch {
+			case len(fields) > 0 && isMark(field):
+				fields[len(fields)-1] = strings.TrimSuffix(fields[len(fields)-1], markSuffix) + markSuffix
+			case wordKey(field) == "" || len(fields) > 0 && oneOf(field, "and", "und", "et"):
+			case len(pieces) > 1 && !slices.ContainsFunc(pieces, func(p string) bool { return !startsWithDesignator(p) }):
+				fields = append(fields, pieces...)
+			default:
+				fields = append(fields, field)
+			}
+		}
+		shaped := 0
+		for _, field := range fields {
+			if len(fields) == 1 || designatorShape().MatchString(strings.ReplaceAll(strings.TrimSuffix(field, markSuffix), "~", "-")) {
+				shaped++
+			}
+		}
+		if 2*shaped > len(fields) {
+			words = append(words, fields...)
+		} else if len(fields) > 0 {
+			text = append(text, tidy(part))
+		}
+	}
+	// "R1,2,3" repeats its prefix.
+	for i := 1; i < len(words); i++ {
+		if prefix := refPrefix(words[i-1]); allDigits(strings.Replace(words[i], "-", "", 1)) && startsWithDesignator(words[i-1]) && len(prefix) < 6 {
+			words[i] = prefix + words[i]
+		}
+	}
+	l.text = strings.Join(text, ", ")
+	return words
+}
+
+// expandRange returns the designators that a word stands for. The word is unclear if it only looks like a range.
+func expandRange(word string, short bool) (refs []string, unclear bool, err error) {
+	var m []string
+	if len(word) <= maxRefLength && strings.ContainsAny(word, "-~") {
+		m = rangeShape().FindStringSubmatch(word)
+	}
+	if m == nil {
+		first, last, ok := strings.Cut(word, "-")
+		return []string{word}, ok && startsWithDesignator(first) && startsWithDesignator(last), nil
+	}
+	prefix, again := m[1], m[4]
+	from, _ := strconv.Atoi(m[2])
+	to, _ := strconv.Atoi(m[5])
+	switch {
+	case again == "" && m[3] == "-" && (!short || to == from):
+		return []string{word}, false, nil
+	case again != "" && !strings.EqualFold(again, prefix):
+		return []string{word}, m[3] == "~" || startsWithDesignator(again+m[5]), nil
+	case to < from:
+		return []string{word}, true, nil
+	case to-from >= maxRange:
+		return nil, false, fmt.Errorf("the range %s has more than %d designators; correct it, or split it", quote(word), maxRange)
+	}
+	for n := from; n <= to; n++ {
+		refs = append(refs, fmt.Sprintf("%s%0*d", prefix, len(m[2]), n))
+	}
+	return refs, false, nil
+}
+
+// refPrefix returns the R of R12.
+func refPrefix(ref string) string {
+	if i := strings.IndexAny(ref, "0123456789?"); i >= 0 {
+		return ref[:i]
+	}
+	return ref
+}
+
+// compareRefs puts R2 before R10.
+func compareRefs(a, b string) int {
+	for a != "" && b != "" {
+		x, y := leadingRun(a), leadingRun(b)
+		a, b = a[len(x):], b[len(y):]
+		if isDigit(x[0]) && isDigit(y[0]) {
+			x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
+			if len(x) != len(y) {
+				return cmp.Compare(len(x), len(y))
+			}
+		}
+		if x != y {
+			return cmp.Compare(x, y)
+		}
+	}
+	return cmp.Compare(a, b)
+}
+
+func leadingRun(s string) string {
+	end := 1
+	for end < len(s) && isDigit(s[end]) == isDigit(s[0]) {
+		end++
+	}
+	return s[:end]
+}
+
+func refSet(refs []string) map[string]bool {
+	set := make(map[string]bool, len(refs))
+	for _, ref := range refs {
+		set[strings.ToUpper(ref)] = true
+	}
+	return set
+}
+
+// among returns those of refs that are also in others.
+func among(refs, others []string) []string {
+	if len(others) == 0 {
+		return nil
+	}
+	set := refSet(others)
+	return slices.DeleteFunc(slices.Clone(refs), func(ref string) bool { return !set[strings.ToUpper(ref)] })
+}

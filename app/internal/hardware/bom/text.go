@@ -1,0 +1,79 @@
+package bom
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// pattern compiles on first use, to keep the cost out of start-up.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+// fold turns full-width and other compatibility forms into the usual ones.
+func fold(s string) string { return norm.NFKC.String(s) }
+
+// tidy drops invisible characters and reduces all white space to single spaces.
+func tidy(s string) string {
+	s = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case r < ' ' || r >= 0x7f && unicode.In(r, unicode.Cf, unicode.Cc):
+			return -1
+		}
+		return r
+	}, s)
+	if strings.Contains(s, "  ") {
+		return strings.Join(strings.Fields(s), " ")
+	}
+	return strings.TrimSpace(s)
+}
+
+// wordKey reduces a header or a flag to lower-case letters and digits without accents.
+func wordKey(s string) string {
+	var key strings.Builder
+	for _, r := range norm.NFKD.String(strings.ToLower(s)) {
+		switch {
+		case r == '#':
+			key.WriteString("no")
+		case r == 'ß':
+			key.WriteString("ss")
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			key.WriteRune(unicode.ToLower(r))
+		}
+	}
+	return key.String()
+}
+
+func oneOf(s string, options ...string) bool { return slices.Contains(options, s) }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func allDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
+
+// quote cites a cell in a message, shortened at a character boundary.
+func quote(s string) string {
+	if utf8.RuneCountInString(s) > 60 {
+		s = string([]rune(s)[:60]) + "…"
+	}
+	return fmt.Sprintf("%q", s)
+}
+
+// some names the first few items of a list.
+func some(items []string) string {
+	const shown = 8
+	if len(items) <= shown {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+}
