@@ -1,0 +1,131 @@
+package kicad
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/hardware/design"
+)
+
+// Components returns the parts for a BOM, in order of designator. Parts that are
+// not fitted are marked; those excluded from the BOM, and power symbols, are left out.
+func (c *CLI) Components(ctx context.Context, b Board) (components []design.Component, notes []string, err error) {
+	var parts []part
+	if b.Schematic == "" && b.PCB != "" {
+		parts, notes, err = boardParts(b)
+	} else {
+		parts, notes, err = c.schematicParts(ctx, b)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.SortStableFunc(parts, func(a, b part) int { return natural(a.Ref, b.Ref) })
+	var excluded, byField []string
+	for _, p := range parts {
+		if p.is("exclude_from_bom") {
+			excluded = append(excluded, p.Ref)
+			continue
+		}
+		component := p.component()
+		if component.DNP && !p.is("dnp") {
+			byField = append(byField, p.Ref)
+		}
+		components = append(components, component)
+	}
+	if len(excluded) > 0 {
+		notes = append(notes, "Excluded from the BOM in KiCad: "+some(excluded, 20)+".")
+	}
+	if len(byField) > 0 {
+		notes = append(notes, "Taken as not fitted from a field or the value, though KiCad's Do not populate is off: "+some(byField, 20)+".")
+	}
+	return components, notes, nil
+}
+
+func (c *CLI) schematicParts(ctx context.Context, b Board) ([]part, []string, error) {
+	_, s, list, err := c.wholeSchematic(ctx, b)
+	if err != nil {
+		return nil, nil, err
+	}
+	// KiCad merges symbols of one sheet that share a designator, which would shorten the BOM.
+	exported, drawn := map[string]int{}, map[[2]string]int{}
+	for _, p := range list.Parts {
+		exported[p.Ref]++
+	}
+	for _, symbol := range s.symbols() {
+		key := [2]string{symbol.ref, symbol.unit}
+		if drawn[key]++; drawn[key] > max(exported[symbol.ref], 1) && !isVirtual(symbol.ref) {
+			return nil, nil, fmt.Errorf("%s: several parts share a designator (%s), so the BOM would be short; annotate the schematic in KiCad", b.Name, some(s.misannotated(), 10))
+		}
+	}
+	return list.Parts, s.notes(), nil
+}
+
+func boardParts(b Board) ([]part, []string, error) {
+	l, err := readLayout(b)
+	if err != nil {
+		return nil, nil, err
+	}
+	var parts []part
+	for _, footprint := range footprints(l.root) {
+		p := part{Ref: footprintText(footprint, "Reference"), Value: footprintText(footprint, "Value"), Footprint: footprint.Arg(0), Description: footprint.Property("Description").Arg(1)}
+		for _, property := range footprint.Children("property") {
+			p.Fields = append(p.Fields, field{Name: property.Arg(0), Text: property.Arg(1)})
+		}
+		attr := footprint.Child("attr")
+		if attr.Flag("dnp") {
+			p.Properties = append(p.Properties, field{Name: "dnp"})
+		}
+		if attr.Flag("exclude_from_bom") || attr.Flag("virtual") {
+			p.Properties = append(p.Properties, field{Name: "exclude_from_bom"})
+		}
+		parts = append(parts, p)
+	}
+	return parts, append(unsaved(l.files, ".kicad_pcb"), fmt.Sprintf("There is no schematic: the parts are the footprints of %s.", filepath.Base(b.PCB))), nil
+}
+
+// field returns the first of the squashed names, separated by spaces, that has a value.
+func (p part) field(names string) string {
+	for name := range strings.FieldsSeq(names) {
+		for _, f := range p.Fields {
+			text := strings.TrimSpace(f.Text)
+			if squash(strings.ReplaceAll(f.Name, "#", "no")) == name && !slices.Contains([]string{"", "~", "-", "--", "?", "n/a", "tbd"}, strings.ToLower(text)) {
+				return text
+			}
+		}
+	}
+	return ""
+}
+
+func (p part) component() design.Component {
+	component := design.Component{
+		Ref: p.Ref, Value: p.Value, Footprint: p.Footprint,
+		Description:  cmp.Or(p.Description, p.Library.Description),
+		Manufacturer: p.field("manufacturer manufacturername manufacturer1 mfr mfrname mfg mfgname manf mfn mf maker"),
+		MPN: p.field("mpn mpn1 manufacturerpartnumber manufacturerpartnumber1 manufacturerpartno manufacturerpart manufacturerpn manufacturerno " +
+			"mfrpartnumber mfrpartno mfrpart mfrpn mfrno mfgpartnumber mfgpartno mfgpart mfgpn mfgno manfno manfpn mfpn mfp mp partnumber partno pn"),
+		LCSC: p.field("lcsc lcscno lcscpart lcscpartno lcscpartnumber lcscpn lcscid jlc jlcpart jlcpartno jlcpn jlcpcb jlcpcbpart jlcpcbpartno jlcpcbpartnumber jlcpcbpn"),
+		DNP:  p.notFitted(),
+	}
+	for _, name := range []string{"alternates", "alternatives", "alternate", "alternatempn", "altmpn", "mpn2", "mpn3"} {
+		// An MPN may hold a comma, but not a comma and a space.
+		for alternate := range strings.SplitSeq(strings.ReplaceAll(p.field(name), ", ", ";"), ";") {
+			if alternate = strings.TrimSpace(alternate); alternate != "" {
+				component.Alternates = append(component.Alternates, alternate)
+			}
+		}
+	}
+	return component
+}
+
+// notFitted also reads the marks that people used before KiCad 7 had a switch.
+func (p part) notFitted() bool {
+	marks := []string{"dnp", "dnf", "dni", "donotpopulate", "donotfit", "donotplace", "notfitted", "nofit"}
+	return p.is("dnp") || slices.Contains(marks, squash(p.Value)) ||
+		slices.Contains(append(marks, "1", "y", "yes", "true", "x"), squash(p.field("dnp dnf dni donotpopulate"))) ||
+		slices.Contains(append(marks, "0", "n", "no", "false"), squash(p.field("populate fitted fit"))) ||
+		slices.Contains(marks, squash(p.field("config")))
+}

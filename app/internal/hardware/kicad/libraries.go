@@ -1,0 +1,169 @@
+package kicad
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/hardware/sexpr"
+)
+
+func tableNames() []string { return []string{"sym-lib-table", "fp-lib-table"} }
+
+// settings is the private KiCad configuration of a run: the user's libraries and nothing else.
+type settings struct {
+	files contents
+	vars  map[string]string
+	// origin says whose library tables these are.
+	origin string
+}
+
+func (c *CLI) settings(p program) settings {
+	config, documents := c.userFolders(p)
+	s := settings{files: contents{}, vars: map[string]string{}, origin: "no global library tables (none were found)"}
+	for _, name := range tableNames() {
+		for i, dir := range append([]string{config}, c.templateFolders(p)...) {
+			if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
+				s.files[name] = data
+				if i == 0 {
+					s.origin = "your KiCad library tables"
+				} else if !strings.HasPrefix(s.origin, "your") {
+					s.origin = "KiCad's stock library tables"
+				}
+				break
+			}
+		}
+	}
+
+	// Libraries from the plugin manager are found through this variable.
+	s.vars[fmt.Sprintf("KICAD%d_3RD_PARTY", p.major())] = filepath.Join(documents, "3rdparty")
+	var common struct {
+		Environment struct{ Vars map[string]string }
+	}
+	if data, err := os.ReadFile(filepath.Join(config, "kicad_common.json")); err == nil && json.Unmarshal(data, &common) == nil {
+		maps.Copy(s.vars, common.Environment.Vars)
+	}
+	s.files["kicad_common.json"], _ = json.Marshal(object{"meta": object{"version": 3}, "environment": object{"vars": s.vars}, "system": object{"language": "English"}})
+	return s
+}
+
+type object = map[string]any
+
+func (c *CLI) userFolders(p program) (config, documents string) {
+	home := c.home()
+	switch {
+	case p.flatpak:
+		config, documents = filepath.Join(home, ".var/app", flatpakID, "config"), filepath.Join(home, ".var/app", flatpakID, "data")
+	case runtime.GOOS == "darwin":
+		config, documents = filepath.Join(home, "Library/Preferences"), filepath.Join(home, "Documents")
+	case runtime.GOOS == "windows":
+		config, documents = c.getenv("APPDATA"), filepath.Join(home, "Documents")
+	default:
+		config = cmp.Or(c.getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+		documents = cmp.Or(c.getenv("XDG_DATA_HOME"), filepath.Join(home, ".local/share"))
+	}
+	return filepath.Join(cmp.Or(c.getenv("KICAD_CONFIG_HOME"), filepath.Join(config, "kicad")), p.series()),
+		filepath.Join(cmp.Or(c.getenv("KICAD_DOCUMENTS_HOME"), documents), "kicad", p.series())
+}
+
+func (c *CLI) templateFolders(p program) []string {
+	folders := []string{c.getenv(fmt.Sprintf("KICAD%d_TEMPLATE_DIR", p.major()))}
+	if p.flatpak {
+		for _, root := range c.flatpakRoots() {
+			found, _ := filepath.Glob(filepath.Join(root, "runtime", flatpakID+".Library.*", "*/*/active/files/template"))
+			folders = append(folders, found...)
+		}
+		return append(folders, filepath.Join(c.flatpakApp(), "files/share/kicad/template"))
+	}
+	path, _ := filepath.EvalSymlinks(p.path)
+	prefix := filepath.Dir(filepath.Dir(path))
+	return append(folders, filepath.Join(prefix, "share/kicad/template"), filepath.Join(prefix, "SharedSupport/template"), "/usr/share/kicad/template", "/usr/local/share/kicad/template")
+}
+
+// anchorTable points a project's library table at the real folder, so that the
+// copy reads libraries where they are.
+func anchorTable(data []byte, dir string) []byte {
+	root, err := sexpr.Parse(data)
+	if err != nil {
+		return data
+	}
+	var edits []edit
+	for _, lib := range root.Children("lib") {
+		if uri := lib.Child("uri").Item(1); uri != nil {
+			edits = append(edits, edit{uri, sexpr.Quote(anchor(uri.Text(), dir))})
+		}
+	}
+	return splice(data, edits)
+}
+
+func anchor(path, dir string) string {
+	dir = filepath.ToSlash(dir)
+	path = strings.NewReplacer("${KIPRJMOD}", dir, "$(KIPRJMOD)", dir).Replace(path)
+	if path == "" || filepath.IsAbs(path) || strings.ContainsAny(path[:1], "$~/%") || strings.Contains(path, ":") {
+		return path
+	}
+	return dir + "/" + path
+}
+
+// edit replaces a node's bytes.
+type edit struct {
+	node *sexpr.Node
+	text string
+}
+
+func splice(data []byte, edits []edit) []byte {
+	slices.SortFunc(edits, func(a, b edit) int { return a.node.Start - b.node.Start })
+	out, from := make([]byte, 0, len(data)), 0
+	for _, e := range edits {
+		out = append(append(out, data[from:e.node.Start]...), e.text...)
+		from = e.node.End
+	}
+	return append(out, data[from:]...)
+}
+
+// stampLibraries writes what changes when a library does, and reports whether it
+// could follow them all. The stock libraries change only with KiCad itself.
+func (c *CLI) stampLibraries(w io.Writer, files contents, s settings) bool {
+	stock := regexp.MustCompile(`^\$[{(]KICAD\d*_(SYMBOL|FOOTPRINT)_DIR[})]`)
+	for _, set := range []contents{files, s.files} {
+		for _, path := range slices.Sorted(maps.Keys(set)) {
+			if !slices.Contains(tableNames(), filepath.Base(path)) {
+				continue
+			}
+			root, _ := sexpr.Parse(set[path])
+			for _, lib := range root.Children("lib") {
+				uri := expand(lib.Value("uri"), func(name string) string { return cmp.Or(c.getenv(name), s.vars[name]) })
+				if stock.MatchString(uri) {
+					continue
+				}
+				if !filepath.IsAbs(uri) || strings.Contains(uri, "$") || lib.Value("type") == "Table" {
+					return false
+				}
+				fmt.Fprintln(w, stamp(uri))
+				entries, _ := os.ReadDir(uri)
+				for _, entry := range entries {
+					fmt.Fprintln(w, stamp(filepath.Join(uri, entry.Name())))
+				}
+			}
+		}
+	}
+	return true
+}
+
+// expand replaces the ${NAME} and $(NAME) that lookup knows.
+func expand(text string, lookup func(name string) string) string {
+	if !strings.Contains(text, "$") {
+		return text
+	}
+	return regexp.MustCompile(`\$[{(][^})]+[})]`).ReplaceAllStringFunc(text, func(match string) string {
+		return cmp.Or(lookup(match[2:len(match)-1]), match)
+	})
+}
