@@ -172,10 +172,12 @@ func (c *columns) chooseMPN(body []row, d *doubts) {
 		c.of[roleMPN] = slices.DeleteFunc(list, func(col column) bool { return col.rank != sure })
 		return
 	}
-	col := list[0]
+	// In French, a "référence" is a part number, but any other header for one comes first.
+	isReference := func(col column) bool { return wordKey(c.header.cell(col.index)) == "reference" }
+	col := list[max(0, slices.IndexFunc(list, func(col column) bool { return !isReference(col) }))]
 	c.of[roleMPN] = nil
 	switch {
-	case wordKey(c.header.cell(col.index)) == "reference" && !c.has(roleRefs, roleManufacturer):
+	case isReference(col) && (!c.has(roleRefs, roleManufacturer) || share(body, col.index, looksLikeMPN) < 0.5):
 	case share(body, col.index, isLCSC) > 0.8:
 		c.of[roleLCSC] = append(c.of[roleLCSC], col)
 	case c.has(roleSupplier) && !c.has(roleManufacturer, roleSupplierPart):

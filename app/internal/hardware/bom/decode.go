@@ -20,7 +20,7 @@ func decode(data []byte) (text, encoding string, err error) {
 	// DOS programs end a file with Ctrl-Z, and some pad it with NULs.
 	text = strings.TrimRight(strings.TrimLeft(text, "\ufeff"), "\x1a\x00")
 	if strings.ContainsRune(text, 0) {
-		return "", "", errors.New("this is a binary file, not a BOM; save the BOM as CSV or xlsx")
+		return "", "", errors.New("this is a binary or damaged file (it holds NUL bytes); save the BOM again as CSV or xlsx")
 	}
 	return text, encoding, nil
 }

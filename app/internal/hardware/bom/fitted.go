@@ -71,6 +71,8 @@ func (f *fitting) readFlagCell(cell string, yesIsFitted bool, c *columns, index 
 		list, _ := parseRefs(cell, 0)
 		named := among(f.line.Refs, append(list.refs, strings.Split(cell, ", ")...))
 		switch {
+		case hasMark(cell):
+			f.readNote(cell)
 		case len(named) > 0 && yesIsFitted:
 			fitted := refSet(named)
 			f.some = append(f.some, slices.DeleteFunc(slices.Clone(f.line.Refs), func(ref string) bool { return fitted[strings.ToUpper(ref)] })...)
@@ -79,8 +81,6 @@ func (f *fitting) readFlagCell(cell string, yesIsFitted bool, c *columns, index 
 			if len(named) < len(list.refs) {
 				f.warn("dnp-unclear", "%s names parts that are not on its line: %s", c.name(index), quote(cell))
 			}
-		case hasMark(cell):
-			f.readNote(cell)
 		default:
 			f.warn("dnp-unclear", "%s says %s, which is not yes, no or a designator of the line; counted as fitted", c.name(index), quote(cell))
 		}

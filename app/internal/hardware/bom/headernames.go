@@ -122,7 +122,10 @@ func meanings(header string) []meaning {
 	if found := headerNames()[headerKey(header)]; found != nil {
 		return found
 	}
-	header = fold(header)
+	if header = fold(header); !strings.ContainsAny(header, "([/") && hasDigit(header) && !mayHoldMark(header) && !strings.Contains(strings.ToLower(header), "fitted") {
+		// A shortcut for cells of data, since every row is tried as a header.
+		return nil
+	}
 	name := aside().ReplaceAllString(header, "")
 	if m := variantHeader().FindStringSubmatch(name); m != nil {
 		name = m[1] + m[2]

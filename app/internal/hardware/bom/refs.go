@@ -17,7 +17,7 @@ const (
 
 var (
 	// A known prefix tells U1 from LM358, and the first digit R1 from R0603.
-	designatorStart = pattern(`^(?i:[A-Z]|IC|LED|SW|TP|FB|JP|CN|CON|RN|RV|VR|RT|RA|RL|RY|BT|BAT|FID|MH|XTAL|TVS|ZD|CR|DS|TR|LS|SJ|SV|AE|ANT|U\$)([1-9]\d{0,3}|0\d{1,2}|\?)([A-Z]?$|[A-Z]?[ ,;/(、〜~–—−ー._-])`)
+	designatorStart = pattern(`^(?i:[A-Z]|IC|LED|SW|TP|FB|JP|CN|CON|RN|RV|VR|RT|RA|RL|RY|BT|BAT|FID|MH|XTAL|TVS|ZD|CR|DS|TR|LS|SJ|SV|AE|ANT|U\$)([1-9]\d{0,4}|0\d{1,2}|\?)([A-Z]?$|[A-Z]?[ ,;/(、〜~–—−ー._-])`)
 	designatorShape = pattern(`^\d?[\pL_$#+][\pL\d_$.+/-]*(\d[\pL_]{0,2}|\?|\*\*)$`)
 	rangeGap        = pattern(`(\d)(?: ?(-|~|\.{2,}) ?| (?i:to|thru|through|bis|à) )(\pL*\d)`)
 	rangeShape      = pattern(`^(.*[^\d~-])(\d{1,9})(-|~)(.*\D)??(\d{1,18})$`)
@@ -25,7 +25,8 @@ var (
 )
 
 func startsWithDesignator(cell string) bool {
-	return designatorStart().MatchString(fold(cell[:min(len(cell), 40)]))
+	// A C with five digits is more often an LCSC number.
+	return designatorStart().MatchString(fold(cell[:min(len(cell), 40)])) && (len(cell) != 6 || !isLCSC(cell))
 }
 
 // refList is what a cell of designators says.
@@ -47,7 +48,7 @@ func parseRefs(cell string, quantity int) (refList, error) {
 			return literal, nil
 		}
 	}
-	if quantity > 0 && len(list.refs) != quantity && !hasDigit(cell) && !strings.ContainsAny(cell, "?*") {
+	if quantity > 0 && !hasDigit(fold(cell)) && !strings.ContainsAny(cell, "?*") && (len(list.refs) != quantity || !isASCII(fold(cell))) {
 		return refList{text: cell}, nil
 	}
 	return list, err

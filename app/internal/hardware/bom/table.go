@@ -197,7 +197,7 @@ func (t *table) isPart(r row) bool {
 	case wordKey(strings.Join(filled, "")) == "", strings.HasPrefix(filled[0], "#") && !counted && !numbered:
 		return false
 	case len(filled) == 1 && (!looksLikeMPN(t.text(r, roleMPN)) || len(r.filled()) > 1):
-		t.notFitted = hasMark(filled[0]) && len(strings.Fields(filled[0])) <= 5 && !condition().MatchString(filled[0])
+		t.readHeading(r.number, filled[0])
 		return false
 	case isSummary(r) && (!numbered || !counted):
 		return false
@@ -212,6 +212,15 @@ func (t *table) isPart(r row) bool {
 	}
 	t.skip(r)
 	return false
+}
+
+// readHeading reads a row of one cell. "Not fitted" heads a section; "DNP = do not populate" and "R5 not fitted" do not.
+func (t *table) readHeading(number int, text string) {
+	marked := hasMark(text)
+	t.notFitted = marked && len(strings.Fields(text)) <= 4 && !strings.Contains(text, "=") && !hasDigit(text) && !condition().MatchString(text)
+	if marked && hasDigit(text) {
+		t.warn("dnp-unclear", number, nil, "the note %s is on no part's row and was not applied; mark the parts DNP in their rows", quote(text))
+	}
 }
 
 func (t *table) skip(r row) {

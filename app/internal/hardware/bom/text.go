@@ -18,7 +18,21 @@ func pattern(expr string) func() *regexp.Regexp {
 }
 
 // fold turns full-width and other compatibility forms into the usual ones.
-func fold(s string) string { return norm.NFKC.String(s) }
+func fold(s string) string {
+	if isASCII(s) {
+		return s
+	}
+	return norm.NFKC.String(s)
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
 
 // tidy drops invisible characters and reduces all white space to single spaces.
 func tidy(s string) string {
@@ -39,8 +53,12 @@ func tidy(s string) string {
 
 // wordKey reduces a header or a flag to lower-case letters and digits without accents.
 func wordKey(s string) string {
+	if !isASCII(s) {
+		s = norm.NFKD.String(strings.ToLower(s))
+	}
 	var key strings.Builder
-	for _, r := range norm.NFKD.String(strings.ToLower(s)) {
+	key.Grow(len(s))
+	for _, r := range s {
 		switch {
 		case r == '#':
 			key.WriteString("no")

@@ -1,0 +1,102 @@
+package bom
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestDesignatorsAreSplitAndRangesExpanded(t *testing.T) {
+	for want, cells := range map[string][]string{
+		"R1 R2 R3":     {"R1-R3", "R1-3", "R1~R3", "R1..R3", "R1…R3", "R1 - R3", "R1–R3", "Ｒ１～Ｒ３", "R1〜3", "R1ーR3", "R1 to R3", "R1 R2 R3", "R1, R2, R3, ", "R1、R2、R3", "R1/R2/R3", "R1,2,3", "R1 R2-R3", "R1\nR2\nR3", "R1, R2 and R3"},
+		"R08 R09 R10":  {"R08-R10"},
+		"U$9 U$10":     {"U$9-U$10"},
+		"USB-UART1":    {"USB-UART1"},
+		"Sign_PB-Free": {"Sign_PB-Free"},
+		"J1-A J1-B":    {"J1-A, J1-B"},
+		"U1-1 U1-2":    {"U1-1,U1-2"},
+		"":             {"USB Type A", "M3 screw"},
+	} {
+		for _, cell := range cells {
+			b := mustRead(t, "Designator,MPN\n\""+cell+"\",AB123\n")
+			if got := strings.Join(b.Lines[0].Refs, " "); got != want || want != "" && rules(b) != "" {
+				t.Errorf("%q gives %q, want %q; %v", cell, got, want, b.Findings)
+			}
+		}
+	}
+}
+
+func TestQuantityTellsANameFromARange(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Qty,Value\nX1-3,1,a\nY1-3,3,b\n"), "X1-3 1/1 a|; Y1,Y2,Y3 3/3 b|", "")
+}
+
+func TestDoubtfulRangeIsReported(t *testing.T) {
+	for _, cell := range []string{"R5-R1", "R1-C3", "U1A-U1D"} {
+		expect(t, mustRead(t, "Ref,Value\n"+cell+",1k\n"), cell+" 1/1 1k|", "designator-unclear")
+	}
+}
+
+func TestQuantitiesAreReadInAnyLocale(t *testing.T) {
+	for _, c := range []struct {
+		refs, cell string
+		want       int
+		rules      string
+	}{
+		{"R1-R2", "2,00", 2, ""}, {"R1-R2", "2.000", 2, ""}, {"R1-R2", "2 pcs", 2, ""}, {"R1-R2", "2x", 2, ""}, {"R1-R2", "", 2, ""},
+		{"R1-R1000", "1.000", 1000, ""}, {"", "1 000", 1000, ""}, {"", "1.000,00", 1000, ""}, {"", "1,000.00", 1000, ""},
+		{"", "1.000", 1000, "quantity-assumed"}, {"", "0,5", 1, "quantity-assumed"}, {"R1-R2", "two", 2, "quantity-assumed"},
+		{"", "-3", 0, "quantity-unknown"}, {"", "1e99", 0, "quantity-unknown"}, {"R1-R2", "3", 3, "quantity-mismatch"},
+	} {
+		b := mustRead(t, fmt.Sprintf("Ref;Qty;MPN\n%s;%s;AB1\nC1;1;AB2\n", c.refs, c.cell))
+		if b.Lines[0].Listed != c.want || rules(b) != c.rules {
+			t.Errorf("%+v gives %d, %v", c, b.Lines[0].Listed, b.Findings)
+		}
+	}
+}
+
+func TestDNPMarks(t *testing.T) {
+	for _, c := range []struct {
+		header, cells, notFitted, rules string
+	}{
+		{"DNP", "DNP;x;1;Yes;TRUE;○;ja;R1-R2", "R1 R2", ""},
+		{"DNP", ";no;0;FALSE;-", "", ""},
+		{"DNP", "R2;r2,", "R2", ""},
+		{"DNP", "R7;-- mixed values --", "", "dnp-unclear"},
+		{"Fitted", "no;0;Not Fitted;DNF;×", "R1 R2", ""},
+		{"Fitted", "R2 DNP;DNP: R2", "R2", ""},
+		{"Populate", "yes;x;1;;○", "", ""},
+		{"Bestückt", "nein", "R1 R2", ""},
+		{"Fitted", "R1", "R2", ""},
+		{"Value", "DNP;10k DNF;10k_dnp;10k (do not populate);未実装;1k(未実装);nicht bestückt", "R1 R2", ""},
+		{"Value", "NF;NC;NA;n.c.;NA(10k);10k/NC;10k NF;0R (NM)", "R1 R2", "dnp-assumed"},
+		{"Value", "100nF;100 NF;100NF;NC7SZ04;NCP1117;NAND;SPST-NC;DNP3000;10uF/NP;NF-104", "", ""},
+		{"Value", "N/A", "", "dnp-unclear"},
+		{"Notes", "DNP;do not fit;Non monté", "R1 R2", ""},
+		{"Notes", "R2 not fitted;DNP: R2;R2は未実装", "R2", ""},
+		{"Notes", "DNP if USB is used", "", "dnp-unclear"},
+		{"Notes", "pin 3 is NC;N/A", "", ""},
+		{"Qty", "0;DNP;2 (DNF)", "R1 R2", ""},
+		{"MPN", "DNP", "R1 R2", ""},
+		{"LCSC", "dnp", "R1 R2", "dnp-assumed"},
+	} {
+		for cell := range strings.SplitSeq(c.cells, ";") {
+			b := mustRead(t, "Ref;Footprint;"+c.header+"\nR1,R2;0603;"+cell+"\n")
+			l := b.Lines[0]
+			if got := strings.Join(l.NotFitted, " "); got != c.notFitted || l.Listed != 2 || l.Placed != 2-len(l.NotFitted) || rules(b) != c.rules {
+				t.Errorf("%s %q gives %+v, %v", c.header, cell, l, b.Findings)
+			}
+		}
+	}
+}
+
+func TestMarkBesideADesignatorIsForThatPartAlone(t *testing.T) {
+	expect(t, mustRead(t, "Ref;Qty;Value\nR1, R2 (DNP), R3;3;1k\n"), "R1,R2,R3 2/3 1k|", "")
+}
+
+func TestQuantityMayCountOnlyTheFittedParts(t *testing.T) {
+	expect(t, mustRead(t, "Ref;Qty;Value;DNP\nR1-R3;2;1k;R2\n"), "R1,R2,R3 2/3 1k|", "")
+}
+
+func TestNormallyClosedSwitchStaysFitted(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value\nSW1,NC\n"), "SW1 1/1 NC|", "dnp-unclear")
+}

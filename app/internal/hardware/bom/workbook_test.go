@@ -1,0 +1,160 @@
+package bom
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// book builds workbooks with a library that shares no code with the reader.
+type book struct {
+	*excelize.File
+	t *testing.T
+}
+
+func newBook(t *testing.T) book {
+	f := excelize.NewFile()
+	t.Cleanup(func() { f.Close() })
+	return book{f, t}
+}
+
+func (b book) must(err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b book) fill(sheet string, rows ...[]any) {
+	_, err := b.NewSheet(sheet)
+	b.must(err)
+	for i, row := range rows {
+		b.must(b.SetSheetRow(sheet, fmt.Sprint("A", i+1), &row))
+	}
+}
+
+func (b book) style(cell string, style excelize.Style) {
+	id, err := b.NewStyle(&style)
+	b.must(err)
+	b.must(b.SetCellStyle("Sheet1", cell, cell, id))
+}
+
+func (b book) bytes() []byte {
+	out, err := b.WriteToBuffer()
+	b.must(err)
+	return out.Bytes()
+}
+
+var bookHeader = []any{"Designator", "Qty", "Value", "MPN", "Footprint", "Fitted"}
+
+func TestWorkbookNumbersKeepTheirDigits(t *testing.T) {
+	b := newBook(t)
+	b.fill("Sheet1", bookHeader, []any{"L1,L2", 2.0000000000000004, 0.30000000000000004, 885012207098, 603, true}, []any{"J1", 1, "Header", 22232021, nil, false})
+	padded, paddedMPN := "0000", "0000000000"
+	b.style("E2", excelize.Style{CustomNumFmt: &padded})
+	b.style("D3", excelize.Style{CustomNumFmt: &paddedMPN})
+	got := mustRead(t, b.bytes())
+	expect(t, got, "L1,L2 2/2 0.3|885012207098; J1 0/1 Header|0022232021", "")
+	if got.Lines[0].Footprint != "0603" {
+		t.Errorf("footprint = %q", got.Lines[0].Footprint)
+	}
+}
+
+func TestWorkbookMPNThatBecameADateOrLostDigitsIsFlagged(t *testing.T) {
+	b := newBook(t)
+	b.fill("Sheet1", bookHeader, []any{"J1", 1, "a", 45000}, []any{"J2", 1, "b", 1.2345e18})
+	b.style("D2", excelize.Style{NumFmt: 14})
+	got := mustRead(t, b.bytes())
+	expect(t, got, "J1 1/1 a|2023-03-15 00:00; J2 1/1 b|1.2345E+18", "mangled-mpn")
+	if len(got.Findings) != 2 {
+		t.Errorf("findings = %v", got.Findings)
+	}
+}
+
+func TestHiddenStruckAndUncalculatedCellsAreReported(t *testing.T) {
+	b := newBook(t)
+	b.fill("Sheet1", bookHeader, []any{"R1", 1, "1k", "A1"}, []any{"R2", 1, "2k", "A2"}, []any{"R3", 1, "3k"})
+	b.must(b.SetRowVisible("Sheet1", 2, false))
+	b.style("A3", excelize.Style{Font: &excelize.Font{Strike: true}})
+	b.must(b.SetCellFormula("Sheet1", "D4", "D2"))
+	expect(t, mustRead(t, b.bytes()), "R1 1/1 1k|A1; R2 1/1 2k|A2; R3 1/1 3k|", "cell-unreadable hidden-row struck-out")
+}
+
+func TestMergedCellsAreCountedOnce(t *testing.T) {
+	b := newBook(t)
+	b.fill("Sheet1", bookHeader, []any{"R1", 2, "1k", "A1"}, []any{"R2"}, []any{"U1", 1, "LDO", "B1"}, []any{nil, nil, nil, "B2"}, []any{"C1", 1, "1u", "D1"}, []any{"C2", 1, nil, "D2"})
+	for _, cells := range []string{"B2:B3", "C2:C3", "D2:D3", "A4:A5", "B4:B5", "C6:C7"} {
+		b.must(b.MergeCell("Sheet1", cells[:2], cells[3:]))
+	}
+	got := mustRead(t, b.bytes())
+	expect(t, got, "R1,R2 2/2 1k|A1; U1 1/1 LDO|B1; C1 1/1 1u|D1; C2 1/1 1u|D2", "")
+	if !slices.Equal(got.Lines[1].Alternates, []string{"B2"}) {
+		t.Errorf("alternates = %v", got.Lines[1].Alternates)
+	}
+}
+
+func TestSheetIsChosenOnlyWhenOneStandsOut(t *testing.T) {
+	b := newBook(t)
+	b.fill("Sheet1", []any{"Amplifier", "cover page"})
+	b.fill("Rev A", bookHeader, []any{"R1", 1, "1k", "A1"})
+	expect(t, mustRead(t, b.bytes()), "R1 1/1 1k|A1", "")
+
+	b.fill("Rev B", bookHeader, []any{"R1", 1, "2k", "A2"})
+	if _, err := Read(b.bytes()); err == nil || !strings.Contains(err.Error(), `"Rev A", "Rev B"`) {
+		t.Errorf("error = %v", err)
+	}
+	b.must(b.SetSheetVisible("Rev A", false))
+	expect(t, mustRead(t, b.bytes()), "R1 1/1 2k|A2", "other-sheets")
+}
+
+func zipOf(t *testing.T, parts map[string]string) []byte {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for name, content := range parts {
+		w, err := archive.Create(name)
+		if err == nil {
+			_, err = io.WriteString(w, content)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return out.Bytes()
+}
+
+func TestFormulaResultsAreReadAndPhoneticsAreNot(t *testing.T) {
+	expect(t, mustRead(t, zipOf(t, map[string]string{
+		"xl/workbook.xml":            `<workbook><sheets><sheet name="a" r:id="1"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="1" Type="x/worksheet" Target="/xl/a.xml"/><Relationship Id="2" Type="x/sharedStrings" Target="s.xml"/></Relationships>`,
+		"xl/s.xml":                   `<sst><si><t>型番</t><rPh><t>カタバン</t></rPh></si><si><r><t>数</t></r><r><t>量</t></r></si></sst>`,
+		"xl/a.xml":                   `<x:worksheet><x:row><x:c t="s"><x:v>0</x:v></x:c><x:c t="s"><x:v>1</x:v></x:c></x:row><x:row><x:c t="str"><x:f>"A"&amp;1</x:f><x:v>A1</x:v></x:c><x:c><x:f>2*2</x:f><x:v>4</x:v></x:c></x:row></x:worksheet>`,
+	})), " 4/4 |A1", "no-designators")
+}
+
+func TestOtherArchivesAreRefused(t *testing.T) {
+	var large bytes.Buffer
+	archive := zip.NewWriter(&large)
+	if _, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/workbook.xml", UncompressedSize64: maxUnpackedBytes + 1}); err != nil {
+		t.Fatal(err)
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	for want, data := range map[string][]byte{
+		".ods": zipOf(t, map[string]string{"content.xml": ""}), "zip archive": zipOf(t, map[string]string{"top.gbr": ""}),
+		"200 MB": large.Bytes(), "empty": newBook(t).bytes(),
+	} {
+		if _, err := Read(data); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("error = %v, want one about %s", err, want)
+		}
+	}
+}
