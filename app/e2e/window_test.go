@@ -114,13 +114,9 @@ func sixHelpers(release <-chan struct{}) func(context.Context, mock.Request) moc
 }
 
 func TestWindowShowsSixHelpersThroughToTheirReports(t *testing.T) {
-	const sample = "../../../shared/samples/electronics/kicad/fdcanusb"
-	if _, err := os.Stat(sample); err != nil {
-		t.Skip("the sample board is not beside the repository")
-	}
 	u := newUser(t)
 	u.project = filepath.Join(u.project, "fdcanusb")
-	u.must(os.CopyFS(u.project, os.DirFS(sample)))
+	u.must(os.CopyFS(u.project, os.DirFS(sample(t, "kicad/fdcanusb"))))
 	release := make(chan struct{})
 	server := mock.Start(t, sixHelpers(release))
 	u.connect(server)

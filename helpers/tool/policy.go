@@ -15,11 +15,12 @@ const (
 	ModePlan        Mode = "plan"
 	ModeDefault     Mode = "default"
 	ModeAcceptEdits Mode = "acceptEdits"
+	ModeAuto        Mode = "auto"
 	ModeBypass      Mode = "bypassPermissions"
 )
 
 // Modes lists the modes, strictest first.
-func Modes() []Mode { return []Mode{ModePlan, ModeDefault, ModeAcceptEdits, ModeBypass} }
+func Modes() []Mode { return []Mode{ModePlan, ModeDefault, ModeAcceptEdits, ModeAuto, ModeBypass} }
 
 // Grant is a standing permission. An Edit grant with no Target covers the
 // project's ordinary files; any other covers exactly its Target.
@@ -31,7 +32,8 @@ type Grant struct {
 // Decide judges an intent. It is refused outright if ok is false. Otherwise it
 // may run once the user has agreed to the missing grants, at once if none is.
 func Decide(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool) {
-	if mode == ModeBypass || intent.Effect == None {
+	unasked := mode == ModeBypass || mode == ModeAuto && intent.Sandboxed
+	if unasked && !intent.Insist || intent.Effect == None {
 		return nil, true
 	}
 	if len(intent.Targets) == 0 && intent.Effect != Read {
@@ -47,8 +49,8 @@ func Decide(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool)
 			continue
 		case mode == ModePlan && intent.Effect != Read && intent.Effect != Fetch:
 			return nil, false
-		case intent.Effect == Edit && ordinary(target):
-			if mode == ModeAcceptEdits {
+		case intent.Effect == Edit && ordinary(target) && !intent.Insist:
+			if mode == ModeAcceptEdits || mode == ModeAuto {
 				continue
 			}
 			need.Target = ""

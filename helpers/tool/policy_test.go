@@ -45,3 +45,19 @@ func TestPolicy(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAutoTrustsTheSandboxAndNoModeOverridesAnInsistentCall(t *testing.T) {
+	for _, mode := range Modes()[1:] {
+		for _, sandboxed := range []bool{true, false} {
+			missing, _ := Decide(mode, Intent{Effect: Command, Targets: []string{"make"}, Sandboxed: sandboxed}, nil)
+			if unasked := len(missing) == 0; unasked != (mode == ModeBypass || mode == ModeAuto && sandboxed) {
+				t.Errorf("in %s, with sandboxed %t, unasked is %t", mode, sandboxed, unasked)
+			}
+		}
+		local := Intent{Effect: Fetch, Targets: []string{"localhost"}, Insist: true}
+		missing, _ := Decide(mode, local, nil)
+		if again, _ := Decide(mode, local, missing); len(missing) != 1 || len(again) != 0 {
+			t.Errorf("in %s it needs %v, and once granted %v", mode, missing, again)
+		}
+	}
+}

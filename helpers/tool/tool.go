@@ -26,6 +26,8 @@ type Env struct {
 	Project string
 	// Thread is the id of the calling thread.
 	Thread string
+	// Mode is the mode in force, so that a command can choose the sandbox.
+	Mode Mode
 	// Output shows more of a running call's output to the user. It is not stored.
 	Output func(text string)
 	// Background outlives the call. It ends when the user stops the thread,
@@ -68,6 +70,13 @@ type Intent struct {
 	Activity string `json:"activity"`
 	// Diff is the unified diff that an Edit would make.
 	Diff string `json:"diff,omitempty"`
+	// Sandboxed promises that a Command can write only the project's ordinary
+	// files, and reach neither the network nor Fanout's own data.
+	Sandboxed bool `json:"sandboxed,omitempty"`
+	// Caution is shown with the request for approval. With Insist, that request
+	// is made in every mode, unless the user has granted these very Targets.
+	Caution string `json:"caution,omitempty"`
+	Insist  bool   `json:"insist,omitempty"`
 }
 
 // Result is the outcome of a call.

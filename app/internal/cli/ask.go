@@ -114,7 +114,7 @@ func prompt(request openRequest) string {
 	request.thread.Requests = []helpers.Request{request.Request}
 	text := request.thread.Doing()[0]
 	if request.Intent != nil {
-		return strings.TrimSpace(text+"\n"+request.Intent.Diff) +
+		return strings.TrimSpace(text+"\n"+request.Intent.Diff+request.Intent.Caution) +
 			"\n[y] allow  [t] allow for this thread and its helpers  [p] always allow in this project  [n REASON] deny"
 	}
 	for i, option := range request.Options {

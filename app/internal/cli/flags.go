@@ -19,7 +19,7 @@ func addSettingFlags(command *cobra.Command, withSpec bool) *settingFlags {
 	chosen, flags := &settingFlags{}, command.Flags()
 	flags.StringVar(&chosen.Model, "model", "", "PROVIDER/MODEL (default: FANOUT_MODEL, or as last chosen)")
 	flags.StringVar((*string)(&chosen.Effort), "effort", "", "low, medium, high, xhigh or max")
-	flags.StringVar((*string)(&chosen.Mode), "mode", "", "plan, default, acceptEdits or bypassPermissions")
+	flags.StringVar((*string)(&chosen.Mode), "mode", "", "plan, default, acceptEdits, auto or bypassPermissions")
 	if withSpec {
 		flags.StringVar(&chosen.Spec, "spec", "", "the spec to implement, such as .embedr/specs/NAME.md")
 	}

@@ -79,7 +79,7 @@ type runFunc = func(context.Context) (tool.Result, error)
 func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (runFunc, error) {
 	env := tool.Env{Project: r.engine.options.Project, Output: func(text string) { r.showOutput(call.ID, text) }}
 	if err := r.update(func(*txn) error {
-		env.Thread, env.Background = r.node.ID, r.node.backgroundContext()
+		env.Thread, env.Mode, env.Background = r.node.ID, r.node.mode(), r.node.backgroundContext()
 		return nil
 	}); err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ var unions = map[string]string{
 	"RowKind":     "user prose reasoning tools started task message sent report question spec notice stopped failed",
 	"CallState":   "asking running done failed denied",
 	"Effect":      "none read fetch edit command",
-	"Mode":        "plan default acceptEdits bypassPermissions",
+	"Mode":        "plan default acceptEdits auto bypassPermissions",
 	"Severity":    "error warning",
 	"CheckStatus": "passed failed not-checked",
 	"Code":        "invalid model busy forbidden failed",
