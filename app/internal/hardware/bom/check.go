@@ -131,7 +131,9 @@ var (
 // dateSuffix follows a date that a workbook holds as a number, since 5025-10-20 may also be a true MPN.
 const dateSuffix = " 00:00"
 
-func isMangled(mpn string) bool { return mangledNumber().MatchString(mpn) }
+func isMangled(mpn string) bool {
+	return strings.ContainsAny(mpn, "+:") && mangledNumber().MatchString(mpn)
+}
 
 // isNonPart reports whether a line is copper, a hole or print, which nobody buys.
 func isNonPart(line Line) bool {

@@ -68,7 +68,7 @@ func evenPunctuation(r rune) rune {
 
 func splitRefs(cell string, shortRanges bool) (refList, error) {
 	cell = strings.Map(evenPunctuation, fold(cell))
-	if strings.ContainsAny(cell, "-~. ー") {
+	if strings.ContainsAny(cell, "-~.ー") || strings.Count(cell, " ") > strings.Count(cell, ", ") {
 		if startsWithDesignator(cell) {
 			cell = strings.ReplaceAll(cell, "ー", "-")
 		}

@@ -3,7 +3,6 @@ package bom
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -155,7 +154,7 @@ func (w *workbook) readIndex() error {
 	err = w.walk("xl/workbook.xml", func(e *element) error {
 		if part := targets[e.attr("id")]; e.is("sheet") && !seen[part] {
 			seen[part] = true
-			w.sheets = append(w.sheets, sheet{name: e.attr("name"), part: part, hidden: !oneOf(e.attr("state"), "", "visible")})
+			w.sheets = append(w.sheets, sheet{name: tidy(e.attr("name")), part: part, hidden: !oneOf(e.attr("state"), "", "visible")})
 		}
 		return nil
 	})
@@ -173,7 +172,7 @@ func (w *workbook) readIndex() error {
 	}
 	var text strings.Builder
 	return w.walk(stringsPart, func(e *element) error {
-		if e.isText() {
+		if isText(e) {
 			text.Write(e.text)
 		} else if e.is("si") {
 			w.strings = append(w.strings, cellText(text.String()))
@@ -186,29 +185,10 @@ func (w *workbook) readIndex() error {
 	})
 }
 
-// element is an XML element that has just ended. It is valid only during the visit.
-type element struct {
-	name   string
-	attrs  []xml.Attr
-	text   []byte
-	parent *element
-}
-
-func (e *element) is(name string) bool { return e != nil && e.name == name }
-
 // isText excludes the readings that Japanese Excel stores beside what was typed.
-func (e *element) isText() bool { return e.is("t") && !e.parent.is("rPh") }
+func isText(e *element) bool { return e.is("t") && !e.parent.is("rPh") }
 
-func (e *element) attr(name string) string {
-	for _, a := range e.attrs {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
-}
-
-// walk visits each element of a part as it ends, so children come before their parent.
+// walk visits the elements of a part.
 func (w *workbook) walk(part string, visit func(*element) error) error {
 	file := w.parts[part]
 	if file == nil {
@@ -219,32 +199,13 @@ func (w *workbook) walk(part string, visit func(*element) error) error {
 		return damaged(err)
 	}
 	defer r.Close()
-	decoder := xml.NewDecoder(r)
-	var stack [64]element
-	for depth := 0; ; {
-		token, err := decoder.RawToken()
-		if errors.Is(err, io.EOF) && depth == 0 {
-			return nil
-		}
-		if err != nil {
-			return damaged(err)
-		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			if depth++; depth == len(stack) {
-				return damaged(fmt.Errorf("%s is nested too deeply", part))
-			}
-			stack[depth] = element{name: token.Name.Local, attrs: token.Attr, text: stack[depth].text[:0], parent: &stack[depth-1]}
-		case xml.CharData:
-			stack[depth].text = append(stack[depth].text, token...)
-		case xml.EndElement:
-			if depth == 0 || !stack[depth].is(token.Name.Local) {
-				return damaged(fmt.Errorf("%s is not well formed", part))
-			}
-			if err := visit(&stack[depth]); err != nil {
-				return err
-			}
-			depth--
-		}
+	var content strings.Builder
+	content.Grow(int(file.UncompressedSize64))
+	if _, err := io.Copy(&content, r); err != nil {
+		return damaged(err)
 	}
+	if err = walkXML(content.String(), visit); errors.Is(err, errMalformed) {
+		return damaged(fmt.Errorf("%s: %w", part, err))
+	}
+	return err
 }

@@ -60,7 +60,7 @@ func (w *workbook) readSheet(part string) ([]row, error) {
 	column, number := -1, 0
 	err := w.walk(part, func(e *element) error {
 		switch {
-		case e.is("v") && e.parent.is("c"), e.isText():
+		case e.is("v") && e.parent.is("c"), isText(e):
 			content, valued = append(content, e.text...), true
 		case e.is("f") && e.parent.is("c"):
 			formula = true
