@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -140,12 +141,13 @@ func (c *CLI) drc(ctx context.Context, b Board, board func() (*layout, error)) (
 func (c *CLI) customRulesLoad(ctx context.Context, p program, l *layout) error {
 	stem := stemOf(l.path)
 	rules := l.files[stem+".kicad_dru"]
-	if !strings.Contains(string(rules), "rule") {
+	if !regexp.MustCompile(`(?m)^[^#\n]*\(\s*rule`).Match(rules) {
 		return nil
 	}
-	const probe = "fanout probe"
+	// The report does not name the rule, so its width is one that nobody would choose.
+	const probe = "5.4321"
 	files := contents{
-		stem + ".kicad_dru": fmt.Appendf(slices.Clone(rules), "\n(rule %q (constraint track_width (min 5mm)))\n", probe),
+		stem + ".kicad_dru": fmt.Appendf(slices.Clone(rules), "\n(rule probe (constraint track_width (min %smm)))\n", probe),
 		stem + ".kicad_pro": marshal(object{"meta": object{"version": 1}, "text_variables": l.project.Variables}),
 		l.path: fmt.Appendf(nil, `(kicad_pcb (version %s) (generator "fanout") %s (segment (start 0 0) (end 9 0) (width 1) (layer "F.Cu")))`,
 			l.root.Value("version"), l.root.Child("layers").Raw()),

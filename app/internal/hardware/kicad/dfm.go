@@ -45,6 +45,8 @@ func (c *CLI) dfm(ctx context.Context, project string, b Board, board func() (*l
 	shorts := 0
 	for _, v := range r.Violations {
 		if slices.Contains(fabRules(), v.Type) {
+			// KiCad's words would send the reader to the board's own settings.
+			v.Description = strings.Replace(v.Description, "board setup constraints", "the fab's", 1)
 			kept = append(kept, v)
 		} else if v.Type == "shorting_items" || v.Type == "tracks_crossing" {
 			shorts++
