@@ -57,10 +57,10 @@ func (l *Library) search(ctx context.Context, disk *files.Disk, project string, 
 	if len(footprints) > 0 && !q.metBy(footprints) && !q.footprints {
 		footprints = nil
 	}
-	if q.metBy(footprints) && !q.metBy(symbols) {
+	if q.metBy(footprints) && (!q.metBy(symbols) || footprints[0].exact && !symbols[0].exact) {
 		symbols = nil
 	}
-	lines := append(q.describeSymbols(symbols, len(footprints) > 0 && footprints[0].exact), q.describeFootprints(footprints)...)
+	lines := append(q.describeSymbols(symbols), q.describeFootprints(footprints)...)
 	if len(lines) == 0 {
 		lines = []string{"Nothing matches. Try the part's family, or fewer words."}
 	}
@@ -98,14 +98,16 @@ func (q query) list(what string, hits []hit, limit int) []string {
 }
 
 // describeSymbols keeps the list short when a name answers the query.
-func (q query) describeSymbols(hits []hit, footprintNamed bool) []string {
+func (q query) describeSymbols(hits []hit) []string {
 	if len(hits) == 0 {
 		return nil
 	}
 	best, limit := hits[0], maxSymbols
 	evident := best.code && (len(hits) == 1 || hits[1].score < best.score)
-	if best.exact || evident || footprintNamed {
+	if best.exact || evident {
 		limit = 5
+	} else if !slices.ContainsFunc(q.terms, func(t term) bool { return t.scoreName(best.key) >= nameStart }) {
+		hits = familiesFirst(hits)
 	}
 	lines := q.list("Symbols (name | description | footprint | datasheet)", hits, limit)
 	if !q.metBy(hits) || !best.exact && !evident && len(hits) > 1 {
@@ -115,6 +117,21 @@ func (q query) describeSymbols(hits []hit, footprintNamed bool) []string {
 		lines = append(lines, "No symbol has exactly this name. A suffix can mean another package or pinout, so confirm in the datasheet.")
 	}
 	return append(lines, best.describePins())
+}
+
+// familiesFirst moves a datasheet's further symbols behind the first of every
+// other, so that one family's packages do not fill the list.
+func familiesFirst(hits []hit) []hit {
+	var first, further []hit
+	seen := map[string]bool{}
+	for _, h := range hits {
+		if h.datasheet != "" && seen[h.datasheet] {
+			further = append(further, h)
+		} else {
+			first, seen[h.datasheet] = append(first, h), true
+		}
+	}
+	return append(first, further...)
 }
 
 func (q query) describeFootprints(hits []hit) []string {

@@ -1,0 +1,213 @@
+package zener
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/zener/pcbtest"
+	"fanout/app/internal/tools/files"
+	"fanout/helpers/tool"
+)
+
+const mainBoard = `Resistor = Module("@stdlib/generics/Resistor.zen")
+Supply = Module("./parts/supply.zen")
+Far = Module("github.com/acme/parts/Far.zen")
+MAKER = "Yageo"
+VCC = Power(name="VCC")
+Resistor(name="R_PU", value="10k", package="0402", mpn="RC0402FR-0710KL", manufacturer=MAKER)
+Supply(name="A", mpn="AP2112K-1.8TRG1")
+Supply(name="B", dnp=True)
+Far(name="RADIO")
+for i in range(4):
+    Resistor(name=f"R_LED{i}", value="1k")
+if DEBUG:
+    Resistor(name="R_DBG", value="1k")
+Resistor(name="R_SET", value=f"{ohms}")
+Board(name="main", layers=2, layout_path="layout/main")
+`
+
+const supply = `mpn = config(str, default="AP2112K-3.3TRG1")
+Component(name="LDO", part=Part(mpn=mpn, manufacturer="Diodes"), properties={"alternatives": [Part(mpn="TLV75533PDBVR", manufacturer="TI")]})
+Component(name="LOGO", skip_bom=True)
+`
+
+// newProject holds main.zen and its module, unless more replaces them.
+func newProject(t *testing.T, more map[string]string) (string, Board) {
+	project, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	for _, set := range []map[string]string{{"main.zen": mainBoard, "parts/supply.zen": supply}, more} {
+		for name, text := range set {
+			must(t, os.MkdirAll(filepath.Dir(filepath.Join(project, name)), 0o755))
+			must(t, os.WriteFile(filepath.Join(project, name), []byte(text), 0o644))
+		}
+	}
+	return project, boardAt(project, filepath.Join(project, "main.zen"))
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func says(t *testing.T, text string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is missing from:\n%s", want, text)
+		}
+	}
+}
+
+func standIn(t *testing.T, script pcbtest.Script) *PCB {
+	return New(Options{Environ: pcbtest.Install(t, script).Environ})
+}
+
+func TestFindListsEachBoardOnce(t *testing.T) {
+	project, _ := newProject(t, map[string]string{
+		"pcb.toml": "[board]\npath = \"main.zen\"\n", "b/pcb.toml": "\ufeff[board]\r\npath = 'top.zen'\r\n", "b/top.zen": "",
+		"broken.zen": "Board(name=", "module.zen": `Layout(name="m", path="l")`, "note.zen": "# Board()\n",
+		"vendor/x.zen": "Board()", ".pcb/x.zen": "Board()", "node_modules/x.zen": "Board()",
+	})
+	for path, want := range map[string]string{"": "b/top.zen broken.zen main.zen module.zen", "b": "b/top.zen", "note.zen": "note.zen", "parts": ""} {
+		boards, err := Find(project, path)
+		must(t, err)
+		var names []string
+		for _, b := range boards {
+			names = append(names, b.Name)
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%q: got %q, want %q", path, got, want)
+		}
+	}
+}
+
+func TestABoardIsBuiltWithItsWholeWorkspace(t *testing.T) {
+	project, _ := newProject(t, map[string]string{"pcb.toml": "[workspace]\n", "b/pcb.toml": "[board]\nname = 'b'\n", "b/top.zen": ""})
+	pcb := pcbtest.Install(t, pcbtest.Script{})
+	opened := filepath.Join(project, "b")
+	check := New(Options{Environ: pcb.Environ}).Check(t.Context(), opened, boardAt(opened, filepath.Join(opened, "top.zen")))
+	if check.Status != design.Passed {
+		t.Errorf("%+v", check)
+	}
+	says(t, strings.Join(pcb.Calls(), "\n"), "build b/top.zen --diagnostics - --offline")
+}
+
+func TestCheckReportsDiagnosticsAndLeavesTheProjectAlone(t *testing.T) {
+	project, b := newProject(t, nil)
+	check := standIn(t, pcbtest.Script{Exit: 1, Diagnostics: `[
+		{"location":"main.zen:6:1-9","kind":null,"severity":"error","body":"P1 is missing","occurrences":2},
+		{"location":"main.zen:7:1","kind":"pin.no_connect","severity":"warning","body":"open","suppressed":true},
+		{"kind":"style.naming","severity":"advice","body":"rename"}]`}).Check(t.Context(), project, b)
+	want := []design.Finding{
+		{Severity: design.Error, Rule: "build", Message: "main.zen:6:1-9: P1 is missing (2 times)", Refs: []string{}},
+		{Severity: design.Warning, Rule: "pin.no_connect", Message: "main.zen:7:1: open", Waived: true, Refs: []string{}},
+	}
+	if check.Status != design.Failed || !reflect.DeepEqual(check.Findings, want) {
+		t.Errorf("%+v", check)
+	}
+	says(t, check.Source+check.Notes[0], "pcb 0.4.34", "style.naming")
+	if _, err := os.Stat(filepath.Join(project, ".pcb")); err == nil {
+		t.Error("pcb wrote into the project")
+	}
+}
+
+func TestABuildThatDidNotRunIsNotChecked(t *testing.T) {
+	project, b := newProject(t, map[string]string{"main.zen": "\nBoard(name=)\n"})
+	for reason, pcb := range map[string]*PCB{
+		"github.com/diodeinc/pcb":  New(Options{}),
+		"main.zen: line 2: syntax": New(Options{}),
+		"toolchain is not cached":  standIn(t, pcbtest.Script{Exit: 1, Stderr: "toolchain is not cached"}),
+		"not in the form":          standIn(t, pcbtest.Script{Stdout: "Built 1 board"}),
+		"editor of the same name":  standIn(t, pcbtest.Script{Version: "PCB version 4.2.2"}),
+	} {
+		if check := pcb.Check(t.Context(), project, b); check.Status != design.NotChecked || !strings.Contains(check.Reason, reason) {
+			t.Errorf("want %q: %+v", reason, check)
+		}
+	}
+}
+
+func TestComponentsComeFromAnOfflineBOM(t *testing.T) {
+	_, b := newProject(t, nil)
+	got, notes, err := standIn(t, pcbtest.Script{BOM: `[
+		{"path":"R_PU.R","designator":"R1","package":"0402","component_type":"Resistor","dnp":true,"LCSC":"C25744","resistance":{"nominal":"10000","unit":"Ohms"}},
+		{"path":"A.LDO","designator":"U1","mpn":"AP2112K-3.3TRG1","manufacturer":"Diodes","alternatives":[{"mpn":"TLV75533PDBVR","manufacturer":"TI"}],"availability":{}}]`}).Components(t.Context(), b)
+	must(t, err)
+	want := []design.Component{
+		{Ref: "R1", Value: "10000 Ohms", Footprint: "0402", Description: "Resistor", LCSC: "C25744", DNP: true},
+		{Ref: "U1", MPN: "AP2112K-3.3TRG1", Manufacturer: "Diodes", Alternates: []string{"TLV75533PDBVR"}},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%+v", got)
+	}
+	says(t, notes[0], "bom --offline")
+	if got, _, err := standIn(t, pcbtest.Script{Exit: 1}).Components(t.Context(), b); err == nil {
+		t.Errorf("a failed build gave %+v", got)
+	}
+}
+
+func TestWithoutPCBTheSourceIsReadAndItsGapsAreNamed(t *testing.T) {
+	_, b := newProject(t, nil)
+	got, notes, err := New(Options{}).Components(t.Context(), b)
+	must(t, err)
+	other := []string{"TLV75533PDBVR"}
+	want := []design.Component{
+		{Ref: "R_PU", Value: "10k", Footprint: "0402", Description: "Resistor", Manufacturer: "Yageo", MPN: "RC0402FR-0710KL"},
+		{Ref: "A.LDO", Manufacturer: "Diodes", MPN: "AP2112K-1.8TRG1", Alternates: other},
+		{Ref: "B.LDO", Manufacturer: "Diodes", MPN: "AP2112K-3.3TRG1", Alternates: other, DNP: true},
+		{Ref: "R_SET", Description: "Resistor"},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%+v", got)
+	}
+	says(t, strings.Join(notes, "\n"), "instance names", "House parts", "RADIO at main.zen:9", "main.zen:11 (its name is an f-string, in a loop)", "R_DBG at main.zen:13", "R_SET at main.zen:14 (value)")
+}
+
+func TestAModuleThatIncludesItselfIsNamed(t *testing.T) {
+	_, b := newProject(t, map[string]string{"parts/supply.zen": `Module("../main.zen")(name="UP")`})
+	_, notes, err := New(Options{}).Components(t.Context(), b)
+	must(t, err)
+	says(t, strings.Join(notes, "\n"), "../main.zen includes itself")
+}
+
+func prepare(t *testing.T, which tool.Tool, project, path string) tool.Action {
+	args, _ := json.Marshal(pathArgs{path})
+	action, err := which.Prepare(t.Context(), tool.Env{Project: project}, args)
+	must(t, err)
+	return action
+}
+
+func TestListComponentsSaysWhatCanBeEdited(t *testing.T) {
+	project, _ := newProject(t, nil)
+	result, err := prepare(t, New(Options{}).Tools(files.New())[0], project, "main.zen").Run(t.Context())
+	must(t, err)
+	says(t, result.Text, "main.zen:6 R_PU Resistor 10k 0402 | Yageo RC0402FR-0710KL | not editable: its manufacturer is the variable MAKER",
+		"main.zen:7 A ./parts/supply.zen | editable", "parts/supply.zen:2 A.LDO Component | Diodes AP2112K-1.8TRG1", "main.zen:14 R_SET Resistor | computed: value | editable")
+}
+
+func TestLayoutIsFoundOnceUpdateLayoutHasMadeIt(t *testing.T) {
+	project, b := newProject(t, nil)
+	pcb := standIn(t, pcbtest.Script{Layout: "layout/main/layout.kicad_pcb"})
+	if _, err := pcb.Layout(t.Context(), b); !errors.Is(err, ErrNoLayout) {
+		t.Fatal(err)
+	}
+	action := prepare(t, pcb.Tools(files.New())[1], project, "main.zen")
+	if line := "pcb layout main.zen --no-open -f json"; action.Effect != tool.Command || action.Subject != line || action.Targets[0] != line {
+		t.Errorf("%+v", action.Intent)
+	}
+	result, err := action.Run(t.Context())
+	must(t, err)
+	says(t, result.Text, "updated layout/main/layout.kicad_pcb")
+	for _, finder := range []*PCB{pcb, New(Options{})} {
+		if got, err := finder.Layout(t.Context(), b); got != filepath.Join(project, "layout/main/layout.kicad_pcb") {
+			t.Errorf("got %q, %v", got, err)
+		}
+	}
+}
