@@ -16,7 +16,10 @@ export class Fanout {
   readonly project = join(this.home, "sensor-node");
   private child: ChildProcess | undefined;
 
-  constructor(private readonly modelUrl: string) {
+  constructor(
+    private readonly modelUrl: string,
+    private readonly distributorHost: string,
+  ) {
     this.write("power.zen", 'Capacitor(name="C_IN", value="10uF")\nRegulator(name="U2", out="3V3")\n');
   }
 
@@ -44,6 +47,8 @@ export class Fanout {
       // Without this, the keyring library looks for the user's session bus at its usual path.
       DBUS_SESSION_BUS_ADDRESS: "disabled:",
       ANTHROPIC_BASE_URL: this.modelUrl,
+      // It needs no key, so it would otherwise be asked at its public address.
+      JLCSEARCH_BASE_URL: `http://${this.distributorHost}`,
       ...variables,
     };
     const child = spawn(binary, args, { env, cwd: this.project });

@@ -8,6 +8,7 @@ export class Screen {
   readonly threads: Locator;
   readonly title: Locator;
   readonly dialog: Locator;
+  readonly panel: Locator;
 
   constructor(private readonly page: Page) {
     this.composer = page.getByRole("textbox", { name: "Message" });
@@ -15,6 +16,7 @@ export class Screen {
     this.threads = page.getByRole("navigation", { name: "Threads" });
     this.title = page.locator("header h1");
     this.dialog = page.getByRole("dialog");
+    this.panel = page.getByRole("complementary", { name: "BOM and Board" });
   }
 
   button(name: string, within: Locator | Page = this.page): Locator {
@@ -45,6 +47,17 @@ export class Screen {
     await this.page.getByRole("button", { name: `${menu}:` }).click();
     await this.page.getByRole("menuitemradio", { name: new RegExp(`^${option}`) }).click();
     await expect(this.button(`${menu}: ${option}`)).toBeVisible();
+  }
+
+  async openPanel(tab: "BOM" | "Board") {
+    await this.button("BOM & Board").click();
+    await this.panel.getByRole("tab", { name: tab }).click();
+  }
+
+  /** Picks from one of the panel's menus. */
+  async pick(menu: "Source" | "Sort by" | "Picture", option: string) {
+    await this.panel.getByRole("button", { name: `${menu}:` }).click();
+    await this.page.getByRole("menuitemradio", { name: new RegExp(`^${option}`) }).click();
   }
 
   /** Runs axe on what is shown, in both themes. */

@@ -1,10 +1,12 @@
 import { test as base, expect } from "@playwright/test";
+import { Distributor } from "./distributor";
 import { Fanout } from "./fanout";
 import { Model } from "./model";
 import { Screen } from "./screen";
 
 interface Fixtures {
   model: Model;
+  distributor: Distributor;
   fanout: Fanout;
   /** The window, before anything is loaded into it. */
   ui: Screen;
@@ -19,8 +21,14 @@ export const test = base.extend<Fixtures>({
     await use(model);
     model.stop();
   },
-  fanout: async ({ model }, use) => {
-    const fanout = new Fanout(model.url);
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  distributor: async ({}, use) => {
+    const distributor = await new Distributor().start();
+    await use(distributor);
+    distributor.stop();
+  },
+  fanout: async ({ model, distributor }, use) => {
+    const fanout = new Fanout(model.url, distributor.host);
     await use(fanout);
     await fanout.remove();
   },

@@ -1,6 +1,11 @@
 // Generated from the Go types by `make generate`. Do not edit.
 
 export interface Routes {
+  inventory: { in: Empty; out: Inventory };
+  bom: { in: BOMRequest; out: BOMResponse };
+  exportBom: { in: ExportRequest; out: Path };
+  check: { in: Path; out: Checks };
+  pictures: { in: PicturesRequest; out: PicturesResponse };
   wait: { in: Tick; out: Tick };
   sync: { in: SyncRequest; out: SyncResponse };
   rows: { in: RowsRequest; out: RowsResponse };
@@ -13,6 +18,7 @@ export interface Routes {
   answer: { in: AnswerRequest; out: Empty };
   stop: { in: StopRequest; out: Empty };
   resume: { in: ThreadRequest; out: Empty };
+  compact: { in: ThreadRequest; out: Empty };
   spec: { in: SpecRequest; out: TextResponse };
   implement: { in: SpecRequest; out: Empty };
   connect: { in: ConnectRequest; out: Empty };
@@ -23,6 +29,14 @@ export interface Routes {
   pick: { in: Empty; out: Folder };
   folders: { in: Folder; out: Listing };
   openUrl: { in: URLRequest; out: Empty };
+}
+
+export interface Alternate {
+  mpn: string;
+  manufacturer: string;
+  source: string;
+  note: string;
+  offer: Offer | null;
 }
 
 export interface Answer {
@@ -58,6 +72,43 @@ export interface Ask {
   options?: string[];
 }
 
+export interface BOMLine {
+  refs: string[];
+  listed: number;
+  placed: number;
+  value: string;
+  footprint: string;
+  manufacturer: string;
+  mpn: string;
+  lcsc: string;
+  description: string;
+  notFitted: string[];
+  alternates: string[];
+  row: number;
+}
+
+export interface BOMListing {
+  lines: BOMLine[];
+  listed: number;
+  placed: number;
+  findings: Finding[];
+  source: string;
+  path: string;
+  notes: string[];
+  partial: boolean;
+}
+
+export interface BOMRequest {
+  path: string;
+  terms: Terms;
+  ask?: boolean;
+}
+
+export interface BOMResponse {
+  bom: BOMListing;
+  quote: Quote;
+}
+
 export interface Call {
   id: string;
   label: string;
@@ -79,6 +130,22 @@ export interface Changes {
   effort?: string;
   mode?: Mode;
   spec?: string;
+}
+
+export interface Check {
+  board: string;
+  name: string;
+  status: CheckStatus;
+  reason: string;
+  source: string;
+  notes: string[];
+  findings: Finding[];
+}
+
+export type CheckStatus = "passed" | "failed" | "not-checked";
+
+export interface Checks {
+  checks: Check[];
 }
 
 export type Code = "invalid" | "model" | "busy" | "forbidden" | "failed";
@@ -105,9 +172,37 @@ export interface DetailRequest {
   call: string;
 }
 
+export interface Distributor {
+  name: string;
+  host: string;
+  ready: boolean;
+  fix: string;
+}
+
 export type Effect = "none" | "read" | "fetch" | "edit" | "command";
 
 export type Empty = Record<string, never>;
+
+export interface ExportRequest {
+  path: string;
+  terms: Terms;
+  format: string;
+  layout: string;
+}
+
+export interface Finding {
+  severity: Severity;
+  rule: string;
+  message: string;
+  waived: boolean;
+  refs: string[];
+  at?: Place;
+}
+
+export interface Flag {
+  kind: string;
+  message: string;
+}
 
 export interface Folder {
   dir: string;
@@ -137,6 +232,15 @@ export interface Intent {
   subject: string;
   activity: string;
   diff?: string;
+  sandboxed?: boolean;
+  caution?: string;
+  insist?: boolean;
+}
+
+export interface Inventory {
+  boards: string[];
+  boms: string[];
+  distributors: Distributor[];
 }
 
 export interface Listing {
@@ -152,7 +256,7 @@ export interface Live {
   callId: string;
 }
 
-export type Mode = "plan" | "default" | "acceptEdits" | "bypassPermissions";
+export type Mode = "plan" | "default" | "acceptEdits" | "auto" | "bypassPermissions";
 
 export interface ModelInfo {
   id: string;
@@ -166,6 +270,20 @@ export interface NewRequest {
   changes: Changes;
 }
 
+export interface Offer {
+  distributor: string;
+  sku: string;
+  mpn: string;
+  manufacturer: string;
+  stock: number | null;
+  order: number;
+  unitPrice: string;
+  total: string;
+  currency: string;
+  url: string;
+  at: number;
+}
+
 export interface OpenRequest {
   dir?: string;
   demo?: boolean;
@@ -177,6 +295,37 @@ export interface Outcome {
   reason?: string;
   millis: number;
   costUsd: number | null;
+}
+
+export interface Path {
+  path: string;
+}
+
+export interface Picture {
+  view: string;
+  sheet: string;
+  title: string;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  mirrored: boolean;
+}
+
+export interface PicturesRequest {
+  path: string;
+  index: number;
+}
+
+export interface PicturesResponse {
+  pictures: Picture[];
+  url: string;
+}
+
+export interface Place {
+  sheet: string;
+  x: number;
+  y: number;
 }
 
 export interface PlanRequest {
@@ -205,6 +354,36 @@ export interface Provider {
 
 export interface ProviderRequest {
   provider: string;
+}
+
+export interface Quote {
+  terms: Terms;
+  lines: QuoteLine[];
+  totals: Total[];
+  unknown: number;
+  problems: string[];
+  notes: string[];
+  sources: QuoteSource[];
+}
+
+export interface QuoteLine {
+  mpn: string;
+  need: number;
+  sharedWith: number | null;
+  best: Offer | null;
+  offers: Offer[];
+  lifecycle: string;
+  flags: Flag[];
+  alternates: Alternate[];
+}
+
+export interface QuoteSource {
+  name: string;
+  asked: number;
+  answered: number;
+  oldest: number;
+  newest: number;
+  note: string;
 }
 
 export interface Retry {
@@ -254,6 +433,8 @@ export interface SetupRequest {
   command: string;
 }
 
+export type Severity = "error" | "warning";
+
 export interface Skipped {
   file: string;
   reason: string;
@@ -289,6 +470,12 @@ export interface SyncResponse {
   app?: AppState;
   threads: Thread[];
   timeline?: Timeline;
+}
+
+export interface Terms {
+  boards: number;
+  sparesPercent: number;
+  lowStock: number;
 }
 
 export interface TextResponse {
@@ -336,6 +523,12 @@ export interface Timeline {
   rows: Row[];
   cursor: number;
   live: Live;
+}
+
+export interface Total {
+  currency: string;
+  amount: string;
+  perBoard: string;
 }
 
 export interface URLRequest {

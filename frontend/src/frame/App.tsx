@@ -1,6 +1,7 @@
 import { Tooltip } from "radix-ui";
 import type { AppState } from "../api/types.gen";
 import { Composer } from "../composer/Composer";
+import { PanelSlot, PanelToggle } from "../panel/PanelSlot";
 import { Sidebar } from "../sidebar/Sidebar";
 import { useStore, useThread } from "../store/store";
 import { Timeline } from "../timeline/Timeline";
@@ -38,7 +39,10 @@ function Screen({ app }: { app: AppState }) {
   return (
     <div className="frame" key={app.project.dir}>
       <Sidebar app={app} project={app.project} />
-      <Conversation app={app} />
+      <div className="workspace">
+        <Conversation app={app} />
+        <PanelSlot project={app.project.dir} />
+      </div>
     </div>
   );
 }
@@ -50,6 +54,11 @@ function Conversation({ app }: { app: AppState }) {
     <main className="pane">
       {!firstRun && <Header thread={thread} />}
       <Banners app={app} />
+      {firstRun && (
+        <header className="header" data-bare>
+          <PanelToggle />
+        </header>
+      )}
       {firstRun ? (
         <FirstRun app={app} />
       ) : (

@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import type { Thread } from "../api/types.gen";
+import { PanelToggle } from "../panel/PanelSlot";
 import { select, useHelpers, useThread } from "../store/store";
 import { statusWords, titleOf, typeOf } from "../store/threads";
 import { SpecChip } from "../timeline/Spec";
@@ -32,6 +33,7 @@ export function Header({ thread }: { thread: Thread | undefined }) {
       )}
       {thread?.spec && <SpecChip path={thread.spec} short />}
       {thread && <Meter thread={thread} />}
+      <PanelToggle />
     </header>
   );
 }

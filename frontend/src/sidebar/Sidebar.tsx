@@ -3,13 +3,15 @@ import type { AppState, ProjectInfo } from "../api/types.gen";
 import { startThread } from "../composer/focus";
 import { newThreadKeys } from "../frame/window";
 import { show, useStore } from "../store/store";
+import { type Pane, Resizer, useWidth } from "../ui/Resizer";
 import { ProjectMenu } from "./ProjectMenu";
-import { Resizer, useSidebarWidth } from "./Resizer";
 import { ThreadList } from "./ThreadList";
 import "./sidebar.css";
 
+const pane: Pane = { name: "Sidebar", side: "left", narrowest: 200, usual: 250, widest: 420 };
+
 export function Sidebar({ app, project }: { app: AppState; project: ProjectInfo }) {
-  const [width, setWidth] = useSidebarWidth();
+  const [width, setWidth] = useWidth(pane);
   const composing = useStore((state) => !state.selected);
   const { types, skipped } = app.catalog;
   return (
@@ -39,7 +41,7 @@ export function Sidebar({ app, project }: { app: AppState; project: ProjectInfo 
           <span className="clip">Settings</span>
         </button>
       </div>
-      <Resizer width={width} onResize={setWidth} />
+      <Resizer pane={pane} width={width} onResize={setWidth} />
     </aside>
   );
 }

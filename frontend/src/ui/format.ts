@@ -27,8 +27,23 @@ export function tokens(count: number): string {
   return compact.format(count);
 }
 
+const grouped = new Intl.NumberFormat("en");
+
+export function whole(count: number): string {
+  return grouped.format(count);
+}
+
+const timeOfDay = new Intl.DateTimeFormat("en-GB", { hour: "2-digit", minute: "2-digit" });
+const day = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", year: "numeric" });
+
+/** A time of day, with its date unless that is today. */
+export function clock(at: number, now = Date.now()): string {
+  const today = new Date(at).toDateString() === new Date(now).toDateString();
+  return today ? timeOfDay.format(at) : `${day.format(at)}, ${timeOfDay.format(at)}`;
+}
+
 export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** What goes before an item of a list in prose: "Faraday, Hopper and Lovelace". */
@@ -41,7 +56,7 @@ export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
-/** Fanout's errors start in lower case when they are also written for a terminal. */
+/** Fanout's errors start in lower case when they are also written for a terminal. Names keep their case. */
 export function sentence(text: string): string {
-  return text.replace(/^[a-z]+(?=[ ,])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  return text.replace(/^(?!jlcsearch|pcb )[a-z]+(?=[ ,])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }

@@ -1,0 +1,112 @@
+import { ImageOff, Layers } from "lucide-react";
+import { type ReactNode, useCallback, useState } from "react";
+import { call } from "../api/client";
+import type { Finding, Picture } from "../api/types.gen";
+import { Picker } from "../panel/Picker";
+import { Blank, Waiting } from "../panel/pieces";
+import { useFresh } from "../panel/useFresh";
+import { useLoad } from "../ui/useLoad";
+import { Checks } from "./Checks";
+import { type Target, Viewer } from "./Viewer";
+import { pictureFor } from "./view";
+
+/** Until a picture is chosen, it is the top of the board if there is one. */
+async function loadPicture(path: string, chosen: number | undefined, run: number) {
+  const first = await call("pictures", { path, index: chosen ?? 0 });
+  const index =
+    chosen ??
+    Math.max(
+      0,
+      first.pictures.findIndex(({ view }) => view === "top"),
+    );
+  const { pictures, url } = index === (chosen ?? 0) ? first : await call("pictures", { path, index });
+  const image = new Image();
+  await new Promise((resolve, reject) => {
+    image.onload = resolve;
+    image.onerror = () => reject(new Error("KiCad’s drawing could not be read."));
+    image.src = url;
+  });
+  return { pictures, image, index, run };
+}
+
+const pictureOption = ({ title, view, sheet }: Picture, index: number) => ({
+  value: String(index),
+  label: title,
+  hint: view === "schematic" ? `Schematic ${sheet}` : "Layout",
+});
+
+export function Board({ path, picker }: { path: string; picker: ReactNode }) {
+  const [chosen, choose] = useState<number>();
+  const [run, setRun] = useState(0);
+  const [target, setTarget] = useState<Target>();
+  const drawing = useLoad(useCallback(() => loadPicture(path, chosen, run), [path, chosen, run]));
+  const checking = useFresh(
+    useCallback(async () => ({ at: Date.now(), run, ...(await call("check", { path })) }), [path, run]),
+    false,
+  );
+
+  const pictures = drawing.value?.pictures ?? [];
+  const index = chosen ?? drawing.value?.index ?? 0;
+  const picture = pictures[index];
+  const loaded = drawing.value?.index === index ? drawing.value : undefined;
+  const find = ({ at }: Finding) => (at ? pictureFor(at, pictures, index) : -1);
+  const locator = {
+    marked: target?.finding,
+    canShow: (finding: Finding) => find(finding) >= 0,
+    show: (finding: Finding) => {
+      if (find(finding) !== index) choose(find(finding));
+      setTarget({ finding });
+    },
+  };
+
+  function runAgain() {
+    setTarget(undefined);
+    // The picture that failed may be of a sheet that is gone.
+    if (drawing.error) choose(undefined);
+    setRun(run + 1);
+  }
+
+  return (
+    <>
+      <div className="bench-bar">
+        {picker}
+        {picture && (
+          <Picker
+            name="Picture"
+            icon={<Layers />}
+            options={pictures.map(pictureOption)}
+            value={String(index)}
+            onChange={(value) => choose(Number(value))}
+          />
+        )}
+      </div>
+      <div className="board">
+        <div className="stage" data-blank={drawing.error && ""}>
+          {drawing.error ? (
+            <Blank
+              icon={<ImageOff />}
+              title={/\.zen$/i.test(path) ? "No layout to show for this Zener board" : "No pictures of this board"}
+              error={drawing.error}
+            />
+          ) : loaded && picture ? (
+            <Viewer
+              key={index}
+              image={loaded.image}
+              picture={picture}
+              target={target && find(target.finding) === index ? target : undefined}
+            />
+          ) : (
+            <Waiting>Drawing the board…</Waiting>
+          )}
+        </div>
+        <Checks
+          result={checking.value}
+          error={checking.error}
+          running={checking.outdated}
+          locator={locator}
+          onRun={runAgain}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,118 @@
+import { Minus, Plus, Scan } from "lucide-react";
+import { type KeyboardEvent, type PointerEvent, useEffect, useRef, useState } from "react";
+import type { Finding, Picture } from "../api/types.gen";
+import { IconButton } from "../panel/pieces";
+import { levelOf } from "../panel/rules";
+import { useSize } from "../ui/useSize";
+import { Drawing } from "./Drawing";
+import { closeUp, fitted, layout, type Point, panned, pointOf, type View, zoomed } from "./view";
+
+/** A wish to see a finding. Each click makes a new one, so that a second click goes back there. */
+export interface Target {
+  finding: Finding;
+}
+
+interface Props {
+  image: HTMLImageElement;
+  picture: Picture;
+  target: Target | undefined;
+}
+
+const middle = { x: 0, y: 0 };
+const step = 1.6;
+const keyZooms: Record<string, number> = { "+": step, "=": step, "-": 1 / step, "0": 0 };
+const keyPans: Record<string, Point> = {
+  ArrowLeft: { x: 60, y: 0 },
+  ArrowRight: { x: -60, y: 0 },
+  ArrowUp: { x: 0, y: 60 },
+  ArrowDown: { x: 0, y: -60 },
+};
+
+export function Viewer({ image, picture, target }: Props) {
+  const surface = useRef<HTMLDivElement>(null);
+  const stage = useSize(surface);
+  const [view, setView] = useState<View>(() => fitted(picture));
+  const [reached, setReached] = useState<Target>();
+  const grip = useRef(middle);
+  const mark = target?.finding.at && pointOf(target.finding.at, picture);
+  if (mark && target !== reached && stage.width > 0) {
+    setReached(target);
+    setView(closeUp(mark, picture, stage));
+  }
+
+  const zoom = (factor: number) => setView((last) => zoomed(last, factor, middle, picture, stage));
+  const pan = (by: Point) => setView((last) => panned(last, by, picture, stage));
+
+  useEffect(() => {
+    const element = surface.current;
+    if (!element) return;
+    const onWheel = (event: WheelEvent) => {
+      event.preventDefault();
+      const { left, top, width, height } = element.getBoundingClientRect();
+      const about = { x: event.clientX - left - width / 2, y: event.clientY - top - height / 2 };
+      // A pinch comes as a wheel with Ctrl, in much smaller steps.
+      const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1);
+      const factor = Math.exp(-Math.max(-200, Math.min(200, pixels)) / 320);
+      setView((last) => zoomed(last, factor, about, picture, stage));
+    };
+    // React's own wheel listener is passive, so it could not keep the page from zooming.
+    element.addEventListener("wheel", onWheel, { passive: false });
+    return () => element.removeEventListener("wheel", onWheel);
+  }, [picture, stage]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const [factor, by] = [keyZooms[event.key], keyPans[event.key]];
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (factor !== undefined) zoom(factor);
+    else if (by) pan(by);
+    else return;
+    event.preventDefault();
+  }
+
+  function onPointer({ type, currentTarget, pointerId, clientX: x, clientY: y, button }: PointerEvent) {
+    if (type === "pointerdown" && button < 2) currentTarget.setPointerCapture(pointerId);
+    else if (currentTarget.hasPointerCapture(pointerId)) pan({ x: x - grip.current.x, y: y - grip.current.y });
+    grip.current = { x, y };
+  }
+
+  const { left, top, scale } = layout(view, picture, stage);
+  return (
+    <>
+      <div
+        ref={surface}
+        className="surface"
+        data-view={picture.view}
+        role="application"
+        aria-label={`${picture.title}. Arrow keys move, plus and minus zoom, 0 fits.`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it is worked by the keyboard
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onPointerDown={onPointer}
+        onPointerMove={onPointer}
+      >
+        {stage.width > 0 && <Drawing image={image} picture={picture} view={view} stage={stage} />}
+        {mark && (
+          <span
+            className="marker"
+            role="img"
+            aria-label={`Marked: ${target.finding.message}`}
+            data-level={levelOf(target.finding)}
+            style={{ left: left + mark.x * scale, top: top + mark.y * scale }}
+          />
+        )}
+      </div>
+      <div className="zoom">
+        <IconButton label="Zoom out" onClick={() => zoom(1 / step)}>
+          <Minus />
+        </IconButton>
+        <output aria-label="Zoom">{view.zoom.toFixed(view.zoom < 10 ? 1 : 0)}×</output>
+        <IconButton label="Zoom in" onClick={() => zoom(step)}>
+          <Plus />
+        </IconButton>
+        <IconButton label="Fit" onClick={() => setView(fitted(picture))}>
+          <Scan />
+        </IconButton>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import { CircleX, Info, TriangleAlert } from "lucide-react";
+import { type ReactNode, useCallback, useRef, useState } from "react";
+import { call } from "../api/client";
+import type { BOMListing, Distributor } from "../api/types.gen";
+import { Findings } from "../panel/Findings";
+import { Blank, Disclosure, Notes, Waiting } from "../panel/pieces";
+import { levelOf, tally } from "../panel/rules";
+import { useFresh } from "../panel/useFresh";
+import { Failure } from "../ui/Failure";
+import { plural } from "../ui/format";
+import { useAction } from "../ui/useAction";
+import { Distributors, GetPrices } from "./Distributors";
+import { ExportBar } from "./ExportBar";
+import { isPriced } from "./items";
+import { Lines } from "./Lines";
+import { TermFields, useTerms } from "./Terms";
+import { Totals } from "./Totals";
+
+interface Props {
+  project: string;
+  path: string;
+  distributors: Distributor[];
+  shown: boolean;
+  picker: ReactNode;
+}
+
+export function Bom({ project, path, distributors, shown, picker }: Props) {
+  const [terms, setTerms] = useTerms(project);
+  const load = useCallback(() => call("bom", { path, terms }), [path, terms]);
+  const { value, error, outdated, reload } = useFresh(load, shown);
+  const asking = useAction();
+  // A reload contacts nobody, so it cannot tell again what went wrong in asking.
+  const [problems, setProblems] = useState<string[]>([]);
+  const scroller = useRef<HTMLDivElement>(null);
+
+  const ask = () =>
+    asking.run(async () => {
+      setProblems([]);
+      setProblems((await call("bom", { path, terms, ask: true })).quote.problems);
+      reload();
+    });
+
+  return (
+    <>
+      <ExportBar path={path} terms={terms} disabled={!value}>
+        {picker}
+      </ExportBar>
+      <div className="bom" ref={scroller} aria-busy={outdated}>
+        {(value || error) && (
+          <div className="bom-head">
+            {value && <Totals bom={value.bom} quote={value.quote} />}
+            <div className="bom-controls">
+              <TermFields terms={terms} onChange={setTerms} />
+              {value && (
+                <GetPrices distributors={distributors} again={isPriced(value.quote)} busy={asking.busy} onAsk={ask} />
+              )}
+            </div>
+            <Failure error={asking.error} />
+            {[...new Set([...problems, ...(value?.quote.problems ?? [])])].map((message) => (
+              <Failure key={message} error={{ message }} />
+            ))}
+          </div>
+        )}
+        {error && <Blank title="This BOM could not be read" error={error} onRetry={reload} />}
+        {!value && !error && <Waiting>Reading the BOM…</Waiting>}
+        {value && (
+          <>
+            <Distributors distributors={distributors} sources={value.quote.sources} />
+            {isPriced(value.quote) && <Caveats notes={value.quote.notes} />}
+            <BomChecks bom={value.bom} />
+            <Lines response={value} scroller={scroller} />
+          </>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Caveats({ notes }: { notes: string[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <Disclosure
+      className="band"
+      summary={
+        <>
+          <Info className="amber" />
+          Limits of this quote <span className="band-aside clip">{plural(notes.length, "note")}</span>
+        </>
+      }
+    >
+      <Notes notes={notes} />
+    </Disclosure>
+  );
+}
+
+function BomChecks({ bom: { findings, notes, source } }: { bom: BOMListing }) {
+  const levels = findings.map(levelOf);
+  const mild = levels.includes("warning") ? <TriangleAlert className="amber" /> : <Info className="muted" />;
+  const counts = [tally(findings) || "No findings", notes.length > 0 && plural(notes.length, "note")];
+  return (
+    <Disclosure
+      className="band"
+      summary={
+        <>
+          {levels.includes("error") ? <CircleX className="red" /> : mild}
+          BOM checks <span className="band-aside clip">{counts.filter(Boolean).join(" · ")}</span>
+        </>
+      }
+    >
+      <Findings findings={findings} />
+      <Notes notes={[...notes, `Read: ${source}`]} />
+    </Disclosure>
+  );
+}

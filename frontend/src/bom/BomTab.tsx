@@ -1,0 +1,76 @@
+import { FileSpreadsheet, Pencil } from "lucide-react";
+import { DropdownMenu as Menu } from "radix-ui";
+import { useState } from "react";
+import type { Inventory } from "../api/types.gen";
+import { fileOption, Picker } from "../panel/Picker";
+import { Blank } from "../panel/pieces";
+import { useKept } from "../panel/state";
+import { Bom } from "./Bom";
+import "./bom.css";
+import "./lines.css";
+
+export function BomTab({ project, inventory, shown }: { project: string; inventory: Inventory; shown: boolean }) {
+  const [chosen, choose] = useKept(project, "bom");
+  const [typing, setTyping] = useState(false);
+  // Held, so that a file that appears later, such as an export, does not take its place.
+  const [first, setFirst] = useState("");
+  if (!inventory.boms.includes(first) && first !== (inventory.boms[0] ?? "")) setFirst(inventory.boms[0] ?? "");
+  const path = chosen || first;
+
+  if (!path || typing) {
+    return (
+      <Blank icon={<FileSpreadsheet />} title={typing ? "Open a BOM" : "No BOM found in this project"}>
+        <p>Give the path of a CSV, TSV or xlsx file, a KiCad schematic or a Zener board.</p>
+        <PathForm
+          onOpen={(next) => {
+            choose(next);
+            setTyping(false);
+          }}
+        />
+        {typing && (
+          <button type="button" className="button quiet" onClick={() => setTyping(false)}>
+            Cancel
+          </button>
+        )}
+      </Blank>
+    );
+  }
+  const paths = inventory.boms.includes(path) ? inventory.boms : [...inventory.boms, path];
+  const picker = (
+    <Picker name="Source" icon={<FileSpreadsheet />} options={paths.map(fileOption)} value={path} onChange={choose}>
+      <Menu.Separator className="menu-rule" />
+      <Menu.Item className="menu-item" onSelect={() => setTyping(true)}>
+        <Pencil />
+        Type a path…
+      </Menu.Item>
+    </Picker>
+  );
+  return (
+    <Bom key={path} project={project} path={path} distributors={inventory.distributors} shown={shown} picker={picker} />
+  );
+}
+
+function PathForm({ onOpen }: { onOpen: (path: string) => void }) {
+  const [path, setPath] = useState("");
+  return (
+    <form
+      className="inline-form path-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onOpen(path.trim());
+      }}
+    >
+      <input
+        className="field mono"
+        aria-label="Path of the BOM"
+        placeholder="hardware/parts.csv"
+        spellCheck={false}
+        value={path}
+        onChange={(event) => setPath(event.target.value)}
+      />
+      <button type="submit" className="button tall" disabled={!path.trim()}>
+        Open
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,80 @@
+import { RefreshCw, Store, Tag } from "lucide-react";
+import { useId } from "react";
+import type { Distributor, QuoteSource } from "../api/types.gen";
+import { Disclosure, Notes } from "../panel/pieces";
+import { clock, plural, separator, whole } from "../ui/format";
+
+interface Props {
+  distributors: Distributor[];
+  again: boolean;
+  busy: boolean;
+  onAsk: () => void;
+}
+
+function consequence(ready: Distributor[]): string {
+  if (ready.length === 0) return "No distributor is set up. See Distributors, below.";
+  const hosts = ready.map(({ host }) => host).filter(Boolean);
+  if (hosts.length === 0) return "Contacts nobody.";
+  return `Sends part numbers to ${hosts.map((host, index) => separator(index, hosts.length) + host).join("")}`;
+}
+
+export function GetPrices({ distributors, again, busy, onAsk }: Props) {
+  const ready = distributors.filter((distributor) => distributor.ready);
+  const id = useId();
+  return (
+    <div className="get-prices">
+      <button
+        type="button"
+        className={again || busy ? "button" : "button primary"}
+        disabled={ready.length === 0}
+        aria-disabled={busy}
+        aria-describedby={id}
+        onClick={onAsk}
+      >
+        {again ? <RefreshCw /> : <Tag />}
+        {busy ? <span className="glow">Asking…</span> : "Get prices"}
+      </button>
+      <p id={id} className="note">
+        {consequence(ready)}
+      </p>
+    </div>
+  );
+}
+
+export function Distributors({ distributors, sources }: { distributors: Distributor[]; sources: QuoteSource[] }) {
+  const ready = distributors.filter((distributor) => distributor.ready).map(({ name }) => name);
+  const others = distributors.length - ready.length;
+  return (
+    <Disclosure
+      className="band"
+      summary={
+        <>
+          <Store className="muted" />
+          Distributors{" "}
+          <span className="band-aside clip">
+            {[ready.join(", "), others > 0 && `${others} not set up`].filter(Boolean).join(" · ")}
+          </span>
+        </>
+      }
+    >
+      {distributors.map(({ name, host, ready, fix }) => {
+        const source = sources.find((each) => each.name === name);
+        const answers = source?.newest
+          ? `Answered for ${whole(source.answered)} of ${plural(source.asked, "part")}, last at ${clock(source.newest)}.`
+          : "";
+        return (
+          <div key={name} className="distributor">
+            <p>
+              {name} <code className="clip muted">{host}</code>{" "}
+              <span className={ready ? "chip green" : "chip"}>{ready ? "Ready" : "Not set up"}</span>
+            </p>
+            <Notes notes={(ready ? [answers, source?.note ?? ""] : [fix]).filter(Boolean)} />
+          </div>
+        );
+      })}
+      {others > 0 && (
+        <p className="note">Fanout reads these variables from its environment, so restart it after setting one.</p>
+      )}
+    </Disclosure>
+  );
+}

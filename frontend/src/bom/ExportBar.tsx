@@ -1,0 +1,74 @@
+import { Check, ChevronDown, Download, X } from "lucide-react";
+import { DropdownMenu as Menu } from "radix-ui";
+import { type ReactNode, useState } from "react";
+import { call } from "../api/client";
+import type { Terms } from "../api/types.gen";
+import { IconButton } from "../panel/pieces";
+import { Failure } from "../ui/Failure";
+import { useAction } from "../ui/useAction";
+
+const kinds = [
+  { label: "CSV", hint: "The order, with any prices", format: "csv", layout: "" },
+  { label: "Excel (xlsx)", hint: "The same, as a workbook", format: "xlsx", layout: "" },
+  { label: "JLCPCB", hint: "The columns for assembly, as CSV", format: "csv", layout: "jlcpcb" },
+];
+
+interface Props {
+  path: string;
+  terms: Terms;
+  disabled: boolean;
+  /** What stands at the start of the bar. */
+  children: ReactNode;
+}
+
+export function ExportBar({ path, terms, disabled, children }: Props) {
+  const { run, busy, error } = useAction();
+  const [written, setWritten] = useState("");
+  const write = (format: string, layout: string) =>
+    run(async () => {
+      setWritten("");
+      setWritten((await call("exportBom", { path, terms, format, layout })).path);
+    });
+  return (
+    <>
+      <div className="bench-bar">
+        {children}
+        <Menu.Root modal={false}>
+          <Menu.Trigger className="choice export" disabled={disabled}>
+            <Download />
+            {busy ? "Exporting…" : "Export"}
+            <ChevronDown className="choice-chevron" />
+          </Menu.Trigger>
+          <Menu.Portal>
+            <Menu.Content className="menu" align="end" sideOffset={4} collisionPadding={12}>
+              <Menu.Label className="menu-label">Save beside the source</Menu.Label>
+              {kinds.map(({ label, hint, format, layout }) => (
+                <Menu.Item key={label} className="menu-item" onSelect={() => write(format, layout)}>
+                  <span className="menu-text">
+                    {label} <small>{hint}</small>
+                  </span>
+                </Menu.Item>
+              ))}
+            </Menu.Content>
+          </Menu.Portal>
+        </Menu.Root>
+      </div>
+      {error && (
+        <div className="exported">
+          <Failure error={error} />
+        </div>
+      )}
+      {written && (
+        <div className="exported">
+          <Check className="green" />
+          <p role="status">
+            Saved <code>{written}</code>
+          </p>
+          <IconButton label="Dismiss" onClick={() => setWritten("")}>
+            <X />
+          </IconButton>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import type { ReactNode } from "react";
+import { clock, whole } from "../ui/format";
+import type { ColumnName, Item } from "./items";
+import { money } from "./money";
+
+interface Props {
+  item: Item;
+  priced: boolean;
+  /** The table's columns, or null for the compact list. */
+  cells: ColumnName[] | null;
+  onToggle: () => void;
+  /** The details, while they are open. */
+  children: ReactNode;
+}
+
+const unknown = (what = "unknown") => <span className="muted">{what}</span>;
+
+export function LineRow({ item, priced, cells, onToggle, children }: Props) {
+  const open = Boolean(children);
+  const { name, line } = item;
+  const title = (
+    <button type="button" className="part-name clip" aria-expanded={open}>
+      {name ? (
+        <code>{name}</code>
+      ) : cells ? (
+        unknown("No MPN")
+      ) : (
+        <>
+          {line.value} {unknown("No MPN")}
+        </>
+      )}
+    </button>
+  );
+  return (
+    <>
+      {/* The button's click, by pointer or by key, bubbles up to the row. */}
+      <tr className="part" data-dnp={item.dnp || undefined} data-open={open || undefined} onClick={onToggle}>
+        {cells ? (
+          cells.map((column) => (
+            <td key={column} data-column={column}>
+              {column === "part" ? <Heading item={item}>{title}</Heading> : cell(item, column)}
+            </td>
+          ))
+        ) : (
+          <>
+            <td>
+              <Heading item={item}>{title}</Heading>
+              <p className="part-sub">
+                <span className="clip">
+                  {[line.refs.join(", "), name && line.value !== name && line.value].filter(Boolean).join(" · ")}
+                </span>
+                {priced && !item.dnp && <span>&nbsp;· need {whole(item.quote.need)}</span>}
+              </p>
+            </td>
+            <td data-column="total">{!item.dnp && <Figures item={item} priced={priced} />}</td>
+          </>
+        )}
+      </tr>
+      {children}
+    </>
+  );
+}
+
+function Heading({ item: { marks, dnp, line }, children }: { item: Item; children: ReactNode }) {
+  const chips = new Map(marks.filter((mark) => mark.label).map((mark) => [mark.label, mark.tone]));
+  return (
+    <div className="part-head">
+      {children}
+      {dnp && <span className="chip">DNP</span>}
+      {!dnp && line.listed > line.placed && <span className="chip">{line.listed - line.placed} DNP</span>}
+      {[...chips].map(([label, tone]) => (
+        <span key={label} className={`chip ${tone}`}>
+          {label}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+function Figures({ item, priced }: { item: Item; priced: boolean }) {
+  const { best, need } = item.quote;
+  if (!priced) {
+    return (
+      <p>
+        <span className="muted">need</span> {whole(need)}
+      </p>
+    );
+  }
+  return (
+    <>
+      <p>{best?.total ? cell(item, "total") : unknown("Price unknown")}</p>
+      {best && <p className="note">{best.stock === null ? "Stock unknown" : `${whole(best.stock)} in stock`}</p>}
+    </>
+  );
+}
+
+function cell({ line, quote: { best, need }, dnp, boughtWith }: Item, column: ColumnName): ReactNode {
+  if (column === "refs") return line.refs.join(", ");
+  if (column === "value") return line.value;
+  if (dnp) return "–";
+  if (column === "need") return whole(need);
+  if (!best) return unknown(column === "total" || column === "stock" ? "unknown" : "–");
+  if (boughtWith && (column === "order" || column === "total")) return <span className="muted">with {boughtWith}</span>;
+  switch (column) {
+    case "order":
+      return best.order > 0 ? whole(best.order) : unknown();
+    case "price":
+      return best.unitPrice ? money(best.unitPrice, best.currency) : unknown();
+    case "total":
+      return best.total ? money(best.total, best.currency) : unknown();
+    case "stock":
+      return best.stock === null ? unknown() : whole(best.stock);
+    default:
+      return `${best.distributor} · ${clock(best.at)}`;
+  }
+}

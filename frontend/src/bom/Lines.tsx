@@ -1,0 +1,146 @@
+import { ArrowDown, ArrowUp, Search } from "lucide-react";
+import { type ReactNode, type RefObject, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
+import type { BOMResponse } from "../api/types.gen";
+import { Picker } from "../panel/Picker";
+import { IconButton } from "../panel/pieces";
+import { whole } from "../ui/format";
+import { useSize } from "../ui/useSize";
+import { Details } from "./Details";
+import { arrange, type ColumnName, columns, isPriced, itemsOf, sortBy } from "./items";
+import { LineRow } from "./LineRow";
+
+type Scroller = RefObject<HTMLElement | null>;
+
+const blockSize = 40;
+const plainColumns: ColumnName[] = ["part", "refs", "value", "need"];
+const pricedColumns: ColumnName[] = [...plainColumns, "order", "price", "total", "stock", "source"];
+
+export function Lines({ response, scroller }: { response: BOMResponse; scroller: Scroller }) {
+  const [sort, setSort] = useState(sortBy("flags"));
+  const [filter, setFilter] = useState("");
+  const [open, setOpen] = useState<number | null>(null);
+  const words = useDeferredValue(filter);
+  const all = useMemo(() => itemsOf(response), [response]);
+  const items = useMemo(() => arrange(all, sort, words), [all, sort, words]);
+  const priced = isPriced(response.quote);
+  const shown = priced ? pricedColumns : plainColumns;
+  const sorts: ColumnName[] = ["flags", ...shown];
+  const bar = useRef<HTMLDivElement>(null);
+  const wide = useSize(bar).width >= (priced ? 880 : 600);
+  const span = wide ? shown.length : 2;
+  const arrow = sort.descending ? <ArrowDown /> : <ArrowUp />;
+  const direction = sort.descending ? "descending" : "ascending";
+  const starts = Array.from({ length: Math.ceil(items.length / blockSize) }, (_, block) => block * blockSize);
+
+  const rowsFrom = (start: number) =>
+    items.slice(start, start + blockSize).map((item) => (
+      <LineRow
+        key={item.index}
+        item={item}
+        priced={priced}
+        cells={wide ? shown : null}
+        onToggle={() => setOpen(open === item.index ? null : item.index)}
+      >
+        {open === item.index && <Details item={item} span={span} />}
+      </LineRow>
+    ));
+
+  return (
+    <div>
+      <div className="lines-bar" ref={bar}>
+        <label>
+          <Search />
+          <input
+            aria-label="Filter the lines"
+            placeholder="Filter"
+            spellCheck={false}
+            value={filter}
+            onChange={(event) => setFilter(event.target.value)}
+          />
+        </label>
+        {words && (
+          <span className="note" role="status">
+            {whole(items.length)} of {whole(all.length)}
+          </span>
+        )}
+        <Picker
+          name="Sort by"
+          icon={<span>Sort:</span>}
+          options={sorts.map((value) => ({ value, label: columns[value].label }))}
+          value={sort.by}
+          onChange={(value) => setSort(sortBy(sorts.find((name) => name === value) ?? "flags"))}
+        />
+        <IconButton label={`Reverse the order, now ${direction}`} onClick={() => setSort(sortBy(sort.by, sort))}>
+          {arrow}
+        </IconButton>
+      </div>
+      <table className="lines" aria-label="Lines" data-wide={wide || undefined}>
+        {wide ? (
+          <thead>
+            <tr>
+              {shown.map((name) => (
+                <th key={name} data-column={name} aria-sort={sort.by === name ? direction : undefined}>
+                  <button type="button" onClick={() => setSort(sortBy(name, sort))}>
+                    {columns[name].label}
+                    {sort.by === name && arrow}
+                  </button>
+                </th>
+              ))}
+            </tr>
+          </thead>
+        ) : (
+          <colgroup>
+            <col />
+            <col className="lines-figures" />
+          </colgroup>
+        )}
+        {starts.map((start) => (
+          <Block
+            key={start}
+            scroller={scroller}
+            first={start === 0}
+            span={span}
+            estimate={Math.min(blockSize, items.length - start) * (wide ? 39 : 57)}
+            rows={() => rowsFrom(start)}
+          />
+        ))}
+      </table>
+      {items.length === 0 && <p className="blank muted">{words ? "No line matches." : "This BOM has no lines."}</p>}
+    </div>
+  );
+}
+
+interface BlockProps {
+  scroller: Scroller;
+  first: boolean;
+  span: number;
+  estimate: number;
+  rows: () => ReactNode;
+}
+
+/** Rows that exist only while they are near the view. Otherwise a gap of their height stands in. */
+function Block({ scroller, first, span, estimate, rows }: BlockProps) {
+  const body = useRef<HTMLTableSectionElement>(null);
+  const [near, setNear] = useState(first);
+  const [excess, setExcess] = useState(0);
+  useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => {
+        const entry = entries.at(-1);
+        // A hidden tab has no heights to go by.
+        if (!entry?.boundingClientRect.height) return;
+        setNear(entry.isIntersecting);
+        if (!entry.isIntersecting) setExcess(entry.boundingClientRect.height - estimate);
+      },
+      { root: scroller.current, rootMargin: "1000px 0px" },
+    );
+    if (body.current) observer.observe(body.current);
+    return () => observer.disconnect();
+  }, [scroller, estimate]);
+  const gap = (
+    <tr>
+      <td colSpan={span} style={{ height: estimate + excess }} />
+    </tr>
+  );
+  return <tbody ref={body}>{near ? rows() : gap}</tbody>;
+}

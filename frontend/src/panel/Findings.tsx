@@ -1,0 +1,91 @@
+import { BellOff, CircleX, Crosshair, TriangleAlert } from "lucide-react";
+import { useMemo, useState } from "react";
+import type { Finding } from "../api/types.gen";
+import { whole } from "../ui/format";
+import { Disclosure, Words } from "./pieces";
+import { byRule, type Group, ruleName, tones } from "./rules";
+
+/** How findings are shown on a picture. */
+export interface Locator {
+  marked: Finding | undefined;
+  canShow: (finding: Finding) => boolean;
+  show: (finding: Finding) => void;
+}
+
+const pageSize = 25;
+const icons = {
+  error: <CircleX className="red" role="img" aria-hidden={false} aria-label="Error:" />,
+  warning: <TriangleAlert className="amber" role="img" aria-hidden={false} aria-label="Warning:" />,
+  waived: <BellOff className="muted" role="img" aria-hidden={false} aria-label="Waived:" />,
+};
+
+export function Findings({ findings, locator }: { findings: Finding[]; locator?: Locator }) {
+  const groups = useMemo(() => byRule(findings), [findings]);
+  return groups.map((group, index) => (
+    <div key={group.level + group.rule}>
+      {group.level === "waived" && groups[index - 1]?.level !== "waived" && (
+        <p className="waived">Waived in the design</p>
+      )}
+      <Disclosure
+        className="rule"
+        startOpen={groups.length === 1 && group.level !== "waived"}
+        summary={
+          <>
+            {icons[group.level]}
+            <span className="clip">{ruleName(group.rule)}</span>{" "}
+            <span className={`chip ${tones[group.level]}`}>{whole(group.findings.length)}</span>
+          </>
+        }
+      >
+        <Instances group={group} locator={locator} />
+      </Disclosure>
+    </div>
+  ));
+}
+
+function Instances({ group: { findings }, locator }: { group: Group; locator: Locator | undefined }) {
+  const [count, setCount] = useState(pageSize);
+  return (
+    <ul className="plain-list">
+      {findings.slice(0, count).map((finding, index) => (
+        <li key={index}>
+          {locator?.canShow(finding) ? (
+            <button
+              type="button"
+              className="finding"
+              aria-current={finding === locator.marked}
+              onClick={() => locator.show(finding)}
+            >
+              <Text finding={finding} />
+              <Crosshair />
+            </button>
+          ) : (
+            <div className="finding">
+              <Text finding={finding} />
+            </div>
+          )}
+        </li>
+      ))}
+      {findings.length > count && (
+        <li className="finding">
+          <button type="button" className="link" onClick={() => setCount(count * 4)}>
+            Show more ({whole(findings.length - count)} left)
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function Text({ finding: { message, at } }: { finding: Finding }) {
+  return (
+    <span>
+      <Words text={message} />{" "}
+      {at && (
+        <small>
+          {at.sheet === "/" ? "Root sheet" : at.sheet || "Board"} · {at.x.toFixed(2)}, {at.y.toFixed(2)} mm
+        </small>
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,110 @@
+import { Maximize2, Minimize2, X } from "lucide-react";
+import { Tabs } from "radix-ui";
+import { type KeyboardEvent, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { call } from "../api/client";
+import { BoardTab } from "../board/BoardTab";
+import { BomTab } from "../bom/BomTab";
+import { useStore } from "../store/store";
+import { type Pane, Resizer, useWidth } from "../ui/Resizer";
+import { Blank, IconButton, Waiting } from "./pieces";
+import { closePanel, toggleId, usePanel } from "./state";
+import { useFresh } from "./useFresh";
+import "./panel.css";
+
+const pane: Pane = { name: "Panel", side: "right", narrowest: 340, usual: 420, widest: 1400 };
+
+const loadInventory = () => call("inventory", {});
+
+/** A window that has no room for the panel beside the conversation. */
+const small = matchMedia("(max-width: 1099px)");
+
+function watchSmall(onChange: () => void) {
+  small.addEventListener("change", onChange);
+  return () => small.removeEventListener("change", onChange);
+}
+
+function uncover() {
+  usePanel.setState({ expanded: false, open: !small.matches });
+}
+
+function closeOnEscape(event: KeyboardEvent) {
+  if (event.key !== "Escape" || event.defaultPrevented) return;
+  // Otherwise the key would also stop the thread.
+  event.preventDefault();
+  closePanel();
+}
+
+export function Panel({ project }: { project: string }) {
+  const { tab, expanded } = usePanel();
+  const cramped = useSyncExternalStore(watchSmall, () => small.matches);
+  const covering = expanded || cramped;
+  const [width, setWidth] = useWidth(pane);
+  const { value: inventory, error, reload } = useFresh(loadInventory, true);
+  // A tab that has been seen stays mounted, so that going back to it does not run its checks again.
+  const [seen, setSeen] = useState([tab]);
+  if (!seen.includes(tab)) setSeen([...seen, tab]);
+  const tabs = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    if (small.matches || document.activeElement?.id === toggleId) {
+      tabs.current?.querySelector<HTMLElement>("[aria-selected=true]")?.focus();
+    }
+    // Whoever turns to the conversation must be able to see it.
+    const conversation = document.querySelector("main");
+    conversation?.addEventListener("focusin", uncover);
+    const unsubscribe = useStore.subscribe((now, before) => {
+      if (before.selected !== undefined && now.selected !== before.selected) uncover();
+    });
+    return () => {
+      conversation?.removeEventListener("focusin", uncover);
+      unsubscribe();
+    };
+  }, []);
+
+  const absent = error ? (
+    <Blank title="The project could not be read" error={error} onRetry={reload} />
+  ) : (
+    <Waiting>Looking for boards and BOMs…</Waiting>
+  );
+  return (
+    <Tabs.Root
+      asChild
+      value={tab}
+      onValueChange={(next) => usePanel.setState({ tab: next === "board" ? next : "bom" })}
+    >
+      <aside
+        className="bench"
+        style={covering ? undefined : { width }}
+        data-covering={covering || undefined}
+        aria-label="BOM and Board"
+        onKeyDown={closeOnEscape}
+      >
+        <div className="bench-head">
+          <Tabs.List ref={tabs} className="bench-tabs" aria-label="Panel">
+            <Tabs.Trigger value="bom">BOM</Tabs.Trigger>
+            <Tabs.Trigger value="board">Board</Tabs.Trigger>
+          </Tabs.List>
+          {!cramped && (
+            <IconButton
+              label={expanded ? "Shrink the panel" : "Expand the panel"}
+              onClick={() => usePanel.setState({ expanded: !expanded })}
+            >
+              {expanded ? <Minimize2 /> : <Maximize2 />}
+            </IconButton>
+          )}
+          <IconButton label="Close the panel" onClick={closePanel}>
+            <X />
+          </IconButton>
+        </div>
+        <Tabs.Content className="bench-tab" value="bom" forceMount hidden={tab !== "bom"} tabIndex={-1}>
+          {seen.includes("bom") &&
+            (inventory ? <BomTab project={project} inventory={inventory} shown={tab === "bom"} /> : absent)}
+        </Tabs.Content>
+        <Tabs.Content className="bench-tab" value="board" forceMount hidden={tab !== "board"} tabIndex={-1}>
+          {seen.includes("board") && (inventory ? <BoardTab project={project} boards={inventory.boards} /> : absent)}
+        </Tabs.Content>
+        {!covering && <Resizer pane={pane} width={width} onResize={setWidth} />}
+      </aside>
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,27 @@
+import { PanelRight } from "lucide-react";
+import { lazy, Suspense } from "react";
+import { toggleId, usePanel } from "./state";
+
+const Panel = lazy(async () => ({ default: (await import("./Panel")).Panel }));
+
+/** Holds the panel, whose code is not fetched before it is first opened. */
+export function PanelSlot({ project }: { project: string }) {
+  const open = usePanel((state) => state.open);
+  return <Suspense>{open && <Panel project={project} />}</Suspense>;
+}
+
+export function PanelToggle() {
+  const open = usePanel((state) => state.open);
+  return (
+    <button
+      type="button"
+      id={toggleId}
+      className="button quiet panel-toggle"
+      aria-expanded={open}
+      onClick={() => usePanel.setState({ open: !open, expanded: false })}
+    >
+      <PanelRight />
+      <span className={open ? "unseen" : undefined}>BOM &amp; Board</span>
+    </button>
+  );
+}

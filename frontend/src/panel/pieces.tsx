@@ -1,0 +1,89 @@
+import { ChevronRight, CircleAlert } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { sentence } from "../ui/format";
+import { Tip } from "../ui/Tip";
+
+export function IconButton({ label, onClick, children }: { label: string; onClick: () => void; children: ReactNode }) {
+  return (
+    <Tip content={label} side="bottom">
+      <button type="button" className="icon-button" aria-label={label} onClick={onClick}>
+        {children}
+      </button>
+    </Tip>
+  );
+}
+
+/** A message from Fanout, in which a command stands between backticks. */
+export function Words({ text }: { text: string }) {
+  return sentence(text)
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+}
+
+interface BlankProps {
+  title: string;
+  icon?: ReactNode;
+  error?: { message: string };
+  onRetry?: () => void;
+  children?: ReactNode;
+}
+
+/** Stands where there is nothing to show, and says why. */
+export function Blank({ title, icon = <CircleAlert className="red" />, error, onRetry, children }: BlankProps) {
+  return (
+    <div className="blank">
+      <span className="blank-icon">{icon}</span>
+      <h2>{title}</h2>
+      {error && (
+        <p role="alert">
+          <Words text={error.message} />
+        </p>
+      )}
+      {children}
+      {onRetry && (
+        <button type="button" className="button" onClick={onRetry}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Waiting({ children }: { children: string }) {
+  return (
+    <div className="blank" role="status">
+      <span className="glow">{children}</span>
+    </div>
+  );
+}
+
+interface DisclosureProps {
+  summary: ReactNode;
+  className?: string;
+  startOpen?: boolean;
+  /** Shown under the summary, open or not. */
+  always?: ReactNode;
+  children: ReactNode;
+}
+
+export function Disclosure({ summary, className = "", startOpen = false, always, children }: DisclosureProps) {
+  const [open, setOpen] = useState(startOpen);
+  return (
+    <div className={`disclosure ${className}`}>
+      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        {summary}
+        <ChevronRight className="disclosure-mark" />
+      </button>
+      {always}
+      {open && <div className="disclosure-body">{children}</div>}
+    </div>
+  );
+}
+
+export function Notes({ notes, className = "" }: { notes: string[]; className?: string }) {
+  return [...new Set(notes)].map((note) => (
+    <p key={note} className={`note ${className}`}>
+      <Words text={note} />
+    </p>
+  ));
+}

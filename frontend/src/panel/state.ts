@@ -1,0 +1,41 @@
+import { useState } from "react";
+import { create } from "zustand";
+import { recall, remember } from "../store/storage";
+
+interface State {
+  open: boolean;
+  tab: "bom" | "board";
+  /** The panel covers the conversation. */
+  expanded: boolean;
+}
+
+export const usePanel = create<State>(() => ({
+  open: recall("panel.open") !== null,
+  tab: recall("panel.tab") === "board" ? "board" : "bom",
+  expanded: false,
+}));
+
+usePanel.subscribe(({ open, tab }) => {
+  remember("panel.open", open ? "yes" : "");
+  remember("panel.tab", tab);
+});
+
+export const toggleId = "panel-toggle";
+
+export function closePanel() {
+  usePanel.setState({ open: false, expanded: false });
+  document.getElementById(toggleId)?.focus();
+}
+
+/** A choice that is remembered for one project. It is empty until it is made. */
+export function useKept(project: string, name: string): [string, (value: string) => void] {
+  const key = `${name}:${project}`;
+  const [value, setValue] = useState(() => recall(key) ?? "");
+  return [
+    value,
+    (next) => {
+      setValue(next);
+      remember(key, next);
+    },
+  ];
+}
