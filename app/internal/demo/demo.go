@@ -19,7 +19,7 @@ import (
 const Model = "demo/scripted"
 
 // Prompt is the user's message that starts the script.
-const Prompt = "Before we order 50 boards: review the power tree, find a better LDO, check the firmware, and flag anything with stock under 500."
+const Prompt = "Before we order 50 boards: review the board and its power tree, find a better LDO, check the firmware, update the BOM and flag anything with stock under 500."
 
 const readablePace = 45 * time.Millisecond
 

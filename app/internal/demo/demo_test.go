@@ -19,7 +19,18 @@ var (
 	choose = helpers.Answer{Verdict: "reply", Text: "Switch to DEMO-LDO200"}
 )
 
-const ending = "That ends the scripted demo."
+const (
+	ending   = "That ends the scripted demo."
+	lowStock = "Stock under 500: U2 DEMO-LDO100, U3 DEMO-TH20."
+)
+
+func (s *stage) allowAll() {
+	s.t.Helper()
+	s.answer(s.main, choose)
+	s.answer("Lovelace", allow)
+	s.answer("Noether", allow)
+	s.untilAtRest()
+}
 
 // untilTheUsersTurn plays the demo up to its edit, its command and its question.
 func untilTheUsersTurn(t *testing.T) *stage {
@@ -62,7 +73,7 @@ func TestEveryKindOfRowAppearsWithoutAClick(t *testing.T) {
 				t.Errorf("%s is a %s", role.name, *thread.Type)
 			}
 		}
-		contains(t, s.thread("Lovelace").Requests[0].Intent.Diff, `-Capacitor(name="C_IN"`, `+          mpn="DEMO-C0603-10U"`)
+		contains(t, s.thread("Lovelace").Requests[0].Intent.Diff, `"Reference" "C1"`, "-\t\t(property \"MPN\" \"\"\n+\t\t(property \"MPN\" \"DEMO-C0603-10U\"\n ")
 		contains(t, s.thread("Noether").Requests[0].Summary, "cc -fsyntax-only")
 		if main := s.thread(s.main); len(main.Requests[0].Options) != 3 || main.Usage.InputTokens != 0 || main.Usage.CostUSD == nil || *main.Usage.CostUSD != 0 {
 			t.Errorf("main thread: %+v", main)
@@ -70,17 +81,20 @@ func TestEveryKindOfRowAppearsWithoutAClick(t *testing.T) {
 	})
 }
 
-func TestAllowingEverythingMakesTheEditAndEndsInASummary(t *testing.T) {
+func TestWithoutKiCadTheDemoSaysWhatWasNotCheckedAndEnds(t *testing.T) {
 	s := untilTheUsersTurn(t)
-	s.answer(s.main, choose)
-	s.answer("Lovelace", allow)
-	s.answer("Noether", allow)
-	s.untilAtRest()
+	s.allowAll()
 
-	contains(t, s.file("power.zen"), "P1=VBAT, P2=GND,\n          mpn=\"DEMO-C0603-10U\", manufacturer=\"Example Parts\")")
-	contains(t, s.lastWords(s.main), "**Do not order yet.**", "I set the missing MPN", "Stock under 500: DEMO-TH20.",
-		"wrong I²C address", "browns out", "failed on purpose", "> Switch to DEMO-LDO200", ending)
-	contains(t, s.lastWords("Lovelace"), "only 312", "Files changed: `power.zen`")
+	contains(t, s.file(schematicPath), "\"10uF\" (at 132.08 43.18 0) (effects (font (size 1.27 1.27)) (justify left)))\n\t\t(property \"MPN\" \"DEMO-C0603-10U\"")
+	contains(t, s.returned("source_bom"), "bom.csv (", "Total: 301.10 USD")
+	contains(t, s.lastWords(s.main), "**Do not order yet.**", "Some of the board was not checked.", "I set the missing MPN", lowStock,
+		"could not tell whether", "browns out", "failed on purpose", "> Switch to DEMO-LDO200", ending)
+	contains(t, s.lastWords("Faraday"), "**Not checked** USB-C input, ERC, DRC, Schematic parity, Power tree: kicad-cli is not at",
+		"**Major** U2 is a DEMO-LDO100 (`bom.csv`)")
+	lacks(t, s.lastWords("Faraday"), "Passed", "Critical")
+	contains(t, s.lastWords("Lovelace"), "**Not checked** Whether `bom.csv`", "kicad-cli is not at", "Files changed: `sensor-node.kicad_sch`")
+	contains(t, s.lastWords("Hopper"), "Made-up Distributor has 5400 in stock")
+	contains(t, s.lastWords("Noether"), "**Not checked** What the ADDR pin")
 	if _, err := exec.LookPath("/usr/bin/cc"); err == nil {
 		contains(t, s.lastWords("Noether"), "**Passed** `cc")
 	} else {
@@ -96,38 +110,36 @@ func TestAllowingEverythingMakesTheEditAndEndsInASummary(t *testing.T) {
 
 func TestDeniedCallsAreReportedAsNotMade(t *testing.T) {
 	s := untilTheUsersTurn(t)
-	before := s.file("power.zen")
+	before := s.file(schematicPath)
 	for _, thread := range []string{"Lovelace", "Noether", s.main} {
 		s.answer(thread, deny)
 	}
 	s.untilAtRest()
 
-	if s.file("power.zen") != before {
+	if s.file(schematicPath) != before {
 		t.Error("the denied edit was made")
 	}
 	contains(t, s.lastWords(s.main), "The edit was not made", "The choice of regulator is still open.", ending)
 	contains(t, s.lastWords("Lovelace"), "> The user denied this", "Files changed: none")
-	contains(t, s.lastWords("Noether"), "**Critical**", "**Not checked** Whether it compiles")
+	contains(t, s.lastWords("Noether"), "**Not checked** Whether it compiles")
 }
 
 func TestFindingsCiteTheLinesThatWereRead(t *testing.T) {
 	s := newStage(t, 0)
-	moved := "\n\n\n" + s.file("usb.zen")
-	must(t, os.WriteFile(filepath.Join(s.dir, "usb.zen"), []byte(moved), 0o644))
+	s.rewrite(regulatorsPath, "\n", "\n\n\n\n")
 	s.start(Prompt)
 	s.untilAsked(3)
-	above, _, _ := strings.Cut(moved, `"CC2": CC`)
-	contains(t, s.lastWords("Faraday"), fmt.Sprintf("share one 5.1 kΩ pull-down (`usb.zen:%d`)", strings.Count(above, "\n")+1))
+	above, _, _ := strings.Cut(s.file(regulatorsPath), "DEMO-LDO100")
+	contains(t, s.lastWords("Faraday"), fmt.Sprintf("600 mV at 350 mA (`%s:%d`)", regulatorsPath, strings.Count(above, "\n")+1))
 }
 
-func TestFaultThatWasFixedIsNotReported(t *testing.T) {
+func TestFindingWhoseSourceChangedIsNotMade(t *testing.T) {
 	s := newStage(t, 0)
-	must(t, os.WriteFile(filepath.Join(s.dir, "usb.zen"), []byte(strings.Replace(s.file("usb.zen"), `"CC2": CC`, `"CC2": CC2`, 1)), 0o644))
+	s.rewrite(specPath, "at or above 3.0 V", "at or above 2.7 V")
 	s.start(Prompt)
 	s.untilAsked(3)
-	if report := s.lastWords("Faraday"); strings.Contains(report, "Critical") || !strings.Contains(report, "**Not checked** `usb.zen` changed") {
-		t.Errorf("reported:\n%s", report)
-	}
+	contains(t, s.lastWords("Faraday"), "**Not checked** `"+specPath+"` changed")
+	lacks(t, s.lastWords("Faraday"), "Major")
 }
 
 func TestTypingGetsTheAsideAndTheScriptGoesOn(t *testing.T) {
@@ -179,7 +191,7 @@ func TestScriptGoesOnAfterARestart(t *testing.T) {
 	s.until("the question again", func(threads []helpers.Thread) bool { return len(threads[0].Requests) == 1 })
 	s.answer(s.main, choose)
 	s.untilAtRest()
-	contains(t, s.lastWords(s.main), "The edit was not made", "wrong I²C address", "> Switch to DEMO-LDO200", ending)
+	contains(t, s.lastWords(s.main), "The edit was not made", "I²C address", "> Switch to DEMO-LDO200", ending)
 	if threads, _ := s.Threads(0); len(threads) != 1+len(cast) {
 		t.Errorf("%d threads", len(threads))
 	}

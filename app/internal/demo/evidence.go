@@ -15,7 +15,8 @@ const (
 	regulatorsPath = "parts/regulators.md"
 	connectorPath  = "parts/connector.md"
 	sensorPath     = "parts/sensor.md"
-	stockPath      = "parts/stock.csv"
+	schematicPath  = "sensor-node.kicad_sch"
+	bomPath        = "bom.csv"
 	firmwarePath   = "firmware/main.c"
 	logPath        = "logs/rev-a.log"
 )
@@ -44,23 +45,14 @@ func (e *evidence) cite(path, text string) string {
 			}
 		}
 	}
-	if !slices.Contains(e.doubted, path) {
-		e.doubted = append(e.doubted, path)
-	}
+	e.doubt(path)
 	return ""
 }
 
-// rows returns the cells of a CSV file as it was read, without its heading.
-// Only a row's last cells are exact: a quoted comma splits the first.
-func (e *evidence) rows(path string) [][]string {
-	result, _ := e.scene.Result(read(path))
-	var rows [][]string
-	for _, line := range numberedLine.FindAllStringSubmatch(result.Text, -1) {
-		if cells := strings.Split(strings.TrimSpace(line[2]), ","); line[1] != "1" && len(cells) > 1 {
-			rows = append(rows, cells)
-		}
+func (e *evidence) doubt(path string) {
+	if !slices.Contains(e.doubted, path) {
+		e.doubted = append(e.doubted, path)
 	}
-	return rows
 }
 
 // report makes a helper's last step from its lines, if all that they cite was found.
@@ -74,11 +66,13 @@ func (e *evidence) report(lines ...string) script.Step {
 	return script.Step{Pause: 40, Say: strings.Join(lines, "\n")}
 }
 
-// why quotes the reason for a failed call, without the advice meant for a model.
-func why(result llm.Result) string {
-	reason, _, _ := strings.Cut(result.Text, " Do not ")
-	return quote(reason)
+// reason is why a call failed, without the advice meant for a model.
+func reason(result llm.Result) string {
+	text, _, _ := strings.Cut(result.Text, " Do not ")
+	return strings.TrimSpace(text)
 }
+
+func why(result llm.Result) string { return quote(reason(result)) }
 
 // quote puts a tool's or the user's words into a Markdown quotation.
 func quote(text string) string {

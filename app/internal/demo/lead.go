@@ -22,7 +22,7 @@ func lead(scene script.Scene) script.Step {
 	if step, ok := scene.Pending(
 		script.Step{
 			Think: "An order is hard to undo. I should read the spec and see what is here before I split the work.",
-			Calls: calls(read(specPath), read("board.zen"), read("bom.csv")),
+			Calls: calls(read(specPath), call("glob", script.Args{"pattern": "*.kicad_*"})),
 		},
 		start,
 	); ok {
@@ -142,7 +142,7 @@ func sumUp(scene script.Scene, reports map[string]script.Input) script.Step {
 			result = "Stopped early. " + resetPattern + "."
 		case report.Status == "stopped":
 			result = "Stopped before it finished."
-		case strings.Contains(report.Text, "**Critical**"):
+		case strings.Contains(report.Text, "**Critical**"), strings.Contains(report.Text, "**Major**"):
 			verdict = "**Do not order yet.** The helpers found faults that need fixing first."
 		}
 		table = append(table, fmt.Sprintf("| %s | %s | %s |", role.topic, role.name, result))
@@ -153,7 +153,7 @@ func sumUp(scene script.Scene, reports map[string]script.Input) script.Step {
 	} else {
 		paragraphs = append(paragraphs, "The choice of regulator is still open.")
 	}
-	paragraphs = append(paragraphs, "That ends the scripted demo. The words were prepared; the tool calls really ran. Click a helper's name to see its work, or connect a real model in **Settings**.")
+	paragraphs = append(paragraphs, "That ends the scripted demo. The words were prepared; the tool calls really ran. Click a helper's name to see its work, open the **Board** and **BOM** panels, or connect a real model in **Settings**.")
 	return script.Step{Pause: 20, Say: strings.Join(paragraphs, "\n\n")}
 }
 

@@ -19,11 +19,11 @@ type role struct {
 // Lovelace and Noether keep their slots until the user answers, so the other
 // four must be able to get through the remaining two.
 var cast = []role{
-	{"Faraday", "reviewer", "Power tree", "Review usb.zen and power.zen against " + specPath + " and the notes in parts/. Give findings by severity, with evidence.", review},
+	{"Faraday", "reviewer", "Board and power tree", "Run ERC, DRC and parity, then review the power tree and the USB-C input against " + specPath + " and the notes in parts/. Give findings by severity, with evidence.", review},
 	{"Hopper", "component-research", "A better LDO", "Find a 3.3 V regulator in parts/ that holds 3.0 V at 350 mA from a 3.4 V cell and draws at most 10 µA with no load. Recommend one.", research},
-	{"Lovelace", "sourcing-bom", "BOM and stock", "Check bom.csv against parts/stock.csv for 50 boards and flag stock under 500. Set any MPN that power.zen lacks. Only you may edit that file.", sourcing},
+	{"Lovelace", "sourcing-bom", "BOM and stock", "Update the BOM for 50 boards and flag anything with stock under 500. Set any MPN that " + schematicPath + " lacks. Only you may edit that file.", sourcing},
 	{"Tesla", "general-purpose", "Revision A log", "Look through the bench logs in logs/ for resets, and tell me as soon as you see a pattern.", digLog},
-	{"Noether", "firmware-check", "Firmware", "Check firmware/main.c against board.zen and parts/sensor.md, and check that it compiles.", checkFirmware},
+	{"Noether", "firmware-check", "Firmware", "Check firmware/main.c against the schematic and parts/sensor.md, and check that it compiles.", checkFirmware},
 	{"Shannon", "component-research", "Second USB-C source", "Find a second source for the USB-C receptacle in parts/connector.md.", failOnCue},
 }
 

@@ -1,16 +1,25 @@
 package demo
 
 import (
+	"context"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"fanout/app/internal/hardware"
+	"fanout/app/internal/hardware/datasheet"
+	"fanout/app/internal/hardware/kicad"
+	"fanout/app/internal/hardware/symbols"
+	"fanout/app/internal/hardware/zener"
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
+	"fanout/helpers/llm"
 	"fanout/helpers/tool"
 )
 
@@ -22,6 +31,8 @@ type stage struct {
 	pace      time.Duration
 	changed   chan struct{}
 	main      string
+	bench     *hardware.Workbench
+	results   sync.Map
 }
 
 func must(t *testing.T, err error) {
@@ -31,13 +42,36 @@ func must(t *testing.T, err error) {
 	}
 }
 
+// newStage has no kicad-cli, which would add seconds to each test of the script's flow.
 func newStage(t *testing.T, pace time.Duration) *stage {
+	t.Helper()
+	return stageWith(t, pace, filepath.Join(t.TempDir(), "kicad-cli"))
+}
+
+func stageWithKiCad(t *testing.T) *stage {
+	t.Helper()
+	program, err := exec.LookPath("kicad-cli")
+	if err != nil {
+		t.Skip("kicad-cli is not installed")
+	}
+	return stageWith(t, 0, program)
+}
+
+func stageWith(t *testing.T, pace time.Duration, kicadCLI string) *stage {
 	t.Helper()
 	parent, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	s := &stage{t: t, data: t.TempDir(), pace: pace, changed: make(chan struct{}, 1)}
 	s.dir, err = Copy(parent)
 	must(t, err)
+	environ, cache := []string{"HOME=" + t.TempDir(), "PATH=/usr/bin:/bin", "FANOUT_KICAD_CLI=" + kicadCLI}, t.TempDir()
+	s.bench = &hardware.Workbench{
+		Dir: s.dir, Disk: files.New(), Market: Market(),
+		KiCad:      kicad.New(kicad.Options{Environ: environ, Cache: cache}),
+		Zener:      zener.New(zener.Options{Environ: environ}),
+		Library:    symbols.NewLibrary(symbols.Options{Environ: environ, Cache: cache}),
+		Datasheets: datasheet.New(datasheet.Options{Cache: cache}),
+	}
 	s.open()
 	return s
 }
@@ -45,7 +79,8 @@ func newStage(t *testing.T, pace time.Duration) *stage {
 func (s *stage) open() {
 	commands := shell.New(shell.Options{Project: s.dir, Environ: []string{"HOME=" + s.t.TempDir(), "SHELL=/bin/sh", "PATH=/usr/bin:/bin"}})
 	project, err := helpers.Open(helpers.Options{
-		Dir: s.dir, DataDir: s.data, Models: source{pace: s.pace}, Tools: append(files.New().Tools(), commands.Tools()...),
+		Dir: s.dir, DataDir: s.data, Models: recorder{source{pace: s.pace}, &s.results},
+		Tools: slices.Concat(s.bench.Disk.Tools(), commands.Tools(), s.bench.Tools()),
 		Changed: func() {
 			select {
 			case s.changed <- struct{}{}:
@@ -142,6 +177,62 @@ func (s *stage) file(path string) string {
 	data, err := os.ReadFile(filepath.Join(s.dir, path))
 	must(s.t, err)
 	return string(data)
+}
+
+func (s *stage) rewrite(path, old, replacement string) {
+	s.t.Helper()
+	contains(s.t, s.file(path), old)
+	must(s.t, os.WriteFile(filepath.Join(s.dir, path), []byte(strings.Replace(s.file(path), old, replacement, 1)), 0o644))
+}
+
+// returned joins all that the calls of a tool gave to the model.
+func (s *stage) returned(tool string) (text string) {
+	for key := range s.results.Range {
+		if result := key.(toolResult); result.tool == tool {
+			text += result.text + "\n"
+		}
+	}
+	return text
+}
+
+type toolResult struct{ tool, text string }
+
+// recorder offers the scripted model, and keeps the tool results that reach it.
+type recorder struct {
+	source
+	results *sync.Map
+}
+
+func (r recorder) Open(id string) (llm.Model, llm.Info, error) {
+	_, info, err := r.source.Open(id)
+	return r, info, err
+}
+
+func (r recorder) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
+	tools := map[string]string{}
+	for _, message := range req.Messages {
+		for _, part := range message.Parts {
+			if part.Call != nil {
+				tools[part.Call.ID] = part.Call.Name
+			} else if part.Result != nil {
+				r.results.Store(toolResult{tools[part.Result.CallID], part.Result.Text}, nil)
+			}
+		}
+	}
+	model, _, err := r.source.Open(Model)
+	if err != nil {
+		return llm.Reply{}, err
+	}
+	return model.Stream(ctx, req, emit)
+}
+
+func lacks(t *testing.T, text string, unwanted ...string) {
+	t.Helper()
+	for _, word := range unwanted {
+		if strings.Contains(text, word) {
+			t.Errorf("%q in:\n%s", word, text)
+		}
+	}
 }
 
 func contains(t *testing.T, text string, wanted ...string) {

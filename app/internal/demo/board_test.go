@@ -1,0 +1,59 @@
+package demo
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestWithKiCadTheHelpersReportWhatTheToolsFound(t *testing.T) {
+	t.Parallel()
+	s := stageWithKiCad(t)
+	s.start(Prompt)
+	s.untilAsked(3)
+	s.allowAll()
+
+	contains(t, s.returned("check_board"), "ERC: passed, 0 errors, 0 warnings", "DRC: failed, 2 errors, 0 warnings",
+		"error track_width (1)", "error unconnected_items (1)", "Schematic parity: passed, 0 errors, 0 warnings")
+	contains(t, s.returned("query_netlist"), "CC1 [passive] /CC", "CC2 [passive] /CC", "ADDR [input] GND", "fed from VBAT")
+	contains(t, s.returned("read_bom"), "missing-mpn (1)")
+	contains(t, s.returned("source_bom"), "from kicad-cli", "Checks: 0 errors, 0 warnings", "Total: 301.10 USD", "Flagged (2)",
+		"C1, C2 DEMO-C0603-10U: need 100", "DEMO-C0402-100N: need 50; order 100")
+
+	contains(t, s.lastWords("Faraday"), "**Critical** CC1 and CC2 of J1 share the net `/CC`", "**Major** DRC failed: 2 errors",
+		"Track [VBAT]", "of R3", "**Passed** ERC", "**Passed** Schematic parity", "**Passed** C1 on VBAT and C2 on +3V3")
+	lacks(t, s.lastWords("Faraday"), "Not checked")
+	contains(t, s.lastWords("Lovelace"), "end of life", "has 460, under 500", "has 320, under 500", "made-up figures")
+	contains(t, s.lastWords(s.main), "**Do not order yet.**", "DRC failed", "I set the missing MPN of C1. "+lowStock+" Total: 301.10 USD", "wrong I²C address", ending)
+
+	schematic, err := s.bench.BOM(t.Context(), schematicPath)
+	must(t, err)
+	table, err := s.bench.BOM(t.Context(), bomPath)
+	must(t, err)
+	if len(schematic.Lines) != len(table.Lines) {
+		t.Fatalf("the schematic has %d lines and the CSV %d", len(schematic.Lines), len(table.Lines))
+	}
+	for i, line := range schematic.Lines {
+		if other := table.Lines[i]; line.MPN != other.MPN || strings.Join(line.Refs, " ") != strings.Join(other.Refs, " ") {
+			t.Errorf("the schematic has %+v and the CSV %+v", line, other)
+		}
+	}
+}
+
+func TestMendedFaultsAreNotReportedAndAPartWithNoMPNHasNoPrice(t *testing.T) {
+	t.Parallel()
+	s := stageWithKiCad(t)
+	s.rewrite("sensor-node.kicad_pcb", `(width 0.1) (layer "F.Cu")`, `(width 0.6) (layer "F.Cu")`)
+	// This wire joins CC1 to CC2.
+	s.rewrite(schematicPath, regexp.MustCompile(`\(wire \(pts \(xy 45.72 35.56\) \(xy 45.72 38.1\)\).*`).FindString(s.file(schematicPath)), "")
+	s.start(Prompt)
+	s.untilAsked(3)
+	for _, thread := range []string{"Lovelace", "Noether", s.main} {
+		s.answer(thread, deny)
+	}
+	s.untilAtRest()
+
+	contains(t, s.lastWords("Faraday"), "**Passed** CC1 and CC2 of J1 are on separate nets", "DRC failed: 1 error,")
+	lacks(t, s.lastWords("Faraday"), "Critical", "Track width")
+	contains(t, s.lastWords("Lovelace"), "C1 still has no MPN", "Partial total", "**Not checked** C1")
+}
