@@ -27,6 +27,9 @@ type Options struct {
 	Models  llm.Source
 	// Tools are offered to the agents, beside those for delegating and asking.
 	Tools []tool.Tool
+	// Secrets, if set, returns the keys to hide wherever they appear in what the
+	// user types or a tool returns.
+	Secrets func() []string
 	// Changed, if set, is called whenever a thread or its timeline changes. It
 	// must return at once and must not call the Project.
 	Changed func()
@@ -56,7 +59,8 @@ func Open(options Options) (*Project, error) {
 	}
 	p := &Project{options: options, store: log}
 	p.engine, err = engine.Open(engine.Options{
-		Project: options.Dir, Store: log, Models: options.Models, Equip: p.equip, Changed: options.Changed,
+		Project: options.Dir, Store: log, Models: options.Models, Secrets: options.Secrets,
+		Equip: p.equip, Changed: options.Changed,
 	})
 	if err != nil {
 		return nil, errors.Join(err, log.Close())

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"fanout/app/internal/hardware/datasheet/pdftest"
@@ -45,8 +46,9 @@ type job struct {
 	calls      []mock.Call
 }
 
-// delegates runs a request for which the agent starts the jobs, and returns what each one's calls gave.
-func (u *user) delegates(mode, request string, jobs ...job) [][]llm.Result {
+// delegates makes a request for which the agent starts the jobs, gives every
+// approval the same verdict, and returns what each job's calls gave.
+func (u *user) delegates(verdict, request string, jobs ...job) [][]llm.Result {
 	var mu sync.Mutex
 	results := make([][]llm.Result, len(jobs))
 	server := mock.Start(u.T, func(_ context.Context, r mock.Request) mock.Reply {
@@ -72,7 +74,22 @@ func (u *user) delegates(mode, request string, jobs ...job) [][]llm.Result {
 	})
 	server.SetSearchResults(mock.SearchResult{Title: "Choosing an LDO", URL: "https://example.com/ldo"})
 	u.connect(server)
-	if answer := u.runs("run", "--mode", mode, request); strings.Count(answer, `status="finished"`) != len(jobs) || len(server.Refusals()) > 0 {
+	app, _ := u.serves()
+	main := strings.TrimSpace(u.runs("new", request))
+	u.until("idle", func() (status string) {
+		for _, t := range u.threads() {
+			if t.ID == main {
+				status = t.Status
+			}
+			if len(t.Requests) > 0 {
+				// A standing permission may have closed the request meanwhile.
+				_ = u.command("answer", t.ID, verdict).Run()
+			}
+		}
+		return status
+	})
+	u.ends(app, syscall.SIGTERM, 0)
+	if answer := u.runs("view", main); strings.Count(answer, `status="finished"`) != len(jobs) || len(server.Refusals()) > 0 {
 		u.Fatalf("the helpers did not all finish: %s %v", answer, server.Refusals())
 	}
 	mu.Lock()
@@ -94,7 +111,7 @@ func TestReviewerChecksThePowerTreeAndUSBInput(t *testing.T) {
 	u.copiesBoard("fdcanusb", ".")
 	u.write(".embedr/specs/power.md", "Each CC pin has its own 5.1k pull-down.\n")
 	before := u.read("power_input.kicad_sch")
-	got := u.delegates("default", "Before I order, have the reviewer check the power tree and the USB-C input against the spec.",
+	got := u.delegates("deny", "Before I order, have the reviewer check the power tree and the USB-C input against the spec.",
 		job{"reviewer", "Check power and USB-C", []mock.Call{
 			{Name: "read_file", Args: args{"path": ".embedr/specs/power.md"}},
 			{Name: "query_netlist", Args: args{}},
@@ -143,7 +160,7 @@ func TestThreeHelpersResearchOneLDOFamilyEach(t *testing.T) {
 		}})
 	}
 	u.env = append(u.env, partstest.Start(t, listed...).Env()...)
-	for i, got := range u.delegates("bypassPermissions", "Find and compare three LDOs that give 3.3 V at 500 mA from one Li-ion cell, one helper per family.", jobs...) {
+	for i, got := range u.delegates("allow-project", "Find and compare three LDOs that give 3.3 V at 500 mA from one Li-ion cell, one helper per family.", jobs...) {
 		family := families[i]
 		u.gave(got[0], 0, "Regulator_Linear:"+family.symbol, "SOT-23-5", "GND")
 		u.gave(got[1], 0, family.mpn, "Digi-Key", "Mouser", "0."+family.dropout, family.dropout+".pdf")
@@ -164,12 +181,12 @@ func TestSourcingUpdatesTheBOMForFiftyBoards(t *testing.T) {
 	source := mock.Call{Name: "source_bom", Args: args{"boards": 50, "low_stock": 500}}
 	const request = "Update the BOM for 50 boards and flag anything with stock under 500."
 
-	denied := u.delegates("acceptEdits", request, job{"sourcing-bom", "Price it", []mock.Call{source}})[0][0]
-	if u.contains(denied.Text, "nobody can approve"); market.Requests() > 0 {
+	denied := u.delegates("deny", request, job{"sourcing-bom", "Price it", []mock.Call{source}})[0][0]
+	if u.contains(denied.Text, "denied"); market.Requests() > 0 {
 		t.Fatal("a distributor was asked without approval")
 	}
 
-	got := u.delegates("bypassPermissions", request, job{"sourcing-bom", "Update it", []mock.Call{
+	got := u.delegates("allow-project", request, job{"sourcing-bom", "Update it", []mock.Call{
 		{Name: "read_bom", Args: args{}},
 		{Name: "set_part", Args: args{"path": "qspi-pmod.kicad_sch", "parts": []args{
 			{"component": "U1", "manufacturer": "Maker", "mpn": "SCARCE-1"}, {"component": "R1", "manufacturer": "Maker", "mpn": "PLENTY-1"},

@@ -28,6 +28,7 @@ func (s *Server) routeDesk() {
 		s.Remember()
 		return Empty{}, nil
 	})
+	handle(s, Adopt, func(ctx context.Context, in Folder) (Empty, error) { return Empty{}, s.Adopt(ctx, in.Dir) })
 	handle(s, Folders, func(_ context.Context, in Folder) (Listing, error) { return list(in.Dir) })
 	handle(s, Pick, func(context.Context, Empty) (Folder, error) {
 		if s.options.Desktop == nil {

@@ -63,6 +63,8 @@ type PicturesRequest struct {
 type PicturesResponse struct {
 	Pictures []Picture `json:"pictures"`
 	URL      string    `json:"url"`
+	// Problem says why some pictures are missing.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Picture describes a schematic sheet or a side of the board. X, Y, Width and
@@ -122,8 +124,10 @@ func readBOM(ctx context.Context, bench *hardware.Workbench, in BOMRequest) (out
 
 func pictures(ctx context.Context, bench *hardware.Workbench, in PicturesRequest) (out PicturesResponse, err error) {
 	drawn, err := bench.Pictures(ctx, in.Path)
-	if err != nil {
+	if err != nil && len(drawn) == 0 {
 		return out, err
+	} else if err != nil {
+		out.Problem = err.Error()
 	}
 	if in.Index < 0 || in.Index >= len(drawn) {
 		return out, helpers.Refusal(fmt.Sprintf("%s has %d pictures", in.Path, len(drawn)))

@@ -57,6 +57,8 @@ type ProjectInfo struct {
 	Demo bool `json:"demo"`
 	// Setup is the command that prepares the environment of the agents' commands.
 	Setup string `json:"setup"`
+	// Orphans, for a project with no threads, are folders that have some and have gone. It may be one of them, moved.
+	Orphans []string `json:"orphans,omitempty"`
 }
 
 // Provider is a vendor or a compatible server.

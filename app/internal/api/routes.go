@@ -35,6 +35,7 @@ var (
 	Setup      = route[SetupRequest, Empty]("setup")
 
 	Open    = route[OpenRequest, Empty]("open")
+	Adopt   = route[Folder, Empty]("adopt")
 	Pick    = route[Empty, Folder]("pick")
 	Folders = route[Folder, Listing]("folders")
 	OpenURL = route[URLRequest, Empty]("openUrl")

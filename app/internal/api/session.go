@@ -183,7 +183,8 @@ func (s *Server) own(open *session) (err error) {
 	data := dataDir(s.options.Config.Dirs(), open.dir)
 	tools, release := s.options.Tools(open.dir)
 	open.project, err = helpers.Open(helpers.Options{
-		Dir: open.dir, DataDir: data, Models: open.models, Tools: append(tools, open.bench.Tools()...), Changed: s.feed.advance,
+		Dir: open.dir, DataDir: data, Models: open.models, Tools: append(tools, open.bench.Tools()...),
+		Secrets: s.options.Models.Secrets, Changed: s.feed.advance,
 	})
 	if err != nil {
 		release()

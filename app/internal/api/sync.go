@@ -73,6 +73,9 @@ func (s *Server) appState(open *session) *AppState {
 	if open.project != nil {
 		open.watchCatalog(s.appChanged)
 		state.Project = &ProjectInfo{Dir: open.dir, Name: filepath.Base(open.dir), Demo: open.demo, Setup: saved.Projects[open.dir].Setup}
+		if open.empty() {
+			state.Project.Orphans = Orphans(s.options.Config.Dirs())
+		}
 	}
 	state.Catalog = helpers.LoadCatalog(open.dir)
 	return state

@@ -84,6 +84,9 @@ func (s *Server) newThread(open *session, in NewRequest) (helpers.Thread, error)
 	if _, _, err := open.models.Open(settings.Model); err != nil {
 		return helpers.Thread{}, err
 	}
+	if err := label(s.options.Config.Dirs(), open.dir); err != nil {
+		return helpers.Thread{}, err
+	}
 	id, err := open.project.New(in.Key, settings, in.Text)
 	if err != nil {
 		return helpers.Thread{}, err

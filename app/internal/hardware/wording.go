@@ -27,7 +27,12 @@ func DescribeChecks(checks []design.Check, perRule int, more string) string {
 		if check.Status == design.NotChecked {
 			lines = append(lines, fmt.Sprintf("  %s: not checked: %s", titles[check.Name], check.Reason))
 		} else {
-			lines = append(lines, fmt.Sprintf("  %s: %s, %s (%s)", titles[check.Name], check.Status, tally(check.Findings), check.Source))
+			// Missing Gerbers are only a warning, and must not read as a clean pass.
+			status := string(check.Status)
+			if check.Status == design.Passed && slices.ContainsFunc(check.Findings, func(f design.Finding) bool { return !f.Waived }) {
+				status = "passed with warnings"
+			}
+			lines = append(lines, fmt.Sprintf("  %s: %s, %s (%s)", titles[check.Name], status, tally(check.Findings), check.Source))
 		}
 		for _, note := range check.Notes {
 			lines = append(lines, "    Note: "+note)
@@ -117,7 +122,9 @@ func (l Listing) Table() [][]string {
 	rows := [][]string{{"Designators", "Placed", "Value", "Footprint", "Manufacturer", "MPN", "LCSC"}}
 	for _, line := range l.Lines {
 		placed := fmt.Sprint(line.Placed)
-		if line.Placed != line.Listed {
+		if line.Listed == 0 {
+			placed = "unknown"
+		} else if line.Placed != line.Listed {
 			placed += fmt.Sprintf(" of %d", line.Listed)
 		}
 		_, footprint, found := strings.Cut(line.Footprint, ":")

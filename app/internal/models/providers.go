@@ -105,3 +105,16 @@ func (r *Registry) environmentURL(name string) string {
 	}
 	return ""
 }
+
+// Secrets returns every provider and distributor key that the app has.
+func (r *Registry) Secrets() (secrets []string) {
+	for _, variable := range config.SecretVariables() {
+		secrets = append(secrets, strings.TrimSpace(r.getenv(variable)))
+	}
+	settings, _ := r.cfg.Settings()
+	for _, name := range names(settings) {
+		key, _ := r.cfg.Key(name)
+		secrets = append(secrets, key)
+	}
+	return secrets
+}

@@ -88,6 +88,7 @@ func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (run
 	if err != nil {
 		return nil, err
 	}
+	action.Diff = r.hide(action.Diff)
 	request, err := r.announce(call.ID, action.Intent)
 	if request == "" {
 		return action.Run, err
@@ -116,7 +117,7 @@ func (r *Run) record(call llm.Call, result tool.Result, failure error) error {
 		}
 		r.runaway.observe(call, result.Text)
 		tx.add(r.node, &thread.Returned{Note: result.Note, Denied: denied, Result: llm.Result{
-			CallID: call.ID, Text: fit(result.Text, r.limit), Images: result.Images, IsError: result.Failed,
+			CallID: call.ID, Text: fit(r.hide(result.Text), r.limit), Images: result.Images, IsError: result.Failed,
 		}})
 		return nil
 	})

@@ -23,6 +23,7 @@ func (e *Engine) Create(key string, settings thread.Settings, text string) (id s
 	if err := checkText(text); err != nil && text != "" {
 		return "", err
 	}
+	text = e.hider()(text)
 	err = e.update(func(tx *txn) (err error) {
 		if e.closing {
 			return errClosing
@@ -45,6 +46,7 @@ func (e *Engine) Send(id, key, text string) error {
 	if err := checkText(text); err != nil {
 		return err
 	}
+	text = e.hider()(text)
 	return e.command(id, func(tx *txn, n *node) error {
 		if holder, err := e.options.Store.ThreadWithKey(key); holder != "" || err != nil {
 			return err

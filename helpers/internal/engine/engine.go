@@ -22,6 +22,8 @@ type Options struct {
 	Project string
 	Store   *store.Store
 	Models  llm.Source
+	// Secrets, if set, returns the keys that must reach neither the log nor a model.
+	Secrets func() []string
 	// Equip is called at the start of each run.
 	Equip func(*Run) Equipment
 	// Changed is called, under the engine's lock, whenever something visible changes.

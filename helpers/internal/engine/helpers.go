@@ -74,6 +74,11 @@ func (n *node) checkStarts(starts []Start) error {
 		if err := checkText(start.Task); err != nil {
 			return fmt.Errorf("task %d: %w", i+1, err)
 		}
+		for _, helper := range n.children {
+			if helper.Cause == thread.ByUser && helper.MovedAt > n.TypedAt && helper.Task == thread.Preview(start.Task) {
+				return refuse("task %d is that of %s, which the user stopped; ask them before starting it again", i+1, helper.Name)
+			}
+		}
 	}
 	return nil
 }

@@ -55,7 +55,7 @@ func (r *Run) showOutput(callID, text string) {
 	if r.stream.callID != callID {
 		r.stream.callID, r.stream.output = callID, ""
 	}
-	output := r.stream.output + text
+	output := r.hide(r.stream.output + text)
 	r.stream.output = strings.ToValidUTF8(output[max(0, len(output)-outputTail):], "")
 	r.engine.options.Changed()
 }

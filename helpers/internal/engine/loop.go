@@ -14,13 +14,14 @@ import (
 // loop takes steps until the run is over. It returns nil only if it ended the run.
 func (r *Run) loop() error {
 	equipment := r.engine.options.Equip(r)
+	r.hide = r.engine.hider()
 	for {
 		s, noModel := r.newStep()
 		speak, err := r.takeInbox(s)
 		if err = cmp.Or(err, noModel); err != nil {
 			return err
 		}
-		s.System = equipment.System(s.settings)
+		s.System = r.hide(equipment.System(s.settings))
 		tools := equipment.Tools()
 		for _, offered := range tools {
 			s.Tools = append(s.Tools, offered.Tool)

@@ -127,6 +127,7 @@ func (r *Run) Ask(ctx context.Context, question string, options []string) (strin
 
 // Answer closes one of a thread's open requests. Only the user can reach it.
 func (e *Engine) Answer(id, requestID string, answer thread.Answer) error {
+	answer.Text = e.hider()(answer.Text)
 	return e.command(id, func(tx *txn, n *node) error {
 		i := slices.IndexFunc(n.Requests, func(r thread.Request) bool { return r.ID == requestID })
 		if i < 0 {

@@ -19,6 +19,8 @@ type Run struct {
 	// window is what a "too long" error has taught of the model's window, and
 	// limit the most characters of a result in this step. Only the loop sets them.
 	window, limit int
+	// hide takes the user's keys out of what tools produce.
+	hide func(string) string
 
 	// The engine's lock guards the rest.
 

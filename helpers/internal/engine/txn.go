@@ -101,7 +101,7 @@ func (e *Engine) halt(err error) {
 		n.stopBackground()
 		if !n.Status.AtRest() {
 			n.Status, n.Requests = thread.Failed, nil
-			n.Reason = err.Error() + ". Free some space or repair the cause, then start Fanout again."
+			n.Reason = err.Error()
 			e.touch(n)
 		}
 	}

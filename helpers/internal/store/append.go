@@ -12,8 +12,11 @@ import (
 // Append stores events and the summaries that result, all or nothing. The commit
 // survives the death of the process and, if durable, a loss of power.
 func (s *Store) Append(events []thread.Event, summaries []thread.Summary, durable bool) error {
+	if damage := s.damage.Load(); damage != nil {
+		return *damage
+	}
 	if err := s.append(context.Background(), events, summaries, durable); err != nil {
-		return fmt.Errorf("cannot write the log %s: %w", s.path, err)
+		return fmt.Errorf("cannot write the log %s: %w. Free some space or mend the cause, then start Fanout again", s.path, err)
 	}
 	return nil
 }

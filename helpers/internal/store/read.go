@@ -55,7 +55,8 @@ func (s *Store) ThreadWithKey(key string) (id string, err error) {
 func (s *Store) each(scan func(*sql.Rows) error, query string, args ...any) (err error) {
 	defer func() {
 		if err != nil {
-			err = fmt.Errorf("cannot read the log %s: %w", s.path, err)
+			err = s.unreadable(err)
+			s.damage.CompareAndSwap(nil, new(err))
 		}
 	}()
 	rows, err := s.db.Query(query, args...)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 	_ "modernc.org/sqlite" // the driver
@@ -45,6 +46,8 @@ type Store struct {
 	writer *sql.Conn
 	// synced is whether the writer's commits currently wait for the disk.
 	synced bool
+	// damage is the first failure to read. Nothing is written after it.
+	damage atomic.Pointer[error]
 }
 
 // Open locks and opens the log in dir, creating both if need be.
@@ -60,12 +63,18 @@ func Open(dir string) (*Store, error) {
 	}
 	if err := s.connect(context.Background()); err != nil {
 		_ = s.Close()
-		return nil, fmt.Errorf("cannot open the log %s: %w", s.path, err)
+		return nil, s.unreadable(err)
 	}
 	return s, nil
 }
 
 func (s *Store) connect(ctx context.Context) (err error) {
+	// SQLite would take this for a new log, and delete the journal with all that is in it.
+	if journal, err := os.Stat(s.path + "-wal"); err == nil && journal.Size() > 0 {
+		if main, err := os.Stat(s.path); err != nil || main.Size() == 0 {
+			return errors.New("it is empty or missing, though its journal is not")
+		}
+	}
 	location := url.URL{
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/"),
 		RawQuery: "_pragma=busy_timeout(5000)",
@@ -90,6 +99,10 @@ func (s *Store) connect(ctx context.Context) (err error) {
 	}
 	_, err = s.writer.ExecContext(ctx, setup)
 	return err
+}
+
+func (s *Store) unreadable(err error) error {
+	return fmt.Errorf("cannot read the log %s: %w. It was left as it is; if it is damaged, restore it from a backup, or move its folder away to start afresh", s.path, err)
 }
 
 // Close closes the log and lets another process open it.

@@ -35,11 +35,12 @@ type Summary struct {
 	Window  int `json:"window,omitempty"`
 
 	// These are the seqs of the first event, of the last, of the last change of
-	// status (which orders the queue), and of the last Taken.
+	// status (which orders the queue), of the last Taken and of the user's last message.
 	First   int64 `json:"first"`
 	Last    int64 `json:"last"`
 	MovedAt int64 `json:"movedAt,omitempty"`
 	TakenAt int64 `json:"takenAt,omitempty"`
+	TypedAt int64 `json:"typedAt,omitempty"`
 	// UpdatedAt is the time of the last event.
 	UpdatedAt int64 `json:"updatedAt"`
 }
@@ -76,8 +77,8 @@ func (s Summary) Ref() Ref { return Ref{ID: s.ID, Name: s.Name} }
 // IsHelper reports whether the thread has a parent.
 func (s Summary) IsHelper() bool { return s.Parent != "" }
 
-// taskPreview bounds the part of a task that a summary holds, in characters.
-const taskPreview = 2000
+// Preview is the part of a task that a summary holds.
+func Preview(task string) string { return Shorten(task, 2000) }
 
 // Apply returns the summary after an event. It never writes to memory that s
 // shares, so a copy is a snapshot.
@@ -91,8 +92,11 @@ func (s Summary) Apply(event Event) Summary {
 	case *Configured:
 		s.Name, s.Settings = body.Name, body.Settings
 	case *Input:
-		if body.Source == Task {
-			s.Task = Shorten(body.Text, taskPreview)
+		switch body.Source {
+		case Task:
+			s.Task = Preview(body.Text)
+		case FromUser:
+			s.TypedAt = event.Seq
 		}
 		// A parent that writes to a helper expects to hear from it.
 		s.Quiet = s.Quiet && body.Source != Message
