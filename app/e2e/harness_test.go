@@ -5,7 +5,9 @@ package e2e
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"flag"
 	"io"
 	"os"
 	"os/exec"
@@ -31,6 +33,8 @@ func TestMain(m *testing.M) {
 	}
 	os.Exit(m.Run())
 }
+
+var binary = flag.String("binary", "", "the absolute path of a built fanout, to test in place of the stand-in")
 
 // user is a person with a home, a project and some variables.
 type user struct {
@@ -75,7 +79,7 @@ func (u *user) read(path string) string {
 func (u *user) command(args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	u.must(err)
-	command := exec.Command(self, args...)
+	command := exec.Command(cmp.Or(*binary, self), args...)
 	command.Dir, command.Env = u.project, append(slices.Clone(u.env), "BE_FANOUT=1")
 	return command
 }

@@ -16,9 +16,9 @@ import (
 
 // opens starts the built program in its real window.
 func (u *user) opens(args ...string) *windowtest.Window {
-	binary, err := filepath.Abs("../../build/bin/fanout")
+	built, err := filepath.Abs("../../build/bin/fanout")
 	u.must(err)
-	return windowtest.Start(u.T, u.env, binary, args...)
+	return windowtest.Start(u.T, u.env, built, args...)
 }
 
 // photograph leaves a screenshot in build/cache/screenshots, for a person to look at.
