@@ -1,4 +1,4 @@
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "./harness/test";
@@ -57,7 +57,6 @@ test("a real board is drawn and checked, and a finding leads to its place", asyn
 });
 
 test("without kicad-cli nothing passes, and without a board it says so", async ({ ui, fanout, page }) => {
-  rmSync(join(fanout.project, "power.zen"));
   await page.setViewportSize({ width: 900, height: 600 });
   await page.goto(
     await fanout.start(["serve", "--project", fanout.project], { FANOUT_KICAD_CLI: join(fanout.home, "none") }),
@@ -78,5 +77,11 @@ test("without kicad-cli nothing passes, and without a board it says so", async (
   const again = page.waitForResponse("**/api/check");
   await ui.button("Run again").click();
   expect((await again).ok()).toBe(true);
-  await expect(checks).toContainText("Ran at");
+  await expect(checks).toContainText("Tried at");
+
+  fanout.write("Radio.zen", 'Board(name="Radio", layout_path="layout/Radio", layers=2)\n');
+  await page.evaluate(() => window.dispatchEvent(new Event("focus")));
+  await ui.pick("Board", "Radio.zen");
+  await expect(ui.panel).toContainText("No layout to show for this Zener board");
+  await expect(checks.getByRole("button", { name: /^Zener build/ })).toContainText("Not checked");
 });

@@ -55,7 +55,7 @@ export class Screen {
   }
 
   /** Picks from one of the panel's menus. */
-  async pick(menu: "Source" | "Sort by" | "Picture", option: string) {
+  async pick(menu: "Source" | "Board" | "Picture", option: string) {
     await this.panel.getByRole("button", { name: `${menu}:` }).click();
     await this.page.getByRole("menuitemradio", { name: new RegExp(`^${option}`) }).click();
   }

@@ -26,6 +26,7 @@ export interface Routes {
   plan: { in: PlanRequest; out: Empty };
   setup: { in: SetupRequest; out: Empty };
   open: { in: OpenRequest; out: Empty };
+  adopt: { in: Folder; out: Empty };
   pick: { in: Empty; out: Folder };
   folders: { in: Folder; out: Listing };
   openUrl: { in: URLRequest; out: Empty };
@@ -320,6 +321,7 @@ export interface PicturesRequest {
 export interface PicturesResponse {
   pictures: Picture[];
   url: string;
+  problem?: string;
 }
 
 export interface Place {
@@ -342,6 +344,7 @@ export interface ProjectInfo {
   name: string;
   demo: boolean;
   setup: string;
+  orphans?: string[];
 }
 
 export interface Provider {

@@ -49,7 +49,7 @@ export function Board({ path, picker }: { path: string; picker: ReactNode }) {
   const index = chosen ?? drawing.value?.index ?? 0;
   const picture = pictures[index];
   const loaded = drawing.value?.index === index ? drawing.value : undefined;
-  const find = ({ at }: Finding) => (at ? pictureFor(at, pictures, index) : -1);
+  const find = (finding: Finding) => pictureFor(finding, pictures, index);
   const locator = {
     marked: target?.finding,
     canShow: (finding: Finding) => find(finding) >= 0,

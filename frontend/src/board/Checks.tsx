@@ -38,6 +38,11 @@ function verdict(checks: Check[]): string {
     .join(" · ");
 }
 
+function when(checks: Check[], at: number): string {
+  const ran = checks.some((check) => check.status !== "not-checked");
+  return ran ? `Ran at ${clock(at)} on saved files` : `Tried at ${clock(at)}`;
+}
+
 export function Checks({ result, error, running, locator, onRun }: Props) {
   // Results from before must not pass for those of the run under way.
   const done = running ? undefined : result;
@@ -46,9 +51,7 @@ export function Checks({ result, error, running, locator, onRun }: Props) {
       <div className="checks-head">
         <div>
           <h2>{done ? verdict(done.checks) : "Checks"}</h2>
-          <p className="note">
-            {done ? `Ran at ${clock(done.at)}, on the saved files` : running ? "Running" : "Not checked"}
-          </p>
+          <p className="note">{done ? when(done.checks, done.at) : running ? "Running" : "Not checked"}</p>
         </div>
         <button type="button" className="button" aria-disabled={running} onClick={running ? undefined : onRun}>
           <RotateCw />
@@ -74,14 +77,18 @@ export function Checks({ result, error, running, locator, onRun }: Props) {
 function CheckRow({ check, repeats, locator }: { check: Check; repeats: boolean; locator: Locator }) {
   const { name, status, reason, findings, notes, source } = check;
   const { word, tone, Icon } = looks[status];
+  const warned = status === "passed" && findings.some((finding) => !finding.waived);
   const counts = [tally(findings), notes.length > 0 && plural(notes.length, "note")].filter(Boolean).join(" · ");
   return (
     <Disclosure
-      className="band"
+      className="band check"
       summary={
         <>
           <Icon className={tone} />
-          {titles[name] ?? name} <span className="band-aside clip">{counts}</span>{" "}
+          <span className="check-name">
+            {titles[name] ?? name}{" "}
+            <small className={warned ? "amber" : "muted"}>{counts || (status === "passed" && "No findings")}</small>
+          </span>{" "}
           <span className={`chip ${tone}`}>{word}</span>
         </>
       }

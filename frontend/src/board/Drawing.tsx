@@ -61,9 +61,9 @@ export function Drawing({ image, picture, view, stage }: Props) {
   };
   const sharp = drawn?.box === box;
   return (
-    <>
+    <div className="drawing">
       <canvas ref={overview} style={{ left, top, width, height }} hidden={sharp} />
       <canvas ref={detail} style={moved} hidden={!drawn} data-sharp={sharp} />
-    </>
+    </div>
   );
 }

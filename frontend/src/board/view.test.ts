@@ -12,11 +12,14 @@ test("the bottom shows a place mirrored", () => {
   expect(pointOf(place, bottom)).toEqual({ x: 30, y: 5 });
 });
 
-test("a place leads to its own picture, and stays on the side that is shown", () => {
-  const pictures = [sheet, top, bottom];
-  expect([0, 1, 2].map((shown) => pictureFor(place, pictures, shown))).toEqual([1, 1, 2]);
-  expect(pictureFor({ ...place, sheet: "/power/" }, pictures, 2)).toBe(0);
-  expect(pictureFor({ ...place, sheet: "/usb/" }, pictures, 0)).toBe(-1);
+test("a finding leads to its own sheet or side", () => {
+  const from = (message: string, path = "") =>
+    [0, 1, 2].map((shown) => pictureFor({ message, at: { ...place, sheet: path } }, [sheet, top, bottom], shown));
+  expect(from("Via on F.Cu - B.Cu")).toEqual([1, 1, 2]);
+  expect(from("Track on B.Cu")).toEqual([2, 2, 2]);
+  expect(from("Pad 1 on F.Cu")).toEqual([1, 1, 1]);
+  expect(from("Pin 3", "/power/")).toEqual([0, 0, 0]);
+  expect(from("Pin 3", "/usb/")).toEqual([-1, -1, -1]);
 });
 
 test("zooming holds still what is under the pointer", () => {

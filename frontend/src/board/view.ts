@@ -1,4 +1,4 @@
-import type { Picture, Place } from "../api/types.gen";
+import type { Finding, Picture, Place } from "../api/types.gen";
 import type { Size } from "../ui/useSize";
 
 export interface Point {
@@ -66,10 +66,21 @@ export function zoomed(view: View, factor: number, about: Point, picture: Pictur
   return panned({ ...view, zoom }, { x: -about.x * growth, y: -about.y * growth }, picture, stage);
 }
 
-/** The index of the picture that shows a place, or -1. A place on the board is on both of its sides. */
-export function pictureFor(place: Place, pictures: Picture[], current: number): number {
-  const shows = (picture: Picture | undefined) =>
-    picture !== undefined &&
-    (picture.view === "schematic" ? place.sheet !== "" && picture.sheet === place.sheet : place.sheet === "");
+/** A place has no side, but KiCad's message names the layers: "Track on B.Cu". */
+function sidesOf(message: string): string[] {
+  const [front, back] = [/\bF\.[A-Z]/.test(message), /\bB\.[A-Z]/.test(message)];
+  if (front === back) return ["top", "bottom"];
+  return front ? ["top"] : ["bottom"];
+}
+
+/** The index of a picture that shows a finding, the current one if it does, or -1. */
+export function pictureFor(
+  { at, message }: Pick<Finding, "at" | "message">,
+  pictures: Picture[],
+  current: number,
+): number {
+  if (!at) return -1;
+  const views = at.sheet ? ["schematic"] : sidesOf(message);
+  const shows = (picture: Picture | undefined) => picture?.sheet === at.sheet && views.includes(picture.view);
   return shows(pictures[current]) ? current : pictures.findIndex(shows);
 }

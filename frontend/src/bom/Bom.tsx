@@ -33,6 +33,9 @@ export function Bom({ project, path, distributors, shown, picker }: Props) {
   const [problems, setProblems] = useState<string[]>([]);
   const scroller = useRef<HTMLDivElement>(null);
 
+  // That no distributor is set up is said beside the button, and is no failure.
+  const standing = value && distributors.some(({ ready }) => ready) ? value.quote.problems : [];
+
   const ask = () =>
     asking.run(async () => {
       setProblems([]);
@@ -46,17 +49,15 @@ export function Bom({ project, path, distributors, shown, picker }: Props) {
         {picker}
       </ExportBar>
       <div className="bom" ref={scroller} aria-busy={outdated}>
-        {(value || error) && (
+        {value && (
           <div className="bom-head">
-            {value && <Totals bom={value.bom} quote={value.quote} />}
+            <Totals bom={value.bom} quote={value.quote} />
             <div className="bom-controls">
               <TermFields terms={terms} onChange={setTerms} />
-              {value && (
-                <GetPrices distributors={distributors} again={isPriced(value.quote)} busy={asking.busy} onAsk={ask} />
-              )}
+              <GetPrices distributors={distributors} again={isPriced(value.quote)} busy={asking.busy} onAsk={ask} />
             </div>
             <Failure error={asking.error} />
-            {[...new Set([...problems, ...(value?.quote.problems ?? [])])].map((message) => (
+            {[...new Set([...problems, ...standing])].map((message) => (
               <Failure key={message} error={{ message }} />
             ))}
           </div>

@@ -12,7 +12,7 @@ interface Props {
 }
 
 function consequence(ready: Distributor[]): string {
-  if (ready.length === 0) return "No distributor is set up. See Distributors, below.";
+  if (ready.length === 0) return "Set up a distributor first; see below.";
   const hosts = ready.map(({ host }) => host).filter(Boolean);
   if (hosts.length === 0) return "Contacts nobody.";
   return `Sends part numbers to ${hosts.map((host, index) => separator(index, hosts.length) + host).join("")}`;
