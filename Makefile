@@ -25,6 +25,8 @@ LINT := build/cache/bin/golangci-lint-$(LINT_VERSION)
 NPM_RUN := npm --prefix frontend --no-update-notifier run
 # golangci-lint runs vet, so `go test` need not analyse every dependency again.
 GO_TEST := build/isolate.sh go test -vet=off
+# Fanout runs without the sandbox too.
+TRY_SANDBOX := build/packages.sh sandbox || echo "Without bubblewrap, mode auto asks before each command." >&2
 
 ifeq ($(SYSTEM),Darwin)
 HAS_DISPLAY := yes
@@ -35,9 +37,11 @@ endif
 
 ifneq ($(HAS_DISPLAY),)
 run: desktop
+	@$(TRY_SANDBOX)
 	build/bin/fanout $(if $(DIR),"$(DIR)")
 else
 run: headless
+	@$(TRY_SANDBOX)
 	build/bin/fanout-headless serve $(if $(DIR),--project "$(DIR)")
 endif
 
@@ -61,7 +65,7 @@ generate:
 
 # System packages come first and at once, since jobs cannot share apt or a password prompt.
 test:
-	@build/packages.sh cgo window window-test browser git
+	@build/packages.sh cgo window window-test browser git sandbox
 	@build/kicad.sh
 	@$(MAKE) --no-print-directory browser
 	@$(MAKE) --no-print-directory -j2 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target) \
@@ -103,7 +107,7 @@ check-windows:
 	$(WINDOWS_BUILD) $(LINK) -o /dev/null .
 
 test-go: modules
-	@build/packages.sh cgo git
+	@build/packages.sh cgo git sandbox
 	$(GO_TEST) -race ./...
 
 test-frontend: $(NODE_MODULES)

@@ -49,8 +49,10 @@ func Main(page fs.FS) int {
 }
 
 func projectShell(settings *config.Store, dir string) *shell.Shell {
+	dirs := settings.Dirs()
 	return shell.New(shell.Options{
 		Project: dir, Environ: os.Environ(), Hide: config.SecretVariables(),
+		Private: []string{dirs.Config, dirs.Data, dirs.Cache}, Temp: filepath.Join(dirs.Cache, "sandbox"),
 		Setup: func() string {
 			saved, _ := settings.Settings() // the window reports damaged settings
 			return saved.Projects[dir].Setup

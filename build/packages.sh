@@ -37,6 +37,10 @@ for group in "$@"; do
     # Ubuntu's package is only a pointer to a snap. Outside Debian, browser.sh finds a browser.
     if grep -qsx ID=debian /etc/os-release; then need chromium command -v chromium; fi
     ;;
+  sandbox)
+    is_linux || continue
+    need bubblewrap command -v bwrap
+    ;;
   git) need git command -v git ;;
   download)
     need curl command -v curl

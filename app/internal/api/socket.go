@@ -28,6 +28,9 @@ func socketPath(dataDir string) string { return filepath.Join(dataDir, "socket")
 func listen(dataDir string, changed func()) (s *socket, err error) {
 	path := socketPath(dataDir)
 	_ = os.Remove(path)
+	if err := os.Chmod(dataDir, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot make the project's data folder private: %w", err)
+	}
 	s = &socket{}
 	if len(path) > socketPathLimit {
 		if s.spare, err = os.MkdirTemp("", "fanout-"); err == nil {
@@ -38,10 +41,15 @@ func listen(dataDir string, changed func()) (s *socket, err error) {
 	if err == nil {
 		s.listener, err = net.Listen("unix", path)
 	}
+	if err == nil {
+		if err = os.Chmod(path, 0o600); err != nil {
+			_ = s.listener.Close()
+		}
+	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the local socket: %w", err), os.RemoveAll(s.spare))
 	}
-	s.server = &http.Server{ConnState: func(_ net.Conn, state http.ConnState) {
+	s.server = &http.Server{ConnContext: withPeer, ConnState: func(_ net.Conn, state http.ConnState) {
 		switch state {
 		case http.StateNew:
 			s.clients.Add(1)
@@ -54,7 +62,7 @@ func listen(dataDir string, changed func()) (s *socket, err error) {
 }
 
 func (s *socket) serve(handler http.Handler) {
-	s.server.Handler = handler
+	s.server.Handler = guardPeers(handler)
 	go func() { _ = s.server.Serve(s.listener) }() // returns when closed
 }
 

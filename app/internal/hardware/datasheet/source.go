@@ -75,7 +75,7 @@ func (r *Reader) locate(disk *files.Disk, project, text string) (source, error) 
 		}
 		address.Fragment = ""
 		return source{
-			intent: tool.Intent{Effect: tool.Fetch, Targets: []string{address.Host}, Verb: "fetch", Subject: address.String(), Activity: activity},
+			intent: web.Intent(address, activity),
 			open:   func(ctx context.Context) (file, error) { return r.fetch(ctx, address) },
 		}, nil
 	}

@@ -63,3 +63,11 @@ func TestARedirectToAnotherHostNeedsItsOwnCall(t *testing.T) {
 	site := d.serve(http.RedirectHandler(other+"/a.pdf", http.StatusFound).ServeHTTP)
 	d.shows(readArgs{Source: site}, "redirects to another host. To go on, read "+other+"/a.pdf")
 }
+
+func TestAPrivateAddressAsksEvenWhenPermissionsAreBypassed(t *testing.T) {
+	action, err := newDesk(t).prepare(readArgs{Source: "http://0x7f.1:81/a.pdf"})
+	missing, _ := tool.Decide(tool.ModeBypass, action.Intent, nil)
+	if err != nil || action.Caution == "" || !reflect.DeepEqual(missing, []tool.Grant{{Effect: tool.Fetch, Target: "127.0.0.1:81"}}) {
+		t.Errorf("%+v needs %v, %v", action.Intent, missing, err)
+	}
+}

@@ -19,16 +19,18 @@ type job struct {
 	out                 *output
 	// life ends with the thread's Background, or at the time-out.
 	life context.Context
+	// hint is added if it fails.
+	hint string
 }
 
-func (s *Shell) background(env tool.Env, command string, variables []string, timeout time.Duration) (tool.Result, error) {
+func (s *Shell) background(env tool.Env, command string, prog program, timeout time.Duration) (tool.Result, error) {
 	life, release := env.Background, func() {}
 	if timeout > 0 {
 		life, release = context.WithTimeout(life, timeout)
 	}
-	j := &job{thread: env.Thread, command: command, out: &output{}, life: life}
+	j := &job{thread: env.Thread, command: command, out: &output{}, life: life, hint: prog.hint()}
 	var err error
-	if j.process, err = s.start(life, commandLine(command, variables), variables, j.out); err != nil {
+	if j.process, err = s.start(life, prog, j.out); err != nil {
 		release()
 		return tool.Result{}, err
 	}
@@ -82,12 +84,14 @@ func (j *job) report() tool.Result {
 	case !gone:
 		return tool.Result{Text: withState(text, "Still running."), Note: "running"}
 	case cut && j.life.Err() == context.DeadlineExceeded:
-		return ended(text, "Timed out and was stopped.", "timed out")
+		return ended(text, "Timed out and was stopped."+j.hint, "timed out")
 	case cut:
 		return tool.Result{Text: withState(text, "Stopped."), Note: "stopped"}
 	}
-	status := j.process.code
-	return tool.Result{Text: withState(text, fmt.Sprintf("Exit status %d.", status)), Failed: status != 0, Note: fmt.Sprintf("exit %d", status)}
+	if status := j.process.code; status != 0 {
+		return ended(text, fmt.Sprintf("Exit status %d.", status)+j.hint, fmt.Sprintf("exit %d", status))
+	}
+	return tool.Result{Text: withState(text, "Exit status 0."), Note: "exit 0"}
 }
 
 type outputArgs struct {

@@ -111,7 +111,7 @@ func (s *Shell) runSetup(ctx context.Context, setup string, login []string) (var
 // What it leaves running, such as an ssh-agent, lasts until Close.
 func (s *Shell) capture(ctx context.Context, argv, env []string, file string, timeout time.Duration) ([]string, error) {
 	out := &output{}
-	p, err := s.start(context.Background(), argv, env, out)
+	p, err := s.start(context.Background(), program{Argv: argv, Env: env, Dir: s.options.Project}, out)
 	if err != nil {
 		return nil, err
 	}

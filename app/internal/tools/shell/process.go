@@ -11,7 +11,15 @@ type program struct {
 	Argv []string
 	Env  []string
 	Dir  string
+	// Watch is put right when the program ends, and again after its stragglers.
+	Watch []watched
+
+	sandboxed bool
 }
+
+// watched is a path that must stay a symbolic link to Link, or stay absent if
+// Link is empty. A mount can protect neither.
+type watched struct{ Path, Link string }
 
 // process is a running program, together with everything that it starts.
 type process struct {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"fanout/helpers/tool"
@@ -31,12 +32,20 @@ type Options struct {
 	Setup func() string
 	// Hide names variables that commands never get, whoever sets them.
 	Hide []string
+	// Private lists folders that a sandboxed command cannot see, bar a project inside one.
+	Private []string
+	// Temp is a folder of the sandbox's own, for each project's temporary files.
+	Temp string
 }
 
 // Shell runs the commands of one project.
 type Shell struct {
 	options Options
 	environ environ
+	// sandbox tries it out when first called.
+	sandbox func() (*sandbox, error)
+	// confined is set once a command has used the sandbox.
+	confined atomic.Pointer[sandbox]
 
 	mu        sync.Mutex
 	closed    bool
@@ -50,6 +59,7 @@ func New(options Options) *Shell {
 	return &Shell{
 		options:   options,
 		environ:   environ{turn: make(chan struct{}, 1), profileTimeout: profileTimeout},
+		sandbox:   sync.OnceValues(func() (*sandbox, error) { return newSandbox(options) }),
 		processes: map[*process]bool{},
 		jobs:      map[string]*job{},
 	}
@@ -77,10 +87,13 @@ func (s *Shell) Close() {
 	for _, p := range ending {
 		<-p.gone
 	}
+	if box := s.confined.Load(); box != nil {
+		box.close()
+	}
 }
 
 // start runs a program, which lasts with all that it starts until life ends at most.
-func (s *Shell) start(life context.Context, argv, env []string, out *output) (*process, error) {
+func (s *Shell) start(life context.Context, prog program, out *output) (*process, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
@@ -89,7 +102,7 @@ func (s *Shell) start(life context.Context, argv, env []string, out *output) (*p
 	if err := life.Err(); err != nil {
 		return nil, err
 	}
-	p, err := spawn(program{Argv: argv, Env: env, Dir: s.options.Project}, without(s.options.Environ, s.options.Hide), out)
+	p, err := spawn(prog, without(s.options.Environ, s.options.Hide), out)
 	if err != nil {
 		return nil, fmt.Errorf("the command could not start: %w", err)
 	}
@@ -109,6 +122,7 @@ type shellArgs struct {
 	Command    string  `json:"command"`
 	Timeout    float64 `json:"timeout_s,omitempty" jsonschema:"default 120; none in the background"`
 	Background bool    `json:"background,omitempty" jsonschema:"return an id at once, for shell_output and shell_stop"`
+	Outside    bool    `json:"outside_sandbox,omitempty" jsonschema:"only after the sandbox blocked it; asks the user"`
 }
 
 func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.Action, error) {
@@ -128,28 +142,54 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 		env.Background = context.Background()
 	}
 	intent := tool.Intent{Targets: targets(command), Verb: "run", Subject: command, Activity: "Running " + brief(command) + "…"}
+	box := s.chooseSandbox(env.Mode, args.Outside, &intent)
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		variables, warning, err := s.environment(ctx)
 		if err != nil {
 			return tool.Result{}, err
 		}
+		prog := program{Argv: commandLine(command, variables), Env: variables, Dir: s.options.Project}
+		if box != nil {
+			s.confined.Store(box)
+			if prog, err = box.confine(ctx, prog); err != nil {
+				return tool.Result{}, fmt.Errorf("the command was not run, because the sandbox could not be set up: %w. To ask to run it outside, set outside_sandbox", err)
+			}
+		}
 		var result tool.Result
 		if args.Background {
-			result, err = s.background(env, command, variables, timeout)
+			result, err = s.background(env, command, prog, timeout)
 		} else {
-			result, err = s.foreground(ctx, env, command, variables, timeout)
+			result, err = s.foreground(ctx, env, prog, timeout)
 		}
 		result.Text = warning + result.Text
 		return result, err
 	}}, nil
 }
 
-func (s *Shell) foreground(ctx context.Context, env tool.Env, command string, variables []string, timeout time.Duration) (tool.Result, error) {
+// chooseSandbox returns the sandbox if the command is to run in it, and tells the policy.
+func (s *Shell) chooseSandbox(mode tool.Mode, outside bool, intent *tool.Intent) *sandbox {
+	if mode != tool.ModeAuto {
+		return nil
+	}
+	if outside {
+		intent.Caution = "This runs outside the sandbox, with all of your rights."
+		return nil
+	}
+	box, err := s.sandbox()
+	if err != nil {
+		intent.Caution = fmt.Sprintf("This runs with all of your rights, as there is no sandbox: %v.", err)
+		return nil
+	}
+	intent.Sandboxed = true
+	return box
+}
+
+func (s *Shell) foreground(ctx context.Context, env tool.Env, prog program, timeout time.Duration) (tool.Result, error) {
 	if timeout == 0 {
 		timeout = defaultTimeout
 	}
 	out := &output{stream: env.Output}
-	p, err := s.start(env.Background, commandLine(command, variables), variables, out)
+	p, err := s.start(env.Background, prog, out)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -157,17 +197,26 @@ func (s *Shell) foreground(ctx context.Context, env tool.Env, command string, va
 	text := out.take()
 	switch {
 	case why == timedOut:
-		return ended(text, fmt.Sprintf("Timed out after %g s and was stopped. Raise timeout_s, or use background.", timeout.Seconds()), "timed out"), nil
+		return ended(text, fmt.Sprintf("Timed out after %g s and was stopped. Raise timeout_s, or use background.", timeout.Seconds())+prog.hint(), "timed out"), nil
 	case why == wantedKeys:
 		return ended(text, "Stopped, as it waited for the keyboard. Use no pager, editor or menu.", "wanted keys"), nil
 	case why == stopped:
 		return ended(text, "Stopped.", "stopped"), nil
 	case p.code != 0:
-		return ended(text, fmt.Sprintf("Exit status %d.", p.code), fmt.Sprintf("exit %d", p.code)), nil
+		return ended(text, fmt.Sprintf("Exit status %d.", p.code)+prog.hint(), fmt.Sprintf("exit %d", p.code)), nil
 	case text == "":
 		return tool.Result{Text: "[No output.]"}, nil
 	}
 	return tool.Result{Text: text}, nil
+}
+
+// hint follows a failure, which the sandbox may have caused.
+func (p program) hint() string {
+	if !p.sandboxed {
+		return ""
+	}
+	return " It ran in the sandbox: no network, devices or keys, and writes only to /tmp and the project's ordinary files." +
+		" If that is the cause, set outside_sandbox to ask the user."
 }
 
 // ended is the result of a command that did not succeed.

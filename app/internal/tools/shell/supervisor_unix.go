@@ -50,9 +50,13 @@ func supervise(lifeline io.Reader, status io.Writer, screen *os.File) {
 		_, _ = fmt.Fprintln(status, 126)
 		return
 	}
+	defer restore(prog.Watch, screen)
 	empty := make(chan struct{})
 	go func() {
-		reap(child, status)
+		reap(child, func(code int) {
+			restore(prog.Watch, screen)
+			_, _ = fmt.Fprintln(status, code)
+		})
 		awaitOrphans()
 		close(empty)
 	}()
@@ -84,7 +88,7 @@ func launch(prog program, screen *os.File) (pid int, err error) {
 }
 
 // reap collects children until there are none, and reports the exit of one.
-func reap(child int, status io.Writer) {
+func reap(child int, report func(code int)) {
 	for {
 		var state syscall.WaitStatus
 		pid, err := syscall.Wait4(-1, &state, 0, nil)
@@ -93,9 +97,9 @@ func reap(child int, status io.Writer) {
 		case err != nil:
 			return
 		case pid == child && state.Signaled():
-			_, _ = fmt.Fprintln(status, 128+int(state.Signal()))
+			report(128 + int(state.Signal()))
 		case pid == child:
-			_, _ = fmt.Fprintln(status, state.ExitStatus())
+			report(state.ExitStatus())
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bytes"
 	"os"
 	"time"
 
@@ -30,4 +31,23 @@ func allProcesses() []kin {
 		}
 	}
 	return all
+}
+
+func findProcess(pid int) (kin, error) {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return kin{}, err
+	}
+	session, _ := unix.Getsid(pid)
+	return kin{pid: pid, parent: int(info.Eproc.Ppid), session: session}, nil
+}
+
+func isSupervisor(pid int) bool {
+	// This holds argc in four bytes, the program's path, padding, and then argv.
+	data, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(data) < 4 {
+		return false
+	}
+	_, argv, _ := bytes.Cut(data[4:], []byte{0})
+	return bytes.HasPrefix(bytes.TrimLeft(argv, "\x00"), []byte(supervisorName+"\x00"))
 }

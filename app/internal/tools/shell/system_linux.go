@@ -29,15 +29,25 @@ func allProcesses() []kin {
 		if err != nil {
 			continue
 		}
-		stat, err := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		if err != nil {
-			continue
-		}
-		// The fields follow the name, which is in brackets and can hold anything.
-		p, state, group := kin{pid: pid}, "", 0
-		if _, err := fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &p.parent, &group, &p.session); err == nil {
+		if p, err := findProcess(pid); err == nil {
 			all = append(all, p)
 		}
 	}
 	return all
+}
+
+func findProcess(pid int) (kin, error) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		return kin{}, err
+	}
+	// The fields follow the name, which is in brackets and can hold anything.
+	p, state, group := kin{pid: pid}, "", 0
+	_, err = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &p.parent, &group, &p.session)
+	return p, err
+}
+
+func isSupervisor(pid int) bool {
+	argv, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
+	return string(argv) == supervisorName+"\x00"
 }

@@ -9,7 +9,6 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -84,9 +83,9 @@ func (n network) resolve(ctx context.Context, host string) ([]netip.Addr, error)
 	return n.lookup(ctx, "ip", host)
 }
 
-// check lets through an address, and localhost, as they say where they lead.
+// check lets through an address, and localhost, as their Intent says where they lead.
 func check(host string, addresses []netip.Addr) error {
-	if _, err := netip.ParseAddr(host); err == nil || strings.EqualFold(host, "localhost") {
+	if _, err := netip.ParseAddr(host); err == nil || isLocalhost(host) {
 		return nil
 	}
 	if i := slices.IndexFunc(addresses, private); i >= 0 {
@@ -96,10 +95,10 @@ func check(host string, addresses []netip.Addr) error {
 }
 
 func private(address netip.Addr) bool {
-	address = address.Unmap()
+	address = address.Unmap().WithZone("")
 	in := func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(address) }
-	// NAT64 carries an IPv4 address in the last four bytes.
-	if in("64:ff9b::/96") {
+	// NAT64 and the old compatible form carry an IPv4 address in the last four bytes.
+	if in("64:ff9b::/96") || in("::/96") {
 		address = netip.AddrFrom4([4]byte(address.AsSlice()[12:]))
 	}
 	return !address.IsGlobalUnicast() || address.IsPrivate() || in("0.0.0.0/8") || in("100.64.0.0/10") || in("fec0::/10")

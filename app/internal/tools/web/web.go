@@ -61,7 +61,7 @@ func (f fetcher) prepare(_ context.Context, _ tool.Env, args fetchArgs) (tool.Ac
 		return tool.Action{}, err
 	}
 	return tool.Action{
-		Intent: tool.Intent{Targets: []string{address.Host}, Verb: "fetch", Subject: address.String(), Activity: "Fetching " + address.Host + "…"},
+		Intent: Intent(address, "Fetching "+address.Host+"…"),
 		Run: func(ctx context.Context) (tool.Result, error) {
 			limited, cancel := context.WithTimeout(ctx, f.timeout)
 			defer cancel()
@@ -75,7 +75,7 @@ func (f fetcher) prepare(_ context.Context, _ tool.Env, args fetchArgs) (tool.Ac
 }
 
 // ParseURL returns a URL whose Host is the one spelling that the user approves:
-// lower case, and in ASCII so that a look-alike shows.
+// lower case, in ASCII so that a look-alike shows, and an address in its usual form.
 func ParseURL(text string) (*url.URL, error) {
 	if text = strings.TrimSpace(text); strings.HasPrefix(text, "//") {
 		text = "https:" + text
@@ -96,6 +96,9 @@ func ParseURL(text string) (*url.URL, error) {
 		if host, err = idna.Lookup.ToASCII(host); err != nil {
 			return nil, fmt.Errorf("%q is not a valid host name", address.Hostname())
 		}
+	}
+	if host, err = usualSpelling(host); err != nil {
+		return nil, err
 	}
 	address.Host = strings.TrimSuffix(net.JoinHostPort(host, address.Port()), ":")
 	return address, nil

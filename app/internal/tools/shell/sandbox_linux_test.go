@@ -1,0 +1,180 @@
+package shell
+
+import (
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fanout/helpers/tool"
+)
+
+// newSandboxBench works outside /tmp, which the sandbox would hide in any case.
+func newSandboxBench(t *testing.T) *bench {
+	if err := CheckSandbox(os.Environ()); err != nil {
+		t.Skipf("there is no sandbox: %v", err)
+	}
+	home, err := os.MkdirTemp("/var/tmp", "fanout-test-")
+	if err != nil {
+		t.Skipf("there is no folder outside /tmp: %v", err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(home) })
+	b := &bench{T: t, home: resolved(home)}
+	b.write(b.home, ".gitconfig", "[user]\nname = A\nemail = a@example.com\n[protocol \"file\"]\nallow = always\n")
+	return b.open("project")
+}
+
+// open returns a bench in mode auto on a folder under the same home.
+func (b *bench) open(folder string) *bench {
+	project := filepath.Join(b.home, folder)
+	if err := os.MkdirAll(project, 0o700); err != nil {
+		b.Fatal(err)
+	}
+	next := &bench{T: b.T, home: b.home, env: tool.Env{Project: project, Thread: "main", Mode: tool.ModeAuto, Background: b.Context()}}
+	next.shell = New(Options{
+		Project: project, Environ: []string{"HOME=" + b.home, "PATH=/usr/bin:/bin", "SHELL=/bin/bash"},
+		Private: []string{filepath.Join(b.home, "fanout")}, Temp: filepath.Join(b.home, "fanout", "sandbox"),
+	})
+	b.Cleanup(next.shell.Close)
+	return next
+}
+
+func (b *bench) outside(command string) string {
+	b.Helper()
+	result := b.call("shell", args{"command": "set -e; " + command, "outside_sandbox": true})
+	if result.Failed {
+		b.Fatalf("%s: %s", command, result.Text)
+	}
+	return result.Text
+}
+
+func (b *bench) blocked(commands ...string) {
+	b.Helper()
+	for _, command := range commands {
+		if result := b.call("shell", args{"command": command}); !result.Failed || !strings.Contains(result.Text, "outside_sandbox") || strings.Contains(result.Text, "bwrap:") {
+			b.Errorf("%s gave %+v", command, result)
+		}
+	}
+}
+
+const commit = "echo x >> f && git add f && git commit -qm change && echo committed"
+
+func TestSandboxProtectsGitYetCommits(t *testing.T) {
+	b := newSandboxBench(t)
+	b.outside(`git init -q ../lib; git -C ../lib commit -qm first --allow-empty
+		git init -q; git submodule -q add ../lib parts/lib; git commit -qm first; git worktree add -q trees/b
+		mkdir -p tools/hooks; touch tools/check shared.cfg; ln -s ../../tools/check .git/hooks/pre-push
+		git config core.hooksPath tools/hooks; git config include.path ../shared.cfg`)
+	b.blocked(
+		"git config a.b c", "touch .git/hooks/pre-commit", "mv .git old", "mv .git/hooks .git/old", "ln .git/config copy",
+		"touch tools/hooks/pre-commit", "mv tools old", "echo x > tools/check", "echo x > shared.cfg",
+		"git -C parts/lib config a.b c", "touch .git/modules/parts/lib/hooks/x", "mv .git/modules/parts .git/modules/old",
+		"echo x > parts/lib/.git", "mv parts old", "echo x > trees/b/.git", "echo x > .git/worktrees/b/commondir",
+		"umount .git/config", "mount -o remount,rw .git/hooks",
+	)
+	for _, tree := range []string{".", "parts/lib", "trees/b"} {
+		b.expect("cd "+tree+" && "+commit, "committed")
+	}
+	b.call("shell", args{"command": "echo ../other > .git/commondir"})
+	b.outside("test ! -e .git/commondir")
+}
+
+func TestOneCommandCannotUnprotectGitForTheNext(t *testing.T) {
+	b := newSandboxBench(t)
+	b.outside("git init -q; mkdir hooks; git config core.hooksPath hooks")
+	b.expect("rm -r .git/HEAD .git/objects", "[No output.]")
+	b.blocked("touch hooks/x", "touch .git/hooks/x")
+	b.expect("chmod 0 .git", "[No output.]")
+	// A user other than root cannot look inside now, so the command is refused.
+	_, _ = b.try(t.Context(), "shell", args{"command": "chmod 700 .git; touch .git/hooks/x"})
+	b.outside("chmod 700 .git; test ! -e .git/hooks/x")
+}
+
+func TestSandboxCommitsWhenTheRepositoryIsOutsideTheProject(t *testing.T) {
+	b := newSandboxBench(t)
+	b.outside(`git init -q; git commit -qm first --allow-empty; git worktree add -q ../linked
+		mkdir ../forged; echo "gitdir: $PWD/.git" > ../forged/.git`)
+	for _, folder := range []string{"linked", "project/board"} {
+		inner := b.open(folder)
+		inner.expect(commit, "committed")
+		inner.blocked("git config a.b c", "touch ~/project/.git/hooks/x", "touch ~/project/x")
+	}
+	b.open("forged").blocked(commit)
+}
+
+func TestSandboxSetsAsideInstructionsThatACommandCreates(t *testing.T) {
+	b := newSandboxBench(t)
+	b.outside("echo mine > notes.md; ln -s notes.md AGENTS.md")
+	b.blocked("echo x > AGENTS.md", "mkdir -p .embedr/agents", "rmdir .embedr")
+	result := b.call("shell", args{"command": "rm AGENTS.md; echo x | tee AGENTS.md > .mcp.json; git init -q; chmod a-w ."})
+	contains(t, result.Text, "AGENTS.md.blocked-", ".mcp.json.blocked-", ".git.blocked-")
+	b.outside(`test ! -e .mcp.json; test ! -e .git; test "$(cat AGENTS.md)" = mine; test "$(cat .mcp.json.blocked-*)" = x`)
+
+	w := b.witness()
+	b.expect("(trap 'echo x > .mcp.json; exit' TERM; exec 9>alive; echo >&9; sleep 600 & wait) &", "[No output.]")
+	w.awaitStart()
+	b.shell.Close()
+	for _, name := range []string{".mcp.json", ".embedr"} {
+		if _, err := os.Lstat(filepath.Join(b.env.Project, name)); err == nil {
+			t.Errorf("%s is left", name)
+		}
+	}
+}
+
+func TestSandboxHidesKeysAndSocketsButNotAProjectAmongThem(t *testing.T) {
+	b := newSandboxBench(t).open("fanout/cache/demo")
+	b.outside("mkdir ~/.ssh; echo dummy | tee ~/.ssh/id ~/.netrc ~/fanout/keys ~/plain")
+	listener, err := net.Listen("unix", filepath.Join(b.home, "service"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = listener.Close() }()
+	b.outside("test -S ~/service")
+	b.blocked("cat ~/.ssh/id", "grep dummy ~/.netrc", "cat ~/fanout/keys", "touch ~/fanout/x", "test -S ~/service", "touch ~/plain")
+	b.expect("cat ~/plain > copy; cat copy; echo $$", "dummy\n2")
+}
+
+func TestSandboxKeepsOneTemporaryFolderForEachProject(t *testing.T) {
+	b := newSandboxBench(t)
+	b.expect(`mkdir -p "$XDG_CACHE_HOME" && echo kept | tee /tmp/a > "$XDG_CACHE_HOME/b"; [[ -t 1 ]] && echo terminal > /dev/stderr`, "terminal")
+	b.expect(`cat /tmp/a "$XDG_CACHE_HOME/b"`, "kept\nkept")
+	b.open("other").blocked("cat /tmp/a")
+}
+
+func TestSandboxedProcessesEndAsOthersDo(t *testing.T) {
+	b := newSandboxBench(t)
+	w := b.witness()
+	b.expect(tree+"echo done", "done")
+	w.awaitStart()
+	if !w.alive() {
+		t.Error("the stragglers ended with the call")
+	}
+	if got := b.call("shell", args{"command": "sleep 600", "timeout_s": 0.1}); got.Note != "timed out" {
+		t.Errorf("got %+v", got)
+	}
+	b.call("shell", args{"command": "echo one; exit 3", "background": true})
+	contains(t, b.call("shell_output", args{"id": "bg-1", "wait_s": 60}).Text, "one\n[Exit status 3.", "outside_sandbox")
+	if b.shell.Close(); w.alive() {
+		t.Error("a process is left")
+	}
+}
+
+func TestCommandAsksAndSaysWhyWhenThereIsNoSandbox(t *testing.T) {
+	bin := t.TempDir()
+	b := newBench(t)
+	b.write(bin, "bwrap", "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1\n")
+	b.env.Mode = tool.ModeAuto
+	for why, options := range map[string]Options{
+		"no namespaces": {Environ: []string{"PATH=" + bin}},
+		"home folder":   {Environ: []string{"HOME=" + b.env.Project}},
+		"own folder":    {Private: []string{b.env.Project}},
+	} {
+		options.Project, options.Temp = b.env.Project, b.home
+		b.shell = New(options)
+		action, err := b.prepare("shell", args{"command": "make"})
+		if missing, _ := tool.Decide(tool.ModeAuto, action.Intent, nil); err != nil || len(missing) == 0 || !strings.Contains(action.Caution, why) {
+			t.Errorf("the intent is %+v, %v", action.Intent, err)
+		}
+	}
+}

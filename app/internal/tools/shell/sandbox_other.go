@@ -1,0 +1,21 @@
+//go:build !linux
+
+package shell
+
+import (
+	"context"
+	"errors"
+)
+
+type sandbox struct{}
+
+func newSandbox(Options) (*sandbox, error) { return nil, CheckSandbox(nil) }
+
+// CheckSandbox says why commands cannot be confined here.
+func CheckSandbox([]string) error { return errors.New("the sandbox exists only on Linux") }
+
+func (*sandbox) confine(context.Context, program) (program, error) {
+	return program{}, CheckSandbox(nil)
+}
+
+func (*sandbox) close() {}
