@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/desktop"
 	"fanout/app/internal/hardware"
+	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
 )
 
@@ -66,6 +68,7 @@ func (in *invocation) examineApp(found *diagnoses, dir string) {
 	searcher, err := registry.Searcher()
 	found.add("Web search", searcher.Name+", at "+searcher.Host, err)
 	found.add("Window", "can open", unless(desktop.Available(), "there is no display, or this is the headless build; use `fanout serve` and a browser"))
+	found.add("Sandbox", "bubblewrap works, for mode auto", shell.CheckSandbox(os.Environ()))
 	catalog := helpers.LoadCatalog(dir)
 	found.add("Helper types", fmt.Sprint(len(catalog.Types), " loaded"),
 		unless(len(catalog.Skipped) == 0, fmt.Sprint(len(catalog.Skipped), " skipped; `fanout helpers` says why")))
