@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "./harness/test";
@@ -54,6 +54,12 @@ test("a real board is drawn and checked, and a finding leads to its place", asyn
   await app.pick("Picture", "Bottom");
   await expect(picture).toHaveAccessibleName(/^Bottom/);
   await expect(mark).toBeHidden();
+
+  rmSync(join(fanout.project, "can.kicad_sch"));
+  await app.button("Run again").click();
+  await patiently(erc).toContainText("Not checked");
+  await patiently(app.panel.getByText("Some pictures are missing")).toContainText("can.kicad_sch");
+  await expect(picture).toBeVisible();
 });
 
 test("without kicad-cli nothing passes, and without a board it says so", async ({ ui, fanout, page }) => {

@@ -62,6 +62,13 @@ test("a parts list is priced only on request, then sorted and exported", async (
   await page.getByRole("menuitem", { name: /^CSV/ }).click();
   const saved = ui.panel.getByRole("status").filter({ hasText: "Saved" }).locator("code");
   expect(fanout.read(await saved.innerText())).toContain("156.75");
+  await ui.button("Export").click();
+  await page.getByRole("menuitem", { name: /^Excel/ }).click();
+  await expect(saved).toHaveText(/\.xlsx$/);
+  await ui.button("Export").click();
+  await page.getByRole("menuitem", { name: /^JLCPCB/ }).click();
+  await expect(saved).toHaveText(/\.csv$/);
+  expect(fanout.read(await saved.innerText())).toContain("Comment,Designator");
   await ui.expectAccessible();
 
   await ui.button("Shrink the panel").click();

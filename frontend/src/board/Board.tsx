@@ -3,7 +3,7 @@ import { type ReactNode, useCallback, useState } from "react";
 import { call } from "../api/client";
 import type { Finding, Picture } from "../api/types.gen";
 import { Picker } from "../panel/Picker";
-import { Blank, Waiting } from "../panel/pieces";
+import { Blank, Notes, Waiting } from "../panel/pieces";
 import { useFresh } from "../panel/useFresh";
 import { useLoad } from "../ui/useLoad";
 import { Checks } from "./Checks";
@@ -19,14 +19,14 @@ async function loadPicture(path: string, chosen: number | undefined, run: number
       0,
       first.pictures.findIndex(({ view }) => view === "top"),
     );
-  const { pictures, url } = index === (chosen ?? 0) ? first : await call("pictures", { path, index });
+  const { pictures, url, problem } = index === (chosen ?? 0) ? first : await call("pictures", { path, index });
   const image = new Image();
   await new Promise((resolve, reject) => {
     image.onload = resolve;
     image.onerror = () => reject(new Error("KiCad’s drawing could not be read."));
     image.src = url;
   });
-  return { pictures, image, index, run };
+  return { pictures, problem, image, index, run };
 }
 
 const pictureOption = ({ title, view, sheet }: Picture, index: number) => ({
@@ -61,8 +61,8 @@ export function Board({ path, picker }: { path: string; picker: ReactNode }) {
 
   function runAgain() {
     setTarget(undefined);
-    // The picture that failed may be of a sheet that is gone.
-    if (drawing.error) choose(undefined);
+    // Sheets may have come or gone, so the chosen index may now be another picture, or none.
+    choose(undefined);
     setRun(run + 1);
   }
 
@@ -80,6 +80,11 @@ export function Board({ path, picker }: { path: string; picker: ReactNode }) {
           />
         )}
       </div>
+      {drawing.value?.problem && !drawing.error && (
+        <div className="undrawn" role="status">
+          <Notes className="amber" notes={[`Some pictures are missing: ${drawing.value.problem}`]} />
+        </div>
+      )}
       <div className="board">
         <div className="stage" data-blank={drawing.error && ""}>
           {drawing.error ? (

@@ -17,7 +17,7 @@ const titles: Record<string, string> = {
 
 const looks = {
   failed: { word: "Failed", tone: "red", Icon: CircleX },
-  "not-checked": { word: "Not checked", tone: "amber", Icon: CircleDashed },
+  "not-checked": { word: "Not checked", tone: "unchecked", Icon: CircleDashed },
   passed: { word: "Passed", tone: "green", Icon: CircleCheck },
 } satisfies Record<CheckStatus, unknown>;
 
@@ -84,12 +84,11 @@ function CheckRow({ check, repeats, locator }: { check: Check; repeats: boolean;
       className="band check"
       summary={
         <>
-          <Icon className={tone} />
+          <Icon className={warned ? "amber" : tone} />
           <span className="check-name">
-            {titles[name] ?? name}{" "}
-            <small className={warned ? "amber" : "muted"}>{counts || (status === "passed" && "No findings")}</small>
+            {titles[name] ?? name} <small className="muted">{counts || (status === "passed" && "No findings")}</small>
           </span>{" "}
-          <span className={`chip ${tone}`}>{word}</span>
+          <span className={`chip ${warned ? "amber" : tone}`}>{warned ? "Passed with warnings" : word}</span>
         </>
       }
       always={reason && <Notes notes={[repeats ? "For the same reason." : reason]} />}
