@@ -129,7 +129,7 @@ test-model: headless modules
 	build/model/test.sh
 
 $(NODE_MODULES): frontend/package.json frontend/package-lock.json
-	npm --prefix frontend ci --no-audit --no-fund
+	npm --prefix frontend --no-update-notifier ci --no-audit --no-fund
 	@touch $@
 
 # Tests run without the caller's proxy settings, so their modules are fetched beforehand.

@@ -35,7 +35,11 @@ export class Fanout {
 
   /** Serves the project with a working model, and returns the URL. */
   serve(...flags: string[]): Promise<string> {
-    const args = ["serve", "--project", this.project, "--model", "anthropic/claude-sonnet-4-5", ...flags];
+    return this.serveAt(this.project, ...flags);
+  }
+
+  serveAt(project: string, ...flags: string[]): Promise<string> {
+    const args = ["serve", "--project", project, "--model", "anthropic/claude-sonnet-4-5", ...flags];
     return this.start(args, { ANTHROPIC_API_KEY: goodKey });
   }
 
@@ -51,7 +55,7 @@ export class Fanout {
       JLCSEARCH_BASE_URL: `http://${this.distributorHost}`,
       ...variables,
     };
-    const child = spawn(binary, args, { env, cwd: this.project });
+    const child = spawn(binary, args, { env, cwd: this.home });
     this.child = child;
     let complaints = "";
     child.stderr.on("data", (chunk) => {

@@ -132,6 +132,11 @@ export class Model {
     return this.take(task, (turn) => !isMain(turn) && turn.heard.split("<task from=")[1]?.includes(task) === true);
   }
 
+  /** The next request for a summary. */
+  notes(): Promise<Turn> {
+    return this.take("the summariser", (turn) => turn.heard.includes("The conversation:"));
+  }
+
   stop() {
     this.server.closeAllConnections();
     this.server.close();

@@ -29,11 +29,14 @@ interface Props {
   onRun: () => void;
 }
 
+const isWarned = ({ status, findings }: Check) => status === "passed" && findings.some((finding) => !finding.waived);
+
 function verdict(checks: Check[]): string {
-  return Object.entries(looks)
-    .flatMap(([status, { word }]) => {
-      const count = checks.filter((check) => check.status === status).length;
-      return count > 0 ? `${count} ${word.toLowerCase()}` : [];
+  const words = checks.map((check) => (isWarned(check) ? "with warnings" : looks[check.status].word.toLowerCase()));
+  return ["failed", "not checked", "with warnings", "passed"]
+    .flatMap((word) => {
+      const count = words.filter((each) => each === word).length;
+      return count > 0 ? `${count} ${word}` : [];
     })
     .join(" · ");
 }
@@ -77,7 +80,7 @@ export function Checks({ result, error, running, locator, onRun }: Props) {
 function CheckRow({ check, repeats, locator }: { check: Check; repeats: boolean; locator: Locator }) {
   const { name, status, reason, findings, notes, source } = check;
   const { word, tone, Icon } = looks[status];
-  const warned = status === "passed" && findings.some((finding) => !finding.waived);
+  const warned = isWarned(check);
   const counts = [tally(findings), notes.length > 0 && plural(notes.length, "note")].filter(Boolean).join(" · ");
   return (
     <Disclosure

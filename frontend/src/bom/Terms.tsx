@@ -1,6 +1,7 @@
 import { useMemo, useState } from "react";
 import type { Terms } from "../api/types.gen";
 import { useKept } from "../panel/state";
+import { useStore } from "../store/store";
 
 const fields = [
   { name: "boards", label: "Boards", usual: 1, shape: /^[1-9]\d{0,5}$/, rule: "a whole number from 1 to 999999" },
@@ -18,14 +19,16 @@ type Field = (typeof fields)[number];
 
 export function useTerms(project: string): [Terms, (terms: Terms) => void] {
   const [kept, keep] = useKept(project, "terms");
+  // The demo's conversation is about 50 boards and stock under 500.
+  const start = useStore((state) => (state.app?.project?.demo ? "50 0 500" : ""));
   const terms = useMemo(() => {
-    const texts = kept.split(" ");
+    const texts = (kept || start).split(" ");
     const read = { boards: 0, sparesPercent: 0, lowStock: 0 };
     for (const [index, { name, shape, usual }] of fields.entries()) {
       read[name] = shape.test(texts[index] ?? "") ? Number(texts[index]) : usual;
     }
     return read;
-  }, [kept]);
+  }, [kept, start]);
   return [terms, (next) => keep(fields.map(({ name }) => next[name]).join(" "))];
 }
 

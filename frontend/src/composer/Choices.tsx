@@ -1,4 +1,4 @@
-import { Check, ChevronDown, FilePen, Gauge, Hand, ListChecks, ShieldOff } from "lucide-react";
+import { Box, Check, ChevronDown, FilePen, Gauge, Hand, ListChecks, ShieldOff } from "lucide-react";
 import { DropdownMenu as Menu } from "radix-ui";
 import type { ReactNode } from "react";
 import type { Mode } from "../api/types.gen";
@@ -19,6 +19,7 @@ const modes: Option<Mode>[] = [
   { value: "plan", label: "Plan", hint: "Reads the project and writes specs only", icon: <ListChecks /> },
   { value: "default", label: "Ask first", hint: "Asks before edits and commands", icon: <Hand /> },
   { value: "acceptEdits", label: "Accept edits", hint: "Edits files; asks before commands", icon: <FilePen /> },
+  { value: "auto", label: "Auto", hint: "Edits, and runs commands in a sandbox; asks to leave it", icon: <Box /> },
   {
     value: "bypassPermissions",
     label: "Bypass permissions",
@@ -28,7 +29,7 @@ const modes: Option<Mode>[] = [
 ];
 
 const efforts: Option<string>[] = [
-  { value: "", label: "Auto", hint: "The model’s own default" },
+  { value: "", label: "Usual effort", hint: "The model’s own default" },
   { value: "low", label: "Low", hint: "Quickest and cheapest" },
   { value: "medium", label: "Medium" },
   { value: "high", label: "High" },

@@ -1,6 +1,8 @@
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, FoldVertical } from "lucide-react";
+import { call } from "../api/client";
 import type { Thread } from "../api/types.gen";
 import { PanelToggle } from "../panel/PanelSlot";
+import { report } from "../store/actions";
 import { select, useHelpers, useThread } from "../store/store";
 import { statusWords, titleOf, typeOf } from "../store/threads";
 import { SpecChip } from "../timeline/Spec";
@@ -33,6 +35,22 @@ export function Header({ thread }: { thread: Thread | undefined }) {
       )}
       {thread?.spec && <SpecChip path={thread.spec} short />}
       {thread && <Meter thread={thread} />}
+      {thread && thread.usage.context > 0 && (
+        <Tip
+          content="Summarise: the model goes on from notes, and you keep the whole history"
+          side="bottom"
+          align="end"
+        >
+          <button
+            type="button"
+            className="icon-button"
+            aria-label="Summarise"
+            onClick={() => report(call("compact", { thread: thread.id }))}
+          >
+            <FoldVertical />
+          </button>
+        </Tip>
+      )}
       <PanelToggle />
     </header>
   );

@@ -39,6 +39,7 @@ export function Approval({ intent, ...props }: RequestProps & { intent: Intent }
           This contacts <code className="request-host">{intent.targets?.join(", ")}</code>
         </p>
       )}
+      {intent.caution && <p className="amber">{intent.caution}</p>}
       {denying ? (
         <Denial busy={busy} onDeny={(reason) => answer("deny", reason)} onCancel={() => setDenying(false)} />
       ) : (

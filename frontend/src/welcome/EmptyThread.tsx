@@ -3,6 +3,7 @@ import { focusComposer } from "../composer/focus";
 import { useStore } from "../store/store";
 import { Badge } from "../ui/Badge";
 import { Hero } from "./Hero";
+import { Moved } from "./Moved";
 
 const requests = [
   {
@@ -59,6 +60,7 @@ export function Suggestions({ thread }: { thread?: string }) {
           </button>
         ))}
       </div>
+      <Moved />
     </div>
   );
 }
