@@ -86,8 +86,20 @@ linters:
             - fanout/helpers/internal/engine
             - fanout/helpers/internal/thread
             - fanout/helpers/internal/store
+            - fanout/helpers/internal/evidence
           deny:
-            - { pkg: fanout/helpers, desc: "engine may import only llm, tool, thread and store" }
+            - { pkg: fanout/helpers, desc: "engine may import only llm, tool, thread, store and evidence" }
+        evidence:
+          list-mode: lax
+          files:
+            - "${config-path}/helpers/internal/evidence/**"
+          allow:
+            - fanout/helpers/llm
+            - fanout/helpers/tool
+            - fanout/helpers/internal/evidence
+            - fanout/helpers/internal/thread
+          deny:
+            - { pkg: fanout/helpers, desc: "evidence may import only llm, tool and thread" }
         timeline:
           list-mode: lax
           files:
@@ -151,7 +163,7 @@ linters:
           list-mode: lax
           files:
             - "${config-path}/helpers/internal/**"
-            - "!${config-path}/helpers/internal/{store,engine,timeline,delegate,tiers,cmdfile,thread,catalog}/**"
+            - "!${config-path}/helpers/internal/{store,engine,timeline,delegate,tiers,cmdfile,thread,catalog,evidence}/**"
           allow:
             - fanout/helpers/llm
             - fanout/helpers/tool

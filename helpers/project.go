@@ -30,6 +30,8 @@ type Options struct {
 	// Secrets, if set, returns the keys to hide wherever they appear in what the
 	// user types or a tool returns.
 	Secrets func() []string
+	// Limits, if set, returns the user's caps on a helper's run.
+	Limits func() Limits
 	// Changed, if set, is called whenever a thread or its timeline changes. It
 	// must return at once and must not call the Project.
 	Changed func()
@@ -41,6 +43,8 @@ type Project struct {
 	options Options
 	store   *store.Store
 	engine  *engine.Engine
+
+	contents contents
 
 	mu sync.Mutex
 	// folds caches the timelines looked at last, latest first.
@@ -57,9 +61,9 @@ func Open(options Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{options: options, store: log}
+	p := &Project{options: options, store: log, contents: contents{files: map[string]content{}}}
 	p.engine, err = engine.Open(engine.Options{
-		Project: options.Dir, Store: log, Models: options.Models, Secrets: options.Secrets,
+		Project: options.Dir, Store: log, Models: options.Models, Secrets: options.Secrets, Limits: options.Limits,
 		Equip: p.equip, Changed: options.Changed,
 	})
 	if err != nil {
@@ -69,7 +73,13 @@ func Open(options Options) (*Project, error) {
 }
 
 // Close interrupts all work and releases the log.
-func (p *Project) Close() error { return errors.Join(p.engine.Close(), p.store.Close()) }
+func (p *Project) Close() error {
+	p.contents.close()
+	return errors.Join(p.engine.Close(), p.store.Close())
+}
+
+// DefaultLimits are the caps on a helper's run where neither its type nor the user sets one.
+func DefaultLimits() Limits { return engine.DefaultLimits() }
 
 // New creates a top-level thread and, unless text is empty, sends it. A repeat
 // with the same non-empty key returns the same thread.

@@ -21,6 +21,9 @@ func (p *Project) Text(id string) (string, error) {
 		for _, row := range t.Page(t.Len(), t.Len()) {
 			blocks = append(blocks, row.Annotated(replaced))
 		}
+		for _, stale := range p.stale(t.Reports()) {
+			blocks[stale.Index] += "\n  This report is stale. Changed since: " + strings.Join(stale.Files, ", ")
+		}
 		if live.Text != "" {
 			blocks = append(blocks, live.Text)
 		}

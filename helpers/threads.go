@@ -49,11 +49,12 @@ func describe(view engine.View) Thread {
 	t := Thread{
 		ID: view.ID, Name: view.Name, Task: view.Task,
 		Status: view.Status, Reason: view.Reason, Interrupted: view.Cause == thread.Interrupted,
+		Capped: view.Cause == thread.AtLimit, Edits: view.Edits, Undone: view.Undone, Files: view.Files,
 		Activity: view.Activity, Retry: view.Retry, AwaitsHelpers: view.AwaitsHelpers, Requests: append([]Request{}, view.Requests...),
 		Model: view.Settings.Model, Effort: view.Settings.Effort, Mode: view.Settings.Mode, Spec: view.Settings.Spec,
 		Usage: Usage{
 			InputTokens: view.Usage.InputTokens, OutputTokens: view.Usage.OutputTokens, CostUSD: view.Usage.Cost(),
-			Context: view.Context, Window: view.Window,
+			Millis: view.Usage.Millis, Context: view.Context, Window: view.Window,
 		},
 		Order: view.First, UpdatedAt: view.UpdatedAt,
 	}

@@ -44,7 +44,7 @@ func (p *Project) withTimeline(id string, use func(*timeline.Timeline, Live)) er
 // Timeline returns the rows that have changed since a cursor, or for 0 the last page.
 func (p *Project) Timeline(id string, cursor int64) (part Timeline, err error) {
 	err = p.withTimeline(id, func(t *timeline.Timeline, live Live) {
-		if part = (Timeline{Cursor: t.Seq(), Live: live}); cursor == 0 {
+		if part = (Timeline{Cursor: t.Seq(), Live: live, Stale: p.stale(t.Reports())}); cursor == 0 {
 			part.Rows = t.Page(t.Len(), pageSize)
 		} else {
 			part.Rows = t.Since(cursor)

@@ -26,6 +26,12 @@ type (
 	Detail = timeline.Detail
 	// Live is what a running thread has produced and not yet stored.
 	Live = engine.Live
+	// Ledger is what a thread has changed.
+	Ledger = thread.Ledger
+	// FileChange is what became of one file: added, modified or deleted.
+	FileChange = thread.FileChange
+	// Limits cap one run of a helper. A zero field means the default.
+	Limits = thread.Limits
 	// Retry says when, and why, a step is tried again.
 	Retry = engine.Retry
 	// Catalog lists a project's helper types and the files that were skipped.
@@ -48,6 +54,13 @@ type Thread struct {
 	// Reason says why the thread stopped or failed. Interrupted marks a stop by a quit or crash.
 	Reason      string `json:"reason,omitempty"`
 	Interrupted bool   `json:"interrupted,omitempty"`
+	// Capped marks a stop at a limit.
+	Capped bool `json:"capped,omitempty"`
+	// Edits rises with each change that it makes to files, and with each undo. Undone says that its changes are taken back.
+	Edits  int  `json:"edits"`
+	Undone bool `json:"undone,omitempty"`
+	// Files are the globs of the files that a helper owns while it is at work.
+	Files []string `json:"files,omitempty"`
 	// Activity is what a running thread is doing: "Reading power.zen…".
 	Activity string `json:"activity,omitempty"`
 	// Retry is set while a failed step waits for its next try.
@@ -74,6 +87,8 @@ type Usage struct {
 	OutputTokens int `json:"outputTokens"`
 	// CostUSD is nil if a price is unknown.
 	CostUSD *float64 `json:"costUsd"`
+	// Millis is the working time up to the thread's UpdatedAt. It runs on from there while the status is working.
+	Millis int64 `json:"millis"`
 	// Context is the size of the last step and Window the model's limit (0 if unknown), in tokens.
 	Context int `json:"context"`
 	Window  int `json:"window"`
@@ -85,4 +100,6 @@ type Timeline struct {
 	// Cursor, passed back, asks for only the rows that have changed since.
 	Cursor int64 `json:"cursor"`
 	Live   Live  `json:"live"`
+	// Stale lists all of the thread's reports that are stale now.
+	Stale []Stale `json:"stale"`
 }

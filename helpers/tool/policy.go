@@ -33,7 +33,7 @@ type Grant struct {
 // may run once the user has agreed to the missing grants, at once if none is.
 func Decide(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool) {
 	unasked := mode == ModeBypass || mode == ModeAuto && intent.Sandboxed
-	if unasked && !intent.Insist || intent.Effect == None {
+	if unasked && !intent.Insist && !intent.Once || intent.Effect == None {
 		return nil, true
 	}
 	if len(intent.Targets) == 0 && intent.Effect != Read {
@@ -49,6 +49,9 @@ func Decide(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool)
 			continue
 		case mode == ModePlan && intent.Effect != Read && intent.Effect != Fetch:
 			return nil, false
+		case intent.Once:
+			missing = append(missing, need)
+			continue
 		case intent.Effect == Edit && ordinary(target) && !intent.Insist:
 			if mode == ModeAcceptEdits || mode == ModeAuto {
 				continue

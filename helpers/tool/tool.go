@@ -33,6 +33,11 @@ type Env struct {
 	// Background outlives the call. It ends when the user stops the thread,
 	// when a helper's run ends, and when the project closes.
 	Background context.Context
+	// Record stores what the thread has changed. It may be called after the call has ended.
+	Record func([]Change)
+	// Unseen returns the error to refuse a write with, if the thread has neither
+	// read nor written the content that the file has now.
+	Unseen func(path, hash string) error
 }
 
 // Action is a prepared call. The engine calls Run at most once, and only if the
@@ -77,6 +82,11 @@ type Intent struct {
 	// is made in every mode, unless the user has granted these very Targets.
 	Caution string `json:"caution,omitempty"`
 	Insist  bool   `json:"insist,omitempty"`
+	// Once makes the request in every mode, whatever has been granted.
+	Once bool `json:"once,omitempty"`
+	// Sweeping marks a Command, such as git stash, that can discard others'
+	// edits. The engine sets Once for it while another thread is at work.
+	Sweeping bool `json:"sweeping,omitempty"`
 }
 
 // Result is the outcome of a call.
@@ -87,7 +97,8 @@ type Result struct {
 	// Failed marks an outcome such as a command's non-zero exit.
 	Failed bool
 	// Note is for the screen alone, beside the call: "120 lines", "exit 2".
-	Note string
+	Note     string
+	Evidence []Evidence
 }
 
 // New makes a tool whose arguments are the struct A. A field is required unless

@@ -44,7 +44,9 @@ type AppState struct {
 	Plan   []string   `json:"plan"`
 	// Defaults are the settings of a new thread. No Model means that none is set up.
 	Defaults helpers.Settings `json:"defaults"`
-	Catalog  helpers.Catalog  `json:"catalog"`
+	// Limits are the caps on a helper's run that are in force where its type sets none.
+	Limits  helpers.Limits  `json:"limits"`
+	Catalog helpers.Catalog `json:"catalog"`
 	// Problem says why the settings could not be read.
 	Problem string `json:"problem,omitempty"`
 }

@@ -1,6 +1,11 @@
 // Generated from the Go types by `make generate`. Do not edit.
 
 export interface Routes {
+  changes: { in: ThreadRequest; out: ChangesResponse };
+  diff: { in: DiffRequest; out: TextResponse };
+  undo: { in: UndoRequest; out: UndoResponse };
+  runAgain: { in: ThreadRequest; out: Empty };
+  limits: { in: Limits; out: Empty };
   inventory: { in: Empty; out: Inventory };
   bom: { in: BOMRequest; out: BOMResponse };
   exportBom: { in: ExportRequest; out: Path };
@@ -59,6 +64,7 @@ export interface AppState {
   models: ModelInfo[];
   plan: string[];
   defaults: Settings;
+  limits: Limits;
   catalog: Catalog;
   problem?: string;
 }
@@ -133,6 +139,11 @@ export interface Changes {
   spec?: string;
 }
 
+export interface ChangesResponse {
+  files: FileChange[];
+  undone: boolean;
+}
+
 export interface Check {
   board: string;
   name: string;
@@ -156,6 +167,12 @@ export interface ConfigureRequest {
   changes: Changes;
 }
 
+export interface Conflict {
+  path: string;
+  reason: string;
+  diff: string;
+}
+
 export interface ConnectRequest {
   provider: string;
   key?: string;
@@ -171,6 +188,11 @@ export interface Detail {
 export interface DetailRequest {
   thread: string;
   call: string;
+}
+
+export interface DiffRequest {
+  thread: string;
+  path: string;
 }
 
 export interface Distributor {
@@ -189,6 +211,12 @@ export interface ExportRequest {
   terms: Terms;
   format: string;
   layout: string;
+}
+
+export interface FileChange {
+  path: string;
+  change: string;
+  uncertain?: boolean;
 }
 
 export interface Finding {
@@ -224,6 +252,9 @@ export interface HelperType {
   source: string;
   replaces: boolean;
   tools: string[] | null;
+  maxCost?: number;
+  maxMinutes?: number;
+  maxSteps?: number;
 }
 
 export interface Intent {
@@ -236,12 +267,20 @@ export interface Intent {
   sandboxed?: boolean;
   caution?: string;
   insist?: boolean;
+  once?: boolean;
+  sweeping?: boolean;
 }
 
 export interface Inventory {
   boards: string[];
   boms: string[];
   distributors: Distributor[];
+}
+
+export interface Limits {
+  costUsd: number;
+  minutes: number;
+  steps: number;
 }
 
 export interface Listing {
@@ -294,7 +333,12 @@ export interface OpenRequest {
 export interface Outcome {
   status: Status;
   reason?: string;
+  capped?: boolean;
   millis: number;
+  references?: Reference[];
+  files?: FileChange[];
+  fileCount?: number;
+  restsOn?: Record<string, string>;
   costUsd: number | null;
 }
 
@@ -389,6 +433,16 @@ export interface QuoteSource {
   note: string;
 }
 
+export interface Reference {
+  kind: string;
+  text: string;
+  standing: Standing;
+  why: string;
+  thread?: string;
+  call?: string;
+  excerpt?: string;
+}
+
 export interface Retry {
   at: number;
   reason: string;
@@ -450,6 +504,13 @@ export interface SpecRequest {
   key?: string;
 }
 
+export interface Stale {
+  index: number;
+  files: string[];
+}
+
+export type Standing = "verified" | "unverified" | "contradicted";
+
 export type Status = "idle" | "queued" | "working" | "waiting" | "finished" | "stopped" | "failed";
 
 export interface StopRequest {
@@ -496,6 +557,10 @@ export interface Thread {
   status: Status;
   reason?: string;
   interrupted?: boolean;
+  capped?: boolean;
+  edits: number;
+  undone?: boolean;
+  files?: string[];
   activity?: string;
   retry?: Retry;
   awaitsHelpers?: boolean;
@@ -526,6 +591,7 @@ export interface Timeline {
   rows: Row[];
   cursor: number;
   live: Live;
+  stale: Stale[];
 }
 
 export interface Total {
@@ -538,10 +604,22 @@ export interface URLRequest {
   url: string;
 }
 
+export interface UndoRequest {
+  thread: string;
+  redo?: boolean;
+}
+
+export interface UndoResponse {
+  files: FileChange[];
+  undone: boolean;
+  conflicts: Conflict[];
+}
+
 export interface Usage {
   inputTokens: number;
   outputTokens: number;
   costUsd: number | null;
+  millis: number;
   context: number;
   window: number;
 }

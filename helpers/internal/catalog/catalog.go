@@ -45,8 +45,12 @@ type Type struct {
 	// Replaces is set when the file takes the place of a built-in type.
 	Replaces bool `json:"replaces"`
 	// Tools names the tools that the type may call. Nil means all; empty, none.
-	Tools        []string `json:"tools"`
-	Instructions string   `json:"-"`
+	Tools []string `json:"tools"`
+	// MaxCost (in US dollars), MaxMinutes and MaxSteps cap one run; 0 leaves it to the settings.
+	MaxCost      float64 `json:"maxCost,omitempty"`
+	MaxMinutes   float64 `json:"maxMinutes,omitempty"`
+	MaxSteps     int     `json:"maxSteps,omitempty"`
+	Instructions string  `json:"-"`
 }
 
 // Skipped is a file that did not load.

@@ -2,8 +2,10 @@ package catalog
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -45,7 +47,7 @@ func parse(file string, data []byte) (Type, *Skipped) {
 		}
 	}
 	text := map[string]string{}
-	for _, key := range []string{"name", "label", "description", "model", "effort", "mode"} {
+	for _, key := range []string{"name", "label", "description", "model", "effort", "mode", "maxcost", "maxminutes", "maxsteps"} {
 		switch node := fields[key]; {
 		case node == nil:
 		case node.Kind == yaml.ScalarNode:
@@ -64,6 +66,19 @@ func parse(file string, data []byte) (Type, *Skipped) {
 		Instructions: strings.TrimSpace(body),
 	}
 	t.Label = cmp.Or(strings.Join(strings.Fields(text["label"]), " "), t.Name)
+	var steps float64
+	for _, limit := range []struct {
+		key, name string
+		value     *float64
+	}{{"maxcost", "max_cost", &t.MaxCost}, {"maxminutes", "max_minutes", &t.MaxMinutes}, {"maxsteps", "max_steps", &steps}} {
+		if given := text[limit.key]; given != "" {
+			number, err := strconv.ParseFloat(strings.TrimPrefix(given, "$"), 64)
+			if *limit.value = number; err != nil || !(number > 0 && number <= 1e6) {
+				return Type{}, skip("frontmatter", "line %d: %s must be a number above 0, such as 2 or 0.5, not %q", fields[limit.key].Line, limit.name, given)
+			}
+		}
+	}
+	t.MaxSteps = int(math.Ceil(steps))
 	if t.Tools, problem = parseTools(fields); problem != nil {
 		return Type{}, problem
 	}

@@ -16,7 +16,7 @@ type startArgs struct {
 	Tasks []struct {
 		Type  string   `json:"type"`
 		Task  string   `json:"task" jsonschema:"the whole instruction: goal, known facts, paths, what to report"`
-		Files []string `json:"files,omitempty" jsonschema:"globs of the files that are this helper's to edit"`
+		Files []string `json:"files,omitempty" jsonschema:"globs of the files that only this helper may edit"`
 	} `json:"tasks"`
 	Wait bool `json:"wait,omitempty" jsonschema:"true: pause until they have reported; false: go on meanwhile"`
 }
@@ -43,8 +43,8 @@ func startHelpers(run *engine.Run, load func() catalog.Set, plan func() []string
 				return "", fmt.Errorf("nothing was started: %w", err)
 			}
 			starts[i] = describe(t, settings, plan)
-			if starts[i].Task = task.Task; len(task.Files) > 0 {
-				starts[i].Task += "\n\nYours to edit, and no other files: " + strings.Join(task.Files, ", ")
+			if starts[i].Task, starts[i].Files = task.Task, task.Files; len(task.Files) > 0 {
+				starts[i].Task += "\n\nOnly you can edit these while you work: " + strings.Join(task.Files, ", ")
 			}
 		}
 		started, err := run.StartHelpers(starts, nameAt)
@@ -80,7 +80,7 @@ func findType(types catalog.Set, name string) (catalog.Type, error) {
 func describe(t catalog.Type, parent thread.Settings, plan func() []string) engine.Start {
 	start := engine.Start{
 		Type:     thread.Type{Name: t.Name, Label: t.Label, Replaces: t.Replaces},
-		Profile:  thread.Profile{Instructions: t.Instructions, Tools: t.Tools},
+		Profile:  thread.Profile{Instructions: t.Instructions, Tools: t.Tools, Limits: thread.Limits{CostUSD: t.MaxCost, Minutes: t.MaxMinutes, Steps: t.MaxSteps}},
 		Settings: thread.Settings{Model: parent.Model, Effort: parent.Effort, Spec: parent.Spec},
 		Fork:     t.Mode == catalog.Fork,
 	}

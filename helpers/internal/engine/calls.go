@@ -77,7 +77,11 @@ type runFunc = func(context.Context) (tool.Result, error)
 
 // prepare announces a call. The function that it returns waits for any approval, then runs it.
 func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (runFunc, error) {
-	env := tool.Env{Project: r.engine.options.Project, Output: func(text string) { r.showOutput(call.ID, text) }}
+	env := tool.Env{
+		Project: r.engine.options.Project, Unseen: r.unseen,
+		Output: func(text string) { r.showOutput(call.ID, text) },
+		Record: func(changes []tool.Change) { r.engine.recordChanges(r.node, changes) },
+	}
 	if err := r.update(func(*txn) error {
 		env.Thread, env.Mode, env.Background = r.node.ID, r.node.mode(), r.node.backgroundContext()
 		return nil
@@ -89,7 +93,7 @@ func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (run
 		return nil, err
 	}
 	action.Diff = r.hide(action.Diff)
-	request, err := r.announce(call.ID, action.Intent)
+	request, err := r.announce(call.ID, &action.Intent)
 	if request == "" {
 		return action.Run, err
 	}
@@ -116,7 +120,7 @@ func (r *Run) record(call llm.Call, result tool.Result, failure error) error {
 			r.stream = stream{}
 		}
 		r.runaway.observe(call, result.Text)
-		tx.add(r.node, &thread.Returned{Note: result.Note, Denied: denied, Result: llm.Result{
+		tx.add(r.node, &thread.Returned{Note: result.Note, Denied: denied, Evidence: result.Evidence, Result: llm.Result{
 			CallID: call.ID, Text: fit(r.hide(result.Text), r.limit), Images: result.Images, IsError: result.Failed,
 		}})
 		return nil

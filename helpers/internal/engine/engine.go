@@ -24,6 +24,8 @@ type Options struct {
 	Models  llm.Source
 	// Secrets, if set, returns the keys that must reach neither the log nor a model.
 	Secrets func() []string
+	// Limits, if set, returns the user's caps on a helper's run.
+	Limits func() thread.Limits
 	// Equip is called at the start of each run.
 	Equip func(*Run) Equipment
 	// Changed is called, under the engine's lock, whenever something visible changes.
@@ -41,6 +43,8 @@ type Equipment struct {
 type Engine struct {
 	options Options
 	runs    sync.WaitGroup
+	// undoing lets one undo run at a time.
+	undoing sync.Mutex
 
 	mu sync.Mutex
 	// changed wakes those who await a condition.
@@ -51,8 +55,9 @@ type Engine struct {
 	gates   map[string]gate
 	seq     int64
 	// revision counts the changes to threads as they are listed.
-	revision int64
-	closing  bool
+	revision        int64
+	closing, closed bool
+	authors         map[string]authorship
 	// broken is the failure to write the log, after which nothing more is written.
 	broken error
 }
@@ -81,7 +86,7 @@ var errClosing = errors.New("the project is closing")
 
 // Open loads the list of threads and marks those that were at work as stopped.
 func Open(options Options) (*Engine, error) {
-	e := &Engine{options: options, nodes: map[string]*node{}, gates: map[string]gate{}}
+	e := &Engine{options: options, nodes: map[string]*node{}, gates: map[string]gate{}, authors: map[string]authorship{}}
 	e.changed = sync.NewCond(&e.mu)
 	summaries, err := options.Store.Summaries()
 	if err != nil {
@@ -123,6 +128,9 @@ func (e *Engine) Close() error {
 		return nil
 	})
 	e.runs.Wait()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.closed = true
 	return err
 }
 

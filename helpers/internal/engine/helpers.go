@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +21,9 @@ type Start struct {
 	Profile  thread.Profile
 	Settings thread.Settings
 	Fork     bool
-	Task     string
+	// Files are the globs of the files that it owns while it is at work.
+	Files []string
+	Task  string
 	// Note is shown at the top of the helper's thread.
 	Note string
 }
@@ -30,7 +33,7 @@ type Start struct {
 func (r *Run) StartHelpers(starts []Start, name func(index int) string) (started []thread.Ref, err error) {
 	parent := r.node
 	err = r.update(func(tx *txn) error {
-		if err := parent.checkStarts(starts); err != nil {
+		if err := cmp.Or(parent.checkStarts(starts), r.engine.checkClaims(starts)); err != nil {
 			return err
 		}
 		tx.durable = true
@@ -38,7 +41,7 @@ func (r *Run) StartHelpers(starts []Start, name func(index int) string) (started
 		for _, start := range starts {
 			created := &thread.Created{
 				Name: name(len(parent.children)), Parent: parent.ID, Settings: start.Settings,
-				Type: &start.Type, Profile: start.Profile,
+				Type: &start.Type, Profile: start.Profile, Files: start.Files,
 			}
 			if start.Fork {
 				created.Fork = r.stepAt
@@ -113,6 +116,9 @@ func (r *Run) MessageHelper(name, text string) (restarted bool, err error) {
 	err = r.withHelper(name, func(tx *txn, helper *node) error {
 		if helper.Cause == thread.ByUser || helper.run != nil && helper.run.stopped != nil {
 			return refuse("the user stopped %s, and only the user can restart it; do not hand its task to another helper", helper.Name)
+		}
+		if helper.Cause == thread.AtLimit {
+			return refuse("%s reached a limit, and only the user can let it continue", helper.Name)
 		}
 		restarted = helper.Status.AtRest()
 		return tx.message(r.node, helper, text)

@@ -94,14 +94,13 @@ func (tx *txn) end(n *node, state *thread.State, how ending) {
 		return
 	}
 	n.stopBackground()
-	outcome := &thread.Outcome{Status: n.Status, Reason: n.Reason, CostUSD: n.Run.Cost()}
-	if n.RunAt > 0 {
-		outcome.Millis = n.UpdatedAt - n.RunAt
-	}
+	report := state.Work.Report(n.Status == thread.Finished)
+	outcome := &thread.Outcome{Status: n.Status, Reason: n.Reason, Capped: n.Cause == thread.AtLimit, Millis: n.Run.Millis, CostUSD: n.Run.Cost()}
+	vouch(outcome, state, state.Work.Words())
 	from := n.Ref()
 	tx.deliver(n.parent, &thread.Input{
 		Source: thread.Report, From: &from, Outcome: outcome,
-		Text: state.Work.Report(n.Status == thread.Finished),
+		Text: report,
 		Wake: !how.silent && !n.Quiet && !tx.engine.closing,
 	})
 }
@@ -142,6 +141,10 @@ func (e *Engine) recoverInterrupted() error {
 		}
 	}
 	return e.update(func(tx *txn) error {
+		// The time that the app was closed is nobody's working time.
+		for n := range states {
+			tx.at = max(tx.at, n.UpdatedAt)
+		}
 		for _, n := range e.order {
 			if state := states[n]; state != nil {
 				tx.end(n, state, interruption)

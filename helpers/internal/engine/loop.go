@@ -15,6 +15,7 @@ import (
 func (r *Run) loop() error {
 	equipment := r.engine.options.Equip(r)
 	r.hide = r.engine.hider()
+	r.setLimits()
 	for {
 		s, noModel := r.newStep()
 		speak, err := r.takeInbox(s)

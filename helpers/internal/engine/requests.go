@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,25 +20,37 @@ const planDenial denial = "Not allowed in plan mode, where you can only read, an
 
 // announce stores a call's intent, and opens a request if the user must agree.
 // This is the one place where permission is decided.
-func (r *Run) announce(callID string, intent tool.Intent) (request string, err error) {
-	allowed := false
+func (r *Run) announce(callID string, intent *tool.Intent) (request string, err error) {
+	var refused error
 	err = r.update(func(tx *txn) error {
-		tx.add(r.node, &thread.Called{CallID: callID, Intent: intent})
+		if others := r.othersAtWork(); intent.Sweeping && len(others) > 0 {
+			intent.Once = true
+			intent.Caution = strings.TrimSpace("This can discard the edits of others who are at work: " + thread.Names(others) + ". " + intent.Caution)
+		}
+		tx.add(r.node, &thread.Called{CallID: callID, Intent: *intent})
 		tx.durable = intent.Effect == tool.Edit || intent.Effect == tool.Command
 		var missing []tool.Grant
-		if missing, allowed = r.decide(intent); len(missing) > 0 {
-			request = r.open(tx, thread.Request{
-				CallID: callID, Summary: intent.Verb + " " + intent.Subject, Intent: &intent, Grants: missing,
-			})
-		} else if allowed {
-			r.showIntent(intent)
+		if missing, refused = r.decide(*intent); len(missing) > 0 {
+			if intent.Once {
+				missing = nil
+			}
+			request = r.open(tx, thread.Request{CallID: callID, Summary: intent.Verb + " " + intent.Subject, Intent: intent, Grants: missing})
+		} else if refused == nil {
+			r.showIntent(*intent)
 		}
 		return nil
 	})
-	if err == nil && !allowed {
-		err = planDenial
+	return request, cmp.Or(err, refused)
+}
+
+// othersAtWork leaves out a parent that is only waiting.
+func (r *Run) othersAtWork() (others []thread.Ref) {
+	for _, n := range r.engine.order {
+		if n != r.node && n.run != nil && !n.run.awaitsHelpers {
+			others = append(others, n.Ref())
+		}
 	}
-	return request, err
+	return others
 }
 
 // awaitApproval ends with the user's answer, or when a grant or a change of
@@ -51,14 +64,14 @@ func (r *Run) awaitApproval(request string, intent tool.Intent) error {
 	}
 	return r.update(func(tx *txn) error {
 		answer := r.answers[request]
-		missing, allowed := r.decide(intent)
+		missing, refused := r.decide(intent)
 		switch {
 		case answer.Verdict == thread.Deny && answer.Text != "":
 			return denial("Denied, so it did not run. The reason: " + answer.Text)
 		case answer.Verdict == thread.Deny:
 			return denial("The user denied this, so it did not run. Do not try to do the same another way.")
-		case !allowed:
-			return planDenial
+		case refused != nil:
+			return refused
 		case answer.Verdict == "" && len(missing) > 0:
 			return denial("The permission mode changed just now, so this did not run. Try again.")
 		case answer.Verdict == "":
@@ -70,8 +83,17 @@ func (r *Run) awaitApproval(request string, intent tool.Intent) error {
 	})
 }
 
-func (r *Run) decide(intent tool.Intent) (missing []tool.Grant, allowed bool) {
-	return tool.Decide(r.node.mode(), intent, slices.Concat(r.engine.grants, r.node.root().Grants))
+func (r *Run) decide(intent tool.Intent) (missing []tool.Grant, refused error) {
+	missing, allowed := tool.Decide(r.node.mode(), intent, slices.Concat(r.engine.grants, r.node.root().Grants))
+	if !allowed {
+		return nil, planDenial
+	}
+	if intent.Effect == tool.Edit {
+		if err := r.engine.checkOwners(r.node, intent.Targets); err != nil {
+			return nil, err
+		}
+	}
+	return missing, nil
 }
 
 // mode is the stricter of a thread's own mode and its parent's.

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"hash/maphash"
+	"time"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
@@ -13,13 +15,13 @@ const (
 	// result. These count stale steps in a row, so cycles of calls count too.
 	warnAfter = 4
 	stopAfter = 9
-	// The most steps in one run.
-	helperSteps = 250
-	mainSteps   = 2500
+	// mainSteps is the most steps in one run of a top-level thread.
+	mainSteps = 2500
 )
 
 // runaway notices a run that gets nowhere. The engine's lock guards it.
 type runaway struct {
+	limits       thread.Limits
 	seen         map[uint64]bool
 	steps, stale int
 	// fresh says that this step has had news: an input or a result not seen before.
@@ -38,10 +40,7 @@ func (w *runaway) observe(call llm.Call, result string) {
 // checkProgress comes after a step's calls, and stops a run that is past a limit.
 func (r *Run) checkProgress() error {
 	if err := r.update(func(tx *txn) error {
-		w, limit := &r.runaway, mainSteps
-		if r.node.IsHelper() {
-			limit = helperSteps
-		}
+		w := &r.runaway
 		if w.steps, w.stale = w.steps+1, w.stale+1; w.fresh {
 			w.stale, w.fresh = 0, false
 		}
@@ -52,15 +51,65 @@ func (r *Run) checkProgress() error {
 		case w.stale >= stopAfter:
 			reason = "Stopped because it kept repeating the same calls with the same results."
 		}
-		if w.steps >= limit {
-			reason = fmt.Sprintf("Stopped at the limit of %d steps in one run.", limit)
+		if w.steps >= w.limits.Steps {
+			reason = fmt.Sprintf("Stopped at the limit of %d steps in one run.", w.limits.Steps)
+		} else if w.limits.CostUSD > 0 && r.node.Run.CostUSD >= w.limits.CostUSD {
+			reason = fmt.Sprintf("Stopped at the limit of $%g for one run.", w.limits.CostUSD)
 		}
 		if reason != "" {
-			tx.stop(r.node, ending{Moved: thread.Moved{Status: thread.Stopped, Cause: thread.AtLimit, Reason: reason}})
+			tx.stop(r.node, capped(reason))
 		}
 		return nil
 	}); err != nil {
 		return err
 	}
 	return r.ctx.Err()
+}
+
+// DefaultLimits are the caps on a helper's run where neither its type nor the user sets one.
+func DefaultLimits() thread.Limits { return thread.Limits{CostUSD: 5, Minutes: 30, Steps: 250} }
+
+func capped(reason string) ending {
+	return ending{Moved: thread.Moved{Status: thread.Stopped, Cause: thread.AtLimit, Reason: reason}}
+}
+
+// setLimits settles the run's caps, and keeps the one on time until the run ends.
+func (r *Run) setLimits() {
+	limits := thread.Limits{Steps: mainSteps}
+	if r.Thread().IsHelper() {
+		own, user, usual := r.Profile().Limits, thread.Limits{}, DefaultLimits()
+		if r.engine.options.Limits != nil {
+			user = r.engine.options.Limits()
+		}
+		limits = thread.Limits{
+			CostUSD: cmp.Or(own.CostUSD, user.CostUSD, usual.CostUSD),
+			Minutes: cmp.Or(own.Minutes, user.Minutes, usual.Minutes),
+			Steps:   cmp.Or(own.Steps, user.Steps, usual.Steps),
+		}
+		r.engine.runs.Go(func() { r.keepTime(limits.Minutes) })
+	}
+	r.runaway.limits = limits
+}
+
+// keepTime sleeps for the time that is left, again and again, since time spent waiting for the user does not count.
+func (r *Run) keepTime(minutes float64) {
+	allowed := time.Duration(min(minutes, 1e6) * float64(time.Minute))
+	for left := allowed; left > 0; {
+		select {
+		case <-r.ctx.Done():
+			return
+		case <-time.After(max(left, 100*time.Millisecond)):
+		}
+		self := r.Thread()
+		if left = allowed - time.Duration(self.Run.Millis)*time.Millisecond; self.Status == thread.Working {
+			left -= time.Since(time.UnixMilli(self.UpdatedAt))
+		}
+	}
+	// It fails only if the run has ended anyway.
+	_ = r.update(func(tx *txn) error {
+		if r.node.run == r {
+			tx.stop(r.node, capped(fmt.Sprintf("Stopped at the limit of %g minutes' work in one run.", minutes)))
+		}
+		return nil
+	})
 }

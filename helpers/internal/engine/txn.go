@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -16,6 +17,8 @@ type txn struct {
 	touched []*node
 	// durable makes the commit wait for the disk.
 	durable bool
+	// at, if set, is the time to give events in place of now.
+	at int64
 }
 
 // update runs change under the lock and commits what it added. A change that
@@ -50,7 +53,7 @@ func (e *Engine) command(id string, change func(*txn, *node) error) error {
 
 func (tx *txn) event(id string, body thread.Body) thread.Event {
 	tx.engine.seq++
-	event := thread.Event{Seq: tx.engine.seq, Thread: id, At: time.Now().UnixMilli(), Body: body}
+	event := thread.Event{Seq: tx.engine.seq, Thread: id, At: cmp.Or(tx.at, time.Now().UnixMilli()), Body: body}
 	tx.events = append(tx.events, event)
 	return event
 }

@@ -32,7 +32,11 @@ func envelope(input *Input, limit int) string {
 		if reason := input.Outcome.Reason; reason != "" {
 			text = strings.TrimSpace(Disarm(reason) + "\n\n" + text)
 		}
-		return fmt.Sprintf("<report from=%q status=%q>\n%s\n</report>", input.From.Name, input.Outcome.Status, text)
+		text = fmt.Sprintf("<report from=%q status=%q>\n%s\n</report>", input.From.Name, input.Outcome.Status, text)
+		if findings := input.Outcome.Findings(); len(findings) > 0 {
+			text += "\n<notice>" + Disarm(Shorten(strings.Join(findings, "\n"), max(limit/4, 500))) + "</notice>"
+		}
+		return text
 	default:
 		if input.Spec != "" {
 			text += "\n\nThis is part of implementing the spec " + input.Spec

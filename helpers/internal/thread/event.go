@@ -48,6 +48,8 @@ type Created struct {
 	Parent  string  `json:"parent,omitempty"`
 	Type    *Type   `json:"type,omitempty"`
 	Profile Profile `json:"profile,omitzero"`
+	// Files are the globs of the files that are the helper's alone while it is at work.
+	Files []string `json:"files,omitempty"`
 	// Fork is the seq up to which the parent's conversation is this thread's too.
 	Fork int64 `json:"fork,omitempty"`
 }
@@ -67,8 +69,7 @@ type Input struct {
 	Text string `json:"text"`
 	// Wake says that the input deserves a step of its own.
 	Wake bool `json:"wake,omitempty"`
-	// Spec and Note go with a task. The Note tells the user where the helper
-	// differs from what its type asked for.
+	// Spec goes with a task. Note is a remark for the user, on a task or a notice.
 	Spec string `json:"spec,omitempty"`
 	Note string `json:"note,omitempty"`
 	// Outcome goes with a report.
@@ -123,9 +124,17 @@ type Called struct {
 
 // Returned is a call's result.
 type Returned struct {
-	Result llm.Result `json:"result"`
-	Note   string     `json:"note,omitempty"`
-	Denied bool       `json:"denied,omitempty"`
+	Result   llm.Result      `json:"result"`
+	Note     string          `json:"note,omitempty"`
+	Denied   bool            `json:"denied,omitempty"`
+	Evidence []tool.Evidence `json:"evidence,omitempty"`
+}
+
+// Changed records changes to files: the thread's own or, with Undo, those by
+// which the user took them back or restored them.
+type Changed struct {
+	Changes []tool.Change `json:"changes"`
+	Undo    bool          `json:"undo,omitempty"`
 }
 
 // Asked opens a request to the user.
@@ -155,6 +164,7 @@ func (*Input) Kind() string           { return "input" }
 func (*Taken) Kind() string           { return "taken" }
 func (*CompactionAsked) Kind() string { return "compaction-asked" }
 func (*Compacted) Kind() string       { return "compacted" }
+func (*Changed) Kind() string         { return "changed" }
 func (*Sent) Kind() string            { return "sent" }
 func (*Moved) Kind() string           { return "moved" }
 func (*Replied) Kind() string         { return "replied" }
@@ -168,7 +178,7 @@ func (*Delegated) Kind() string       { return "delegated" }
 var bodies = []Body{
 	&Created{}, &Configured{}, &Input{}, &Taken{}, &Sent{}, &Moved{}, &Replied{},
 	&Called{}, &Returned{}, &Asked{}, &Answered{}, &Granted{}, &Delegated{},
-	&CompactionAsked{}, &Compacted{},
+	&CompactionAsked{}, &Compacted{}, &Changed{},
 }
 
 // Decode reads a stored body.

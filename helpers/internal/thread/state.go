@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/tool"
 )
 
 // State is what a running thread needs beyond its Summary: the conversation,
@@ -20,6 +21,12 @@ type State struct {
 	Work Work
 	// Reports holds each helper's latest report of any work, by its thread id.
 	Reports map[string]string
+	// Seen holds a helper's calls, whatever compaction does to its context.
+	Seen []Observation
+	// Known has the hash of each file whose text the thread has last read or
+	// written, and RestsOn that of each that it has looked at in any way.
+	Known, RestsOn map[string]string
+	Ledger         Ledger
 	// Anchor is what compaction keeps word for word: a helper's task, or else the user's latest message.
 	Anchor          string
 	CompactionAsked bool
@@ -36,7 +43,7 @@ type State struct {
 type OpenCall struct {
 	llm.Call
 	Announced bool
-	deed      string
+	intent    tool.Intent
 }
 
 type turn struct {
@@ -47,12 +54,13 @@ type turn struct {
 
 // NewState returns the state before any event.
 func NewState() *State {
-	return &State{Reports: map[string]string{}, callIDs: map[string]bool{}}
+	return &State{Reports: map[string]string{}, callIDs: map[string]bool{}, Known: map[string]string{}, RestsOn: map[string]string{}}
 }
 
 // Apply advances the state. A fork's state is its parent's events up to the
 // fork, then its own.
 func (s *State) Apply(event Event) {
+	s.Ledger.Apply(event)
 	switch body := event.Body.(type) {
 	case *Created:
 		s.Profile, s.Inbox, s.Work, s.status = body.Profile, nil, Work{}, Idle
@@ -83,18 +91,50 @@ func (s *State) Apply(event Event) {
 		s.status = body.Status
 	case *Replied:
 		s.addReply(body)
+	case *Changed:
+		s.learn(body)
 	case *Called:
 		if i := s.open(body.CallID); i >= 0 {
-			s.Open[i].Announced = true
-			s.Open[i].deed = strings.TrimSpace(body.Intent.Verb + " " + body.Intent.Subject)
+			s.Open[i].Announced, s.Open[i].intent = true, body.Intent
 		}
 	case *Returned:
 		if i := s.open(body.Result.CallID); i >= 0 {
-			if deed := s.Open[i].deed; deed != "" && !body.Result.IsError {
-				s.Work.Deeds = append(s.Work.Deeds, deed)
-			}
+			s.observe(Observation{event.Thread, s.Open[i].Call, s.Open[i].intent, body.Result, body.Evidence}, body.Denied)
 			s.Open = slices.Delete(s.Open, i, i+1)
 			s.addUserPart(llm.Part{Kind: llm.KindResult, Result: &body.Result})
+		}
+	}
+}
+
+func (s *State) observe(seen Observation, denied bool) {
+	if seen.Intent.Verb == "" || denied {
+		return
+	}
+	if s.Seen = append(s.Seen, seen); !seen.Result.IsError {
+		s.Work.Deeds = append(s.Work.Deeds, seen.Intent.Verb+" "+seen.Intent.Subject)
+	}
+	for _, evidence := range seen.Evidence {
+		if evidence.Hash != "" {
+			s.RestsOn[evidence.Source] = evidence.Hash
+		}
+		if evidence.Read {
+			s.Known[evidence.Source] = evidence.Hash
+		}
+	}
+}
+
+// learn follows the thread's own changes. An edit to a file in which another has
+// changed something meanwhile shows the model nothing of that.
+func (s *State) learn(changed *Changed) {
+	if changed.Undo {
+		return
+	}
+	for _, change := range changed.Changes {
+		if rested, looked := s.RestsOn[change.Path]; looked && rested == change.Before || !looked && !change.Scanned {
+			s.RestsOn[change.Path] = change.After
+		}
+		if !change.Scanned && s.Known[change.Path] == change.Before {
+			s.Known[change.Path] = change.After
 		}
 	}
 }

@@ -16,6 +16,7 @@ type Summary struct {
 	Type     *Type    `json:"type,omitempty"`
 	Settings Settings `json:"settings"`
 	Fork     int64    `json:"fork,omitempty"`
+	Files    []string `json:"files,omitempty"`
 	// Task is the start of a helper's task.
 	Task string `json:"task,omitempty"`
 
@@ -27,9 +28,11 @@ type Summary struct {
 	Grants   []tool.Grant `json:"grants,omitempty"`
 
 	Usage Total `json:"usage"`
-	// Run is the usage of the latest run, which began at RunAt.
-	Run   Total `json:"run"`
-	RunAt int64 `json:"runAt,omitempty"`
+	// Edits counts the Changed events, and Undone says that the last took the changes back.
+	Edits  int  `json:"edits,omitempty"`
+	Undone bool `json:"undone,omitempty"`
+	// Run is the usage of the latest run.
+	Run Total `json:"run"`
 	// Context and Window are the size of the last step and the model's limit, in tokens.
 	Context int `json:"context,omitempty"`
 	Window  int `json:"window,omitempty"`
@@ -50,7 +53,9 @@ type Total struct {
 	InputTokens  int     `json:"inputTokens"`
 	OutputTokens int     `json:"outputTokens"`
 	CostUSD      float64 `json:"costUsd"`
-	Unpriced     bool    `json:"unpriced,omitempty"`
+	// Millis is the working time up to the last event, without waits for the user or a slot.
+	Millis   int64 `json:"millis,omitempty"`
+	Unpriced bool  `json:"unpriced,omitempty"`
 }
 
 // Cost is nil if the price of any step is unknown.
@@ -83,12 +88,16 @@ func Preview(task string) string { return Shorten(task, 2000) }
 // Apply returns the summary after an event. It never writes to memory that s
 // shares, so a copy is a snapshot.
 func (s Summary) Apply(event Event) Summary {
+	if worked := max(event.At-s.UpdatedAt, 0); s.Status == Working {
+		s.Usage.Millis += worked
+		s.Run.Millis += worked
+	}
 	s.Last, s.UpdatedAt = event.Seq, event.At
 	switch body := event.Body.(type) {
 	case *Created:
 		s.ID, s.First, s.Status = event.Thread, event.Seq, Idle
 		s.Parent, s.Name, s.Type, s.Settings = body.Parent, body.Name, body.Type, body.Settings
-		s.Fork = body.Fork
+		s.Fork, s.Files = body.Fork, body.Files
 	case *Configured:
 		s.Name, s.Settings = body.Name, body.Settings
 	case *Input:
@@ -104,10 +113,7 @@ func (s Summary) Apply(event Event) Summary {
 		s.TakenAt = event.Seq
 	case *Moved:
 		if s.Status.AtRest() {
-			s.Run, s.RunAt, s.Quiet = Total{}, 0, body.Quiet
-		}
-		if body.Status == Working {
-			s.RunAt = event.At
+			s.Run, s.Quiet = Total{}, body.Quiet
 		}
 		s.Status, s.Cause, s.Reason, s.MovedAt = body.Status, body.Cause, body.Reason, event.Seq
 	case *Replied:
@@ -122,6 +128,8 @@ func (s Summary) Apply(event Event) Summary {
 			s.Run.add(usage)
 		}
 		s.Context = len(body.Text) / 4
+	case *Changed:
+		s.Edits, s.Undone = s.Edits+1, body.Undo && !s.Undone
 	case *Asked:
 		s.Requests, s.Status = append(slices.Clip(s.Requests), body.Request), Waiting
 	case *Answered:

@@ -78,14 +78,25 @@ type Type struct {
 type Profile struct {
 	Instructions string `json:"instructions"`
 	// Tools narrows what the helper may call. Nil means no limit.
-	Tools []string `json:"tools"`
+	Tools  []string `json:"tools"`
+	Limits Limits   `json:"limits,omitzero"`
 }
 
 // Outcome is how a helper's run ended.
 type Outcome struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`
-	Millis int64  `json:"millis"`
+	// Capped says that it reached a limit, and that the user can let it continue.
+	Capped bool `json:"capped,omitempty"`
+	// Millis is the run's working time, without waits for the user.
+	Millis int64 `json:"millis"`
+	// References are what the report cites, each compared with the helper's log.
+	References []Reference `json:"references,omitempty"`
+	// Files are the first of the FileCount files that the helper has changed, by the record.
+	Files     []FileChange `json:"files,omitempty"`
+	FileCount int          `json:"fileCount,omitempty"`
+	// RestsOn has the hash of each file that it looked at, as it last was for it.
+	RestsOn map[string]string `json:"restsOn,omitempty"`
 	// CostUSD is the cost of the run, or nil if a price is unknown.
 	CostUSD *float64 `json:"costUsd"`
 }

@@ -32,6 +32,9 @@ const shownDeeds = 20
 
 const nothingYet = "This run had produced nothing yet."
 
+// Words returns what the model itself wrote, of all that Report has.
+func (w Work) Words() string { return strings.Join(append(slices.Clone(w.Answers), w.Remark), "\n\n") }
+
 // Report words the work. A run that ended without an answer reports how far it came.
 func (w Work) Report(finished bool) string {
 	if finished && len(w.Answers) > 0 {

@@ -14,6 +14,8 @@ type Timeline struct {
 	event thread.Event
 	// pending holds the rows of user messages that the model has not seen.
 	pending []int
+	// reports holds the rows of reports.
+	reports []int
 	// startRow is the Started row of the current step, or -1.
 	startRow int
 	// thought is reasoning that waits for the call it led to.
@@ -37,6 +39,14 @@ func (t *Timeline) Len() int { return len(t.rows) }
 func (t *Timeline) Page(before, count int) []Row {
 	before = min(max(before, 0), len(t.rows))
 	return append([]Row{}, t.rows[max(0, before-count):before]...)
+}
+
+// Reports returns the rows of reports.
+func (t *Timeline) Reports() (rows []Row) {
+	for _, index := range t.reports {
+		rows = append(rows, t.rows[index])
+	}
+	return rows
 }
 
 // Since returns the rows that events after seq have added or changed.
@@ -96,13 +106,13 @@ func (t *Timeline) applyInput(input *thread.Input) {
 		t.pending = append(t.pending, t.add(Row{Kind: User, Text: input.Text, Pending: true}))
 	case thread.Task:
 		t.add(Row{Kind: Task, Threads: []thread.Ref{*input.From}, Text: input.Text, Spec: input.Spec})
-		if input.Note != "" {
-			t.add(Row{Kind: Notice, Text: input.Note})
-		}
 	case thread.Message:
 		t.add(Row{Kind: Message, Threads: []thread.Ref{*input.From}, Text: input.Text})
 	case thread.Report:
-		t.add(Row{Kind: Report, Threads: []thread.Ref{*input.From}, Text: input.Text, Outcome: input.Outcome})
+		t.reports = append(t.reports, t.add(Row{Kind: Report, Threads: []thread.Ref{*input.From}, Text: input.Text, Outcome: input.Outcome}))
+	}
+	if input.Note != "" {
+		t.add(Row{Kind: Notice, Text: input.Note})
 	}
 }
 

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"fanout/helpers/internal/thread"
@@ -34,7 +35,7 @@ func (r Row) String() string {
 		return block("Message to "+from, r.Text)
 	case Report:
 		ended := map[thread.Status]string{thread.Finished: " finished", thread.Failed: " failed", thread.Stopped: " was stopped"}
-		return block(from+ended[r.Outcome.Status], r.Outcome.Reason, r.Text, "Open "+from+" thread")
+		return block(from+ended[r.Outcome.Status], r.Outcome.Reason, r.Text, checked(r.Outcome), "Open "+from+" thread")
 	case Question:
 		return block("Question", r.Text, "Answer: "+cmp.Or(r.Answer, "none"))
 	case Spec:
@@ -57,6 +58,20 @@ func (r Row) Annotated(notes map[string]string) string {
 		heading = block(heading, notes[helper.ID])
 	}
 	return strings.TrimSuffix(heading+"\n"+body, "\n")
+}
+
+// checked says nothing of "unverified" unless something is.
+func checked(outcome *thread.Outcome) string {
+	lines, verified := outcome.Findings(), 0
+	for _, reference := range outcome.References {
+		if reference.Standing == thread.Verified {
+			verified++
+		}
+	}
+	if total := len(outcome.References); total > 0 {
+		lines = append([]string{fmt.Sprintf("%d of %s verified", verified, count(total, "1 reference", "references"))}, lines...)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (c Call) String() string {

@@ -21,6 +21,7 @@ var unions = map[string]string{
 	"CallState":   "asking running done failed denied",
 	"Effect":      "none read fetch edit command",
 	"Mode":        "plan default acceptEdits auto bypassPermissions",
+	"Standing":    "verified unverified contradicted",
 	"Severity":    "error warning",
 	"CheckStatus": "passed failed not-checked",
 	"Code":        "invalid model busy forbidden failed",
@@ -56,6 +57,8 @@ func (d declarations) name(t reflect.Type) string {
 		return d.name(t.Elem())
 	case reflect.Slice:
 		return d.name(t.Elem()) + "[]"
+	case reflect.Map:
+		return "Record<string, " + d.name(t.Elem()) + ">"
 	case reflect.Struct:
 		return d.object(t)
 	case reflect.Bool:

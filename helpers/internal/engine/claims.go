@@ -1,0 +1,145 @@
+package engine
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Paths are compared without case, because some file systems ignore it.
+
+// cleanClaims puts globs in the form of an Intent's Targets.
+func (e *Engine) cleanClaims(globs []string) (claims []string, err error) {
+	for _, glob := range globs {
+		claim := strings.TrimSpace(glob)
+		if inside, err := filepath.Rel(e.options.Project, claim); err == nil {
+			claim = inside
+		}
+		if claim = path.Clean(filepath.ToSlash(claim)); claim == "." {
+			claim = "**"
+		}
+		if strings.TrimSpace(glob) == "" || path.IsAbs(claim) || strings.HasPrefix(claim+"/", "../") || !doublestar.ValidatePattern(claim) || strings.Count(claim, "{") > 4 {
+			return nil, refuse("%q is not a path or a glob inside the project", glob)
+		}
+		claims = append(claims, claim)
+	}
+	return claims, nil
+}
+
+// covers says whether a claim is of a file, or of a folder that holds it.
+func covers(claims []string, target string) bool {
+	target = strings.ToLower(target)
+	return slices.ContainsFunc(claims, func(claim string) bool {
+		claim = strings.ToLower(claim)
+		return doublestar.MatchUnvalidated(claim, target) || !wild(path.Base(claim)) && doublestar.MatchUnvalidated(claim+"/**", target)
+	})
+}
+
+func wild(segment string) bool { return strings.ContainsAny(segment, "*?[") }
+
+// owner returns the helper at work that has claimed a file which n has not.
+func (e *Engine) owner(n *node, target string) *node {
+	for _, other := range e.order {
+		if other != n && !other.Status.AtRest() && covers(other.Files, target) && !covers(n.Files, target) {
+			return other
+		}
+	}
+	return nil
+}
+
+func (e *Engine) checkOwners(n *node, targets []string) error {
+	for _, target := range targets {
+		if owner := e.owner(n, target); owner != nil {
+			return denial(fmt.Sprintf("%s belongs to the helper %s until it ends, so nothing was written. Leave the change to it, or wait.", target, owner.Name))
+		}
+	}
+	return nil
+}
+
+// checkClaims cleans the claims of helpers about to start, and refuses any two that could cover one file.
+func (e *Engine) checkClaims(starts []Start) (err error) {
+	held := map[string]string{}
+	for _, n := range e.order {
+		for _, claim := range n.Files {
+			if !n.Status.AtRest() {
+				held[claim] = n.Name
+			}
+		}
+	}
+	for i := range starts {
+		if starts[i].Files, err = e.cleanClaims(starts[i].Files); err != nil {
+			return err
+		}
+		for _, claim := range starts[i].Files {
+			for other, holder := range held {
+				if overlap(strings.ToLower(claim), strings.ToLower(other)) {
+					return refuse("%s of task %d overlaps %s of %s; give those edits to one helper", claim, i+1, other, holder)
+				}
+			}
+		}
+		for _, claim := range starts[i].Files {
+			held[claim] = fmt.Sprint("task ", i+1)
+		}
+	}
+	return nil
+}
+
+// overlap errs towards yes where two wildcards meet.
+func overlap(a, b string) bool {
+	for _, first := range alternatives(a) {
+		for _, second := range alternatives(b) {
+			if meet(segments(first), segments(second)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// alternatives expands {a,b}, innermost first.
+func alternatives(glob string) (all []string) {
+	open := strings.LastIndex(glob, "{")
+	choices, after, closed := strings.Cut(glob[open+1:], "}")
+	if open < 0 || !closed {
+		return []string{glob}
+	}
+	for choice := range strings.SplitSeq(choices, ",") {
+		all = append(all, alternatives(glob[:open]+choice+after)...)
+	}
+	return all
+}
+
+// segments takes a plain last name with no extension for a folder, and so for all that is in it.
+func segments(glob string) []string {
+	names := strings.Split(glob, "/")
+	if last := names[len(names)-1]; !wild(last) && path.Ext(last) == "" {
+		names = append(names, "**")
+	}
+	return slices.CompactFunc(names, func(a, b string) bool { return a == "**" && b == "**" })
+}
+
+func meet(a, b []string) bool {
+	switch {
+	case len(a) > 0 && a[0] == "**":
+		return meet(a[1:], b) || len(b) > 0 && meet(a, b[1:])
+	case len(b) > 0 && b[0] == "**":
+		return meet(b, a)
+	case len(a) == 0 || len(b) == 0:
+		return len(a) == len(b)
+	}
+	return namesMeet(a[0], b[0]) && meet(a[1:], b[1:])
+}
+
+func namesMeet(a, b string) bool {
+	if !wild(a) || !wild(b) {
+		return doublestar.MatchUnvalidated(a, b) || doublestar.MatchUnvalidated(b, a)
+	}
+	start := func(name string) string { return name[:strings.IndexAny(name, "*?[")] }
+	end := func(name string) string { return name[strings.LastIndexAny(name, "*?[]")+1:] }
+	return (strings.HasPrefix(start(a), start(b)) || strings.HasPrefix(start(b), start(a))) &&
+		(strings.HasSuffix(end(a), end(b)) || strings.HasSuffix(end(b), end(a)))
+}

@@ -1,0 +1,147 @@
+package thread
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// Observation is one tool call, as the model saw it.
+type Observation struct {
+	// Thread made the call: for a fork, that may be its parent.
+	Thread   string
+	Call     llm.Call
+	Intent   tool.Intent
+	Result   llm.Result
+	Evidence []tool.Evidence
+}
+
+// Standing is how a Reference compares with the helper's own log.
+type Standing string
+
+// The standings.
+const (
+	Verified     Standing = "verified"
+	Unverified   Standing = "unverified"
+	Contradicted Standing = "contradicted"
+)
+
+// Reference is something that a report cites.
+type Reference struct {
+	// Kind is line, page, quote, part or check.
+	Kind string `json:"kind"`
+	// Text is as the report has it.
+	Text     string   `json:"text"`
+	Standing Standing `json:"standing"`
+	// Why says, in a sentence, what the log has or lacks.
+	Why string `json:"why"`
+	// Thread and Call name the call that is the evidence, or that contradicts it.
+	// Excerpt is the part of its result that matters.
+	Thread  string `json:"thread,omitempty"`
+	Call    string `json:"call,omitempty"`
+	Excerpt string `json:"excerpt,omitempty"`
+}
+
+// FileChange is what became of one file over several changes.
+type FileChange struct {
+	Path string `json:"path"`
+	// Change is added, modified or deleted.
+	Change string `json:"change"`
+	// Uncertain says that something running at the same time may have made it.
+	Uncertain bool `json:"uncertain,omitempty"`
+}
+
+// Ledger is a fold of what a thread has changed.
+type Ledger struct {
+	// Changes are what the next undo would revert, oldest first: the thread's own
+	// or, if it is Undone, the undo's.
+	Changes []tool.Change
+	Undone  bool
+}
+
+// Apply advances the ledger.
+func (l *Ledger) Apply(event Event) {
+	switch body := event.Body.(type) {
+	case *Created:
+		*l = Ledger{}
+	case *Changed:
+		if body.Undo || l.Undone {
+			l.Changes = nil
+		}
+		l.Changes, l.Undone = append(l.Changes, body.Changes...), body.Undo && !l.Undone
+	}
+}
+
+// Files lists, by path, the thread's changes that stand.
+func (l *Ledger) Files() []FileChange {
+	if l.Undone {
+		return []FileChange{}
+	}
+	return Net(l.Changes)
+}
+
+// Net sums changes up by file, leaving out a file that ends as it began.
+func Net(changes []tool.Change) []FileChange {
+	net := map[string]tool.Change{}
+	for _, change := range changes {
+		if first, ok := net[change.Path]; ok {
+			change.Before, change.BeforeMode, change.Uncertain = first.Before, first.BeforeMode, change.Uncertain || first.Uncertain
+		}
+		net[change.Path] = change
+	}
+	files := []FileChange{}
+	for _, path := range slices.Sorted(maps.Keys(net)) {
+		change, kind := net[path], "modified"
+		switch {
+		case change.Before == change.After && change.BeforeMode == change.AfterMode:
+			continue
+		case change.Before == "":
+			kind = "added"
+		case change.After == "":
+			kind = "deleted"
+		}
+		files = append(files, FileChange{path, kind, change.Uncertain})
+	}
+	return files
+}
+
+// Limits cap one run of a helper. A zero field means the default.
+type Limits struct {
+	CostUSD float64 `json:"costUsd"`
+	Minutes float64 `json:"minutes"`
+	Steps   int     `json:"steps"`
+}
+
+// Findings words what the app has to say of a report: the references that its
+// log does not bear out, and the files that were really changed.
+func (o *Outcome) Findings() (lines []string) {
+	for _, reference := range o.References {
+		if reference.Standing != Verified {
+			lines = append(lines, fmt.Sprintf("%s is %s: %s", reference.Text, map[Standing]string{
+				Unverified: "unverified", Contradicted: "unverified and contradicted",
+			}[reference.Standing], reference.Why))
+		}
+	}
+	var files []string
+	for _, file := range o.Files {
+		files = append(files, file.String())
+	}
+	if more := o.FileCount - len(files); more > 0 {
+		files = append(files, fmt.Sprintf("and %d more", more))
+	}
+	if files != nil {
+		lines = append(lines, "Files changed, by Fanout's record: "+strings.Join(files, ", "))
+	}
+	return lines
+}
+
+func (f FileChange) String() string {
+	if f.Uncertain {
+		return f.Path + " (" + f.Change + ", perhaps by something else that ran at the time)"
+	}
+	return f.Path + " (" + f.Change + ")"
+}

@@ -1,0 +1,113 @@
+package helpers
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"fanout/helpers/tool"
+)
+
+const (
+	// watchEvery is how soon a saved file shows its reports as stale.
+	watchEvery = time.Second
+	// settled is the age at which a file's time and size can stand for its content.
+	settled = 2 * time.Second
+)
+
+// Stale names the files that have changed under the report in a row.
+type Stale struct {
+	Index int      `json:"index"`
+	Files []string `json:"files"`
+}
+
+// contents remembers the hashes of the files that reports rest on, and watches
+// those of the timeline that was looked at last.
+type contents struct {
+	mu      sync.Mutex
+	files   map[string]content
+	watched []string
+	timer   *time.Timer
+	closed  bool
+}
+
+type content struct {
+	hash     string
+	size     int64
+	modified time.Time
+	// trusted is false while a second save could have the same time and size.
+	trusted bool
+}
+
+// hash returns "" for a file that is gone. It needs the lock.
+func (p *Project) hash(path string) string {
+	full := filepath.FromSlash(path)
+	if !filepath.IsAbs(full) {
+		full = filepath.Join(p.options.Dir, full)
+	}
+	known := p.contents.files[path]
+	if info, err := os.Stat(full); err != nil || !info.Mode().IsRegular() {
+		known = content{}
+	} else if !known.trusted || known.size != info.Size() || !known.modified.Equal(info.ModTime()) {
+		known = content{size: info.Size(), modified: info.ModTime(), trusted: time.Since(info.ModTime()) > settled}
+		if data, err := os.ReadFile(full); err == nil {
+			known.hash = tool.Hash(data)
+		}
+	}
+	p.contents.files[path] = known
+	return known.hash
+}
+
+// stale finds, among report rows, those whose files are no longer as they were.
+func (p *Project) stale(reports []Row) []Stale {
+	c := &p.contents
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	found, now := []Stale{}, map[string]string{}
+	for _, row := range reports {
+		var files []string
+		for path, then := range row.Outcome.RestsOn {
+			if _, ok := now[path]; !ok {
+				now[path] = p.hash(path)
+			}
+			if now[path] != then {
+				files = append(files, path)
+			}
+		}
+		if slices.Sort(files); files != nil {
+			found = append(found, Stale{row.Index, files})
+		}
+	}
+	if len(now) > 0 {
+		if c.watched = slices.Collect(maps.Keys(now)); c.timer == nil && !c.closed {
+			c.timer = time.AfterFunc(watchEvery, p.watch)
+		}
+	}
+	return found
+}
+
+// watch polls, because editors save by replacing files, in folders that may come and go.
+func (p *Project) watch() {
+	c := &p.contents
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, path := range c.watched {
+		if before := c.files[path].hash; p.hash(path) != before {
+			p.options.Changed()
+		}
+	}
+	if !c.closed {
+		c.timer.Reset(watchEvery)
+	}
+}
+
+func (c *contents) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed = true; c.timer != nil {
+		c.timer.Stop()
+	}
+}

@@ -1,0 +1,44 @@
+package tool
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+)
+
+// Evidence is something that a call showed the model, against which a report
+// can be checked. It has a Source with a Hash, a Source with a Page, or a Check.
+type Evidence struct {
+	// Source is a file, named as in an Intent's Targets, or a URL. For a Check it is the board.
+	Source string `json:"source"`
+	// Hash is that of the file's bytes when it was looked at. A report goes stale when they change.
+	Hash string `json:"hash,omitempty"`
+	// Read says that the model saw the file's own text, and so may write over it.
+	Read bool `json:"read,omitempty"`
+	// Page is a page of a document, from 1.
+	Page int `json:"page,omitempty"`
+	// Check names a check, such as erc. Status is passed, failed or not-checked.
+	Check  string `json:"check,omitempty"`
+	Status string `json:"status,omitempty"`
+}
+
+// Change is one file going from one content to another.
+type Change struct {
+	// Path is named as in an Intent's Targets.
+	Path string `json:"path"`
+	// Before and After are hashes of the content; empty where there was no file.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	// BeforeMode and AfterMode are the file's fs.FileMode.
+	BeforeMode uint32 `json:"beforeMode,omitempty"`
+	AfterMode  uint32 `json:"afterMode,omitempty"`
+	// Scanned says that it was found after a command, so the model has not seen
+	// the content. Uncertain says that something else may have made it.
+	Scanned   bool `json:"scanned,omitempty"`
+	Uncertain bool `json:"uncertain,omitempty"`
+}
+
+// Hash identifies a content.
+func Hash(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}
