@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/parts"
 	"fanout/helpers/tool"
 )
@@ -74,14 +75,14 @@ func (w *Workbench) sourceBOM(_ context.Context, _ tool.Env, args sourceArgs) (t
 	if len(intent.Targets) == 0 {
 		intent.Effect = tool.Read
 	}
-	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
+	return tool.Action{Intent: intent, Run: evidence.Gather(w.Disk, w.Dir, func(ctx context.Context) (tool.Result, error) {
 		listing, err := w.BOM(ctx, name)
 		if err != nil {
 			return tool.Result{}, err
 		}
 		quote, err := w.Quote(ctx, listing, terms, true)
 		return tool.Result{Text: listing.Heading() + "\n" + quote.Text(listing.Labels()), Note: plural(terms.Boards, "board")}, err
-	}}, nil
+	})}, nil
 }
 
 type exportArgs struct {

@@ -6,6 +6,7 @@ import (
 
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/parts"
 	"fanout/helpers"
 )
@@ -28,6 +29,7 @@ func (w *Workbench) BOM(ctx context.Context, path string) (Listing, error) {
 		return Listing{}, err
 	}
 	if !info.IsDir() && !isKiCad(full) && !isZener(full) {
+		evidence.File(ctx, full)
 		read, err := bom.ReadFile(full)
 		if err != nil {
 			return Listing{}, helpers.Refusal(err.Error())

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/datasheet"
+	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/symbols"
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/llm"
@@ -35,7 +36,7 @@ func (w *Workbench) reading(path, verb, activity string, run func(ctx context.Co
 	}
 	return tool.Action{
 		Intent: tool.Intent{Targets: []string{name}, Verb: verb, Subject: subject, Activity: activity},
-		Run:    func(ctx context.Context) (tool.Result, error) { return run(ctx, w.name(full)) },
+		Run:    evidence.Gather(w.Disk, w.Dir, func(ctx context.Context) (tool.Result, error) { return run(ctx, w.name(full)) }),
 	}, err
 }
 
@@ -63,7 +64,9 @@ func (w *Workbench) checkBoard(_ context.Context, _ tool.Env, args checkArgs) (t
 			perRule = math.MaxInt
 		}
 		counts := map[string]int{}
+		var outcomes []tool.Evidence
 		for _, check := range checks {
+			outcomes = append(outcomes, tool.Evidence{Source: check.Board, Check: check.Name, Status: string(check.Status)})
 			counts[strings.ReplaceAll(string(check.Status), "-", " ")]++
 		}
 		var note []string
@@ -72,7 +75,7 @@ func (w *Workbench) checkBoard(_ context.Context, _ tool.Env, args checkArgs) (t
 				note = append(note, fmt.Sprintf("%d %s", counts[status], status))
 			}
 		}
-		return tool.Result{Text: DescribeChecks(checks, perRule, "For the rest, name one check and set all."), Note: strings.Join(note, ", ")}, err
+		return tool.Result{Text: DescribeChecks(checks, perRule, "For the rest, name one check and set all."), Note: strings.Join(note, ", "), Evidence: outcomes}, err
 	})
 }
 

@@ -20,7 +20,7 @@ func (c *CLI) Check(ctx context.Context, project string, b Board, names ...strin
 	if len(names) == 0 {
 		names = applicable(b)
 	}
-	board := sync.OnceValues(func() (*layout, error) { return readLayout(b) })
+	board := sync.OnceValues(func() (*layout, error) { return openLayout(ctx, b) })
 	rules := sync.OnceValues(func() (design.Check, design.Check) { return c.drc(ctx, b, board) })
 	checks := make([]design.Check, len(names))
 	var group sync.WaitGroup

@@ -16,7 +16,7 @@ import (
 func (c *CLI) Components(ctx context.Context, b Board) (components []design.Component, notes []string, err error) {
 	var parts []part
 	if b.Schematic == "" && b.PCB != "" {
-		parts, notes, err = boardParts(b)
+		parts, notes, err = boardParts(ctx, b)
 	} else {
 		parts, notes, err = c.schematicParts(ctx, b)
 	}
@@ -64,8 +64,8 @@ func (c *CLI) schematicParts(ctx context.Context, b Board) ([]part, []string, er
 	return list.Parts, s.notes(), nil
 }
 
-func boardParts(b Board) ([]part, []string, error) {
-	l, err := readLayout(b)
+func boardParts(ctx context.Context, b Board) ([]part, []string, error) {
+	l, err := openLayout(ctx, b)
 	if err != nil {
 		return nil, nil, err
 	}

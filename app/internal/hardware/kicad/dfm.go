@@ -3,10 +3,12 @@ package kicad
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/sexpr"
 )
 
@@ -22,6 +24,7 @@ func (c *CLI) dfm(ctx context.Context, project string, b Board, board func() (*l
 	if err != nil {
 		return design.Check{}, err
 	}
+	evidence.File(ctx, filepath.Join(project, profilePath))
 	fab, err := readProfile(project)
 	if err != nil {
 		return design.Check{}, err

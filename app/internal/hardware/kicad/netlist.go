@@ -92,6 +92,9 @@ func (c *CLI) netlist(ctx context.Context, p program, s *schematic) (*netlist, e
 // wholeSchematic returns a schematic of which kicad-cli reads every sheet.
 func (c *CLI) wholeSchematic(ctx context.Context, b Board) (program, *schematic, *netlist, error) {
 	s, err := c.readSchematic(b)
+	if s != nil {
+		s.files.note(ctx)
+	}
 	if err != nil {
 		return program{}, nil, nil, err
 	}

@@ -76,7 +76,7 @@ func (c *CLI) sheetPictures(ctx context.Context, b Board) ([]Picture, error) {
 }
 
 func (c *CLI) sidePictures(ctx context.Context, b Board) ([]Picture, error) {
-	l, err := readLayout(b)
+	l, err := openLayout(ctx, b)
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +132,7 @@ func (c *CLI) Render(ctx context.Context, b Board, side string) (png []byte, err
 	if !slices.Contains([]string{"top", "bottom"}, side) {
 		return nil, fmt.Errorf("the side is %q; it must be top or bottom", side)
 	}
-	l, err := readLayout(b)
+	l, err := openLayout(ctx, b)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
@@ -31,13 +32,13 @@ func (c *CLI) Tools(disk *files.Disk) []tool.Tool {
 		subject := cmp.Or(args.Part, args.Net, "the power tree")
 		return tool.Action{
 			Intent: tool.Intent{Effect: tool.Read, Targets: []string{target}, Verb: "trace", Subject: subject, Activity: "Tracing " + subject + "…"},
-			Run: func(ctx context.Context) (tool.Result, error) {
+			Run: evidence.Gather(disk, env.Project, func(ctx context.Context) (tool.Result, error) {
 				b, err := oneBoard(env.Project, full)
 				if err != nil {
 					return tool.Result{}, err
 				}
 				return c.query(ctx, b, args)
-			},
+			}),
 		}, nil
 	})}
 }

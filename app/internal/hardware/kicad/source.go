@@ -3,6 +3,7 @@ package kicad
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/sexpr"
 )
 
@@ -111,6 +113,24 @@ type layout struct {
 	root    *sexpr.Node
 	files   contents
 	project projectFile
+}
+
+// note records the files as evidence. The library tables are left out, since the copy's are rewritten.
+func (files contents) note(ctx context.Context) {
+	for path, data := range files {
+		if !slices.Contains(tableNames(), filepath.Base(path)) {
+			evidence.Saw(ctx, path, data)
+		}
+	}
+}
+
+// openLayout is readLayout, noting the files as evidence.
+func openLayout(ctx context.Context, b Board) (*layout, error) {
+	l, err := readLayout(b)
+	if err == nil {
+		l.files.note(ctx)
+	}
+	return l, err
 }
 
 func readLayout(b Board) (*layout, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/bazelbuild/buildtools/build"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/evidence"
 )
 
 // maxDeclarations stops modules that multiply each other.
@@ -55,7 +56,14 @@ type scope struct {
 }
 
 func read(ctx context.Context, file string, open func(string) ([]byte, error)) (*reading, error) {
-	r := &reading{open: open, dir: filepath.Dir(file), sources: map[string]*source{}}
+	noting := func(path string) ([]byte, error) {
+		data, err := open(path)
+		if err == nil {
+			evidence.Saw(ctx, path, data)
+		}
+		return data, err
+	}
+	r := &reading{open: noting, dir: filepath.Dir(file), sources: map[string]*source{}}
 	s, err := r.load(file)
 	if err != nil {
 		return nil, err

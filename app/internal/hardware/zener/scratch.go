@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/hardware/evidence"
 )
 
 const maxCopy = 2 << 30
@@ -46,6 +48,8 @@ func (p *PCB) runOnCopy(ctx context.Context, project string, b Board, command st
 	if r.copy, err = filepath.EvalSymlinks(temp); err != nil {
 		return r, err
 	}
+	evidence.File(ctx, b.File)
+	noteSources(ctx, r.root)
 	if err := copyTree(ctx, r.root, r.copy); err != nil {
 		return r, fmt.Errorf("copying %s for pcb: %w", r.root, err)
 	}
@@ -72,6 +76,25 @@ func workspace(project, file string) string {
 		return project
 	}
 	return filepath.Dir(file)
+}
+
+// noteSources records a workspace's own source files as evidence, since only pcb knows which of them a board loads.
+func noteSources(ctx context.Context, root string) {
+	if !evidence.Wanted(ctx) {
+		return
+	}
+	top := root + string(filepath.Separator)
+	// What cannot be read is reported by the copy.
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+		case entry.IsDir() && path != top && holdsNoBoards(entry.Name()):
+			return filepath.SkipDir
+		case isZen(path) || entry.Name() == manifestName:
+			evidence.File(ctx, path)
+		}
+		return ctx.Err()
+	})
 }
 
 func copyTree(ctx context.Context, from, to string) error {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
@@ -69,7 +70,7 @@ func listComponents(disk *files.Disk, project, given string) (tool.Action, error
 	}
 	return tool.Action{
 		Intent: tool.Intent{Targets: []string{b.Name}, Verb: "read", Subject: b.Name, Activity: "Reading " + path.Base(b.Name) + "…"},
-		Run: func(ctx context.Context) (tool.Result, error) {
+		Run: evidence.Gather(disk, project, func(ctx context.Context) (tool.Result, error) {
 			r, err := read(ctx, b.File, ModuleOpener(disk, project, b.File))
 			if err != nil {
 				return tool.Result{}, err
@@ -85,7 +86,7 @@ func listComponents(disk *files.Disk, project, given string) (tool.Action, error
 			}
 			text.WriteString(strings.Join(r.caveats(), "\n"))
 			return tool.Result{Text: text.String(), Note: fmt.Sprintf("%d listed", len(r.declarations))}, nil
-		},
+		}),
 	}, nil
 }
 
