@@ -1,6 +1,7 @@
 package helpers_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -96,21 +97,72 @@ func TestTooLongIsRecoveredFromAndAReportMeanwhileComesOnce(t *testing.T) {
 func TestCompactionOnRequestTakesNoTurnAndAFailedOneLosesNothing(t *testing.T) {
 	story(t, func(w *world) {
 		w.begin(tool.ModeDefault, "The rail is 3.3 V")
-		w.contains(w.Compact(w.main).Error(), "nothing to summarise")
 		w.says("main", "A long answer.")
 		w.must(w.Compact(w.main))
 		w.replies("main")
 		w.shows("main", "wrote no summary")
-		w.must(w.Resume(w.main))
+		w.send("main", "The rail is 3.3 V, still?")
+		w.contains(text(w.step("main").Messages...), "A long answer.", "still?")
+		w.says("main", "Yes.")
+		w.must(w.Compact(w.main))
 		w.hears("main", "The rail is 3.3 V", "A long answer.")
-		for range 2 {
-			w.says("main", "Notes.")
-			w.statuses("idle")
-			w.must(w.Compact(w.main))
-		}
+		w.says("main", "Notes.")
+		w.statuses("idle")
+		w.send("main", "The rail is 3.3 V, once more")
+		w.says("main", "Still so.")
+		w.must(w.Compact(w.main))
 		w.send("main", "Next")
 		w.says("main", "Newer notes.")
 		w.hears("main", "The rail is 3.3 V", "Newer notes.", "Next")
 		w.lacks(w.step("main").latest(), "A long answer.")
+	})
+}
+
+func TestCompactionKeepsTheUsersWordsWholeOrSaysThatItCouldNot(t *testing.T) {
+	story(t, func(w *world) {
+		w.windows = map[string]int{"acme/big": 32_000}
+		around := func(marker string, size int) string {
+			return strings.Repeat("語", size/6) + marker + strings.Repeat("語", size/6)
+		}
+		w.begin(tool.ModeDefault, "Begin")
+		w.says("main", strings.Repeat("history ", 9000))
+		fits := around("FITS", 41_000)
+		w.send("main", fits)
+		if w.summarises("main", "Notes.") == 0 {
+			t.Fatal("nothing was summarised")
+		}
+		w.hears("main", fits)
+		w.lacks(w.screen("main"), "too long for this model")
+
+		w.begin(tool.ModeDefault, around("MIDDLE", 300_000))
+		summarised := ""
+		for len(w.step("main").Tools) == 0 {
+			summarised += w.step("main").latest()
+			w.says("main", "Notes.")
+		}
+		w.contains(summarised, "MIDDLE")
+		w.shows("main", "too long for this model")
+		w.fails("main", errors.New("refused"))
+		w.send("main", "Just say hi")
+		w.hears("main", "Just say hi")
+	})
+}
+
+func TestResumeAfterStopAndCompactGoesOn(t *testing.T) {
+	story(t, func(w *world) {
+		w.begin(tool.ModeDefault, "Go")
+		w.step("main").emit(llm.Delta{Kind: llm.KindText, Text: "Half"})
+		w.must(w.Stop(w.main, false))
+		w.must(w.Compact(w.main))
+		w.must(w.Resume(w.main))
+		w.summarises("main", "Notes.")
+		for i := range 24 {
+			if w.calls("main", read(fmt.Sprint(i%12))); i == 10 {
+				w.must(w.Compact(w.main))
+			}
+			w.summarises("main", "Notes.")
+		}
+		// Reading the same files again after a summary is no repeat.
+		w.statuses("working")
 	})
 }

@@ -25,8 +25,9 @@ type world struct {
 	*helpers.Project
 	dir, data string
 	// main is the top-level thread.
-	main string
-	plan []string
+	main   string
+	plan   []string
+	limits helpers.Limits
 	// windows are the context sizes of those models for which one is known.
 	windows map[string]int
 
@@ -61,7 +62,10 @@ func story(t *testing.T, tell func(w *world)) {
 
 func (w *world) open() {
 	var err error
-	w.Project, err = helpers.Open(helpers.Options{Dir: w.dir, DataDir: w.data, Models: source{w}, Tools: w.tools()})
+	w.Project, err = helpers.Open(helpers.Options{
+		Dir: w.dir, DataDir: w.data, Models: source{w},
+		Tools: append(w.tools(), w.fileTools()...), Limits: func() helpers.Limits { return w.limits },
+	})
 	w.must(err)
 }
 
@@ -270,6 +274,7 @@ func (w *world) tools() []tool.Tool {
 	define := func(name, verb string, effect tool.Effect) tool.Tool {
 		return tool.New(name, "", effect, func(_ context.Context, env tool.Env, a on) (tool.Action, error) {
 			intent := tool.Intent{Targets: []string{a.On}, Verb: verb, Subject: a.On, Activity: "Busy with " + a.On + "…", Diff: "+" + a.On}
+			intent.Sweeping = strings.HasPrefix(a.On, "git ")
 			return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 				w.mu.Lock()
 				w.ran = append(w.ran, a.On)

@@ -42,6 +42,7 @@ func TestHelpersBackOffTogetherUntilRetryAfter(t *testing.T) {
 
 func TestHelperThatKeepsLosingTheRaceDoesNotFail(t *testing.T) {
 	story(t, func(w *world) {
+		w.limits.CostUSD = 100
 		w.delegate(2, true)
 		for i := range 20 {
 			w.fails("Faraday", busy(time.Second))
@@ -52,8 +53,21 @@ func TestHelperThatKeepsLosingTheRaceDoesNotFail(t *testing.T) {
 	})
 }
 
+func TestRequestThatAlwaysFailsEndsThoughOthersSucceed(t *testing.T) {
+	story(t, func(w *world) {
+		w.delegate(2, true)
+		for i := range 15 {
+			w.fails("Faraday", busy(0))
+			w.calls("Hopper", read(fmt.Sprint(i)))
+			w.pass(40 * time.Second)
+		}
+		w.shows("main", "Faraday failed", "tried 15 times")
+	})
+}
+
 func TestSilentStreamIsRetriedAndThenFails(t *testing.T) {
 	story(t, func(w *world) {
+		w.limits.Minutes = 60
 		w.delegate(1, true)
 		first := w.step("Faraday")
 		w.pass(4 * time.Minute)
@@ -92,6 +106,7 @@ func TestRepeatingHelperIsWarnedAndThenStoppedWithItsWork(t *testing.T) {
 
 func TestRunThatMakesProgressStopsOnlyAtTheCapAndCanResume(t *testing.T) {
 	story(t, func(w *world) {
+		w.limits.CostUSD = 100
 		w.delegate(1, true)
 		for i := range 250 {
 			w.calls("Faraday", read("same"), read(fmt.Sprint(i)))

@@ -180,7 +180,8 @@ func (s *schedule) drain() {
 			return
 		}
 	}
-	s.Fatalf("the threads never came to rest:\n%s", s.screen("main"))
+	screen := s.screen("main")
+	s.Fatalf("the threads never came to rest:\n%s", screen[max(0, len(screen)-400):])
 }
 
 // audit reads the log for itself.

@@ -152,6 +152,7 @@ func TestFullDiskIsAClearErrorAndLosesNothingAcknowledged(t *testing.T) {
 func TestDamagedLogIsAClearErrorAndIsLeftAsItIs(t *testing.T) {
 	for name, damage := range map[string]func([]byte) []byte{
 		"header":    func(data []byte) []byte { return append(make([]byte, 100), data[100:]...) },
+		"emptied":   func([]byte) []byte { return nil },
 		"truncated": func(data []byte) []byte { return data[:len(data)/2] },
 		"an event": func(data []byte) []byte {
 			return bytes.Replace(data, []byte(`{"source":"user"`), []byte(`#"source":"user"`), 1)

@@ -1,6 +1,14 @@
 package api
 
-import "fanout/helpers"
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"fanout/app/internal/config"
+	"fanout/helpers"
+	"fanout/helpers/tool"
+)
 
 // The routes of changes, undo and stale reports.
 var (
@@ -43,4 +51,71 @@ type Conflict struct {
 	Reason string `json:"reason"`
 	// Diff shows the later change that collides with it, if the file is text.
 	Diff string `json:"diff"`
+}
+
+var errCollision = errors.New("the changes collide")
+
+func (s *Server) routeChanges() {
+	onThread(s, ListChanges, func(p *helpers.Project, id string, _ ThreadRequest) (ChangesResponse, error) {
+		ledger, err := p.Ledger(id)
+		return ChangesResponse{ledger.Files(), ledger.Undone}, err
+	})
+	onThread(s, RunAgain, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
+		return Empty{}, p.RunAgain(id)
+	})
+	inProject(s, Diff, diff)
+	inProject(s, Undo, undo)
+	changeApp(s, SetLimits, func(_ context.Context, _ *session, in helpers.Limits) error {
+		if in.CostUSD < 0 || in.Minutes < 0 || in.Steps < 0 {
+			return helpers.Refusal("a limit cannot be negative; 0 means the default")
+		}
+		return s.options.Config.Update(func(saved *config.Settings) { saved.Limits = config.Limits(in) })
+	})
+}
+
+// limits returns the user's caps, with the defaults where there are none.
+func (s *Server) limits() helpers.Limits {
+	saved, _ := s.options.Config.Settings()
+	usual := helpers.DefaultLimits()
+	return helpers.Limits{
+		CostUSD: cmp.Or(max(saved.Limits.CostUSD, 0), usual.CostUSD),
+		Minutes: cmp.Or(max(saved.Limits.Minutes, 0), usual.Minutes),
+		Steps:   cmp.Or(max(saved.Limits.Steps, 0), usual.Steps),
+	}
+}
+
+func diff(open *session, in DiffRequest) (Text, error) {
+	found, err := open.project.Find(in.Thread)
+	if err != nil {
+		return Text{}, err
+	}
+	ledger, err := open.project.Ledger(found.ID)
+	if err != nil {
+		return Text{}, err
+	}
+	text, err := open.changes.Diff(ledger.Changes, in.Path)
+	return Text{text}, err
+}
+
+func undo(open *session, in UndoRequest) (out UndoResponse, err error) {
+	found, err := open.project.Find(in.Thread)
+	if err != nil {
+		return out, err
+	}
+	out = UndoResponse{Files: []helpers.FileChange{}, Conflicts: []Conflict{}}
+	files, err := open.project.Undo(found.ID, func(ledger helpers.Ledger) ([]tool.Change, error) {
+		if out.Undone = ledger.Undone; in.Redo != nil && *in.Redo != ledger.Undone {
+			return nil, helpers.Refusal("that has been done already")
+		}
+		made, conflicts, err := open.changes.Revert(ledger.Changes)
+		for _, conflict := range conflicts {
+			out.Conflicts, err = append(out.Conflicts, Conflict(conflict)), errCollision
+		}
+		return made, err
+	})
+	if errors.Is(err, errCollision) {
+		return out, nil
+	}
+	out.Files, out.Undone = files, !out.Undone
+	return out, err
 }

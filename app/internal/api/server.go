@@ -69,6 +69,7 @@ func NewServer(options Options) *Server {
 	s.routeSettings()
 	s.routeDesk()
 	s.routeHardware()
+	s.routeChanges()
 	return s
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"fanout/app/internal/changes"
 	"fanout/app/internal/config"
 	"fanout/app/internal/demo"
 	"fanout/app/internal/hardware"
@@ -31,6 +32,7 @@ type session struct {
 	models  llm.Source
 	project *helpers.Project
 	bench   *hardware.Workbench
+	changes *changes.Tracker
 	socket  *socket
 	owner   *Client
 
@@ -180,17 +182,20 @@ func (s *Server) own(open *session) (err error) {
 	if open.bench.Dir = open.dir; open.demo {
 		open.models, open.bench.Market = demo.Source(), demo.Market()
 	}
-	data := dataDir(s.options.Config.Dirs(), open.dir)
+	dirs := s.options.Config.Dirs()
+	data := dataDir(dirs, open.dir)
 	tools, release := s.options.Tools(open.dir)
+	open.changes = changes.New(open.dir, filepath.Join(data, "contents"), dirs.Config, dirs.Data, dirs.Cache)
 	open.project, err = helpers.Open(helpers.Options{
-		Dir: open.dir, DataDir: data, Models: open.models, Tools: append(tools, open.bench.Tools()...),
-		Secrets: s.options.Models.Secrets, Changed: s.feed.advance,
+		Dir: open.dir, DataDir: data, Models: open.models, Tools: open.changes.Wrap(append(tools, open.bench.Tools()...)),
+		Limits: s.limits, Secrets: s.options.Models.Secrets, Changed: s.feed.advance,
 	})
 	if err != nil {
 		release()
 		return err
 	}
-	open.cleanUps = append(open.cleanUps, func() error { release(); return nil }, open.project.Close)
+	open.cleanUps = append(open.cleanUps, func() error { release(); return nil }, open.project.Close,
+		func() error { open.changes.Close(); return nil })
 	if s.options.Transient {
 		return nil
 	}

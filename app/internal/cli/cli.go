@@ -36,7 +36,7 @@ func Run(ctx context.Context, args []string, options api.Options) int {
 	root.AddCommand(
 		in.demoCommand(), in.serveCommand(), in.runCommand(), in.newCommand(), in.sendCommand(), in.answerCommand(),
 		in.stopCommand(), in.resumeCommand(), in.threadsCommand(), in.viewCommand(), in.helpersCommand(),
-		in.compactCommand(), in.adoptCommand(), in.bomCommand(), in.checkCommand(), in.doctorCommand(),
+		in.changesCommand(), in.undoCommand(), in.compactCommand(), in.adoptCommand(), in.bomCommand(), in.checkCommand(), in.doctorCommand(),
 	)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		return fmt.Errorf("%w (put -- before text that starts with a dash)", err)
@@ -77,7 +77,7 @@ func (in *invocation) withServer(ctx context.Context, use func(*api.Server) erro
 	return errors.Join(use(server), server.Close())
 }
 
-// withReader serves a command that only reads, which needs no running app.
+// withReader serves a command that starts no work, and so needs no running app.
 func (in *invocation) withReader(ctx context.Context, use func(*api.Client) error) error {
 	in.options.Transient = true
 	return in.withServer(ctx, func(server *api.Server) error { return use(server.Client()) })

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -29,6 +30,8 @@ type listedThread struct {
 	AgentID  *string         `json:"agentId"`
 	Requests []listedRequest `json:"requests"`
 	Usage    listedUsage     `json:"usage"`
+	// Total adds its helpers' usage to its own.
+	Total listedUsage `json:"total"`
 }
 
 type listedRequest struct {
@@ -40,12 +43,30 @@ type listedUsage struct {
 	InputTokens  int      `json:"inputTokens"`
 	OutputTokens int      `json:"outputTokens"`
 	CostUSD      *float64 `json:"costUsd"`
+	Seconds      float64  `json:"seconds"`
 }
 
-func listed(t helpers.Thread) listedThread {
+// usageOf adds threads up. The cost is unknown if that of any is.
+func usageOf(threads ...helpers.Thread) listedUsage {
+	sum := listedUsage{CostUSD: new(0.0)}
+	for _, t := range threads {
+		sum.InputTokens, sum.OutputTokens = sum.InputTokens+t.Usage.InputTokens, sum.OutputTokens+t.Usage.OutputTokens
+		if t.Usage.CostUSD == nil {
+			sum.CostUSD = nil
+		} else if sum.CostUSD != nil {
+			*sum.CostUSD += *t.Usage.CostUSD
+		}
+		if sum.Seconds += float64(t.Usage.Millis) / 1000; t.Status == "working" {
+			sum.Seconds += time.Since(time.UnixMilli(t.UpdatedAt)).Round(time.Millisecond).Seconds()
+		}
+	}
+	return sum
+}
+
+func listed(t helpers.Thread, all []helpers.Thread) listedThread {
 	out := listedThread{
 		ID: t.ID, Parent: t.Parent, Name: t.Name, Type: t.Type, Status: t.Status, Reason: t.Reason, Model: t.Model,
-		Requests: []listedRequest{}, Usage: listedUsage{t.Usage.InputTokens, t.Usage.OutputTokens, t.Usage.CostUSD},
+		Requests: []listedRequest{}, Usage: usageOf(t), Total: usageOf(family(all, t.ID)...),
 	}
 	for _, request := range t.Requests {
 		out.Requests = append(out.Requests, listedRequest{request.ID, request.Summary})
@@ -64,7 +85,7 @@ func (in *invocation) threadsCommand() *cobra.Command {
 				}
 				all := []listedThread{}
 				for _, t := range threads {
-					all = append(all, listed(t))
+					all = append(all, listed(t, threads))
 				}
 				return in.print(map[string]any{"threads": all}, threadTable(threads))
 			})
@@ -89,7 +110,11 @@ func threadTable(threads []helpers.Thread) string {
 			if len(t.Requests) > 0 {
 				status = "waiting for you"
 			}
-			lines = append(lines, t.ID+"\t"+status+"\t"+name)
+			cost := "cost unknown"
+			if total := usageOf(family(threads, t.ID)...); total.CostUSD != nil {
+				cost = fmt.Sprintf("$%.2f", *total.CostUSD)
+			}
+			lines = append(lines, t.ID+"\t"+status+"\t"+cost+"\t"+name)
 		}
 	}
 	return table(lines)

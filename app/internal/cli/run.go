@@ -51,7 +51,7 @@ func (in *invocation) runCommand() *cobra.Command {
 
 func (in *invocation) conclude(f *follower) error {
 	main := f.main()
-	if err := in.print(map[string]any{"thread": main.ID, "status": main.Status, "answer": f.answer, "usage": listed(main).Usage}, f.answer); err != nil {
+	if err := in.print(map[string]any{"thread": main.ID, "status": main.Status, "answer": f.answer, "usage": usageOf(main), "total": usageOf(f.threads...)}, f.answer); err != nil {
 		return err
 	}
 	if main.Status == "failed" || main.Status == "stopped" {

@@ -14,6 +14,8 @@ type Settings struct {
 	// Plan lists the enabled models by full id. Empty means all.
 	Plan    []string `json:"plan,omitempty"`
 	Servers []Server `json:"servers,omitempty"`
+	// Limits cap one run of a helper whose type sets none.
+	Limits Limits `json:"limits,omitzero"`
 	// Recent lists project folders.
 	Recent []string `json:"recent,omitempty"`
 	// Projects is keyed by absolute folder. It is never nil.
@@ -93,4 +95,11 @@ func (s *Store) Update(change func(*Settings)) error {
 		settings.Version = version
 		return WriteJSON(s.settingsPath(), settings)
 	})
+}
+
+// Limits are caps on money, working time and steps. A zero field means the default.
+type Limits struct {
+	CostUSD float64 `json:"costUsd,omitempty"`
+	Minutes float64 `json:"minutes,omitempty"`
+	Steps   int     `json:"steps,omitempty"`
 }

@@ -13,6 +13,7 @@ import (
 var fieldNames = []string{
 	"name", "label", "description", "model", "effort", "mode",
 	"tools", "allowedtools", "disallowedtools", "readonly", "permission", "permissions", "permissionmode",
+	"maxcost", "maxminutes", "maxsteps",
 }
 
 var keyNoise = strings.NewReplacer("-", "", "_", "", `"`, "", "'", "")

@@ -137,7 +137,7 @@ func (e *Engine) Resume(id string) error {
 
 func (tx *txn) resume(n *node) {
 	if n.Status == thread.Stopped {
-		tx.notify(n, "You were stopped, and the user has resumed you. Go on from where you left off.")
+		tx.add(n, &thread.Input{Source: thread.Notice, Wake: true, Text: "You were stopped, and the user has resumed you. Go on from where you left off."})
 	}
 	if n.IsHelper() {
 		tx.notify(n.parent, "The user has resumed "+n.Name+", who is at work again and will report anew.")

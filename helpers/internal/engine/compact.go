@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -30,15 +31,19 @@ func tooLong(err error) bool {
 // replyWithin gets a reply, compacting first if the request nears the model's
 // window, and again if the provider finds it too long all the same.
 func (r *Run) replyWithin(s *step) ([]llm.Call, error) {
-	if s.compact || s.window > 0 && s.tokens() > s.window*4/5 && s.history() > s.window/4 && len(s.Messages) > 1 {
+	// A first message is left whole unless it cannot fit.
+	limit := s.window * 4 / 5
+	if len(s.Messages) == 1 {
+		limit = s.window
+	}
+	if s.compact || s.window > 0 && s.tokens() > limit && s.history() > s.window/4 {
 		if err := r.compact(s); err != nil {
 			return nil, err
 		}
 	}
 	for squeezed := 0; ; squeezed++ {
 		calls, err := r.reply(s)
-		// A first message that is too long is the user's to shorten.
-		if !tooLong(err) || squeezed == squeezes || squeezed == 0 && len(s.Messages) == 1 {
+		if !tooLong(err) || squeezed == squeezes {
 			return calls, err
 		}
 		// The real window is smaller than was thought, and at most this.
@@ -65,28 +70,23 @@ func (r *Run) compact(s *step) error {
 	}); err != nil {
 		return err
 	}
-	budget := s.window * bytesPerToken
-	if budget == 0 {
-		budget = assumedWindow * bytesPerToken
-	}
-	past, latest := s.Messages, ""
-	if last := len(past) - 1; last > 0 && past[last].Role == llm.User {
-		past, latest = past[:last], unanswered(past[last-1], past[last], budget/3)
-	}
-	notes, usage, err := r.summarise(s, transcript(past), budget)
+	window := cmp.Or(s.window, assumedWindow)
+	budget := max(window-s.fixed(), window/3) * bytesPerToken
+	kept := carry(s.Messages, anchor, budget)
+	notes, usage, err := r.summarise(s, kept.past, budget)
 	if err != nil {
 		return err
 	}
-	text := "<notice>The conversation was too long, so these notes stand for it. Read files again before you edit or quote them.\n\n" +
+	notice := "<notice>The conversation was too long, so these notes stand for it. Read files again before you edit or quote them.\n\n" +
 		thread.Disarm(excerpt(notes, budget/6))
 	if len(busy) > 0 {
-		text += "\n\nStill at work, and will report: " + thread.Names(busy) + "."
-	}
-	if text += "</notice>"; !strings.Contains(latest, anchor) {
-		text = excerpt(anchor, budget/8) + "\n\n" + text
+		notice += "\n\nStill at work, and will report: " + thread.Names(busy) + "."
 	}
 	err = r.update(func(tx *txn) error {
-		tx.add(r.node, &thread.Compacted{Text: strings.TrimSpace(text + "\n\n" + latest), Usage: usage})
+		text := strings.TrimSpace(kept.anchor + "\n\n" + notice + "</notice>\n\n" + kept.latest)
+		tx.add(r.node, &thread.Compacted{Text: text, Usage: usage, Cut: kept.cut})
+		// What it reads again now is news to it.
+		clear(r.runaway.seen)
 		r.setActivity(thinking)
 		return nil
 	})
@@ -119,59 +119,11 @@ func (r *Run) summarise(s *step, text string, budget int) (notes string, usage [
 	return notes, usage, nil
 }
 
-// transcript words messages as plain text, which any model takes without the tools.
-func transcript(messages []llm.Message) string {
-	const resultLimit = 4000
-	var out strings.Builder
-	for _, message := range messages {
-		for _, part := range message.Parts {
-			switch part.Kind {
-			case llm.KindText:
-				fmt.Fprintf(&out, "[%s] %s\n\n", map[llm.Role]string{llm.User: "to the agent", llm.Assistant: "agent"}[message.Role], part.Text)
-			case llm.KindCall:
-				fmt.Fprintf(&out, "[agent calls %s] %s\n\n", part.Call.Name, excerpt(part.Call.Args, resultLimit))
-			case llm.KindResult:
-				fmt.Fprintf(&out, "[tool result] %s\n\n", excerpt(part.Result.Text, resultLimit))
-			}
-		}
-	}
-	return out.String()
-}
-
-// unanswered words the last message, which the model has not seen and so must not get second-hand.
-func unanswered(reply, last llm.Message, budget int) string {
-	calls := map[string]string{}
-	for _, part := range reply.Parts {
-		if part.Call != nil {
-			calls[part.Call.ID] = part.Call.Name + " " + excerpt(part.Call.Args, 200)
-		}
-	}
-	texts, share := make([]string, len(last.Parts)), max(budget/len(last.Parts), 300)
-	for i, part := range last.Parts {
-		texts[i] = excerpt(part.Text, share)
-		if result := part.Result; result != nil {
-			if texts[i] = excerpt(result.Text, share); len(result.Images) > 0 {
-				texts[i] += "\n[Its image was left out; call again to see it.]"
-			}
-			texts[i] = "<notice>" + thread.Disarm("Your last call, "+calls[result.CallID]+", gave this data:\n"+texts[i]) + "</notice>"
-		}
-	}
-	return strings.Join(texts, "\n\n")
-}
-
-// excerpt keeps the two ends of a text that has more than size bytes.
-func excerpt(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	return strings.ToValidUTF8(text[:size*2/3]+"\n[…a part is left out…]\n"+text[len(text)-size/3:], "")
-}
-
 // Compact has a thread's context summarised: at once if it is a top-level thread
 // that is idle, and else before its next step.
 func (e *Engine) Compact(id string) error {
 	return e.command(id, func(tx *txn, n *node) error {
-		if n.Context == 0 {
+		if n.TakenAt == 0 {
 			return refuse("%s has nothing to summarise yet", n.Name)
 		}
 		tx.add(n, &thread.CompactionAsked{})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"time"
 
 	"fanout/helpers/llm"
@@ -44,7 +45,7 @@ var errSilent = &llm.Error{Fault: llm.FaultBusy, Message: "The model sent nothin
 // ask gets one reply, trying again after failures that may pass.
 func (r *Run) ask(s *step, request llm.Request, show func(llm.Delta)) (llm.Reply, error) {
 	provider, _, _ := strings.Cut(s.settings.Model, "/")
-	failures, repliesSeen := 0, 0
+	failures, total, repliesSeen := 0, 0, 0
 	for {
 		if err := r.passGate(provider); err != nil {
 			return llm.Reply{}, err
@@ -59,12 +60,13 @@ func (r *Run) ask(s *step, request llm.Request, show func(llm.Delta)) (llm.Reply
 		if err == nil {
 			g.replies++
 		} else {
-			if g.replies != repliesSeen {
+			// Without Retry-After the fault may lie in this request, so others' successes excuse only so many.
+			if g.replies != repliesSeen && (failure.RetryAfter > 0 || total < tries[failure.Fault]) {
 				failures, repliesSeen = 0, g.replies
 			}
-			failures++
+			failures, total = failures+1, total+1
 			r.stream = stream{}
-			err = g.backOff(failure, failures)
+			err = g.backOff(failure, failures, total)
 		}
 		r.engine.gates[provider] = g
 		r.engine.mu.Unlock()
@@ -75,12 +77,12 @@ func (r *Run) ask(s *step, request llm.Request, show func(llm.Delta)) (llm.Reply
 }
 
 // backOff closes the gate for a while, or returns the error to give up with.
-func (g *gate) backOff(failure *llm.Error, failures int) error {
+func (g *gate) backOff(failure *llm.Error, failures, total int) error {
 	switch {
 	case failure.RetryAfter > longestRetryAfter:
 		return &llm.Error{Fault: failure.Fault, Message: fmt.Sprintf("%s It asks to be left alone for %s.", failure.Message, failure.RetryAfter.Round(time.Minute))}
 	case failures >= tries[failure.Fault]:
-		return &llm.Error{Fault: failure.Fault, Message: fmt.Sprintf("%s Fanout tried %d times.", failure.Message, failures)}
+		return &llm.Error{Fault: failure.Fault, Message: fmt.Sprintf("%s Fanout tried %d times.", failure.Message, total)}
 	}
 	delay := min(firstDelay<<(failures-1), longestDelay)
 	if until := time.Now().Add(max(failure.RetryAfter, delay+rand.N(delay/4))); until.After(g.opensAt) {
@@ -120,10 +122,20 @@ func (r *Run) try(model llm.Model, request llm.Request, show func(llm.Delta)) (l
 	defer cancel(nil)
 	watchdog := time.AfterFunc(silenceLimit, func() { cancel(errSilent) })
 	defer watchdog.Stop()
+	// A delta that comes after the stream has ended would show in the next step.
+	var streaming sync.Mutex
+	ended := false
 	reply, err := model.Stream(ctx, request, func(delta llm.Delta) {
-		watchdog.Reset(silenceLimit)
-		show(delta)
+		streaming.Lock()
+		defer streaming.Unlock()
+		if !ended {
+			watchdog.Reset(silenceLimit)
+			show(delta)
+		}
 	})
+	streaming.Lock()
+	defer streaming.Unlock()
+	ended = true
 	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
 		err = errSilent
 	}

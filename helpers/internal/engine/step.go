@@ -50,11 +50,16 @@ func (s *step) share(count int) int {
 
 // tokens estimates the request. Some servers count nothing, so their count is only a floor.
 func (s *step) tokens() int {
-	fixed := len(s.System)
+	return max(s.fixed()+s.history(), s.counted+size(s.Messages[len(s.Messages)-1:])/bytesPerToken)
+}
+
+// fixed estimates the tokens of the prompt and the tools.
+func (s *step) fixed() int {
+	bytes := len(s.System)
 	for _, offered := range s.Tools {
-		fixed += len(offered.Description) + len(offered.Schema)
+		bytes += len(offered.Description) + len(offered.Schema)
 	}
-	return max(fixed/4+s.history(), s.counted+size(s.Messages[len(s.Messages)-1:])/bytesPerToken)
+	return bytes / 4
 }
 
 // history estimates the tokens of the messages, erring low.

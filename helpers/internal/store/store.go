@@ -69,11 +69,11 @@ func Open(dir string) (*Store, error) {
 }
 
 func (s *Store) connect(ctx context.Context) (err error) {
-	// SQLite would take this for a new log, and delete the journal with all that is in it.
-	if journal, err := os.Stat(s.path + "-wal"); err == nil && journal.Size() > 0 {
-		if main, err := os.Stat(s.path); err != nil || main.Size() == 0 {
-			return errors.New("it is empty or missing, though its journal is not")
-		}
+	// SQLite would take an emptied log for a new one.
+	marker := filepath.Join(filepath.Dir(s.path), "begun")
+	_, unmarked := os.Stat(marker)
+	if info, err := os.Stat(s.path); unmarked == nil && (err != nil || info.Size() == 0) {
+		return errors.New("it is empty or missing")
 	}
 	location := url.URL{
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/"),
@@ -97,8 +97,10 @@ func (s *Store) connect(ctx context.Context) (err error) {
 	if found == 0 {
 		setup += fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT;", schema, version)
 	}
-	_, err = s.writer.ExecContext(ctx, setup)
-	return err
+	if _, err = s.writer.ExecContext(ctx, setup); err != nil || unmarked == nil {
+		return err
+	}
+	return os.WriteFile(marker, nil, 0o600)
 }
 
 func (s *Store) unreadable(err error) error {

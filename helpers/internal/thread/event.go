@@ -89,6 +89,8 @@ type CompactionAsked struct{}
 type Compacted struct {
 	Text  string      `json:"text"`
 	Usage []llm.Usage `json:"usage"`
+	// Cut says that the task, or a message of the user's, did not fit whole.
+	Cut bool `json:"cut,omitempty"`
 }
 
 // Sent records, in the sender's thread, a message to another thread.

@@ -88,7 +88,8 @@ func (s *State) Apply(event Event) {
 		if s.status.AtRest() {
 			s.Work = Work{}
 		}
-		s.status = body.Status
+		// A summary that could not be had must not block the next message.
+		s.status, s.CompactionAsked = body.Status, s.CompactionAsked && body.Status != Failed
 	case *Replied:
 		s.addReply(body)
 	case *Changed:

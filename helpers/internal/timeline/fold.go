@@ -75,6 +75,9 @@ func (t *Timeline) Apply(event thread.Event) {
 		t.add(Row{Kind: Notice, Text: "You asked for the conversation to be summarised before the next step."})
 	case *thread.Compacted:
 		t.add(Row{Kind: Notice, Text: "From here the model works from a summary of the conversation. You still see all of it."})
+		if body.Cut {
+			t.add(Row{Kind: Notice, Text: "The latest request is too long for this model, which has only its start, its end and a summary."})
+		}
 	case *thread.Sent:
 		t.add(Row{Kind: Sent, Threads: []thread.Ref{body.To}, Text: body.Text})
 	case *thread.Moved:
