@@ -2,32 +2,185 @@
 package changes
 
 import (
-	"errors"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
 
+	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
 
+// limits keep a huge project from holding up a command or filling the disk.
+type limits struct {
+	// file, baseline and kept are bytes: of one file, and of the two parts of the store.
+	file, baseline, kept int64
+	// entries is how many names a scan lists.
+	entries int
+	// time is what a scan may spend on listing, and again on reading.
+	time time.Duration
+}
+
 // Tracker follows the files of one project.
-type Tracker struct{}
+type Tracker struct {
+	project string
+	private []string
+	limits  limits
 
-// Conflict is a file in which a change cannot be taken back.
-type Conflict struct{ Path, Reason, Diff string }
-
-// New returns a Tracker that keeps earlier contents in dir.
-func New(project, dir string, private ...string) *Tracker { return &Tracker{} }
-
-// Wrap makes the tools record what they change.
-func (t *Tracker) Wrap(tools []tool.Tool) []tool.Tool { return tools }
-
-// Diff shows a ledger's changes to one file.
-func (t *Tracker) Diff(ledger []tool.Change, path string) (string, error) {
-	return "", errors.ErrUnsupported
+	// turn is a lock for the rest, which a stopped call need not wait for.
+	turn  chan struct{}
+	store store
+	// tree is the project at the last scan. unsaved counts the files read since it was last stored.
+	tree    *node
+	unsaved int
+	// written overrides tree for files that a tool or an undo wrote while commands ran.
+	written map[string]state
+	runs    []*run
+	// closing ends the waits for stragglers.
+	closing chan struct{}
 }
 
-// Revert takes a ledger's changes back.
-func (t *Tracker) Revert(ledger []tool.Change) (made []tool.Change, conflicts []Conflict, err error) {
-	return nil, nil, errors.ErrUnsupported
+// state is what a path holds. It is zero where there is no file.
+type state struct {
+	hash string
+	mode fs.FileMode
 }
 
-// Close records what background commands have changed.
-func (t *Tracker) Close() {}
+func before(c tool.Change) state { return state{c.Before, fs.FileMode(c.BeforeMode)} }
+func after(c tool.Change) state  { return state{c.After, fs.FileMode(c.AfterMode)} }
+
+func change(path string, from, to state) tool.Change {
+	return tool.Change{Path: path, Before: from.hash, BeforeMode: uint32(from.mode), After: to.hash, AfterMode: uint32(to.mode)}
+}
+
+func (s state) exists() bool { return s.hash != "" }
+func (s state) link() bool   { return s.mode&fs.ModeSymlink != 0 }
+
+// New returns a Tracker that keeps earlier contents in dir, and never looks
+// into the private folders. It does no work until a call needs it.
+func New(project, dir string, private ...string) *Tracker {
+	return &Tracker{
+		project: project,
+		private: append([]string{dir}, private...),
+		limits:  limits{file: 64 << 20, baseline: 512 << 20, kept: 2 << 30, entries: 100_000, time: 10 * time.Second},
+		turn:    make(chan struct{}, 1),
+		store:   store{dir: dir},
+		written: map[string]state{},
+		closing: make(chan struct{}),
+	}
+}
+
+func (t *Tracker) lock()   { t.turn <- struct{}{} }
+func (t *Tracker) unlock() { <-t.turn }
+
+func (t *Tracker) lockUnless(ctx context.Context) error {
+	select {
+	case t.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// full turns the Path of a Change into one to open.
+func (t *Tracker) full(name string) string {
+	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(t.project, name)
+}
+
+// Wrap makes the tools that edit or run commands record what they change.
+func (t *Tracker) Wrap(tools []tool.Tool) []tool.Tool {
+	wrapped := make([]tool.Tool, len(tools))
+	for i, inner := range tools {
+		if wrapped[i] = inner; inner.Effect != tool.Edit && inner.Effect != tool.Command {
+			continue
+		}
+		wrapped[i].Prepare = func(ctx context.Context, env tool.Env, args json.RawMessage) (tool.Action, error) {
+			action, err := inner.Prepare(ctx, env, args)
+			if err == nil && env.Record != nil {
+				action.Run = t.recorded(env, action)
+			}
+			return action, err
+		}
+	}
+	return wrapped
+}
+
+func (t *Tracker) recorded(env tool.Env, action tool.Action) func(context.Context) (tool.Result, error) {
+	return func(ctx context.Context) (tool.Result, error) {
+		ctx = files.WithJournal(ctx, func(w files.Write, save func() error) error { return t.journal(ctx, env, w, save) })
+		switch action.Effect {
+		case tool.Command:
+			return t.command(ctx, env, action)
+		case tool.None:
+			// A thread that learns that its job has ended must find the job's changes recorded.
+			defer t.reap()
+		}
+		return action.Run(ctx)
+	}
+}
+
+// journal records a file tool's write, which happens only once it can be undone.
+func (t *Tracker) journal(ctx context.Context, env tool.Env, w files.Write, save func() error) error {
+	if err := t.lockUnless(ctx); err != nil {
+		return err
+	}
+	defer t.unlock()
+	defer t.store.finish(t.limits.kept)
+	var from state
+	var err error
+	if w.Old != nil {
+		from = state{tool.Hash(w.Before), modeOf(w.Old.Mode())}
+		err = t.store.keep(from.hash, w.Before)
+	}
+	to := state{tool.Hash(w.After), from.mode}
+	if err == nil {
+		err = t.store.keep(to.hash, w.After)
+	}
+	if err != nil {
+		t.store.abandon()
+		return fmt.Errorf("%s was not written, because a copy for undo could not be kept: %w", w.Name, err)
+	}
+	t.store.flush()
+	if err := save(); err != nil {
+		t.store.abandon()
+		return err
+	}
+	if info, err := os.Lstat(w.Path); err == nil {
+		to.mode = modeOf(info.Mode())
+	}
+	made := change(w.Name, from, to)
+	t.excuse(made)
+	env.Record([]tool.Change{made})
+	return nil
+}
+
+// Close records what commands that still run have changed, and stores the
+// baseline for the next start.
+func (t *Tracker) Close() {
+	t.lock()
+	defer t.unlock()
+	if isClosed(t.closing) {
+		return
+	}
+	close(t.closing)
+	t.catchUp()
+	t.runs = nil
+	if t.unsaved > 0 {
+		t.saveTree()
+	}
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}

@@ -16,8 +16,12 @@ import (
 	"fanout/helpers/tool"
 )
 
-// tempPrefix names a file that is still being written.
-const tempPrefix = ".fanout-write-"
+const (
+	// TempPrefix names a file that is still being written.
+	TempPrefix = ".fanout-write-"
+	// hiddenKey is what the engine shows a model in place of a key.
+	hiddenKey = "[key hidden by Fanout]"
+)
 
 // version is a file as it was at one moment. Its info is nil if it was missing.
 type version struct {
@@ -45,6 +49,9 @@ func plan(ctx context.Context, p place, revise revision) (before version, after 
 		return before, nil, fmt.Errorf("%s is read-only", p.name)
 	}
 	after, err = revise(ctx, before)
+	if n := strings.Count(viewOf(after), hiddenKey); err == nil && n > 0 && n > strings.Count(viewOf(before.raw), hiddenKey) {
+		err = fmt.Errorf("%s stands for a key that you cannot see, and would replace it in %s, so nothing was written; use edit_file on other lines, and leave that one alone", hiddenKey, p.name)
+	}
 	return before, after, err
 }
 
@@ -64,6 +71,11 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 		intent.Verb, intent.Activity = "create", "Creating "+p.base()+"…"
 	}
 	intent.Diff = diff(p, seen, proposed)
+	lock := KiCadLock(p.project, p.path)
+	if lock != "" {
+		intent.Once = true
+		intent.Caution = fmt.Sprintf("KiCad has %s open (%s), and its next save will overwrite this change. Close it there first, or reload it afterwards.", p.base(), lock)
+	}
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		d.writing.Lock()
 		defer d.writing.Unlock()
@@ -81,9 +93,11 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 			return tool.Result{Text: p.name + " already has this content.", Note: "unchanged"}, nil
 		case stale && !repeatable:
 			return tool.Result{}, fmt.Errorf("%s changed after this call was made, and nothing was written; read it again", p.name)
+		case lock == "" && KiCadLock(p.project, p.path) != "":
+			return tool.Result{}, fmt.Errorf("KiCad opened %s after this call was made, and nothing was written; call again to ask the user", p.name)
 		}
-		if err := save(p.path, content, now.info); err != nil {
-			return tool.Result{}, describe(p, err)
+		if err := commit(ctx, p, now, content); err != nil {
+			return tool.Result{}, err
 		}
 		result := tool.Result{Text: "Edited " + p.name + ".", Note: tally(intent.Diff)}
 		if !now.exists() {
@@ -117,26 +131,32 @@ func tally(diff string) string {
 	return fmt.Sprintf("+%d −%d", strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-"))
 }
 
-// save puts content in place by a rename, so that neither a reader nor a crash
-// meets half a file. old is the file that it replaces, if any.
-func save(path string, content []byte, old fs.FileInfo) error {
+// Save puts content in place by a rename, so that neither a reader nor a crash
+// meets half a file. old is the file that it replaces, if any. A nil mode means
+// that of old, or the usual one for a new file.
+func Save(path string, content []byte, old fs.FileInfo, mode *fs.FileMode) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	mode := fs.FileMode(0o666)
-	if old != nil {
-		mode = 0o600
+	if mode == nil && old != nil {
+		mode = new(old.Mode())
 	}
-	temp, err := os.OpenFile(filepath.Join(dir, tempPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	first := fs.FileMode(0o666)
+	if mode != nil {
+		first = 0o600
+	}
+	temp, err := os.OpenFile(filepath.Join(dir, TempPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, first)
 	if err != nil {
 		return err
 	}
 	_, err = temp.Write(content)
-	if err == nil && old != nil {
+	if err == nil && mode != nil {
 		// Some file systems, such as FAT, refuse owners and modes.
-		keepOwner(temp, old)
-		_ = temp.Chmod(old.Mode())
+		if old != nil {
+			keepOwner(temp, old)
+		}
+		_ = temp.Chmod(*mode)
 	}
 	if err == nil {
 		err = temp.Sync()

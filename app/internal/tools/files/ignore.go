@@ -19,15 +19,15 @@ type rule struct {
 	anchored, negated, foldersOnly bool
 }
 
-// rules are in rising order of precedence.
-type rules []rule
+// Ignores are the rules of .gitignore files, in rising order of precedence.
+type Ignores []rule
 
-// enter returns the rules that hold inside dir.
-func (rs rules) enter(dir string) rules {
+// Enter returns the rules that hold inside dir.
+func (rs Ignores) Enter(dir string) Ignores {
 	return rs.add(dir, filepath.Join(dir, ".git", "info", "exclude")).add(dir, filepath.Join(dir, ".gitignore"))
 }
 
-func (rs rules) add(dir, file string) rules {
+func (rs Ignores) add(dir, file string) Ignores {
 	// Git, too, follows no link here.
 	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
 		return rs
@@ -65,8 +65,8 @@ func parseRule(line string) (r rule, ok bool) {
 	return r, doublestar.ValidatePattern(r.pattern)
 }
 
-// ignore judges one entry, given that its folder is not ignored.
-func (rs rules) ignore(full string, folder bool) bool {
+// Match judges one entry, given that its folder is not ignored.
+func (rs Ignores) Match(full string, folder bool) bool {
 	full = filepath.ToSlash(full)
 	base := path.Base(full)
 	for _, r := range slices.Backward(rs) {
@@ -83,15 +83,15 @@ func (rs rules) ignore(full string, folder bool) bool {
 
 // inherited returns the rules that the project's folders above root lay on it.
 // A folder that they ignore has none, since it was asked for by name.
-func inherited(root place) rules {
+func inherited(root place) Ignores {
 	if !root.inProject() || root.name == "." {
 		return nil
 	}
-	var rs rules
+	var rs Ignores
 	dir := root.project
 	for name := range strings.SplitSeq(root.name, "/") {
-		rs, dir = rs.enter(dir), filepath.Join(dir, name)
-		if rs.ignore(dir, true) {
+		rs, dir = rs.Enter(dir), filepath.Join(dir, name)
+		if rs.Match(dir, true) {
 			rs = nil
 		}
 	}

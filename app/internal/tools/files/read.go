@@ -43,16 +43,24 @@ func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action
 			if err != nil {
 				return tool.Result{}, d.suggest(ctx, p, err)
 			}
-			if picture.Is(raw) {
-				return readImage(p, raw)
+			result, err := show(p, raw, args)
+			if err == nil {
+				result.Evidence = []tool.Evidence{{Source: p.name, Hash: tool.Hash(raw), Read: result.Images == nil}}
 			}
-			doc, ok := decode(raw)
-			if !ok {
-				return tool.Result{}, binaryError(p, raw)
-			}
-			return readLines(p, doc, max(args.Offset, 1), cmp.Or(args.Limit, defaultLines))
+			return result, err
 		},
 	}, nil
+}
+
+func show(p place, raw []byte, args readArgs) (tool.Result, error) {
+	if picture.Is(raw) {
+		return readImage(p, raw)
+	}
+	doc, ok := decode(raw)
+	if !ok {
+		return tool.Result{}, binaryError(p, raw)
+	}
+	return readLines(p, doc, max(args.Offset, 1), cmp.Or(args.Limit, defaultLines))
 }
 
 func binaryError(p place, raw []byte) error {

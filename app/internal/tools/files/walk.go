@@ -25,14 +25,14 @@ type entry struct {
 func (d *Disk) walk(ctx context.Context, root place, depth int) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		fence := d.fence(root.project)
-		var visit func(dir string, rs rules, depth int) bool
-		visit = func(dir string, rs rules, depth int) bool {
+		var visit func(dir string, rs Ignores, depth int) bool
+		visit = func(dir string, rs Ignores, depth int) bool {
 			// A folder that cannot be read must not spoil the rest of a search.
 			children, _ := os.ReadDir(dir)
-			rs = rs.enter(dir)
+			rs = rs.Enter(dir)
 			for _, child := range children {
 				full, kind := filepath.Join(dir, child.Name()), child.Type()
-				if child.Name() == ".git" || strings.HasPrefix(child.Name(), tempPrefix) || fence.blocks(full) || rs.ignore(full, child.IsDir()) {
+				if child.Name() == ".git" || strings.HasPrefix(child.Name(), TempPrefix) || fence.blocks(full) || rs.Match(full, child.IsDir()) {
 					continue
 				}
 				if kind&fs.ModeSymlink != 0 {

@@ -22,6 +22,11 @@ func (d *Disk) write(ctx context.Context, env tool.Env, args writeArgs) (tool.Ac
 		return tool.Action{}, err
 	}
 	return d.change(ctx, p, func(_ context.Context, now version) ([]byte, error) {
+		if now.exists() && env.Unseen != nil {
+			if err := env.Unseen(p.name, tool.Hash(now.raw)); err != nil {
+				return nil, err
+			}
+		}
 		doc, ok := decode(now.raw)
 		if !ok || len(now.raw) == 0 {
 			return []byte(args.Content), nil

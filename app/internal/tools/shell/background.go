@@ -20,20 +20,22 @@ type job struct {
 	// life ends with the thread's Background, or at the time-out.
 	life context.Context
 	// hint is added if it fails.
-	hint string
+	hint    string
+	started time.Time
 }
 
-func (s *Shell) background(env tool.Env, command string, prog program, timeout time.Duration) (tool.Result, error) {
+func (s *Shell) background(ctx context.Context, env tool.Env, command string, prog program, timeout time.Duration) (tool.Result, error) {
 	life, release := env.Background, func() {}
 	if timeout > 0 {
 		life, release = context.WithTimeout(life, timeout)
 	}
-	j := &job{thread: env.Thread, command: command, out: &output{}, life: life, hint: prog.hint()}
+	j := &job{thread: env.Thread, command: command, out: &output{}, life: life, hint: prog.hint(), started: time.Now()}
 	var err error
 	if j.process, err = s.start(life, prog, j.out); err != nil {
 		release()
 		return tool.Result{}, err
 	}
+	j.process.announce(ctx, 0)
 	go func() {
 		<-j.process.gone
 		release()
@@ -76,11 +78,14 @@ func (j *job) intent(verb, activity string) tool.Intent {
 }
 
 // report hands over the output since the last report.
-func (j *job) report() tool.Result {
+func (j *job) report(waited time.Duration) tool.Result {
 	// Looking first means that a final state comes with all of the output.
 	gone := closed(j.process.gone)
 	text := j.out.take()
 	switch cut := j.process.stopped.Load(); {
+	case !gone && waited >= time.Second:
+		// The engine stops a run whose calls and results repeat, and waiting is no such loop.
+		return tool.Result{Text: withState(text, fmt.Sprintf("Still running after %.1f s.", time.Since(j.started).Seconds())), Note: "running"}
 	case !gone:
 		return tool.Result{Text: withState(text, "Still running."), Note: "running"}
 	case cut && j.life.Err() == context.DeadlineExceeded:
@@ -105,13 +110,14 @@ func (s *Shell) prepareOutput(_ context.Context, env tool.Env, args outputArgs) 
 		return tool.Action{}, err
 	}
 	return tool.Action{Intent: j.intent("check on", "Checking on"), Run: func(ctx context.Context) (tool.Result, error) {
+		wait := seconds(args.Wait, maxWait)
 		select {
 		case <-j.process.gone:
-		case <-time.After(seconds(args.Wait, maxWait)):
+		case <-time.After(wait):
 		case <-ctx.Done():
 			return tool.Result{}, ctx.Err()
 		}
-		return j.report(), nil
+		return j.report(wait), nil
 	}}, nil
 }
 
@@ -127,6 +133,6 @@ func (s *Shell) prepareStop(_ context.Context, env tool.Env, args stopArgs) (too
 	return tool.Action{Intent: j.intent("stop", "Stopping"), Run: func(context.Context) (tool.Result, error) {
 		j.process.stop()
 		<-j.process.gone
-		return j.report(), nil
+		return j.report(0), nil
 	}}, nil
 }

@@ -142,6 +142,7 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 		env.Background = context.Background()
 	}
 	intent := tool.Intent{Targets: targets(command), Verb: "run", Subject: command, Activity: "Running " + brief(command) + "…"}
+	intent.Sweeping = sweeping(command)
 	box := s.chooseSandbox(env.Mode, args.Outside, &intent)
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		variables, warning, err := s.environment(ctx)
@@ -157,7 +158,7 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 		}
 		var result tool.Result
 		if args.Background {
-			result, err = s.background(env, command, prog, timeout)
+			result, err = s.background(ctx, env, command, prog, timeout)
 		} else {
 			result, err = s.foreground(ctx, env, prog, timeout)
 		}
@@ -195,6 +196,7 @@ func (s *Shell) foreground(ctx context.Context, env tool.Env, prog program, time
 	}
 	why := p.wait(ctx, timeout)
 	text := out.take()
+	p.announce(ctx, settleTime)
 	switch {
 	case why == timedOut:
 		return ended(text, fmt.Sprintf("Timed out after %g s and was stopped. Raise timeout_s, or use background.", timeout.Seconds())+prog.hint(), "timed out"), nil

@@ -1,0 +1,95 @@
+package changes
+
+import (
+	"errors"
+	"slices"
+
+	"fanout/helpers/tool"
+)
+
+// version is a state whose content may not be in the store.
+type version struct {
+	state
+	// content is nil if it is to be had from the store.
+	content []byte
+}
+
+func (t *Tracker) contentOf(v version) ([]byte, error) {
+	if v.content != nil {
+		return v.content, nil
+	}
+	return t.store.get(v.hash)
+}
+
+// histories groups a ledger by file, and joins changes between which nobody else's came.
+func histories(ledger []tool.Change) map[string][]tool.Change {
+	byPath := map[string][]tool.Change{}
+	for _, c := range ledger {
+		list := byPath[c.Path]
+		if last := len(list) - 1; last >= 0 && after(list[last]) == before(c) {
+			c, list = change(c.Path, before(list[last]), after(c)), list[:last]
+		}
+		if before(c) != after(c) {
+			list = append(list, c)
+		}
+		if byPath[c.Path] = list; len(list) == 0 {
+			delete(byPath, c.Path)
+		}
+	}
+	return byPath
+}
+
+// rewind takes one file's changes out of a version of it, newest first. If one
+// cannot be, it returns that one and the version that it had got to.
+func (t *Tracker) rewind(history []tool.Change, v version) (version, tool.Change, error) {
+	if v.state == before(history[0]) {
+		return v, tool.Change{}, nil
+	}
+	for _, c := range slices.Backward(history) {
+		earlier, err := t.takeBack(before(c), after(c), v)
+		if err != nil {
+			return v, c, err
+		}
+		v = earlier
+	}
+	return v, tool.Change{}, nil
+}
+
+func (t *Tracker) takeBack(from, to state, v version) (version, error) {
+	is := func(s state) bool { return v.hash == s.hash && v.link() == s.link() }
+	sameKind := from.exists() && to.exists() && from.link() == to.link()
+	switch {
+	case !sameKind && is(from):
+		return v, nil
+	case !sameKind && is(to):
+		return version{state: from}, nil
+	case !v.exists() && from.hash == to.hash:
+		return v, nil
+	case !v.exists():
+		return v, errors.New("it has been deleted since")
+	case !from.exists():
+		return v, errors.New("it was added, and has been changed since")
+	case !to.exists():
+		return v, errors.New("it was deleted, and has been created again since")
+	case is(from), from.hash == to.hash && sameKind && !v.link():
+	case is(to):
+		v = version{state: state{from.hash, v.mode}}
+	case v.link() || from.link() || to.link():
+		return v, errors.New("it has been replaced since, and a symbolic link cannot be merged")
+	default:
+		base, baseErr := t.store.get(to.hash)
+		want, wantErr := t.store.get(from.hash)
+		now, nowErr := t.contentOf(v)
+		if baseErr != nil || wantErr != nil || nowErr != nil {
+			return v, errNotKept
+		}
+		merged, err := merge(base, want, now)
+		if err != nil {
+			return v, err
+		}
+		v.hash, v.content = tool.Hash(merged), append([]byte{}, merged...)
+	}
+	flipped := from.mode ^ to.mode
+	v.mode = v.mode&^flipped | from.mode&flipped
+	return v, nil
+}
