@@ -65,6 +65,8 @@ func (t *Tracker) takeBack(from, to state, v version) (version, error) {
 		return version{state: from}, nil
 	case !v.exists() && from.hash == to.hash:
 		return v, nil
+	case from.hash != to.hash && !is(from) && (unread(from.hash) || unread(to.hash)):
+		return v, errNotKept
 	case !v.exists():
 		return v, errors.New("it has been deleted since")
 	case !from.exists():

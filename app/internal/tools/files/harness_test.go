@@ -21,6 +21,7 @@ type bench struct {
 	*testing.T
 	top, project string
 	tools        []tool.Tool
+	unseen       func(path, hash string) error
 }
 
 func newBench(t *testing.T, files map[string]string) *bench {
@@ -62,7 +63,7 @@ func (b *bench) prepare(name string, arguments args) (tool.Action, error) {
 	raw, _ := json.Marshal(arguments)
 	for _, candidate := range b.tools {
 		if candidate.Name == name {
-			return candidate.Prepare(b.Context(), tool.Env{Project: b.project}, raw)
+			return candidate.Prepare(b.Context(), tool.Env{Project: b.project, Unseen: b.unseen}, raw)
 		}
 	}
 	panic("no tool " + name)

@@ -230,3 +230,21 @@ func TestBackgroundCommandKeepsAGivenTimeOut(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestIntentSaysWhenACommandIsSweeping(t *testing.T) {
+	if action, err := newBench(t).prepare("shell", args{"command": "git stash"}); err != nil || !action.Sweeping {
+		t.Errorf("got %+v, %v", action.Intent, err)
+	}
+}
+
+func TestOnlyResultsThatWaitedDiffer(t *testing.T) {
+	b := newBench(t)
+	b.call("shell", args{"command": "sleep 600", "background": true})
+	check := func(wait int) string { return b.call("shell_output", args{"id": "bg-1", "wait_s": wait}).Text }
+	if first, second := check(1), check(1); first == second || !strings.HasPrefix(first, "[Still running after ") {
+		t.Errorf("two waits gave %q and %q", first, second)
+	}
+	if got := check(0); got != "[Still running.]" {
+		t.Errorf("a look gave %q", got)
+	}
+}
