@@ -306,3 +306,63 @@ func TestBOMCommandReadsPricesAndExports(t *testing.T) {
 		u.contains(message, want)
 	}
 }
+
+func outcomes(checks []check) string {
+	var got []string
+	for _, c := range checks {
+		got = append(got, c.Board+" "+c.Name+" "+c.Status)
+	}
+	return strings.Join(got, ", ")
+}
+
+func TestCheckCoversBOMFilesAndDropsNoNamedCheck(t *testing.T) {
+	u := newUser(t)
+	expect := func(want string, status int, arguments ...string) {
+		t.Helper()
+		if got := outcomes(u.checks(status, arguments...)); got != want {
+			t.Errorf("check %v gives %q, want %q", arguments, got, want)
+		}
+	}
+	u.write("bom-notes.csv", "Monday,rain\nTuesday,sun\n")
+	_, message := u.exits(2, "check")
+	u.contains(message, "bom-notes.csv")
+	u.write("bom.csv", "Designator,Value\nR1,1k\n")
+	expect("bom.csv bom passed", 0)
+	expect("bom.csv bom passed", 1, "--strict")
+	u.contains(u.runs("check"), "bom-notes.csv is named like a BOM but was not checked")
+	expect("bom.csv erc not-checked, bom.csv drc not-checked", 1, "bom.csv", "--only", "erc,drc")
+	u.write("bom.csv", "Designator,Value,MPN\nR1,1k,A1\n")
+	expect("bom.csv bom passed", 0, "--strict")
+
+	u.write("hw/main.kicad_pcb", `(kicad_pcb (version 20240108) (footprint "R_0402" (property "Reference" "R1") (property "Value" "1k"))
+		(footprint "R_0402" (property "Reference" "R2") (property "Value" "1k") (property "Stuff" "No")))`)
+	u.contains(u.runs("bom", "hw"), "2 listed and 1 placed", "There is no schematic")
+	expect("hw/main.kicad_pcb manufacturing passed, hw/main.kicad_pcb bom passed, bom.csv bom passed", 0, "--only", "manufacturing,bom")
+	expect("hw/main.kicad_pcb bom passed, hw/main.kicad_pcb zener not-checked", 1, "hw", "--only", "zener,bom")
+
+	// Below a Zener board, the board file is its layout.
+	u.write("board.zen", `Board(name="board", layers=2, layout_path="hw")`+"\n")
+	u.env = append(u.env, "FANOUT_PCB="+pcbtest.Install(t, pcbtest.Script{BOM: `[{"designator":"R7","mpn":"A1","value":"1k"}]`}).Path)
+	expect("hw/main.kicad_pcb manufacturing passed, board.zen zener passed", 0, "--only", "manufacturing,zener")
+	u.contains(u.runs("bom", "."), "R7")
+}
+
+func TestUnknownQuantityAndMissingLCSCNumberAreNotHidden(t *testing.T) {
+	u := newUser(t)
+	u.env = append(u.env, partstest.Start(t, partstest.Part{MPN: "PART-1", Stock: 40, Breaks: []partstest.Break{{Quantity: 1, Price: "0.10"}}}).Env()...)
+	u.write("bom.csv", "Designator,Qty,Value,MPN\nR1,1,10k,PART-1\n,AR,screw,RC4\n")
+	printed := u.runs("bom", "bom.csv", "--boards", "10", "--source", "--out", "order.csv")
+	if u.contains(printed, "Partial total: 1.00", "1 line with no price or quantity", "the quantity is unknown"); strings.Contains(printed, "need 0") {
+		t.Errorf("an unknown quantity is shown as 0:\n%s", printed)
+	}
+	u.contains(u.read("order.csv"), "\n,,screw,,,RC4,,,,,,,", ",unknown\r\n")
+
+	u.contains(u.runs("bom", "bom.csv", "--layout", "jlcpcb", "--out", "jlc.csv"), "buy these yourself: screw", "Comment holds the MPN")
+	if got := u.read("jlc.csv"); !strings.HasSuffix(got, "LCSC Part #\r\nPART-1,R1,,\r\n") {
+		t.Errorf("the export is %q", got)
+	}
+	for _, flag := range []string{"--layout=jlcpcb", "--low-stock=5"} {
+		_, message := u.exits(2, "bom", "bom.csv", flag)
+		u.contains(message, "needs --")
+	}
+}

@@ -13,8 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/hardware"
+	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/parts"
+	"fanout/helpers"
 )
 
 // onBench makes a command that needs neither a model nor the log.
@@ -41,6 +43,13 @@ func (in *invocation) bomCommand() *cobra.Command {
 	out := flags.String("out", "", "write it to this .csv or .xlsx file")
 	layout := flags.String("layout", "", "jlcpcb, for the columns of its upload")
 	return in.onBench(command, func(bench *hardware.Workbench, args []string) error {
+		ordering := *source || flags.Changed("boards") || flags.Changed("spares")
+		switch {
+		case *layout != "" && *out == "":
+			return helpers.Refusal("--layout needs --out FILE")
+		case flags.Changed("low-stock") && !ordering:
+			return helpers.Refusal("--low-stock needs --source, or --boards to use the stock last seen")
+		}
 		var result struct {
 			hardware.Listing
 			Quote *parts.Quote `json:"quote,omitempty"`
@@ -50,18 +59,18 @@ func (in *invocation) bomCommand() *cobra.Command {
 			return err
 		}
 		rows := result.Table()
-		if *source || flags.Changed("boards") || flags.Changed("spares") {
+		if ordering {
 			quote, err := bench.Quote(command.Context(), result.Listing, terms, *source)
 			if err != nil {
 				return err
 			}
 			result.Quote, rows[0] = &quote, slices.Insert(rows[0], 2, "Need")
 			for i, line := range quote.Lines {
-				rows[i+1] = slices.Insert(rows[i+1], 2, fmt.Sprint(line.Need))
+				rows[i+1] = slices.Insert(rows[i+1], 2, line.NeedText())
 			}
 		}
 		text := bomTable(rows) + "\n\n" + result.Heading()
-		if *source {
+		if *source || flags.Changed("low-stock") {
 			text += "\n\n" + result.Quote.Text(result.Labels())
 		}
 		if *out != "" {
@@ -69,6 +78,9 @@ func (in *invocation) bomCommand() *cobra.Command {
 				return err
 			}
 			text += "\nWrote " + *out + "."
+			for _, note := range bom.ExportNotes(result.BOM, *layout) {
+				result.Notes, text = append(result.Notes, note), text+"\nNote: "+note
+			}
 		}
 		if err := in.print(result, text); err != nil || !*source || len(result.Quote.Problems) == 0 {
 			return err
@@ -99,8 +111,9 @@ func export(bench *hardware.Workbench, listing hardware.Listing, quote *parts.Qu
 }
 
 func (in *invocation) checkCommand() *cobra.Command {
-	command := &cobra.Command{Use: "check [PATH]", Short: "Check one board, or each in the project", Args: cobra.MaximumNArgs(1)}
+	command := &cobra.Command{Use: "check [PATH]", Short: "Check one board or BOM, or each in the project", Args: cobra.MaximumNArgs(1)}
 	only := command.Flags().StringSlice("only", nil, "run only these: erc, drc, parity, dfm, manufacturing, zener, bom")
+	strict := command.Flags().Bool("strict", false, "exit 1 on warnings too")
 	all := command.Flags().Bool("all", false, "list every finding")
 	return in.onBench(command, func(bench *hardware.Workbench, args []string) error {
 		checks, err := bench.Check(command.Context(), fromHere(cmp.Or(args...)), *only...)
@@ -115,10 +128,19 @@ func (in *invocation) checkCommand() *cobra.Command {
 			return err
 		}
 		counts := map[design.Outcome]int{}
+		warnings := 0
 		for _, check := range checks {
 			counts[check.Status]++
+			for _, finding := range check.Findings {
+				if finding.Severity == design.Warning && !finding.Waived {
+					warnings++
+				}
+			}
 		}
 		if counts[design.Passed] == len(checks) {
+			if *strict && warnings > 0 {
+				return fmt.Errorf("--strict allows no warnings, and the checks gave %d", warnings)
+			}
 			return nil
 		}
 		return fmt.Errorf("%d passed, %d failed, %d not checked", counts[design.Passed], counts[design.Failed], counts[design.NotChecked])

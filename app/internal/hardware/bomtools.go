@@ -2,10 +2,12 @@ package hardware
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
+	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/parts"
 	"fanout/helpers/tool"
@@ -99,6 +101,9 @@ func (w *Workbench) exportBOM(ctx context.Context, _ tool.Env, args exportArgs) 
 	if err != nil {
 		return tool.Action{}, err
 	}
+	if args.Boards == 0 && (args.Spares != 0 || args.LowStock != 0) {
+		return tool.Action{}, errors.New("spares_percent and low_stock need boards")
+	}
 	listing, err := w.BOM(ctx, name)
 	if err != nil {
 		return tool.Action{}, err
@@ -119,6 +124,9 @@ func (w *Workbench) exportBOM(ctx context.Context, _ tool.Env, args exportArgs) 
 	write := action.Run
 	action.Run = func(ctx context.Context) (tool.Result, error) {
 		result, err := write(ctx)
+		for _, note := range bom.ExportNotes(listing.BOM, strings.ToLower(args.Layout)) {
+			result.Text += "\nNote: " + note
+		}
 		if result.Text += "\n" + listing.Heading(); order != nil && order.Unknown > 0 {
 			result.Text += fmt.Sprintf("\n%s without a price.", plural(order.Unknown, "line"))
 		}

@@ -3,6 +3,7 @@ package hardware
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,8 +13,8 @@ import (
 
 var kicadChecks = []string{"erc", "drc", "parity", "dfm", "manufacturing"}
 
-// Check runs the named checks, or all that apply, on each board at a path. The
-// path may also be a BOM file.
+// Check runs the named checks, or all that apply, on each board and BOM file at a
+// path. A name that applies to none of them is not checked.
 func (w *Workbench) Check(ctx context.Context, path string, names ...string) ([]design.Check, error) {
 	all := append(slices.Clone(kicadChecks), "zener", "bom")
 	for _, name := range names {
@@ -26,12 +27,17 @@ func (w *Workbench) Check(ctx context.Context, path string, names ...string) ([]
 	if err != nil {
 		return nil, err
 	}
+	full, info, err := w.resolve(path)
+	if err != nil {
+		return nil, err
+	}
 	var checks []design.Check
+	withBOM := found.withBOM().kicad
 	for _, board := range found.kicad {
 		if chosen := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(kicadChecks, name) }); len(names) == 0 || len(chosen) > 0 {
 			checks = append(checks, w.KiCad.Check(ctx, w.Dir, board, chosen...)...)
 		}
-		if wanted("bom") && board.Schematic != "" {
+		if wanted("bom") && slices.Contains(withBOM, board) {
 			checks = append(checks, w.checkBOM(ctx, board.Name))
 		}
 	}
@@ -43,14 +49,65 @@ func (w *Workbench) Check(ctx context.Context, path string, names ...string) ([]
 			checks = append(checks, w.checkBOM(ctx, board.Name))
 		}
 	}
-	if full, info, _ := w.resolve(path); len(found.names()) == 0 && !info.IsDir() && !isKiCad(full) && !isZener(full) {
+	subjects := found.names()
+	var skipped []string
+	switch {
+	case info.IsDir():
+		for _, name := range w.bomFiles(full) {
+			if !wanted("bom") && len(found.names()) > 0 {
+				break
+			}
+			listing, err := w.BOM(ctx, name)
+			if err != nil {
+				skipped = append(skipped, fmt.Sprintf("%s is named like a BOM but was not checked: %s.", name, strings.TrimPrefix(err.Error(), filepath.Join(w.Dir, name)+": ")))
+				continue
+			}
+			if len(found.names()) == 0 {
+				subjects = append(subjects, name)
+			}
+			if wanted("bom") {
+				checks = append(checks, listing.check())
+			}
+		}
+	case !isKiCad(full) && !isZener(full):
 		listing, err := w.BOM(ctx, path)
-		return []design.Check{listing.check()}, err
+		if err != nil {
+			return nil, err
+		}
+		if subjects = append(subjects, listing.Path); wanted("bom") {
+			checks = append(checks, listing.check())
+		}
 	}
-	if len(checks) == 0 {
-		return nil, helpers.Refusal(fmt.Sprintf("there is no KiCad or Zener board in %s that these checks apply to", w.place(path)))
+	if len(subjects) == 0 {
+		return nil, helpers.Refusal(strings.Join(append([]string{"there is no KiCad or Zener board, or BOM file, in " + w.place(path)}, skipped...), "\n"))
 	}
+	checks = withUnmet(checks, names, subjects)
+	last := &checks[len(checks)-1]
+	last.Notes = append(last.Notes, skipped...)
 	return checks, ctx.Err()
+}
+
+// withUnmet adds, beside each subject's other checks, those of the names that nothing ran.
+func withUnmet(checks []design.Check, names, subjects []string) []design.Check {
+	for _, name := range names {
+		if slices.ContainsFunc(checks, func(check design.Check) bool { return check.Name == name }) {
+			continue
+		}
+		needs := "a KiCad design"
+		if name == "zener" {
+			needs = "a Zener board"
+		}
+		for _, subject := range subjects {
+			at := len(checks)
+			for i, check := range checks {
+				if check.Board == subject {
+					at = i + 1
+				}
+			}
+			checks = slices.Insert(checks, at, design.NotRun(subject, name, fmt.Errorf("this check needs %s, and %s is not one", needs, subject)))
+		}
+	}
+	return checks
 }
 
 func (w *Workbench) checkBOM(ctx context.Context, board string) design.Check {

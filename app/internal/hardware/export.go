@@ -69,7 +69,7 @@ func orderColumns(quote parts.Quote) []bom.Column {
 			flags = append(flags, flag.Kind)
 		}
 		cells := []string{
-			strconv.Itoa(line.Need), order, offer.UnitPrice, offer.Total, offer.Currency,
+			line.NeedText(), order, offer.UnitPrice, offer.Total, offer.Currency,
 			offer.Distributor, offer.SKU, stock, at, line.Lifecycle, strings.Join(flags, ", "),
 		}
 		for i, cell := range cells {

@@ -3,6 +3,7 @@ package hardware
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
@@ -41,14 +42,16 @@ func (w *Workbench) BOM(ctx context.Context, path string) (Listing, error) {
 		return Listing{}, err
 	}
 	found = found.withBOM()
-	if len(found.names()) == 0 && info.IsDir() {
-		names := w.bomFiles(full)
-		if err := exactlyOne("design or BOM file", w.place(path), names); err != nil {
-			return Listing{}, err
+	// Footprints often lack the part numbers, so a BOM file comes before a board file alone.
+	if info.IsDir() && len(found.sourceFolders()) == 0 {
+		if names := w.bomFiles(full); len(names) > 0 || len(found.kicad) == 0 {
+			if err := exactlyOne("design or BOM file", w.place(path), names); err != nil {
+				return Listing{}, err
+			}
+			return w.BOM(ctx, names[0])
 		}
-		return w.BOM(ctx, names[0])
 	}
-	if err := exactlyOne("schematic or Zener board", w.place(path), found.names()); err != nil {
+	if err := exactlyOne("KiCad or Zener board", w.place(path), found.names()); err != nil {
 		return Listing{}, err
 	}
 	return w.designBOM(ctx, found)
@@ -60,8 +63,10 @@ func (w *Workbench) designBOM(ctx context.Context, one boards) (listing Listing,
 	source := "the Zener source"
 	if len(one.kicad) == 1 {
 		components, notes, err = w.KiCad.Components(ctx, one.kicad[0])
-		_, version, _ := w.KiCad.Version(ctx)
-		source = "kicad-cli " + version
+		if source = "the board's footprints"; one.kicad[0].Schematic != "" {
+			_, version, _ := w.KiCad.Version(ctx)
+			source = "kicad-cli " + version
+		}
 	} else {
 		components, notes, err = w.Zener.Components(ctx, one.zener[0])
 		_, version, missing := w.Zener.Version(ctx)
@@ -74,7 +79,25 @@ func (w *Workbench) designBOM(ctx context.Context, one boards) (listing Listing,
 	}
 	listing.BOM, listing.Notes = bom.FromComponents(components), append([]string{}, notes...)
 	listing.Source = "from " + source
+	if refs := unfittedByField(components, listing.Lines); len(refs) > 0 {
+		listing.Notes = append(listing.Notes, "Taken as not fitted from a field or the value, though the design's own DNP switch is off: "+strings.Join(refs, ", ")+".")
+	}
 	return listing, nil
+}
+
+func unfittedByField(components []design.Component, lines []bom.Line) (refs []string) {
+	switched := map[string]bool{}
+	for _, c := range components {
+		switched[c.Ref] = c.DNP
+	}
+	for _, line := range lines {
+		for _, ref := range line.NotFitted {
+			if !switched[ref] {
+				refs = append(refs, ref)
+			}
+		}
+	}
+	return refs
 }
 
 // Quote works out the order for a BOM. Unless ask is set it contacts nobody, and
@@ -82,7 +105,7 @@ func (w *Workbench) designBOM(ctx context.Context, one boards) (listing Listing,
 func (w *Workbench) Quote(ctx context.Context, listing Listing, terms parts.Terms, ask bool) (quote parts.Quote, err error) {
 	wants := make([]parts.Want, len(listing.Lines))
 	for i, line := range listing.Lines {
-		wants[i] = parts.Want{MPN: line.MPN, Manufacturer: line.Manufacturer, LCSC: line.LCSC, PerBoard: line.Placed, Alternates: line.Alternates}
+		wants[i] = parts.Want{MPN: line.MPN, Manufacturer: line.Manufacturer, LCSC: line.LCSC, PerBoard: line.Placed, Alternates: line.Alternates, Uncounted: line.Uncounted()}
 	}
 	if ask {
 		quote, err = w.Market.Quote(ctx, wants, terms)

@@ -141,9 +141,30 @@ func (w *Workbench) Inventory() (Inventory, error) {
 	}, err
 }
 
+// withBOM leaves out a board file with no schematic in or below another design's
+// folder: that is its panel or its Zener layout, and has no parts of its own.
 func (b boards) withBOM() boards {
-	b.kicad = slices.DeleteFunc(slices.Clone(b.kicad), func(board kicad.Board) bool { return board.Schematic == "" })
+	folders := b.sourceFolders()
+	b.kicad = slices.DeleteFunc(slices.Clone(b.kicad), func(board kicad.Board) bool {
+		return board.Schematic == "" && slices.ContainsFunc(folders, func(folder string) bool {
+			inside, err := filepath.Rel(folder, board.PCB)
+			return err == nil && filepath.IsLocal(inside)
+		})
+	})
 	return b
+}
+
+// sourceFolders has the folder of each schematic and Zener board.
+func (b boards) sourceFolders() (folders []string) {
+	for _, board := range b.kicad {
+		if board.Schematic != "" {
+			folders = append(folders, filepath.Dir(board.Schematic))
+		}
+	}
+	for _, board := range b.zener {
+		folders = append(folders, filepath.Dir(board.File))
+	}
+	return folders
 }
 
 // bomFiles finds the tables below a folder that have "bom" or 部品表 in their name or their folder's.
@@ -154,12 +175,12 @@ func (w *Workbench) bomFiles(dir string) (names []string) {
 			return nil
 		}
 		name := strings.ToLower(entry.Name())
-		if entry.IsDir() && path != dir && (name[0] == '.' || name == "node_modules" || strings.HasSuffix(name, "-backups")) {
+		if entry.IsDir() && path != dir && (name[0] == '.' || slices.Contains([]string{"node_modules", "backup", "backups"}, name) || strings.HasSuffix(name, "-backups")) {
 			return fs.SkipDir
 		}
 		named := strings.ToLower(filepath.Base(filepath.Dir(w.name(path)))) + "/" + name
 		if entry.Type().IsRegular() && slices.Contains([]string{".csv", ".tsv", ".xlsx"}, filepath.Ext(name)) &&
-			!strings.HasPrefix(name, "~$") && (strings.Contains(named, "bom") || strings.Contains(named, "部品表")) {
+			!strings.HasPrefix(name, "~$") && name[0] != '.' && (strings.Contains(named, "bom") || strings.Contains(named, "部品表")) {
 			names = append(names, w.name(path))
 		}
 		return nil

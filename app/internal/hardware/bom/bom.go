@@ -32,6 +32,9 @@ type Line struct {
 	uncounted bool
 }
 
+// Uncounted reports whether the quantity is unknown, though Listed and Placed are 0.
+func (l Line) Uncounted() bool { return l.uncounted }
+
 // BOM is the parts list of one board, with what the checks found in it.
 type BOM struct {
 	Lines  []Line `json:"lines"`

@@ -8,7 +8,7 @@ import (
 
 func TestDesignatorsAreSplitAndRangesExpanded(t *testing.T) {
 	for want, cells := range map[string][]string{
-		"R1 R2 R3":     {"R1-R3", "R1-3", "R1~R3", "R1..R3", "R1…R3", "R1 - R3", "R1–R3", "Ｒ１～Ｒ３", "R1〜3", "R1ーR3", "R1 to R3", "R1 R2 R3", "R1, R2, R3, ", "R1、R2、R3", "R1/R2/R3", "R1,2,3", "R1 R2-R3", "R1\nR2\nR3", "R1, R2 and R3"},
+		"R1 R2 R3":     {"R1-R3", "R1-3", "R1~R3", "R1..R3", "R1…R3", "R1 - R3", "R1–R3", "Ｒ１～Ｒ３", "R1〜3", "R1ーR3", "R1 to R3", "R1 R2 R3", "R1, R2, R3, ", "R1、R2、R3", "R1/R2/R3", "R1,2,3", "R1 R2-R3", "R1\nR2\nR3", "R1, R2 and R3", "R1+R2+R3", "R1 + R2 + R3"},
 		"R08 R09 R10":  {"R08-R10"},
 		"U$9 U$10":     {"U$9-U$10"},
 		"USB-UART1":    {"USB-UART1"},
@@ -69,11 +69,22 @@ func TestDNPMarks(t *testing.T) {
 		{"Fitted", "R1", "R2", ""},
 		{"Value", "DNP;10k DNF;10k_dnp;10k (do not populate);未実装;1k(未実装);nicht bestückt", "R1 R2", ""},
 		{"Value", "NF;NC;NA;n.c.;NA(10k);10k/NC;10k NF;0R (NM)", "R1 R2", "dnp-assumed"},
-		{"Value", "100nF;100 NF;100NF;NC7SZ04;NCP1117;NAND;SPST-NC;DNP3000;10uF/NP;NF-104", "", ""},
+		{"Value", "100nF;100 NF;100NF;NC7SZ04;NCP1117;NAND;SPST-NC;DNP3000;10pF NP0;NF-104;NL17SZ04;OpenLog;SolderJumper_2_Open", "", ""},
 		{"Value", "N/A", "", "dnp-unclear"},
 		{"Notes", "DNP;do not fit;Non monté", "R1 R2", ""},
 		{"Notes", "R2 not fitted;DNP: R2;R2は未実装", "R2", ""},
 		{"Notes", "DNP if USB is used", "", "dnp-unclear"},
+		{"Notes", "Do not place near the antenna;do not place vias under this part;Changed from DNP to fitted in rev B;Not fitted by JLC, hand solder;DNP?;R7 DNP;Do not place near R2", "", "dnp-unclear"},
+		{"Description", "Header, unpopulated pin 7 key", "", "dnp-unclear"},
+		{"Value", "Header, unpopulated pin 7 key;Not fitted by JLC;do not place vias;10k was DNP;10k (R7 DNP);10uF/NP;10uF NP", "", "dnp-unclear"},
+		{"Qty", "2 (1 DNP)", "", "dnp-unclear"},
+		{"Notes", "DNP (10k);R1, R2 DNP;R1-R2 are not fitted;DNP.", "R1 R2", ""},
+		{"Value", "NO_LOAD;Green LED (DNP);LM358 DNP;DNP 100nF 50V X7R;DNP_10k;10k 1% DNP", "R1 R2", ""},
+		{"Value", "10k (R2 DNP)", "R2", ""},
+		{"Value", "10k NP;10k/NI;10K_NI;10k_ni;NL;OPEN;0R (open)", "R1 R2", "dnp-assumed"},
+		{"Assembly", "NOLOAD;NO LOAD;DNP", "R1 R2", ""},
+		{"Assembly", "No;N", "R1 R2", "dnp-assumed"},
+		{"Assembly", "Yes;SMT;", "", ""},
 		{"Notes", "pin 3 is NC;N/A", "", ""},
 		{"Qty", "0;DNP;2 (DNF)", "R1 R2", ""},
 		{"MPN", "DNP", "R1 R2", ""},
@@ -99,4 +110,15 @@ func TestQuantityMayCountOnlyTheFittedParts(t *testing.T) {
 
 func TestNormallyClosedSwitchStaysFitted(t *testing.T) {
 	expect(t, mustRead(t, "Ref,Value\nSW1,NC\n"), "SW1 1/1 NC|", "dnp-unclear")
+}
+
+func TestAbbreviationWithAnotherMeaningForThePartStaysFitted(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value\nC1,10u NP\nSW1,OPEN\n"), "C1 1/1 10u NP|; SW1 1/1 OPEN|", "dnp-unclear")
+}
+
+func TestMultiplierIsNoDesignator(t *testing.T) {
+	for _, cell := range []string{"R1-R4 x2", "R1-R4 × 2", "R1-R4x2", "R1-R4 (x2)"} {
+		expect(t, mustRead(t, "Ref;Value\n"+cell+";1k\n"), "R1,R2,R3,R4 4/4 1k|", "designator-unclear")
+	}
+	expect(t, mustRead(t, "Ref;Value\nX1 X2;8MHz\n"), "X1,X2 2/2 8MHz|", "")
 }

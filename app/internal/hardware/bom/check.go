@@ -12,7 +12,7 @@ func check(lines []Line) []design.Finding {
 	var d doubts
 	checkDesignators(lines, &d)
 	checkQuantities(lines, &d)
-	checkSharedNumbers(lines, &d)
+	checkSameParts(lines, checkSharedNumbers(lines, &d), &d)
 	checkMPNs(lines, &d)
 	return d.findings()
 }
@@ -70,8 +70,8 @@ func checkQuantities(lines []Line, d *doubts) {
 	}
 }
 
-// checkSharedNumbers finds one MPN, or one LCSC number, on fitted lines of different values.
-func checkSharedNumbers(lines []Line, d *doubts) {
+// checkSharedNumbers finds one MPN, or one LCSC number, on fitted lines of different values, and returns those lines.
+func checkSharedNumbers(lines []Line, d *doubts) map[int]bool {
 	reported := map[int]bool{}
 	for _, kind := range []string{"MPN", "LCSC"} {
 		groups := map[string][]int{}
@@ -120,6 +120,7 @@ func checkSharedNumbers(lines []Line, d *doubts) {
 			}
 		}
 	}
+	return reported
 }
 
 var (

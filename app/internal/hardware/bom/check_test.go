@@ -20,6 +20,12 @@ func TestChecks(t *testing.T) {
 		{"colours", "D1;;RED;;A1\nD2;;GREEN;;A1", "error shared-mpn [D1 D2]"},
 		{"labels", "SW1;;RESET;;A1\nSW2;;BOOT;;A1", "warning shared-mpn [SW1 SW2]"},
 		{"shared LCSC number", "R1;;1k;;;C21190\nR2;;2k;;;C21190", "error shared-lcsc [R1 R2]"},
+		{"voltages", "C1;;10u 6.3V;;A1\nC2;;10u 50V;;A1", "warning shared-mpn [C1 C2]"},
+		{"one voltage", "C1;;10u 6.3V;;A1\nC2;;10uF/6V3;;A1\nC3;;10u;;A1", ""},
+		{"tolerances", "R1;;1k 1%;;;C21190\nR2;;1k 5%;;;C21190", "warning shared-lcsc [R1 R2]"},
+		{"sizes", "C1;;100n;0402;A1\nC2;;100n;C_0805_2012Metric;A1", "warning shared-mpn [C1 C2]"},
+		{"one size", "C1;;100n;0201;A1\nC2;;100n;Capacitor_SMD:C_0201_0603Metric;A1", ""},
+		{"two MPNs on one LCSC number", "R1;;1k;;A1;C21190\nR2;;1k;;A2;C21190", "warning shared-lcsc [R1 R2]"},
 		{"one capacitance", "C1;;100n;;A1\nC2;;0.1uF;;A1\nC3;;0,1 µF 50V;;A1\nC4;;100NF/X7R;;A1", ""},
 		{"one resistance", "R1;;4k7;;A1\nR2;;4.7 kΩ;;A1\nR3;;4700R;;A1\nR4;;4.7K ohm;;A1", ""},
 		{"unfitted line keeps an old MPN", "R1;;1k;;A1\nR2;;DNP;;A1", ""},
@@ -51,4 +57,17 @@ func TestComponentsGroupOnlyWhenTheyAreOnePart(t *testing.T) {
 func TestComponentsAreChecked(t *testing.T) {
 	b := FromComponents([]design.Component{{Ref: "R1", Value: "1k", MPN: "A1"}, {Ref: "R1", Value: "2k", MPN: "A1"}})
 	expect(t, b, "R1 1/1 1k|A1; R1 1/1 2k|A1", "duplicate-designator shared-mpn")
+}
+
+func TestDesignAndItsExportAgreeOnWhatIsFitted(t *testing.T) {
+	for field, placed := range map[[2]string]int{
+		{"Assembly", "DNP"}: 1, {"Variant", "DNP"}: 1, {"Notes", "Do not populate"}: 1, {"Stuff", "No"}: 1, {"Config", "DNF"}: 1, {"DNP", "yes"}: 1,
+		{"Assembly", "No"}: 1, {"Lite", "DNP"}: 1, {"LCSC", "DNP"}: 1, {"Notes", "Do not place near the antenna"}: 2, {"DNP", "no"}: 2,
+	} {
+		drawn := FromComponents([]design.Component{{Ref: "R1", Value: "1k", Fields: map[string]string{field[0]: field[1]}}, {Ref: "R2", Value: "2k"}})
+		exported := mustRead(t, fmt.Sprintf("Reference,Value,%s\nR1,1k,%s\nR2,2k,\n", field[0], field[1]))
+		if drawn.Placed != placed || outline(drawn) != outline(exported) || rules(drawn) != rules(exported) {
+			t.Errorf("%v: the design gives %s %v, the export %s %v", field, outline(drawn), drawn.Findings, outline(exported), exported.Findings)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package bom
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,8 +23,9 @@ func FromComponents(components []design.Component) BOM {
 	var d doubts
 	var lines []Line
 	index := map[groupKey]int{}
-	for _, c := range sorted {
-		part := componentLine(c, &d)
+	columns, rows := fieldTable(sorted, &d)
+	for n, c := range sorted {
+		part := componentLine(c, columns, rows[n], &d)
 		v := parseValue(part.Value)
 		key := groupKey{
 			value: v.main, rating: v.rest, kind: kindOf(c.Ref, v),
@@ -42,10 +44,38 @@ func FromComponents(components []design.Component) BOM {
 		line.Listed++
 		line.Placed += part.Placed
 	}
-	return newBOM(lines, "the design's components", d.findings())
+	findings := d.findings()
+	for i, finding := range findings {
+		// There is no row number to say which part is meant.
+		if len(finding.Refs) > 0 {
+			findings[i].Message = some(finding.Refs) + ": " + finding.Message
+		}
+	}
+	return newBOM(lines, "the design's components", findings)
 }
 
-func componentLine(c design.Component, d *doubts) Line {
+// fieldTable lays the fields out as an export would, so that a design and its CSV are read by the same rules.
+func fieldTable(components []design.Component, d *doubts) (*columns, []row) {
+	names := map[string]bool{}
+	for _, c := range components {
+		for name := range c.Fields {
+			names[name] = true
+		}
+	}
+	fields := slices.Sorted(maps.Keys(names))
+	rows := make([]row, len(components))
+	for i, c := range components {
+		rows[i].cells = []string{tidy(c.Ref), tidy(c.Value)}
+		for _, name := range fields {
+			rows[i].cells = append(rows[i].cells, tidy(c.Fields[name]))
+		}
+	}
+	c := namedColumns(row{cells: append([]string{"Designator", "Value"}, fields...)})
+	c.chooseMarks(rows, d)
+	return c, rows
+}
+
+func componentLine(c design.Component, columns *columns, fields row, d *doubts) Line {
 	field := func(text string) string {
 		if text = tidy(text); text != "~" {
 			return text
@@ -64,8 +94,11 @@ func componentLine(c design.Component, d *doubts) Line {
 	}
 	line.Alternates = otherMPNs(line.MPN, c.Alternates)
 	// Designs older than KiCad's DNP attribute keep the mark in a field.
-	f := fitting{line: &line, doubts: d, all: c.DNP || isMark(c.MPN) || isMark(c.LCSC)}
-	f.readPart()
+	f := fitting{line: &line, doubts: d, all: c.DNP || isMark(c.MPN)}
+	f.readRow(columns, fields)
+	if isMark(c.LCSC) {
+		f.assume(c.LCSC)
+	}
 	f.apply()
 	return withoutDistributorMPN(line, d)
 }

@@ -49,7 +49,7 @@ func Export(b BOM, options Options) ([]byte, error) {
 		for i, c := range table {
 			table[i].Cells = nil
 			for j, cell := range c.Cells {
-				if b.Lines[j].Placed > 0 || b.Lines[j].uncounted {
+				if b.Lines[j].Placed > 0 && len(b.Lines[j].Refs) > 0 {
 					table[i].Cells = append(table[i].Cells, cell)
 				}
 			}
@@ -64,6 +64,34 @@ func Export(b BOM, options Options) ([]byte, error) {
 		return writeWorkbook(table)
 	}
 	return nil, fmt.Errorf("unknown format %q; use csv or xlsx", options.Format)
+}
+
+// ExportNotes says what an export in a layout changes or leaves out, besides parts that are not fitted.
+func ExportNotes(b BOM, layout string) (notes []string) {
+	if layout != "jlcpcb" {
+		return nil
+	}
+	var omitted, byMPN, unnumbered []string
+	for _, l := range b.Lines {
+		switch {
+		case l.Placed == 0 && !l.uncounted:
+		case len(l.Refs) == 0:
+			omitted = append(omitted, l.label())
+		case l.LCSC == "" && l.MPN != "":
+			byMPN = append(byMPN, l.Refs...)
+		case l.LCSC == "" && !isNonPart(l):
+			unnumbered = append(unnumbered, l.Refs...)
+		}
+	}
+	note := func(text string, names []string) {
+		if len(names) > 0 {
+			notes = append(notes, text+": "+some(names)+".")
+		}
+	}
+	note("Left out, as JLCPCB places only parts with designators; buy these yourself", omitted)
+	note("No LCSC number, so Comment holds the MPN; check what JLCPCB matches it to", byMPN)
+	note("No LCSC number or MPN, so JLCPCB can only guess from the value", unnumbered)
+	return notes
 }
 
 func columnOf(header string, lines []Line, cell func(Line) string) Column {
@@ -107,7 +135,13 @@ func plainLayout(lines []Line) []Column {
 
 func jlcpcbLayout(lines []Line) []Column {
 	return []Column{
-		columnOf("Comment", lines, func(l Line) string { return cmp.Or(l.Value, l.MPN, l.Description) }),
+		columnOf("Comment", lines, func(l Line) string {
+			// The layout has no other place for the part that was chosen.
+			if l.LCSC == "" && l.MPN != "" {
+				return l.MPN
+			}
+			return cmp.Or(l.Value, l.MPN, l.Description)
+		}),
 		columnOf("Designator", lines, func(l Line) string {
 			omitted := refSet(l.NotFitted)
 			return strings.Join(slices.DeleteFunc(slices.Clone(l.Refs), func(ref string) bool { return omitted[strings.ToUpper(ref)] }), ",")

@@ -3,7 +3,6 @@ package bom
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // fitting gathers what the cells of one line say about which of its parts are left off the board.
@@ -12,6 +11,8 @@ type fitting struct {
 	doubts *doubts
 	all    bool
 	some   []string
+	// unclear are texts with a mark in them that may mean something else.
+	unclear []string
 	// confirmed is set by a column that says the line is fitted.
 	confirmed bool
 }
@@ -29,12 +30,21 @@ func (f *fitting) readRow(c *columns, r row) {
 	for _, role := range []role{roleQuantity, roleMPN, roleFootprint, roleManufacturer} {
 		for _, col := range c.of[role] {
 			cell := r.cell(col.index)
-			f.all = f.all || isMark(cell) || role == roleQuantity && (hasMark(cell) || isShortMark(cell) && cell != "NA")
+			f.all = f.all || isMark(cell) || role == roleQuantity && isShortMark(cell) && cell != "NA"
+			if role == roleQuantity && hasMark(cell) {
+				// "2 (DNP)" marks the line, and "2 (1 DNP)" does not say which part.
+				f.readNote(strings.TrimLeft(cell, "0123456789"))
+			}
 		}
 	}
 	for _, col := range c.of[roleNotes] {
 		// A column that gives the value is read as one.
-		if cell := r.cell(col.index); cell != f.line.Value {
+		switch cell := r.cell(col.index); {
+		case cell == f.line.Value || cell == "":
+		case isAssembly(c.header.cell(col.index)) && !isMark(cell) && !isShortMark(cell) && readFlag(cell, true) == flagNotFitted:
+			f.all = true
+			f.warn("dnp-assumed", "counted as not fitted because %s says %s; that may only mean that the assembler leaves it to you", c.name(col.index), quote(cell))
+		default:
 			f.readNote(cell)
 		}
 	}
@@ -92,30 +102,36 @@ func (f *fitting) readNote(note string) {
 	switch {
 	case isShortMark(note):
 		f.assume(note)
-	case !hasMark(note):
-	case condition().MatchString(note):
-		f.warn("dnp-unclear", "the note %s makes fitting depend on something; counted as fitted", quote(note))
+	case hasMark(note):
+		f.applyRemark(note, readRemark(note, f.line))
+	}
+}
+
+// applyRemark takes a mark at its word only if it comes with nothing but designators or a value.
+func (f *fitting) applyRemark(text string, r remark) {
+	switch {
+	case len(r.words) > 0 || strings.Contains(fold(text), "?") || r.foreign > 0 && len(r.named) == 0:
+		f.unclear = append(f.unclear, text)
+	case len(r.named) == 0:
+		f.all = true
 	default:
-		var mentioned []string
-		for _, word := range strings.FieldsFunc(strings.Map(evenPunctuation, fold(note)), func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune(" ,:.()/=", r) }) {
-			if startsWithDesignator(word) && len(mentioned) < maxRange {
-				refs, _, _ := expandRange(word, true)
-				mentioned = append(mentioned, refs...)
-			}
-		}
-		named := among(f.line.Refs, mentioned)
-		f.some = append(f.some, named...)
-		f.all = f.all || len(named) == 0
-		if len(mentioned) > len(named) || len(named) > 1 && len(named) == len(f.line.Refs) {
-			f.warn("dnp-assumed", "counted as not fitted because of the note %s; check which parts it means", quote(note))
+		f.some = append(f.some, r.named...)
+		if r.foreign > 0 {
+			f.warn("dnp-assumed", "the note %s also names parts that are not on its line, and was not applied to those", quote(text))
 		}
 	}
 }
 
 // readPart reads the marks in the line's own value and description.
 func (f *fitting) readPart() {
-	f.all = f.all || hasMark(f.line.Value)
-	if hasMark(f.line.Description) {
+	if hasMark(f.line.Value) {
+		r := readRemark(f.line.Value, f.line)
+		if isMarkedValue(f.line.Value, r.words) {
+			r.words = nil
+		}
+		f.applyRemark(f.line.Value, r)
+	}
+	if hasMark(f.line.Description) && f.line.Description != f.line.Value {
 		f.readNote(f.line.Description)
 	}
 	if mark := shortMark(f.line.Value); mark != "" {
@@ -127,15 +143,40 @@ func (f *fitting) readPart() {
 
 // assume takes an abbreviation that has other meanings as a DNP mark, unless something speaks against it.
 func (f *fitting) assume(mark string) {
-	contact := wordKey(mark) == "nc" && len(f.line.Refs) > 0 && oneOf(refPrefix(f.line.Refs[0]), "S", "SW", "K", "RL", "RY")
 	switch {
 	case f.all || len(f.line.Refs) > 0 && len(f.some) >= len(f.line.Refs):
-	case contact || f.confirmed:
+	case f.confirmed || meansOtherwise(mark, f.line):
 		f.warn("dnp-unclear", "%s may mean not fitted; counted as fitted; write DNP if it does", quote(mark))
 	default:
 		f.all = true
 		f.warn("dnp-assumed", "%s was taken to mean not fitted; write DNP to confirm it, or remove it", quote(mark))
 	}
+}
+
+// meansOtherwise reports whether an abbreviation has a usual meaning for this kind of part.
+func meansOtherwise(mark string, line *Line) bool {
+	prefix := ""
+	if len(line.Refs) > 0 {
+		prefix = strings.ToUpper(refPrefix(line.Refs[0]))
+	}
+	switch wordKey(mark) {
+	case "nc":
+		// Normally closed.
+		return oneOf(prefix, "S", "SW", "K", "RL", "RY")
+	case "np":
+		// Non-polarised, or a hole that is not plated.
+		return mark != line.Value && (!oneOf(prefix, "R", "L", "FB") || parseValue(line.Value).unit == "F")
+	case "open":
+		// A jumper's state, or a button's label.
+		return !oneOf(prefix, "R", "C", "L", "FB")
+	}
+	return false
+}
+
+// isAssembly reports whether a column of notes is one in which No can mean not fitted.
+func isAssembly(header string) bool {
+	key := wordKey(header)
+	return strings.HasPrefix(key, "assembly") && !strings.Contains(key, "note") || oneOf(key, "assy", "pcba")
 }
 
 // apply sets the line's NotFitted and Placed.
@@ -150,6 +191,9 @@ func (f *fitting) apply() {
 		}
 		line.NotFitted, line.Placed, line.uncounted = slices.Clone(line.Refs), 0, false
 		return
+	}
+	for _, text := range slices.Compact(f.unclear) {
+		f.warn("dnp-unclear", "%s may or may not mean not fitted; counted as fitted; write DNP alone if it does", quote(text))
 	}
 	line.NotFitted = among(line.Refs, f.some)
 	// Some tools count only what is fitted.

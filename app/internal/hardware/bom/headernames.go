@@ -94,7 +94,7 @@ var headerNames = sync.OnceValue(func() map[string][]meaning {
 		exclude from bom, excluded from bom, nicht bestückt, nicht bestücken, unbestückt, non monté, ne pas monter, non câblé, 未実装, 非実装, 不実装, 未搭載`)
 	add(roleFitted, sure, `fitted, fit, populate, populated, pop, stuff, stuffed, install, installed, mounted, assemble, assembled, bestückt, bestücken, bestückung, monté, monter, câblé, 実装, 実装有無, 搭載`)
 	add(roleFitted, possible, `place, placed, mount, load`)
-	add(roleNotes, sure, `note, notes, comment, comments, remark, remarks, status, config, variant, assembly, assembly note, assembly notes, option, bemerkung, bemerkungen,
+	add(roleNotes, sure, `note, notes, comment, comments, remark, remarks, status, config, variant, assembly, assy, pcba, assembly option, assembly status, assembly note, assembly notes, option, bemerkung, bemerkungen,
 		anmerkung, hinweis, kommentar, notiz, remarque, remarques, commentaire, commentaires, 備考, 注記, コメント, メモ, 摘要, 备注`)
 	add(roleSupplier, sure, `supplier, supplier 1, supplier 2, vendor, distributor, lieferant, fournisseur, 購入先, 仕入先`)
 	add(roleSupplierPart, sure, `supplier part, supplier part no, supplier part no 1, supplier part no 2, supplier pn, supplier and ref, spn, vendor part, vendor part no, vendor pn,

@@ -17,10 +17,11 @@ const (
 
 var (
 	// A known prefix tells U1 from LM358, and the first digit R1 from R0603.
-	designatorStart = pattern(`^(?i:[A-Z]|IC|LED|SW|TP|FB|JP|CN|CON|RN|RV|VR|RT|RA|RL|RY|BT|BAT|FID|MH|XTAL|TVS|ZD|CR|DS|TR|LS|SJ|SV|AE|ANT|U\$)([1-9]\d{0,4}|0\d{1,2}|\?)([A-Z]?$|[A-Z]?[ ,;/(、〜~–—−ー._-])`)
+	designatorStart = pattern(`^(?i:[A-Z]|IC|LED|SW|TP|FB|JP|CN|CON|RN|RV|VR|RT|RA|RL|RY|BT|BAT|FID|MH|XTAL|TVS|ZD|CR|DS|TR|LS|SJ|SV|AE|ANT|U\$)([1-9]\d{0,4}|0\d{1,2}|\?)([A-Z]?$|[A-Z]?[ ,;/+&(、〜~–—−ー._-])`)
 	designatorShape = pattern(`^\d?[\pL_$#+][\pL\d_$.+/-]*(\d[\pL_]{0,2}|\?|\*\*)$`)
 	rangeGap        = pattern(`(\d)(?: ?(-|~|\.{2,}) ?| (?i:to|thru|through|bis|à) )(\pL*\d)`)
 	rangeShape      = pattern(`^(.*[^\d~-])(\d{1,9})(-|~)(.*\D)??(\d{1,18})$`)
+	multiplier      = pattern(`(\d),? ?([x×*] ?\d+)($|[ ,])`)
 	bracketed       = pattern(` ?\(([^()]*)\)`)
 )
 
@@ -128,10 +129,17 @@ func (l *refList) words(cell string) []string {
 			return " "
 		})
 	}
+	// Among capitals, the x2 of "R1-R4 x2" is no crystal.
+	if strings.ContainsAny(cell, "x×*") && cell != strings.ToLower(cell) && startsWithDesignator(multiplier().ReplaceAllString(cell, "$1$3")) {
+		for _, m := range multiplier().FindAllStringSubmatch(cell, -1) {
+			text = append(text, m[2])
+		}
+		cell = multiplier().ReplaceAllString(cell, "$1$3")
+	}
 	for part := range strings.SplitSeq(cell, ",") {
 		var fields []string
 		for _, field := range strings.Fields(part) {
-			pieces := strings.Split(field, "/")
+			pieces := strings.Split(strings.ReplaceAll(field, "+", "/"), "/")
 			switch {
 			case len(fields) > 0 && isMark(field):
 				fields[len(fields)-1] = strings.TrimSuffix(fields[len(fields)-1], markSuffix) + markSuffix

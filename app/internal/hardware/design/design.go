@@ -12,10 +12,12 @@ type Component struct {
 	MPN          string
 	// LCSC is JLCPCB's own number, such as C25804.
 	LCSC string
-	// DNP marks a part that is listed but not fitted.
+	// DNP is the design tool's own switch for a part that is listed but not fitted.
 	DNP bool
 	// Alternates are MPNs that the design accepts in its place.
 	Alternates []string
+	// Fields are its other properties by name, any of which may say that it is not fitted.
+	Fields map[string]string
 }
 
 // Severity is how much a Finding matters.

@@ -37,7 +37,7 @@ func (c *CLI) Check(ctx context.Context, project string, b Board, names ...strin
 			case "dfm":
 				checks[i], err = c.dfm(ctx, project, b, board)
 			case "manufacturing":
-				checks[i], err = manufacturing(ctx, project, b, board)
+				checks[i], err = c.manufacturing(ctx, project, b, board)
 			default:
 				err = fmt.Errorf("there is no KiCad check %q; there are erc, drc, parity, dfm and manufacturing", name)
 			}

@@ -33,7 +33,7 @@ func (c *CLI) circuit(ctx context.Context, b Board) (*circuit, []string, error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, part := range list.Parts {
+	for _, part := range withFitting(list.Parts) {
 		k.parts[part.Ref] = part
 	}
 	for _, n := range list.Nets {
@@ -61,7 +61,7 @@ func (k *circuit) netNames() []string { return slices.SortedFunc(maps.Keys(k.net
 
 // label is a part as an engineer would mention it: R3 (5.1k).
 func (k *circuit) label(ref string) string {
-	if k.parts[ref].notFitted() {
+	if k.parts[ref].notFitted {
 		return fmt.Sprintf("%s (%s, DNP)", ref, k.parts[ref].Value)
 	}
 	return fmt.Sprintf("%s (%s)", ref, k.parts[ref].Value)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 )
 
@@ -24,23 +25,16 @@ func (c *CLI) Components(ctx context.Context, b Board) (components []design.Comp
 		return nil, nil, err
 	}
 	slices.SortStableFunc(parts, func(a, b part) int { return natural(a.Ref, b.Ref) })
-	var excluded, byField []string
+	var excluded []string
 	for _, p := range parts {
 		if p.is("exclude_from_bom") {
 			excluded = append(excluded, p.Ref)
 			continue
 		}
-		component := p.component()
-		if component.DNP && !p.is("dnp") {
-			byField = append(byField, p.Ref)
-		}
-		components = append(components, component)
+		components = append(components, p.component())
 	}
 	if len(excluded) > 0 {
 		notes = append(notes, "Excluded from the BOM in KiCad: "+some(excluded, 20)+".")
-	}
-	if len(byField) > 0 {
-		notes = append(notes, "Taken as not fitted from a field or the value, though KiCad's Do not populate is off: "+some(byField, 20)+".")
 	}
 	return components, notes, nil
 }
@@ -108,7 +102,10 @@ func (p part) component() design.Component {
 		MPN: p.field("mpn mpn1 manufacturerpartnumber manufacturerpartnumber1 manufacturerpartno manufacturerpart manufacturerpn manufacturerno " +
 			"mfrpartnumber mfrpartno mfrpart mfrpn mfrno mfgpartnumber mfgpartno mfgpart mfgpn mfgno manfno manfpn mfpn mfp mp partnumber partno pn"),
 		LCSC: p.field("lcsc lcscno lcscpart lcscpartno lcscpartnumber lcscpn lcscid jlc jlcpart jlcpartno jlcpn jlcpcb jlcpcbpart jlcpcbpartno jlcpcbpartnumber jlcpcbpn"),
-		DNP:  p.notFitted(),
+		DNP:  p.is("dnp"), Fields: map[string]string{},
+	}
+	for _, f := range p.Fields {
+		component.Fields[f.Name] = f.Text
 	}
 	for _, name := range []string{"alternates", "alternatives", "alternate", "alternatempn", "altmpn", "mpn2", "mpn3"} {
 		// An MPN may hold a comma, but not a comma and a space.
@@ -121,11 +118,21 @@ func (p part) component() design.Component {
 	return component
 }
 
-// notFitted also reads the marks that people used before KiCad 7 had a switch.
-func (p part) notFitted() bool {
-	marks := []string{"dnp", "dnf", "dni", "donotpopulate", "donotfit", "donotplace", "notfitted", "nofit"}
-	return p.is("dnp") || slices.Contains(marks, squash(p.Value)) ||
-		slices.Contains(append(marks, "1", "y", "yes", "true", "x"), squash(p.field("dnp dnf dni donotpopulate"))) ||
-		slices.Contains(append(marks, "0", "n", "no", "false"), squash(p.field("populate fitted fit"))) ||
-		slices.Contains(marks, squash(p.field("config")))
+// withFitting returns the parts with notFitted set as their BOM has it.
+func withFitting(parts []part) []part {
+	components := make([]design.Component, len(parts))
+	for i, p := range parts {
+		components[i] = p.component()
+	}
+	omitted := map[string]bool{}
+	for _, line := range bom.FromComponents(components).Lines {
+		for _, ref := range line.NotFitted {
+			omitted[ref] = true
+		}
+	}
+	parts = slices.Clone(parts)
+	for i, p := range parts {
+		parts[i].notFitted = omitted[p.Ref]
+	}
+	return parts
 }

@@ -1,6 +1,7 @@
 package kicad
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -16,7 +17,8 @@ import (
 
 // manufacturing looks for the files that a fab needs. It warns of every stale
 // set, even beside a fresh one, since either might be the one that is sent.
-func manufacturing(ctx context.Context, project string, b Board, board func() (*layout, error)) (design.Check, error) {
+// Gerber or drill files fail the check if there are some, and no set is sound.
+func (c *CLI) manufacturing(ctx context.Context, project string, b Board, board func() (*layout, error)) (design.Check, error) {
 	l, err := board()
 	if err != nil {
 		return design.Check{}, err
@@ -25,8 +27,7 @@ func manufacturing(ctx context.Context, project string, b Board, board func() (*
 	if err != nil {
 		return design.Check{}, err
 	}
-	// A Gerber's own date has whole seconds.
-	saved := info.ModTime().Truncate(time.Second)
+	saved := info.ModTime()
 	found, err := fabFiles(ctx, project, b, l)
 	if err != nil {
 		return design.Check{}, err
@@ -37,7 +38,7 @@ func manufacturing(ctx context.Context, project string, b Board, board func() (*
 		findings = append(findings, design.Finding{Severity: design.Warning, Rule: rule, Message: fmt.Sprintf(format, args...)})
 	}
 	notes := unsaved(l.files, ".kicad_pcb")
-	anyStale := false
+	byHistory := false
 	for _, need := range []struct {
 		kind, rule string
 		needed     bool
@@ -51,29 +52,49 @@ func manufacturing(ctx context.Context, project string, b Board, board func() (*
 		if len(places) == 0 && need.needed {
 			warn(need.rule+"-missing", "No %s files were found for %s; export them from KiCad", need.kind, filepath.Base(b.PCB))
 		}
+		var faults []int
+		sound := false
 		for _, place := range slices.Sorted(maps.Keys(places)) {
 			set, where := places[place], relative(project, place)
 			if where == "." {
 				where = "the project's folder"
 			}
 			notes = append(notes, fmt.Sprintf("%s in %s.", count(len(set), need.kind+" file"), where))
-			if oldest := slices.MinFunc(set, func(a, b fabFile) int { return a.made.Compare(b.made) }); oldest.made.Before(saved) {
-				anyStale = true
-				warn(need.rule+"-stale", "The %s files in %s are older than the board: %s is of %s, and the board was saved %s", need.kind, where, oldest.name, when(oldest.made), when(saved))
+			before := len(faults)
+			oldest := slices.MinFunc(set, func(a, b fabFile) int { return a.made.Compare(b.made) })
+			switch c.ageOf(ctx, oldest, b.PCB, saved) {
+			case fresh:
+			case committed:
+				byHistory = true
+			case undated:
+				warn(need.rule+"-undated", "The %s files in %s were copied along with the board, so their dates cannot show whether they match it; export them again to be sure", need.kind, where)
+			case stale:
+				faults = append(faults, len(findings))
+				warn(need.rule+"-stale", "The %s files in %s are older than the board: %s is of %s, and the board was saved %s; export them again", need.kind, where, oldest.name, when(oldest.made), when(saved))
 			}
-			if need.kind != gerberFile {
-				continue
+			if need.kind == gerberFile {
+				if missing := missingLayers(l.root, set); len(missing) > 0 {
+					faults = append(faults, len(findings))
+					warn("gerbers-incomplete", "The Gerber files in %s lack %s", where, strings.Join(missing, ", "))
+				}
+				if strings.EqualFold(filepath.Ext(place), ".zip") && hasHoles(l.root) && !slices.ContainsFunc(found, func(f fabFile) bool { return f.kind == drillFile && f.place == place }) {
+					warn("drill-not-in-zip", "%s holds Gerber files but no drill file", where)
+				}
 			}
-			if missing := missingLayers(l.root, set); len(missing) > 0 {
-				warn("gerbers-incomplete", "The Gerber files in %s lack %s", where, strings.Join(missing, ", "))
-			}
-			if strings.EqualFold(filepath.Ext(place), ".zip") && hasHoles(l.root) && !slices.ContainsFunc(found, func(f fabFile) bool { return f.kind == drillFile && f.place == place }) {
-				warn("drill-not-in-zip", "%s holds Gerber files but no drill file", where)
+			sound = sound || len(faults) == before
+		}
+		// A bare board is made without a position file.
+		if !sound && need.needed && need.kind != positionFile {
+			for _, i := range faults {
+				findings[i].Severity = design.Error
 			}
 		}
 	}
-	if anyStale {
-		notes = append(notes, "Dates are compared, not content: a fresh checkout or copy also makes the board look newer.")
+	if err := ctx.Err(); err != nil {
+		return design.Check{}, err
+	}
+	if byHistory {
+		notes = append(notes, "Dated by git: the board has not changed since these files were committed. An edit between the export and that commit would not show.")
 	}
 	return design.Ran(b.Name, "manufacturing", "the dates and headers of the files made from "+filepath.Base(b.PCB), findings, notes...), nil
 }
@@ -148,6 +169,18 @@ func missingLayers(board *sexpr.Node, set []fabFile) []string {
 			position = int(number(strings.Trim(names[0], "In.Cu"))) + 1
 		}
 		need(names, fmt.Sprintf("Copper,L%d,", position), extension)
+	}
+	var table []*sexpr.Node
+	if node := board.Child("layers"); node != nil {
+		table = node.Items
+	}
+	for _, layer := range table {
+		switch layer.Arg(0) {
+		case "F.Mask":
+			need([2]string{"F.Mask", cmp.Or(layer.Arg(2), "F.Mask")}, "Soldermask,Top", ".gts")
+		case "B.Mask":
+			need([2]string{"B.Mask", cmp.Or(layer.Arg(2), "B.Mask")}, "Soldermask,Bot", ".gbs")
+		}
 	}
 	need([2]string{"Edge.Cuts", "outline"}, "Profile", ".gm1", ".gko")
 	return missing

@@ -36,6 +36,8 @@ type part struct {
 	} `xml:"sheetpath"`
 	// UUIDs has one for each unit, separated by spaces.
 	UUIDs string `xml:"tstamps"`
+
+	notFitted bool
 }
 
 type field struct {

@@ -25,7 +25,10 @@ type fabFile struct {
 	place string
 	// board and function are what a Gerber says of itself: main, and Copper,L1,Top.
 	board, function string
-	made            time.Time
+	// file is the one on disk, and modified its date. made is the earlier of that and its own date, if it is dated.
+	file           string
+	made, modified time.Time
+	dated          bool
 }
 
 // fabReader knows manufacturing files by their content, since every plugin names them differently.
@@ -33,7 +36,7 @@ type fabReader struct{ extension, attribute, position *regexp.Regexp }
 
 func newFabReader() fabReader {
 	return fabReader{
-		extension: regexp.MustCompile(`(?i)\.(gbr|ger|pho|g[tb]l|gko|gml|gm\d+|g[lp]?\d+|drl|xln|exc|txt|pos|csv)$`),
+		extension: regexp.MustCompile(`(?i)\.(gbr|ger|pho|g[tb][ls]|gko|gml|gm\d+|g[lp]?\d+|drl|xln|exc|txt|pos|csv)$`),
 		attribute: regexp.MustCompile(`TF\.(\w+),([^*\r\n]+)`),
 		position:  regexp.MustCompile(`(?i)(pos|mid|center)[ _-]?x.*(pos|mid|center)[ _-]?y|(Footprint|Module) positions`),
 	}
@@ -49,7 +52,7 @@ func (r fabReader) read(file string) []fabFile {
 		return nil
 	}
 	if !zipped {
-		return r.identify(filepath.Dir(file), filepath.Base(file), head(file, headerBytes), info.ModTime())
+		return r.identify(file, filepath.Dir(file), filepath.Base(file), head(file, headerBytes), info.ModTime())
 	}
 	archive, err := zip.OpenReader(file)
 	if err != nil {
@@ -64,14 +67,14 @@ func (r fabReader) read(file string) []fabFile {
 		if content, err := entry.Open(); err == nil {
 			header, _ := io.ReadAll(io.LimitReader(content, headerBytes))
 			content.Close()
-			found = append(found, r.identify(file, path.Base(entry.Name), header, info.ModTime())...)
+			found = append(found, r.identify(file, file, path.Base(entry.Name), header, info.ModTime())...)
 		}
 	}
 	return found
 }
 
-func (r fabReader) identify(place, name string, header []byte, modified time.Time) []fabFile {
-	f, text := fabFile{place: place, name: name, made: modified}, string(header)
+func (r fabReader) identify(file, place, name string, header []byte, modified time.Time) []fabFile {
+	f, text := fabFile{place: place, name: name, file: file, made: modified, modified: modified}, string(header)
 	for _, match := range r.attribute.FindAllStringSubmatch(text, -1) {
 		switch match[1] {
 		case "ProjectId":
@@ -80,7 +83,8 @@ func (r fabReader) identify(place, name string, header []byte, modified time.Tim
 			f.function = match[2]
 		case "CreationDate":
 			// Copying or zipping an old plot does not make it new.
-			if made, err := time.Parse(time.RFC3339, match[2]); err == nil && made.Before(f.made) {
+			made, err := time.Parse(time.RFC3339, match[2])
+			if f.dated = err == nil; f.dated && made.Before(f.made) {
 				f.made = made
 			}
 		}

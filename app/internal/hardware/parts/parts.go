@@ -19,6 +19,8 @@ type Want struct {
 	PerBoard int    `json:"perBoard"`
 	// Alternates are the MPNs that the design allows in place of MPN.
 	Alternates []string `json:"alternates"`
+	// Uncounted marks a line whose quantity is unknown. Its PerBoard is 0.
+	Uncounted bool `json:"-"`
 }
 
 // Terms say how much to buy.
@@ -71,7 +73,7 @@ type Total struct {
 type Line struct {
 	// MPN is the Want's, or its LCSC number if it has none.
 	MPN string `json:"mpn"`
-	// Need is this line's own quantity, spares included.
+	// Need is this line's own quantity, spares included. See Uncounted.
 	Need int `json:"need"`
 	// SharedWith is the index of the first line with the same part, or null on that line itself.
 	// Such lines are bought together and carry the same offers, so add up only those with null here.
@@ -83,6 +85,10 @@ type Line struct {
 	Flags      []Flag      `json:"flags"`
 	Alternates []Alternate `json:"alternates"`
 }
+
+// Uncounted reports whether the line's quantity is unknown. Need is then 0, and means
+// nothing; a line that truly needs none has no flags.
+func (l Line) Uncounted() bool { return l.Need == 0 && len(l.Flags) > 0 }
 
 // The lifecycles, from best to worst.
 const (

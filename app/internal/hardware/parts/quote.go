@@ -62,6 +62,10 @@ func (s *survey) quote(ctx context.Context, wants []Want, terms Terms) (Quote, e
 	q := Quote{Terms: terms, Lines: make([]Line, len(wants)), Totals: totals(all, terms.Boards), Problems: s.failures(), Notes: s.notes(all, currencies)}
 	for i, w := range wants {
 		q.Lines[i] = Line{MPN: cmp.Or(named(w.MPN), lcscNumber(w.LCSC)), Need: terms.need(w.PerBoard), Offers: []Offer{}, Flags: []Flag{}, Alternates: []Alternate{}}
+		if w.Uncounted {
+			q.Lines[i].Flags = []Flag{{FlagUnknown, "the quantity is unknown; give a whole number in the BOM"}}
+			q.Unknown++
+		}
 	}
 	for _, p := range all {
 		alternates, first := s.alternates(p, currencies), slices.Min(p.lines)

@@ -3,6 +3,7 @@ package parts
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -27,7 +28,7 @@ func (q Quote) Text(labels []string) string {
 	for i, line := range q.Lines {
 		switch label := strings.Join(names[i], " + "); {
 		case line.SharedWith != nil:
-		case line.Need == 0:
+		case line.Need == 0 && !line.Uncounted():
 			unbought = append(unbought, label)
 		case len(line.Flags) > 0:
 			flagged = append(flagged, line.text(label, needs[i]))
@@ -56,13 +57,17 @@ func (q Quote) writeSummary(out *strings.Builder) {
 	for _, t := range q.Totals {
 		totals = append(totals, fmt.Sprintf("%s %s (%s a board)", t.Amount, t.Currency, t.PerBoard))
 	}
+	lacking := "price"
+	if slices.ContainsFunc(q.Lines, Line.Uncounted) {
+		lacking = "price or quantity"
+	}
 	switch {
 	case len(totals) == 0 && q.Unknown == 0:
 		out.WriteString("\nNothing to buy.\n")
 	case len(totals) == 0:
-		fmt.Fprintf(out, "\nTotal unknown: no price for %s.\n", plural(q.Unknown, "line"))
+		fmt.Fprintf(out, "\nTotal unknown: no %s for %s.\n", lacking, plural(q.Unknown, "line"))
 	case q.Unknown > 0:
-		fmt.Fprintf(out, "\nPartial total: %s, before tax and shipping. It leaves out %s with no price.\n", strings.Join(totals, " plus "), plural(q.Unknown, "line"))
+		fmt.Fprintf(out, "\nPartial total: %s, before tax and shipping. It leaves out %s with no %s.\n", strings.Join(totals, " plus "), plural(q.Unknown, "line"), lacking)
 	default:
 		fmt.Fprintf(out, "\nTotal: %s, before tax and shipping.\n", strings.Join(totals, " plus "))
 	}
@@ -92,7 +97,10 @@ func (l Line) text(label string, need int) string {
 		// The line gave only an LCSC number, so show which part that is.
 		name += " (" + l.Best.MPN + ")"
 	}
-	fmt.Fprintf(&out, "%s: need %d", strings.TrimSpace(label+" "+name), need)
+	out.WriteString(strings.TrimSpace(label+" "+name) + ":")
+	if !l.Uncounted() {
+		fmt.Fprintf(&out, " need %d", need)
+	}
 	if l.Best != nil {
 		fmt.Fprintf(&out, "; order %d from %s", l.Best.Order, l.Best.text())
 	}
@@ -146,4 +154,12 @@ func plural(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// NeedText is Need for a table: empty if it is unknown.
+func (l Line) NeedText() string {
+	if l.Uncounted() {
+		return ""
+	}
+	return fmt.Sprint(l.Need)
 }

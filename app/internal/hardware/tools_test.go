@@ -1,0 +1,70 @@
+package hardware
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fanout/app/internal/hardware/kicad"
+	"fanout/app/internal/hardware/parts"
+	"fanout/app/internal/hardware/zener"
+	"fanout/app/internal/tools/files"
+	"fanout/helpers/tool"
+)
+
+func TestResultsNameTheFilesAndChecksThatTheyRestOn(t *testing.T) {
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	content := map[string]string{
+		"bom.csv":           "Designator,Value,MPN\nR1,1k,A1\n",
+		".embedr/fab.toml":  "min_drill = 0.3\n",
+		"hw/main.kicad_pro": "{}", "hw/main.kicad_prl": "{}", "hw/main.kicad_dru": "(version 1)",
+		"hw/main.kicad_pcb": "(kicad_pcb (version 20240108))",
+		"hw/main.kicad_sch": `(kicad_sch (sheet (property "Sheetname" "Sub") (property "Sheetfile" "sub.kicad_sch")))`,
+		"hw/sub.kicad_sch":  "(kicad_sch)",
+		"z/board.zen":       "Sub = Module(\"./sub.zen\")\nSub(name=\"S\")\n", "z/sub.zen": "x = 1\n",
+	}
+	for name, text := range content {
+		path := filepath.Join(dir, name)
+		if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(text), 0o600) != nil {
+			t.Fatal("cannot write", name)
+		}
+	}
+	environ := []string{"FANOUT_KICAD_CLI=" + filepath.Join(dir, "none"), "FANOUT_PCB=" + filepath.Join(dir, "none")}
+	w := &Workbench{
+		Dir: dir, Disk: files.New(), KiCad: kicad.New(kicad.Options{Environ: environ}), Zener: zener.New(zener.Options{Environ: environ}),
+		Market: parts.New(parts.Options{Cache: t.TempDir(), Getenv: func(name string) string { return map[string]string{"JLCSEARCH_BASE_URL": "off"}[name] }}),
+	}
+	tools := map[string]tool.Tool{}
+	for _, each := range w.Tools() {
+		tools[each.Name] = each
+	}
+	for call, want := range map[string]string{
+		`check_board {"path":"bom.csv"}`: "bom.csv:bom:passed bom.csv",
+		`check_board {"path":"hw","checks":["erc","dfm"]}`: "hw/main.kicad_pro:erc:not-checked hw/main.kicad_pro:dfm:not-checked " +
+			".embedr/fab.toml hw/main.kicad_dru hw/main.kicad_pcb hw/main.kicad_pro hw/main.kicad_sch hw/sub.kicad_sch",
+		`read_bom {"path":"z/board.zen"}`:          "z/board.zen z/sub.zen",
+		`list_components {"path":"z/board.zen"}`:   "z/board.zen z/sub.zen",
+		`source_bom {"path":"bom.csv","boards":1}`: "bom.csv",
+	} {
+		name, args, _ := strings.Cut(call, " ")
+		action, err := tools[name].Prepare(t.Context(), tool.Env{Project: dir}, []byte(args))
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := action.Run(t.Context())
+		var got []string
+		for _, e := range result.Evidence {
+			got = append(got, strings.TrimRight(e.Source+":"+e.Check+":"+e.Status, ":"))
+			if e.Read || e.Check == "" && e.Hash != tool.Hash([]byte(content[e.Source])) {
+				t.Errorf("%s gives %+v", call, e)
+			}
+		}
+		if err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%s gives %q, %v; want %q", call, got, err, want)
+		}
+	}
+}
