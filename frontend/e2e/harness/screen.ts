@@ -16,7 +16,7 @@ export class Screen {
     this.threads = page.getByRole("navigation", { name: "Threads" });
     this.title = page.locator("header h1");
     this.dialog = page.getByRole("dialog");
-    this.panel = page.getByRole("complementary", { name: "BOM and Board" });
+    this.panel = page.getByRole("complementary", { name: "Changes, BOM & Board" });
   }
 
   button(name: string, within: Locator | Page = this.page): Locator {
@@ -30,6 +30,13 @@ export class Screen {
 
   rows(kind: string): Locator {
     return this.timeline.locator(`.row[data-kind="${kind}"]`);
+  }
+
+  /** A helper's latest report. */
+  report(name: string): Locator {
+    return this.rows("report")
+      .filter({ has: this.page.locator(".fold b", { hasText: name }) })
+      .last();
   }
 
   /** The card of an open request, by who asks and for what. */
@@ -49,8 +56,8 @@ export class Screen {
     await expect(this.button(`${menu}: ${option}`)).toBeVisible();
   }
 
-  async openPanel(tab: "BOM" | "Board") {
-    await this.button("BOM & Board").click();
+  async openPanel(tab: "Changes" | "BOM" | "Board") {
+    await this.button("Changes, BOM & Board").click();
     await this.panel.getByRole("tab", { name: tab }).click();
   }
 

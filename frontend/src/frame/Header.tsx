@@ -1,13 +1,13 @@
 import { ChevronRight, FoldVertical } from "lucide-react";
 import { call } from "../api/client";
 import type { Thread } from "../api/types.gen";
+import { Meter } from "../cost/Meter";
 import { PanelToggle } from "../panel/PanelSlot";
 import { report } from "../store/actions";
-import { select, useHelpers, useThread } from "../store/store";
+import { select, useThread } from "../store/store";
 import { statusWords, titleOf, typeOf } from "../store/threads";
 import { SpecChip } from "../timeline/Spec";
 import { Badge } from "../ui/Badge";
-import { plural, tokens, totalCost } from "../ui/format";
 import { Tip } from "../ui/Tip";
 
 export function Header({ thread }: { thread: Thread | undefined }) {
@@ -53,43 +53,5 @@ export function Header({ thread }: { thread: Thread | undefined }) {
       )}
       <PanelToggle />
     </header>
-  );
-}
-
-function Meter({ thread }: { thread: Thread }) {
-  const helpers = useHelpers(thread.id);
-  const usages = [thread, ...helpers].map((each) => each.usage);
-  const cost = totalCost(usages);
-  if (!cost) return null;
-  const { context, window: limit } = thread.usage;
-  const percent = limit > 0 ? Math.min(100, Math.ceil((100 * context) / limit)) : null;
-  const sum = (field: "inputTokens" | "outputTokens") => tokens(usages.reduce((n, usage) => n + usage[field], 0));
-  const detail = (
-    <>
-      <p>
-        {sum("inputTokens")} tokens in, {sum("outputTokens")} out
-        {helpers.length > 0 && `, with ${plural(helpers.length, "helper")}`}
-      </p>
-      <p className="muted">
-        Context: {tokens(context)} {limit > 0 ? `of ${tokens(limit)} tokens` : "tokens; the limit is unknown"}
-      </p>
-    </>
-  );
-  return (
-    <Tip content={detail} side="bottom" align="end">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: focus must show what hover shows */}
-      <span className="meter" tabIndex={0}>
-        <span>{cost}</span>
-        {percent !== null && (
-          <span className={percent >= 80 ? "meter-context amber" : "meter-context"}>
-            <svg viewBox="0 0 16 16" aria-hidden="true">
-              <circle cx="8" cy="8" r="6" />
-              <circle cx="8" cy="8" r="6" pathLength="100" strokeDasharray={`${percent} 100`} />
-            </svg>
-            {percent}% of context
-          </span>
-        )}
-      </span>
-    </Tip>
   );
 }

@@ -4,10 +4,11 @@ import { type KeyboardEvent, useEffect, useRef, useState, useSyncExternalStore }
 import { call } from "../api/client";
 import { BoardTab } from "../board/BoardTab";
 import { BomTab } from "../bom/BomTab";
+import { ChangesTab } from "../changes/ChangesTab";
 import { useStore } from "../store/store";
 import { type Pane, Resizer, useWidth } from "../ui/Resizer";
 import { Blank, IconButton, Waiting } from "./pieces";
-import { closePanel, toggleId, usePanel } from "./state";
+import { asTab, closePanel, panelName, toggleId, usePanel } from "./state";
 import { useFresh } from "./useFresh";
 import "./panel.css";
 
@@ -24,7 +25,8 @@ function watchSmall(onChange: () => void) {
 }
 
 function uncover() {
-  usePanel.setState({ expanded: false, open: !small.matches });
+  // Closing the panel also moves the focus to the conversation, which must not open it again.
+  usePanel.setState(({ open }) => ({ expanded: false, open: open && !small.matches }));
 }
 
 function closeOnEscape(event: KeyboardEvent) {
@@ -39,7 +41,7 @@ export function Panel({ project }: { project: string }) {
   const cramped = useSyncExternalStore(watchSmall, () => small.matches);
   const covering = expanded || cramped;
   const [width, setWidth] = useWidth(pane);
-  const { value: inventory, error, reload } = useFresh(loadInventory, true);
+  const { value: inventory, error, reload } = useFresh(loadInventory, tab !== "changes");
   // A tab that has been seen stays mounted, so that going back to it does not run its checks again.
   const [seen, setSeen] = useState([tab]);
   if (!seen.includes(tab)) setSeen([...seen, tab]);
@@ -67,20 +69,17 @@ export function Panel({ project }: { project: string }) {
     <Waiting>Looking for boards and BOMs…</Waiting>
   );
   return (
-    <Tabs.Root
-      asChild
-      value={tab}
-      onValueChange={(next) => usePanel.setState({ tab: next === "board" ? next : "bom" })}
-    >
+    <Tabs.Root asChild value={tab} onValueChange={(next) => usePanel.setState({ tab: asTab(next) })}>
       <aside
         className="bench"
         style={covering ? undefined : { width }}
         data-covering={covering || undefined}
-        aria-label="BOM and Board"
+        aria-label={panelName}
         onKeyDown={closeOnEscape}
       >
         <div className="bench-head">
           <Tabs.List ref={tabs} className="bench-tabs" aria-label="Panel">
+            <Tabs.Trigger value="changes">Changes</Tabs.Trigger>
             <Tabs.Trigger value="bom">BOM</Tabs.Trigger>
             <Tabs.Trigger value="board">Board</Tabs.Trigger>
           </Tabs.List>
@@ -96,6 +95,9 @@ export function Panel({ project }: { project: string }) {
             <X />
           </IconButton>
         </div>
+        <Tabs.Content className="bench-tab" value="changes" tabIndex={-1}>
+          <ChangesTab />
+        </Tabs.Content>
         <Tabs.Content className="bench-tab" value="bom" forceMount hidden={tab !== "bom"} tabIndex={-1}>
           {seen.includes("bom") &&
             (inventory ? <BomTab project={project} inventory={inventory} shown={tab === "bom"} /> : absent)}

@@ -1,6 +1,6 @@
 import { PanelRight } from "lucide-react";
 import { lazy, Suspense } from "react";
-import { toggleId, usePanel } from "./state";
+import { panelName, toggleId, usePanel } from "./state";
 
 const Panel = lazy(async () => ({ default: (await import("./Panel")).Panel }));
 
@@ -17,11 +17,13 @@ export function PanelToggle() {
       type="button"
       id={toggleId}
       className="button quiet panel-toggle"
+      aria-label={panelName}
+      title={panelName}
       aria-expanded={open}
       onClick={() => usePanel.setState({ open: !open, expanded: false })}
     >
       <PanelRight />
-      <span className={open ? "unseen" : undefined}>BOM &amp; Board</span>
+      {!open && <span>{panelName}</span>}
     </button>
   );
 }

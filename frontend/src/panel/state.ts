@@ -2,16 +2,24 @@ import { useState } from "react";
 import { create } from "zustand";
 import { recall, remember } from "../store/storage";
 
+export const panelName = "Changes, BOM & Board";
+
+const tabs = ["changes", "bom", "board"] as const;
+
+export function asTab(name: string | null) {
+  return tabs.find((tab) => tab === name) ?? tabs[0];
+}
+
 interface State {
   open: boolean;
-  tab: "bom" | "board";
+  tab: (typeof tabs)[number];
   /** The panel covers the conversation. */
   expanded: boolean;
 }
 
 export const usePanel = create<State>(() => ({
   open: recall("panel.open") !== null,
-  tab: recall("panel.tab") === "board" ? "board" : "bom",
+  tab: asTab(recall("panel.tab")),
   expanded: false,
 }));
 

@@ -2,7 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import type { Catalog, HelperType } from "../api/types.gen";
 import { Badge } from "../ui/Badge";
 import { Dialog } from "../ui/Dialog";
-import { plural, sentence } from "../ui/format";
+import { dollars, plural, sentence } from "../ui/format";
 import "./settings.css";
 
 const example = `---
@@ -54,6 +54,9 @@ function TypeItem({ type }: { type: HelperType }) {
     type.mode === "fork" && "Starts from the conversation",
     type.model,
     type.effort && `Effort: ${type.effort}`,
+    type.maxCost && `At most ${dollars(type.maxCost)}`,
+    type.maxMinutes && `At most ${plural(type.maxMinutes, "minute")}`,
+    type.maxSteps && `At most ${plural(type.maxSteps, "step")}`,
   ].filter((trait) => typeof trait === "string" && trait !== "");
   return (
     <li className="type">

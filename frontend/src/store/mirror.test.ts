@@ -14,7 +14,7 @@ function sync(mirror: Mirror, selected: string | null, changes: Partial<SyncResp
 
 const opened = sync(emptyMirror, "a", {
   threads: [thread("a"), thread("b")],
-  timeline: { rows: [row(10), row(11)], cursor: 7, live },
+  timeline: { rows: [row(10), row(11)], cursor: 7, live, stale: [] },
 });
 
 test("the rows' cursor is sent only for the thread that it came from", () => {
@@ -30,32 +30,34 @@ test("a changed thread replaces its old value and leaves the others untouched", 
 });
 
 test("rows are replaced or added by index, in any order and any number of times", () => {
-  const timeline = { rows: [row(13), row(11, "changed"), row(12)], cursor: 9, live };
+  const timeline = { rows: [row(13), row(11, "changed"), row(12)], cursor: 9, live, stale: [] };
   const twice = sync(sync(opened, "a", { timeline }), "a", { timeline });
   expect(texts(twice.timeline)).toEqual(["row 10", "changed", "row 12", "row 13"]);
   expect(twice.timeline?.rows[0]).toBe(opened.timeline?.rows[0]);
 });
 
 test("a change before the loaded rows is ignored", () => {
-  const next = sync(opened, "a", { timeline: { rows: [row(2)], cursor: 9, live } });
+  const next = sync(opened, "a", { timeline: { rows: [row(2)], cursor: 9, live, stale: [] } });
   expect(next.timeline?.rows).toEqual(opened.timeline?.rows);
 });
 
 test("streaming alone keeps the list of rows, so nothing but the tail is drawn again", () => {
-  const next = sync(opened, "a", { timeline: { rows: [], cursor: 7, live: { ...live, text: "Hel" } } });
+  const next = sync(opened, "a", { timeline: { rows: [], cursor: 7, live: { ...live, text: "Hel" }, stale: [] } });
   expect(next.timeline?.rows).toBe(opened.timeline?.rows);
   expect(next.timeline?.live.text).toBe("Hel");
 });
 
 test("another thread's rows replace the loaded ones", () => {
-  expect(texts(sync(opened, "b", { timeline: { rows: [row(0)], cursor: 3, live } }).timeline)).toEqual(["row 0"]);
+  expect(texts(sync(opened, "b", { timeline: { rows: [row(0)], cursor: 3, live, stale: [] } }).timeline)).toEqual([
+    "row 0",
+  ]);
 });
 
 test("a new epoch forgets everything", () => {
   const next = sync(opened, "a", {
     epoch: "two",
     threads: [thread("a")],
-    timeline: { rows: [row(0)], cursor: 1, live },
+    timeline: { rows: [row(0)], cursor: 1, live, stale: [] },
   });
   expect(Object.keys(next.threads)).toEqual(["a"]);
   expect(texts(next.timeline)).toEqual(["row 0"]);

@@ -1,4 +1,4 @@
-import type { AppState, Live, Row, SyncRequest, SyncResponse, Thread, Timeline } from "../api/types.gen";
+import type { AppState, Live, Row, Stale, SyncRequest, SyncResponse, Thread, Timeline } from "../api/types.gen";
 
 export type Threads = Readonly<Record<string, Thread>>;
 
@@ -8,6 +8,7 @@ export interface Loaded {
   rows: Row[];
   cursor: number;
   live: Live;
+  stale: Stale[];
 }
 
 /** The page's copy of what Fanout knows. Only responses change it. */
@@ -49,15 +50,15 @@ export function applySync(mirror: Mirror, request: SyncRequest, response: SyncRe
   };
 }
 
-function merge(thread: string, loaded: Loaded | null, { rows, cursor, live }: Timeline): Loaded {
-  if (!loaded) return { thread, rows, cursor, live };
-  if (rows.length === 0) return { ...loaded, cursor, live };
+function merge(thread: string, loaded: Loaded | null, { rows, cursor, live, stale }: Timeline): Loaded {
+  if (!loaded) return { thread, rows, cursor, live, stale };
+  if (rows.length === 0) return { ...loaded, cursor, live, stale };
   const first = loaded.rows[0]?.index ?? 0;
   const merged = [...loaded.rows];
   for (const row of rows) {
     if (row.index >= first) merged[row.index - first] = row;
   }
-  return { thread, rows: merged, cursor, live };
+  return { thread, rows: merged, cursor, live, stale };
 }
 
 /** Puts an earlier page in front, provided that it joins up with what is loaded. */

@@ -4,13 +4,17 @@ import { type ReactNode, useState } from "react";
 interface Props {
   icon: ReactNode;
   summary: ReactNode;
+  /** Shown next to the button. */
+  marks?: ReactNode;
   /** Shown at the far end of the line, outside the button. */
   aside?: ReactNode;
+  /** Shown under the line, open or not. */
+  always?: ReactNode;
   children: ReactNode;
 }
 
 /** One quiet line that opens. Its content exists only while it is open. */
-export function Fold({ icon, summary, aside, children }: Props) {
+export function Fold({ icon, summary, marks, aside, always, children }: Props) {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -20,8 +24,10 @@ export function Fold({ icon, summary, aside, children }: Props) {
           <span className="clip">{summary}</span>
           <ChevronRight className="chevron" />
         </button>
+        {marks}
         {aside && <span className="line-aside clip">{aside}</span>}
       </div>
+      {always}
       {open && <div className="branch">{children}</div>}
     </>
   );

@@ -1,8 +1,10 @@
 import type { ThreadRef } from "../api/types.gen";
+import { Spent } from "../cost/Spent";
 import { select, useThread } from "../store/store";
 import { statusWords, typeOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
+import { Owned } from "./Owned";
 
 /** A name that opens its thread. A helper's also shows its task. */
 export function ThreadName({ of }: { of: ThreadRef }) {
@@ -17,9 +19,13 @@ export function ThreadName({ of }: { of: ThreadRef }) {
     <div className="task-tip">
       <p className="task-tip-head">
         <Badge type={thread.type} />
-        {typeOf(thread)} · {statusWords[thread.status]}
+        <span>
+          {typeOf(thread)} · {statusWords[thread.status]}
+          <Spent thread={thread} />
+        </span>
       </p>
       <p className="task-tip-text verbatim">{thread.task}</p>
+      <Owned helper={thread} />
     </div>
   );
   return (

@@ -31,6 +31,7 @@ export function Timeline({ thread }: { thread: Thread }) {
 
   const first = rows?.[0]?.index ?? 0;
   const ending = rows && openEnding(thread, rows);
+  const reports = latestReports(rows ?? []);
   const asking = [thread, ...helpers].filter((each) => each.requests.length > 0);
   return (
     <div className="timeline">
@@ -40,7 +41,7 @@ export function Timeline({ thread }: { thread: Thread }) {
           {rows?.length === 0 && !isActive(thread) && <Suggestions thread={thread.id} />}
           {first > 0 && <Earlier key={`before ${first}`} viewport={viewport} />}
           {rows?.map((row) => (
-            <RowView key={row.index} thread={thread.id} row={row} current={row === ending} />
+            <RowView key={row.index} thread={thread.id} row={row} current={row === ending || reports.has(row)} />
           ))}
           {rows && <LiveTail thread={thread} />}
           {rows && <Requests threads={asking} viewed={thread.id} />}
@@ -60,4 +61,9 @@ export function Timeline({ thread }: { thread: Thread }) {
 function openEnding(thread: Thread, rows: Row[]): Row | undefined {
   if (thread.status !== "stopped" && thread.status !== "failed") return undefined;
   return rows.findLast((row) => row.kind === "stopped" || row.kind === "failed");
+}
+
+function latestReports(rows: Row[]): Set<Row> {
+  const byHelper = new Map(rows.filter((row) => row.kind === "report").map((row) => [row.threads?.[0]?.id, row]));
+  return new Set(byHelper.values());
 }

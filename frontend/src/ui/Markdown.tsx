@@ -1,5 +1,5 @@
 import { type MouseEvent, memo, type ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
+import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { openLink } from "../store/actions";
 import { Scroller } from "./Scroller";
@@ -40,10 +40,23 @@ const components: Components = {
 // Engineers write "~5 mA to ~8 mA", which a single tilde would strike through.
 const gfm: [typeof remarkGfm, { singleTilde: boolean }] = [remarkGfm, { singleTilde: false }];
 
-export const Markdown = memo(function Markdown({ text, chips = false }: { text: string; chips?: boolean }) {
+/** A further remark plug-in, with the components for what it makes. */
+export interface Extension {
+  plugin: NonNullable<Options["remarkPlugins"]>[number];
+  components: Components;
+}
+
+interface Props {
+  text: string;
+  chips?: boolean;
+  extension?: Extension;
+}
+
+export const Markdown = memo(function Markdown({ text, chips = false, extension }: Props) {
+  const plugins = [gfm, ...(chips ? [severityChips] : []), ...(extension ? [extension.plugin] : [])];
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={chips ? [gfm, severityChips] : [gfm]} components={components}>
+      <ReactMarkdown remarkPlugins={plugins} components={{ ...components, ...extension?.components }}>
         {text}
       </ReactMarkdown>
     </div>

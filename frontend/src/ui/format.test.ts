@@ -5,6 +5,7 @@ const used = (costUsd: number | null, inputTokens = 10) => ({
   inputTokens,
   outputTokens: 0,
   costUsd,
+  millis: 0,
   context: 0,
   window: 0,
 });

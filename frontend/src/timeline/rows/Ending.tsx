@@ -1,12 +1,13 @@
 import { CircleAlert, CirclePause, Play, RotateCw } from "lucide-react";
 import { call } from "../../api/client";
-import { show } from "../../store/store";
+import { show, useStore } from "../../store/store";
 import { Failure } from "../../ui/Failure";
 import { sentence } from "../../ui/format";
 import { useAction } from "../../ui/useAction";
 import type { RowProps } from "./props";
 
 export function StoppedRow({ thread, row, current }: RowProps) {
+  const capped = useStore((state) => state.threads[thread]?.capped);
   const { run, busy, error } = useAction();
   return (
     <>
@@ -23,7 +24,7 @@ export function StoppedRow({ thread, row, current }: RowProps) {
             onClick={() => run(() => call("resume", { thread }))}
           >
             <Play />
-            Resume
+            {capped ? "Continue" : "Resume"}
           </button>
         )}
       </div>

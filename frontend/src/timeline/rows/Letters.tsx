@@ -1,15 +1,21 @@
 import { ClipboardList, MessageSquare, Send } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Row } from "../../api/types.gen";
-import { useStore } from "../../store/store";
+import { useStore, useThread } from "../../store/store";
 import { Badge } from "../../ui/Badge";
 import { Markdown } from "../../ui/Markdown";
+import { Owned } from "../Owned";
 import { SpecChip } from "../Spec";
 import { ThreadName } from "../ThreadName";
 import type { RowProps } from "./props";
 
-export function TaskRow({ row }: RowProps) {
-  return <Letter row={row} heading="Task from" icon={<ClipboardList />} />;
+export function TaskRow({ thread, row }: RowProps) {
+  const helper = useThread(thread);
+  return (
+    <Letter row={row} heading="Task from" icon={<ClipboardList />}>
+      <Owned helper={helper} />
+    </Letter>
+  );
 }
 
 export function MessageRow({ row }: RowProps) {
@@ -21,8 +27,15 @@ export function SentRow({ row }: RowProps) {
   return <Letter row={row} heading="Message to" icon={<Send />} />;
 }
 
+interface LetterProps {
+  row: Row;
+  heading: string;
+  icon: ReactNode;
+  children?: ReactNode;
+}
+
 /** A card for what one thread says to another. */
-function Letter({ row, heading, icon }: { row: Row; heading: string; icon: ReactNode }) {
+function Letter({ row, heading, icon, children }: LetterProps) {
   const other = row.threads?.[0];
   return (
     <div className="card">
@@ -33,6 +46,7 @@ function Letter({ row, heading, icon }: { row: Row; heading: string; icon: React
         </p>
       </div>
       <Markdown text={row.text} />
+      {children}
       {row.spec && (
         <p className="card-spec">
           Spec <SpecChip path={row.spec} />

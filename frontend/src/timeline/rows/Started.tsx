@@ -1,5 +1,6 @@
 import { Fragment } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { Spent } from "../../cost/Spent";
 import { useStore } from "../../store/store";
 import { isActive, typeOf } from "../../store/threads";
 import { Badge } from "../../ui/Badge";
@@ -44,7 +45,10 @@ export function StartedRow({ thread, row }: RowProps) {
                 {several && <span className="activity-name">{helper.name} </span>}
                 <Activity thread={helper} />
               </p>
-              <span className="line-aside clip">{typeOf(helper)}</span>
+              <span className="line-aside clip">
+                {typeOf(helper)}
+                <Spent thread={helper} />
+              </span>
             </li>
           ))}
         </ul>

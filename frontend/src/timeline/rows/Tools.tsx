@@ -1,12 +1,9 @@
 import { Ban, Check, CircleDashed, Hand, Wrench, X } from "lucide-react";
-import { type ReactNode, useCallback } from "react";
-import { call as request } from "../../api/client";
+import type { ReactNode } from "react";
 import type { Call, CallState } from "../../api/types.gen";
-import { Diff } from "../../ui/Diff";
-import { Failure } from "../../ui/Failure";
 import { Markdown } from "../../ui/Markdown";
 import { Scroller } from "../../ui/Scroller";
-import { useLoad } from "../../ui/useLoad";
+import { CallResult } from "../CallResult";
 import { Fold } from "../Fold";
 import type { RowProps } from "./props";
 
@@ -47,8 +44,6 @@ export function ToolsRow({ thread, row }: RowProps) {
 const shortSubject = 48;
 
 function CallDetail({ thread, call }: { thread: string; call: Call }) {
-  const { value, error } = useLoad(useCallback(() => request("detail", { thread, call: call.id }), [thread, call.id]));
-  const empty = value && !value.diff && !value.output && value.images.length === 0;
   const over = call.state !== "asking" && call.state !== "running";
   return (
     <div className="call-detail">
@@ -62,18 +57,7 @@ function CallDetail({ thread, call }: { thread: string; call: Call }) {
           <pre className="verbatim">{call.subject}</pre>
         </Scroller>
       )}
-      <Failure error={error} />
-      {!value && !error && <p className="muted">Loading…</p>}
-      {empty && <p className="muted">{over ? "No output." : "No output yet."}</p>}
-      {value?.diff && <Diff diff={value.diff} />}
-      {value?.output && (
-        <Scroller className="code-block bounded" label="Output">
-          <pre>{value.output}</pre>
-        </Scroller>
-      )}
-      {value?.images.map((image) => (
-        <img key={image} src={image} alt={call.subject} />
-      ))}
+      <CallResult thread={thread} call={call.id} subject={call.subject} over={over} />
     </div>
   );
 }

@@ -1,0 +1,73 @@
+import { MessageSquare } from "lucide-react";
+import { useCallback, useState } from "react";
+import { call } from "../api/client";
+import type { FileChange, Thread } from "../api/types.gen";
+import { Disclosure } from "../panel/pieces";
+import { isActive, statusWords, titleOf, typeOf } from "../store/threads";
+import { Badge } from "../ui/Badge";
+import { Diff } from "../ui/Diff";
+import { plural } from "../ui/format";
+import { FileLine, uncertainty } from "./FileLine";
+import { UndoButton, UndoResult, useUndo } from "./Undo";
+import { useRecord } from "./useRecord";
+
+/** A build can touch thousands of files, so they are listed a page at a time. */
+const pageFiles = 50;
+/** Up to this many files, the diffs are open from the start. */
+const fewFiles = 3;
+
+/** One thread's changes. */
+export function Author({ thread }: { thread: Thread }) {
+  const load = useCallback(() => call("changes", { thread: thread.id }), [thread.id]);
+  const { value, pending } = useRecord(thread, load);
+  const undo = useUndo(thread);
+  const [shown, setShown] = useState(pageFiles);
+  const files = thread.undone ? [] : (value?.files ?? []);
+  const facts = [
+    thread.type ? typeOf(thread) : "Main agent",
+    files.length > 0 && plural(files.length, "file"),
+    isActive(thread) && statusWords[thread.status],
+  ];
+  return (
+    <section className="author" aria-label={`Changes by ${titleOf(thread)}`}>
+      <div className="author-head">
+        <span className="line-icon muted">{thread.type ? <Badge type={thread.type} /> : <MessageSquare />}</span>
+        <h2 className="clip">{titleOf(thread)}</h2>
+        <span className="author-facts clip">{facts.filter(Boolean).join(" · ")}</span>
+        {(thread.undone || value?.undone || files.length > 0) && <UndoButton undo={undo} />}
+      </div>
+      <UndoResult undo={undo} />
+      {thread.undone ? (
+        <p className="note">Its changes are undone. Redo puts them back.</p>
+      ) : (
+        pending || (files.length === 0 && !value?.undone && <p className="note">Its files are as they were before.</p>)
+      )}
+      {files.slice(0, shown).map((file) => (
+        <Disclosure
+          key={file.path}
+          className="file"
+          summary={<FileLine file={file} />}
+          startOpen={files.length <= fewFiles && file.change !== "deleted"}
+        >
+          <FileDiff thread={thread} file={file} />
+        </Disclosure>
+      ))}
+      {files.length > shown && (
+        <button type="button" className="link" onClick={() => setShown(shown + pageFiles)}>
+          Show more ({plural(files.length - shown, "file")} left)
+        </button>
+      )}
+    </section>
+  );
+}
+
+function FileDiff({ thread, file }: { thread: Thread; file: FileChange }) {
+  const load = useCallback(() => call("diff", { thread: thread.id, path: file.path }), [thread.id, file.path]);
+  const { value, pending } = useRecord(thread, load);
+  return (
+    <>
+      {file.uncertain && <p className="note">{uncertainty}</p>}
+      {pending || (value?.text ? <Diff diff={value.text} /> : <p className="note">No lines differ.</p>)}
+    </>
+  );
+}

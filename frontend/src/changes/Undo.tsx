@@ -1,0 +1,80 @@
+import { Redo2, TriangleAlert, Undo2 } from "lucide-react";
+import { useState } from "react";
+import { call } from "../api/client";
+import type { Conflict, Thread } from "../api/types.gen";
+import { refresh } from "../store/feed";
+import { isActive, titleOf } from "../store/threads";
+import { Diff } from "../ui/Diff";
+import { Failure } from "../ui/Failure";
+import { plural, sentence } from "../ui/format";
+import { useAction } from "../ui/useAction";
+import "./changes.css";
+
+type Undo = ReturnType<typeof useUndo>;
+
+/** Takes a thread's changes back or, once they are undone, restores them. */
+export function useUndo(thread: Thread) {
+  const { run, busy, error } = useAction();
+  const [refused, setRefused] = useState<{ edits: number; conflicts: Conflict[] }>();
+  const dismiss = () => setRefused(undefined);
+  const start = () =>
+    run(async () => {
+      dismiss();
+      const { conflicts } = await call("undo", { thread: thread.id, redo: thread.undone ?? false });
+      setRefused({ edits: thread.edits, conflicts });
+      // The button stays busy until it has turned into its opposite.
+      await refresh();
+    });
+  // Conflicts are out of date once the thread's changes have moved on.
+  const conflicts = refused?.edits === thread.edits ? refused.conflicts : [];
+  return { thread, start, dismiss, busy, error, conflicts };
+}
+
+export function UndoButton({ undo: { thread, start, busy } }: { undo: Undo }) {
+  const verb = thread.undone ? "Redo" : "Undo";
+  return (
+    <button
+      type="button"
+      className="button compact"
+      aria-label={`${verb} the changes of ${titleOf(thread)}`}
+      aria-busy={busy}
+      disabled={isActive(thread)}
+      title={isActive(thread) ? "Possible once it has stopped working" : undefined}
+      onClick={start}
+    >
+      {thread.undone ? <Redo2 /> : <Undo2 />}
+      {verb}
+    </button>
+  );
+}
+
+/** Why the last undo or redo did not happen, if it did not. */
+export function UndoResult({ undo: { error, conflicts, dismiss } }: { undo: Undo }) {
+  if (!error && conflicts.length === 0) return null;
+  return (
+    <div className="undo-result">
+      <Failure error={error} />
+      {conflicts.length > 0 && (
+        <div className="conflicts">
+          <div className="conflicts-head">
+            <TriangleAlert className="amber" />
+            <p role="alert">
+              <b>Nothing was written:</b> {plural(conflicts.length, "conflict")}
+            </p>
+            <button type="button" className="button quiet compact" onClick={dismiss}>
+              Dismiss
+            </button>
+          </div>
+          {conflicts.map(({ path, reason, diff }) => (
+            <div key={path} className="conflict">
+              <p>
+                <code>{path}</code> <span className="muted">{sentence(reason)}</span>
+              </p>
+              {diff && <Diff diff={diff} />}
+            </div>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

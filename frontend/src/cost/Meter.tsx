@@ -1,0 +1,103 @@
+import { MessageSquare } from "lucide-react";
+import { Popover } from "radix-ui";
+import type { Thread } from "../api/types.gen";
+import { useHelpers } from "../store/store";
+import { Badge } from "../ui/Badge";
+import { tokens, totalCost } from "../ui/format";
+import { WorkingTime } from "./Spent";
+import "./cost.css";
+
+/** What a thread and its helpers have used. It opens into each one's share. */
+export function Meter({ thread }: { thread: Thread }) {
+  const all = [thread, ...useHelpers(thread.id)];
+  const cost = totalCost(all.map((each) => each.usage));
+  if (!cost) return null;
+  const used = all.reduce((sum, { usage }) => sum + usage.inputTokens + usage.outputTokens, 0);
+  const { context, window: limit } = thread.usage;
+  const percent = limit > 0 ? Math.min(100, Math.ceil((100 * context) / limit)) : null;
+  return (
+    <Popover.Root>
+      <Popover.Trigger className="meter">
+        <span className="unseen">Usage: </span>
+        <span>
+          {/* A sum of several times runs faster than a clock, so it stands only where it is explained. */}
+          {all.length === 1 ? <WorkingTime threads={all} /> : `${tokens(used)} tokens`} · {cost}
+        </span>
+        {percent !== null && (
+          <span className={percent >= 80 ? "meter-context amber" : "meter-context"}>
+            <svg viewBox="0 0 16 16" aria-hidden="true">
+              <circle cx="8" cy="8" r="6" />
+              <circle cx="8" cy="8" r="6" pathLength="100" strokeDasharray={`${percent} 100`} />
+            </svg>
+            <span>
+              {percent}%<span className="meter-words"> of context</span>
+            </span>
+          </span>
+        )}
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content className="menu usage" aria-label="Usage" align="end" sideOffset={6} collisionPadding={12}>
+          <Breakdown threads={all} />
+          <p>
+            Context: {tokens(context)} {limit > 0 ? `of ${tokens(limit)} tokens.` : "tokens; the limit is unknown."}
+          </p>
+          {all.length > 1 && <p>Time spent side by side counts once for each thread.</p>}
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+function Breakdown({ threads }: { threads: Thread[] }) {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {["Thread", "Tokens in", "Out", "Time", "Cost"].map((heading) => (
+            <th key={heading} scope="col">
+              {heading}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {threads.map((thread) => (
+          <tr key={thread.id}>
+            <th scope="row">
+              <span className="usage-name">
+                <span className="line-icon muted">
+                  {thread.type ? <Badge type={thread.type} status={thread.status} /> : <MessageSquare />}
+                </span>
+                {thread.parent ? thread.name : "Main agent"}
+              </span>
+            </th>
+            <Figures threads={[thread]} />
+          </tr>
+        ))}
+      </tbody>
+      {threads.length > 1 && (
+        <tfoot>
+          <tr>
+            <th scope="row">Total</th>
+            <Figures threads={threads} />
+          </tr>
+        </tfoot>
+      )}
+    </table>
+  );
+}
+
+function Figures({ threads }: { threads: Thread[] }) {
+  const usages = threads.map((thread) => thread.usage);
+  const sum = (field: "inputTokens" | "outputTokens") => tokens(usages.reduce((n, usage) => n + usage[field], 0));
+  return (
+    <>
+      <td>{sum("inputTokens")}</td>
+      <td>{sum("outputTokens")}</td>
+      <td>
+        <WorkingTime threads={threads} />
+      </td>
+      <td>{totalCost(usages).replace("Cost unknown", "unknown") || "–"}</td>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import type { Outcome, Thread } from "../api/types.gen";
+import { FileLine } from "../changes/FileLine";
+import { UndoButton, UndoResult, useUndo } from "../changes/Undo";
+import { usePanel } from "../panel/state";
+import { plural } from "../ui/format";
+
+const mostFiles = 6;
+
+/** The files that a helper changed, from Fanout's record and not from its own words. */
+export function ChangedFiles({ helper, outcome, latest }: { helper: Thread; outcome: Outcome; latest: boolean }) {
+  const undo = useUndo(helper);
+  const files = outcome.files?.slice(0, mostFiles) ?? [];
+  const count = outcome.fileCount ?? files.length;
+  if (count === 0) return null;
+  const undone = latest && helper.undone;
+  return (
+    <section className="changed" aria-label={`Files that ${helper.name} changed`} data-undone={undone || undefined}>
+      <div className="changed-head">
+        <p>
+          <b>Changed {plural(count, "file")}</b>
+          {undone && " · undone"}
+        </p>
+        {!helper.undone && (
+          <button
+            type="button"
+            className="button quiet compact"
+            onClick={() => usePanel.setState({ open: true, tab: "changes" })}
+          >
+            Show diffs
+          </button>
+        )}
+        {latest && <UndoButton undo={undo} />}
+      </div>
+      <ul className="plain-list">
+        {files.map((file) => (
+          <li key={file.path}>
+            <FileLine file={file} />
+          </li>
+        ))}
+        {count > files.length && <li className="muted">and {count - files.length} more</li>}
+      </ul>
+      <UndoResult undo={undo} />
+    </section>
+  );
+}

@@ -1,0 +1,71 @@
+import { Gauge, History, Play, RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { useShallow } from "zustand/react/shallow";
+import { call } from "../api/client";
+import type { Row, Thread } from "../api/types.gen";
+import { refresh } from "../store/feed";
+import { useStore } from "../store/store";
+import { Failure } from "../ui/Failure";
+import { sentence } from "../ui/format";
+import { Paths } from "../ui/Paths";
+import { useAction } from "../ui/useAction";
+
+interface Props {
+  row: Row;
+  /** The helper, if this is its latest report and it is at rest: only then can it be set going. */
+  resting: Thread | undefined;
+}
+
+/** What the reader must know of a report even while it is closed. */
+export function Remarks({ row, resting }: Props) {
+  const stale = useStore(useShallow((state) => state.timeline?.stale.find(({ index }) => index === row.index)?.files));
+  const { run, busy, error } = useAction();
+  const offer = (route: "resume" | "runAgain", content: ReactNode) =>
+    resting && (
+      <button
+        type="button"
+        className="button compact"
+        disabled={busy}
+        onClick={() => run(() => call(route, { thread: resting.id }).then(refresh))}
+      >
+        {content}
+      </button>
+    );
+  return (
+    <>
+      {row.outcome?.capped && resting?.capped && (
+        <div className="remark">
+          <Gauge className="amber" />
+          <p>{sentence(row.outcome.reason ?? "")} Its report is partial.</p>
+          {offer(
+            "resume",
+            <>
+              <Play />
+              Continue
+            </>,
+          )}
+        </div>
+      )}
+      {stale && (
+        <div className="remark">
+          <History className="amber" />
+          <p>
+            <b className="amber">Stale:</b> <Paths paths={stale} most={4} /> changed after this report
+          </p>
+          {offer(
+            "runAgain",
+            <>
+              <RotateCw />
+              Run again
+            </>,
+          )}
+        </div>
+      )}
+      {error && (
+        <div className="remark-failure">
+          <Failure error={error} />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import { useCallback } from "react";
+import { call as request } from "../api/client";
+import { Diff } from "../ui/Diff";
+import { Failure } from "../ui/Failure";
+import { Scroller } from "../ui/Scroller";
+import { useLoad } from "../ui/useLoad";
+
+interface Props {
+  thread: string;
+  call: string;
+  /** Describes the call's images. */
+  subject: string;
+  /** The call has ended. */
+  over: boolean;
+}
+
+/** All that one tool call gave back. */
+export function CallResult({ thread, call, subject, over }: Props) {
+  const { value, error } = useLoad(useCallback(() => request("detail", { thread, call }), [thread, call]));
+  const empty = value && !value.diff && !value.output && value.images.length === 0;
+  return (
+    <>
+      <Failure error={error} />
+      {!value && !error && <p className="muted">Loading…</p>}
+      {empty && <p className="muted">{over ? "No output." : "No output yet."}</p>}
+      {value?.diff && <Diff diff={value.diff} />}
+      {value?.output && (
+        <Scroller className="code-block bounded" label="Output">
+          <pre>{value.output}</pre>
+        </Scroller>
+      )}
+      {value?.images.map((image) => (
+        <img key={image} src={image} alt={subject} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import { Lock } from "lucide-react";
+import type { Thread } from "../api/types.gen";
+import { Paths } from "../ui/Paths";
+
+/** The files that no other agent may edit while this helper works. */
+export function Owned({ helper }: { helper: Thread | undefined }) {
+  if (!helper?.files?.length) return null;
+  return (
+    <p className="owned">
+      <Lock />
+      <span>
+        Owns <Paths paths={helper.files} /> while it works
+      </span>
+    </p>
+  );
+}
