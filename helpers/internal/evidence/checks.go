@@ -24,12 +24,19 @@ var (
 	// unreal marks a wish, an order, a condition or a denial.
 	unrealBefore = lazy(`\b(?:not|never|cannot|neither|nor|without|unable|should|must|will|would|could|can|may|might|if|whether|once|when|until|unless|before|needs?|ensure|make sure|please|recommend\w*|expect\w*|assum\w+|requires?|claims?|claimed|says|said|todo|to|(?:confirm|verify|check) that)\b|n['’]t\b`)
 	order        = lazy(`^[\s\d.)*+\[\]-]*(?:then |next,? |now )?(?:re-?run|run|confirm|verify|fix|get|keep)\b`)
-	unrealAfter  = lazy(`^[^,;、]*?(?:ていません|ていない|ておらず|でき(?:ません|なかっ|ず|ない)|未実|未確認|ください|必要|べき|すれば|したら|予定|はず|前に)|^` + filler + `(?:failed to (?:run|start|load)|fails to (?:run|start|load))`)
+	unrealAfter  = lazy(`^[^,;、]*?(?:ていません|ていない|ておらず|でき(?:ません|なかっ|ず|ない)|未実|未確認|ください|必要|べき|すれば|したら|予定|はず|前に|実行に失敗|しても|場合)|^` + filler +
+		`(?:fail(?:ed|s) to (?:run|start|load)|(?:pass(?:es)?|fails?) (?:is|would|will|can|before|only|if|when|unless)\b)`)
+	// In "a clean ERC does not prove it" and "a final DRC pass", the result is a noun.
+	nounAfter  = lazy(`^ (?:run |result )?(?:does|do|is|would|will|can|cannot|alone|before|only|says|proves)\b`)
+	nounBefore = lazy(`\b(?:an?|another|one|quick|final|full) $`)
+	exception  = lazy(`\b(?:except|apart from|other than|aside from)\b|以外`)
+	// A colon ends a clause, but not a label such as "To do:".
+	colonClause = lazy(`^(?:\S+ ){3}.*: `)
 
-	passedAfter = lazy(`^` + filler + `(?:pass(?:ed|es)?|clean|ok|succeeded|✅|✓|(?:ran|runs) clean(?:ly)?)(?:$|[^\w-])|^[^,;、]{0,30}?(?:合格|パス|通過|問題(?:なし|ありません|はありません))`)
+	passedAfter = lazy(`^` + filler + `(?:pass(?:ed|es)?|clean|ok|succeeded|✅|✓|(?:ran|runs) clean(?:ly)?)(?:$|[^\w-])|^[^,;、]{0,30}?(?:合格|パスし[まて]|パスした|通過|問題(?:なし|ありません|はありません))`)
 	failedAfter = lazy(`^` + filler + `(?:fail(?:ed|s|ing)?\b|❌|(?:did|does) ?n[o']t pass)|^[^,;、]{0,30}?(?:不合格|失敗)`)
 	ranAfter    = lazy(`^` + filler + `(?:ran|(?:was|were|been) (?:re-?)?run|completed|flag(?:ged|s)|found|reported|complain(?:s|ed))\b|^[^,;、]{0,20}?(?:実行|実施)(?:しました|した|済|し[、,])`)
-	countAfter  = lazy(`^` + filler + `(?:(?:pass\w*|fail\w*|ran|clean|warnings|and|it)\b[,]?` + filler + `)*` + quantity + ` ` + faults + `\b(.{0,12})`)
+	countAfter  = lazy(`^` + filler + `(?:(?:pass\w*|fail\w*|ran|clean|warnings|and|it|to be sure|to confirm)\b[,]?` + filler + `)*` + quantity + ` ` + faults + `\b(.{0,12})`)
 	countKanji  = lazy(`^[^。]{0,40}?(エラー|違反)(?:は|が|:|：)? ?(?:(\d+) ?件|なし|ありません)|^[^。]{0,40}?(\d+) ?件の(エラー|違反)`)
 
 	countBefore  = lazy(`(?:^|[\s*|])` + quantity + ` (?:` + faults + ` (?:in|from) (?:the )?)?$`)
@@ -108,7 +115,8 @@ func (r *report) quotedOrPlanned(s sentence, at int) bool {
 func readClaim(before, after string) (c claim, ok bool) {
 	lead := before
 	before = before[len(clauseEnd().FindString(before)):]
-	if unrealBefore().MatchString(before) || unrealAfter().MatchString(after) {
+	before = before[len(colonClause().FindString(before)):]
+	if unrealBefore().MatchString(before) || unrealAfter().MatchString(after) || nounBefore().MatchString(before) && strings.HasPrefix(after, " pass") {
 		return c, false
 	}
 	// "No DRC was run" denies it.
@@ -120,6 +128,7 @@ func readClaim(before, after string) (c claim, ok bool) {
 		c.status = "failed"
 	case passedAfter().MatchString(after):
 		c.status = "passed"
+	case nounAfter().MatchString(after):
 	case failedBefore().MatchString(before):
 		c.status = "failed"
 	case passedBefore().MatchString(before):
@@ -128,6 +137,9 @@ func readClaim(before, after string) (c claim, ok bool) {
 	ok = c.readCount(before, after) || c.status != "" || ranBefore().MatchString(before) || ranAfter().MatchString(after)
 	if !ok {
 		return c, false
+	}
+	if exception().MatchString(after) {
+		return claim{}, true
 	}
 	// A story of several runs is judged by its end, and one with no end only as having run.
 	turn := later().FindStringIndex(after)

@@ -9,7 +9,7 @@ const (
 		" DSBGA CSP WLCSP LFCSP LGA DIP PDIP SIP PLCC TO DO SC SMD EIA DPAK "
 	standards = " USB RS IEC ISO IEEE EN UL IPC JESD JEDEC MIL AEC CISPR FCC ANSI ASTM DIN JIS RFC CVE CWE UTF SHA MD AES RSA CRC ECC HMAC ED BASE IP IPV DDR LPDDR PCIE HDMI SMBUS FR AWG RJ CAT" +
 		" RGB ARGB YUV BT BLE WPA TLS HTTP RV ARM ARMV AARCH AMD WIN FAT INT UINT FLOAT CP GPT RAL NEMA SAE TIA TG ITU ASIL "
-	signals = " GPIO IO GP PIN PAD NET BIT REG ADDR IRQ EXTI CH AIN VDD VCC VSS VIN VOUT VBAT VBUS VREF VSYS GND PWR CLK SYSCLK UART USART LPUART SPI TIM PWM DMA COM PORT BANK"
+	signals = " GPIO IO GP PIN PAD NET BIT REG ADDR IRQ EXTI CH AIN VDD VCC VSS VIN VOUT VBAT VBUS VREF VSYS GND PWR CLK SYSCLK UART USART LPUART SPI TIM PWM DMA COM PORT BANK "
 	papers  = " AN RM UM PM TN ES APP REV VER REQ ADR ISSUE BUG TASK TODO TEST STEP PR ID FF FY ERR "
 	// families have part numbers with only two digits, like most pins and nets.
 	families = " BAT BAV BAS BAW BSS BCP BCX SS SHT AHT DHT HTU ESP NRF TMP LM OP REF SMAJ SMBJ ATTINY ATMEGA SAMD ICE STM PIC "
@@ -19,7 +19,7 @@ var (
 	mixedCase = lazy(`^(?:nRF|nPM|ATmega|ATtiny|ATxmega|dsPIC|iCE|Si)\d`)
 	// A number that starts with digits has letters and then more digits: 1N4148, 74HC595.
 	digitsFirst = lazy(`^\d+(?:[A-Z]{2,}\d\d|[A-Z]{2,}\d[A-Z]\d\d|N\d{3}|[A-Z]\d{4}[A-Z])`)
-	otherDigits = lazy(`^\d+(?:BASE|MHZ|KHZ|AWG|VDC|VAC|MM|X\d)|^\d{8}T\d`)
+	otherDigits = lazy(`^\d+(?:BASE|MHZ|KHZ|AWG|VDC|VAC|MM|X\d)|^\d{8}T\d|^0X[0-9A-F]+$`)
 	hexLike     = lazy(`^[0-9A-F-]{6,}H?$`)
 	hexLikePart = lazy(`^(?:AD[AC]?|DAC|BC|CC|CD|FDC|BA|BD)\d{3,5}[A-F]{0,3}(?:-|$)`)
 	// Ranges of designators, pins of them, and ports: R101-R105, U12.14, PA10-PA15.
@@ -46,12 +46,13 @@ func isPart(name string, lcsc bool) bool {
 		return digitsFirst().MatchString(first) && !otherDigits().MatchString(first)
 	case stem == "CP" && run == 4 && first[2] == '2', stem == "USB" && run == 4, stem == "SHT", stem == "IP" && run == 4:
 		return true
-	case listed(packages, stem) && (run <= 3 || stem != "SC") || listed(standards, stem) || listed(signals+" ", stem) || listed(papers, stem):
+	case listed(packages, stem) && (run <= 3 || stem != "SC") || listed(standards, stem) || listed(signals, stem) || listed(papers, stem):
 		return false
 	case run == 0:
 		// DEMO-LDO200 is a part, and REQ-102, NON-RS485 and PRE-2020 are not.
-		second, _, _ := strings.Cut(rest, "-")
-		return len(stem) >= 2 && stem == first && second != "" && !listed(" NON PRE ", stem) && digits(second) >= 3 && isPart(second, false)
+		second, third, _ := strings.Cut(rest, "-")
+		return len(stem) >= 2 && stem == first && !listed(" NON PRE ", stem) && digits(second) >= 3 &&
+			(isPart(second, false) || len(stem) >= 3 && letter(second[0]) && digit(second[1]) && digits(third) > 0 && digits(third) < len(third) && digit(third[0]))
 	case listed(designators, stem) && (bare || run < 4 && digits(first) < 4 || place().MatchString(upper)):
 		return false
 	case place().MatchString(upper) && run < 3 && !listed(families, stem), len(stem) <= 3 && len(first) <= 6 && (stem[0] == 'P' || stem[0] == 'V') && strings.Contains(first[len(stem):], "V"):

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"fanout/helpers/internal/thread"
@@ -18,7 +17,7 @@ const keySize = 8
 var (
 	attribution = lazy(`data ?sheet|\b(?:says?|said|states?|stated|reads|warns?|quot\w+|according to|specifies|recommends)\b|データシート|記載|書かれ|書いて|とあ[りる]|によると`)
 	// Words that the helper proposes, searched for or only names are not quoted from anywhere.
-	notQuotedAfter = lazy(`(?:\b(?:to|with|as|for|like|add|use|write|try|put|click|press|choose|select|open|tick|enable|disable|under|called|named|labell?ed|titled|suggest|propose|asked|e\.g\.|(?:should|could|would|must|to|will) (?:say|read|state|be|print)|(?:not|n't|never|nowhere) \w+|no|→|->))[ :,*]*$|[→>] ?$`)
+	notQuotedAfter = lazy(`(?:\b(?:to|with|as|for|like|add|use|write|try|put|click|press|choose|select|open|tick|enable|disable|under|called|named|labell?ed|titled|suggest|propose|(?:user|you|reporter|agent) (?:says?|said)|asked|e\.g\.|(?:should|could|would|must|to|will) (?:say|read|state|be|print)|(?:not|n't|never|nowhere) \w+|no|→|->))[ :,*]*$|[→>] ?$`)
 	notQuotedUntil = lazy(`^\W?(?: (?:button|menu|tab|dialog|option|checkbox|setting|command|instead|(?:is|was|does|did) not|appears nowhere)\b|ボタン|メニュー|タブ|を(?:クリック|選|押|追加|検索)|に(?:変更|修正|直|置)|で検索|と(?:いう|の)?(?:記載|記述)[はが](?:な|あり?ません))`)
 	article        = lazy(`\b(?:an?|the|this|that|its|their|so-called) $`)
 	omission       = lazy(`\.\.\.|…|\. \. \.|\[[^\]]*\]`)
@@ -27,9 +26,9 @@ var (
 type quotation struct {
 	needle
 	span
-	// pieces are the folded parts between ellipses. The sieve knows the one at longest.
-	pieces  [][]byte
-	longest int
+	// pieces are the folded parts between ellipses. The sieve knows the bytes at key in the one at longest.
+	pieces       [][]byte
+	longest, key int
 }
 
 func quotes(r *report, task string, seen []thread.Observation) (all []finding) {
@@ -92,7 +91,7 @@ func (r *report) attributed(outer, inner span) bool {
 			wide++
 		}
 	}
-	if words += wide / 3; words < 3 {
+	if words += wide / 3; words < 3 || strings.HasSuffix(text, "?") {
 		return false
 	}
 	sentenceAt := func(at int) sentence {
@@ -142,6 +141,21 @@ func (q *quotation) at(text []byte, at int) bool {
 	return before.in(text[max(0, at-reach):at]) && after.in(text[end:min(len(text), end+reach)])
 }
 
+// rarest picks the part of a text that is least likely to be in other text too.
+func rarest(text []byte) (at int) {
+	best := -1
+	for i := 0; i+keySize <= len(text); i++ {
+		score := 0
+		for _, b := range text[i : i+keySize] {
+			score += int(byte(strings.IndexByte("etaoinsrhldcumfpgwybvkxjqz", b)))
+		}
+		if score > best {
+			at, best = i, score
+		}
+	}
+	return at
+}
+
 func seekQuotations(all []*quotation, seen []thread.Observation) {
 	if len(all) == 0 {
 		return
@@ -149,7 +163,8 @@ func seekQuotations(all []*quotation, seen []thread.Observation) {
 	var maybe sieve
 	byKey := map[uint64][]*quotation{}
 	for _, q := range all {
-		key := binary.LittleEndian.Uint64(q.pieces[q.longest])
+		q.key = rarest(q.pieces[q.longest])
+		key := binary.LittleEndian.Uint64(q.pieces[q.longest][q.key:])
 		maybe[slot(key)], byKey[key] = true, append(byKey[key], q)
 	}
 	var text, args []byte
@@ -158,8 +173,8 @@ func seekQuotations(all []*quotation, seen []thread.Observation) {
 		for at := 0; at+keySize <= len(text); at++ {
 			if key := binary.LittleEndian.Uint64(text[at:]); maybe[slot(key)] {
 				for _, q := range byKey[key] {
-					if q.by == nil && q.at(text, at) {
-						hit(q, at)
+					if q.by == nil && at >= q.key && q.at(text, at-q.key) {
+						hit(q, at-q.key)
 					}
 				}
 			}
@@ -182,65 +197,4 @@ func seekQuotations(all []*quotation, seen []thread.Observation) {
 			}
 		})
 	}
-}
-
-// fold reduces a text to its letters and numbers, in one spelling, reusing a
-// buffer. It stops at the character that brings it to limit, and says where that is.
-func fold(buffer []byte, text string, limit int) (folded []byte, stop int) {
-	out := slices.Grow(buffer[:0], len(text))
-	for i := 0; i < len(text); {
-		b, size := text[i], 1
-		switch {
-		case letter(b):
-			out = append(out, b|0x20)
-		case b == ' ':
-		case digit(b):
-			if !digit(byteAt(text, i-1)) {
-				// read_file's line numbers interrupt a quotation that spans lines.
-				if i == 0 || text[i-1] == '\n' {
-					if _, digits := number(text[i:]); byteAt(text, i+digits) == '\t' {
-						i += digits
-						continue
-					}
-				}
-				if len(out) > 0 && digit(out[len(out)-1]) && byteAt(text, i-1) != ',' {
-					out = append(out, ' ')
-				}
-			}
-			out = append(out, b)
-		case b == '.':
-			if digit(byteAt(text, i+1)) && digit(byteAt(text, i-1)) {
-				out = append(out, b)
-			}
-		case b == '-':
-			if digit(byteAt(text, i+1)) && !alnum(byteAt(text, i-1)) {
-				out = append(out, b)
-			}
-		case b >= utf8.RuneSelf:
-			var c rune
-			switch c, size = utf8.DecodeRuneInString(text[i:]); {
-			case c == 'µ' || c == 'μ':
-				out = append(out, 'u')
-			case c == '\u03a9' || c == '\u2126':
-				out = append(out, "ohm"...)
-			case c == 'ﬁ':
-				out = append(out, "fi"...)
-			case c == 'ﬂ':
-				out = append(out, "fl"...)
-			case (c == '−' || c == '–') && digit(byteAt(text, i+size)) && !alnum(byteAt(text, i-1)):
-				out = append(out, '-')
-			case c > 0xFF00 && c < 0xFF5F && alnum(byte(c-0xFEE0)):
-				out = append(out, byte(c-0xFEE0)|0x20)
-			case c >= 0x3041 && c <= 0x9FFF:
-				out = append(out, text[i:i+size]...)
-			case unicode.IsLetter(c):
-				out = utf8.AppendRune(out, unicode.ToLower(c))
-			}
-		}
-		if len(out) >= limit {
-			return out, i
-		}
-		i += size
-	}
-	return out, len(text)
 }

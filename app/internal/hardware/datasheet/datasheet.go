@@ -92,6 +92,12 @@ func (r *Reader) read(ctx context.Context, from source, args readArgs) (tool.Res
 	default:
 		result = doc.overview()
 	}
+	for i := range result.Evidence {
+		result.Evidence[i].Source = from.intent.Subject
+	}
+	if pdf.downloaded.IsZero() {
+		result.Evidence = append(result.Evidence, tool.Evidence{Source: from.intent.Subject, Hash: tool.Hash(pdf.data)})
+	}
 	result.Text = "Source: " + from.intent.Subject + pdf.remarks() + "\n" + result.Text
 	return result, nil
 }

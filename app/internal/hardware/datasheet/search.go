@@ -34,12 +34,14 @@ func (d document) search(phrase string) tool.Result {
 	}
 	pages = slices.Compact(pages)
 	var text strings.Builder
+	var shown []tool.Evidence
 	if len(matches) == 0 {
 		fmt.Fprintf(&text, "%q is not in the text of its %s. Try fewer or other words.\n", phrase, count(len(d.Pages), "page"))
 	} else {
 		fmt.Fprintf(&text, "%q is on %d of %s: %s.\n\n", phrase, len(pages), count(len(d.Pages), "page"), list(pages))
 		for _, m := range matches[:min(len(matches), maxLines)] {
 			fmt.Fprintf(&text, "page %d: %s\n", m.page, clip(m.line, maxLine))
+			shown = append(shown, tool.Evidence{Page: m.page})
 		}
 		if left := len(matches) - maxLines; left > 0 {
 			fmt.Fprintf(&text, "[%s left out; search for more words.]\n", count(left, "line"))
@@ -49,7 +51,7 @@ func (d document) search(phrase string) tool.Result {
 	if len(blank) > 0 {
 		fmt.Fprintf(&text, "[Pages with no text, which were not searched: %s.]", list(blank))
 	}
-	return tool.Result{Text: strings.TrimSpace(text.String()), Note: count(len(matches), "line")}
+	return tool.Result{Text: strings.TrimSpace(text.String()), Note: count(len(matches), "line"), Evidence: slices.Compact(shown)}
 }
 
 // find looks across line ends, since cells wrap and a subscript often gets a line of its own.

@@ -39,15 +39,17 @@ func (d document) overview() tool.Result {
 			fmt.Fprintf(&text, "[%s left out; use search.]\n", count(left, "heading"))
 		}
 	}
+	var shown []tool.Evidence
 	switch {
 	case len(d.blank()) == len(d.Pages):
 		text.WriteString("\n" + scanned)
 	case d.Pages[0] == "":
 		text.WriteString("\nPage 1 has no text. Use page to see it as an image.")
 	default:
+		shown = []tool.Evidence{{Page: 1}}
 		fmt.Fprintf(&text, "\nPage 1:\n%s\n\n[%s Use page to see one whole, and as an image.]", clip(d.Pages[0], maxFirstPage), columnWarning)
 	}
-	return tool.Result{Text: text.String(), Note: pages}
+	return tool.Result{Text: text.String(), Note: pages, Evidence: shown}
 }
 
 // headings drops the deepest levels of an outline until it is short enough.
@@ -64,7 +66,10 @@ func (d document) page(number int) tool.Result {
 	if words := d.Pages[number-1]; words != "" {
 		text = columnWarning + " Take figures and units from the image.\n\n" + clip(words, maxPageText)
 	}
-	return tool.Result{Text: fmt.Sprintf("Page %d of %d. %s", number, len(d.Pages), text), Note: fmt.Sprintf("page %d", number)}
+	return tool.Result{
+		Text: fmt.Sprintf("Page %d of %d. %s", number, len(d.Pages), text), Note: fmt.Sprintf("page %d", number),
+		Evidence: []tool.Evidence{{Page: number}},
+	}
 }
 
 // blank lists the pages that have no text.
