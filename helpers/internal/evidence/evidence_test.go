@@ -56,6 +56,7 @@ func TestAttributedQuotationsMustBeInAResult(t *testing.T) {
 		`The datasheet says it "has reverse current protection".`:              "?has reverse current protection",
 		`The design states "holds the rail at all loads".`:                     "?holds the rail at all loads",
 		`データシートには「入力電圧は最大で6Vまで」とあり、「逆接続にも耐えられる」とある。`:                           "+入力電圧は最大で6Vまで | ?逆接続にも耐えられる",
+		`It says "see line 12 of main.c".`:                                     "+line 12 of main.c",
 		`You said "the board survives a reversed cell".`:                       "",
 		`Click "Update PCB from Schematic", as the datasheet says.`:            "",
 		`The "low power mode" at main.c:3 should print "no sensor was found".`: "+main.c:3",

@@ -94,6 +94,10 @@ func (r *report) attributed(outer, inner span) bool {
 	if words += wide / 3; words < 3 || strings.HasSuffix(text, "?") {
 		return false
 	}
+	// A citation in quotation marks is checked as what it is.
+	if i, _ := slices.BinarySearch(r.cites, inner.from); i < len(r.cites) && r.cites[i] < inner.to {
+		return false
+	}
 	sentenceAt := func(at int) sentence {
 		i, _ := slices.BinarySearchFunc(r.sentences, at+1, func(s sentence, at int) int { return s.to - at })
 		return r.sentences[min(i, len(r.sentences)-1)]
