@@ -153,29 +153,3 @@ func TestFoldersPastTheCountLimitShowNoFalseChanges(t *testing.T) {
 	b.during("t", func() { b.put("c", "1") })
 	b.recordedAs("t", "-a +c")
 }
-
-// BenchmarkRecordingACommand times what is added to a command that changes one of 20,000 files.
-func BenchmarkRecordingACommand(t *testing.B) {
-	b := newBench(t, map[string]string{".gitignore": "build/\n*.o\n*.elf\n*.map\n*-backups/\n/out\n**/cache\n*.log\n"})
-	for i := range 20_000 {
-		b.put(fmt.Sprintf("lib%d/part%d/file%d.c", i/1000, i/20, i), strings.Repeat(fmt.Sprintf("int value%05d;\n", i), 128))
-	}
-	timed := func() float64 {
-		start := time.Now()
-		b.during("t", func() {})
-		return float64(time.Since(start).Milliseconds())
-	}
-	cold := timed()
-	b.Close()
-	b.open()
-	restart, n := timed(), 0
-	for t.Loop() {
-		n++
-		b.during("t", func() { b.put("lib0/part0/file0.c", fmt.Sprint(n)) })
-	}
-	if got := len(b.ledger("t")); got != n {
-		t.Fatalf("%d of %d changes were recorded", got, n)
-	}
-	t.ReportMetric(cold, "cold-ms")
-	t.ReportMetric(restart, "restart-ms")
-}

@@ -63,11 +63,11 @@ func (t *Tracker) scan(ctx context.Context) {
 	}
 	s.read(ctx, stale)
 	if s.blaming {
-		t.attribute(t.withoutWritten(compare(nil, "", t.tree, tree), tree))
+		t.attribute(t.withoutWritten(compare(t.tree, tree), tree))
 	}
 	clear(t.written)
+	t.store.sweep(t.tree, tree)
 	t.tree = tree
-	t.store.sweep(tree)
 	t.store.finish(t.limits.kept)
 	if t.unsaved >= saveAfter {
 		t.saveTree()

@@ -26,6 +26,9 @@ type store struct {
 	mu           sync.Mutex
 	baseline     map[string]int64
 	baselineSize int64
+	// uses counts the nodes that hold each content. The next sweep looks at the suspects.
+	uses     map[string]int
+	suspects []string
 
 	// fresh lists what the present operation has added to kept.
 	fresh []string
@@ -51,10 +54,11 @@ func listing(dir string) (infos []fs.FileInfo) {
 }
 
 func (s *store) listBaseline() {
-	s.baseline = map[string]int64{}
+	s.baseline, s.uses = map[string]int64{}, map[string]int{}
 	for _, info := range listing(s.inBaseline("")) {
 		s.baseline[info.Name()] = info.Size()
 		s.baselineSize += info.Size()
+		s.suspects = append(s.suspects, info.Name())
 	}
 }
 
@@ -78,25 +82,32 @@ func (s *store) hold(hash string, content []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.baselineSize += size - s.baseline[hash]
-	s.baseline[hash] = size
+	s.baseline[hash], s.suspects = size, append(s.suspects, hash)
 	return nil
 }
 
 // sweep drops from the baseline what the project no longer has.
-func (s *store) sweep(tree *node) {
-	wanted := make(map[string]struct{}, len(s.baseline))
-	tree.each(func(n *node) {
-		if n.Held {
-			wanted[n.Hash] = struct{}{}
-		}
-	})
-	for hash, size := range s.baseline {
-		if _, ok := wanted[hash]; !ok {
-			_ = os.Remove(s.inBaseline(hash))
-			delete(s.baseline, hash)
-			s.baselineSize -= size
+func (s *store) sweep(old, now *node) {
+	recount := func(n *node, by int) {
+		if n != nil && n.Held {
+			s.uses[n.Hash] += by
+			s.suspects = append(s.suspects, n.Hash)
 		}
 	}
+	pair("", old, now, func(_ string, old, now *node) bool {
+		recount(old, -1)
+		recount(now, 1)
+		return true
+	})
+	for _, hash := range s.suspects {
+		if s.uses[hash] == 0 {
+			_ = os.Remove(s.inBaseline(hash))
+			s.baselineSize -= s.baseline[hash]
+			delete(s.baseline, hash)
+			delete(s.uses, hash)
+		}
+	}
+	s.suspects = nil
 }
 
 // keep stores a content durably.

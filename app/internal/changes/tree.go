@@ -102,13 +102,23 @@ func (n *node) each(visit func(*node)) {
 	}
 }
 
-// compare appends the changes from old to now, either of which is nil if it is absent.
-func compare(found []tool.Change, name string, old, now *node) []tool.Change {
-	if old != nil && !old.Known || now != nil && !now.Known {
-		return found
-	}
-	if old.state() != now.state() {
-		found = append(found, change(name, old.state(), now.state()))
+// compare lists the changes from one tree to another.
+func compare(old, now *node) (found []tool.Change) {
+	pair("", old, now, func(name string, old, now *node) bool {
+		known := (old == nil || old.Known) && (now == nil || now.Known)
+		if known && old.state() != now.state() {
+			found = append(found, change(name, old.state(), now.state()))
+		}
+		return known
+	})
+	return found
+}
+
+// pair visits the nodes that two trees do not share, with nil for one that is
+// absent. It goes below those for which visit reports true.
+func pair(name string, old, now *node, visit func(name string, old, now *node) bool) {
+	if !visit(name, old, now) {
+		return
 	}
 	var was, is []*node
 	if old != nil {
@@ -120,17 +130,18 @@ func compare(found []tool.Change, name string, old, now *node) []tool.Change {
 	for len(was) > 0 || len(is) > 0 {
 		switch {
 		case len(is) == 0 || len(was) > 0 && was[0].Name < is[0].Name:
-			found, was = compare(found, path.Join(name, was[0].Name), was[0], nil), was[1:]
+			pair(path.Join(name, was[0].Name), was[0], nil, visit)
+			was = was[1:]
 		case len(was) == 0 || is[0].Name < was[0].Name:
-			found, is = compare(found, path.Join(name, is[0].Name), nil, is[0]), is[1:]
+			pair(path.Join(name, is[0].Name), nil, is[0], visit)
+			is = is[1:]
 		default:
 			if was[0] != is[0] {
-				found = compare(found, path.Join(name, is[0].Name), was[0], is[0])
+				pair(path.Join(name, is[0].Name), was[0], is[0], visit)
 			}
 			was, is = was[1:], is[1:]
 		}
 	}
-	return found
 }
 
 func (t *Tracker) treeFile() string { return filepath.Join(t.store.dir, "index") }
@@ -143,7 +154,11 @@ func (t *Tracker) loadTree() *node {
 	if err != nil || gob.NewDecoder(bytes.NewReader(raw)).Decode(tree) != nil {
 		return &node{}
 	}
-	tree.each(func(n *node) { n.Held = n.Held && t.store.holds(n.Hash, n.Stamp.Size) })
+	tree.each(func(n *node) {
+		if n.Held = n.Held && t.store.holds(n.Hash, n.Stamp.Size); n.Held {
+			t.store.uses[n.Hash]++
+		}
+	})
 	return tree
 }
 
