@@ -72,8 +72,8 @@ func TestPartNumbersMustComeFromAResult(t *testing.T) {
 		"STM32G474RET6TR, AP2112K-1.8TRG1, DEMO-LDO200, LCSC C5111":                    "?STM32G474RET6TR | ?AP2112K-1.8TRG1 | ?DEMO-LDO200 | ?C5111",
 		"TPS7A0233PDBVR, MIC5219 and XC6206P332MR replace the AMS1117-3.3.":            "?TPS7A0233PDBVR | ?MIC5219 | ?XC6206P332MR",
 		"1N4148W 74HC595 nRF52840 ESP32-S3-WROOM-1 USBLC6-2SC6 BAT54S AD8232 CP2102N":  "?1N4148W | ?74HC595 | ?nRF52840 | ?ESP32-S3-WROOM-1 | ?USBLC6-2SC6 | ?BAT54S | ?AD8232 | ?CP2102N",
-		"C1 is a DEMO-C0603-10U.": "?DEMO-C0603-10U",
-		"代替品はAP2112Kです。":          "+AP2112K",
+		"C1 is a DEMO-C0603-10U, U3 a DEMO-TH20 on MCU-PA10 or BOOT-IO12.":             "?DEMO-C0603-10U | ?DEMO-TH20",
+		"代替品はAP2112Kです。":                                                               "+AP2112K",
 	})
 }
 

@@ -49,10 +49,7 @@ func isPart(name string, lcsc bool) bool {
 	case listed(packages, stem) && (run <= 3 || stem != "SC") || listed(standards, stem) || listed(signals, stem) || listed(papers, stem):
 		return false
 	case run == 0:
-		// DEMO-LDO200 is a part, and REQ-102, NON-RS485 and PRE-2020 are not.
-		second, third, _ := strings.Cut(rest, "-")
-		return len(stem) >= 2 && stem == first && !listed(" NON PRE ", stem) && digits(second) >= 3 &&
-			(isPart(second, false) || len(stem) >= 3 && letter(second[0]) && digit(second[1]) && digits(third) > 0 && digits(third) < len(third) && digit(third[0]))
+		return len(stem) >= 2 && stem == first && !listed(" NON PRE ", stem) && afterBrand(rest)
 	case listed(designators, stem) && (bare || run < 4 && digits(first) < 4 || place().MatchString(upper)):
 		return false
 	case place().MatchString(upper) && run < 3 && !listed(families, stem), len(stem) <= 3 && len(first) <= 6 && (stem[0] == 'P' || stem[0] == 'V') && strings.Contains(first[len(stem):], "V"):
@@ -75,4 +72,20 @@ func digits(text string) (count int) {
 // digitsLast reports whether a suffix is a code such as the 2SC6 of USBLC6-2SC6, and not a range's end.
 func digitsLast(suffix string) bool {
 	return len(suffix) >= 4 && digit(suffix[0]) && digits(suffix) < len(suffix) && suffix[1] != 'V'
+}
+
+var (
+	shortModel = lazy(`^[A-Z]{2,3}\d\d$`)
+	sizedValue = lazy(`^[A-Z]\d{4}-\d+[A-Z]`)
+)
+
+// afterBrand judges what follows a word and a hyphen. DEMO-LDO200, HC-SR04 and
+// DEMO-C0603-10U are parts; REQ-102 and MCU-PA10 are not.
+func afterBrand(rest string) bool {
+	model, _, _ := strings.Cut(rest, "-")
+	if shortModel().MatchString(model) && !place().MatchString(model) {
+		// The brand makes up for the third digit that a name needs alone.
+		model += "0"
+	}
+	return isPart(model, false) || sizedValue().MatchString(rest)
 }
