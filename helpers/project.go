@@ -72,6 +72,9 @@ func Open(options Options) (*Project, error) {
 	return p, nil
 }
 
+// Interrupt is the first half of Close: it ends all work, but tools can still record what they changed.
+func (p *Project) Interrupt() error { return p.engine.Interrupt() }
+
 // Close interrupts all work and releases the log.
 func (p *Project) Close() error {
 	p.contents.close()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"fanout/app/internal/hardware"
+	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/parts"
 	"fanout/helpers"
@@ -15,7 +16,7 @@ import (
 var (
 	Inventory = route[Empty, hardware.Inventory]("inventory")
 	BOM       = route[BOMRequest, BOMResponse]("bom")
-	ExportBOM = route[ExportRequest, Path]("exportBom")
+	ExportBOM = route[ExportRequest, ExportResponse]("exportBom")
 	Check     = route[Path, Checks]("check")
 	Pictures  = route[PicturesRequest, PicturesResponse]("pictures")
 )
@@ -46,6 +47,12 @@ type ExportRequest struct {
 	// Format is csv or xlsx. Layout is empty, for the order's columns, or jlcpcb.
 	Format string `json:"format"`
 	Layout string `json:"layout"`
+}
+
+// ExportResponse names the file that was written, and says what it lacks.
+type ExportResponse struct {
+	Path  string   `json:"path"`
+	Notes []string `json:"notes"`
 }
 
 // Checks are the results for the boards at a path.
@@ -100,13 +107,13 @@ func (s *Server) routeHardware() {
 		return bench.Inventory()
 	})
 	onBench(s, BOM, readBOM)
-	onBench(s, ExportBOM, func(ctx context.Context, bench *hardware.Workbench, in ExportRequest) (Path, error) {
+	onBench(s, ExportBOM, func(ctx context.Context, bench *hardware.Workbench, in ExportRequest) (ExportResponse, error) {
 		read, err := readBOM(ctx, bench, BOMRequest{Path: in.Path, Terms: in.Terms})
 		if err != nil {
-			return Path{}, err
+			return ExportResponse{}, err
 		}
 		path, err := bench.ExportBeside(read.BOM, &read.Quote, in.Format, in.Layout)
-		return Path{path}, err
+		return ExportResponse{path, append([]string{}, bom.ExportNotes(read.BOM.BOM, in.Layout)...)}, err
 	})
 	onBench(s, Check, func(ctx context.Context, bench *hardware.Workbench, in Path) (Checks, error) {
 		checks, err := bench.Check(ctx, in.Path)

@@ -194,8 +194,13 @@ func (s *Server) own(open *session) (err error) {
 		release()
 		return err
 	}
-	open.cleanUps = append(open.cleanUps, func() error { release(); return nil }, open.project.Close,
-		func() error { open.changes.Close(); return nil })
+	open.cleanUps = append(open.cleanUps, func() error {
+		// Close reports the same failure.
+		_ = open.project.Interrupt()
+		release()
+		open.changes.Close()
+		return open.project.Close()
+	})
 	if s.options.Transient {
 		return nil
 	}

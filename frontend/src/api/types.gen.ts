@@ -8,7 +8,7 @@ export interface Routes {
   limits: { in: Limits; out: Empty };
   inventory: { in: Empty; out: Inventory };
   bom: { in: BOMRequest; out: BOMResponse };
-  exportBom: { in: ExportRequest; out: Path };
+  exportBom: { in: ExportRequest; out: ExportResponse };
   check: { in: Path; out: Checks };
   pictures: { in: PicturesRequest; out: PicturesResponse };
   wait: { in: Tick; out: Tick };
@@ -211,6 +211,11 @@ export interface ExportRequest {
   terms: Terms;
   format: string;
   layout: string;
+}
+
+export interface ExportResponse {
+  path: string;
+  notes: string[];
 }
 
 export interface FileChange {

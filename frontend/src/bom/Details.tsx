@@ -11,7 +11,7 @@ export function Details({ item: { line, quote, marks, boughtWith }, span }: { it
   const facts = Object.entries({
     Designators: line.refs.join(", "),
     "Not fitted": line.notFitted.join(", "),
-    "Per board": whole(line.placed),
+    "Per board": line.listed === 0 ? "unknown" : whole(line.placed),
     Value: line.value,
     MPN: line.mpn,
     Manufacturer: line.manufacturer,

@@ -2,7 +2,7 @@ import { Check, ChevronDown, Download, X } from "lucide-react";
 import { DropdownMenu as Menu } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { call } from "../api/client";
-import type { Terms } from "../api/types.gen";
+import type { ExportResponse, Terms } from "../api/types.gen";
 import { IconButton } from "../panel/pieces";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
@@ -23,11 +23,11 @@ interface Props {
 
 export function ExportBar({ path, terms, disabled, children }: Props) {
   const { run, busy, error } = useAction();
-  const [written, setWritten] = useState("");
+  const [written, setWritten] = useState<ExportResponse>();
   const write = (format: string, layout: string) =>
     run(async () => {
-      setWritten("");
-      setWritten((await call("exportBom", { path, terms, format, layout })).path);
+      setWritten(undefined);
+      setWritten(await call("exportBom", { path, terms, format, layout }));
     });
   return (
     <>
@@ -62,9 +62,10 @@ export function ExportBar({ path, terms, disabled, children }: Props) {
         <div className="exported">
           <Check className="green" />
           <p role="status">
-            Saved <code>{written}</code>
+            Saved <code>{written.path}</code>
+            {written.notes.length > 0 && <span className="amber"> {written.notes.join(" ")}</span>}
           </p>
-          <IconButton label="Dismiss" onClick={() => setWritten("")}>
+          <IconButton label="Dismiss" onClick={() => setWritten(undefined)}>
             <X />
           </IconButton>
         </div>

@@ -49,7 +49,7 @@ export function LineRow({ item, priced, cells, onToggle, children }: Props) {
                 <span className="clip">
                   {[line.refs.join(", "), name && line.value !== name && line.value].filter(Boolean).join(" · ")}
                 </span>
-                {priced && !item.dnp && <span>&nbsp;· need {whole(item.quote.need)}</span>}
+                {priced && !item.dnp && <span>&nbsp;· need {needed(item)}</span>}
               </p>
             </td>
             <td data-column="total">{!item.dnp && <Figures item={item} priced={priced} />}</td>
@@ -78,11 +78,11 @@ function Heading({ item: { marks, dnp, line }, children }: { item: Item; childre
 }
 
 function Figures({ item, priced }: { item: Item; priced: boolean }) {
-  const { best, need } = item.quote;
+  const { best } = item.quote;
   if (!priced) {
     return (
       <p>
-        <span className="muted">need</span> {whole(need)}
+        <span className="muted">need</span> {needed(item)}
       </p>
     );
   }
@@ -94,11 +94,16 @@ function Figures({ item, priced }: { item: Item; priced: boolean }) {
   );
 }
 
-function cell({ line, quote: { best, need }, dnp, boughtWith }: Item, column: ColumnName): ReactNode {
+/** A line that lists nothing has no quantity that could be read, which is not the same as none. */
+const needed = ({ line, quote }: Item) => (line.listed === 0 ? "unknown" : whole(quote.need));
+
+function cell(item: Item, column: ColumnName): ReactNode {
+  const { line, dnp, boughtWith } = item;
+  const { best } = item.quote;
   if (column === "refs") return line.refs.join(", ");
   if (column === "value") return line.value;
   if (dnp) return "–";
-  if (column === "need") return whole(need);
+  if (column === "need") return needed(item);
   if (!best) return unknown(column === "total" || column === "stock" ? "unknown" : "–");
   if (boughtWith && (column === "order" || column === "total")) return <span className="muted">with {boughtWith}</span>;
   switch (column) {

@@ -63,7 +63,15 @@ export function itemsOf({ bom, quote }: BOMResponse): Item[] {
     ].sort((a, b) => weights[b.tone] - weights[a.tone]);
     const first = answer.sharedWith === null ? undefined : bom.lines[answer.sharedWith];
     const boughtWith = first && (first.refs[0] ?? `row ${first.row}`);
-    return { index, line, quote: answer, name: line.mpn || line.lcsc, dnp: line.placed === 0, boughtWith, marks };
+    return {
+      index,
+      line,
+      quote: answer,
+      name: line.mpn || line.lcsc,
+      dnp: line.listed > 0 && line.placed === 0,
+      boughtWith,
+      marks,
+    };
   });
 }
 

@@ -118,8 +118,9 @@ func (e *Engine) applyProjectWide(event thread.Event) {
 	}
 }
 
-// Close stops every thread as interrupted and returns when all have ended.
-func (e *Engine) Close() error {
+// Interrupt stops every thread for good, and returns when all have ended.
+// Changes that are found late are still recorded, until Close.
+func (e *Engine) Interrupt() error {
 	err := e.update(func(tx *txn) error {
 		e.closing = true
 		for _, n := range e.order {
@@ -128,6 +129,12 @@ func (e *Engine) Close() error {
 		return nil
 	})
 	e.runs.Wait()
+	return err
+}
+
+// Close interrupts all work. Nothing is written after it.
+func (e *Engine) Close() error {
+	err := e.Interrupt()
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.closed = true
