@@ -39,7 +39,7 @@ test("helpers start in one row, show what they do, and report", async ({ app, mo
   await expect(page.locator("header")).toContainText(/\d+% of context/);
 
   await finished.click();
-  await expect(app.rows("report").locator(".chip")).toHaveText(["Critical", "Passed"]);
+  await expect(app.rows("report").locator("[data-severity]")).toHaveText(["Critical", "Passed"]);
   await expect(app.rows("report").first()).toContainText(/Open Faraday thread$/);
   await app.button("Open Faraday thread").click();
   await expect(app.title).toHaveText("Faraday");

@@ -100,7 +100,7 @@ test("the demo is labelled and plays to its end in a small window", async ({ ui,
   }).toPass({ intervals: [100], timeout: 120_000 });
   await expect(ui.rows("report")).toHaveCount(6);
   await ui.button("Faraday finished").click();
-  await expect(ui.rows("report").locator(".chip").first()).toHaveText("Critical");
+  await expect(ui.rows("report").locator("[data-severity]").first()).toHaveText("Critical");
   await expect(ui.composer).toBeInViewport();
   expect(await ui.timeline.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
   await ui.expectAccessible();
