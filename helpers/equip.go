@@ -39,6 +39,9 @@ func (p *Project) equip(run *engine.Run) engine.Equipment {
 	if self.IsHelper() {
 		profile := run.Profile()
 		role = fmt.Sprintf(helperPrompt, self.Name) + "\n" + profile.Instructions + "\n"
+		if len(self.Files) > 0 {
+			role += "\nOnly you can edit these while you work: " + strings.Join(self.Files, ", ") + "\n"
+		}
 		allowed := slices.DeleteFunc(slices.Clone(p.options.Tools), func(t tool.Tool) bool {
 			return profile.Tools != nil && !slices.Contains(profile.Tools, t.Name)
 		})

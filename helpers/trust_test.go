@@ -28,7 +28,11 @@ func (w *world) fileTools() []tool.Tool {
 	return []tool.Tool{
 		tool.New("look", "", tool.Read, func(_ context.Context, _ tool.Env, a file) (tool.Action, error) {
 			return tool.Action{Intent: tool.Intent{Targets: []string{a.Path}, Verb: "read", Subject: a.Path}, Run: func(context.Context) (tool.Result, error) {
-				return tool.Result{Text: "seen", Evidence: []tool.Evidence{{Source: a.Path, Hash: hash(a.Path), Read: true}}}, nil
+				evidence := []tool.Evidence{{Source: a.Path, Hash: hash(a.Path), Read: true}}
+				if a.Text != "" {
+					evidence = append(evidence, tool.Evidence{Source: a.Path, Check: a.Text, Status: "passed"})
+				}
+				return tool.Result{Text: "seen", Evidence: evidence}, nil
 			}}, nil
 		}),
 		tool.New("put", "", tool.Edit, func(_ context.Context, env tool.Env, a file) (tool.Action, error) {
@@ -62,6 +66,7 @@ func TestClaimedFilesAreTheOwnersUntilItEnds(t *testing.T) {
 	story(t, func(w *world) {
 		w.begin(tool.ModeBypass, "Go")
 		w.calls("main", claim([]string{"./power/", "*.zen"}, nil))
+		w.contains(w.step("Faraday").System, "while you work: power, *.zen")
 		w.calls("Hopper", edit("power/ldo/a.c"), edit("Board.zen"), edit("lib/a.zen"))
 		w.hears("Hopper", "power/ldo/a.c belongs to the helper Faraday", "Board.zen belongs to the helper Faraday")
 		w.calls("main", edit("board.zen"), claim([]string{"power/x.c"}))
@@ -187,7 +192,7 @@ func TestCostCapEndsInAPartialReportThatOnlyTheUserCanContinue(t *testing.T) {
 		w.calls("main", start(true, "cheap"))
 		w.calls("Faraday", read("a"))
 		w.calls("Faraday", read("b"))
-		w.hears("main", "limit of $0.5", "read b")
+		w.hears("main", "limit of $0.50 ", "read b")
 		w.calls("main", call("message_helper", args{"name": "Faraday", "text": "Go on"}))
 		if w.hears("main", "only the user can let it continue"); !w.thread("Faraday").Capped {
 			t.Fatal("the helper is not marked as capped")
@@ -229,6 +234,44 @@ func TestTimeThatTheAppWasClosedIsNotWork(t *testing.T) {
 		w.open()
 		if worked := w.thread("Faraday").Usage.Millis; worked != 60_000 {
 			t.Fatalf("it worked %d ms", worked)
+		}
+	})
+}
+
+func TestRestartedHelperYieldsFilesThatAnotherNowHolds(t *testing.T) {
+	story(t, func(w *world) {
+		w.begin(tool.ModeBypass, "Go")
+		w.calls("main", claim([]string{"f"}))
+		w.says("Faraday", "Done.")
+		w.calls("main", claim([]string{"f"}))
+		w.send("Faraday", "Once more")
+		w.calls("Faraday", edit("f"))
+		w.hears("Faraday", "f belongs to the helper Hopper")
+		w.calls("Hopper", edit("f"))
+		w.hasRun("f")
+	})
+}
+
+func TestCheckIsUnverifiedOnceItsDesignHasChangedOrTheTaskIsRunAgain(t *testing.T) {
+	story(t, func(w *world) {
+		w.write("sheet", "v1")
+		w.write("gone", "x")
+		w.begin(tool.ModeBypass, "Go")
+		w.calls("main", start(false, "general-purpose"))
+		w.calls("Faraday", look("gone"), call("look", args{"path": "sheet", "text": "erc"}))
+		w.says("Faraday", "ERC passed.")
+		w.shows("main", "1 of 1 reference verified")
+		w.send("Faraday", "Change it")
+		w.calls("Faraday", put("sheet", "v2"))
+		w.says("Faraday", "ERC passed.")
+		w.shows("main", "ERC is unverified: The helper ran it, but sheet has changed since.")
+
+		w.must(os.Remove(filepath.Join(w.dir, "gone")))
+		w.must(w.RunAgain(w.id("Faraday")))
+		w.says("Faraday", "ERC passed.")
+		w.shows("main", "never ran ERC")
+		if part, _ := w.Timeline(w.main, 0); len(part.Stale) != 2 {
+			t.Fatalf("only the two earlier reports are stale, not %+v", part.Stale)
 		}
 	})
 }

@@ -103,3 +103,70 @@ func TestCostRollsUpAndACapFromSettingsEndsAHelper(t *testing.T) {
 	u.runs("run", "--model", "local/anything", "Go")
 	u.contains(u.runs("threads"), "cost unknown")
 }
+
+// sequence is an agent that makes these calls, one a step, and then repeats all that it heard.
+func sequence(calls ...mock.Call) func(context.Context, mock.Request) mock.Reply {
+	return func(_ context.Context, r mock.Request) mock.Reply {
+		if step := stepOf(r); step < len(calls) {
+			return mock.Reply{Calls: calls[step : step+1]}
+		}
+		return mock.Reply{Text: text(r.Messages...)}
+	}
+}
+
+func TestFileThatWasNotReadWholeIsNotReplaced(t *testing.T) {
+	u := newUser(t)
+	const content = "Designator,Qty,MPN\nR1,1,PART-1\n"
+	u.write("bom.csv", content)
+	u.write("order.csv", "by hand\n")
+	u.connect(mock.Start(t, sequence(
+		mock.Call{Name: "read_file", Args: args{"path": "bom.csv", "limit": 1}},
+		mock.Call{Name: "write_file", Args: args{"path": "bom.csv", "content": "lost"}},
+		mock.Call{Name: "export_bom", Args: args{"path": "bom.csv", "out": "order.csv"}},
+	)))
+	u.contains(u.runs("run", "--mode", "bypassPermissions", "Go"), "have not read it whole", "nobody can approve")
+	if u.read("bom.csv") != content || u.read("order.csv") != "by hand\n" {
+		t.Fatal("a file was replaced")
+	}
+}
+
+func TestUndoLeavesChangesOfUncertainAuthorUntilTold(t *testing.T) {
+	u := newUser(t)
+	u.connect(mock.Start(t, sequence(
+		mock.Call{Name: "write_file", Args: args{"path": "own", "content": "x"}},
+		mock.Call{Name: "shell", Args: args{"command": "sleep 600", "background": true}},
+	)))
+	app, _ := u.serves()
+	u.runs("run", "--mode", "bypassPermissions", "Go")
+	u.write("saved", "by the user")
+	u.ends(app, syscall.SIGTERM, 0)
+	main := u.threads()[0].ID
+	u.contains(u.runs("changes", main), "saved", "perhaps by something else")
+	_, refusal := u.exits(1, "undo", main)
+	u.contains(refusal+u.read("own"), "saved: something else", "--uncertain keep", "x")
+	u.runs("undo", main, "--uncertain", "keep")
+	if u.read("own") != "" || u.read("saved") != "by the user" {
+		t.Fatal("the wrong file went")
+	}
+}
+
+func TestCommandThatShowedNothingVerifiesNothing(t *testing.T) {
+	u := newUser(t)
+	u.write("main.c", "one\ntwo\n")
+	work := sequence(
+		mock.Call{Name: "shell", Args: args{"command": "sed -n 500,510p main.c"}},
+		mock.Call{Name: "shell", Args: args{"command": "kicad-cli sch erc -o /dev/null nope.kicad_sch >/dev/null 2>&1; echo done"}},
+	)
+	u.connect(mock.Start(t, func(ctx context.Context, r mock.Request) mock.Reply {
+		switch {
+		case isHelper(r) && stepOf(r) < 2:
+			return work(ctx, r)
+		case isHelper(r):
+			return mock.Reply{Text: "See main.c:500. ERC passed with 0 errors."}
+		case stepOf(r) == 0:
+			return startHelpers(true, "Look")
+		}
+		return mock.Reply{Text: latest(r)}
+	}))
+	u.contains(u.runs("run", "--mode", "bypassPermissions", "Go"), "main.c:500 is unverified", "ERC is unverified")
+}

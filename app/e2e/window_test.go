@@ -157,10 +157,19 @@ func TestWindowShowsSixHelpersThroughToTheirReports(t *testing.T) {
 
 func TestWindowPlaysTheDemoWithoutAKey(t *testing.T) {
 	u := newUser(t)
+	u.env = append(u.env, "GTK_THEME=Adwaita:dark")
 	w := u.opens("demo")
+	w.Click("button.panel-toggle", "")
+	w.Click("[role=tab]", "BOM")
+	w.WaitText("started working")
+	w.WaitText("per board")
+	w.WaitText("Message from")
+	u.photograph(w, "demo-bom")
 	for _, shown := range []string{"Scripted demo", "started working", "Message from", "wants to edit", "finished", "was stopped", "failed"} {
 		w.WaitText(shown)
 	}
+	w.Click("button", "Faraday finished")
+	w.WaitText("references verified")
 	u.photograph(w, "demo")
 	w.Close()
 }

@@ -146,3 +146,24 @@ test("a command that could discard a helper's work can only be allowed once", as
   (await model.main()).end(["shell", { command: "git stash" }]);
   await expect(app.request("The agent:").locator(".buttons button")).toHaveText(["Allow", "Deny…"]);
 });
+
+test("undo asks what to do with a change that may be someone else's", async ({ app, model, fanout, page }) => {
+  await page.getByRole("button", { name: "Mode:" }).click();
+  await page.getByRole("menuitemradio", { name: /^Bypass/ }).click();
+  await expect(app.button("Mode: Bypass permissions")).toBeVisible();
+  await app.send("Watch the build");
+  (await model.main()).end(startHelpers(true, ["general-purpose", "Build it"]));
+  (await model.helper("Build it")).end(["shell", { command: "sleep 600", background: true }]);
+  const turn = await model.helper("Build it");
+  fanout.write("saved.txt", "by the user");
+  turn.end(["write_file", { path: "power.log", content: "own" }], ["shell", { command: "true" }]);
+  (await model.helper("Build it")).say("Done.");
+  await app.button("Faraday finished").click();
+  await app.button("Undo the changes of Faraday").click();
+  await expect(app.timeline).toContainText("may have made this change");
+  await app.expectAccessible();
+  await app.button("Keep these, undo the rest").click();
+  await expect(app.button("Redo the changes of Faraday")).toBeVisible();
+  expect(fanout.read("saved.txt")).toBe("by the user");
+  expect(() => fanout.read("power.log")).toThrow();
+});

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"fanout/app/internal/config"
 	"fanout/helpers"
@@ -36,6 +37,9 @@ type UndoRequest struct {
 	Thread string `json:"thread"`
 	// Redo, if given, is which of the two is meant, so that a repeat is refused.
 	Redo *bool `json:"redo,omitempty"`
+	// Uncertain says what to do with changes that something else may have made:
+	// keep or revert. If there are any and it is empty, nothing is written.
+	Uncertain string `json:"uncertain,omitempty"`
 }
 
 // UndoResponse has either the files that were written, or conflicts and none.
@@ -43,6 +47,8 @@ type UndoResponse struct {
 	Files     []helpers.FileChange `json:"files"`
 	Undone    bool                 `json:"undone"`
 	Conflicts []Conflict           `json:"conflicts"`
+	// Uncertain says that the conflicts are changes of uncertain author, which the request must decide on.
+	Uncertain bool `json:"uncertain,omitempty"`
 }
 
 // Conflict is a file in which a thread's change cannot be taken back.
@@ -97,6 +103,19 @@ func diff(open *session, in DiffRequest) (Text, error) {
 	return Text{text}, err
 }
 
+func doubts(open *session, ledger helpers.Ledger) (conflicts []Conflict) {
+	listed := map[string]bool{}
+	for _, change := range ledger.Changes {
+		if change.Uncertain && !listed[change.Path] {
+			listed[change.Path] = true
+			// Without a diff, the reason still stands.
+			diff, _ := open.changes.Diff(ledger.Changes, change.Path)
+			conflicts = append(conflicts, Conflict{change.Path, "something else that ran at the time may have made this change", diff})
+		}
+	}
+	return conflicts
+}
+
 func undo(open *session, in UndoRequest) (out UndoResponse, err error) {
 	found, err := open.project.Find(in.Thread)
 	if err != nil {
@@ -107,7 +126,17 @@ func undo(open *session, in UndoRequest) (out UndoResponse, err error) {
 		if out.Undone = ledger.Undone; in.Redo != nil && *in.Redo != ledger.Undone {
 			return nil, helpers.Refusal("that has been done already")
 		}
-		made, conflicts, err := open.changes.Revert(ledger.Changes)
+		own := slices.DeleteFunc(slices.Clone(ledger.Changes), func(change tool.Change) bool { return change.Uncertain })
+		switch {
+		case ledger.Undone || len(own) == len(ledger.Changes) || in.Uncertain == "revert":
+			own = ledger.Changes
+		case in.Uncertain != "keep":
+			out.Conflicts, out.Uncertain = doubts(open, ledger), true
+			return nil, errCollision
+		case len(own) == 0:
+			return nil, helpers.Refusal("none of its changes is certainly its own, so there is nothing else to undo")
+		}
+		made, conflicts, err := open.changes.Revert(own)
 		for _, conflict := range conflicts {
 			out.Conflicts, err = append(out.Conflicts, Conflict(conflict)), errCollision
 		}

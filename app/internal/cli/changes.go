@@ -51,24 +51,30 @@ func (in *invocation) changesCommand() *cobra.Command {
 }
 
 func (in *invocation) undoCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "undo THREAD", Short: "Take back a thread's changes and no others; once more, to restore them", Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			return in.withReader(command.Context(), func(client *api.Client) error {
-				result, err := api.Undo.Call(command.Context(), client, api.UndoRequest{Thread: args[0]})
-				if err != nil {
-					return err
-				}
-				text := map[bool]string{true: "Undone. The same command restores the changes.", false: "Restored."}[result.Undone]
-				if len(result.Conflicts) == 0 {
-					return in.print(result, strings.TrimSpace(fileList(result.Files)+"\n"+text))
-				}
-				message := "nothing was written, because of these conflicts:"
-				for _, conflict := range result.Conflicts {
-					message += "\n" + strings.TrimSpace(conflict.Path+": "+conflict.Reason+"\n"+conflict.Diff)
-				}
-				return errors.Join(in.print(result, ""), errors.New(message))
-			})
-		},
+	command := &cobra.Command{Use: "undo THREAD", Short: "Take back a thread's changes and no others; once more, to restore them", Args: cobra.ExactArgs(1)}
+	uncertain := command.Flags().String("uncertain", "", "keep or revert the changes that something else may have made")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if *uncertain != "" && *uncertain != "keep" && *uncertain != "revert" {
+			return helpers.Refusal("--uncertain takes keep or revert")
+		}
+		return in.withReader(command.Context(), func(client *api.Client) error {
+			result, err := api.Undo.Call(command.Context(), client, api.UndoRequest{Thread: args[0], Uncertain: *uncertain})
+			if err != nil {
+				return err
+			}
+			text := map[bool]string{true: "Undone. The same command restores the changes.", false: "Restored."}[result.Undone]
+			if len(result.Conflicts) == 0 {
+				return in.print(result, strings.TrimSpace(fileList(result.Files)+"\n"+text))
+			}
+			message := "nothing was written, because of these conflicts:"
+			for _, conflict := range result.Conflicts {
+				message += "\n" + strings.TrimSpace(conflict.Path+": "+conflict.Reason+"\n"+conflict.Diff)
+			}
+			if result.Uncertain {
+				message += "\nChoose with --uncertain keep or --uncertain revert."
+			}
+			return errors.Join(in.print(result, ""), errors.New(message))
+		})
 	}
+	return command
 }

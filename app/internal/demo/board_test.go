@@ -26,6 +26,11 @@ func TestWithKiCadTheHelpersReportWhatTheToolsFound(t *testing.T) {
 	contains(t, s.lastWords("Lovelace"), "end of life", "has 460, under 500", "has 320, under 500", "made-up figures")
 	contains(t, s.lastWords(s.main), "**Do not order yet.**", "DRC failed", "I set the missing MPN of C1. "+lowStock+" Total: 301.10 USD", "wrong I²C address", ending)
 
+	shown, err := s.Text(s.main)
+	must(t, err)
+	contains(t, shown, "references verified")
+	lacks(t, shown, "unverified")
+
 	schematic, err := s.bench.BOM(t.Context(), schematicPath)
 	must(t, err)
 	table, err := s.bench.BOM(t.Context(), bomPath)

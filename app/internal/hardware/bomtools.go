@@ -96,7 +96,7 @@ type exportArgs struct {
 	LowStock int     `json:"low_stock,omitempty"`
 }
 
-func (w *Workbench) exportBOM(ctx context.Context, _ tool.Env, args exportArgs) (tool.Action, error) {
+func (w *Workbench) exportBOM(ctx context.Context, env tool.Env, args exportArgs) (tool.Action, error) {
 	name, err := w.inProject(args.Path)
 	if err != nil {
 		return tool.Action{}, err
@@ -120,7 +120,15 @@ func (w *Workbench) exportBOM(ctx context.Context, _ tool.Env, args exportArgs) 
 	if err != nil {
 		return tool.Action{}, err
 	}
-	action, err := w.Disk.Change(ctx, w.Dir, args.Out, func([]byte) ([]byte, error) { return data, nil })
+	var replaced []byte
+	action, err := w.Disk.Change(ctx, w.Dir, args.Out, func(old []byte) ([]byte, error) {
+		replaced = old
+		return data, nil
+	})
+	// A workbook cannot be read as text first, so this asks where write_file would refuse.
+	if err == nil && len(replaced) > 0 && env.Unseen != nil && env.Unseen(action.Subject, tool.Hash(replaced)) != nil {
+		action.Once, action.Caution = true, "This replaces a file that the agent has not read as it is now."
+	}
 	write := action.Run
 	action.Run = func(ctx context.Context) (tool.Result, error) {
 		result, err := write(ctx)

@@ -612,12 +612,14 @@ export interface URLRequest {
 export interface UndoRequest {
   thread: string;
   redo?: boolean;
+  uncertain?: string;
 }
 
 export interface UndoResponse {
   files: FileChange[];
   undone: boolean;
   conflicts: Conflict[];
+  uncertain?: boolean;
 }
 
 export interface Usage {

@@ -15,19 +15,19 @@ type Undo = ReturnType<typeof useUndo>;
 /** Takes a thread's changes back or, once they are undone, restores them. */
 export function useUndo(thread: Thread) {
   const { run, busy, error } = useAction();
-  const [refused, setRefused] = useState<{ edits: number; conflicts: Conflict[] }>();
+  const [refused, setRefused] = useState<{ edits: number; conflicts: Conflict[]; doubtful: boolean }>();
   const dismiss = () => setRefused(undefined);
-  const start = () =>
+  const start = (uncertain?: "keep" | "revert") =>
     run(async () => {
       dismiss();
-      const { conflicts } = await call("undo", { thread: thread.id, redo: thread.undone ?? false });
-      setRefused({ edits: thread.edits, conflicts });
+      const result = await call("undo", { thread: thread.id, redo: thread.undone ?? false, uncertain });
+      setRefused({ edits: thread.edits, conflicts: result.conflicts, doubtful: result.uncertain ?? false });
       // The button stays busy until it has turned into its opposite.
       await refresh();
     });
   // Conflicts are out of date once the thread's changes have moved on.
   const conflicts = refused?.edits === thread.edits ? refused.conflicts : [];
-  return { thread, start, dismiss, busy, error, conflicts };
+  return { thread, start, dismiss, busy, error, conflicts, doubtful: refused?.doubtful };
 }
 
 export function UndoButton({ undo: { thread, start, busy } }: { undo: Undo }) {
@@ -40,7 +40,7 @@ export function UndoButton({ undo: { thread, start, busy } }: { undo: Undo }) {
       aria-busy={busy}
       disabled={isActive(thread)}
       title={isActive(thread) ? "Possible once it has stopped working" : undefined}
-      onClick={start}
+      onClick={() => start()}
     >
       {thread.undone ? <Redo2 /> : <Undo2 />}
       {verb}
@@ -49,7 +49,7 @@ export function UndoButton({ undo: { thread, start, busy } }: { undo: Undo }) {
 }
 
 /** Why the last undo or redo did not happen, if it did not. */
-export function UndoResult({ undo: { error, conflicts, dismiss } }: { undo: Undo }) {
+export function UndoResult({ undo: { error, conflicts, dismiss, doubtful, start } }: { undo: Undo }) {
   if (!error && conflicts.length === 0) return null;
   return (
     <div className="undo-result">
@@ -73,6 +73,16 @@ export function UndoResult({ undo: { error, conflicts, dismiss } }: { undo: Undo
               {diff && <Diff diff={diff} />}
             </div>
           ))}
+          {doubtful && (
+            <div className="conflict buttons">
+              <button type="button" className="button compact" onClick={() => start("keep")}>
+                Keep these, undo the rest
+              </button>
+              <button type="button" className="button compact" onClick={() => start("revert")}>
+                Undo these too
+              </button>
+            </div>
+          )}
         </div>
       )}
     </div>

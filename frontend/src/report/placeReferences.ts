@@ -67,9 +67,11 @@ export function placeReferences(references: Reference[]) {
       const marked: PhrasingContent[] = [];
       let at = 0;
       for (const { index, start, end } of spans.sort((a, b) => a.start - b.start)) {
-        marked.push(...slice(run, at, start), cite(index, text.slice(start, end)));
+        // A chip needs no brackets, and a line can break between one and the chip.
+        const bracket = Number(text[start - 1] === "(" && text[end] === ")");
+        marked.push(...slice(run, at, start - bracket), cite(index, text.slice(start, end)));
         placed.add(index);
-        at = end;
+        at = end + bracket;
       }
       return [...marked, ...slice(run, at, text.length)];
     }

@@ -43,9 +43,7 @@ func startHelpers(run *engine.Run, load func() catalog.Set, plan func() []string
 				return "", fmt.Errorf("nothing was started: %w", err)
 			}
 			starts[i] = describe(t, settings, plan)
-			if starts[i].Task, starts[i].Files = task.Task, task.Files; len(task.Files) > 0 {
-				starts[i].Task += "\n\nOnly you can edit these while you work: " + strings.Join(task.Files, ", ")
-			}
+			starts[i].Task, starts[i].Files = task.Task, task.Files
 		}
 		started, err := run.StartHelpers(starts, nameAt)
 		if err != nil {

@@ -114,6 +114,12 @@ func (r *Run) record(call llm.Call, result tool.Result, failure error) error {
 	if failure != nil {
 		result = tool.Result{Text: failure.Error(), Failed: true}
 	}
+	text := fit(r.hide(result.Text), r.limit)
+	if utf8.RuneCountInString(result.Text) > r.limit {
+		for i := range result.Evidence {
+			result.Evidence[i].Read = false
+		}
+	}
 	_, denied := errors.AsType[denial](failure)
 	return r.engine.update(func(tx *txn) error {
 		if r.stream.callID == call.ID {
@@ -121,7 +127,7 @@ func (r *Run) record(call llm.Call, result tool.Result, failure error) error {
 		}
 		r.runaway.observe(call, result.Text)
 		tx.add(r.node, &thread.Returned{Note: result.Note, Denied: denied, Evidence: result.Evidence, Result: llm.Result{
-			CallID: call.ID, Text: fit(r.hide(result.Text), r.limit), Images: result.Images, IsError: result.Failed,
+			CallID: call.ID, Text: text, Images: result.Images, IsError: result.Failed,
 		}})
 		return nil
 	})

@@ -14,7 +14,8 @@ import (
 func (e *Engine) recordChanges(n *node, changes []tool.Change) {
 	// If the log cannot be written, halt has said so.
 	_ = e.update(func(tx *txn) error {
-		if len(changes) > 0 && !e.closed {
+		// What turns up after an undo is not a resting thread's doing, and must not take the undo's place.
+		if late := n.Undone && n.Status.AtRest(); len(changes) > 0 && !e.closed && !late {
 			tx.changed(n, &thread.Changed{Changes: changes})
 		}
 		return nil
@@ -48,11 +49,11 @@ func (r *Run) unseen(path, hash string) error {
 	case known == hash:
 		return nil
 	case author.hash == hash:
-		return fmt.Errorf("%s was changed by %s, and you have not read it since, so nothing was written; read it, then write again", path, author.name)
+		return fmt.Errorf("%s was changed by %s, and you have not read it since, so nothing was written; read it whole and write again, or use edit_file", path, author.name)
 	case looked:
-		return fmt.Errorf("%s was changed by the user or another program since you read it, so nothing was written; read it again", path)
+		return fmt.Errorf("%s was changed by the user or another program since you read it, so nothing was written; read it whole again, or use edit_file", path)
 	}
-	return fmt.Errorf("%s exists and you have not read it, so nothing was written; read it first", path)
+	return fmt.Errorf("%s exists and you have not read it whole, so nothing was written; do so first, or use edit_file", path)
 }
 
 // listedFiles is how many changed files a report names.
@@ -61,9 +62,30 @@ const listedFiles = 100
 // vouch adds to an outcome what the app itself knows of the run.
 func vouch(outcome *thread.Outcome, state *thread.State, report string) {
 	outcome.References = evidence.Check(report, state.Anchor, state.Seen)
+	for i, reference := range outcome.References {
+		if changed := outdated(state, reference); changed != "" {
+			outcome.References[i].Standing = thread.Unverified
+			outcome.References[i].Why = "The helper ran it, but " + changed + " has changed since."
+		}
+	}
 	files := state.Ledger.Files()
 	outcome.Files, outcome.FileCount = files[:min(len(files), listedFiles)], len(files)
 	outcome.RestsOn = maps.Clone(state.RestsOn)
+}
+
+// outdated names a file that a verified check ran on, and that the helper has since seen or made otherwise.
+func outdated(state *thread.State, reference thread.Reference) string {
+	if reference.Kind != "check" || reference.Standing != thread.Verified {
+		return ""
+	}
+	for _, seen := range state.Seen {
+		for _, ranOn := range seen.Evidence {
+			if seen.Call.ID == reference.Call && ranOn.Hash != "" && ranOn.Hash != state.RestsOn[ranOn.Source] {
+				return ranOn.Source
+			}
+		}
+	}
+	return ""
 }
 
 // Ledger returns what a thread has changed.
@@ -136,7 +158,7 @@ func (e *Engine) RunAgain(id string, changed []string) error {
 		if len(changed) > 0 {
 			text += " These have changed: " + strings.Join(changed, ", ") + "."
 		}
-		tx.add(n, &thread.Input{Source: thread.Notice, Text: text, Note: "You asked for the task to be run again."})
+		tx.add(n, &thread.Input{Source: thread.Notice, Afresh: true, Text: text, Note: "You asked for the task to be run again."})
 		tx.notify(n.parent, "The user has asked "+n.Name+" to do its task again. Its new report will replace the last.")
 		tx.begin(n, false)
 		return nil

@@ -41,10 +41,27 @@ func covers(claims []string, target string) bool {
 
 func wild(segment string) bool { return strings.ContainsAny(segment, "*?[") }
 
-// owner returns the helper at work that has claimed a file which n has not.
+// claims returns the globs that a thread holds now.
+func (n *node) claims() []string {
+	if n.Status.AtRest() || n.yielded {
+		return nil
+	}
+	return n.Files
+}
+
+// contested says whether another helper holds any of the files that a resting one had.
+func (e *Engine) contested(n *node) bool {
+	return slices.ContainsFunc(n.Files, func(own string) bool {
+		return slices.ContainsFunc(e.order, func(other *node) bool {
+			return slices.ContainsFunc(other.claims(), func(held string) bool { return overlap(own, held) })
+		})
+	})
+}
+
+// owner returns the helper other than n that holds a file.
 func (e *Engine) owner(n *node, target string) *node {
 	for _, other := range e.order {
-		if other != n && !other.Status.AtRest() && covers(other.Files, target) && !covers(n.Files, target) {
+		if other != n && covers(other.claims(), target) {
 			return other
 		}
 	}
@@ -64,10 +81,8 @@ func (e *Engine) checkOwners(n *node, targets []string) error {
 func (e *Engine) checkClaims(starts []Start) (err error) {
 	held := map[string]string{}
 	for _, n := range e.order {
-		for _, claim := range n.Files {
-			if !n.Status.AtRest() {
-				held[claim] = n.Name
-			}
+		for _, claim := range n.claims() {
+			held[claim] = n.Name
 		}
 	}
 	for i := range starts {
@@ -76,7 +91,7 @@ func (e *Engine) checkClaims(starts []Start) (err error) {
 		}
 		for _, claim := range starts[i].Files {
 			for other, holder := range held {
-				if overlap(strings.ToLower(claim), strings.ToLower(other)) {
+				if overlap(claim, other) {
 					return refuse("%s of task %d overlaps %s of %s; give those edits to one helper", claim, i+1, other, holder)
 				}
 			}
@@ -90,8 +105,8 @@ func (e *Engine) checkClaims(starts []Start) (err error) {
 
 // overlap errs towards yes where two wildcards meet.
 func overlap(a, b string) bool {
-	for _, first := range alternatives(a) {
-		for _, second := range alternatives(b) {
+	for _, first := range alternatives(strings.ToLower(a)) {
+		for _, second := range alternatives(strings.ToLower(b)) {
 			if meet(segments(first), segments(second)) {
 				return true
 			}

@@ -68,6 +68,8 @@ type node struct {
 	parent   *node
 	children []*node
 	revision int64
+	// yielded marks a helper that was restarted while another held some of its files. It owns none in that run.
+	yielded bool
 	// run is set while the thread's status is a running one.
 	run *Run
 	// background is the life of the commands that the thread has left running.

@@ -51,6 +51,7 @@ func (tx *txn) begin(n *node, quiet bool) {
 		tx.add(n, &thread.Moved{Status: thread.Working})
 		return
 	}
+	n.yielded = tx.engine.contested(n)
 	tx.add(n, &thread.Moved{Status: thread.Queued, Quiet: quiet})
 	tx.admit(n.parent)
 }

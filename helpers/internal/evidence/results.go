@@ -76,7 +76,7 @@ var printing = lazy(`^(?:(cat -n|nl(?: -ba)?|(?:grep|rg) [^|;&]*?-\w*n\w* [^|;&]
 // printed notes the lines of a command that prints one file.
 func (f *files) printed(o *thread.Observation) {
 	m := printing().FindStringSubmatch(head(strings.TrimSpace(o.Intent.Subject), 500))
-	if m == nil || o.Result.IsError {
+	if m == nil || o.Result.IsError || o.Result.Text == "[No output.]" {
 		return
 	}
 	name := slashed(m[3])

@@ -71,7 +71,8 @@ func commandRun(o *thread.Observation, args string, alone bool) (r run, ran bool
 	}
 	found := kicadFound().FindAllStringSubmatchIndex(text, -1)
 	if found == nil {
-		return r, !o.Result.IsError && !containsAny(args, "--help", " -h") && !containsAny(lowerASCII(text), "not found", "failed to", "usage:", "no such file", "background", "running")
+		// With its output hidden, nothing shows that it ran at all.
+		return r, false
 	}
 	if r.line = passage(text, found[0][0], found[len(found)-1][1]); !alone {
 		return r, true
@@ -82,6 +83,9 @@ func commandRun(o *thread.Observation, args string, alone bool) (r run, ran bool
 	}
 	onlyErrors := strings.Contains(args, "--severity-error") && strings.Count(args, "--severity") == 1
 	switch {
+	case strings.Contains(args, "--severity") && !containsAny(args, "--severity-error", "--severity-all"):
+		// Errors were not asked for.
+		return r, false
 	case r.all == 0:
 		r.status, r.errors = "passed", 0
 	case onlyErrors:
@@ -129,7 +133,9 @@ func (c claim) judge(title string, runs []run, sentence string) verdict {
 	}
 	wrong := slices.IndexFunc(last, func(r run) bool { return !c.agrees(r) })
 	if right := slices.IndexFunc(last, c.agrees); right >= 0 && (!every || wrong < 0) {
-		if last[right].status == "" {
+		if last[right].status == "" && c.status == "passed" {
+			return unverified("The helper ran " + title + " with kicad-cli, whose output does not show that it passed.")
+		} else if last[right].status == "" {
 			return verified(last[right].by, "The helper ran "+title+" with kicad-cli, whose output does not tell errors from warnings.", last[right].line)
 		}
 		return verified(last[right].by, "The helper's last "+title+" result agrees.", last[right].line)

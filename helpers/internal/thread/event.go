@@ -72,6 +72,8 @@ type Input struct {
 	// Spec goes with a task. Note is a remark for the user, on a task or a notice.
 	Spec string `json:"spec,omitempty"`
 	Note string `json:"note,omitempty"`
+	// Afresh, on a notice, says that nothing seen so far counts as evidence for the next report.
+	Afresh bool `json:"afresh,omitempty"`
 	// Outcome goes with a report.
 	Outcome *Outcome `json:"outcome,omitempty"`
 }

@@ -66,7 +66,9 @@ func (s *State) Apply(event Event) {
 		s.Profile, s.Inbox, s.Work, s.status = body.Profile, nil, Work{}, Idle
 		s.helper, s.CompactionAsked = body.Parent != "", false
 	case *Input:
-		s.Inbox = append(s.Inbox, event)
+		if s.Inbox = append(s.Inbox, event); body.Afresh {
+			s.Seen, s.RestsOn = nil, map[string]string{}
+		}
 		if body.Source == Report && (body.Text != nothingYet || s.Reports[body.From.ID] == "") {
 			s.Reports[body.From.ID] = body.Text
 		}

@@ -45,11 +45,16 @@ func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action
 			}
 			result, err := show(p, raw, args)
 			if err == nil {
-				result.Evidence = []tool.Evidence{{Source: p.name, Hash: tool.Hash(raw), Read: result.Images == nil}}
+				result.Evidence = []tool.Evidence{{Source: p.name, Hash: tool.Hash(raw), Read: whole(result)}}
 			}
 			return result, err
 		},
 	}, nil
+}
+
+// whole says whether a result has all of a file's text, no line left out or cut short.
+func whole(result tool.Result) bool {
+	return result.Images == nil && !strings.Contains(result.Note, " of ") && !strings.Contains(result.Text, " more characters: ")
 }
 
 func show(p place, raw []byte, args readArgs) (tool.Result, error) {
