@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/spelling"
 )
 
 // circuit is a netlist, indexed for questions.
@@ -166,7 +168,7 @@ func match(noun, asked string, names []string, related func(asked string) []stri
 	for limit := range 2 + len(want)/5 {
 		for _, name := range names {
 			have := squash(leaf(name))
-			if !isUnconnected(name) && !slices.Contains(near, name) && (distance(have, want) <= limit || limit == 1 && len(want) > 1 && strings.Contains(have, want)) {
+			if !isUnconnected(name) && !slices.Contains(near, name) && (spelling.Distance(have, want) <= limit || limit == 1 && len(want) > 1 && strings.Contains(have, want)) {
 				near = append(near, name)
 			}
 		}
@@ -190,23 +192,4 @@ func (k *circuit) netsLike(asked string) []string {
 	return slices.DeleteFunc(k.netNames(), func(name string) bool {
 		return voltage(name) != voltage(asked) && !slices.ContainsFunc(k.nets[name], func(t tie) bool { return strings.EqualFold(t.Name, asked) })
 	})
-}
-
-// distance counts the edits between two names.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

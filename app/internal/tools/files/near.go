@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/spelling"
 )
 
 const (
@@ -30,7 +32,7 @@ func (d *Disk) suggest(ctx context.Context, p place, err error) error {
 			switch {
 			case name == want:
 				same = append(same, found.name)
-			case distance(name, want) <= min(2, len(want)/3), beside && stem(name) == stem(want):
+			case spelling.Distance(name, want) <= min(2, len(want)/3), beside && stem(name) == stem(want):
 				similar = append(similar, found.name)
 			}
 			if seen++; seen == maxCandidates {
@@ -50,23 +52,4 @@ func stem(name string) string {
 		return stem
 	}
 	return name
-}
-
-// distance counts the bytes to add, drop or change to turn a into b.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }
