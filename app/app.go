@@ -41,21 +41,22 @@ func Main(page fs.FS) int {
 	defer bench.Datasheets.Close()
 	return cli.Run(ctx, os.Args[1:], api.Options{
 		Config: settings, Models: registry, Page: page, Workbench: bench,
-		Tools: func(dir string) ([]tool.Tool, func()) {
-			commands := projectShell(settings, dir)
-			return slices.Concat(bench.Disk.Tools(), commands.Tools(), web.Tools(), []tool.Tool{web.SearchTool(registry.Searcher)}), commands.Close
+		Kit: func(project, dir string) api.Kit {
+			commands := projectShell(settings, project, dir)
+			tools := slices.Concat(bench.Disk.Tools(), commands.Tools(), web.Tools(), []tool.Tool{web.SearchTool(registry.Searcher)})
+			return api.Kit{Tools: tools, Exec: commands.Exec, Release: commands.Close}
 		},
 	})
 }
 
-func projectShell(settings *config.Store, dir string) *shell.Shell {
+func projectShell(settings *config.Store, project, dir string) *shell.Shell {
 	dirs := settings.Dirs()
 	return shell.New(shell.Options{
 		Project: dir, Environ: os.Environ(), Hide: config.SecretVariables(),
 		Private: []string{dirs.Config, dirs.Data, dirs.Cache}, Temp: filepath.Join(dirs.Cache, "sandbox"),
 		Setup: func() string {
 			saved, _ := settings.Settings() // the window reports damaged settings
-			return saved.Projects[dir].Setup
+			return saved.Projects[project].Setup
 		},
 	})
 }

@@ -1,6 +1,7 @@
 package helpers
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"io"
@@ -34,9 +35,13 @@ var (
 // equip chooses a run's tools and prompt. AGENTS.md is read here, once for the run.
 func (p *Project) equip(run *engine.Run) engine.Equipment {
 	self, dir := run.Thread(), p.options.Dir
-	var role string
+	var role, worktree string
 	var tools func() []tool.Tool
-	if self.IsHelper() {
+	if self.Tier != nil {
+		tier := p.runs.Role(run, p.options.Tools)
+		allowed := append(tier.Tools, delegate.AskUser(run))
+		role, worktree, tools = tier.Prompt, tier.Worktree, func() []tool.Tool { return allowed }
+	} else if self.IsHelper() {
 		profile := run.Profile()
 		role = fmt.Sprintf(helperPrompt, self.Name) + "\n" + profile.Instructions + "\n"
 		if len(self.Files) > 0 {
@@ -50,18 +55,18 @@ func (p *Project) equip(run *engine.Run) engine.Equipment {
 	} else {
 		role = mainPrompt
 		delegating := delegate.ParentTools(run, func() catalog.Set { return catalog.Load(dir) }, p.options.Models.Plan)
-		tools = func() []tool.Tool { return slices.Concat(p.options.Tools, delegating()) }
+		tools = func() []tool.Tool { return slices.Concat(p.checkingTrees(), delegating()) }
 	}
 	fixed := fmt.Sprintf("%s\n%s\n# Project\nFolder: %s\nSystem: %s. Date: %s.\n%s",
-		commonPrompt, role, dir, runtime.GOOS, time.Now().Format(time.DateOnly), projectInstructions(dir))
-	return engine.Equipment{Tools: tools, System: func(settings thread.Settings) string {
+		commonPrompt, role, cmp.Or(worktree, dir), runtime.GOOS, time.Now().Format(time.DateOnly), projectInstructions(dir))
+	return engine.Equipment{Tools: tools, Worktree: worktree, System: func(settings thread.Settings) string {
 		prompt := fixed
 		if settings.Spec != "" && !self.IsHelper() {
 			prompt += "\n# Spec\nThis thread implements " + settings.Spec + ". Read it first, and check your work against it.\n"
 		}
 		switch {
 		case settings.Mode != tool.ModePlan:
-		case self.IsHelper():
+		case self.IsHelper() || self.Tier != nil:
 			prompt += "\nThe user is only planning: you can read and research, but not edit files or run commands.\n"
 		default:
 			prompt += "\n" + planPrompt

@@ -8,6 +8,7 @@ import (
 
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/store"
+	"fanout/helpers/internal/tiers"
 	"fanout/helpers/llm"
 	"fanout/helpers/tool"
 )
@@ -27,6 +28,8 @@ type Options struct {
 	Models  llm.Source
 	// Tools are offered to the agents, beside those for delegating and asking.
 	Tools []tool.Tool
+	// Trees is needed to run task trees.
+	Trees TreeOptions
 	// Secrets, if set, returns the keys to hide wherever they appear in what the
 	// user types or a tool returns.
 	Secrets func() []string
@@ -43,6 +46,7 @@ type Project struct {
 	options Options
 	store   *store.Store
 	engine  *engine.Engine
+	runs    *tiers.Runs
 
 	contents contents
 
@@ -69,14 +73,22 @@ func Open(options Options) (*Project, error) {
 	if err != nil {
 		return nil, errors.Join(err, log.Close())
 	}
+	p.runs = tiers.New(tiers.Options{
+		Engine: p.engine, Project: options.Dir, Text: p.Text, Changed: options.Changed,
+		Worktrees: options.Trees.Worktrees, Exec: options.Trees.Exec, Workspace: options.Trees.Workspace,
+	})
 	return p, nil
 }
 
 // Interrupt is the first half of Close: it ends all work, but tools can still record what they changed.
-func (p *Project) Interrupt() error { return p.engine.Interrupt() }
+func (p *Project) Interrupt() error {
+	p.runs.Close()
+	return p.engine.Interrupt()
+}
 
 // Close interrupts all work and releases the log.
 func (p *Project) Close() error {
+	p.runs.Close()
 	p.contents.close()
 	return errors.Join(p.engine.Close(), p.store.Close())
 }
@@ -94,7 +106,14 @@ func (p *Project) New(key string, settings Settings, text string) (id string, er
 }
 
 // Send types into a thread. A repeat with the same non-empty key does nothing.
-func (p *Project) Send(id, key, text string) error { return p.engine.Send(id, key, text) }
+func (p *Project) Send(id, key, text string) error {
+	if p.isTier(id) {
+		if err := p.runs.CheckSend(id); err != nil {
+			return err
+		}
+	}
+	return p.engine.Send(id, key, text)
+}
 
 // Configure changes a thread's settings, from its next step on.
 func (p *Project) Configure(id string, change func(*Settings)) error {
@@ -119,11 +138,25 @@ func (p *Project) Answer(id, requestID string, answer Answer) error {
 	return p.engine.Answer(id, requestID, answer)
 }
 
-// Stop ends a thread's run and, with all, those of its helpers.
-func (p *Project) Stop(id string, all bool) error { return p.engine.Stop(id, all) }
+// Stop ends a thread's run and, with all, those of its helpers. All of a first tier is its whole tree.
+func (p *Project) Stop(id string, all bool) error {
+	if all && p.runs.Current() == id {
+		_, err := p.runs.Down()
+		return err
+	}
+	return p.engine.Stop(id, all)
+}
 
 // Compact has a thread's context summarised before its next step, or at once if it is idle.
 func (p *Project) Compact(id string) error { return p.engine.Compact(id) }
 
 // Resume continues a thread that stopped or failed, and its interrupted helpers.
-func (p *Project) Resume(id string) error { return p.engine.Resume(id) }
+// For a tier whose tree is not running, it continues the tree.
+func (p *Project) Resume(id string) error {
+	if p.isTier(id) {
+		if continued, err := p.runs.Continue(id); continued || err != nil {
+			return err
+		}
+	}
+	return p.engine.Resume(id)
+}

@@ -46,7 +46,7 @@ func (p *Project) Text(id string) (string, error) {
 // for a thread at rest.
 func (t Thread) Doing() (lines []string) {
 	who := "The agent"
-	if t.Parent != nil {
+	if t.Parent != nil || t.Tier != nil {
 		who = t.Name
 	}
 	for _, request := range t.Requests {
@@ -63,7 +63,7 @@ func (t Thread) Doing() (lines []string) {
 		return []string{who + " is queued"}
 	case t.Retry != nil:
 		return []string{who + " will try again in a moment. " + t.Retry.Reason}
-	case t.Parent == nil:
+	case t.Parent == nil && t.Tier == nil:
 		return []string{t.Activity}
 	}
 	return []string{who + ": " + t.Activity}

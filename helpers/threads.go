@@ -21,10 +21,15 @@ func (p *Project) Threads(since int64) (threads []Thread, cursor int64) {
 	return threads, cursor
 }
 
-// Find returns the thread with an id, or the one helper with a name in any case.
+// Find returns the thread with an id, the one helper with a name in any case, or a tier of the latest run.
 func (p *Project) Find(idOrName string) (Thread, error) {
 	if view, _, err := p.engine.Live(idOrName); err == nil {
 		return describe(view), nil
+	}
+	if id, err := p.runs.Tier(idOrName); err != nil {
+		return Thread{}, err
+	} else if id != "" {
+		return p.Find(id)
 	}
 	views, _ := p.engine.Views(0)
 	names := map[string]string{}
@@ -47,7 +52,7 @@ func (p *Project) Find(idOrName string) (Thread, error) {
 
 func describe(view engine.View) Thread {
 	t := Thread{
-		ID: view.ID, Name: view.Name, Task: view.Task,
+		ID: view.ID, Name: view.Name, Task: view.Task, Tier: view.Tier,
 		Status: view.Status, Reason: view.Reason, Interrupted: view.Cause == thread.Interrupted,
 		Capped: view.Cause == thread.AtLimit, Edits: view.Edits, Undone: view.Undone, Files: view.Files,
 		Activity: view.Activity, Retry: view.Retry, AwaitsHelpers: view.AwaitsHelpers, Requests: append([]Request{}, view.Requests...),

@@ -49,6 +49,8 @@ type Thread struct {
 	TypeLabel string  `json:"typeLabel,omitempty"`
 	Replaced  bool    `json:"replaced,omitempty"`
 	Task      string  `json:"task,omitempty"`
+	// Tier is set for the threads of a task tree.
+	Tier *thread.Tier `json:"tier,omitempty"`
 
 	Status Status `json:"status"`
 	// Reason says why the thread stopped or failed. Interrupted marks a stop by a quit or crash.

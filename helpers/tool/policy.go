@@ -65,9 +65,9 @@ func Decide(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool)
 	return missing, true
 }
 
-// IsSpec reports whether a target is a spec: .embedr/specs/NAME.md.
+// IsSpec reports whether a target is a spec, .embedr/specs/NAME.md, or its task tree, NAME.toml.
 func IsSpec(target string) bool {
-	return path.Dir(target) == ".embedr/specs" && strings.EqualFold(path.Ext(target), ".md")
+	return path.Dir(target) == ".embedr/specs" && slices.Contains([]string{".md", ".toml"}, strings.ToLower(path.Ext(target)))
 }
 
 func inProject(target string) bool { return filepath.IsLocal(filepath.FromSlash(target)) }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"fanout/app/internal/changes"
 	"fanout/app/internal/config"
 	"fanout/helpers"
 	"fanout/helpers/tool"
@@ -99,7 +100,13 @@ func diff(open *session, in DiffRequest) (Text, error) {
 	if err != nil {
 		return Text{}, err
 	}
-	text, err := open.changes.Diff(ledger.Changes, in.Path)
+	tracker := open.changes
+	if store, err := worktreeStore(open, found); err != nil {
+		return Text{}, err
+	} else if store != "" {
+		tracker = changes.New(open.dir, store)
+	}
+	text, err := tracker.Diff(ledger.Changes, in.Path)
 	return Text{text}, err
 }
 
@@ -120,6 +127,9 @@ func undo(open *session, in UndoRequest) (out UndoResponse, err error) {
 	found, err := open.project.Find(in.Thread)
 	if err != nil {
 		return out, err
+	}
+	if store, err := worktreeStore(open, found); err != nil || store != "" {
+		return out, cmp.Or(err, error(helpers.Refusal(found.Name+" worked in a git worktree, not in your files; its commits are on the run's branch, where git can revert them")))
 	}
 	out = UndoResponse{Files: []helpers.FileChange{}, Conflicts: []Conflict{}}
 	files, err := open.project.Undo(found.ID, func(ledger helpers.Ledger) ([]tool.Change, error) {

@@ -98,6 +98,8 @@ type SyncResponse struct {
 	Tick          int64  `json:"tick"`
 	AppCursor     int64  `json:"appCursor"`
 	ThreadsCursor int64  `json:"threadsCursor"`
+	// TreeCursor moves whenever the route tree may answer differently.
+	TreeCursor int64 `json:"treeCursor"`
 	// App is absent if it has not changed; Timeline if no thread of this project was named.
 	App      *AppState         `json:"app,omitempty"`
 	Threads  []helpers.Thread  `json:"threads"`

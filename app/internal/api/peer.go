@@ -10,7 +10,7 @@ import (
 // readingRoutes are all that an agent's command may call. A route that is not listed counts as a change.
 var readingRoutes = []string{
 	Wait.path(), Sync.path(), Rows.path(), Detail.path(), Find.path(), View.path(), Spec.path(),
-	Inventory.path(), Check.path(), Pictures.path(), ListChanges.path(), Diff.path(),
+	Inventory.path(), Check.path(), Pictures.path(), ListChanges.path(), Diff.path(), Tree.path(),
 }
 
 // peer is the process at the other end of the socket.

@@ -21,8 +21,8 @@ import (
 type Options struct {
 	Config *config.Store
 	Models *models.Registry
-	// Tools returns the agents' general tools for a project, and a function that ends what they started.
-	Tools func(dir string) (tools []tool.Tool, release func())
+	// Kit returns the agents' general means for dir, which is the project's folder or a worktree of it.
+	Kit func(project, dir string) Kit
 	// Workbench is copied for each project, with its Dir.
 	Workbench hardware.Workbench
 	// Page is the front end.
@@ -33,6 +33,15 @@ type Options struct {
 	Defaults helpers.Settings
 	// Transient marks a server that only reads and is about to exit, so that no other attaches to it.
 	Transient bool
+}
+
+// Kit is what works in one folder.
+type Kit struct {
+	Tools []tool.Tool
+	// Exec runs one of the user's programs, such as git, for the app itself.
+	Exec func(ctx context.Context, dir string, argv ...string) (string, error)
+	// Release ends what they started.
+	Release func()
 }
 
 // Desktop is what only a native window can do.
@@ -70,6 +79,7 @@ func NewServer(options Options) *Server {
 	s.routeDesk()
 	s.routeHardware()
 	s.routeChanges()
+	s.routeTrees()
 	return s
 }
 

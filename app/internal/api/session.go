@@ -26,8 +26,10 @@ import (
 // project, or a client of the process that does, as owner. With no project
 // open it has neither.
 type session struct {
-	epoch   string
-	dir     string
+	epoch string
+	dir   string
+	// data holds the log.
+	data    string
 	demo    bool
 	models  llm.Source
 	project *helpers.Project
@@ -67,7 +69,8 @@ func (open *session) busy() bool {
 		return false
 	}
 	threads, _ := open.project.Threads(0)
-	return slices.ContainsFunc(threads, func(t helpers.Thread) bool { return !t.Status.AtRest() })
+	_, treeRunning := open.project.TreeCursor()
+	return treeRunning || slices.ContainsFunc(threads, func(t helpers.Thread) bool { return !t.Status.AtRest() })
 }
 
 // dataDir is where a project's log and socket are.
@@ -184,20 +187,22 @@ func (s *Server) own(open *session) (err error) {
 	}
 	dirs := s.options.Config.Dirs()
 	data := dataDir(dirs, open.dir)
-	tools, release := s.options.Tools(open.dir)
+	open.data = data
+	kit := s.options.Kit(open.dir, open.dir)
 	open.changes = changes.New(open.dir, filepath.Join(data, "contents"), dirs.Config, dirs.Data, dirs.Cache)
+	tools := open.changes.Wrap(append(kit.Tools, open.bench.Tools()...))
 	open.project, err = helpers.Open(helpers.Options{
-		Dir: open.dir, DataDir: data, Models: open.models, Tools: open.changes.Wrap(append(tools, open.bench.Tools()...)),
+		Dir: open.dir, DataDir: data, Models: open.models, Tools: tools, Trees: s.treeOptions(open, kit, tools),
 		Limits: s.limits, Secrets: s.options.Models.Secrets, Changed: s.feed.advance,
 	})
 	if err != nil {
-		release()
+		kit.Release()
 		return err
 	}
 	open.cleanUps = append(open.cleanUps, func() error {
 		// Close reports the same failure.
 		_ = open.project.Interrupt()
-		release()
+		kit.Release()
 		open.changes.Close()
 		return open.project.Close()
 	})

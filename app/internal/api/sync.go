@@ -41,6 +41,7 @@ func (s *Server) sync(_ context.Context, open *session, in SyncRequest) (SyncRes
 	if open.project == nil {
 		return out, nil
 	}
+	out.TreeCursor, _ = open.project.TreeCursor()
 	out.Threads, out.ThreadsCursor = open.project.Threads(in.Threads)
 	if in.Thread != "" {
 		if timeline, err := open.project.Timeline(in.Thread, in.Rows); err == nil {

@@ -81,10 +81,7 @@ func (s *Server) routeThreads() {
 func (s *Server) newThread(open *session, in NewRequest) (helpers.Thread, error) {
 	settings := s.newThreadSettings(open)
 	in.Changes.apply(&settings)
-	if _, _, err := open.models.Open(settings.Model); err != nil {
-		return helpers.Thread{}, err
-	}
-	if err := label(s.options.Config.Dirs(), open.dir); err != nil {
+	if err := s.checkNew(open, settings); err != nil {
 		return helpers.Thread{}, err
 	}
 	id, err := open.project.New(in.Key, settings, in.Text)
@@ -92,6 +89,14 @@ func (s *Server) newThread(open *session, in NewRequest) (helpers.Thread, error)
 		return helpers.Thread{}, err
 	}
 	return open.project.Find(id)
+}
+
+// checkNew comes before anything that creates a thread.
+func (s *Server) checkNew(open *session, settings helpers.Settings) error {
+	if _, _, err := open.models.Open(settings.Model); err != nil {
+		return err
+	}
+	return label(s.options.Config.Dirs(), open.dir)
 }
 
 func (s *Server) configure(_ context.Context, open *session, in ConfigureRequest) (Empty, error) {

@@ -35,6 +35,13 @@ export interface Routes {
   pick: { in: Empty; out: Folder };
   folders: { in: Folder; out: Listing };
   openUrl: { in: URLRequest; out: Empty };
+  tree: { in: TreeRequest; out: TreeResponse };
+  treeFiles: { in: Empty; out: TreeFilesResponse };
+  planTree: { in: UpRequest; out: TreeResponse };
+  up: { in: UpRequest; out: TreeResponse };
+  down: { in: Empty; out: TreeResponse };
+  waive: { in: WaiveRequest; out: Empty };
+  publish: { in: TreeRequest; out: TreeResponse };
 }
 
 export interface Alternate {
@@ -153,6 +160,8 @@ export interface Check {
   notes: string[];
   findings: Finding[];
 }
+
+export type CheckState = "not-run" | "running" | "passed" | "failed" | "waived";
 
 export type CheckStatus = "passed" | "failed" | "not-checked";
 
@@ -281,6 +290,13 @@ export interface Inventory {
   boms: string[];
   distributors: Distributor[];
 }
+
+export interface Letter {
+  kind: LetterKind;
+  subject: string;
+}
+
+export type LetterKind = "SessionProtocol" | "TaskDelegation" | "ProgressReport" | "CompletionNotice" | "ErrorReport";
 
 export interface Limits {
   costUsd: number;
@@ -465,6 +481,7 @@ export interface Row {
   answer?: string;
   outcome?: Outcome;
   cause?: string;
+  letter?: Letter;
 }
 
 export type RowKind = "user" | "prose" | "reasoning" | "tools" | "started" | "task" | "message" | "sent" | "report" | "question" | "spec" | "notice" | "stopped" | "failed";
@@ -477,6 +494,8 @@ export interface RowsRequest {
 export interface RowsResponse {
   rows: Row[];
 }
+
+export type RunStatus = "planned" | "starting" | "running" | "stopped" | "failed" | "completed";
 
 export interface SendRequest {
   thread: string;
@@ -536,10 +555,13 @@ export interface SyncResponse {
   tick: number;
   appCursor: number;
   threadsCursor: number;
+  treeCursor: number;
   app?: AppState;
   threads: Thread[];
   timeline?: Timeline;
 }
+
+export type TaskState = "pending" | "blocked" | "working" | "checking" | "failed" | "done" | "skipped";
 
 export interface Terms {
   boards: number;
@@ -559,6 +581,7 @@ export interface Thread {
   typeLabel?: string;
   replaced?: boolean;
   task?: string;
+  tier?: Tier;
   status: Status;
   reason?: string;
   interrupted?: boolean;
@@ -592,6 +615,12 @@ export interface Tick {
   tick: number;
 }
 
+export interface Tier {
+  number: number;
+  role: string;
+  title: string;
+}
+
 export interface Timeline {
   rows: Row[];
   cursor: number;
@@ -603,6 +632,69 @@ export interface Total {
   currency: string;
   amount: string;
   perBoard: string;
+}
+
+export interface TreeCheck {
+  description?: string;
+  command?: string;
+  state: CheckState;
+  output?: string;
+}
+
+export interface TreeFilesResponse {
+  files: string[];
+}
+
+export interface TreeRequest {
+  thread?: string;
+}
+
+export interface TreeResponse {
+  run: TreeRun | null;
+}
+
+export interface TreeRun {
+  id: string;
+  name: string;
+  file: string;
+  depth: number;
+  status: RunStatus;
+  reason?: string;
+  branch?: string;
+  pullRequest?: string;
+  remote?: string;
+  commands?: string[];
+  notes?: string[];
+  sessions: TreeSession[];
+  tasks: TreeTask[];
+}
+
+export interface TreeSession {
+  sessionId: string;
+  tier: number;
+  role: string;
+  tasks: string[];
+  supervisor: string | null;
+  subordinates: string[];
+  delegation: string;
+  thread: string;
+  complete: boolean;
+  evidence?: string;
+}
+
+export interface TreeTask {
+  id: string;
+  parent?: string;
+  name: string;
+  description?: string;
+  depth: number;
+  leaf: boolean;
+  dependencies?: string[];
+  state: TaskState;
+  session?: string;
+  thread?: string;
+  evidence?: string;
+  checks: TreeCheck[];
 }
 
 export interface URLRequest {
@@ -622,6 +714,15 @@ export interface UndoResponse {
   uncertain?: boolean;
 }
 
+export interface UpRequest {
+  file: string;
+  changes: Changes;
+  workers?: number;
+  idleSeconds?: number;
+  publish?: boolean;
+  afresh?: boolean;
+}
+
 export interface Usage {
   inputTokens: number;
   outputTokens: number;
@@ -632,3 +733,9 @@ export interface Usage {
 }
 
 export type Verdict = "allow" | "allow-thread" | "allow-project" | "deny" | "reply";
+
+export interface WaiveRequest {
+  thread?: string;
+  task: string;
+  command?: string;
+}

@@ -18,7 +18,7 @@ import (
 // the helper types as they are at that moment.
 func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string) func() []tool.Tool {
 	start := startHelpers(run, types, plan)
-	rest := []tool.Tool{waitForHelpers(run), messageHelper(run), stopHelper(run), readReport(run), askUser(run)}
+	rest := []tool.Tool{waitForHelpers(run), messageHelper(run), stopHelper(run), readReport(run), AskUser(run)}
 	return func() []tool.Tool {
 		current := start
 		current.Description += listTypes(types())
@@ -28,7 +28,7 @@ func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string
 
 // HelperTools returns the tools that every helper has, whatever its type allows.
 func HelperTools(run *engine.Run) []tool.Tool {
-	return []tool.Tool{askUser(run), messageParent(run)}
+	return []tool.Tool{AskUser(run), messageParent(run)}
 }
 
 // unlisted makes a tool with no verb, which the timeline leaves out of its tool
@@ -42,7 +42,8 @@ func unlisted[A any](name, description string, do func(context.Context, A) (stri
 	})
 }
 
-func askUser(run *engine.Run) tool.Tool {
+// AskUser returns the tool that puts a question to the user.
+func AskUser(run *engine.Run) tool.Tool {
 	type args struct {
 		Question string   `json:"question"`
 		Options  []string `json:"options,omitempty" jsonschema:"likely answers; the user can also write another"`

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -78,7 +79,7 @@ type runFunc = func(context.Context) (tool.Result, error)
 // prepare announces a call. The function that it returns waits for any approval, then runs it.
 func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (runFunc, error) {
 	env := tool.Env{
-		Project: r.engine.options.Project, Unseen: r.unseen,
+		Project: cmp.Or(r.worktree, r.engine.options.Project), Unseen: r.unseen,
 		Output: func(text string) { r.showOutput(call.ID, text) },
 		Record: func(changes []tool.Change) { r.engine.recordChanges(r.node, changes) },
 	}

@@ -151,7 +151,7 @@ func (e *Engine) Undo(id string, revert func(thread.Ledger) ([]tool.Change, erro
 // RunAgain has a helper redo its task because files that it rested on have changed.
 func (e *Engine) RunAgain(id string, changed []string) error {
 	return e.command(id, func(tx *txn, n *node) error {
-		if !n.IsHelper() || !n.Status.AtRest() {
+		if !n.Reports() || !n.Status.AtRest() {
 			return refuse("only a helper that has ended can run again, and %s is %s", n.Name, n.Status)
 		}
 		text := "The user asks you to do your task again, on the files as they are now, and to write a whole new report."

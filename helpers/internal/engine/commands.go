@@ -82,7 +82,7 @@ func (e *Engine) Configure(id string, change func(*thread.Settings)) error {
 			}
 		}
 		tx.add(n, &thread.Configured{Name: n.Name, Settings: settings})
-		for _, helper := range n.children {
+		for _, helper := range n.descendants() {
 			e.touch(helper)
 		}
 		return nil
@@ -96,7 +96,7 @@ func (e *Engine) Stop(id string, all bool) error {
 	err := e.command(id, func(tx *txn, n *node) error {
 		targets := []*node{n}
 		if all {
-			targets = append(targets, n.children...)
+			targets = append(targets, n.descendants()...)
 		} else if n.Status == thread.Idle && len(atWork(n.children)) > 0 {
 			// A stop means the same just after the end of a turn as just before it.
 			tx.add(n, &stopped)
@@ -139,7 +139,7 @@ func (tx *txn) resume(n *node) {
 	if n.Status == thread.Stopped {
 		tx.add(n, &thread.Input{Source: thread.Notice, Wake: true, Text: "You were stopped, and the user has resumed you. Go on from where you left off."})
 	}
-	if n.IsHelper() {
+	if n.Reports() {
 		tx.notify(n.parent, "The user has resumed "+n.Name+", who is at work again and will report anew.")
 	}
 	tx.begin(n, n.Quiet)

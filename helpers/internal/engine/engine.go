@@ -37,6 +37,8 @@ type Options struct {
 type Equipment struct {
 	System func(thread.Settings) string
 	Tools  func() []tool.Tool
+	// Worktree, if set, is where the tools work in place of the project's folder.
+	Worktree string
 }
 
 // Engine runs the threads of one project.
@@ -72,6 +74,8 @@ type node struct {
 	yielded bool
 	// run is set while the thread's status is a running one.
 	run *Run
+	// errand, if set, is done by the next run in place of the loop. It ends that run.
+	errand func(*Run)
 	// background is the life of the commands that the thread has left running.
 	background    context.Context
 	endBackground context.CancelFunc
@@ -177,4 +181,12 @@ func (n *node) root() *node {
 		return n.parent.root()
 	}
 	return n
+}
+
+// descendants lists the threads below n, parents first.
+func (n *node) descendants() (all []*node) {
+	for _, child := range n.children {
+		all = append(append(all, child), child.descendants()...)
+	}
+	return all
 }

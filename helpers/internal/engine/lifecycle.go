@@ -40,8 +40,11 @@ func (tx *txn) deliver(n *node, input *thread.Input) {
 }
 
 // wokenBy says whether an input begins a run of a thread at rest. Helpers do
-// not rouse a parent that was stopped or has failed.
+// not rouse a parent that was stopped or has failed, nor tiers one that was told to stop.
 func (n *node) wokenBy(input *thread.Input) bool {
+	if n.Tier != nil {
+		return input.Wake && (input.Source == thread.FromUser || n.Status != thread.Stopped || n.Cause == thread.AtLimit)
+	}
 	return input.Wake && (input.Source == thread.FromUser || n.IsHelper() || n.Status == thread.Idle)
 }
 
@@ -91,7 +94,7 @@ func (tx *txn) end(n *node, state *thread.State, how ending) {
 		tx.add(n, &thread.Returned{Result: llm.Result{CallID: call.ID, Text: n.unfinished(call), IsError: true}, Note: "stopped"})
 	}
 	tx.add(n, &how.Moved)
-	if !n.IsHelper() {
+	if !n.Reports() {
 		return
 	}
 	n.stopBackground()

@@ -16,6 +16,9 @@ func (r *Run) loop() error {
 	equipment := r.engine.options.Equip(r)
 	r.hide = r.engine.hider()
 	r.setLimits()
+	r.engine.mu.Lock()
+	r.worktree = equipment.Worktree
+	r.engine.mu.Unlock()
 	for {
 		s, noModel := r.newStep()
 		speak, err := r.takeInbox(s)
@@ -36,20 +39,21 @@ func (r *Run) loop() error {
 		if err != nil {
 			return err
 		}
-		if len(calls) == 0 {
+		if len(calls) > 0 {
+			r.limit = s.share(len(calls))
+			if err := r.runCalls(tools, calls); err != nil {
+				return err
+			}
+			if err := r.checkProgress(); err != nil {
+				return err
+			}
+		}
+		pending := r.pause
+		if r.pause = (pause{}); len(calls) == 0 || pending.rest {
 			if finished, err := r.finish(); finished || err != nil {
 				return err
 			}
-			continue
-		}
-		r.limit = s.share(len(calls))
-		if err := r.runCalls(tools, calls); err != nil {
-			return err
-		}
-		if err := r.checkProgress(); err != nil {
-			return err
-		}
-		if err := r.wait(); err != nil {
+		} else if err := r.wait(pending); err != nil {
 			return err
 		}
 	}

@@ -27,7 +27,9 @@ func (r *Run) announce(callID string, intent *tool.Intent) (request string, err 
 			intent.Once = true
 			intent.Caution = strings.TrimSpace("This can discard the edits of others who are at work: " + thread.Names(others) + ". " + intent.Caution)
 		}
-		tx.add(r.node, &thread.Called{CallID: callID, Intent: *intent})
+		if callID != "" {
+			tx.add(r.node, &thread.Called{CallID: callID, Intent: *intent})
+		}
 		tx.durable = intent.Effect == tool.Edit || intent.Effect == tool.Command
 		var missing []tool.Grant
 		if missing, refused = r.decide(*intent); len(missing) > 0 {
@@ -43,10 +45,10 @@ func (r *Run) announce(callID string, intent *tool.Intent) (request string, err 
 	return request, cmp.Or(err, refused)
 }
 
-// othersAtWork leaves out a parent that is only waiting.
+// othersAtWork leaves out a parent that is only waiting, and those in other folders.
 func (r *Run) othersAtWork() (others []thread.Ref) {
 	for _, n := range r.engine.order {
-		if n != r.node && n.run != nil && !n.run.awaitsHelpers {
+		if n != r.node && n.run != nil && !n.run.awaitsHelpers && n.run.worktree == r.worktree {
 			others = append(others, n.Ref())
 		}
 	}
@@ -88,7 +90,7 @@ func (r *Run) decide(intent tool.Intent) (missing []tool.Grant, refused error) {
 	if !allowed {
 		return nil, planDenial
 	}
-	if intent.Effect == tool.Edit {
+	if intent.Effect == tool.Edit && r.worktree == "" {
 		if err := r.engine.checkOwners(r.node, intent.Targets); err != nil {
 			return nil, err
 		}

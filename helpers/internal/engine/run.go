@@ -25,7 +25,9 @@ type Run struct {
 	// The engine's lock guards the rest.
 
 	// state is nil until it has been loaded.
-	state    *thread.State
+	state *thread.State
+	// worktree is where its tools work, if not in the project's folder.
+	worktree string
 	stream   stream
 	activity string
 	retry    *Retry
@@ -52,12 +54,16 @@ func (e *Engine) launch(n *node) {
 	r.runaway.seen = map[uint64]bool{}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	n.run = r
-	summary := n.Summary
+	summary, errand := n.Summary, n.errand
+	n.errand = nil
 	e.runs.Go(func() {
 		defer close(r.done)
 		defer r.cancel()
 		err := r.load(summary)
-		if err == nil {
+		if errand != nil {
+			errand(r)
+			return
+		} else if err == nil {
 			err = r.loop()
 		}
 		if err != nil {
@@ -96,12 +102,12 @@ func (r *Run) update(change func(*txn) error) error {
 func (r *Run) finish() (finished bool, err error) {
 	err = r.update(func(tx *txn) error {
 		status := thread.Idle
-		if r.node.IsHelper() {
+		if r.node.Reports() {
 			status = thread.Finished
 		}
 		switch {
 		case r.woken():
-		case r.node.IsHelper() && len(r.state.Work.Answers) == 0 && !r.askedToReport:
+		case r.node.Reports() && len(r.state.Work.Answers) == 0 && !r.askedToReport:
 			r.askedToReport = true
 			tx.notify(r.node, "Your last answer was empty. Write your report now.")
 		default:
@@ -127,9 +133,6 @@ func (r *Run) abort(cause error) {
 		} else if failure, ok := errors.AsType[*llm.Error](cause); ok {
 			how.Cause = thread.Cause(failure.Fault)
 		}
-		if r.state == nil {
-			r.state = thread.NewState()
-		}
 		r.end(tx, how)
 		return nil
 	})
@@ -138,7 +141,9 @@ func (r *Run) abort(cause error) {
 // end brings the thread to rest, then starts whatever was waiting for that.
 func (r *Run) end(tx *txn, how ending) {
 	n := r.node
-	n.run = nil
+	if n.run = nil; r.state == nil {
+		r.state = thread.NewState()
+	}
 	tx.end(n, r.state, how)
 	if r.engine.closing {
 		return

@@ -15,7 +15,7 @@ const (
 	// result. These count stale steps in a row, so cycles of calls count too.
 	warnAfter = 4
 	stopAfter = 9
-	// mainSteps is the most steps in one run of a top-level thread.
+	// mainSteps is the most steps in one run of a top-level thread or a tier.
 	mainSteps = 2500
 )
 
@@ -76,7 +76,7 @@ func capped(reason string) ending {
 // setLimits settles the run's caps, and keeps the one on time until the run ends.
 func (r *Run) setLimits() {
 	limits := thread.Limits{Steps: mainSteps}
-	if r.Thread().IsHelper() {
+	if r.Thread().Reports() {
 		own, user, usual := r.Profile().Limits, thread.Limits{}, DefaultLimits()
 		if r.engine.options.Limits != nil {
 			user = r.engine.options.Limits()

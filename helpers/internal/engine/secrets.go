@@ -21,3 +21,6 @@ func (e *Engine) hider() func(string) string {
 		return text
 	}
 }
+
+// Hide takes the user's keys out of a text.
+func (e *Engine) Hide(text string) string { return e.hider()(text) }

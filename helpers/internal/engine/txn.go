@@ -79,8 +79,8 @@ func (tx *txn) commit() error {
 	for _, event := range tx.events {
 		if event.Thread == thread.ProjectWide {
 			e.applyProjectWide(event)
-		} else if run := e.nodes[event.Thread].run; run != nil && run.state != nil {
-			run.state.Apply(event)
+		} else if n := e.nodes[event.Thread]; n != nil && n.run != nil && n.run.state != nil {
+			n.run.state.Apply(event)
 		}
 	}
 	for _, n := range tx.touched {

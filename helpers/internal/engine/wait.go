@@ -9,12 +9,27 @@ type pause struct {
 	helpers []*node
 	// askedAt is the seq of a message to the parent that awaits an answer.
 	askedAt int64
+	// mailFrom names those from whom any waking input is awaited.
+	mailFrom string
+	// rest ends the run without another step, unless there is input.
+	rest bool
 }
 
-func (r *Run) wait() error {
-	pending := r.pause
-	r.pause = pause{}
+// AwaitMail makes the step end in a wait for any input that wakes.
+func (r *Run) AwaitMail(from string) { r.pause.mailFrom = from }
+
+// Rest makes the run end after this step's calls, unless input has come.
+func (r *Run) Rest() { r.pause.rest = true }
+
+func (r *Run) wait(pending pause) error {
 	switch {
+	case pending.mailFrom != "":
+		return r.engine.await(r.ctx, func() bool {
+			if r.awaitsHelpers = !r.woken(); r.awaitsHelpers {
+				r.setActivity("Waiting for " + pending.mailFrom + "…")
+			}
+			return !r.awaitsHelpers
+		})
 	case len(pending.helpers) > 0:
 		return r.waitForHelpers(pending.helpers)
 	case pending.askedAt > 0:

@@ -22,6 +22,9 @@ func envelope(input *Input, limit int) string {
 		return input.Text
 	}
 	text := Disarm(input.Text)
+	if input.Letter != nil {
+		text = strings.TrimSpace(Disarm(input.Letter.Heading()) + "\n" + text)
+	}
 	switch input.Source {
 	case Notice:
 		return "<notice>" + text + "</notice>"

@@ -44,6 +44,8 @@ type Created struct {
 	Settings Settings `json:"settings"`
 	// Key makes a repeated creation a no-op.
 	Key string `json:"key,omitempty"`
+	// Tier is set for the threads of a task tree.
+	Tier *Tier `json:"tier,omitempty"`
 	// The rest is set for helpers alone.
 	Parent  string  `json:"parent,omitempty"`
 	Type    *Type   `json:"type,omitempty"`
@@ -76,6 +78,8 @@ type Input struct {
 	Afresh bool `json:"afresh,omitempty"`
 	// Outcome goes with a report.
 	Outcome *Outcome `json:"outcome,omitempty"`
+	// Letter goes with a typed message.
+	Letter *Letter `json:"letter,omitempty"`
 }
 
 // Taken moves the whole inbox into the model's context.
@@ -97,8 +101,9 @@ type Compacted struct {
 
 // Sent records, in the sender's thread, a message to another thread.
 type Sent struct {
-	To   Ref    `json:"to"`
-	Text string `json:"text"`
+	To     Ref     `json:"to"`
+	Text   string  `json:"text"`
+	Letter *Letter `json:"letter,omitempty"`
 }
 
 // Moved is a change of status.
@@ -162,6 +167,13 @@ type Delegated struct {
 	Helpers []Ref `json:"helpers"`
 }
 
+// Recorded is an entry in a stream that a layer above the engine keeps in the
+// log. The event's Thread is the name of the stream.
+type Recorded struct {
+	Value json.RawMessage `json:"value"`
+}
+
+func (*Recorded) Kind() string        { return "recorded" }
 func (*Created) Kind() string         { return "created" }
 func (*Configured) Kind() string      { return "configured" }
 func (*Input) Kind() string           { return "input" }
@@ -182,7 +194,7 @@ func (*Delegated) Kind() string       { return "delegated" }
 var bodies = []Body{
 	&Created{}, &Configured{}, &Input{}, &Taken{}, &Sent{}, &Moved{}, &Replied{},
 	&Called{}, &Returned{}, &Asked{}, &Answered{}, &Granted{}, &Delegated{},
-	&CompactionAsked{}, &Compacted{}, &Changed{},
+	&CompactionAsked{}, &Compacted{}, &Changed{}, &Recorded{},
 }
 
 // Decode reads a stored body.

@@ -64,7 +64,7 @@ func (s *State) Apply(event Event) {
 	switch body := event.Body.(type) {
 	case *Created:
 		s.Profile, s.Inbox, s.Work, s.status = body.Profile, nil, Work{}, Idle
-		s.helper, s.CompactionAsked = body.Parent != "", false
+		s.helper, s.CompactionAsked = body.Parent != "" || body.Tier != nil, false
 	case *Input:
 		if s.Inbox = append(s.Inbox, event); body.Afresh {
 			s.Seen, s.RestsOn = nil, map[string]string{}
@@ -76,7 +76,8 @@ func (s *State) Apply(event Event) {
 		for _, event := range s.Inbox {
 			input := event.Body.(*Input)
 			text := envelope(input, cmp.Or(body.Limit, ModelLimit))
-			if s.addUserPart(llm.Text(text)); input.Source == Task || input.Source == FromUser && !s.helper {
+			delegation := input.Letter != nil && input.Letter.Kind == TaskDelegation
+			if s.addUserPart(llm.Text(text)); input.Source == Task || delegation || input.Source == FromUser && !s.helper {
 				s.Anchor = text
 			}
 		}

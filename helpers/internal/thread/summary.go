@@ -14,6 +14,7 @@ type Summary struct {
 	Parent   string   `json:"parent,omitempty"`
 	Name     string   `json:"name"`
 	Type     *Type    `json:"type,omitempty"`
+	Tier     *Tier    `json:"tier,omitempty"`
 	Settings Settings `json:"settings"`
 	Fork     int64    `json:"fork,omitempty"`
 	Files    []string `json:"files,omitempty"`
@@ -44,6 +45,8 @@ type Summary struct {
 	MovedAt int64 `json:"movedAt,omitempty"`
 	TakenAt int64 `json:"takenAt,omitempty"`
 	TypedAt int64 `json:"typedAt,omitempty"`
+	// WokenAt is the seq of a tier's last input that deserves a step.
+	WokenAt int64 `json:"wokenAt,omitempty"`
 	// UpdatedAt is the time of the last event.
 	UpdatedAt int64 `json:"updatedAt"`
 }
@@ -82,6 +85,13 @@ func (s Summary) Ref() Ref { return Ref{ID: s.ID, Name: s.Name} }
 // IsHelper reports whether the thread has a parent.
 func (s Summary) IsHelper() bool { return s.Parent != "" }
 
+// Reports says whether each of the thread's runs ends in a report. A tier's
+// supervisor hears from it only by messages.
+func (s Summary) Reports() bool { return s.IsHelper() && s.Tier == nil }
+
+// HasMail says whether a tier has yet to take an input that deserves a step.
+func (s Summary) HasMail() bool { return s.WokenAt > s.TakenAt }
+
 // Preview is the part of a task that a summary holds.
 func Preview(task string) string { return Shorten(task, 2000) }
 
@@ -97,7 +107,7 @@ func (s Summary) Apply(event Event) Summary {
 	case *Created:
 		s.ID, s.First, s.Status = event.Thread, event.Seq, Idle
 		s.Parent, s.Name, s.Type, s.Settings = body.Parent, body.Name, body.Type, body.Settings
-		s.Fork, s.Files = body.Fork, body.Files
+		s.Fork, s.Files, s.Tier = body.Fork, body.Files, body.Tier
 	case *Configured:
 		s.Name, s.Settings = body.Name, body.Settings
 	case *Input:
@@ -109,6 +119,9 @@ func (s Summary) Apply(event Event) Summary {
 		}
 		// A parent that writes to a helper expects to hear from it.
 		s.Quiet = s.Quiet && body.Source != Message
+		if body.Wake && s.Tier != nil {
+			s.WokenAt = event.Seq
+		}
 	case *Taken:
 		s.TakenAt = event.Seq
 	case *Moved:
@@ -116,6 +129,9 @@ func (s Summary) Apply(event Event) Summary {
 			s.Run, s.Quiet = Total{}, body.Quiet
 		}
 		s.Status, s.Cause, s.Reason, s.MovedAt = body.Status, body.Cause, body.Reason, event.Seq
+		if s.Status.AtRest() {
+			s.Requests = nil
+		}
 	case *Replied:
 		if usage := body.Reply.Usage; !body.Partial {
 			s.Usage.add(usage)

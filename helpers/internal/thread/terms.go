@@ -36,6 +36,7 @@ const (
 	ByParent    Cause = "parent"
 	AtLimit     Cause = "limit"
 	Interrupted Cause = "interrupted" // by a quit or a crash
+	Halted      Cause = "halted"      // with the run of its task tree
 )
 
 // Source is the kind of an Input.

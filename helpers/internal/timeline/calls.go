@@ -66,7 +66,8 @@ func (t *Timeline) applyCalled(called *thread.Called) {
 }
 
 func (t *Timeline) applyAsked(request thread.Request) {
-	c := t.calls[request.CallID]
+	// A request by the app itself has no call.
+	c := cmp.Or(t.calls[request.CallID], &call{row: -1})
 	c.question = request.Question
 	t.asking[request.ID] = c
 	t.setState(c, CallAsking, "")

@@ -79,7 +79,7 @@ func (t *Timeline) Apply(event thread.Event) {
 			t.add(Row{Kind: Notice, Text: "The latest request is too long for this model, which has only its start, its end and a summary."})
 		}
 	case *thread.Sent:
-		t.add(Row{Kind: Sent, Threads: []thread.Ref{body.To}, Text: body.Text})
+		t.add(Row{Kind: Sent, Threads: []thread.Ref{body.To}, Text: body.Text, Letter: body.Letter})
 	case *thread.Moved:
 		if kind, ok := map[thread.Status]RowKind{thread.Stopped: Stopped, thread.Failed: Failed}[body.Status]; ok {
 			t.add(Row{Kind: kind, Text: body.Reason, Cause: body.Cause})
@@ -110,7 +110,7 @@ func (t *Timeline) applyInput(input *thread.Input) {
 	case thread.Task:
 		t.add(Row{Kind: Task, Threads: []thread.Ref{*input.From}, Text: input.Text, Spec: input.Spec})
 	case thread.Message:
-		t.add(Row{Kind: Message, Threads: []thread.Ref{*input.From}, Text: input.Text})
+		t.add(Row{Kind: Message, Threads: []thread.Ref{*input.From}, Text: input.Text, Letter: input.Letter})
 	case thread.Report:
 		t.reports = append(t.reports, t.add(Row{Kind: Report, Threads: []thread.Ref{*input.From}, Text: input.Text, Outcome: input.Outcome}))
 	}

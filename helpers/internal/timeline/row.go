@@ -15,11 +15,11 @@ const (
 	Tools     RowKind = "tools"     // Text, such as "Read 3 files, ran 1 command"; Calls
 	Started   RowKind = "started"   // Threads, the helpers that one step started
 	Task      RowKind = "task"      // Threads[0], the parent; Text; Spec
-	Message   RowKind = "message"   // Threads[0], the sender; Text
-	Sent      RowKind = "sent"      // Threads[0], the receiver; Text
+	Message   RowKind = "message"   // Threads[0], the sender, with no id if it is Fanout; Text; Letter
+	Sent      RowKind = "sent"      // Threads[0], the receiver; Text; Letter
 	Report    RowKind = "report"    // Threads[0], the helper; Text; Outcome
 	Question  RowKind = "question"  // Text, a question that is closed; Answer, if one came
-	Spec      RowKind = "spec"      // Spec, which the agent has just written
+	Spec      RowKind = "spec"      // Spec, a spec or a task tree that the agent has just written
 	Notice    RowKind = "notice"    // Text, a remark by the app
 	Stopped   RowKind = "stopped"   // Text, the reason
 	Failed    RowKind = "failed"    // Text, the reason with its fix; Cause
@@ -39,6 +39,7 @@ type Row struct {
 	Answer  string          `json:"answer,omitempty"`
 	Outcome *thread.Outcome `json:"outcome,omitempty"`
 	Cause   thread.Cause    `json:"cause,omitempty"`
+	Letter  *thread.Letter  `json:"letter,omitempty"`
 
 	changedAt int64
 }

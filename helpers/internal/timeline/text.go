@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"strings"
 
 	"fanout/helpers/internal/thread"
@@ -30,21 +31,31 @@ func (r Row) String() string {
 		}
 		return block("Task from "+from, r.Text)
 	case Message:
-		return block("Message from "+from, r.Text)
+		return r.letter("from " + from)
 	case Sent:
-		return block("Message to "+from, r.Text)
+		return r.letter("to " + from)
 	case Report:
 		ended := map[thread.Status]string{thread.Finished: " finished", thread.Failed: " failed", thread.Stopped: " was stopped"}
 		return block(from+ended[r.Outcome.Status], r.Outcome.Reason, r.Text, checked(r.Outcome), "Open "+from+" thread")
 	case Question:
 		return block("Question", r.Text, "Answer: "+cmp.Or(r.Answer, "none"))
 	case Spec:
+		if !strings.EqualFold(path.Ext(r.Spec), ".md") {
+			return "Task tree written: " + r.Spec
+		}
 		return "Spec written: " + r.Spec
 	case Failed:
 		return block("Failed", r.Text)
 	default:
 		return r.Text
 	}
+}
+
+func (r Row) letter(address string) string {
+	if r.Letter == nil {
+		return block("Message "+address, r.Text)
+	}
+	return block(fmt.Sprintf("%s %s: %s", r.Letter.Kind, address, r.Letter.Subject), r.Text)
 }
 
 // Annotated is String with, under the heading of a Started or Report row, the

@@ -24,6 +24,10 @@ var unions = map[string]string{
 	"Standing":    "verified unverified contradicted",
 	"Severity":    "error warning",
 	"CheckStatus": "passed failed not-checked",
+	"LetterKind":  "SessionProtocol TaskDelegation ProgressReport CompletionNotice ErrorReport",
+	"RunStatus":   "planned starting running stopped failed completed",
+	"TaskState":   "pending blocked working checking failed done skipped",
+	"CheckState":  "not-run running passed failed waived",
 	"Code":        "invalid model busy forbidden failed",
 }
 
@@ -32,7 +36,7 @@ var renames = map[string]string{
 	"catalog.Set": "Catalog", "catalog.Type": "HelperType", "llm.Info": "ModelInfo",
 	"thread.Request": "Ask", "thread.Ref": "ThreadRef", "api.Text": "TextResponse",
 	"bom.Line": "BOMLine", "parts.Line": "QuoteLine", "parts.Source": "QuoteSource", "hardware.Listing": "BOMListing",
-	"design.Outcome": "CheckStatus",
+	"design.Outcome": "CheckStatus", "tiers.Run": "TreeRun", "tiers.Session": "TreeSession", "tiers.Task": "TreeTask", "tiers.Check": "TreeCheck",
 }
 
 type declarations map[string]string

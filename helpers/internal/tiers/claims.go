@@ -1,0 +1,209 @@
+package tiers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/tiers/repo"
+)
+
+// refusalLimit is how many claims in a row may be refused before the tier has failed.
+const refusalLimit = 8
+
+// verdict is what became of a claim.
+type verdict struct {
+	// void marks a claim that says nothing new.
+	void     bool
+	revision string
+	results  []result
+	// fault is the kind of ErrorReport for a refused claim, and detail its text.
+	fault, detail string
+}
+
+// verify handles a claim of completion. An error is one that ends the run.
+func (r *run) verify(ctx context.Context, by *session, claim transition) (err error) {
+	var judged verdict
+	if by.isWorker() {
+		judged, err = r.judgeWorker(ctx, by, claim)
+	} else {
+		judged, err = r.judgeManager(ctx, by, claim)
+	}
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	// The marker goes first: the claim is on the bus, so a crash here neither loses nor doubles it.
+	for _, file := range r.statusFiles(by) {
+		file.put("")
+	}
+	var status string
+	err = r.transact(func(tx txn) {
+		tx.record(record{Handled: claim.seq})
+		if judged.results != nil {
+			tx.record(record{Checked: judged.results})
+		}
+		if judged.fault != "" {
+			tx.refuse(by, claim, judged)
+		} else if !judged.void {
+			tx.accept(by, claim, judged.revision)
+		}
+		status = tx.statusText(by)
+	})
+	if err == nil && status != "" {
+		r.statusFiles(by)[0].put(status)
+	}
+	return err
+}
+
+// judgeWorker checks a Worker's commits together with all that is merged so far, and lands them if they pass.
+func (r *run) judgeWorker(ctx context.Context, worker *session, claim transition) (judged verdict, err error) {
+	var tasks []string
+	var complete bool
+	var last string
+	if err := r.update(func(tx txn) {
+		if tasks, complete, last = claim.Tasks, tx.complete(worker), worker.last.Revision; tasks == nil && len(tx.left(worker)) == 0 {
+			tasks = worker.Tasks
+		} else {
+			judged.void = tasks == nil
+		}
+	}); err != nil || judged.void {
+		return judged, err
+	}
+	git := r.repo()
+	if judged.revision = fmt.Sprint("claim ", claim.seq); git != nil {
+		judged.revision, err = git.Update(ctx, worker.SessionID, r.commitMessage(tasks))
+		if conflict, ok := errors.AsType[*repo.Conflict](err); ok {
+			return verdict{fault: mergeConflict, detail: r.describeConflict(conflict)}, nil
+		} else if err != nil {
+			return verdict{fault: "git", detail: "Your work could not be committed and merged. Put this right, and claim completion again:\n\n" + fence(err.Error())}, nil
+		}
+	}
+	if complete && (git == nil || judged.revision == last) {
+		return verdict{void: true}, nil
+	}
+	if err := r.runChecks(ctx, r.dir(worker), r.checksOf(tasks), &judged); err != nil || judged.fault != "" || git == nil {
+		return judged, err
+	}
+	return judged, git.Land(ctx, judged.revision)
+}
+
+func (s *state) commitMessage(tasks []string) string {
+	if len(tasks) == 1 {
+		return s.Tree.Task(tasks[0]).Name
+	}
+	return thread.Shorten(s.Tree.Tasks[0].Name+": "+list(tasks), 100)
+}
+
+// judgeManager checks the merged work: the groups of its own depth that are now
+// whole and, at the top, once more each task that passed before others' work came in.
+func (r *run) judgeManager(ctx context.Context, manager *session, claim transition) (judged verdict, err error) {
+	var due []check
+	var dir string
+	if err := r.update(func(tx txn) {
+		if unfinished := tx.unfinishedBelow(manager, claim.Tasks); unfinished != "" {
+			judged = verdict{fault: "subordinates-incomplete", detail: unfinished}
+			return
+		}
+		left := where(tx.left(manager), func(id string) bool { return !slices.Contains(claim.Tasks, id) })
+		judged.void = tx.complete(manager) || claim.Tasks == nil && left != nil
+		judged.revision, dir = tx.landed.Revision, tx.dir(manager)
+		// The last Worker to land has the same commit, and also what its builds need that git ignores.
+		if tx.landed.Session != "" && len(tx.held(tx.session(tx.landed.Session))) == 0 {
+			dir = tx.dir(tx.session(tx.landed.Session))
+		}
+		var tasks []string
+		for _, task := range tx.Tree.Tasks {
+			whole := !slices.ContainsFunc(tx.Tree.Leaves(task.ID), func(id string) bool { return slices.Contains(left, id) })
+			if whole && (task.Depth == manager.Tier && !tx.Tree.IsLeaf(task.ID) || manager.supervisor == nil && left == nil) {
+				tasks = append(tasks, task.ID)
+			}
+		}
+		due = where(tx.checksOf(tasks), func(c check) bool { return !tx.results[c].Passed || tx.results[c].Revision != judged.revision })
+	}); err != nil || judged.fault != "" || judged.void {
+		return judged, err
+	}
+	return judged, r.runChecks(ctx, dir, due, &judged)
+}
+
+// unfinishedBelow says why a Manager cannot complete these tasks yet, if it cannot.
+func (tx txn) unfinishedBelow(manager *session, tasks []string) string {
+	var open []string
+	for _, below := range tx.sessions {
+		left := tx.left(below)
+		if below.Tier <= manager.Tier {
+			continue
+		} else if own := where(left, func(id string) bool { return slices.Contains(tasks, id) }); own != nil {
+			open = append(open, below.SessionID+" has not completed "+list(own)+".")
+		} else if left == nil && !tx.complete(below) {
+			open = append(open, below.SessionID+" is at work again.")
+		}
+	}
+	if open == nil {
+		return ""
+	}
+	return "A Manager completes only after its subordinates have. " + strings.Join(open, " ")
+}
+
+func (tx txn) refuse(by *session, claim transition, judged verdict) {
+	refused := &refusal{Session: by.SessionID, Evidence: claim.Text}
+	for _, result := range judged.results {
+		if !result.Passed && !by.isWorker() {
+			refused.Broken = append(refused.Broken, tx.Tree.Leaves(result.Task)...)
+		}
+	}
+	if refused.Broken != nil {
+		judged.detail += "\n\nThis ran on the merged work. Delegate the tasks that must change again, with a note on what is wrong."
+	}
+	tx.record(record{Refused: refused})
+	if by.refusals < refusalLimit {
+		tx.send(nil, by, thread.ErrorReport, judged.fault, judged.detail)
+		return
+	}
+	tx.giveUp(by, fmt.Sprintf("Its claim of completion was refused %d times in a row. %s", refusalLimit, thread.Shorten(judged.detail, 2000)))
+}
+
+func (tx txn) accept(by *session, claim transition, revision string) {
+	accepted := acceptance{Session: by.SessionID, Tasks: claim.Tasks, Evidence: cmp.Or(claim.Text, by.last.Evidence), Revision: revision}
+	tx.record(record{Accepted: &accepted})
+	left, evidence := tx.left(by), "Evidence: "+tx.evidence(accepted)
+	if left == nil {
+		tx.announce(by, "Complete. "+evidence)
+	} else {
+		tx.announce(by, "Accepted: "+list(claim.Tasks)+". "+evidence)
+	}
+	switch {
+	case by.supervisor == nil:
+	case left == nil:
+		tx.send(by, by.supervisor, thread.CompletionNotice, by.SessionID, "Tasks: "+list(by.Tasks)+"\n\n"+evidence)
+	case !slices.ContainsFunc(left, func(id string) bool { return by.given[id] }):
+		tx.send(by, by.supervisor, thread.ProgressReport, fmt.Sprintf("%d%%", 100-100*len(left)/len(by.Tasks)),
+			"Done: "+list(claim.Tasks)+". Not yet delegated: "+list(left)+".\n\n"+evidence)
+	}
+}
+
+// evidence puts what Fanout knows of an accepted claim before what the tier said.
+func (s *state) evidence(of acceptance) string {
+	var parts []string
+	if commit := s.commit(of.Revision); commit != "" {
+		parts = append(parts, "commit "+commit)
+	}
+	if of.Evidence != "" {
+		parts = append(parts, of.Evidence)
+	} else if of.Session != "" {
+		parts = append(parts, "none was given with the claim")
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (s *state) commit(revision string) string {
+	if s.Origin == nil {
+		return ""
+	}
+	return revision[:min(len(revision), 10)]
+}

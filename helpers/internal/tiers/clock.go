@@ -1,0 +1,184 @@
+package tiers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/tiers/marker"
+)
+
+const (
+	// A status file counts once it has read the same at two ticks, since a shell writes it line by line.
+	tickEvery  = 25 * time.Millisecond
+	sweepEvery = 30 * time.Second
+)
+
+// keepWatch is the Clock. It polls, which no deleted folder, network drive or
+// lost file event can blind, and only while a run is up.
+func (r *run) keepWatch(ctx context.Context) {
+	ticks, sweeps := time.NewTicker(tickEvery), time.NewTicker(sweepEvery)
+	defer ticks.Stop()
+	defer sweeps.Stop()
+	last := map[statusFile]string{}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-sweeps.C:
+			// A folder that cannot be made now is tried again at the next sweep.
+			_ = r.sweep()
+		case <-ticks.C:
+			if err := r.tick(last); err != nil {
+				r.live.stop(err)
+			}
+		}
+	}
+}
+
+// sweep puts back any status folder that has been removed.
+func (r *run) sweep() error {
+	err := marker.Ensure(r.options.Project)
+	for _, worker := range r.workers() {
+		err = errors.Join(err, marker.Ensure(r.dir(worker)))
+	}
+	return err
+}
+
+type statusFile struct{ dir, session string }
+
+// statusFiles are where a session's marker counts: the project's folder first.
+func (r *run) statusFiles(of *session) []statusFile {
+	files := []statusFile{{r.options.Project, of.SessionID}}
+	if of.isWorker() && r.Origin != nil {
+		files = append(files, statusFile{r.dir(of), of.SessionID})
+	}
+	return files
+}
+
+// tick puts what has changed on the bus, from the leaves upward. It holds the
+// run's lock throughout, so that it never reads a marker which a verdict has just used up.
+func (r *run) tick(last map[statusFile]string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	steady := map[statusFile]string{}
+	for _, each := range r.sessions {
+		for _, file := range r.statusFiles(each) {
+			text := marker.Read(file.dir, file.session)
+			if text == last[file] {
+				steady[file] = text
+			}
+			last[file] = text
+		}
+	}
+	truth := map[statusFile]string{}
+	err := r.transact(func(tx txn) {
+		for _, each := range slices.Backward(tx.sessions) {
+			seen := tx.observe(each)
+			seen.Claim = tx.markedClaim(each, steady)
+			if next := detect(seen, tx.Idle); next != nil {
+				tx.record(record{Observed: next})
+			}
+			if tx.complete(each) && each.supervisor != nil && seen.Status == thread.Idle {
+				tx.Settle(each.thread, each.finalStatus())
+			}
+			if !tx.pending(each) {
+				truth[statusFile{tx.options.Project, each.SessionID}] = tx.statusText(each)
+			}
+		}
+	})
+	for file, text := range truth {
+		shown, settled := steady[file]
+		if _, marked := marker.Parse(shown, file.session); settled && shown != text && (text != "" || marked) {
+			file.put(text)
+		}
+	}
+	return err
+}
+
+// markedClaim returns the claim that a session's marker makes, if it makes a new one.
+func (tx txn) markedClaim(of *session, texts map[statusFile]string) *transition {
+	for i, file := range tx.statusFiles(of) {
+		evidence, marked := marker.Parse(texts[file], of.SessionID)
+		left := tx.left(of)
+		// The project's file for a tier that has completed is Fanout's own, though the tier may have been reopened since.
+		if !marked || i == 0 && (len(left) == 0 || of.acceptedAt > 0 && texts[file] == tx.formatStatus(of)) {
+			continue
+		}
+		claim := &transition{Kind: completed, Session: of.SessionID, Tasks: tx.seenTasks(of), Text: evidence}
+		// Only a person writes outside the worktrees, and means the whole of that tier's work.
+		if i == 0 && tx.Origin != nil || len(claim.Tasks) == 0 && of.acceptedAt == 0 {
+			claim.Tasks = left
+		}
+		return claim
+	}
+	return nil
+}
+
+// seenTasks are those that a session holds and, if it is a Worker, has read.
+func (tx txn) seenTasks(of *session) []string {
+	taken := tx.View(of.thread).TakenAt
+	return where(tx.held(of), func(id string) bool { return of.released[id] <= taken })
+}
+
+func (tx txn) observe(s *session) observation {
+	view := tx.View(s.thread)
+	seen := observation{
+		Session: s.SessionID, Status: view.Status, Cause: view.Cause, Reason: view.Reason,
+		Pending: tx.pending(s), Complete: tx.complete(s), Nudges: s.fruitless(tx.fruit(s)),
+	}
+	if view.Status.AtRest() || view.AwaitsHelpers {
+		seen.Quiet = time.Since(time.UnixMilli(view.UpdatedAt))
+	}
+	seen.Owes = seen.Quiet >= tx.Idle && tx.owes(s)
+	seen.Revisited = !seen.Complete && len(tx.left(s)) == 0 && !slices.ContainsFunc(s.subordinates, tx.active)
+	return seen
+}
+
+// fruit rises when a session changes files, passes on or completes tasks, or is steered by the user.
+func (tx txn) fruit(s *session) int64 {
+	view := tx.View(s.thread)
+	return s.progress + int64(view.Edits) + view.TypedAt
+}
+
+// statusText is what a session's file in the project should hold: nothing until it is complete.
+func (tx txn) statusText(s *session) string {
+	if !tx.complete(s) {
+		return ""
+	}
+	return tx.formatStatus(s)
+}
+
+func (tx txn) formatStatus(s *session) string {
+	return marker.Format(s.SessionID, s.Tasks, cmp.Or(tx.evidence(s.last), "nothing was left to do"))
+}
+
+// publishStatus writes every status file at once.
+func (r *run) publishStatus() {
+	texts := map[statusFile]string{}
+	// If the log cannot be written, the files are left as they are.
+	_ = r.update(func(tx txn) {
+		for _, each := range tx.sessions {
+			if !tx.pending(each) {
+				texts[statusFile{tx.options.Project, each.SessionID}] = tx.statusText(each)
+			}
+		}
+	})
+	for file, text := range texts {
+		if text != "" {
+			file.put(text)
+		}
+	}
+}
+
+// put can fail unseen: the log has the truth, and the Clock tries again.
+func (f statusFile) put(text string) {
+	if text == "" {
+		_ = marker.Remove(f.dir, f.session)
+	} else {
+		_ = marker.Write(f.dir, f.session, text)
+	}
+}

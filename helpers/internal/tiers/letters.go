@@ -1,0 +1,120 @@
+package tiers
+
+import (
+	"fmt"
+	"strings"
+
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/tiers/tree"
+)
+
+// send delivers a message, which is typed unless kind is empty. With no sender it is from Fanout.
+func (tx txn) send(from, to *session, kind thread.LetterKind, subject, text string) {
+	input := &thread.Input{Source: thread.Message, From: &thread.Ref{Name: "Fanout"}, Text: text, Wake: kind != thread.SessionProtocol}
+	if from != nil {
+		input.From = &thread.Ref{ID: from.thread, Name: from.SessionID}
+	}
+	if kind != "" {
+		input.Letter = &thread.Letter{Kind: kind, Subject: subject}
+	}
+	tx.Deliver(to.thread, input)
+}
+
+// announce shows a line in a session's thread. Its model reads it at its next step, if there is one.
+func (tx txn) announce(in *session, text string) {
+	tx.Deliver(in.thread, &thread.Input{Source: thread.Notice, Text: text, Note: text})
+}
+
+// delegate gives a session tasks. A Manager is sent them at once, a Worker when they can start.
+func (tx txn) delegate(to *session, tasks []string, note string) {
+	given := &handover{Session: to.SessionID, Tasks: tasks}
+	if to.isWorker() {
+		given.Note = note
+	}
+	if tx.record(record{Delegated: given}); !to.isWorker() {
+		tx.send(to.supervisor, to, thread.TaskDelegation, list(tasks), strings.TrimSpace(note+"\n\n"+tx.outline(tasks)))
+	}
+}
+
+// duty reminds a session of what it has to do.
+func (tx txn) duty(s *session) string {
+	held := tx.held(s)
+	undelegated := where(held, func(id string) bool {
+		return len(where(s.subordinates, func(below *session) bool { return below.given[id] || below.done[id] != nil })) == 0
+	})
+	switch {
+	case held == nil:
+		return "You hold no tasks now; end your turn."
+	case s.isWorker():
+		return "You hold " + list(held) + ". Finish them, then call complete_tasks. If you are stuck, say why."
+	case undelegated != nil:
+		return "You have not delegated " + list(undelegated) + "."
+	case tx.unfinishedBelow(s, held) != "":
+		return "Your subordinates have not completed " + list(held) + ". If one is stuck, help it; otherwise end your turn, and its message will wake you."
+	}
+	return "Your subordinates are done. Call complete_tasks, or delegate again what a failed check names."
+}
+
+// outline lists tasks for a Manager, which needs no more than their names.
+func (s *state) outline(tasks []string) string {
+	var out strings.Builder
+	for i, id := range tasks {
+		if out.Len() > delegationLimit {
+			fmt.Fprintf(&out, "- and %d more. The id %s stands for all that you hold.\n", len(tasks)-i, s.Tree.Tasks[0].ID)
+			break
+		}
+		fmt.Fprintf(&out, "- %s: %s\n", id, thread.Shorten(s.Tree.Task(id).Name, 200))
+	}
+	return strings.TrimSpace(out.String())
+}
+
+// brief is all that a Worker is told of a task, with what the groups above it say.
+func (s *state) brief(id string) string {
+	task := s.Tree.Task(id)
+	parts := []string{fmt.Sprintf("### %s: %s", id, task.Name)}
+	parts = append(parts, describe(task, "")...)
+	for group := s.Tree.Task(task.Parent); group != nil; group = s.Tree.Task(group.Parent) {
+		parts = append(parts, "Part of: "+group.Name)
+		for _, line := range describe(group, " of the whole") {
+			parts = append(parts, thread.Shorten(line, 1500))
+		}
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func describe(task *tree.Task, whose string) (parts []string) {
+	if task.Description != "" {
+		parts = append(parts, strings.TrimSpace(task.Description))
+	}
+	if task.Deliverable != "" {
+		parts = append(parts, "Deliverable"+whose+": "+task.Deliverable)
+	}
+	if task.Refs != nil {
+		parts = append(parts, "See: "+strings.Join(task.Refs, "; "))
+	}
+	for _, each := range task.Checks {
+		criterion := "Acceptance" + whose + ": " + each.Description
+		if each.Command != "" {
+			criterion += "\n" + fence(each.Command)
+		}
+		parts = append(parts, criterion)
+	}
+	return parts
+}
+
+func list(ids []string) string {
+	const most = 200
+	if len(ids) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(ids[:most], ", "), len(ids)-most)
+	}
+	return strings.Join(ids, ", ")
+}
+
+// fence makes text a Markdown code block that it cannot close.
+func fence(text string) string {
+	ticks := "```"
+	for strings.Contains(text, ticks) {
+		ticks += "`"
+	}
+	return ticks + "\n" + strings.TrimRight(text, "\n") + "\n" + ticks
+}

@@ -1,0 +1,222 @@
+package tiers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"fanout/helpers/internal/engine"
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/tiers/marker"
+	"fanout/helpers/internal/tiers/repo"
+	"fanout/helpers/internal/tiers/tree"
+	"fanout/helpers/tool"
+)
+
+const defaultIdle = time.Minute
+
+// Start says how to run a tree.
+type Start struct {
+	File     string
+	Settings thread.Settings
+	// Workers and Idle are 1 and a minute if zero. A run that continues keeps its Workers.
+	Workers int
+	Idle    time.Duration
+	// Publish is the user's approval to push, and to open a pull request.
+	Publish bool
+	// Afresh starts a new run even if this tree has one.
+	Afresh bool
+}
+
+// Plan describes the run that a tree would have, and starts nothing.
+func Plan(file string, workers int) (Run, error) {
+	planned, err := plan(file, workers)
+	if err != nil {
+		return Run{}, err
+	}
+	var s state
+	s.begin(planned)
+	return s.describe(func(*session) bool { return false }), nil
+}
+
+func plan(file string, workers int) (planned began, err error) {
+	if planned.Tree, err = tree.Read(file); err == nil {
+		planned.Protocols, err = tree.Plan(planned.Tree, cmp.Or(workers, 1))
+	}
+	if err != nil {
+		return planned, engine.Refusal(err.Error())
+	}
+	planned.File, planned.Threads = file, make([]string, len(planned.Protocols))
+	return planned, nil
+}
+
+// Up starts a tree's run, continues the one that it has, or joins it if that is up. It returns the run's id.
+func (t *Runs) Up(ctx context.Context, start Start) (string, error) {
+	planned, err := plan(start.File, start.Workers)
+	if err = cmp.Or(err, checkSettings(start.Settings)); err != nil {
+		return "", err
+	}
+	if planned.Idle = cmp.Or(start.Idle, defaultIdle); planned.Idle < 0 {
+		return "", engine.Refusal("the idle time cannot be negative")
+	}
+	t.starting.Lock()
+	defer t.starting.Unlock()
+	if busy, _ := t.up(); busy != nil {
+		if start.Afresh || !busy.continues(planned.Tree) {
+			return "", engine.Refusal(fmt.Sprintf("the tree %q is running in this project; stop it first with `fanout down`", busy.Tree.Tasks[0].Name))
+		}
+		return busy.id, nil
+	}
+	ids, err := t.ids()
+	if err != nil {
+		return "", err
+	}
+	var taken []string
+	for _, id := range ids {
+		r, err := t.find(id)
+		if err != nil {
+			return "", err
+		}
+		if !start.Afresh && r.continues(planned.Tree) {
+			return id, r.resume(&planned, &start)
+		}
+		if len(r.top().given) > 0 {
+			taken = append(taken, r.Branch)
+		}
+	}
+	if planned.Origin, err = repo.Inspect(ctx, t.options.Exec, t.options.Project); err == nil && planned.Origin != nil {
+		planned.Branch, err = repo.FreeBranch(ctx, t.options.Exec, t.options.Project, planned.Tree.Tasks[0].ID, taken)
+	}
+	if err != nil {
+		return "", engine.Refusal(err.Error())
+	}
+	return t.create(planned, start)
+}
+
+func checkSettings(settings thread.Settings) error {
+	if settings.Mode == tool.ModePlan {
+		return engine.Refusal("Workers cannot work in plan mode; choose another mode, or see the plan with --dry-run")
+	}
+	return engine.CheckSettings(settings)
+}
+
+// continues says whether a tree is the run's own. Descriptions, checks and dependencies
+// may have been edited, and tasks ticked off, but the tasks must be the same.
+func (s *state) continues(edited *tree.Tree) bool {
+	return slices.EqualFunc(s.Tree.Tasks, edited.Tasks, func(was, is tree.Task) bool {
+		return was.ID == is.ID && was.Parent == is.Parent && was.Name == is.Name && (is.Done || !was.Done)
+	})
+}
+
+func (t *Runs) create(planned began, start Start) (string, error) {
+	if err := t.claimStatusFiles(""); err != nil {
+		return "", err
+	}
+	r := &run{Runs: t}
+	// Held so that nobody loads the run from the log before it is among the loaded ones.
+	t.loading.Lock()
+	defer t.loading.Unlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err := r.transact(func(tx txn) {
+		for i, protocol := range planned.Protocols {
+			created := &thread.Created{
+				Name: protocol.SessionID, Settings: start.Settings,
+				Type: &thread.Type{Name: strings.ToLower(protocol.Role), Label: protocol.Role},
+				Tier: &thread.Tier{Number: protocol.Tier, Role: protocol.Role, Title: thread.Shorten(planned.Tree.Tasks[0].Name, 120)},
+			}
+			// Each tier above has one session, so a session's supervisor is at its tier's index less one.
+			if protocol.Tier > 1 {
+				created.Parent, created.Settings.Mode = planned.Threads[protocol.Tier-2], ""
+			}
+			planned.Threads[i] = tx.Create(created)
+		}
+		r.id = planned.Threads[0]
+		tx.record(record{Began: &planned})
+		tx.Record(index, r.id)
+		for _, each := range tx.sessions {
+			tx.send(nil, each, thread.SessionProtocol, each.SessionID, fence(each.String()))
+		}
+	}); err != nil {
+		return "", err
+	}
+	t.loaded[r.id] = r
+	r.start(start.Publish)
+	return r.id, nil
+}
+
+// claimStatusFiles clears the status files unless they are those of this run.
+func (t *Runs) claimStatusFiles(id string) error {
+	ids, err := t.ids()
+	switch {
+	case t.closed:
+		return errors.New("the project is closing")
+	case err != nil || ids != nil && ids[0] == id:
+		return err
+	}
+	return marker.Clear(t.options.Project)
+}
+
+// Continue takes up a stopped or failed run as it was, and says whether the thread's run is such a one.
+func (t *Runs) Continue(id string) (continued bool, err error) {
+	t.starting.Lock()
+	defer t.starting.Unlock()
+	r, err := t.find(id)
+	if err != nil {
+		return false, err
+	}
+	switch busy, _ := t.up(); {
+	case busy == r || r.ending.Status == Completed:
+		return false, nil
+	case busy != nil:
+		return false, engine.Refusal("another task tree is running in this project; stop it first")
+	}
+	return true, r.resume(nil, &Start{})
+}
+
+// resume goes on with the tree and the settings of a new up or, if planned is nil, with those of the last.
+func (r *run) resume(planned *began, start *Start) error {
+	if err := r.claimStatusFiles(r.id); err != nil {
+		return err
+	}
+	next := r.began
+	if planned != nil && r.ending.Status != Completed {
+		next.File, next.Tree, next.Idle = planned.File, planned.Tree, planned.Idle
+		for i, id := range r.Threads {
+			if err := r.options.Engine.Configure(id, func(settings *thread.Settings) {
+				if settings.Model, settings.Effort = start.Settings.Model, start.Settings.Effort; i == 0 {
+					settings.Mode = start.Settings.Mode
+				}
+			}); err != nil {
+				return err
+			}
+		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	err := r.transact(func(tx txn) {
+		if tx.Record(index, r.id); r.ending.Status != Completed {
+			tx.record(record{Began: &next})
+		}
+	})
+	if err == nil {
+		r.start(start.Publish)
+	}
+	return err
+}
+
+// CheckSend refuses a message to a tier that nothing would watch or check.
+func (t *Runs) CheckSend(id string) error {
+	view, err := t.View(id)
+	switch {
+	case err != nil || view.Status == Running || view.Status == Completed:
+		return err
+	case view.Status == Starting:
+		return engine.Refusal("the run has not started yet; approve its acceptance commands first")
+	}
+	return engine.Refusal("this tier's run is not up; continue it first, with Resume or `fanout up`")
+}
