@@ -9,8 +9,9 @@
 # distinct set of compiler flags, so there is no -trimpath here: the window, the linter, the type
 # generator and a plain `go build` or `go test` all share one set.
 
-CHECKS := lint-go lint-frontend typecheck check-generated check-tidy \
-	test-go test-frontend test-browser test-window check-windows
+# The longest come first, so that both jobs end together.
+CHECKS := test-go test-browser lint-go check-windows test-window \
+	lint-frontend typecheck check-generated check-tidy test-frontend
 
 .PHONY: run test build headless generate test-model lint $(CHECKS) \
 	desktop frontend modules linter browser
@@ -25,6 +26,11 @@ LINT := build/cache/bin/golangci-lint-$(LINT_VERSION)
 NPM_RUN := npm --prefix frontend --no-update-notifier run
 # golangci-lint runs vet, so `go test` need not analyse every dependency again.
 GO_TEST := build/isolate.sh go test -vet=off
+# `make test` sets this to 1, so that the headless binary shares the window's compiled packages.
+HEADLESS_CGO := 0
+# The race detector leaves out libraries that it would slow by minutes, in compiling or in running.
+RACE := -race $(foreach package,github.com/tetratelabs/wazero/... modernc.org/sqlite/lib,'-gcflags=$(package)=-race=false -dwarf=false') \
+	$(foreach package,github.com/anthropics/... github.com/openai/...,'-gcflags=$(package)=-race=false -N -l -dwarf=false')
 # Fanout runs without the sandbox too.
 TRY_SANDBOX := build/packages.sh sandbox || echo "Without bubblewrap, mode auto asks before each command." >&2
 
@@ -52,7 +58,7 @@ desktop: frontend
 	CGO_ENABLED=1 go build -tags $(WINDOW_TAGS) $(LINK) -o build/bin/fanout .
 
 headless: frontend
-	CGO_ENABLED=0 go build $(LINK) -o build/bin/fanout-headless .
+	CGO_ENABLED=$(HEADLESS_CGO) go build $(LINK) -o build/bin/fanout-headless .
 
 frontend: $(NODE_MODULES)
 	$(NPM_RUN) build
@@ -69,7 +75,7 @@ test:
 	@build/kicad.sh
 	@$(MAKE) --no-print-directory browser
 	@$(MAKE) --no-print-directory -j2 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target) \
-		OVERLAP=yes $(CHECKS)
+		OVERLAP=yes HEADLESS_CGO=1 $(CHECKS)
 	@echo "All checks passed."
 
 # Side by side, these would each compile what the window's build compiles, and Go would read
@@ -77,6 +83,7 @@ test:
 ifdef OVERLAP
 lint-go check-generated: desktop
 test-go check-windows: frontend
+headless: desktop
 endif
 
 lint: lint-go lint-frontend typecheck
@@ -108,7 +115,7 @@ check-windows:
 
 test-go: modules
 	@build/packages.sh cgo git sandbox
-	$(GO_TEST) -race ./...
+	$(GO_TEST) $(RACE) ./...
 
 test-frontend: $(NODE_MODULES)
 	build/isolate.sh $(NPM_RUN) test

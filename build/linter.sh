@@ -13,6 +13,12 @@ if [[ $(golangci-lint version --short 2>/dev/null) == "$version" ]]; then
   exit 0
 fi
 
+prefix=$PWD/$target.conda
+if command -v micromamba >/dev/null && micromamba create -qy -p "$prefix" -c conda-forge "golangci-lint=$version"; then
+  ln -sf "$prefix/bin/golangci-lint" "$target"
+  exit 0
+fi
+
 echo "Building golangci-lint $version into $(dirname "$target"). This takes a few minutes, once."
 staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
