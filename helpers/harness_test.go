@@ -23,7 +23,7 @@ import (
 type world struct {
 	*testing.T
 	*helpers.Project
-	dir, data string
+	dir, data, worktrees string
 	// main is the top-level thread.
 	main   string
 	plan   []string
@@ -63,7 +63,7 @@ func story(t *testing.T, tell func(w *world)) {
 func (w *world) open() {
 	var err error
 	w.Project, err = helpers.Open(helpers.Options{
-		Dir: w.dir, DataDir: w.data, Models: source{w},
+		Dir: w.dir, DataDir: w.data, Models: source{w}, Trees: w.treeOptions(),
 		Tools: append(w.tools(), w.fileTools()...), Limits: func() helpers.Limits { return w.limits },
 	})
 	w.must(err)

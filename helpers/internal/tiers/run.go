@@ -218,7 +218,7 @@ func (r *run) work(ctx context.Context) error {
 	return r.react(ctx)
 }
 
-// rouse gives the first tier its tasks, and has every tier that was cut short go on.
+// rouse gives the first tier its tasks, and has each tier go on whose move it is.
 func (tx txn) rouse() {
 	tx.live.started, tx.live.working = true, true
 	tx.revision.Add(1)
@@ -226,10 +226,10 @@ func (tx txn) rouse() {
 		tx.delegate(top, tx.left(top), "")
 		return
 	}
-	for _, each := range tx.sessions {
+	for _, each := range slices.Backward(tx.sessions) {
 		switch view := tx.View(each.thread); {
 		case tx.complete(each):
-		case view.TakenAt > 0 && (view.Status != thread.Idle || tx.owes(each)) && !tx.pending(each) && len(tx.held(each)) > 0, view.HasMail():
+		case tx.owes(each) && !tx.pending(each), view.HasMail():
 			tx.Deliver(each.thread, &thread.Input{Source: thread.Notice, Note: "The run goes on.",
 				Text: "The run was stopped, and now goes on. Finished tasks stay finished. " + tx.duty(each)})
 			tx.Begin(each.thread)
