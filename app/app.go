@@ -44,7 +44,7 @@ func Main(page fs.FS) int {
 		Kit: func(project, dir string) api.Kit {
 			commands := projectShell(settings, project, dir)
 			tools := slices.Concat(bench.Disk.Tools(), commands.Tools(), web.Tools(), []tool.Tool{web.SearchTool(registry.Searcher)})
-			return api.Kit{Tools: tools, Exec: commands.Exec, Release: commands.Close}
+			return api.Kit{Tools: tools, Shell: commands}
 		},
 	})
 }

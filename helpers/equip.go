@@ -2,6 +2,7 @@ package helpers
 
 import (
 	"cmp"
+	"context"
 	_ "embed"
 	"fmt"
 	"io"
@@ -36,26 +37,31 @@ var (
 func (p *Project) equip(run *engine.Run) engine.Equipment {
 	self, dir := run.Thread(), p.options.Dir
 	var role, worktree string
-	var tools func() []tool.Tool
-	if self.Tier != nil {
+	var tools func(context.Context) []tool.Tool
+	switch {
+	case self.Tab != nil && self.Tab.CLI != "":
+		return engine.Equipment{Drive: p.options.Agents[self.Tab.CLI].Drive}
+	case self.Tier != nil:
 		tier := p.runs.Role(run, p.options.Tools)
 		allowed := append(tier.Tools, delegate.AskUser(run))
-		role, worktree, tools = tier.Prompt, tier.Worktree, func() []tool.Tool { return allowed }
-	} else if self.IsHelper() {
-		profile := run.Profile()
+		role, worktree, tools = tier.Prompt, tier.Worktree, func(context.Context) []tool.Tool { return allowed }
+	case self.IsHelper():
+		profile, own := run.Profile(), delegate.HelperTools(run)
 		role = fmt.Sprintf(helperPrompt, self.Name) + "\n" + profile.Instructions + "\n"
 		if len(self.Files) > 0 {
 			role += "\nOnly you can edit these while you work: " + strings.Join(self.Files, ", ") + "\n"
 		}
-		allowed := slices.DeleteFunc(slices.Clone(p.options.Tools), func(t tool.Tool) bool {
-			return profile.Tools != nil && !slices.Contains(profile.Tools, t.Name)
-		})
-		allowed = append(allowed, delegate.HelperTools(run)...)
-		tools = func() []tool.Tool { return allowed }
-	} else {
+		tools = func(ctx context.Context) []tool.Tool {
+			offered := slices.Concat(p.options.Tools, p.options.MoreTools(ctx))
+			return append(slices.DeleteFunc(offered, func(t tool.Tool) bool { return !catalog.Allows(profile.Tools, t.Name) }), own...)
+		}
+	default:
 		role = mainPrompt
+		general := p.checkingTrees()
 		delegating := delegate.ParentTools(run, func() catalog.Set { return catalog.Load(dir) }, p.options.Models.Plan)
-		tools = func() []tool.Tool { return slices.Concat(p.checkingTrees(), delegating()) }
+		tools = func(ctx context.Context) []tool.Tool {
+			return slices.Concat(general, delegating(), p.options.MoreTools(ctx))
+		}
 	}
 	fixed := fmt.Sprintf("%s\n%s\n# Project\nFolder: %s\nSystem: %s. Date: %s.\n%s",
 		commonPrompt, role, cmp.Or(worktree, dir), runtime.GOOS, time.Now().Format(time.DateOnly), projectInstructions(dir))

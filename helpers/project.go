@@ -3,6 +3,7 @@
 package helpers
 
 import (
+	"context"
 	"errors"
 	"sync"
 
@@ -28,6 +29,10 @@ type Options struct {
 	Models  llm.Source
 	// Tools are offered to the agents, beside those for delegating and asking.
 	Tools []tool.Tool
+	// MoreTools, if set, returns tools that come and go. It is called before each step.
+	MoreTools func(context.Context) []tool.Tool
+	// Agents are the outside agents that can run a tab, by the name of their command.
+	Agents map[string]Agent
 	// Trees is needed to run task trees.
 	Trees TreeOptions
 	// Secrets, if set, returns the keys to hide wherever they appear in what the
@@ -60,6 +65,9 @@ type Project struct {
 func Open(options Options) (*Project, error) {
 	if options.Changed == nil {
 		options.Changed = func() {}
+	}
+	if options.MoreTools == nil {
+		options.MoreTools = func(context.Context) []tool.Tool { return nil }
 	}
 	log, err := store.Open(options.DataDir)
 	if err != nil {

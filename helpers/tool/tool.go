@@ -28,6 +28,8 @@ type Env struct {
 	Thread string
 	// Mode is the mode in force, so that a command can choose the sandbox.
 	Mode Mode
+	// Variables, as NAME=value, tell a command which agent runs it.
+	Variables []string
 	// Output shows more of a running call's output to the user. It is not stored.
 	Output func(text string)
 	// Background outlives the call. It ends when the user stops the thread,

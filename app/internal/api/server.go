@@ -12,6 +12,7 @@ import (
 	"fanout/app/internal/config"
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/models"
+	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
 	"fanout/helpers/llm"
 	"fanout/helpers/tool"
@@ -38,10 +39,7 @@ type Options struct {
 // Kit is what works in one folder.
 type Kit struct {
 	Tools []tool.Tool
-	// Exec runs one of the user's programs, such as git, for the app itself.
-	Exec func(ctx context.Context, dir string, argv ...string) (string, error)
-	// Release ends what they started.
-	Release func()
+	Shell *shell.Shell
 }
 
 // Desktop is what only a native window can do.
@@ -80,6 +78,8 @@ func NewServer(options Options) *Server {
 	s.routeHardware()
 	s.routeChanges()
 	s.routeTrees()
+	s.routeTypes()
+	s.routeMCP()
 	return s
 }
 

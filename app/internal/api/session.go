@@ -14,9 +14,11 @@ import (
 	"github.com/google/uuid"
 
 	"fanout/app/internal/changes"
+	"fanout/app/internal/claude"
 	"fanout/app/internal/config"
 	"fanout/app/internal/demo"
 	"fanout/app/internal/hardware"
+	"fanout/app/internal/tools/mcp"
 	"fanout/helpers"
 	"fanout/helpers/llm"
 	"fanout/helpers/tool"
@@ -35,6 +37,7 @@ type session struct {
 	project *helpers.Project
 	bench   *hardware.Workbench
 	changes *changes.Tracker
+	servers *mcp.Servers
 	socket  *socket
 	owner   *Client
 
@@ -191,18 +194,24 @@ func (s *Server) own(open *session) (err error) {
 	kit := s.options.Kit(open.dir, open.dir)
 	open.changes = changes.New(open.dir, filepath.Join(data, "contents"), dirs.Config, dirs.Data, dirs.Cache)
 	tools := open.changes.Wrap(append(kit.Tools, open.bench.Tools()...))
+	open.servers = mcp.New(mcp.Options{Project: open.dir, Config: s.options.Config, Shell: kit.Shell, Changed: s.appChanged})
 	open.project, err = helpers.Open(helpers.Options{
 		Dir: open.dir, DataDir: data, Models: open.models, Tools: tools, Trees: s.treeOptions(open, kit, tools),
 		Limits: s.limits, Secrets: s.options.Models.Secrets, Changed: s.feed.advance,
+		MoreTools: func(ctx context.Context) []tool.Tool { return open.changes.Wrap(open.servers.Tools(ctx)) },
+		Agents: map[string]helpers.Agent{"claude": claude.Agent(claude.Options{
+			Shell: kit.Shell, Disk: open.bench.Disk, Changes: open.changes, Trusted: func() bool { return s.options.Config.Trusted(open.dir) },
+		})},
 	})
 	if err != nil {
-		kit.Release()
+		kit.Shell.Close()
 		return err
 	}
 	open.cleanUps = append(open.cleanUps, func() error {
 		// Close reports the same failure.
 		_ = open.project.Interrupt()
-		kit.Release()
+		open.servers.Close()
+		kit.Shell.Close()
 		open.changes.Close()
 		return open.project.Close()
 	})

@@ -136,7 +136,7 @@ func (s *Server) treeOptions(open *session, kit Kit, tools []tool.Tool) helpers.
 		data = resolved
 	}
 	worktrees := filepath.Join(data, "worktrees")
-	return helpers.TreeOptions{Worktrees: worktrees, Exec: kit.Exec, Workspace: func(dir string) ([]tool.Tool, func()) {
+	return helpers.TreeOptions{Worktrees: worktrees, Exec: kit.Shell.Exec, Workspace: func(dir string) ([]tool.Tool, func()) {
 		if dir == open.dir {
 			return tools, func() {}
 		}
@@ -146,7 +146,7 @@ func (s *Server) treeOptions(open *session, kit Kit, tools []tool.Tool) helpers.
 		worker, _, _ := strings.Cut(rest, "/")
 		tracker := changes.New(dir, open.worktreeContents(run, worker))
 		return tracker.Wrap(append(own.Tools, bench.Tools()...)), func() {
-			own.Release()
+			own.Shell.Close()
 			tracker.Close()
 		}
 	}}

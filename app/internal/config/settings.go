@@ -16,6 +16,8 @@ type Settings struct {
 	Servers []Server `json:"servers,omitempty"`
 	// Limits cap one run of a helper whose type sets none.
 	Limits Limits `json:"limits,omitzero"`
+	// TabMode is the most permission that a tab may have. Empty means acceptEdits.
+	TabMode string `json:"tabMode,omitempty"`
 	// Recent lists project folders.
 	Recent []string `json:"recent,omitempty"`
 	// Projects is keyed by absolute folder. It is never nil.

@@ -28,6 +28,10 @@ func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string
 
 // HelperTools returns the tools that every helper has, whatever its type allows.
 func HelperTools(run *engine.Run) []tool.Tool {
+	if run.Thread().Tab != nil {
+		// Whoever started a tab reads its transcript, and would never see a message.
+		return []tool.Tool{AskUser(run)}
+	}
 	return []tool.Tool{AskUser(run), messageParent(run)}
 }
 

@@ -76,25 +76,31 @@ func pick(tools []tool.Tool, name string) tool.Tool {
 
 type runFunc = func(context.Context) (tool.Result, error)
 
+func (r *Run) env() (env tool.Env, err error) {
+	err = r.update(func(*txn) error {
+		env = tool.Env{
+			Project: cmp.Or(r.worktree, r.engine.options.Project), Thread: r.node.ID, Mode: r.node.mode(), Variables: r.variables,
+			Background: r.node.backgroundContext(), Unseen: r.unseen, Output: func(string) {},
+			Record: func(changes []tool.Change) { r.engine.recordChanges(r.node, changes) },
+		}
+		return nil
+	})
+	return env, err
+}
+
 // prepare announces a call. The function that it returns waits for any approval, then runs it.
 func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (runFunc, error) {
-	env := tool.Env{
-		Project: cmp.Or(r.worktree, r.engine.options.Project), Unseen: r.unseen,
-		Output: func(text string) { r.showOutput(call.ID, text) },
-		Record: func(changes []tool.Change) { r.engine.recordChanges(r.node, changes) },
-	}
-	if err := r.update(func(*txn) error {
-		env.Thread, env.Mode, env.Background = r.node.ID, r.node.mode(), r.node.backgroundContext()
-		return nil
-	}); err != nil {
+	env, err := r.env()
+	if err != nil {
 		return nil, err
 	}
+	env.Output = func(text string) { r.showOutput(call.ID, text) }
 	action, err := called.Prepare(ctx, env, json.RawMessage(call.Args))
 	if err != nil {
 		return nil, err
 	}
 	action.Diff = r.hide(action.Diff)
-	request, err := r.announce(call.ID, &action.Intent)
+	request, err := r.gate(call.ID, &action.Intent, true)
 	if request == "" {
 		return action.Run, err
 	}
@@ -115,23 +121,27 @@ func (r *Run) record(call llm.Call, result tool.Result, failure error) error {
 	if failure != nil {
 		result = tool.Result{Text: failure.Error(), Failed: true}
 	}
-	text := fit(r.hide(result.Text), r.limit)
-	if utf8.RuneCountInString(result.Text) > r.limit {
-		for i := range result.Evidence {
-			result.Evidence[i].Read = false
-		}
-	}
 	_, denied := errors.AsType[denial](failure)
+	returned := r.returned(call.ID, result, denied)
 	return r.engine.update(func(tx *txn) error {
 		if r.stream.callID == call.ID {
 			r.stream = stream{}
 		}
 		r.runaway.observe(call, result.Text)
-		tx.add(r.node, &thread.Returned{Note: result.Note, Denied: denied, Evidence: result.Evidence, Result: llm.Result{
-			CallID: call.ID, Text: text, Images: result.Images, IsError: result.Failed,
-		}})
+		tx.add(r.node, returned)
 		return nil
 	})
+}
+
+func (r *Run) returned(callID string, result tool.Result, denied bool) *thread.Returned {
+	if utf8.RuneCountInString(result.Text) > r.limit {
+		for i := range result.Evidence {
+			result.Evidence[i].Read = false
+		}
+	}
+	return &thread.Returned{Note: result.Note, Denied: denied, Evidence: result.Evidence, Result: llm.Result{
+		CallID: callID, Text: fit(r.hide(result.Text), r.limit), Images: result.Images, IsError: result.Failed,
+	}}
 }
 
 // fit makes a result's text something that every vendor accepts. A cut keeps

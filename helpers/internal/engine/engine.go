@@ -36,7 +36,11 @@ type Options struct {
 // unless the user changes something, so that prompt caches hit.
 type Equipment struct {
 	System func(thread.Settings) string
-	Tools  func() []tool.Tool
+	Tools  func(context.Context) []tool.Tool
+	// Variables go to its commands.
+	Variables []string
+	// Drive, if set, has an outside agent run the thread. System and Tools are then not used.
+	Drive func(context.Context, *Outside) error
 	// Worktree, if set, is where the tools work in place of the project's folder.
 	Worktree string
 }
@@ -56,6 +60,7 @@ type Engine struct {
 	grants  []tool.Grant
 	gates   map[string]gate
 	seq     int64
+	agents  int
 	// revision counts the changes to threads as they are listed.
 	revision        int64
 	closing, closed bool
@@ -70,6 +75,8 @@ type node struct {
 	parent   *node
 	children []*node
 	revision int64
+	// agent numbers the top-level threads and the tabs, from 1, in the order of their creation.
+	agent int
 	// yielded marks a helper that was restarted while another held some of its files. It owns none in that run.
 	yielded bool
 	// run is set while the thread's status is a running one.
@@ -114,6 +121,10 @@ func (e *Engine) insert(n *node) {
 	e.nodes[n.ID], e.order = n, append(e.order, n)
 	if n.parent = e.nodes[n.Parent]; n.parent != nil {
 		n.parent.children = append(n.parent.children, n)
+	}
+	if n.parent == nil || n.Tab != nil {
+		e.agents++
+		n.agent = e.agents
 	}
 	e.touch(n)
 }

@@ -42,7 +42,7 @@ func (e *Engine) Approve(ctx context.Context, id string, intent tool.Intent) err
 }
 
 func (r *Run) approve(intent tool.Intent) error {
-	request, err := r.announce("", &intent)
+	request, err := r.gate("", &intent, false)
 	if request == "" {
 		return err
 	}

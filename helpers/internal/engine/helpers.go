@@ -40,7 +40,7 @@ func (r *Run) StartHelpers(starts []Start, name func(index int) string) (started
 		from := parent.Ref()
 		for _, start := range starts {
 			created := &thread.Created{
-				Name: name(len(parent.children)), Parent: parent.ID, Settings: start.Settings,
+				Name: parent.freeName("", name), Parent: parent.ID, Settings: start.Settings,
 				Type: &start.Type, Profile: start.Profile, Files: start.Files,
 			}
 			if start.Fork {
@@ -56,6 +56,21 @@ func (r *Run) StartHelpers(starts []Start, name func(index int) string) (started
 		return nil
 	})
 	return started, err
+}
+
+// freeName returns the wanted name, numbered if a helper of n has it, or with none the next free one of a series.
+func (n *node) freeName(wanted string, series func(index int) string) string {
+	for try := 0; ; try++ {
+		name := series(len(n.children) + try)
+		if wanted != "" && try == 0 {
+			name = wanted
+		} else if wanted != "" {
+			name = fmt.Sprintf("%s-%d", wanted, try+1)
+		}
+		if !slices.ContainsFunc(n.children, func(helper *node) bool { return strings.EqualFold(helper.Name, name) }) {
+			return name
+		}
+	}
 }
 
 func (n *node) checkStarts(starts []Start) error {
@@ -116,6 +131,9 @@ func (r *Run) MessageHelper(name, text string) (restarted bool, err error) {
 	err = r.withHelper(name, func(tx *txn, helper *node) error {
 		if helper.Cause == thread.ByUser || helper.run != nil && helper.run.stopped != nil {
 			return refuse("the user stopped %s, and only the user can restart it; do not hand its task to another helper", helper.Name)
+		}
+		if helper.Closed {
+			return refuse("%s is a tab that has been closed", helper.Name)
 		}
 		if helper.Cause == thread.AtLimit {
 			return refuse("%s reached a limit, and only the user can let it continue", helper.Name)

@@ -105,7 +105,7 @@ func (tx *txn) end(n *node, state *thread.State, how ending) {
 	tx.deliver(n.parent, &thread.Input{
 		Source: thread.Report, From: &from, Outcome: outcome,
 		Text: report,
-		Wake: !how.silent && !n.Quiet && !tx.engine.closing,
+		Wake: !how.silent && !n.Quiet && n.Tab == nil && !tx.engine.closing,
 	})
 }
 

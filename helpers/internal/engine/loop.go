@@ -17,16 +17,19 @@ func (r *Run) loop() error {
 	r.hide = r.engine.hider()
 	r.setLimits()
 	r.engine.mu.Lock()
-	r.worktree = equipment.Worktree
+	r.worktree, r.variables = equipment.Worktree, equipment.Variables
 	r.engine.mu.Unlock()
+	if equipment.Drive != nil {
+		return r.drive(equipment.Drive)
+	}
 	for {
+		tools := equipment.Tools(r.ctx)
 		s, noModel := r.newStep()
 		speak, err := r.takeInbox(s)
 		if err = cmp.Or(err, noModel); err != nil {
 			return err
 		}
 		s.System = r.hide(equipment.System(s.settings))
-		tools := equipment.Tools()
 		for _, offered := range tools {
 			s.Tools = append(s.Tools, offered.Tool)
 		}
@@ -70,7 +73,7 @@ func (r *Run) takeInbox(s *step) (speak bool, err error) {
 		}
 		unread := len(state.Inbox)
 		if unread == 0 && !state.AwaitsReply() {
-			tx.notify(n, "Go on from where you left off.")
+			tx.notify(n, goOn)
 			unread++
 		}
 		if state.Unread(func(input *thread.Input) bool { return input.Source != thread.Notice }) {

@@ -18,16 +18,16 @@ func (d denial) Error() string { return string(d) }
 
 const planDenial denial = "Not allowed in plan mode, where you can only read, and write specs as .embedr/specs/NAME.md."
 
-// announce stores a call's intent, and opens a request if the user must agree.
+// gate opens a request if the user must agree to an intent. With announce it stores the intent too.
 // This is the one place where permission is decided.
-func (r *Run) announce(callID string, intent *tool.Intent) (request string, err error) {
+func (r *Run) gate(callID string, intent *tool.Intent, announce bool) (request string, err error) {
 	var refused error
 	err = r.update(func(tx *txn) error {
 		if others := r.othersAtWork(); intent.Sweeping && len(others) > 0 {
 			intent.Once = true
 			intent.Caution = strings.TrimSpace("This can discard the edits of others who are at work: " + thread.Names(others) + ". " + intent.Caution)
 		}
-		if callID != "" {
+		if announce {
 			tx.add(r.node, &thread.Called{CallID: callID, Intent: *intent})
 		}
 		tx.durable = intent.Effect == tool.Edit || intent.Effect == tool.Command
@@ -60,7 +60,7 @@ func (r *Run) othersAtWork() (others []thread.Ref) {
 func (r *Run) awaitApproval(request string, intent tool.Intent) error {
 	if err := r.engine.await(r.ctx, func() bool {
 		missing, _ := r.decide(intent)
-		return r.answers[request].Verdict != "" || len(missing) == 0
+		return !r.asking(request) || len(missing) == 0
 	}); err != nil {
 		return err
 	}
@@ -68,6 +68,8 @@ func (r *Run) awaitApproval(request string, intent tool.Intent) error {
 		answer := r.answers[request]
 		missing, refused := r.decide(intent)
 		switch {
+		case answer.Verdict == "" && !r.asking(request):
+			return denial("The request was withdrawn.")
 		case answer.Verdict == thread.Deny && answer.Text != "":
 			return denial("Denied, so it did not run. The reason: " + answer.Text)
 		case answer.Verdict == thread.Deny:
@@ -83,6 +85,10 @@ func (r *Run) awaitApproval(request string, intent tool.Intent) error {
 		r.showIntent(intent)
 		return nil
 	})
+}
+
+func (r *Run) asking(request string) bool {
+	return slices.ContainsFunc(r.node.Requests, func(open thread.Request) bool { return open.ID == request })
 }
 
 func (r *Run) decide(intent tool.Intent) (missing []tool.Grant, refused error) {

@@ -27,7 +27,10 @@ type Run struct {
 	// state is nil until it has been loaded.
 	state *thread.State
 	// worktree is where its tools work, if not in the project's folder.
-	worktree string
+	worktree  string
+	variables []string
+	// beganAt is the seq at which it began.
+	beganAt  int64
 	stream   stream
 	activity string
 	retry    *Retry
@@ -45,12 +48,15 @@ type Run struct {
 	runaway       runaway
 }
 
-const thinking = "Thinking…"
+const (
+	thinking = "Thinking…"
+	goOn     = "Go on from where you left off."
+)
 
 // launch needs the engine's lock. A run lives under no call's context, so it
 // outlives the step that started it.
 func (e *Engine) launch(n *node) {
-	r := &Run{engine: e, node: n, done: make(chan struct{}), activity: thinking, answers: map[string]thread.Answer{}}
+	r := &Run{engine: e, node: n, done: make(chan struct{}), activity: thinking, beganAt: e.seq, answers: map[string]thread.Answer{}}
 	r.runaway.seen = map[uint64]bool{}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	n.run = r
@@ -166,11 +172,11 @@ func (tx *txn) notify(n *node, text string) {
 	tx.add(n, &thread.Input{Source: thread.Notice, Text: text})
 }
 
-// Thread returns the running thread's summary, with the mode in force.
-func (r *Run) Thread() thread.Summary {
+// Thread returns the running thread, with the mode in force.
+func (r *Run) Thread() View {
 	r.engine.mu.Lock()
 	defer r.engine.mu.Unlock()
-	return r.node.view().Summary
+	return r.node.view()
 }
 
 // Limit returns the most characters that a result may have in this step.

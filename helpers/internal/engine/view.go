@@ -1,10 +1,16 @@
 package engine
 
-import "fanout/helpers/internal/thread"
+import (
+	"strconv"
+
+	"fanout/helpers/internal/thread"
+)
 
 // View is a snapshot of a thread. Its Settings hold the mode in force.
 type View struct {
 	thread.Summary
+	// AgentID is set for a top-level thread or a tab: agent-3.
+	AgentID       string
 	Activity      string
 	AwaitsHelpers bool
 	Retry         *Retry
@@ -13,6 +19,9 @@ type View struct {
 func (n *node) view() View {
 	view := View{Summary: n.Summary}
 	view.Settings.Mode = n.mode()
+	if n.agent > 0 {
+		view.AgentID = "agent-" + strconv.Itoa(n.agent)
+	}
 	if n.run != nil {
 		view.Activity, view.AwaitsHelpers, view.Retry = n.run.activity, n.run.awaitsHelpers, n.run.retry
 	}

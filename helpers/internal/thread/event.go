@@ -30,6 +30,8 @@ func (e Event) Key() string {
 		return body.Key
 	case *Input:
 		return body.Key
+	case *Closed:
+		return body.Key
 	}
 	return ""
 }
@@ -50,6 +52,7 @@ type Created struct {
 	Parent  string  `json:"parent,omitempty"`
 	Type    *Type   `json:"type,omitempty"`
 	Profile Profile `json:"profile,omitzero"`
+	Tab     *Tab    `json:"tab,omitempty"`
 	// Files are the globs of the files that are the helper's alone while it is at work.
 	Files []string `json:"files,omitempty"`
 	// Fork is the seq up to which the parent's conversation is this thread's too.
@@ -165,6 +168,8 @@ type Granted struct {
 // Delegated records, in the parent, the helpers that one call started.
 type Delegated struct {
 	Helpers []Ref `json:"helpers"`
+	// ByFile says that a command file started them, and not a call.
+	ByFile bool `json:"byFile,omitempty"`
 }
 
 // Recorded is an entry in a stream that a layer above the engine keeps in the
@@ -194,7 +199,7 @@ func (*Delegated) Kind() string       { return "delegated" }
 var bodies = []Body{
 	&Created{}, &Configured{}, &Input{}, &Taken{}, &Sent{}, &Moved{}, &Replied{},
 	&Called{}, &Returned{}, &Asked{}, &Answered{}, &Granted{}, &Delegated{},
-	&CompactionAsked{}, &Compacted{}, &Changed{}, &Recorded{},
+	&CompactionAsked{}, &Compacted{}, &Changed{}, &Recorded{}, &Closed{},
 }
 
 // Decode reads a stored body.

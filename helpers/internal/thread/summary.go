@@ -15,6 +15,8 @@ type Summary struct {
 	Name     string   `json:"name"`
 	Type     *Type    `json:"type,omitempty"`
 	Tier     *Tier    `json:"tier,omitempty"`
+	Tab      *Tab     `json:"tab,omitempty"`
+	Closed   bool     `json:"closed,omitempty"`
 	Settings Settings `json:"settings"`
 	Fork     int64    `json:"fork,omitempty"`
 	Files    []string `json:"files,omitempty"`
@@ -27,6 +29,10 @@ type Summary struct {
 	Quiet    bool         `json:"quiet,omitempty"`
 	Requests []Request    `json:"requests,omitempty"`
 	Grants   []tool.Grant `json:"grants,omitempty"`
+
+	// Runs counts a tab's runs that have ended, and Ended is how the last did.
+	Runs  int    `json:"runs,omitempty"`
+	Ended Status `json:"ended,omitempty"`
 
 	Usage Total `json:"usage"`
 	// Edits counts the Changed events, and Undone says that the last took the changes back.
@@ -107,7 +113,9 @@ func (s Summary) Apply(event Event) Summary {
 	case *Created:
 		s.ID, s.First, s.Status = event.Thread, event.Seq, Idle
 		s.Parent, s.Name, s.Type, s.Settings = body.Parent, body.Name, body.Type, body.Settings
-		s.Fork, s.Files, s.Tier = body.Fork, body.Files, body.Tier
+		s.Fork, s.Files, s.Tier, s.Tab = body.Fork, body.Files, body.Tier, body.Tab
+	case *Closed:
+		s.Closed = true
 	case *Configured:
 		s.Name, s.Settings = body.Name, body.Settings
 	case *Input:
@@ -127,6 +135,8 @@ func (s Summary) Apply(event Event) Summary {
 	case *Moved:
 		if s.Status.AtRest() {
 			s.Run, s.Quiet = Total{}, body.Quiet
+		} else if body.Status.AtRest() && s.Tab != nil {
+			s.Runs, s.Ended = s.Runs+1, body.Status
 		}
 		s.Status, s.Cause, s.Reason, s.MovedAt = body.Status, body.Cause, body.Reason, event.Seq
 		if s.Status.AtRest() {

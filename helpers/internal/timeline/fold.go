@@ -87,7 +87,7 @@ func (t *Timeline) Apply(event thread.Event) {
 	case *thread.Replied:
 		t.applyReply(body)
 	case *thread.Delegated:
-		if t.startRow < 0 {
+		if t.startRow < 0 || body.ByFile && t.startRow != len(t.rows)-1 {
 			t.startRow = t.add(Row{Kind: Started})
 		}
 		row := t.edit(t.startRow)

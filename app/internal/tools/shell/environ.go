@@ -30,6 +30,9 @@ var unattended = []string{
 // stale names what belongs to the shell or terminal that an environment came from.
 var stale = []string{"_", "PWD", "OLDPWD", "SHLVL", "COLUMNS", "LINES", "GPG_TTY", "SSH_ASKPASS", "SUDO_ASKPASS"}
 
+// identity names what tells a command which agent runs it. It is never inherited from another Fanout.
+var identity = []string{"FANOUT_AGENT_ID", "FANOUT_PORT", "FANOUT_RUNTIME_DIR"}
+
 // environ caches the environment of commands.
 type environ struct {
 	// turn is a lock for the rest, which a stopped call need not wait for.

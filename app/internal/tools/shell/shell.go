@@ -149,6 +149,7 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 		if err != nil {
 			return tool.Result{}, err
 		}
+		variables = append(without(variables, identity), env.Variables...)
 		prog := program{Argv: commandLine(command, variables), Env: variables, Dir: s.options.Project}
 		if box != nil {
 			s.confined.Store(box)

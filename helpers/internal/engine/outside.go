@@ -1,0 +1,155 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// Outside is a run of a thread as the outside agent that drives it sees it. Its
+// methods are safe from any goroutine until the driver has returned.
+type Outside struct {
+	// Env has the project, the thread's id, its variables, and Record for the changes that it makes.
+	tool.Env
+	// Mail has a value when Take may have something new.
+	Mail <-chan struct{}
+	run  *Run
+}
+
+// drive stands in for the loop. The driver returns when its agent is idle, and is called again if input has come.
+func (r *Run) drive(driver func(context.Context, *Outside) error) error {
+	env, err := r.env()
+	if err != nil {
+		return err
+	}
+	r.limit = thread.ModelLimit
+	mail := make(chan struct{}, 1)
+	r.engine.runs.Go(func() {
+		var told int64
+		for r.engine.await(r.ctx, func() bool {
+			news := r.woken() && r.state.Inbox[len(r.state.Inbox)-1].Seq > told
+			if news {
+				told = r.state.Inbox[len(r.state.Inbox)-1].Seq
+			}
+			return news
+		}) == nil {
+			select {
+			case mail <- struct{}{}:
+			default:
+			}
+		}
+	})
+	for {
+		_, err := guarded(func() (any, error) { return nil, driver(r.ctx, &Outside{Env: env, Mail: mail, run: r}) })
+		if err = errors.Join(err, r.ctx.Err()); err != nil {
+			return errors.New(r.hide(err.Error()))
+		}
+		if finished, err := r.finish(); finished || err != nil {
+			return err
+		}
+	}
+}
+
+// Take empties the inbox, and returns its texts for the agent. The first call of
+// a run always has one.
+func (o *Outside) Take() (texts []string, err error) {
+	r := o.run
+	err = r.update(func(tx *txn) error {
+		for _, event := range r.state.Inbox {
+			texts = append(texts, event.Body.(*thread.Input).Text)
+		}
+		if texts == nil && r.node.TakenAt < r.beganAt {
+			tx.notify(r.node, goOn)
+			texts = []string{goOn}
+		}
+		if texts != nil {
+			tx.add(r.node, &thread.Taken{})
+			r.setActivity(thinking)
+		}
+		return nil
+	})
+	return texts, err
+}
+
+// Show shows a piece of a reply that is being written.
+func (o *Outside) Show(delta llm.Delta) { o.run.showDelta(delta) }
+
+// Doing sets the activity line.
+func (o *Outside) Doing(activity string) {
+	o.run.engine.mu.Lock()
+	defer o.run.engine.mu.Unlock()
+	o.run.setActivity(activity)
+}
+
+// Reply stores a whole reply, or only usage if it has no parts. Each of its calls is then open.
+func (o *Outside) Reply(model string, reply llm.Reply) error {
+	r := o.run
+	reply.Parts = slices.Clone(reply.Parts)
+	for i, part := range reply.Parts {
+		if reply.Parts[i].Text = r.hide(part.Text); part.Call != nil {
+			reply.Parts[i].Call = &llm.Call{ID: part.Call.ID, Name: part.Call.Name, Args: r.hide(part.Call.Args)}
+		}
+	}
+	return r.engine.update(func(tx *txn) error {
+		if len(reply.Parts) > 0 {
+			r.stream = stream{}
+		} else {
+			reply.Stop = ""
+		}
+		tx.add(r.node, &thread.Replied{Model: model, Reply: reply})
+		return nil
+	})
+}
+
+// Called shows what an open call does. It decides nothing: the agent may run it unasked.
+func (o *Outside) Called(callID string, intent tool.Intent) error {
+	r := o.run
+	intent.Diff, intent.Subject = r.hide(intent.Diff), r.hide(intent.Subject)
+	return r.update(func(tx *txn) error {
+		if call := r.openCall(callID); call != nil && !call.Announced {
+			tx.add(r.node, &thread.Called{CallID: callID, Intent: intent})
+			r.showIntent(intent)
+		}
+		return nil
+	})
+}
+
+// Approve puts a permission prompt through the policy and, if need be, to the user. An
+// error is the reason for a denial. The call need not be open, and its result withdraws the prompt.
+func (o *Outside) Approve(callID string, intent tool.Intent) error {
+	r := o.run
+	intent.Diff, intent.Subject = r.hide(intent.Diff), r.hide(intent.Subject)
+	request, err := r.gate(callID, &intent, false)
+	if request == "" {
+		return err
+	}
+	return r.awaitApproval(request, intent)
+}
+
+// Returned stores the result of an open call. For any other it only withdraws the prompt.
+func (o *Outside) Returned(callID string, result tool.Result, denied bool) error {
+	r := o.run
+	return r.engine.update(func(tx *txn) error {
+		if r.openCall(callID) != nil {
+			tx.add(r.node, r.returned(callID, result, denied))
+			r.setActivity(thinking)
+		}
+		for _, request := range r.node.Requests {
+			if request.CallID == callID {
+				tx.add(r.node, &thread.Answered{RequestID: request.ID, Answer: thread.Answer{Verdict: thread.Deny}})
+			}
+		}
+		return nil
+	})
+}
+
+func (r *Run) openCall(id string) *thread.OpenCall {
+	if i := slices.IndexFunc(r.state.Open, func(call thread.OpenCall) bool { return call.ID == id }); i >= 0 {
+		return &r.state.Open[i]
+	}
+	return nil
+}
