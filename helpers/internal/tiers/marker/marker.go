@@ -1,0 +1,192 @@
+// Package marker reads and writes the status files by which tiers claim completion. Agents can
+// write to that folder, so nothing in it is followed or waited for.
+package marker
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+const (
+	folder    = ".tier-status"
+	extension = ".status"
+	ignoreAll = "*\n"
+	maxSize   = 64_000
+)
+
+var errNotFolder = errors.New("it is a link or a file; remove it")
+
+// Ensure makes the status folder in dir, which must exist, and keeps it out of git.
+func Ensure(dir string) error {
+	root, err := ensure(dir)
+	if err != nil {
+		return err
+	}
+	return root.Close()
+}
+
+// Clear removes every status file, and nothing else.
+func Clear(dir string) error {
+	return ifPresent(dir, func(root *os.Root) error {
+		entries, err := fs.ReadDir(root.FS(), ".")
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name(), extension) && !entry.IsDir() {
+				err = errors.Join(err, remove(root, entry.Name()))
+			}
+		}
+		return err
+	})
+}
+
+// Read returns the start of a session's status file as plain text, or "" if there is none.
+func Read(dir, session string) string {
+	name, err := fileName(session)
+	if err != nil {
+		return ""
+	}
+	// The file is nearly always absent, which this finds with one system call.
+	if _, err := os.Lstat(filepath.Join(dir, folder, name)); err != nil {
+		return ""
+	}
+	root, err := open(dir)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = root.Close() }()
+	return decode(read(root, name))
+}
+
+// Write replaces a session's status file in one step.
+func Write(dir, session, text string) error {
+	name, err := fileName(session)
+	if err != nil {
+		return err
+	}
+	root, err := ensure(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	return replace(root, name, text)
+}
+
+// Remove deletes a session's status file, if there is one.
+func Remove(dir, session string) error {
+	name, err := fileName(session)
+	if err != nil {
+		return err
+	}
+	return ifPresent(dir, func(root *os.Root) error { return remove(root, name) })
+}
+
+func fileName(session string) (string, error) {
+	if session == "" || strings.ContainsAny(session, `/\:`) {
+		return "", fmt.Errorf("%q cannot name a status file", session)
+	}
+	return session + extension, nil
+}
+
+func ensure(dir string) (*os.Root, error) {
+	path := filepath.Join(dir, folder)
+	if err := os.Mkdir(path, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	root, err := open(dir)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot hold status files: %w", path, err)
+	}
+	if string(read(root, ".gitignore")) != ignoreAll {
+		if err := replace(root, ".gitignore", ignoreAll); err != nil {
+			return nil, errors.Join(err, root.Close())
+		}
+	}
+	return root, nil
+}
+
+func open(dir string) (*os.Root, error) {
+	path := filepath.Join(dir, folder)
+	seen, err := os.Lstat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !seen.IsDir() {
+		return nil, errNotFolder
+	}
+	// With the dot, a FIFO swapped in meanwhile fails to open instead of blocking.
+	root, err := os.OpenRoot(path + string(filepath.Separator) + ".")
+	if err != nil {
+		return nil, err
+	}
+	if opened, err := root.Stat("."); err != nil || !os.SameFile(seen, opened) {
+		return nil, errors.Join(errNotFolder, root.Close())
+	}
+	return root, nil
+}
+
+func ifPresent(dir string, use func(*os.Root) error) error {
+	root, err := open(dir)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNotFolder) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	return use(root)
+}
+
+func read(root *os.Root, name string) []byte {
+	// A second look covers a file that Write replaced during the first.
+	for range 3 {
+		if seen, err := root.Lstat(name); err != nil || !seen.Mode().IsRegular() {
+			return nil
+		} else if data, same := readSame(root, name, seen); same {
+			return data
+		}
+	}
+	return nil
+}
+
+// readSame compares the files, as a Root follows links that stay inside it.
+func readSame(root *os.Root, name string, seen fs.FileInfo) (data []byte, same bool) {
+	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, false
+	}
+	defer func() { _ = file.Close() }()
+	if opened, err := file.Stat(); err != nil || !opened.Mode().IsRegular() || !os.SameFile(seen, opened) {
+		return nil, false
+	}
+	data, _ = io.ReadAll(io.LimitReader(file, maxSize))
+	return data, true
+}
+
+func replace(root *os.Root, name, text string) error {
+	scratch := "." + rand.Text() + ".tmp"
+	file, err := root.OpenFile(scratch, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err == nil {
+		_, err = file.WriteString(text)
+		if err = errors.Join(err, file.Close()); err == nil {
+			err = root.Rename(scratch, name)
+		}
+	}
+	if err != nil {
+		_ = root.Remove(scratch)
+		return fmt.Errorf("%s could not be written: %w", filepath.Join(root.Name(), name), err)
+	}
+	return nil
+}
+
+func remove(root *os.Root, name string) error {
+	if err := root.Remove(name); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
