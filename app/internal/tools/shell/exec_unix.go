@@ -1,0 +1,49 @@
+//go:build linux || darwin
+
+package shell
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"syscall"
+)
+
+// watchScript reads a process group, and ends it if its input closes without a second line. The
+// kernel closes that even if the app is killed. A parent-death signal would miss git's children.
+const watchScript = `read group || exit; read finished && exit
+kill -s TERM -- "-$group" && sleep 1 && kill -s KILL -- "-$group"`
+
+func programAt(path string) string {
+	if runnable(path) {
+		return path
+	}
+	return ""
+}
+
+// runGroup runs a program in a session of its own, where a prompt finds no terminal.
+func runGroup(ctx context.Context, cmd *exec.Cmd) error {
+	watcher := exec.Command("/bin/sh", "-c", watchScript)
+	watcher.Dir, watcher.Env, watcher.SysProcAttr = "/", []string{"PATH=/usr/bin:/bin:" + lookup(cmd.Env, "PATH")}, &syscall.SysProcAttr{Setsid: true}
+	lifeline, err := watcher.StdinPipe()
+	if err != nil {
+		return err
+	}
+	if err := watcher.Start(); err != nil {
+		return err
+	}
+	defer func() { _, _ = lifeline.Close(), watcher.Wait() }()
+
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	_, _ = fmt.Fprintln(lifeline, cmd.Process.Pid)
+	err = cmd.Wait()
+	if ctx.Err() != nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	}
+	_, _ = fmt.Fprintln(lifeline)
+	return err
+}
