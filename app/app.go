@@ -41,19 +41,19 @@ func Main(page fs.FS) int {
 	defer bench.Datasheets.Close()
 	return cli.Run(ctx, os.Args[1:], api.Options{
 		Config: settings, Models: registry, Page: page, Workbench: bench,
-		Kit: func(project, dir string) api.Kit {
-			commands := projectShell(settings, project, dir)
-			tools := slices.Concat(bench.Disk.Tools(), commands.Tools(), web.Tools(), []tool.Tool{web.SearchTool(registry.Searcher)})
-			return api.Kit{Tools: tools, Shell: commands}
+		Kit: func(project, dir, runtime string) api.Kit {
+			disk, commands := files.New(dirs.Config, dirs.Data, runtime), projectShell(settings, project, dir, runtime)
+			tools := slices.Concat(disk.Tools(), commands.Tools(), web.Tools(), []tool.Tool{web.SearchTool(registry.Searcher)})
+			return api.Kit{Tools: tools, Disk: disk, Shell: commands}
 		},
 	})
 }
 
-func projectShell(settings *config.Store, project, dir string) *shell.Shell {
+func projectShell(settings *config.Store, project, dir, runtime string) *shell.Shell {
 	dirs := settings.Dirs()
 	return shell.New(shell.Options{
 		Project: dir, Environ: os.Environ(), Hide: config.SecretVariables(),
-		Private: []string{dirs.Config, dirs.Data, dirs.Cache}, Temp: filepath.Join(dirs.Cache, "sandbox"),
+		Private: []string{dirs.Config, dirs.Data, dirs.Cache, runtime}, Temp: filepath.Join(dirs.Cache, "sandbox"),
 		Setup: func() string {
 			saved, _ := settings.Settings() // the window reports damaged settings
 			return saved.Projects[project].Setup

@@ -36,11 +36,12 @@ var (
 // equip chooses a run's tools and prompt. AGENTS.md is read here, once for the run.
 func (p *Project) equip(run *engine.Run) engine.Equipment {
 	self, dir := run.Thread(), p.options.Dir
+	variables, identity := p.identity(self)
 	var role, worktree string
 	var tools func(context.Context) []tool.Tool
 	switch {
 	case self.Tab != nil && self.Tab.CLI != "":
-		return engine.Equipment{Drive: p.options.Agents[self.Tab.CLI].Drive}
+		return engine.Equipment{Variables: variables, Drive: p.options.Agents[self.Tab.CLI].Drive}
 	case self.Tier != nil:
 		tier := p.runs.Role(run, p.options.Tools)
 		allowed := append(tier.Tools, delegate.AskUser(run))
@@ -64,8 +65,8 @@ func (p *Project) equip(run *engine.Run) engine.Equipment {
 		}
 	}
 	fixed := fmt.Sprintf("%s\n%s\n# Project\nFolder: %s\nSystem: %s. Date: %s.\n%s",
-		commonPrompt, role, cmp.Or(worktree, dir), runtime.GOOS, time.Now().Format(time.DateOnly), projectInstructions(dir))
-	return engine.Equipment{Tools: tools, Worktree: worktree, System: func(settings thread.Settings) string {
+		commonPrompt, role, cmp.Or(worktree, dir), runtime.GOOS, time.Now().Format(time.DateOnly), identity+projectInstructions(dir))
+	return engine.Equipment{Tools: tools, Worktree: worktree, Variables: variables, System: func(settings thread.Settings) string {
 		prompt := fixed
 		if settings.Spec != "" && !self.IsHelper() {
 			prompt += "\n# Spec\nThis thread implements " + settings.Spec + ". Read it first, and check your work against it.\n"

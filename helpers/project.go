@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
+	"fanout/helpers/internal/cmdfile"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/store"
 	"fanout/helpers/internal/tiers"
@@ -52,6 +54,9 @@ type Project struct {
 	store   *store.Store
 	engine  *engine.Engine
 	runs    *tiers.Runs
+	// files is set by Serve, and changed tells it of news.
+	files   atomic.Pointer[cmdfile.Adapter]
+	changed chan struct{}
 
 	contents contents
 
@@ -73,10 +78,16 @@ func Open(options Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{options: options, store: log, contents: contents{files: map[string]content{}}}
+	p := &Project{options: options, store: log, changed: make(chan struct{}, 1), contents: contents{files: map[string]content{}}}
 	p.engine, err = engine.Open(engine.Options{
 		Project: options.Dir, Store: log, Models: options.Models, Secrets: options.Secrets, Limits: options.Limits,
-		Equip: p.equip, Changed: options.Changed,
+		Equip: p.equip, Changed: func() {
+			options.Changed()
+			select {
+			case p.changed <- struct{}{}:
+			default:
+			}
+		},
 	})
 	if err != nil {
 		return nil, errors.Join(err, log.Close())
@@ -90,15 +101,23 @@ func Open(options Options) (*Project, error) {
 
 // Interrupt is the first half of Close: it ends all work, but tools can still record what they changed.
 func (p *Project) Interrupt() error {
+	if files := p.files.Load(); files != nil {
+		files.Pause()
+	}
 	p.runs.Close()
 	return p.engine.Interrupt()
 }
 
 // Close interrupts all work and releases the log.
 func (p *Project) Close() error {
-	p.runs.Close()
+	// The engine's Close reports the same failure.
+	_ = p.Interrupt()
 	p.contents.close()
-	return errors.Join(p.engine.Close(), p.store.Close())
+	err := p.engine.Close()
+	if files := p.files.Load(); files != nil {
+		err = errors.Join(err, files.Close())
+	}
+	return errors.Join(err, p.store.Close())
 }
 
 // DefaultLimits are the caps on a helper's run where neither its type nor the user sets one.
@@ -110,6 +129,7 @@ func (p *Project) New(key string, settings Settings, text string) (id string, er
 	if settings.Spec, err = p.specPath(settings.Spec); err != nil {
 		return "", err
 	}
+	defer p.export()
 	return p.engine.Create(key, settings, text)
 }
 
@@ -120,6 +140,7 @@ func (p *Project) Send(id, key, text string) error {
 			return err
 		}
 	}
+	defer p.export()
 	return p.engine.Send(id, key, text)
 }
 

@@ -21,7 +21,7 @@ func (p *Project) Threads(since int64) (threads []Thread, cursor int64) {
 	return threads, cursor
 }
 
-// Find returns the thread with an id, the one helper with a name in any case, or a tier of the latest run.
+// Find returns the thread with an id, an agent id or a layer, the one helper with a name in any case, or a tier of the latest run.
 func (p *Project) Find(idOrName string) (Thread, error) {
 	if view, _, err := p.engine.Live(idOrName); err == nil {
 		return describe(view), nil
@@ -37,7 +37,9 @@ func (p *Project) Find(idOrName string) (Thread, error) {
 	var choices []string
 	for _, view := range views {
 		names[view.ID] = view.Name
-		if view.IsHelper() && strings.EqualFold(view.Name, idOrName) {
+		if view.AgentID == idOrName && idOrName != "" {
+			return describe(view), nil
+		} else if view.IsHelper() && strings.EqualFold(view.Name, idOrName) || view.Layer() == idOrName {
 			found, choices = view, append(choices, fmt.Sprintf("%s  (helper of %q)", view.ID, names[view.Parent]))
 		}
 	}
@@ -62,6 +64,9 @@ func describe(view engine.View) Thread {
 			Millis: view.Usage.Millis, Context: view.Context, Window: view.Window,
 		},
 		Order: view.First, UpdatedAt: view.UpdatedAt,
+	}
+	if t.AgentID = view.AgentID; view.Tab != nil {
+		t.Tab = &Tab{CLI: view.Tab.CLI, Closed: view.Closed}
 	}
 	if view.IsHelper() {
 		t.Parent, t.Type = new(view.Parent), new(view.Type.Name)

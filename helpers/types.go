@@ -49,6 +49,9 @@ type Thread struct {
 	TypeLabel string  `json:"typeLabel,omitempty"`
 	Replaced  bool    `json:"replaced,omitempty"`
 	Task      string  `json:"task,omitempty"`
+	// AgentID is set for a top-level thread or a tab, and Tab for a tab.
+	AgentID string `json:"agentId,omitempty"`
+	Tab     *Tab   `json:"tab,omitempty"`
 	// Tier is set for the threads of a task tree.
 	Tier *thread.Tier `json:"tier,omitempty"`
 
@@ -81,6 +84,13 @@ type Thread struct {
 	// Order rises with the time of creation. UpdatedAt is in Unix milliseconds.
 	Order     int64 `json:"order"`
 	UpdatedAt int64 `json:"updatedAt"`
+}
+
+// Tab describes a helper that was opened through a command file.
+type Tab struct {
+	// CLI names the outside agent that runs it, and is empty for the built-in one.
+	CLI    string `json:"cli"`
+	Closed bool   `json:"closed"`
 }
 
 // Usage is what a thread has used, without its helpers.

@@ -45,7 +45,9 @@ type AppState struct {
 	// Defaults are the settings of a new thread. No Model means that none is set up.
 	Defaults helpers.Settings `json:"defaults"`
 	// Limits are the caps on a helper's run that are in force where its type sets none.
-	Limits  helpers.Limits  `json:"limits"`
+	Limits helpers.Limits `json:"limits"`
+	// TabMode is the most permission that a tab may have.
+	TabMode tool.Mode       `json:"tabMode"`
 	Catalog helpers.Catalog `json:"catalog"`
 	// Problem says why the settings could not be read.
 	Problem string `json:"problem,omitempty"`

@@ -12,6 +12,7 @@ import (
 	"fanout/app/internal/config"
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/models"
+	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
 	"fanout/helpers/llm"
@@ -23,7 +24,9 @@ type Options struct {
 	Config *config.Store
 	Models *models.Registry
 	// Kit returns the agents' general means for dir, which is the project's folder or a worktree of it.
-	Kit func(project, dir string) Kit
+	Kit func(project, dir, runtime string) Kit
+	// RuntimeDir, if set, is the folder of command files in place of the usual one.
+	RuntimeDir string
 	// Workbench is copied for each project, with its Dir.
 	Workbench hardware.Workbench
 	// Page is the front end.
@@ -39,6 +42,7 @@ type Options struct {
 // Kit is what works in one folder.
 type Kit struct {
 	Tools []tool.Tool
+	Disk  *files.Disk
 	Shell *shell.Shell
 }
 
@@ -80,6 +84,7 @@ func NewServer(options Options) *Server {
 	s.routeTrees()
 	s.routeTypes()
 	s.routeMCP()
+	s.routeTabs()
 	return s
 }
 

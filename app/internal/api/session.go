@@ -147,7 +147,8 @@ func (s *Server) replace(next *session) error {
 		next.socket.serve(s)
 	}
 	defer s.appChanged()
-	return old.close()
+	// The old project goes first, so that the app keeps its number.
+	return errors.Join(old.close(), s.serveCommandFiles(next))
 }
 
 // Dir returns the open project's folder, and whether this process owns its log.
@@ -191,8 +192,9 @@ func (s *Server) own(open *session) (err error) {
 	dirs := s.options.Config.Dirs()
 	data := dataDir(dirs, open.dir)
 	open.data = data
-	kit := s.options.Kit(open.dir, open.dir)
-	open.changes = changes.New(open.dir, filepath.Join(data, "contents"), dirs.Config, dirs.Data, dirs.Cache)
+	kit := s.options.Kit(open.dir, open.dir, s.runtimeDir())
+	open.bench.Disk = kit.Disk
+	open.changes = changes.New(open.dir, filepath.Join(data, "contents"), dirs.Config, dirs.Data, dirs.Cache, s.runtimeDir())
 	tools := open.changes.Wrap(append(kit.Tools, open.bench.Tools()...))
 	open.servers = mcp.New(mcp.Options{Project: open.dir, Config: s.options.Config, Shell: kit.Shell, Changed: s.appChanged})
 	open.project, err = helpers.Open(helpers.Options{

@@ -59,7 +59,7 @@ func (s *Server) appState(open *session) *AppState {
 	state := &AppState{
 		Recent: existing(saved.Recent), Providers: []Provider{},
 		Models: registry.Known(), Plan: append([]string{}, registry.Plan()...),
-		Defaults: s.newThreadSettings(open), Limits: s.limits(),
+		Defaults: s.newThreadSettings(open), Limits: s.limits(), TabMode: s.tabMode(),
 	}
 	if err != nil {
 		state.Problem = err.Error()

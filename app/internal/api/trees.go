@@ -140,8 +140,8 @@ func (s *Server) treeOptions(open *session, kit Kit, tools []tool.Tool) helpers.
 		if dir == open.dir {
 			return tools, func() {}
 		}
-		own, bench := s.options.Kit(open.dir, dir), *open.bench
-		bench.Dir = dir
+		own, bench := s.options.Kit(open.dir, dir, s.runtimeDir()), *open.bench
+		bench.Dir, bench.Disk = dir, own.Disk
 		run, rest, _ := strings.Cut(filepath.ToSlash(dir[len(worktrees)+1:]), "/")
 		worker, _, _ := strings.Cut(rest, "/")
 		tracker := changes.New(dir, open.worktreeContents(run, worker))

@@ -33,6 +33,7 @@ func Run(ctx context.Context, args []string, options api.Options) int {
 	root.PersistentPreRun = func(*cobra.Command, []string) { in.began = true }
 	root.PersistentFlags().StringVar(&in.project, "project", "", "the project's folder (default: the working directory)")
 	root.PersistentFlags().BoolVar(&in.json, "json", false, "print one JSON object")
+	root.PersistentFlags().StringVar(&in.options.RuntimeDir, "runtime-dir", "", "the folder of command files (default: runtime in the data folder)")
 	root.AddCommand(
 		in.demoCommand(), in.serveCommand(), in.runCommand(), in.newCommand(), in.sendCommand(), in.answerCommand(),
 		in.stopCommand(), in.resumeCommand(), in.threadsCommand(), in.viewCommand(), in.helpersCommand(),

@@ -68,6 +68,7 @@ func listed(t helpers.Thread, all []helpers.Thread) listedThread {
 		ID: t.ID, Parent: t.Parent, Name: t.Name, Type: t.Type, Status: t.Status, Reason: t.Reason, Model: t.Model,
 		Requests: []listedRequest{}, Usage: usageOf(t), Total: usageOf(family(all, t.ID)...),
 	}
+	out.AgentID = given(t.AgentID)
 	for _, request := range t.Requests {
 		out.Requests = append(out.Requests, listedRequest{request.ID, request.Summary})
 	}

@@ -35,6 +35,7 @@ export interface Routes {
   pick: { in: Empty; out: Folder };
   folders: { in: Folder; out: Listing };
   openUrl: { in: URLRequest; out: Empty };
+  tabMode: { in: ModeRequest; out: Empty };
   tree: { in: TreeRequest; out: TreeResponse };
   treeFiles: { in: Empty; out: TreeFilesResponse };
   planTree: { in: UpRequest; out: TreeResponse };
@@ -72,6 +73,7 @@ export interface AppState {
   plan: string[];
   defaults: Settings;
   limits: Limits;
+  tabMode: Mode;
   catalog: Catalog;
   problem?: string;
 }
@@ -319,6 +321,10 @@ export interface Live {
 
 export type Mode = "plan" | "default" | "acceptEdits" | "auto" | "bypassPermissions";
 
+export interface ModeRequest {
+  mode: Mode;
+}
+
 export interface ModelInfo {
   id: string;
   label: string;
@@ -561,6 +567,11 @@ export interface SyncResponse {
   timeline?: Timeline;
 }
 
+export interface Tab {
+  cli: string;
+  closed: boolean;
+}
+
 export type TaskState = "pending" | "blocked" | "working" | "checking" | "failed" | "done" | "skipped";
 
 export interface Terms {
@@ -581,6 +592,8 @@ export interface Thread {
   typeLabel?: string;
   replaced?: boolean;
   task?: string;
+  agentId?: string;
+  tab?: Tab;
   tier?: Tier;
   status: Status;
   reason?: string;

@@ -9,9 +9,9 @@ var names = []string{
 	"Fourier", "Germain", "Widlar", "Dresselhaus", "Bose", "Goeppert", "Latimer", "Shima",
 }
 
-// nameAt names a thread's helpers in order. Names past the list get a number,
+// NameAt names a thread's helpers in order. Names past the list get a number,
 // without a space so that they need no quotes in a command.
-func nameAt(index int) string {
+func NameAt(index int) string {
 	name := names[index%len(names)]
 	if round := index / len(names); round > 0 {
 		return fmt.Sprintf("%s-%d", name, round+1)

@@ -45,7 +45,7 @@ func startHelpers(run *engine.Run, load func() catalog.Set, plan func() []string
 			starts[i] = describe(t, settings, plan)
 			starts[i].Task, starts[i].Files = task.Task, task.Files
 		}
-		started, err := run.StartHelpers(starts, nameAt)
+		started, err := run.StartHelpers(starts, NameAt)
 		if err != nil {
 			return "", fmt.Errorf("nothing was started: %w", err)
 		}
@@ -72,6 +72,12 @@ func findType(types catalog.Set, name string) (catalog.Type, error) {
 		return t, fmt.Errorf("there is no type %q; the types are %s", name, strings.Join(known, ", "))
 	}
 	return t, nil
+}
+
+// General describes a general-purpose helper of a thread with these settings.
+func General(types catalog.Set, parent thread.Settings, plan func() []string) engine.Start {
+	t, _ := types.Find("general-purpose") // a built-in type is always there
+	return describe(t, parent, plan)
 }
 
 // describe settles what a helper of a type starts with, given its parent's settings.

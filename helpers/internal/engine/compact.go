@@ -123,7 +123,9 @@ func (r *Run) summarise(s *step, text string, budget int) (notes string, usage [
 // that is idle, and else before its next step.
 func (e *Engine) Compact(id string) error {
 	return e.command(id, func(tx *txn, n *node) error {
-		if n.TakenAt == 0 {
+		if n.Tab != nil && n.Tab.CLI != "" {
+			return refuse("%s is run by an outside agent, which keeps its own conversation short", n.Name)
+		} else if n.TakenAt == 0 {
 			return refuse("%s has nothing to summarise yet", n.Name)
 		}
 		tx.add(n, &thread.CompactionAsked{})

@@ -112,7 +112,9 @@ func (t *Runs) Tier(name string) (id string, err error) {
 		return "", nil
 	}
 	r, err := t.find("")
-	if err != nil {
+	if err == errNoRun {
+		return "", nil
+	} else if err != nil {
 		return "", err
 	}
 	var choices []string

@@ -1,0 +1,71 @@
+package helpers
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fanout/helpers/internal/catalog"
+	"fanout/helpers/internal/cmdfile"
+	"fanout/helpers/internal/delegate"
+	"fanout/helpers/internal/engine"
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/tool"
+)
+
+// CommandFiles says where, and on what terms, other programs can open tabs.
+type CommandFiles struct {
+	// Dir is the runtime folder, as an absolute path.
+	Dir string
+	// MostMode returns the most permission that a tab may have.
+	MostMode func() tool.Mode
+	// PollOnly asks for no file events.
+	PollOnly bool
+}
+
+// Serve takes commands from files until the project closes. It may be called once.
+func (p *Project) Serve(files CommandFiles) error {
+	adapter, err := cmdfile.Open(cmdfile.Options{
+		Engine: p.engine, Dir: files.Dir, MostMode: files.MostMode, Watch: !files.PollOnly, Changed: p.changed, FindCLI: p.findAgent,
+		Describe: func(parent thread.Settings) engine.Start {
+			return delegate.General(catalog.Load(p.options.Dir), parent, p.options.Models.Plan)
+		},
+	})
+	if err != nil {
+		return Refusal(err.Error())
+	}
+	p.files.Store(adapter)
+	return nil
+}
+
+func (p *Project) findAgent(ctx context.Context, name string) error {
+	agent, known := p.options.Agents[name]
+	if !known {
+		return fmt.Errorf("cli is %q; leave it out for the built-in agent, or give one of: %s", name, strings.Join(slices.Sorted(maps.Keys(p.options.Agents)), ", "))
+	}
+	return agent.Find(ctx)
+}
+
+// export lets a caller who has just changed a thread find that in the runtime folder.
+func (p *Project) export() {
+	if files := p.files.Load(); files != nil {
+		files.Export()
+	}
+}
+
+// identity tells a thread how to use command files: by variables, and by a line of its prompt.
+func (p *Project) identity(self engine.View) (variables []string, prompt string) {
+	files := p.files.Load()
+	if files == nil || self.AgentID == "" {
+		return nil, ""
+	}
+	variables = []string{"FANOUT_AGENT_ID=" + self.AgentID, "FANOUT_PORT=" + strconv.Itoa(files.Port()), "FANOUT_RUNTIME_DIR=" + files.Dir()}
+	if self.Tab != nil {
+		return variables, ""
+	}
+	return variables, fmt.Sprintf("For command files, needed only if the user asks for tabs or Claude Code: you are %s on port %d; commands go in %s, the manifest is %s, and `cat %s` explains them.\n",
+		self.AgentID, files.Port(), files.Commands(), files.Manifest(), files.Skill())
+}
