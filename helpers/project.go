@@ -63,6 +63,7 @@ type Project struct {
 	mu sync.Mutex
 	// folds caches the timelines looked at last, latest first.
 	folds []*fold
+	index index
 }
 
 // Open takes the project's log. Threads that were at work when it was last
@@ -122,27 +123,6 @@ func (p *Project) Close() error {
 
 // DefaultLimits are the caps on a helper's run where neither its type nor the user sets one.
 func DefaultLimits() Limits { return engine.DefaultLimits() }
-
-// New creates a top-level thread and, unless text is empty, sends it. A repeat
-// with the same non-empty key returns the same thread.
-func (p *Project) New(key string, settings Settings, text string) (id string, err error) {
-	if settings.Spec, err = p.specPath(settings.Spec); err != nil {
-		return "", err
-	}
-	defer p.export()
-	return p.engine.Create(key, settings, text)
-}
-
-// Send types into a thread. A repeat with the same non-empty key does nothing.
-func (p *Project) Send(id, key, text string) error {
-	if p.isTier(id) {
-		if err := p.runs.CheckSend(id); err != nil {
-			return err
-		}
-	}
-	defer p.export()
-	return p.engine.Send(id, key, text)
-}
 
 // Configure changes a thread's settings, from its next step on.
 func (p *Project) Configure(id string, change func(*Settings)) error {

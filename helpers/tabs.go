@@ -31,7 +31,8 @@ func (p *Project) Serve(files CommandFiles) error {
 	adapter, err := cmdfile.Open(cmdfile.Options{
 		Engine: p.engine, Dir: files.Dir, MostMode: files.MostMode, Watch: !files.PollOnly, Changed: p.changed, FindCLI: p.findAgent,
 		Describe: func(parent thread.Settings) engine.Start {
-			return delegate.General(catalog.Load(p.options.Dir), parent, p.options.Models.Plan)
+			start, _ := delegate.Describe(catalog.Load(p.options.Dir), "general-purpose", parent, p.options.Models.Plan) // a built-in type is always there
+			return start
 		},
 	})
 	if err != nil {

@@ -68,3 +68,30 @@ func (t Thread) Doing() (lines []string) {
 	}
 	return []string{who + ": " + t.Activity}
 }
+
+// Markdown returns a thread, followed by each thread below it, as one document.
+func (p *Project) Markdown(id string) (string, error) {
+	threads, _ := p.Threads(0)
+	included := map[string]bool{}
+	var blocks []string
+	for _, t := range threads {
+		if included[t.ID] = t.ID == id || t.Parent != nil && included[*t.Parent]; !included[t.ID] {
+			continue
+		}
+		heading := "# " + timeline.Escape(t.Name)
+		if t.ID != id {
+			heading = "---\n\n## " + timeline.Escape(t.Name+" ("+t.TypeLabel+")")
+		}
+		blocks = append(blocks, heading)
+		if err := p.withTimeline(t.ID, func(rows *timeline.Timeline, _ Live) {
+			for _, row := range rows.Page(rows.Len(), rows.Len()) {
+				if text := row.Markdown(); text != "" {
+					blocks = append(blocks, text)
+				}
+			}
+		}); err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(blocks, "\n\n") + "\n", nil
+}

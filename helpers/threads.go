@@ -68,7 +68,8 @@ func describe(view engine.View) Thread {
 	if t.AgentID = view.AgentID; view.Tab != nil {
 		t.Tab = &Tab{CLI: view.Tab.CLI, Closed: view.Closed}
 	}
-	if view.IsHelper() {
+	t.Archived, t.Unread, t.Deleted = view.Archived, view.Unread, view.Deleted
+	if view.IsHelper() && !view.Deleted {
 		t.Parent, t.Type = new(view.Parent), new(view.Type.Name)
 		t.TypeLabel, t.Replaced = view.Type.Label, view.Type.Replaces
 	}

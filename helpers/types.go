@@ -81,6 +81,11 @@ type Thread struct {
 	Spec  string    `json:"spec,omitempty"`
 	Usage Usage     `json:"usage"`
 
+	// Unread says that a run has ended since the user last looked. Deleted tells a watcher to forget the thread.
+	Archived bool `json:"archived,omitempty"`
+	Unread   bool `json:"unread,omitempty"`
+	Deleted  bool `json:"deleted,omitempty"`
+
 	// Order rises with the time of creation. UpdatedAt is in Unix milliseconds.
 	Order     int64 `json:"order"`
 	UpdatedAt int64 `json:"updatedAt"`

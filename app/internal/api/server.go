@@ -85,6 +85,7 @@ func NewServer(options Options) *Server {
 	s.routeTypes()
 	s.routeMCP()
 	s.routeTabs()
+	s.routeUpkeep()
 	return s
 }
 

@@ -43,6 +43,14 @@ export interface Routes {
   down: { in: Empty; out: TreeResponse };
   waive: { in: WaiveRequest; out: Empty };
   publish: { in: TreeRequest; out: TreeResponse };
+  rename: { in: RenameRequest; out: Empty };
+  mark: { in: MarkRequest; out: Empty };
+  delete: { in: ThreadRequest; out: Empty };
+  revise: { in: ReviseRequest; out: Empty };
+  search: { in: TextResponse; out: SearchResponse };
+  markdown: { in: ThreadRequest; out: TextResponse };
+  permissions: { in: Empty; out: PermissionsResponse };
+  revoke: { in: Permission; out: Empty };
 }
 
 export interface Alternate {
@@ -86,6 +94,11 @@ export interface Ask {
   grants?: Grant[];
   question?: string;
   options?: string[];
+}
+
+export interface Attached {
+  name: string;
+  path?: string;
 }
 
 export interface BOMLine {
@@ -273,6 +286,15 @@ export interface HelperType {
   maxSteps?: number;
 }
 
+export interface Hit {
+  thread: string;
+  seq: number;
+  at: number;
+  before: string;
+  match: string;
+  after: string;
+}
+
 export interface Intent {
   effect: Effect;
   targets?: string[];
@@ -317,6 +339,12 @@ export interface Live {
   reasoning: string;
   output: string;
   callId: string;
+}
+
+export interface MarkRequest {
+  thread: string;
+  archived?: boolean;
+  unread?: boolean;
 }
 
 export type Mode = "plan" | "default" | "acceptEdits" | "auto" | "bypassPermissions";
@@ -371,6 +399,16 @@ export interface Outcome {
 
 export interface Path {
   path: string;
+}
+
+export interface Permission {
+  effect: Effect;
+  target: string;
+  thread: ThreadRef | null;
+}
+
+export interface PermissionsResponse {
+  permissions: Permission[];
 }
 
 export interface Picture {
@@ -470,13 +508,25 @@ export interface Reference {
   excerpt?: string;
 }
 
+export interface RenameRequest {
+  thread: string;
+  name: string;
+}
+
 export interface Retry {
   at: number;
   reason: string;
 }
 
+export interface ReviseRequest {
+  thread: string;
+  seq: number;
+  text: string;
+}
+
 export interface Row {
   index: number;
+  seq: number;
   kind: RowKind;
   at: number;
   text: string;
@@ -488,9 +538,10 @@ export interface Row {
   outcome?: Outcome;
   cause?: string;
   letter?: Letter;
+  attachments?: Attached[];
 }
 
-export type RowKind = "user" | "prose" | "reasoning" | "tools" | "started" | "task" | "message" | "sent" | "report" | "question" | "spec" | "notice" | "stopped" | "failed";
+export type RowKind = "user" | "withdrawn" | "prose" | "reasoning" | "tools" | "started" | "task" | "message" | "sent" | "report" | "question" | "spec" | "notice" | "stopped" | "failed";
 
 export interface RowsRequest {
   thread: string;
@@ -502,6 +553,10 @@ export interface RowsResponse {
 }
 
 export type RunStatus = "planned" | "starting" | "running" | "stopped" | "failed" | "completed";
+
+export interface SearchResponse {
+  hits: Hit[];
+}
 
 export interface SendRequest {
   thread: string;
@@ -611,6 +666,9 @@ export interface Thread {
   mode: Mode;
   spec?: string;
   usage: Usage;
+  archived?: boolean;
+  unread?: boolean;
+  deleted?: boolean;
   order: number;
   updatedAt: number;
 }

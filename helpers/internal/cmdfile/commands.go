@@ -106,13 +106,13 @@ func (a *Adapter) obey(ctx context.Context, id string, c command) (answer, *tab)
 
 // repeat answers a command whose id has been used, and runs nothing.
 func (a *Adapter) repeat(c command, from *engine.View, holder string) (answer, *tab) {
-	t, reply := a.tabOf(holder), answer{OK: true, Action: c.Action, Duplicate: true}
-	view := a.lookUp(t.agentID)
+	t, view := a.tabOf(holder)
+	reply := answer{OK: true, Action: c.Action, Duplicate: true}
 	switch {
-	case view.Parent != from.ID || c.Action != "spawnTab" && c.Target != t.agentID:
+	case view.Parent != from.ID || c.Action != "spawnTab" && c.Target != view.AgentID:
 		return c.failure(invalid, "this id has been used for another command"), nil
 	case c.Action == "spawnTab":
-		reply.address = new(a.addressOf(*view))
+		reply.address = new(a.addressOf(view))
 	case c.Action == "closeTab" && !view.Closed:
 		return c.failure(invalid, "this id has been used for another command"), nil
 	}
@@ -154,8 +154,11 @@ func (a *Adapter) spawn(ctx context.Context, c command, parent engine.View) (ans
 	if err != nil {
 		return c.failure(invalid, err.Error()), nil
 	}
-	opened := a.tabOf(id)
-	reply.address = new(a.addressOf(*a.lookUp(opened.agentID)))
+	opened, view := a.tabOf(id)
+	if opened == nil {
+		return c.failure(notRunning, "the user has deleted the thread"), nil
+	}
+	reply.address = new(a.addressOf(view))
 	return reply, opened
 }
 
@@ -171,5 +174,6 @@ func (a *Adapter) prompt(c command, target engine.View) (answer, *tab) {
 			return c.failure(invalid, err.Error()), nil
 		}
 	}
-	return reply, a.tabOf(target.ID)
+	prompted, _ := a.tabOf(target.ID)
+	return reply, prompted
 }

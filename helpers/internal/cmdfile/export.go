@@ -70,7 +70,10 @@ func (a *Adapter) refresh() {
 			continue
 		}
 		t := a.byAgent[view.AgentID]
-		if t == nil {
+		if view.Deleted {
+			a.forget(view)
+			continue
+		} else if t == nil {
 			t = &tab{agentID: view.AgentID}
 			a.tabs, a.byAgent[view.AgentID] = append(a.tabs, t), t
 		}
@@ -88,6 +91,13 @@ func (a *Adapter) refresh() {
 		}
 		t.shown = t.open() || t.view.Tab == nil && (threads <= recentThreads || parents[t.view.ID])
 	}
+}
+
+func (a *Adapter) forget(deleted engine.View) {
+	delete(a.byAgent, deleted.AgentID)
+	a.tabs = slices.DeleteFunc(a.tabs, func(t *tab) bool { return t.agentID == deleted.AgentID })
+	// It may never have had either.
+	_, _ = os.Remove(a.status(deleted.AgentID)), os.Remove(a.transcript(deleted.ID))
 }
 
 func (t *tab) open() bool { return t.view.Tab != nil && !t.view.Closed }
@@ -128,11 +138,15 @@ func (a *Adapter) lookUp(agentID string) *engine.View {
 	return new(a.byAgent[agentID].view)
 }
 
-func (a *Adapter) tabOf(id string) *tab {
+// tabOf returns the tab of a thread, and the thread as it is now. It is nil if the user has just deleted the thread.
+func (a *Adapter) tabOf(id string) (*tab, engine.View) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.refresh()
-	return a.tabs[slices.IndexFunc(a.tabs, func(t *tab) bool { return t.view.ID == id })]
+	if i := slices.IndexFunc(a.tabs, func(t *tab) bool { return t.view.ID == id }); i >= 0 {
+		return a.tabs[i], a.tabs[i].view
+	}
+	return nil, engine.View{}
 }
 
 // Export brings the transcripts, the manifest and the status files up to date, in

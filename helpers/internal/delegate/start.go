@@ -74,10 +74,12 @@ func findType(types catalog.Set, name string) (catalog.Type, error) {
 	return t, nil
 }
 
-// General describes a general-purpose helper of a thread with these settings.
-func General(types catalog.Set, parent thread.Settings, plan func() []string) engine.Start {
-	t, _ := types.Find("general-purpose") // a built-in type is always there
-	return describe(t, parent, plan)
+// Describe says what a helper of a type starts with in a thread with these settings, if there is such a type.
+func Describe(types catalog.Set, name string, parent thread.Settings, plan func() []string) (start engine.Start, known bool) {
+	if t, known := types.Find(name); known {
+		return describe(t, parent, plan), true
+	}
+	return start, false
 }
 
 // describe settles what a helper of a type starts with, given its parent's settings.

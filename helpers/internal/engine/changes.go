@@ -15,7 +15,7 @@ func (e *Engine) recordChanges(n *node, changes []tool.Change) {
 	// If the log cannot be written, halt has said so.
 	_ = e.update(func(tx *txn) error {
 		// What turns up after an undo is not a resting thread's doing, and must not take the undo's place.
-		if late := n.Undone && n.Status.AtRest(); len(changes) > 0 && !e.closed && !late {
+		if late := n.Undone && n.Status.AtRest(); len(changes) > 0 && !e.closed && !late && !n.Deleted {
 			tx.changed(n, &thread.Changed{Changes: changes})
 		}
 		return nil

@@ -9,55 +9,7 @@ import (
 	"fanout/helpers/tool"
 )
 
-const (
-	messageLimit = 1 << 20
-	titleLimit   = 60
-	untitled     = "New thread"
-)
-
-// Create makes a top-level thread, with a first message unless text is empty.
-func (e *Engine) Create(key string, settings thread.Settings, text string) (id string, err error) {
-	if err := CheckSettings(settings); err != nil {
-		return "", err
-	}
-	if err := checkText(text); err != nil && text != "" {
-		return "", err
-	}
-	text = e.hider()(text)
-	err = e.update(func(tx *txn) (err error) {
-		if e.closing {
-			return errClosing
-		}
-		if id, err = e.options.Store.ThreadWithKey(key); id != "" || err != nil {
-			return err
-		}
-		tx.durable = true
-		n := tx.create(&thread.Created{Name: title(text), Settings: settings, Key: key})
-		if id = n.ID; text != "" {
-			tx.deliver(n, &thread.Input{Source: thread.FromUser, Text: text, Wake: true})
-		}
-		return nil
-	})
-	return id, err
-}
-
-// Send types into a thread.
-func (e *Engine) Send(id, key, text string) error {
-	if err := checkText(text); err != nil {
-		return err
-	}
-	text = e.hider()(text)
-	return e.command(id, func(tx *txn, n *node) error {
-		if holder, err := e.options.Store.ThreadWithKey(key); holder != "" || err != nil {
-			return err
-		}
-		if n.Name == untitled {
-			tx.add(n, &thread.Configured{Name: title(text), Settings: n.Settings})
-		}
-		tx.deliver(n, &thread.Input{Source: thread.FromUser, Key: key, Text: text, Wake: true})
-		return nil
-	})
-}
+const messageLimit = 1 << 20
 
 // Configure changes a thread's settings, from its next step on.
 func (e *Engine) Configure(id string, change func(*thread.Settings)) error {
@@ -143,15 +95,6 @@ func (tx *txn) resume(n *node) {
 		tx.notify(n.parent, "The user has resumed "+n.Name+", who is at work again and will report anew.")
 	}
 	tx.begin(n, n.Quiet)
-}
-
-func title(text string) string {
-	for line := range strings.Lines(text) {
-		if words := strings.Fields(strings.TrimLeft(line, "#> \t")); len(words) > 0 {
-			return thread.Shorten(strings.Join(words, " "), titleLimit)
-		}
-	}
-	return untitled
 }
 
 func checkText(text string) error {

@@ -130,8 +130,11 @@ func (e *Engine) insert(n *node) {
 }
 
 func (e *Engine) applyProjectWide(event thread.Event) {
-	if granted, ok := event.Body.(*thread.Granted); ok {
-		e.grants = append(e.grants, granted.Grants...)
+	switch body := event.Body.(type) {
+	case *thread.Granted:
+		e.grants = append(e.grants, body.Grants...)
+	case *thread.Revoked:
+		e.grants = thread.Without(e.grants, body.Grant)
 	}
 }
 
@@ -166,7 +169,7 @@ func (e *Engine) touch(n *node) {
 }
 
 func (e *Engine) find(id string) (*node, error) {
-	if n := e.nodes[id]; n != nil {
+	if n := e.nodes[id]; n != nil && !n.Deleted {
 		return n, nil
 	}
 	return nil, refuse("there is no thread %q", id)

@@ -37,25 +37,28 @@ func (r *Run) StartHelpers(starts []Start, name func(index int) string) (started
 			return err
 		}
 		tx.durable = true
-		from := parent.Ref()
 		for _, start := range starts {
-			created := &thread.Created{
-				Name: parent.freeName("", name), Parent: parent.ID, Settings: start.Settings,
-				Type: &start.Type, Profile: start.Profile, Files: start.Files,
-			}
-			if start.Fork {
-				created.Fork = r.stepAt
-			}
-			helper := tx.create(created)
-			tx.deliver(helper, &thread.Input{
-				Source: thread.Task, From: &from, Text: start.Task, Spec: start.Settings.Spec, Note: start.Note, Wake: true,
-			})
-			started = append(started, helper.Ref())
+			started = append(started, tx.startHelper(parent, start, name, r.stepAt, nil))
 		}
 		tx.add(parent, &thread.Delegated{Helpers: started})
 		return nil
 	})
 	return started, err
+}
+
+func (tx *txn) startHelper(parent *node, start Start, series func(int) string, forkAt int64, attachments []thread.Attachment) thread.Ref {
+	created := &thread.Created{
+		Name: parent.freeName("", series), Parent: parent.ID, Settings: start.Settings,
+		Type: &start.Type, Profile: start.Profile, Files: start.Files,
+	}
+	if start.Fork {
+		created.Fork = forkAt
+	}
+	helper := tx.create(created)
+	tx.deliver(helper, &thread.Input{
+		Source: thread.Task, From: new(parent.Ref()), Text: start.Task, Attachments: attachments, Spec: start.Settings.Spec, Note: start.Note, Wake: true,
+	})
+	return helper.Ref()
 }
 
 // freeName returns the wanted name, numbered if a helper of n has it, or with none the next free one of a series.

@@ -25,7 +25,7 @@ func (e *Engine) OpenTab(parentID string, tab NewTab) (id string, err error) {
 		})
 		id = n.ID
 		tx.deliver(n, &thread.Input{Source: thread.Task, From: new(parent.Ref()), Text: task, Spec: tab.Settings.Spec, Note: tab.Note, Wake: true})
-		tx.add(parent, &thread.Delegated{Helpers: []thread.Ref{n.Ref()}, ByFile: true})
+		tx.add(parent, &thread.Delegated{Helpers: []thread.Ref{n.Ref()}, Direct: true})
 		return nil
 	})
 	return id, err

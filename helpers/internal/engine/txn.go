@@ -15,6 +15,8 @@ type txn struct {
 	engine  *Engine
 	events  []thread.Event
 	touched []*node
+	// erase names threads and streams whose earlier events go.
+	erase []string
 	// durable makes the commit wait for the disk.
 	durable bool
 	// at, if set, is the time to give events in place of now.
@@ -72,7 +74,7 @@ func (tx *txn) commit() error {
 	for i, n := range tx.touched {
 		summaries[i] = n.Summary
 	}
-	if err := e.options.Store.Append(tx.events, summaries, tx.durable); err != nil {
+	if err := e.options.Store.Append(tx.events, summaries, tx.durable, tx.erase...); err != nil {
 		e.halt(err)
 		return err
 	}

@@ -28,12 +28,13 @@ func (n *node) view() View {
 	return view
 }
 
-// Views returns, oldest first, the threads that have changed since a cursor, and the next cursor.
+// Views returns, oldest first, the threads that have changed since a cursor, and the next
+// cursor. A deleted thread comes only to those who may know of it.
 func (e *Engine) Views(since int64) (views []View, cursor int64) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for _, n := range e.order {
-		if n.revision > since {
+		if n.revision > since && (since > 0 || !n.Deleted) {
 			views = append(views, n.view())
 		}
 	}

@@ -10,18 +10,19 @@ import (
 )
 
 // Append stores events and the summaries that result, all or nothing. The commit
-// survives the death of the process and, if durable, a loss of power.
-func (s *Store) Append(events []thread.Event, summaries []thread.Summary, durable bool) error {
+// survives the death of the process and, if durable, a loss of power. The earlier
+// events of the threads in erase are first overwritten.
+func (s *Store) Append(events []thread.Event, summaries []thread.Summary, durable bool, erase ...string) error {
 	if damage := s.damage.Load(); damage != nil {
 		return *damage
 	}
-	if err := s.append(context.Background(), events, summaries, durable); err != nil {
+	if err := s.append(context.Background(), events, summaries, durable, erase); err != nil {
 		return fmt.Errorf("cannot write the log %s: %w. Free some space or mend the cause, then start Fanout again", s.path, err)
 	}
 	return nil
 }
 
-func (s *Store) append(ctx context.Context, events []thread.Event, summaries []thread.Summary, durable bool) error {
+func (s *Store) append(ctx context.Context, events []thread.Event, summaries []thread.Summary, durable bool, erase []string) error {
 	if durable != s.synced {
 		level := "NORMAL"
 		if durable {
@@ -37,6 +38,11 @@ func (s *Store) append(ctx context.Context, events []thread.Event, summaries []t
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
+	for _, id := range erase {
+		if _, err := tx.Exec("DELETE FROM events WHERE thread = ?", id); err != nil {
+			return err
+		}
+	}
 	for _, event := range events {
 		key := sql.NullString{String: event.Key(), Valid: event.Key() != ""}
 		if err := insert(tx, "INSERT INTO events (body, seq, thread, at, kind, key) VALUES (?, ?, ?, ?, ?, ?)",
@@ -49,7 +55,12 @@ func (s *Store) append(ctx context.Context, events []thread.Event, summaries []t
 			return err
 		}
 	}
-	return tx.Commit()
+	if err := tx.Commit(); err != nil || erase == nil {
+		return err
+	}
+	// Old pages go at a later checkpoint if a reader holds up this one.
+	_, _ = s.writer.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
+	return nil
 }
 
 // insert passes value, as JSON, as the statement's first argument.

@@ -10,11 +10,20 @@ import (
 
 // Replay passes a thread's events with after < seq <= through to apply, in order.
 func (s *Store) Replay(id string, after, through int64, apply func(thread.Event)) error {
+	return s.events(apply, "thread = ? AND seq > ? AND seq <= ?", id, after, through)
+}
+
+// Sayings passes all threads' inputs, revisions and replies after a seq to apply, in order.
+func (s *Store) Sayings(after int64, apply func(thread.Event)) error {
+	return s.events(apply, "seq > ? AND kind IN ('input', 'revised', 'replied')", after)
+}
+
+func (s *Store) events(apply func(thread.Event), where string, args ...any) error {
 	return s.each(func(rows *sql.Rows) (err error) {
-		event := thread.Event{Thread: id}
+		var event thread.Event
 		var kind string
 		var body sql.RawBytes
-		if err := rows.Scan(&event.Seq, &event.At, &kind, &body); err != nil {
+		if err := rows.Scan(&event.Seq, &event.Thread, &event.At, &kind, &body); err != nil {
 			return err
 		}
 		if event.Body, err = thread.Decode(kind, body); err != nil {
@@ -22,7 +31,7 @@ func (s *Store) Replay(id string, after, through int64, apply func(thread.Event)
 		}
 		apply(event)
 		return nil
-	}, "SELECT seq, at, kind, body FROM events WHERE thread = ? AND seq > ? AND seq <= ? ORDER BY seq", id, after, through)
+	}, "SELECT seq, thread, at, kind, body FROM events WHERE "+where+" ORDER BY seq", args...)
 }
 
 // Summaries returns every thread's summary, oldest first.

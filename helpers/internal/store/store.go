@@ -93,7 +93,7 @@ func (s *Store) connect(ctx context.Context) (err error) {
 	if found > version {
 		return fmt.Errorf("it has format %d, and this Fanout reads up to %d; update Fanout", found, version)
 	}
-	setup := "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+	setup := "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
 	if found == 0 {
 		setup += fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT;", schema, version)
 	}

@@ -81,6 +81,8 @@ type Input struct {
 	Afresh bool `json:"afresh,omitempty"`
 	// Outcome goes with a report.
 	Outcome *Outcome `json:"outcome,omitempty"`
+	// Attachments go with a message of the user's, or a task that the user gave.
+	Attachments []Attachment `json:"attachments,omitempty"`
 	// Letter goes with a typed message.
 	Letter *Letter `json:"letter,omitempty"`
 }
@@ -168,8 +170,8 @@ type Granted struct {
 // Delegated records, in the parent, the helpers that one call started.
 type Delegated struct {
 	Helpers []Ref `json:"helpers"`
-	// ByFile says that a command file started them, and not a call.
-	ByFile bool `json:"byFile,omitempty"`
+	// Direct says that the user or a command file started them, and not a call.
+	Direct bool `json:"direct,omitempty"`
 }
 
 // Recorded is an entry in a stream that a layer above the engine keeps in the
@@ -200,6 +202,7 @@ var bodies = []Body{
 	&Created{}, &Configured{}, &Input{}, &Taken{}, &Sent{}, &Moved{}, &Replied{},
 	&Called{}, &Returned{}, &Asked{}, &Answered{}, &Granted{}, &Delegated{},
 	&CompactionAsked{}, &Compacted{}, &Changed{}, &Recorded{}, &Closed{},
+	&Revised{}, &Marked{}, &Revoked{}, &Deleted{},
 }
 
 // Decode reads a stored body.

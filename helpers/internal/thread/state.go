@@ -77,11 +77,24 @@ func (s *State) Apply(event Event) {
 			input := event.Body.(*Input)
 			text := envelope(input, cmp.Or(body.Limit, ModelLimit))
 			delegation := input.Letter != nil && input.Letter.Kind == TaskDelegation
+			for _, attached := range input.Attachments {
+				if attached.Image != nil {
+					s.addUserPart(llm.Part{Kind: llm.KindImage, Image: attached.Image})
+				}
+				text = strings.TrimSpace(text + "\n\n[Attached: " + cmp.Or(attached.Path, attached.Name) + "]")
+			}
 			if s.addUserPart(llm.Text(text)); input.Source == Task || delegation || input.Source == FromUser && !s.helper {
 				s.Anchor = text
 			}
 		}
 		s.Inbox, s.summarised = nil, false
+	case *Revised:
+		if i := slices.IndexFunc(s.Inbox, func(e Event) bool { return e.Seq == body.Input }); i >= 0 && body.Text == "" {
+			s.Inbox = slices.Delete(s.Inbox, i, i+1)
+		} else if i >= 0 {
+			revised := *s.Inbox[i].Body.(*Input)
+			revised.Text, s.Inbox[i].Body = body.Text, &revised
+		}
 	case *CompactionAsked:
 		s.CompactionAsked = true
 	case *Compacted:

@@ -34,6 +34,9 @@ type Summary struct {
 	Runs  int    `json:"runs,omitempty"`
 	Ended Status `json:"ended,omitempty"`
 
+	Marked
+	Deleted bool `json:"deleted,omitempty"`
+
 	Usage Total `json:"usage"`
 	// Edits counts the Changed events, and Undone says that the last took the changes back.
 	Edits  int  `json:"edits,omitempty"`
@@ -104,16 +107,27 @@ func Preview(task string) string { return Shorten(task, 2000) }
 // Apply returns the summary after an event. It never writes to memory that s
 // shares, so a copy is a snapshot.
 func (s Summary) Apply(event Event) Summary {
+	s.Last = event.Seq
+	switch body := event.Body.(type) {
+	case *Marked:
+		s.Marked = *body
+		return s
+	case *Revoked:
+		s.Grants = Without(s.Grants, body.Grant)
+		return s
+	}
 	if worked := max(event.At-s.UpdatedAt, 0); s.Status == Working {
 		s.Usage.Millis += worked
 		s.Run.Millis += worked
 	}
-	s.Last, s.UpdatedAt = event.Seq, event.At
+	s.UpdatedAt = event.At
 	switch body := event.Body.(type) {
 	case *Created:
 		s.ID, s.First, s.Status = event.Thread, event.Seq, Idle
 		s.Parent, s.Name, s.Type, s.Settings = body.Parent, body.Name, body.Type, body.Settings
 		s.Fork, s.Files, s.Tier, s.Tab = body.Fork, body.Files, body.Tier, body.Tab
+	case *Deleted:
+		s.Deleted, s.Closed = true, true
 	case *Closed:
 		s.Closed = true
 	case *Configured:
@@ -123,7 +137,7 @@ func (s Summary) Apply(event Event) Summary {
 		case Task:
 			s.Task = Preview(body.Text)
 		case FromUser:
-			s.TypedAt = event.Seq
+			s.TypedAt, s.Archived = event.Seq, false
 		}
 		// A parent that writes to a helper expects to hear from it.
 		s.Quiet = s.Quiet && body.Source != Message
@@ -134,9 +148,11 @@ func (s Summary) Apply(event Event) Summary {
 		s.TakenAt = event.Seq
 	case *Moved:
 		if s.Status.AtRest() {
-			s.Run, s.Quiet = Total{}, body.Quiet
+			s.Run, s.Quiet, s.Archived = Total{}, body.Quiet, false
 		} else if body.Status.AtRest() && s.Tab != nil {
 			s.Runs, s.Ended = s.Runs+1, body.Status
+		} else if body.Status.AtRest() && !s.IsHelper() && body.Cause != ByUser {
+			s.Unread = true
 		}
 		s.Status, s.Cause, s.Reason, s.MovedAt = body.Status, body.Cause, body.Reason, event.Seq
 		if s.Status.AtRest() {

@@ -57,6 +57,13 @@ type Ref struct {
 	Name string `json:"name"`
 }
 
+// Attachment is an image for the model to see, or the path of a file for it to read.
+type Attachment struct {
+	Name  string     `json:"name"`
+	Image *llm.Image `json:"image,omitempty"`
+	Path  string     `json:"path,omitempty"`
+}
+
 // Settings are what the user chooses for a thread. A helper with no Mode
 // follows its parent's.
 type Settings struct {

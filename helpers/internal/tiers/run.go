@@ -63,10 +63,11 @@ type txn struct {
 	*run
 }
 
-func stream(id string) string { return "tree:" + id }
+// Stream names the part of the log that has a run's records.
+func Stream(id string) string { return "tree:" + id }
 
 func (tx txn) record(r record) {
-	tx.apply(tx.Record(stream(tx.id), r), r)
+	tx.apply(tx.Record(Stream(tx.id), r), r)
 	tx.revision.Add(1)
 	if tx.live != nil {
 		select {

@@ -57,7 +57,10 @@ func (t *Runs) ids() (ids []string, err error) {
 	err = engine.Records(t.options.Engine, index, func(_ int64, id string) {
 		ids = slices.Insert(slices.DeleteFunc(ids, func(other string) bool { return other == id }), 0, id)
 	})
-	return ids, err
+	return slices.DeleteFunc(ids, func(id string) bool {
+		_, _, deleted := t.options.Engine.Live(id)
+		return deleted != nil
+	}), err
 }
 
 // find returns the run that a thread is a tier of or, for "", the latest.
@@ -84,7 +87,7 @@ func (t *Runs) find(id string) (*run, error) {
 	defer t.loading.Unlock()
 	if t.loaded[id] == nil {
 		r := &run{Runs: t, id: id}
-		if err := engine.Records(t.options.Engine, stream(id), r.apply); err != nil {
+		if err := engine.Records(t.options.Engine, Stream(id), r.apply); err != nil {
 			return nil, err
 		}
 		t.loaded[id] = r

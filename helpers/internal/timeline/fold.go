@@ -71,6 +71,16 @@ func (t *Timeline) Apply(event thread.Event) {
 			t.edit(index).Pending = false
 		}
 		t.pending = nil
+	case *thread.Revised:
+		for _, index := range t.pending {
+			if t.rows[index].Seq != body.Input {
+				continue
+			}
+			row := t.edit(index)
+			if row.Text = body.Text; body.Text == "" {
+				row.Kind, row.Pending, row.Attachments = Withdrawn, false, nil
+			}
+		}
 	case *thread.CompactionAsked:
 		t.add(Row{Kind: Notice, Text: "You asked for the conversation to be summarised before the next step."})
 	case *thread.Compacted:
@@ -87,7 +97,7 @@ func (t *Timeline) Apply(event thread.Event) {
 	case *thread.Replied:
 		t.applyReply(body)
 	case *thread.Delegated:
-		if t.startRow < 0 || body.ByFile && t.startRow != len(t.rows)-1 {
+		if t.startRow < 0 || body.Direct && t.startRow != len(t.rows)-1 {
 			t.startRow = t.add(Row{Kind: Started})
 		}
 		row := t.edit(t.startRow)
@@ -104,11 +114,15 @@ func (t *Timeline) Apply(event thread.Event) {
 }
 
 func (t *Timeline) applyInput(input *thread.Input) {
+	var attached []Attached
+	for _, each := range input.Attachments {
+		attached = append(attached, Attached{each.Name, each.Path})
+	}
 	switch input.Source {
 	case thread.FromUser:
-		t.pending = append(t.pending, t.add(Row{Kind: User, Text: input.Text, Pending: true}))
+		t.pending = append(t.pending, t.add(Row{Kind: User, Text: input.Text, Attachments: attached, Pending: input.Wake}))
 	case thread.Task:
-		t.add(Row{Kind: Task, Threads: []thread.Ref{*input.From}, Text: input.Text, Spec: input.Spec})
+		t.add(Row{Kind: Task, Threads: []thread.Ref{*input.From}, Text: input.Text, Attachments: attached, Spec: input.Spec})
 	case thread.Message:
 		t.add(Row{Kind: Message, Threads: []thread.Ref{*input.From}, Text: input.Text, Letter: input.Letter})
 	case thread.Report:
@@ -154,7 +168,7 @@ func (t *Timeline) flushThought() {
 
 func (t *Timeline) add(row Row) (index int) {
 	t.flushThought()
-	row.Index, row.At, row.changedAt = len(t.rows), t.event.At, t.event.Seq
+	row.Index, row.Seq, row.At, row.changedAt = len(t.rows), t.event.Seq, t.event.At, t.event.Seq
 	t.rows = append(t.rows, row)
 	return row.Index
 }

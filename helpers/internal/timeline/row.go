@@ -9,7 +9,8 @@ type RowKind string
 
 // The kinds of Row, with the fields that each one uses.
 const (
-	User      RowKind = "user"      // Text; Pending until the model has seen it
+	User      RowKind = "user"      // Text; Attachments; Pending until the model has seen it
+	Withdrawn RowKind = "withdrawn" // nothing: a message that the user took back
 	Prose     RowKind = "prose"     // Text, the agent's Markdown
 	Reasoning RowKind = "reasoning" // Text
 	Tools     RowKind = "tools"     // Text, such as "Read 3 files, ran 1 command"; Calls
@@ -28,20 +29,29 @@ const (
 // Row is one entry of a timeline. Rows are added at the end and may change,
 // but never move or go.
 type Row struct {
-	Index   int             `json:"index"`
-	Kind    RowKind         `json:"kind"`
-	At      int64           `json:"at"`
-	Text    string          `json:"text"`
-	Pending bool            `json:"pending,omitempty"`
-	Threads []thread.Ref    `json:"threads,omitempty"`
-	Calls   []Call          `json:"calls,omitempty"`
-	Spec    string          `json:"spec,omitempty"`
-	Answer  string          `json:"answer,omitempty"`
-	Outcome *thread.Outcome `json:"outcome,omitempty"`
-	Cause   thread.Cause    `json:"cause,omitempty"`
-	Letter  *thread.Letter  `json:"letter,omitempty"`
+	Index int `json:"index"`
+	// Seq is that of the event that made the row.
+	Seq         int64           `json:"seq"`
+	Kind        RowKind         `json:"kind"`
+	At          int64           `json:"at"`
+	Text        string          `json:"text"`
+	Pending     bool            `json:"pending,omitempty"`
+	Threads     []thread.Ref    `json:"threads,omitempty"`
+	Calls       []Call          `json:"calls,omitempty"`
+	Spec        string          `json:"spec,omitempty"`
+	Answer      string          `json:"answer,omitempty"`
+	Outcome     *thread.Outcome `json:"outcome,omitempty"`
+	Cause       thread.Cause    `json:"cause,omitempty"`
+	Letter      *thread.Letter  `json:"letter,omitempty"`
+	Attachments []Attached      `json:"attachments,omitempty"`
 
 	changedAt int64
+}
+
+// Attached names an attachment. One with no Path is an image, which is fetched apart.
+type Attached struct {
+	Name string `json:"name"`
+	Path string `json:"path,omitempty"`
 }
 
 // CallState is how far a Call has come.

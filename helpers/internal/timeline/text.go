@@ -14,7 +14,13 @@ func (r Row) String() string {
 	from := thread.Names(r.Threads)
 	switch r.Kind {
 	case User:
-		return block("You", r.Text)
+		texts := []string{r.Text}
+		for _, attached := range r.Attachments {
+			texts = append(texts, "Attached: "+attached.Name)
+		}
+		return block("You", texts...)
+	case Withdrawn:
+		return "You withdrew a message."
 	case Reasoning:
 		return block("Reasoning", r.Text)
 	case Tools:

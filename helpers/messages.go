@@ -1,0 +1,85 @@
+package helpers
+
+import (
+	"strings"
+	"unicode"
+
+	"fanout/helpers/internal/catalog"
+	"fanout/helpers/internal/delegate"
+	"fanout/helpers/internal/engine"
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/llm"
+)
+
+// Attachment goes with a message: an Image that the model sees, or the Path of a file that it can read.
+type Attachment = thread.Attachment
+
+// New creates a top-level thread and, unless the message is empty, sends it. A repeat
+// with the same non-empty key returns the same thread.
+func (p *Project) New(key string, settings Settings, text string, attachments ...Attachment) (id string, err error) {
+	if settings.Spec, err = p.specPath(settings.Spec); err != nil {
+		return "", err
+	}
+	typed := engine.Typed{Key: key, Text: text, Attachments: attachments}
+	if err := p.address(&typed, settings); err != nil {
+		return "", err
+	}
+	defer p.export()
+	return p.engine.Create(settings, typed)
+}
+
+// Send types into a thread. A repeat with the same non-empty key does nothing. In a
+// top-level thread, text that starts with @ and a helper type starts such a helper.
+func (p *Project) Send(id, key, text string, attachments ...Attachment) error {
+	typed := engine.Typed{Key: key, Text: text, Attachments: attachments}
+	view, _, err := p.engine.Live(id)
+	if err == nil && view.Tier != nil {
+		err = p.runs.CheckSend(id)
+	} else if err == nil && !view.IsHelper() {
+		err = p.address(&typed, view.Settings)
+	}
+	if err != nil {
+		return err
+	}
+	defer p.export()
+	return p.engine.Send(id, typed)
+}
+
+// address leaves alone an @ that names no type, such as that of a file.
+func (p *Project) address(typed *engine.Typed, parent Settings) error {
+	text, addressed := strings.CutPrefix(strings.Replace(strings.TrimSpace(typed.Text), "＠", "@", 1), "@")
+	if !addressed {
+		return nil
+	}
+	task := strings.TrimLeftFunc(text, func(r rune) bool {
+		return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./", r))
+	})
+	name := strings.ToLower(text[:len(text)-len(task)])
+	start, known := delegate.Describe(catalog.Load(p.options.Dir), name, parent, p.options.Models.Plan)
+	if !known {
+		return nil
+	}
+	if start.Task = strings.TrimSpace(strings.TrimLeft(task, ",:、：")); start.Task == "" {
+		return Refusal("write the task after @" + name)
+	}
+	typed.Helper, typed.Series = &start, delegate.NameAt
+	return nil
+}
+
+// Revise replaces the text of a queued message, named by its row's Seq. With no text it is withdrawn.
+func (p *Project) Revise(id string, seq int64, text string) error {
+	return p.engine.Revise(id, seq, text)
+}
+
+// Image returns an attachment of the row with a Seq.
+func (p *Project) Image(id string, seq int64, index int) (image *llm.Image, err error) {
+	err = p.store.Replay(id, seq-1, seq, func(event thread.Event) {
+		if input, ok := event.Body.(*thread.Input); ok && index >= 0 && index < len(input.Attachments) {
+			image = input.Attachments[index].Image
+		}
+	})
+	if err == nil && image == nil {
+		err = Refusal("that message has no such image")
+	}
+	return image, err
+}

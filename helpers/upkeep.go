@@ -1,0 +1,43 @@
+package helpers
+
+import (
+	"fanout/helpers/internal/engine"
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/tiers"
+)
+
+// Permission is a standing permission: the project's if Thread is nil.
+type Permission = engine.Permission
+
+// Rename names a top-level thread.
+func (p *Project) Rename(id, name string) error { return p.engine.Rename(id, name) }
+
+// Mark sets whichever is given of whether a top-level thread is archived, and whether it is unread.
+func (p *Project) Mark(id string, archived, unread *bool) error {
+	return p.engine.Mark(id, func(marks *thread.Marked) {
+		if archived != nil {
+			marks.Archived = *archived
+		}
+		if unread != nil {
+			marks.Unread = *unread
+		}
+	})
+}
+
+// Delete erases a top-level thread and its helpers from the log, for good. Files stay as they are.
+func (p *Project) Delete(id string) error {
+	if p.runs.Current() == id && id != "" {
+		return Refusal("this task tree is running; stop it first")
+	}
+	defer p.export()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.folds, p.index = nil, index{}
+	return p.engine.Delete(id, tiers.Stream(id))
+}
+
+// Permissions lists the standing permissions, the project's first.
+func (p *Project) Permissions() []Permission { return p.engine.Permissions() }
+
+// Revoke ends a standing permission, from the next call on.
+func (p *Project) Revoke(permission Permission) error { return p.engine.Revoke(permission) }
