@@ -9,11 +9,13 @@ import { App } from "./frame/App";
 import { bindWindow } from "./frame/window";
 import { followFeed } from "./store/feed";
 import { bindHash } from "./store/hash";
+import { followRun } from "./store/run";
 import { guardIme } from "./ui/ime";
 
 guardIme();
 bindWindow();
 bindHash();
+followRun();
 void followFeed();
 
 const root = document.getElementById("root");

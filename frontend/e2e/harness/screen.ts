@@ -16,7 +16,7 @@ export class Screen {
     this.threads = page.getByRole("navigation", { name: "Threads" });
     this.title = page.locator("header h1");
     this.dialog = page.getByRole("dialog");
-    this.panel = page.getByRole("complementary", { name: "Changes, BOM & Board" });
+    this.panel = page.getByRole("complementary", { name: "Changes, BOM, Board & Tiers" });
   }
 
   button(name: string, within: Locator | Page = this.page): Locator {
@@ -56,8 +56,8 @@ export class Screen {
     await expect(this.button(`${menu}: ${option}`)).toBeVisible();
   }
 
-  async openPanel(tab: "Changes" | "BOM" | "Board") {
-    await this.button("Changes, BOM & Board").click();
+  async openPanel(tab: "Changes" | "BOM" | "Board" | "Tiers") {
+    await this.button("Changes, BOM, Board & Tiers").click();
     await this.panel.getByRole("tab", { name: tab }).click();
   }
 

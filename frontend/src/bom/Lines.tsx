@@ -1,9 +1,10 @@
 import { ArrowDown, ArrowUp, Search } from "lucide-react";
-import { type ReactNode, type RefObject, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
+import { type ReactNode, type RefObject, useDeferredValue, useMemo, useRef, useState } from "react";
 import type { BOMResponse } from "../api/types.gen";
 import { Picker } from "../panel/Picker";
 import { IconButton } from "../panel/pieces";
 import { whole } from "../ui/format";
+import { useNear } from "../ui/useNear";
 import { useSize } from "../ui/useSize";
 import { Details } from "./Details";
 import { arrange, type ColumnName, columns, isPriced, itemsOf, sortBy } from "./items";
@@ -121,25 +122,10 @@ interface BlockProps {
 /** Rows that exist only while they are near the view. Otherwise a gap of their height stands in. */
 function Block({ scroller, first, span, estimate, rows }: BlockProps) {
   const body = useRef<HTMLTableSectionElement>(null);
-  const [near, setNear] = useState(first);
-  const [excess, setExcess] = useState(0);
-  useEffect(() => {
-    const observer = new IntersectionObserver(
-      (entries) => {
-        const entry = entries.at(-1);
-        // A hidden tab has no heights to go by.
-        if (!entry?.boundingClientRect.height) return;
-        setNear(entry.isIntersecting);
-        if (!entry.isIntersecting) setExcess(entry.boundingClientRect.height - estimate);
-      },
-      { root: scroller.current, rootMargin: "1000px 0px" },
-    );
-    if (body.current) observer.observe(body.current);
-    return () => observer.disconnect();
-  }, [scroller, estimate]);
+  const { near, height } = useNear(body, scroller, first, estimate);
   const gap = (
     <tr>
-      <td colSpan={span} style={{ height: estimate + excess }} />
+      <td colSpan={span} style={{ height }} />
     </tr>
   );
   return <tbody ref={body}>{near ? rows() : gap}</tbody>;

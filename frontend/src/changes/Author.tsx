@@ -3,6 +3,7 @@ import { useCallback, useState } from "react";
 import { call } from "../api/client";
 import type { FileChange, Thread } from "../api/types.gen";
 import { Disclosure } from "../panel/pieces";
+import { useRunOf } from "../store/run";
 import { isActive, statusWords, titleOf, typeOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { Diff } from "../ui/Diff";
@@ -21,10 +22,12 @@ export function Author({ thread }: { thread: Thread }) {
   const load = useCallback(() => call("changes", { thread: thread.id }), [thread.id]);
   const { value, pending } = useRecord(thread, load);
   const undo = useUndo(thread);
+  const run = useRunOf(thread);
+  const undoable = !thread.tier || (run !== undefined && !run.branch);
   const [shown, setShown] = useState(pageFiles);
   const files = thread.undone ? [] : (value?.files ?? []);
   const facts = [
-    thread.type ? typeOf(thread) : "Main agent",
+    !thread.tier && (thread.type ? typeOf(thread) : "Main agent"),
     files.length > 0 && plural(files.length, "file"),
     isActive(thread) && statusWords[thread.status],
   ];
@@ -34,8 +37,13 @@ export function Author({ thread }: { thread: Thread }) {
         <span className="line-icon muted">{thread.type ? <Badge type={thread.type} /> : <MessageSquare />}</span>
         <h2 className="clip">{titleOf(thread)}</h2>
         <span className="author-facts clip">{facts.filter(Boolean).join(" · ")}</span>
-        {(thread.undone || value?.undone || files.length > 0) && <UndoButton undo={undo} />}
+        {undoable && (thread.undone || value?.undone || files.length > 0) && <UndoButton undo={undo} />}
       </div>
+      {run?.branch && (
+        <p className="note">
+          Made in a worktree for <code>{run.branch}</code>, not in your files.
+        </p>
+      )}
       <UndoResult undo={undo} />
       {thread.undone ? (
         <p className="note">Its changes are undone. Redo puts them back.</p>

@@ -1,21 +1,24 @@
 import { FileDiff } from "lucide-react";
 import { Blank } from "../panel/pieces";
-import { useHelpers, useStore, useThread } from "../store/store";
+import { useDescendants, useStore, useThread } from "../store/store";
+import { titleOf } from "../store/threads";
 import { Scroller } from "../ui/Scroller";
 import { Author } from "./Author";
 
 /** What the open thread and its helpers have changed, each under its own name. */
 export function ChangesTab() {
   const thread = useThread(useStore((state) => state.selected));
-  const helpers = useHelpers(thread?.id);
+  const helpers = useDescendants(thread?.id);
   const authors = (thread ? [thread, ...helpers] : []).filter((each) => each.edits > 0);
   if (authors.length === 0) {
     return (
       <Blank title="No changes yet" icon={<FileDiff />}>
         <p>
-          {thread?.parent
-            ? `The files that ${thread.name} changes will show here, with their diffs.`
-            : "The files that this thread and its helpers change will show here. You can undo one helper’s work and keep the rest."}
+          {thread?.tier?.role === "Manager"
+            ? "The files that the Workers below this Manager change will show here, with their diffs."
+            : thread?.parent || thread?.tier
+              ? `The files that ${titleOf(thread)} changes will show here, with their diffs.`
+              : "The files that this thread and its helpers change will show here. You can undo one helper’s work and keep the rest."}
         </p>
       </Blank>
     );

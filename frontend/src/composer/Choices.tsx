@@ -41,6 +41,11 @@ export function ModeMenu(props: Props<Mode>) {
   return <Choice name="Mode" options={modes} {...props} />;
 }
 
+/** The modes in which work can be done. */
+export function WorkModeMenu(props: Props<Mode>) {
+  return <Choice name="Mode" options={modes.filter(({ value }) => value !== "plan")} {...props} />;
+}
+
 export function EffortMenu(props: Props<string>) {
   return <Choice name="Effort" options={efforts} icon={<Gauge />} {...props} />;
 }

@@ -3,11 +3,13 @@ import { useEffect } from "react";
 import { call } from "../api/client";
 import type { AppState, Changes, Thread } from "../api/types.gen";
 import { report, stop } from "../store/actions";
-import { show, useHelpers } from "../store/store";
-import { isActive } from "../store/threads";
+import { isUp, useRunOf } from "../store/run";
+import { show, useDescendants } from "../store/store";
+import { isActive, titleOf } from "../store/threads";
+import { RunStrip } from "../tiers/RunStrip";
 import { Failure } from "../ui/Failure";
 import { Growing } from "../ui/Growing";
-import { EffortMenu, ModeMenu } from "./Choices";
+import { EffortMenu, ModeMenu, WorkModeMenu } from "./Choices";
 import { draftAt, sendDraft, slotOf, useDrafts, writeDraft } from "./drafts";
 import { composerId, focusComposer, startThread } from "./focus";
 import { HelperStrip } from "./HelperStrip";
@@ -16,6 +18,7 @@ import "./composer.css";
 
 function placeholder(thread: Thread | undefined): string {
   if (!thread) return "Ask about the board, the firmware or the parts…";
+  if (thread.tier && thread.requests.length === 0) return `Message ${titleOf(thread)}…`;
   if (thread.awaitsHelpers) return "Send a message to stop waiting. Helpers keep working.";
   if (thread.requests.some((ask) => ask.intent)) return "Allow or deny above. A message is read after that.";
   if (thread.requests.length > 0) return "Answer above, or send a message instead.";
@@ -26,7 +29,10 @@ function placeholder(thread: Thread | undefined): string {
 export function Composer({ app, thread }: { app: AppState; thread: Thread | undefined }) {
   const slot = slotOf(thread?.id);
   const draft = useDrafts((state) => state.drafts[slot]) ?? draftAt(slot);
-  const helpers = useHelpers(thread?.id);
+  const helpers = useDescendants(thread?.id);
+  const run = useRunOf(thread);
+  const leadsRun = run !== undefined && run.id === thread?.id && isUp(run);
+  const Modes = thread?.tier ? WorkModeMenu : ModeMenu;
   const settings = thread ?? app.defaults;
   const configure = (changes: Changes) => report(call("configure", { thread: thread?.id, changes }));
   const send = () => {
@@ -38,7 +44,11 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
 
   return (
     <div className="dock column">
-      {thread && <HelperStrip parent={thread} helpers={helpers} />}
+      {thread?.tier ? (
+        <RunStrip run={run} below={helpers} />
+      ) : (
+        thread && <HelperStrip parent={thread} helpers={helpers} />
+      )}
       {!app.defaults.model && (
         <div className="strip">
           <span className="clip">No model is set up, so this thread can only be read.</span>
@@ -64,15 +74,19 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
           onEnter={send}
         />
         <div className="composer-bar">
-          <ModeMenu value={settings.mode} onChange={(mode) => configure({ mode })} />
+          <Modes value={settings.mode} onChange={(mode) => configure({ mode })} />
           <ModelMenu app={app} value={settings.model} onChange={(model) => configure({ model })} />
           <EffortMenu value={settings.effort} onChange={(effort) => configure({ effort })} />
           <div className="composer-actions">
-            {thread && helpers.some(isActive) && (
+            {thread && (leadsRun || helpers.some(isActive)) && (
               <button
                 type="button"
                 className="button quiet"
-                title="Stop this thread and its helpers"
+                title={
+                  leadsRun
+                    ? "Stop the whole tree"
+                    : `Stop this thread and ${thread.tier ? "the tiers below it" : "its helpers"}`
+                }
                 onClick={() => stop(thread.id, true)}
               >
                 Stop all

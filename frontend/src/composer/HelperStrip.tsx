@@ -2,7 +2,7 @@ import { call } from "../api/client";
 import type { Thread } from "../api/types.gen";
 import { report } from "../store/actions";
 import { select } from "../store/store";
-import { isActive, statusWords } from "../store/threads";
+import { isActive, statusWords, titleOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { plural } from "../ui/format";
 import { Tip } from "../ui/Tip";
@@ -21,15 +21,7 @@ export function HelperStrip({ parent, helpers }: { parent: Thread; helpers: Thre
   const resumable = interrupted.length > 0 && parent.status !== "stopped" && parent.status !== "failed";
   return (
     <section className="strip" aria-label="Helpers">
-      <span className="strip-badges">
-        {[...active, ...interrupted].slice(0, mostBadges).map((helper) => (
-          <Tip key={helper.id} content={`${helper.name} · ${nowDoing(helper)}`}>
-            <button type="button" aria-label={`Go to ${helper.name}`} onClick={() => select(helper.id)}>
-              <Badge type={helper.type ?? ""} status={helper.status} />
-            </button>
-          </Tip>
-        ))}
-      </span>
+      <StripBadges threads={[...active, ...interrupted]} />
       <p className="strip-counts clip" role="status">
         {counts.map(({ status, count }, i) => (
           <span key={status} className={status === "waiting" ? "amber" : undefined}>
@@ -44,6 +36,20 @@ export function HelperStrip({ parent, helpers }: { parent: Thread; helpers: Thre
         </button>
       )}
     </section>
+  );
+}
+
+export function StripBadges({ threads }: { threads: Thread[] }) {
+  return (
+    <span className="strip-badges">
+      {threads.slice(0, mostBadges).map((thread) => (
+        <Tip key={thread.id} content={`${titleOf(thread)} · ${nowDoing(thread)}`}>
+          <button type="button" aria-label={`Go to ${titleOf(thread)}`} onClick={() => select(thread.id)}>
+            <Badge type={thread.type ?? ""} status={thread.status} />
+          </button>
+        </Tip>
+      ))}
+    </span>
   );
 }
 

@@ -1,7 +1,8 @@
 import { MessageSquare } from "lucide-react";
 import { Popover } from "radix-ui";
 import type { Thread } from "../api/types.gen";
-import { useHelpers } from "../store/store";
+import { useDescendants } from "../store/store";
+import { titleOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { tokens, totalCost } from "../ui/format";
 import { WorkingTime } from "./Spent";
@@ -9,7 +10,7 @@ import "./cost.css";
 
 /** What a thread and its helpers have used. It opens into each one's share. */
 export function Meter({ thread }: { thread: Thread }) {
-  const all = [thread, ...useHelpers(thread.id)];
+  const all = [thread, ...useDescendants(thread.id)];
   const cost = totalCost(all.map((each) => each.usage));
   if (!cost) return null;
   const used = all.reduce((sum, { usage }) => sum + usage.inputTokens + usage.outputTokens, 0);
@@ -68,7 +69,7 @@ function Breakdown({ threads }: { threads: Thread[] }) {
                 <span className="line-icon muted">
                   {thread.type ? <Badge type={thread.type} status={thread.status} /> : <MessageSquare />}
                 </span>
-                {thread.parent ? thread.name : "Main agent"}
+                {thread.parent || thread.tier ? titleOf(thread) : "Main agent"}
               </span>
             </th>
             <Figures threads={[thread]} />

@@ -6,33 +6,15 @@ import { PanelToggle } from "../panel/PanelSlot";
 import { report } from "../store/actions";
 import { select, useThread } from "../store/store";
 import { statusWords, titleOf, typeOf } from "../store/threads";
+import { TierTitle } from "../tiers/TierTitle";
 import { SpecChip } from "../timeline/Spec";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
 
 export function Header({ thread }: { thread: Thread | undefined }) {
-  const parent = useThread(thread?.parent);
   return (
     <header className="header">
-      {parent && (
-        <>
-          <Tip content="Go to the parent thread · Alt ↑" side="bottom" align="start">
-            <button type="button" className="header-parent clip" onClick={() => select(parent.id)}>
-              {titleOf(parent)}
-            </button>
-          </Tip>
-          <ChevronRight className="muted" />
-        </>
-      )}
-      {thread?.type && <Badge type={thread.type} status={thread.status} />}
-      <h1 className="clip" data-short={parent && ""}>
-        {thread ? titleOf(thread) : "New thread"}
-      </h1>
-      {thread?.type && (
-        <span className="header-type clip">
-          {typeOf(thread)} · {statusWords[thread.status]}
-        </span>
-      )}
+      {thread?.tier ? <TierTitle thread={thread} tier={thread.tier} /> : <Title thread={thread} />}
       {thread?.spec && <SpecChip path={thread.spec} short />}
       {thread && <Meter thread={thread} />}
       {thread && thread.usage.context > 0 && (
@@ -53,5 +35,32 @@ export function Header({ thread }: { thread: Thread | undefined }) {
       )}
       <PanelToggle />
     </header>
+  );
+}
+
+function Title({ thread }: { thread: Thread | undefined }) {
+  const parent = useThread(thread?.parent);
+  return (
+    <>
+      {parent && (
+        <>
+          <Tip content="Go to the parent thread · Alt ↑" side="bottom" align="start">
+            <button type="button" className="header-parent clip" onClick={() => select(parent.id)}>
+              {titleOf(parent)}
+            </button>
+          </Tip>
+          <ChevronRight className="muted" />
+        </>
+      )}
+      {thread?.type && <Badge type={thread.type} status={thread.status} />}
+      <h1 className="clip" data-short={parent && ""}>
+        {thread ? titleOf(thread) : "New thread"}
+      </h1>
+      {thread?.type && (
+        <span className="header-type clip">
+          {typeOf(thread)} · {statusWords[thread.status]}
+        </span>
+      )}
+    </>
   );
 }

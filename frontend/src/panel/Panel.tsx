@@ -6,9 +6,10 @@ import { BoardTab } from "../board/BoardTab";
 import { BomTab } from "../bom/BomTab";
 import { ChangesTab } from "../changes/ChangesTab";
 import { useStore } from "../store/store";
+import { TiersTab } from "../tiers/TiersTab";
 import { type Pane, Resizer, useWidth } from "../ui/Resizer";
 import { Blank, IconButton, Waiting } from "./pieces";
-import { asTab, closePanel, panelName, toggleId, usePanel } from "./state";
+import { asTab, closePanel, panelName, small, toggleId, uncover, usePanel } from "./state";
 import { useFresh } from "./useFresh";
 import "./panel.css";
 
@@ -16,17 +17,9 @@ const pane: Pane = { name: "Panel", side: "right", narrowest: 340, usual: 420, w
 
 const loadInventory = () => call("inventory", {});
 
-/** A window that has no room for the panel beside the conversation. */
-const small = matchMedia("(max-width: 1099px)");
-
 function watchSmall(onChange: () => void) {
   small.addEventListener("change", onChange);
   return () => small.removeEventListener("change", onChange);
-}
-
-function uncover() {
-  // Closing the panel also moves the focus to the conversation, which must not open it again.
-  usePanel.setState(({ open }) => ({ expanded: false, open: open && !small.matches }));
 }
 
 function closeOnEscape(event: KeyboardEvent) {
@@ -41,7 +34,7 @@ export function Panel({ project }: { project: string }) {
   const cramped = useSyncExternalStore(watchSmall, () => small.matches);
   const covering = expanded || cramped;
   const [width, setWidth] = useWidth(pane);
-  const { value: inventory, error, reload } = useFresh(loadInventory, tab !== "changes");
+  const { value: inventory, error, reload } = useFresh(loadInventory, tab === "bom" || tab === "board");
   // A tab that has been seen stays mounted, so that going back to it does not run its checks again.
   const [seen, setSeen] = useState([tab]);
   if (!seen.includes(tab)) setSeen([...seen, tab]);
@@ -82,6 +75,7 @@ export function Panel({ project }: { project: string }) {
             <Tabs.Trigger value="changes">Changes</Tabs.Trigger>
             <Tabs.Trigger value="bom">BOM</Tabs.Trigger>
             <Tabs.Trigger value="board">Board</Tabs.Trigger>
+            <Tabs.Trigger value="tiers">Tiers</Tabs.Trigger>
           </Tabs.List>
           {!cramped && (
             <IconButton
@@ -104,6 +98,9 @@ export function Panel({ project }: { project: string }) {
         </Tabs.Content>
         <Tabs.Content className="bench-tab" value="board" forceMount hidden={tab !== "board"} tabIndex={-1}>
           {seen.includes("board") && (inventory ? <BoardTab project={project} boards={inventory.boards} /> : absent)}
+        </Tabs.Content>
+        <Tabs.Content className="bench-tab" value="tiers" forceMount hidden={tab !== "tiers"} tabIndex={-1}>
+          {seen.includes("tiers") && <TiersTab shown={tab === "tiers"} />}
         </Tabs.Content>
         {!covering && <Resizer pane={pane} width={width} onResize={setWidth} />}
       </aside>

@@ -11,6 +11,8 @@ export interface Option {
 
 interface Props {
   name: string;
+  /** Shown in place of the chosen option. */
+  label?: string;
   icon?: ReactNode;
   options: Option[];
   value: string;
@@ -24,8 +26,8 @@ export function fileOption(path: string): Option {
   return { value: path, label, hint: label === path ? undefined : path };
 }
 
-export function Picker({ name, icon, options, value, onChange, children }: Props) {
-  const label = options.find((option) => option.value === value)?.label ?? value;
+export function Picker({ name, label: fixed, icon, options, value, onChange, children }: Props) {
+  const label = fixed ?? options.find((option) => option.value === value)?.label ?? value;
   return (
     <Menu.Root modal={false}>
       <Menu.Trigger className="choice picker" aria-label={`${name}: ${label}`}>

@@ -2,9 +2,9 @@ import { useState } from "react";
 import { create } from "zustand";
 import { recall, remember } from "../store/storage";
 
-export const panelName = "Changes, BOM & Board";
+export const panelName = "Changes, BOM, Board & Tiers";
 
-const tabs = ["changes", "bom", "board"] as const;
+const tabs = ["changes", "bom", "board", "tiers"] as const;
 
 export function asTab(name: string | null) {
   return tabs.find((tab) => tab === name) ?? tabs[0];
@@ -27,6 +27,15 @@ usePanel.subscribe(({ open, tab }) => {
   remember("panel.open", open ? "yes" : "");
   remember("panel.tab", tab);
 });
+
+/** A window that has no room for the panel beside the conversation. */
+export const small = matchMedia("(max-width: 1099px)");
+
+/** Lets the conversation be seen. */
+export function uncover() {
+  // Closing the panel also moves the focus to the conversation, which must not open it again.
+  usePanel.setState(({ open }) => ({ expanded: false, open: open && !small.matches }));
+}
 
 export const toggleId = "panel-toggle";
 

@@ -1,20 +1,28 @@
 import { Hand } from "lucide-react";
 import { Fragment, useState } from "react";
 import type { Grant, Intent } from "../api/types.gen";
+import { CommandList } from "../ui/CommandList";
 import { Diff, DiffCount } from "../ui/Diff";
 import { Failure } from "../ui/Failure";
-import { separator } from "../ui/format";
+import { separator, whole } from "../ui/format";
 import { Growing } from "../ui/Growing";
 import { Scroller } from "../ui/Scroller";
 import { describeGrant } from "./grants";
 import { RequestCard, type RequestProps, useAnswer } from "./RequestCard";
+
+/** A tree can ask for thousands of commands at once. */
+const mostGrants = 12;
 
 export function Approval({ intent, ...props }: RequestProps & { intent: Intent }) {
   const { answer, busy, error } = useAnswer(props);
   const [denying, setDenying] = useState(false);
   const grants = props.ask.grants ?? [];
   const command = intent.effect === "command";
-  const predicate = command ? (
+  // No tool call stands behind a tree's request for its acceptance commands.
+  const acceptance = props.thread.tier !== undefined && !props.ask.callId;
+  const predicate = acceptance ? (
+    "wants to run its acceptance commands"
+  ) : command ? (
     "wants to run a command"
   ) : (
     <>
@@ -25,11 +33,13 @@ export function Approval({ intent, ...props }: RequestProps & { intent: Intent }
     <RequestCard
       {...props}
       icon={<Hand />}
+      asker={acceptance ? "The task tree" : undefined}
       predicate={predicate}
       aside={intent.diff && <DiffCount diff={intent.diff} />}
     >
       {intent.diff && <Diff diff={intent.diff} />}
-      {command && (
+      {acceptance && <CommandList label="Commands" commands={intent.subject.split("\n")} />}
+      {command && !acceptance && (
         <Scroller className="code-block bounded command" label="Command">
           <pre className="verbatim">{intent.subject}</pre>
         </Scroller>
@@ -62,29 +72,31 @@ export function Approval({ intent, ...props }: RequestProps & { intent: Intent }
           </button>
         </fieldset>
       )}
-      {!denying && grants.length > 0 && <Coverage grants={grants} />}
+      {!denying && grants.length > 0 && <Coverage grants={grants} tier={props.thread.tier !== undefined} />}
       <Failure error={error} />
     </RequestCard>
   );
 }
 
-function Coverage({ grants }: { grants: Grant[] }) {
+function Coverage({ grants, tier }: { grants: Grant[]; tier: boolean }) {
   return (
     <p className="request-note">
       A standing permission covers{" "}
-      {grants.map(describeGrant).map(({ words, target }, i, all) => (
-        <Fragment key={words + target}>
-          {separator(i, all.length)}
-          {words !== all[i - 1]?.words && words}
-          {target && (
-            <>
-              {" "}
-              <code>{target}</code>
-            </>
-          )}
-        </Fragment>
-      ))}
-      . A thread shares it with its helpers.
+      {tier && grants.length > mostGrants
+        ? `all ${whole(grants.length)} of these`
+        : grants.map(describeGrant).map(({ words, target }, i, all) => (
+            <Fragment key={words + target}>
+              {separator(i, all.length)}
+              {words !== all[i - 1]?.words && words}
+              {target && (
+                <>
+                  {" "}
+                  <code>{target}</code>
+                </>
+              )}
+            </Fragment>
+          ))}
+      . {tier ? "The tiers of a tree share it." : "A thread shares it with its helpers."}
     </p>
   );
 }

@@ -2,6 +2,7 @@ import type { MouseEvent, ReactNode } from "react";
 import { call } from "../api/client";
 import type { Ask, Thread, Verdict } from "../api/types.gen";
 import { refresh } from "../store/feed";
+import { titleOf } from "../store/threads";
 import { ThreadName } from "../timeline/ThreadName";
 import { Badge } from "../ui/Badge";
 import { useAction } from "../ui/useAction";
@@ -26,6 +27,8 @@ export function useAnswer({ thread, ask }: RequestProps) {
 interface Props extends RequestProps {
   /** Stands where a helper has its badge. */
   icon: ReactNode;
+  /** Stands for the name, where it is not the thread's agent that asks. */
+  asker?: string;
   /** Follows the name of whoever asks. */
   predicate: ReactNode;
   aside?: ReactNode;
@@ -37,12 +40,14 @@ function ignoreSecondClick(event: MouseEvent) {
   if (event.detail > 1) event.stopPropagation();
 }
 
-export function RequestCard({ thread, ask, own, icon, predicate, aside, children }: Props) {
-  const name = thread.parent ? thread.name : "The agent";
+export function RequestCard({ thread, ask, own, icon, asker, predicate, aside, children }: Props) {
+  const name = asker ?? (thread.parent || thread.tier ? titleOf(thread) : "The agent");
   return (
     <section className="card request" aria-label={`${name}: ${ask.summary}`} onClickCapture={ignoreSecondClick}>
       <div className="card-head">
-        <span className="line-icon amber">{thread.type ? <Badge type={thread.type} status="waiting" /> : icon}</span>
+        <span className="line-icon amber">
+          {thread.type && !asker ? <Badge type={thread.type} status="waiting" /> : icon}
+        </span>
         <p>
           {own ? <b>{name}</b> : <ThreadName of={thread} />} {predicate}
         </p>

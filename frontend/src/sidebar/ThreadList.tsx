@@ -1,7 +1,9 @@
+import { Network } from "lucide-react";
 import { memo, useMemo } from "react";
 import type { Status, Thread } from "../api/types.gen";
 import { select, useStore } from "../store/store";
 import { type Family, families, isActive, statusWords, titleOf, typeOf } from "../store/threads";
+import { openRun } from "../tiers/state";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
 
@@ -16,18 +18,67 @@ export function ThreadList() {
       <ul className="plain-list">
         {list.map((family) => (
           <li key={family.thread.id}>
-            <ThreadItem thread={family.thread} status={statusOf(family)} current={family.thread.id === selected} />
-            {family.helpers.length > 0 && (
-              <ul className="plain-list helpers">
-                {family.helpers.map((helper) => (
-                  <HelperItem key={helper.id} helper={helper} current={helper.id === selected} />
-                ))}
-              </ul>
+            {family.thread.tier ? (
+              <TreeItems family={family} selected={selected} />
+            ) : (
+              <FamilyItems family={family} selected={selected} />
             )}
           </li>
         ))}
       </ul>
     </nav>
+  );
+}
+
+interface FamilyProps {
+  family: Family;
+  selected: string | null | undefined;
+}
+
+function FamilyItems({ family, selected }: FamilyProps) {
+  const { thread, helpers } = family;
+  return (
+    <>
+      <ThreadItem thread={thread} status={statusOf(family)} current={thread.id === selected} />
+      <Branch all={helpers} parent={thread.id} selected={selected} />
+    </>
+  );
+}
+
+/** A task tree: its title, which opens the run, and under that its tiers from the first. */
+function TreeItems({ family: { thread, helpers }, selected }: FamilyProps) {
+  const title = thread.tier?.title;
+  return (
+    <>
+      <button type="button" className="side-item" title={title} onClick={() => openRun(thread.id)}>
+        <Network />
+        <span className="clip">{title}</span>
+      </button>
+      <Branch all={[thread, ...helpers]} parent={null} selected={selected} />
+    </>
+  );
+}
+
+function Branch({
+  all,
+  parent,
+  selected,
+}: {
+  all: Thread[];
+  parent: string | null;
+  selected: FamilyProps["selected"];
+}) {
+  const children = all.filter((thread) => thread.parent === parent);
+  if (children.length === 0) return null;
+  return (
+    <ul className="plain-list helpers">
+      {children.map((child) => (
+        <li key={child.id}>
+          <HelperItem helper={child} current={child.id === selected} />
+          {child.tier && <Branch all={all} parent={child.id} selected={selected} />}
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -59,17 +110,15 @@ const ThreadItem = memo(function ThreadItem(props: { thread: Thread; status: Sta
 
 const HelperItem = memo(function HelperItem({ helper, current }: { helper: Thread; current: boolean }) {
   return (
-    <li>
-      <Tip content={`${typeOf(helper)} · ${statusWords[helper.status]}`} side="right">
-        <button type="button" className="side-item" aria-current={current && "page"} onClick={() => select(helper.id)}>
-          <Badge type={helper.type ?? ""} status={helper.status} />
-          <span className="clip">{helper.name}</span>
-          <span className="unseen">: </span>
-          <span className="side-note" data-status={helper.status}>
-            {statusWords[helper.status]}
-          </span>
-        </button>
-      </Tip>
-    </li>
+    <Tip content={`${helper.tier ? helper.name : typeOf(helper)} · ${statusWords[helper.status]}`} side="right">
+      <button type="button" className="side-item" aria-current={current && "page"} onClick={() => select(helper.id)}>
+        <Badge type={helper.type ?? ""} status={helper.status} />
+        <span className="clip">{titleOf(helper)}</span>
+        <span className="unseen">: </span>
+        <span className="side-note" data-status={helper.status}>
+          {helper.tier && helper.status === "waiting" ? "needs you" : statusWords[helper.status]}
+        </span>
+      </button>
+    </Tip>
   );
 });

@@ -8,7 +8,7 @@ const row = (index: number, text = `row ${index}`): Row => ({ index, kind: "pros
 const texts = (loaded: Loaded | null) => loaded?.rows.map(({ text }) => text);
 
 function sync(mirror: Mirror, selected: string | null, changes: Partial<SyncResponse>): Mirror {
-  const response = { epoch: "one", tick: 1, appCursor: 1, threadsCursor: 1, threads: [], ...changes };
+  const response = { epoch: "one", tick: 1, appCursor: 1, threadsCursor: 1, treeCursor: 0, threads: [], ...changes };
   return applySync(mirror, syncRequest(mirror, selected), response);
 }
 

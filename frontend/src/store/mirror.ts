@@ -16,6 +16,7 @@ export interface Mirror {
   epoch: string;
   appCursor: number;
   threadsCursor: number;
+  treeCursor: number;
   app: AppState | null;
   threads: Threads;
   timeline: Loaded | null;
@@ -25,6 +26,7 @@ export const emptyMirror: Mirror = {
   epoch: "",
   appCursor: 0,
   threadsCursor: 0,
+  treeCursor: 0,
   app: null,
   threads: {},
   timeline: null,
@@ -44,6 +46,7 @@ export function applySync(mirror: Mirror, request: SyncRequest, response: SyncRe
     epoch: response.epoch,
     appCursor: response.appCursor,
     threadsCursor: response.threadsCursor,
+    treeCursor: response.treeCursor,
     app: response.app ?? base.app,
     threads: response.threads.length > 0 ? { ...base.threads, ...changed } : base.threads,
     timeline: request.thread && response.timeline ? merge(request.thread, loaded, response.timeline) : null,

@@ -3,7 +3,7 @@ import { useShallow } from "zustand/react/shallow";
 import type { ApiError } from "../api/client";
 import type { OpenRequest, Thread } from "../api/types.gen";
 import { emptyMirror, type Mirror } from "./mirror";
-import { helpersOf } from "./threads";
+import { descendantsOf } from "./threads";
 
 export type Overlay =
   | { kind: "settings" }
@@ -42,6 +42,6 @@ export function useThread(id: string | null | undefined): Thread | undefined {
   return useStore((state) => (id ? state.threads[id] : undefined));
 }
 
-export function useHelpers(parent: string | undefined): Thread[] {
-  return useStore(useShallow((state) => helpersOf(state.threads, parent)));
+export function useDescendants(id: string | undefined): Thread[] {
+  return useStore(useShallow((state) => descendantsOf(state.threads, id)));
 }

@@ -21,19 +21,30 @@ export interface Family {
   helpers: Thread[];
 }
 
-/** Top-level threads, latest first, each with its helpers in the order of their start. */
+/** Top-level threads, latest first, each with all the threads below it in the order of their start. */
 export function families(threads: Threads): Family[] {
-  const byParent = new Map<string, Family>();
+  const tops: Family[] = [];
+  const byMember = new Map<string, Family>();
   for (const thread of Object.values(threads).sort((a, b) => a.order - b.order)) {
-    if (thread.parent) byParent.get(thread.parent)?.helpers.push(thread);
-    else byParent.set(thread.id, { thread, helpers: [] });
+    const family = thread.parent ? byMember.get(thread.parent) : { thread, helpers: [] };
+    if (!family) continue;
+    byMember.set(thread.id, family);
+    if (thread.parent) family.helpers.push(thread);
+    else tops.push(family);
   }
-  return [...byParent.values()].reverse();
+  return tops.reverse();
 }
 
-export function helpersOf(threads: Threads, parent: string | undefined): Thread[] {
+/** The threads above one, its parent first. */
+export function ancestorsOf(threads: Threads, id: string | null | undefined): Thread[] {
+  const parent = threads[threads[id ?? ""]?.parent ?? ""];
+  return parent ? [parent, ...ancestorsOf(threads, parent.id)] : [];
+}
+
+/** The threads below one, at any depth, in the order of their start. */
+export function descendantsOf(threads: Threads, id: string | undefined): Thread[] {
   return Object.values(threads)
-    .filter((thread) => thread.parent === parent)
+    .filter((thread) => thread.parent && ancestorsOf(threads, thread.id).some((above) => above.id === id))
     .sort((a, b) => a.order - b.order);
 }
 
@@ -44,8 +55,14 @@ export function landing(threads: Threads, demo: boolean): string | null {
   return (unfinished ?? (demo ? all[0] : undefined))?.thread.id ?? null;
 }
 
+/** A tier's name where its session id is too long. Only Workers share a tier: "Manager 1", "Worker 2-0". */
+export function tierName(role: string, sessionId: string): string {
+  const place = sessionId.replace(/^.*tier/, "");
+  return `${role} ${role === "Worker" ? place : place.replace(/-0$/, "")}`;
+}
+
 export function titleOf(thread: Thread): string {
-  return thread.name || "New thread";
+  return thread.tier ? tierName(thread.tier.role, thread.name) : thread.name || "New thread";
 }
 
 export function typeOf(helper: Thread): string {

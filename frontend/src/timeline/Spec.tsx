@@ -8,6 +8,8 @@ import { baseName } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
 import { useLoad } from "../ui/useLoad";
 
+export const isTreeFile = (path: string) => /\.toml$/i.test(path);
+
 export function SpecChip({ path, short = false }: { path: string; short?: boolean }) {
   return (
     <button type="button" className="chip" title="View the spec" onClick={() => show({ kind: "spec", path })}>
@@ -22,7 +24,9 @@ export function SpecDialog({ path }: { path: string }) {
   return (
     <Dialog title={baseName(path)} description={<code>{path}</code>}>
       <Failure error={error} />
-      {value ? <Markdown text={value.text} /> : !error && <p className="muted">Loading…</p>}
+      {!value && !error && <p className="muted">Loading…</p>}
+      {value &&
+        (isTreeFile(path) ? <pre className="code-block verbatim">{value.text}</pre> : <Markdown text={value.text} />)}
     </Dialog>
   );
 }

@@ -1,17 +1,18 @@
 import type { ThreadRef } from "../api/types.gen";
 import { Spent } from "../cost/Spent";
 import { select, useThread } from "../store/store";
-import { statusWords, typeOf } from "../store/threads";
+import { statusWords, titleOf, typeOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
 import { Owned } from "./Owned";
 
-/** A name that opens its thread. A helper's also shows its task. */
+/** A name that opens its thread. A helper's also shows its task. Fanout itself has no thread. */
 export function ThreadName({ of }: { of: ThreadRef }) {
   const thread = useThread(of.id);
+  if (!of.id) return <b>{of.name}</b>;
   const button = (
     <button type="button" className="name" onClick={() => select(of.id)}>
-      {thread?.name || of.name}
+      {thread?.name ? titleOf(thread) : of.name}
     </button>
   );
   if (!thread?.type) return button;
@@ -20,11 +21,11 @@ export function ThreadName({ of }: { of: ThreadRef }) {
       <p className="task-tip-head">
         <Badge type={thread.type} />
         <span>
-          {typeOf(thread)} · {statusWords[thread.status]}
+          {thread.tier ? thread.name : typeOf(thread)} · {statusWords[thread.status]}
           <Spent thread={thread} />
         </span>
       </p>
-      <p className="task-tip-text verbatim">{thread.task}</p>
+      {thread.task && <p className="task-tip-text verbatim">{thread.task}</p>}
       <Owned helper={thread} />
     </div>
   );

@@ -4,7 +4,7 @@ import type { Row, Thread } from "../api/types.gen";
 import { useDrafts } from "../composer/drafts";
 import { Requests } from "../requests/Requests";
 import { keepLastRows } from "../store/feed";
-import { useHelpers, useStore } from "../store/store";
+import { useDescendants, useStore } from "../store/store";
 import { isActive } from "../store/threads";
 import { Scroller } from "../ui/Scroller";
 import { Suggestions } from "../welcome/EmptyThread";
@@ -20,7 +20,7 @@ const mostRows = 300;
 
 export function Timeline({ thread }: { thread: Thread }) {
   const rows = useStore((state) => (state.timeline?.thread === thread.id ? state.timeline.rows : undefined));
-  const helpers = useHelpers(thread.id);
+  const helpers = useDescendants(thread.id);
   const { viewport, content, following, toEnd } = useFollow();
 
   const overfull = following && rows !== undefined && rows.length > mostRows;

@@ -10,6 +10,12 @@ const builtIn = new Map([
   ["general-purpose", { hue: "teal", dots: parsePattern("#.#.# .#.#. #.#.# .#.#. #.#.#") }],
 ]);
 
+/** Kept apart, since the built-in types decide which custom patterns are legible, and those must not change. */
+const roles = new Map([
+  ["manager", { hue: "sand", dots: parsePattern("..#.. ..#.. ##### #...# #...#") }],
+  ["worker", { hue: "indigo", dots: parsePattern("..... .###. .###. .###. .....") }],
+]);
+
 const customHues = ["pink", "lime", "indigo", "sand"];
 
 /** FNV-1a, with a last mix so that names that differ little look unalike. */
@@ -37,7 +43,7 @@ function legible(dots: Pattern): boolean {
 }
 
 export function badgeOf(type: string): { hue: string; dots: Pattern } {
-  const known = builtIn.get(type);
+  const known = builtIn.get(type) ?? roles.get(type);
   if (known) return known;
   for (let attempt = 0; ; attempt++) {
     const bits = hash(`${type}/${attempt}`);

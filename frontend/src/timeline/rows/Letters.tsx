@@ -8,6 +8,7 @@ import { Owned } from "../Owned";
 import { SpecChip } from "../Spec";
 import { ThreadName } from "../ThreadName";
 import type { RowProps } from "./props";
+import { TierLetter } from "./TierLetter";
 
 export function TaskRow({ thread, row }: RowProps) {
   const helper = useThread(thread);
@@ -20,10 +21,12 @@ export function TaskRow({ thread, row }: RowProps) {
 
 export function MessageRow({ row }: RowProps) {
   const type = useStore((state) => state.threads[row.threads?.[0]?.id ?? ""]?.type);
+  if (row.letter) return <TierLetter row={row} letter={row.letter} direction="from" />;
   return <Letter row={row} heading="Message from" icon={type ? <Badge type={type} /> : <MessageSquare />} />;
 }
 
 export function SentRow({ row }: RowProps) {
+  if (row.letter) return <TierLetter row={row} letter={row.letter} direction="to" />;
   return <Letter row={row} heading="Message to" icon={<Send />} />;
 }
 

@@ -1,44 +1,89 @@
-import { FileText } from "lucide-react";
-import { useRef } from "react";
+import { FileText, Network } from "lucide-react";
+import { type ReactNode, useRef } from "react";
 import { call, newKey } from "../../api/client";
 import { show, useStore } from "../../store/store";
+import { offerStart } from "../../tiers/state";
 import { Failure } from "../../ui/Failure";
 import { useAction } from "../../ui/useAction";
+import { isTreeFile } from "../Spec";
 import type { RowProps } from "./props";
 
 export function SpecRow({ thread, row }: RowProps) {
   const path = row.spec ?? "";
-  const offered = useStore(({ threads }) => {
-    const owner = threads[thread];
-    return !owner?.parent && (owner?.spec !== path || owner.mode === "plan");
-  });
+  if (!isTreeFile(path)) return <WrittenSpec thread={thread} path={path} />;
+  return (
+    <div className="card">
+      <Written icon={<Network />} title="Task tree written" path={path}>
+        <button type="button" className="button primary" onClick={() => offerStart(path)}>
+          Start tree
+        </button>
+      </Written>
+    </div>
+  );
+}
+
+function WrittenSpec({ thread, path }: { thread: string; path: string }) {
+  const main = useStore(({ threads }) => !threads[thread]?.parent && !threads[thread]?.tier);
+  const implementing = useStore(({ threads }) => threads[thread]?.spec === path && threads[thread].mode !== "plan");
   const { run, busy, error } = useAction();
-  const key = useRef<string>(null);
+  // A key lasts until its request has been answered, so that trying again sends one message.
+  const keys = useRef<{ implement?: string; tree?: string }>({});
   const implement = async () => {
-    key.current ??= newKey();
-    await call("implement", { thread, path, key: key.current });
-    key.current = null;
+    keys.current.implement ??= newKey();
+    await call("implement", { thread, path, key: keys.current.implement });
+    keys.current = {};
+  };
+  const writeTree = async () => {
+    keys.current.tree ??= newKey();
+    const key = keys.current.tree;
+    const text = `Write the task tree of the spec ${path} as ${path.replace(/\.md$/i, "")}.toml`;
+    await call("configure", { thread, changes: { mode: "plan" } });
+    await call("send", { thread, text, key });
+    keys.current = {};
   };
   return (
     <div className="card">
-      <div className="card-split">
-        <span className="card-tile">
-          <FileText />
-        </span>
-        <div className="card-split-text">
-          <b>Spec written</b>
-          <code className="muted clip">{path}</code>
-        </div>
-        <button type="button" className="button" onClick={() => show({ kind: "spec", path })}>
-          View
-        </button>
-        {offered && (
+      <Written icon={<FileText />} title="Spec written" path={path}>
+        {main && (
+          <button type="button" className="button" disabled={busy} onClick={() => run(writeTree)}>
+            Write a task tree
+          </button>
+        )}
+        {main && !implementing && (
           <button type="button" className="button primary" disabled={busy} onClick={() => run(implement)}>
             Implement
           </button>
         )}
-      </div>
+      </Written>
       <Failure error={error} />
+    </div>
+  );
+}
+
+function Written({
+  icon,
+  title,
+  path,
+  children,
+}: {
+  icon: ReactNode;
+  title: string;
+  path: string;
+  children: ReactNode;
+}) {
+  return (
+    <div className="card-split">
+      <span className="card-tile">{icon}</span>
+      <div className="card-split-text">
+        <b>{title}</b>
+        <code className="muted clip">{path}</code>
+      </div>
+      <div className="buttons">
+        <button type="button" className="button" onClick={() => show({ kind: "spec", path })}>
+          View
+        </button>
+        {children}
+      </div>
     </div>
   );
 }

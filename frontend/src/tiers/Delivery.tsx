@@ -1,0 +1,56 @@
+import { ArrowUpRight, GitPullRequest } from "lucide-react";
+import { call } from "../api/client";
+import type { TreeRun } from "../api/types.gen";
+import { Disclosure } from "../panel/pieces";
+import { openLink } from "../store/actions";
+import { refresh } from "../store/feed";
+import { CommandList } from "../ui/CommandList";
+import { CopyButton } from "../ui/CopyButton";
+import { Failure } from "../ui/Failure";
+import { useAction } from "../ui/useAction";
+
+/** How a completed run's work gets to the user: its pull request, the way to open one, or commands. */
+export function Delivery({ run }: { run: TreeRun }) {
+  const action = useAction();
+  const { pullRequest, remote, commands = [] } = run;
+  if (pullRequest) {
+    return (
+      <button type="button" className="pull-request" title={pullRequest} onClick={() => openLink(pullRequest)}>
+        <GitPullRequest className="green" />
+        <b>Pull request</b> <span className="clip muted">{pullRequest.replace(/^https?:\/\//, "")}</span>
+        <ArrowUpRight className="muted" />
+      </button>
+    );
+  }
+  if (run.status !== "completed") return null;
+  const publish = () => action.run(() => call("publish", { thread: run.id }).then(refresh));
+  const byHand = commands.length > 0 && (
+    <div className="run-commands">
+      <CommandList label="Commands to run" commands={commands} />
+      <CopyButton text={commands.join("\n")} />
+    </div>
+  );
+  return (
+    <>
+      {remote && (
+        <div className="run-publish">
+          <button type="button" className="button primary" disabled={action.busy} onClick={publish}>
+            <GitPullRequest />
+            {action.busy ? "Pushing…" : "Push and open pull request"}
+          </button>
+          <span className="note clip">
+            to <code>{remote}</code>
+          </span>
+        </div>
+      )}
+      {!action.busy && <Failure error={run.reason ? { message: run.reason } : action.error} />}
+      {remote && byHand ? (
+        <Disclosure className="by-hand" summary="Or run the commands yourself">
+          {byHand}
+        </Disclosure>
+      ) : (
+        byHand
+      )}
+    </>
+  );
+}

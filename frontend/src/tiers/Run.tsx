@@ -1,0 +1,116 @@
+import { GitBranch, Play, Plus, Square } from "lucide-react";
+import { useRef } from "react";
+import { useShallow } from "zustand/react/shallow";
+import { type ApiError, call } from "../api/client";
+import type { RunStatus, TreeRun } from "../api/types.gen";
+import { Notes } from "../panel/pieces";
+import { refresh } from "../store/feed";
+import { isUp, reloadRun } from "../store/run";
+import { useStore } from "../store/store";
+import { Failure } from "../ui/Failure";
+import { totalCost } from "../ui/format";
+import { Progress } from "../ui/Progress";
+import { useAction } from "../ui/useAction";
+import { Delivery } from "./Delivery";
+import { offerStart, openTier } from "./state";
+import { TaskTree } from "./TaskTree";
+import { TierStrip } from "./TierStrip";
+import { progressOf, runWords } from "./tasks";
+
+const tones: Partial<Record<RunStatus, string>> = {
+  starting: "accent",
+  running: "accent",
+  completed: "green",
+  failed: "red",
+};
+
+export function Run({ run, error }: { run: TreeRun; error?: ApiError }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  return (
+    <div className="tiers" ref={scroller}>
+      <div className="run-head">
+        <Failure error={error}>
+          <button type="button" className="link" onClick={reloadRun}>
+            Try again
+          </button>
+        </Failure>
+        <Summary run={run} />
+        <Delivery run={run} />
+        <Notes notes={run.notes ?? []} />
+      </div>
+      <TierStrip sessions={run.sessions} />
+      <TaskTree run={run} scroller={scroller} />
+    </div>
+  );
+}
+
+function Summary({ run }: { run: TreeRun }) {
+  const tiers = useStore(useShallow(({ threads }) => run.sessions.flatMap((each) => threads[each.thread] ?? [])));
+  const action = useAction();
+  const act = (request: () => Promise<unknown>) => action.run(() => request().then(refresh));
+  const { done, total, words } = progressOf(run);
+  const asking = tiers.some((tier) => tier.requests.length > 0);
+  return (
+    <>
+      <div className="run-title">
+        <h2 title={run.file}>{run.name}</h2>
+        {isUp(run) ? (
+          <button
+            type="button"
+            className="button compact stop"
+            disabled={action.busy}
+            onClick={() => act(() => call("down", {}))}
+          >
+            <Square />
+            Stop
+          </button>
+        ) : (
+          <button type="button" className="button compact quiet" onClick={() => offerStart()}>
+            <Plus />
+            New run
+          </button>
+        )}
+        {(run.status === "stopped" || run.status === "failed") && (
+          <button
+            type="button"
+            className="button compact primary"
+            disabled={action.busy}
+            onClick={() => act(() => call("resume", { thread: run.id }))}
+          >
+            <Play />
+            Continue
+          </button>
+        )}
+      </div>
+      <div className={`run-progress ${tones[run.status] ?? "still"}`}>
+        <p>
+          <span className="chip" role="status">
+            {runWords[run.status]}
+          </span>{" "}
+          <span className="clip">{words}</span>{" "}
+          <span className="run-cost">{totalCost(tiers.map((tier) => tier.usage))}</span>
+        </p>
+        <Progress label="Tasks done" value={done} of={total} />
+      </div>
+      {run.branch && (
+        <p className="run-branch">
+          <GitBranch />
+          <span className="unseen">Branch </span>
+          <code>{run.branch}</code>
+        </p>
+      )}
+      <Failure error={action.error} />
+      {asking && (
+        <p className="run-asking amber">
+          {run.status === "starting" ? "The acceptance commands need your approval." : "A tier is waiting for you."}{" "}
+          <button type="button" className="link" onClick={() => openTier(run.id)}>
+            Review
+          </button>
+        </p>
+      )}
+      {run.reason && run.status !== "completed" && (
+        <Notes notes={[run.reason]} className={run.status === "failed" ? "red verbatim" : ""} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { call } from "../api/client";
+import type { Thread, TreeRun } from "../api/types.gen";
+import { StripBadges } from "../composer/HelperStrip";
+import { usePanel } from "../panel/state";
+import { report } from "../store/actions";
+import { isActive } from "../store/threads";
+import { plural } from "../ui/format";
+import { showTree, useStart } from "./state";
+import { progressOf, runWords } from "./tasks";
+
+/** Keeps the run, and the busy tiers below this one, in sight above a tier's composer. */
+export function RunStrip({ run, below }: { run: TreeRun | undefined; below: Thread[] }) {
+  const tab = usePanel((state) => state.open && state.tab === "tiers");
+  const starting = useStart((state) => state.file !== null);
+  const waiting = below.filter((thread) => thread.status === "waiting").length;
+  return (
+    <section className="strip" aria-label="Task tree">
+      <StripBadges threads={below.filter(isActive)} />
+      <p className="strip-counts clip" role="status">
+        {run && <span className={run.status === "failed" ? "red" : undefined}>{runWords[run.status]}</span>}
+        {run && <span>{progressOf(run).words}</span>}
+        {waiting > 0 && <span className="amber">{plural(waiting, "tier")} waiting for you</span>}
+      </p>
+      {(run?.status === "stopped" || run?.status === "failed") && (
+        <button type="button" className="link" onClick={() => report(call("resume", { thread: run.id }))}>
+          Continue
+        </button>
+      )}
+      {(!tab || starting) && (
+        <button type="button" className="link" onClick={showTree}>
+          Show tree
+        </button>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,157 @@
+import { FileCode } from "lucide-react";
+import { type FormEvent, useRef, useState } from "react";
+import { call } from "../api/client";
+import type { AppState, Settings, TreeRun } from "../api/types.gen";
+import { EffortMenu, WorkModeMenu } from "../composer/Choices";
+import { ModelMenu } from "../composer/ModelMenu";
+import { Picker } from "../panel/Picker";
+import { Blank, Waiting } from "../panel/pieces";
+import { useFresh } from "../panel/useFresh";
+import { refresh } from "../store/feed";
+import { isUp } from "../store/run";
+import { useStore } from "../store/store";
+import { Failure } from "../ui/Failure";
+import { useAction } from "../ui/useAction";
+import { Preview } from "./Preview";
+import { closeStart, openRun } from "./state";
+import { progressOf } from "./tasks";
+import { usePlan } from "./usePlan";
+import "./start.css";
+
+const loadFiles = () => call("treeFiles", {});
+
+const workerCounts = [1, 2, 3, 4];
+
+/** Workers cannot work in Plan mode, so the most careful of the others stands in. */
+function composerSettings(app: AppState): Omit<Settings, "spec"> {
+  const { threads, selected } = useStore.getState();
+  const { model, effort, mode } = threads[selected ?? ""] ?? app.defaults;
+  return { model, effort, mode: mode === "plan" ? "default" : mode };
+}
+
+export function StartForm({ app, first, shown }: { app: AppState; first: string; shown: boolean }) {
+  const files = useFresh(loadFiles, shown).value?.files;
+  const [typed, setTyped] = useState(first || null);
+  const [workers, setWorkers] = useState(1);
+  const [settings, setSettings] = useState(() => composerSettings(app));
+  const [publish, setPublish] = useState(false);
+  const [wantsAfresh, setAfresh] = useState(false);
+  const action = useAction();
+  const scroller = useRef<HTMLDivElement>(null);
+
+  const text = typed ?? files?.[0] ?? "";
+  const file = text.trim();
+  const { plan, earlier, error, settled, reload } = usePlan(file, workers, shown);
+  const afresh = wantsAfresh && earlier !== undefined;
+  const continued = afresh ? undefined : earlier;
+  // A run keeps its Workers, and a tree of one task has one.
+  const fixed = (continued ?? (plan?.depth === 1 ? plan : undefined))?.sessions.filter(
+    ({ role }) => role === "Worker",
+  ).length;
+
+  const start = (event: FormEvent) => {
+    event.preventDefault();
+    void action.run(async () => {
+      const { run } = await call("up", { file, workers, publish, afresh, changes: settings });
+      await refresh();
+      if (run) openRun(run.id);
+    });
+  };
+
+  return (
+    <form className="start" aria-label="Start a task tree" onSubmit={start}>
+      <div className="start-file">
+        <div>
+          <label htmlFor="tree-file">Task tree file</label>
+          {files && files.length > 0 && (
+            <Picker
+              name="Trees in this project"
+              label="Choose"
+              options={files.map((value) => ({ value, label: value }))}
+              value={file}
+              onChange={setTyped}
+            />
+          )}
+        </div>
+        <input
+          id="tree-file"
+          className="field mono"
+          // biome-ignore lint/a11y/noAutofocus: the button that opened the form is gone or covered
+          autoFocus
+          autoComplete="off"
+          spellCheck={false}
+          placeholder="task-tree.toml"
+          value={text}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      </div>
+      <div className="tiers" ref={scroller} aria-busy={!settled}>
+        {plan && <Preview key={plan.file} plan={plan} scroller={scroller} />}
+        {error && <Blank title="This tree cannot start" error={error} onRetry={reload} />}
+        {!plan && !error && (file || !files ? <Waiting>Reading the tree…</Waiting> : <NoFile />)}
+      </div>
+      <div className="start-options">
+        <div className="start-row">
+          <fieldset className="workers" aria-label="Workers" disabled={fixed !== undefined}>
+            <span>Workers</span>
+            {workerCounts.map((count) => (
+              <label key={count}>
+                <input
+                  type="radio"
+                  name="workers"
+                  checked={count === (fixed ?? workers)}
+                  onChange={() => setWorkers(count)}
+                />
+                {count}
+              </label>
+            ))}
+          </fieldset>
+          <div className="start-choices">
+            <WorkModeMenu value={settings.mode} onChange={(mode) => setSettings({ ...settings, mode })} />
+            <ModelMenu app={app} value={settings.model} onChange={(model) => setSettings({ ...settings, model })} />
+            <EffortMenu value={settings.effort} onChange={(effort) => setSettings({ ...settings, effort })} />
+          </div>
+        </div>
+        {earlier && (
+          <label className="start-tick">
+            <input type="checkbox" checked={afresh} onChange={(event) => setAfresh(event.target.checked)} />
+            <span>
+              Start afresh <small>This tree already has a run: {progressOf(earlier).words}.</small>
+            </span>
+          </label>
+        )}
+        <Failure error={action.error} />
+        <div className="start-row">
+          <label className="start-tick" title="Pushes the run’s branch without asking again">
+            <input type="checkbox" checked={publish} onChange={(event) => setPublish(event.target.checked)} />
+            Open a pull request when done
+          </label>
+          <div className="buttons">
+            <button type="button" className="button quiet" onClick={closeStart}>
+              Cancel
+            </button>
+            <button type="submit" className="button primary" disabled={!plan || !settled || action.busy}>
+              {verb(continued)}
+            </button>
+          </div>
+        </div>
+      </div>
+    </form>
+  );
+}
+
+function verb(continued: TreeRun | undefined): string {
+  if (!continued) return "Start";
+  return isUp(continued) || continued.status === "completed" ? "Open its run" : "Continue";
+}
+
+function NoFile() {
+  return (
+    <Blank title="Name a task tree" icon={<FileCode />}>
+      <p>
+        Type the path of a TOML file with a <code>[root]</code> and a <code>[[subtask]]</code> for each task. You see
+        its plan here before anything starts.
+      </p>
+    </Blank>
+  );
+}

@@ -1,0 +1,78 @@
+import { Check, Ellipsis, Minus, ShieldOff, Text, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { call } from "../api/client";
+import type { CheckState, TreeCheck, TreeRun, TreeTask } from "../api/types.gen";
+import { Disclosure } from "../panel/pieces";
+import { refresh } from "../store/feed";
+import { Failure } from "../ui/Failure";
+import { Scroller } from "../ui/Scroller";
+import { useAction } from "../ui/useAction";
+
+const results: Record<CheckState, { word: string; icon: ReactNode }> = {
+  "not-run": { word: "not run", icon: <Minus className="muted" /> },
+  running: { word: "running", icon: <Ellipsis className="muted" /> },
+  passed: { word: "passed", icon: <Check className="green" /> },
+  failed: { word: "failed", icon: <X className="red" /> },
+  waived: { word: "waived", icon: <ShieldOff className="amber" /> },
+};
+
+export function TaskDetails({ run, task }: { run: TreeRun; task: TreeTask }) {
+  return (
+    <div className="task-details">
+      {task.description && <p className="note verbatim">{task.description.trim()}</p>}
+      {task.checks.map((check, index) => (
+        <CheckLine key={index} run={run} task={task} check={check} />
+      ))}
+      {task.evidence && (
+        <p className="note verbatim">
+          <b>Evidence</b> {task.evidence}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function CheckLine({ run, task, check }: { run: TreeRun; task: TreeTask; check: TreeCheck }) {
+  const action = useAction();
+  const { command, description, output, state } = check;
+  if (!command) {
+    return (
+      <p className="criterion">
+        <Text className="muted" />
+        <span>{description}</span> <small>no command</small>
+      </p>
+    );
+  }
+  const waive = () => action.run(() => call("waive", { thread: run.id, task: task.id, command }).then(refresh));
+  const summary = (
+    <>
+      {results[state].icon}
+      <span className="clip">{description || <code>{command}</code>}</span> <small>{results[state].word}</small>
+    </>
+  );
+  const offer = state === "failed" && (
+    <button
+      type="button"
+      className="button compact"
+      title="Let the task complete though this command fails"
+      disabled={action.busy}
+      onClick={waive}
+    >
+      Waive
+    </button>
+  );
+  return (
+    <>
+      <Disclosure className="acceptance" summary={summary} always={offer}>
+        {description && description.length > 40 && <p className="note verbatim">{description}</p>}
+        <Scroller className="code-block bounded" label="Command and output">
+          <pre className="verbatim">$ {command}</pre>
+          {state !== "not-run" && state !== "running" && (
+            <pre className="verbatim muted">{output?.trimEnd() || "No output."}</pre>
+          )}
+        </Scroller>
+      </Disclosure>
+      <Failure error={action.error} />
+    </>
+  );
+}

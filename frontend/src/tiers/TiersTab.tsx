@@ -1,0 +1,32 @@
+import { Network } from "lucide-react";
+import { Blank, Waiting } from "../panel/pieces";
+import { reloadRun, useRun } from "../store/run";
+import { useStore } from "../store/store";
+import { Run } from "./Run";
+import { StartForm } from "./StartForm";
+import { offerStart, useStart } from "./state";
+import "./tiers.css";
+
+export function TiersTab({ shown }: { shown: boolean }) {
+  const app = useStore((state) => state.app);
+  const file = useStart((state) => state.file);
+  const { run, error } = useRun();
+  if (app && file !== null) return <StartForm key={file} app={app} first={file} shown={shown} />;
+  if (run) return <Run key={run.id} run={run} error={error} />;
+  if (error) return <Blank title="The run could not be read" error={error} onRetry={reloadRun} />;
+  if (run === undefined) return <Waiting>Loading the run…</Waiting>;
+  return (
+    <Blank title="No task tree has run yet" icon={<Network />}>
+      <p>
+        Managers hand a tree’s tasks down to Workers. Fanout checks each result with its acceptance commands, and merges
+        the work on a branch of its own.
+      </p>
+      <button type="button" className="button primary" onClick={() => offerStart()}>
+        Start a tree…
+      </button>
+      <p className="note tiers-hint">
+        No tree yet? Have a spec written in Plan mode, then choose “Write a task tree” on its card.
+      </p>
+    </Blank>
+  );
+}

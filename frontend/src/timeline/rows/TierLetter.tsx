@@ -1,0 +1,76 @@
+import { CircleAlert, CircleCheck, ClipboardList, Gauge, ScrollText } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
+import type { Letter, LetterKind, Row } from "../../api/types.gen";
+import { Markdown } from "../../ui/Markdown";
+import { Progress } from "../../ui/Progress";
+import { useSize } from "../../ui/useSize";
+import { ThreadName } from "../ThreadName";
+import "./letters.css";
+
+const icons: Record<LetterKind, ReactNode> = {
+  SessionProtocol: <ScrollText />,
+  TaskDelegation: <ClipboardList />,
+  ProgressReport: <Gauge />,
+  CompletionNotice: <CircleCheck className="green" />,
+  ErrorReport: <CircleAlert className="red" />,
+};
+
+/** A text that is taller than this, in pixels, is cut until it is opened. */
+const tallest = 260;
+
+/** A typed message between tiers. */
+export function TierLetter({ row, letter, direction }: { row: Row; letter: Letter; direction: "from" | "to" }) {
+  const other = row.threads?.[0];
+  const { kind, subject } = letter;
+  return (
+    <div className="card letter" data-letter={kind} data-tone={kind === "ErrorReport" ? "red" : undefined}>
+      <div className="card-head">
+        <span className="line-icon">{icons[kind]}</span>
+        <p>
+          <b>{kind}</b> {direction} {other && <ThreadName of={other} />}
+        </p>{" "}
+        {kind === "ProgressReport" && <Progress label="Progress" value={Number.parseFloat(subject) || 0} of={100} />}
+        {kind !== "SessionProtocol" && (
+          <code className="letter-subject clip" title={subject}>
+            {subject}
+          </code>
+        )}
+      </div>
+      <Cut>{kind === "SessionProtocol" ? <Protocol text={row.text} /> : <Markdown text={row.text} />}</Cut>
+    </div>
+  );
+}
+
+/** The text is a code block of "name: value" lines. */
+function Protocol({ text }: { text: string }) {
+  const fields = [...text.matchAll(/^(\w+): (.*)$/gm)];
+  if (fields.length === 0) return <Markdown text={text} />;
+  return (
+    <dl className="protocol">
+      {fields.map(([line, name, value]) => (
+        <div key={line}>
+          <dt>{name}</dt> <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Cut({ children }: { children: ReactNode }) {
+  const content = useRef<HTMLDivElement>(null);
+  const [open, setOpen] = useState(false);
+  const long = useSize(content).height > tallest;
+  const cut = long && !open;
+  return (
+    <>
+      <div className={cut ? "letter-cut" : undefined} onFocusCapture={() => setOpen(true)}>
+        <div ref={content}>{children}</div>
+      </div>
+      {long && (
+        <button type="button" className="link" aria-expanded={open} onClick={() => setOpen(!open)}>
+          {open ? "Show less" : "Show all"}
+        </button>
+      )}
+    </>
+  );
+}
