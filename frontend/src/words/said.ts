@@ -1,0 +1,4 @@
+/** Words a text that came from Fanout itself, such as an activity line or an error, in the page's language. */
+export function said(english: string): string {
+  return english;
+}

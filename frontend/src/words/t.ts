@@ -1,0 +1,38 @@
+import { createElement, Fragment, type ReactNode } from "react";
+import { language } from "./language";
+
+export type Catalogue = Record<string, string>;
+
+// Each folder keeps the Japanese for its own English texts.
+const catalogues = import.meta.glob<Catalogue>("../*/ja.json", { eager: true, import: "default" });
+const translations = new Map(
+  language === "ja" ? Object.values(catalogues).flatMap((each) => Object.entries(each)) : [],
+);
+
+const grouped = new Intl.NumberFormat(language);
+
+/** English may be "one|many", chosen by {count}, and may end in "#sense" to tell two meanings apart. */
+function wording(english: string, count: unknown): string {
+  const [one = "", many = one] = english.replace(/#[a-z]+$/, "").split("|");
+  return translations.get(english) ?? (count === 1 ? one : many);
+}
+
+function fill<Value>(english: string, values: Record<string, Value>): (string | Value | undefined)[] {
+  return wording(english, values.count)
+    .split(/\{(\w+)\}/)
+    .map((part, index) => {
+      if (index % 2 === 0) return part;
+      const value = values[part];
+      return part === "count" && typeof value === "number" ? grouped.format(value) : value;
+    });
+}
+
+/** A text in the page's language. The first argument must be a string literal, so that the catalogues can be checked. */
+export function t(english: string, values: Record<string, string | number> = {}): string {
+  return fill(english, values).join("");
+}
+
+/** Like t, for a text with elements in it. */
+export function tx(english: string, values: Record<string, ReactNode>): ReactNode {
+  return createElement(Fragment, null, ...fill(english, values));
+}
