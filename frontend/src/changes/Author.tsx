@@ -4,7 +4,7 @@ import { call } from "../api/client";
 import type { FileChange, Thread } from "../api/types.gen";
 import { Disclosure } from "../panel/pieces";
 import { useRunOf } from "../store/run";
-import { isActive, statusWords, titleOf, typeOf } from "../store/threads";
+import { badgeType, isActive, statusWords, titleOf, typeOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { Diff } from "../ui/Diff";
 import { plural } from "../ui/format";
@@ -34,7 +34,9 @@ export function Author({ thread }: { thread: Thread }) {
   return (
     <section className="author" aria-label={`Changes by ${titleOf(thread)}`}>
       <div className="author-head">
-        <span className="line-icon muted">{thread.type ? <Badge type={thread.type} /> : <MessageSquare />}</span>
+        <span className="line-icon muted">
+          {badgeType(thread) ? <Badge type={badgeType(thread)} /> : <MessageSquare />}
+        </span>
         <h2 className="clip">{titleOf(thread)}</h2>
         <span className="author-facts clip">{facts.filter(Boolean).join(" · ")}</span>
         {undoable && (thread.undone || value?.undone || files.length > 0) && <UndoButton undo={undo} />}

@@ -2,7 +2,7 @@ import { call } from "../api/client";
 import type { Thread } from "../api/types.gen";
 import { report } from "../store/actions";
 import { select } from "../store/store";
-import { isActive, statusWords, titleOf } from "../store/threads";
+import { badgeType, isActive, statusWords, titleOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { plural } from "../ui/format";
 import { Tip } from "../ui/Tip";
@@ -45,7 +45,7 @@ export function StripBadges({ threads }: { threads: Thread[] }) {
       {threads.slice(0, mostBadges).map((thread) => (
         <Tip key={thread.id} content={`${titleOf(thread)} · ${nowDoing(thread)}`}>
           <button type="button" aria-label={`Go to ${titleOf(thread)}`} onClick={() => select(thread.id)}>
-            <Badge type={thread.type ?? ""} status={thread.status} />
+            <Badge type={badgeType(thread)} status={thread.status} />
           </button>
         </Tip>
       ))}

@@ -2,7 +2,7 @@ import { MessageSquare } from "lucide-react";
 import { Popover } from "radix-ui";
 import type { Thread } from "../api/types.gen";
 import { useDescendants } from "../store/store";
-import { titleOf } from "../store/threads";
+import { badgeType, titleOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { tokens, totalCost } from "../ui/format";
 import { WorkingTime } from "./Spent";
@@ -67,7 +67,7 @@ function Breakdown({ threads }: { threads: Thread[] }) {
             <th scope="row">
               <span className="usage-name">
                 <span className="line-icon muted">
-                  {thread.type ? <Badge type={thread.type} status={thread.status} /> : <MessageSquare />}
+                  {badgeType(thread) ? <Badge type={badgeType(thread)} status={thread.status} /> : <MessageSquare />}
                 </span>
                 {thread.parent || thread.tier ? titleOf(thread) : "Main agent"}
               </span>

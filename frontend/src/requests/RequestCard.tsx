@@ -2,7 +2,7 @@ import type { MouseEvent, ReactNode } from "react";
 import { call } from "../api/client";
 import type { Ask, Thread, Verdict } from "../api/types.gen";
 import { refresh } from "../store/feed";
-import { titleOf } from "../store/threads";
+import { badgeType, titleOf } from "../store/threads";
 import { ThreadName } from "../timeline/ThreadName";
 import { Badge } from "../ui/Badge";
 import { useAction } from "../ui/useAction";
@@ -46,7 +46,7 @@ export function RequestCard({ thread, ask, own, icon, asker, predicate, aside, c
     <section className="card request" aria-label={`${name}: ${ask.summary}`} onClickCapture={ignoreSecondClick}>
       <div className="card-head">
         <span className="line-icon amber">
-          {thread.type && !asker ? <Badge type={thread.type} status="waiting" /> : icon}
+          {badgeType(thread) && !asker ? <Badge type={badgeType(thread)} status="waiting" /> : icon}
         </span>
         <p>
           {own ? <b>{name}</b> : <ThreadName of={thread} />} {predicate}

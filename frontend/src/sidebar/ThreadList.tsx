@@ -2,7 +2,7 @@ import { Network } from "lucide-react";
 import { memo, useMemo } from "react";
 import type { Status, Thread } from "../api/types.gen";
 import { select, useStore } from "../store/store";
-import { type Family, families, isActive, statusWords, titleOf, typeOf } from "../store/threads";
+import { badgeType, type Family, families, isActive, statusWords, titleOf, typeOf } from "../store/threads";
 import { openRun } from "../tiers/state";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
@@ -112,10 +112,10 @@ const HelperItem = memo(function HelperItem({ helper, current }: { helper: Threa
   return (
     <Tip content={`${helper.tier ? helper.name : typeOf(helper)} · ${statusWords[helper.status]}`} side="right">
       <button type="button" className="side-item" aria-current={current && "page"} onClick={() => select(helper.id)}>
-        <Badge type={helper.type ?? ""} status={helper.status} />
+        <Badge type={badgeType(helper)} status={helper.status} />
         <span className="clip">{titleOf(helper)}</span>
         <span className="unseen">: </span>
-        <span className="side-note" data-status={helper.status}>
+        <span className={helper.tier ? "side-note tier-note" : "side-note"} data-status={helper.status}>
           {helper.tier && helper.status === "waiting" ? "needs you" : statusWords[helper.status]}
         </span>
       </button>

@@ -69,3 +69,8 @@ export function typeOf(helper: Thread): string {
   const label = helper.typeLabel || helper.type || "";
   return helper.replaced ? `${label} (replaces built-in)` : label;
 }
+
+/** The type whose badge a thread wears, or "" for none. A first tier has a role, but no type. */
+export function badgeType(thread: Thread): string {
+  return thread.tier?.role.toLowerCase() ?? thread.type ?? "";
+}

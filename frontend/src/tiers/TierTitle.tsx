@@ -2,7 +2,7 @@ import { ChevronRight } from "lucide-react";
 import { useShallow } from "zustand/react/shallow";
 import type { Thread, Tier } from "../api/types.gen";
 import { select, useStore } from "../store/store";
-import { ancestorsOf, statusWords, titleOf } from "../store/threads";
+import { ancestorsOf, badgeType, statusWords, titleOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
 import { showTree } from "./state";
@@ -33,7 +33,7 @@ export function TierTitle({ thread, tier }: { thread: Thread; tier: Tier }) {
           <ChevronRight className="muted" />
         </>
       )}
-      <Badge type={thread.type ?? ""} status={thread.status} />
+      <Badge type={badgeType(thread)} status={thread.status} />
       <h1 data-short>{tier.role}</h1>
       <span className="header-type header-session clip">
         <code>{thread.name}</code> · {statusWords[thread.status]}

@@ -1,7 +1,7 @@
 import type { ThreadRef } from "../api/types.gen";
 import { Spent } from "../cost/Spent";
 import { select, useThread } from "../store/store";
-import { statusWords, titleOf, typeOf } from "../store/threads";
+import { badgeType, statusWords, titleOf, typeOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
 import { Owned } from "./Owned";
@@ -15,11 +15,11 @@ export function ThreadName({ of }: { of: ThreadRef }) {
       {thread?.name ? titleOf(thread) : of.name}
     </button>
   );
-  if (!thread?.type) return button;
+  if (!thread || !badgeType(thread)) return button;
   const task = (
     <div className="task-tip">
       <p className="task-tip-head">
-        <Badge type={thread.type} />
+        <Badge type={badgeType(thread)} />
         <span>
           {thread.tier ? thread.name : typeOf(thread)} · {statusWords[thread.status]}
           <Spent thread={thread} />

@@ -40,9 +40,9 @@ const components: Components = {
 // Engineers write "~5 mA to ~8 mA", which a single tilde would strike through.
 const gfm: [typeof remarkGfm, { singleTilde: boolean }] = [remarkGfm, { singleTilde: false }];
 
-/** A further remark plug-in, with the components for what it makes. */
+/** Further components, and the remark plug-in that makes their nodes if they need one. */
 export interface Extension {
-  plugin: NonNullable<Options["remarkPlugins"]>[number];
+  plugin?: NonNullable<Options["remarkPlugins"]>[number];
   components: Components;
 }
 
@@ -53,7 +53,7 @@ interface Props {
 }
 
 export const Markdown = memo(function Markdown({ text, chips = false, extension }: Props) {
-  const plugins = [gfm, ...(chips ? [severityChips] : []), ...(extension ? [extension.plugin] : [])];
+  const plugins = [gfm, ...(chips ? [severityChips] : []), ...(extension?.plugin ? [extension.plugin] : [])];
   return (
     <div className="markdown">
       <ReactMarkdown remarkPlugins={plugins} components={{ ...components, ...extension?.components }}>

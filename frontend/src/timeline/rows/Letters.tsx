@@ -1,7 +1,8 @@
 import { ClipboardList, MessageSquare, Send } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Row } from "../../api/types.gen";
-import { useStore, useThread } from "../../store/store";
+import { useThread } from "../../store/store";
+import { badgeType } from "../../store/threads";
 import { Badge } from "../../ui/Badge";
 import { Markdown } from "../../ui/Markdown";
 import { Owned } from "../Owned";
@@ -20,7 +21,8 @@ export function TaskRow({ thread, row }: RowProps) {
 }
 
 export function MessageRow({ row }: RowProps) {
-  const type = useStore((state) => state.threads[row.threads?.[0]?.id ?? ""]?.type);
+  const sender = useThread(row.threads?.[0]?.id);
+  const type = sender && badgeType(sender);
   if (row.letter) return <TierLetter row={row} letter={row.letter} direction="from" />;
   return <Letter row={row} heading="Message from" icon={type ? <Badge type={type} /> : <MessageSquare />} />;
 }

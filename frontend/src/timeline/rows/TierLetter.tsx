@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, ClipboardList, Gauge, ScrollText } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import type { Letter, LetterKind, Row } from "../../api/types.gen";
-import { Markdown } from "../../ui/Markdown";
+import { type Extension, Markdown } from "../../ui/Markdown";
 import { Progress } from "../../ui/Progress";
 import { useSize } from "../../ui/useSize";
 import { ThreadName } from "../ThreadName";
@@ -14,6 +14,9 @@ const icons: Record<LetterKind, ReactNode> = {
   CompletionNotice: <CircleCheck className="green" />,
   ErrorReport: <CircleAlert className="red" />,
 };
+
+/** A delegation heads each task at the third level, but on the page there is only the title above it. */
+const taskHeadings: Extension = { components: { h3: "h2" } };
 
 /** A text that is taller than this, in pixels, is cut until it is opened. */
 const tallest = 260;
@@ -36,7 +39,13 @@ export function TierLetter({ row, letter, direction }: { row: Row; letter: Lette
           </code>
         )}
       </div>
-      <Cut>{kind === "SessionProtocol" ? <Protocol text={row.text} /> : <Markdown text={row.text} />}</Cut>
+      <Cut>
+        {kind === "SessionProtocol" ? (
+          <Protocol text={row.text} />
+        ) : (
+          <Markdown text={row.text} extension={taskHeadings} />
+        )}
+      </Cut>
     </div>
   );
 }
