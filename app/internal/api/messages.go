@@ -136,9 +136,10 @@ type Changes struct {
 // NewRequest creates a top-level thread, with a first message if Text is set.
 // A repeat with the same Key returns the same thread.
 type NewRequest struct {
-	Key     string  `json:"key"`
-	Text    string  `json:"text,omitempty"`
-	Changes Changes `json:"changes"`
+	Key         string   `json:"key"`
+	Text        string   `json:"text,omitempty"`
+	Attachments []Staged `json:"attachments,omitempty"`
+	Changes     Changes  `json:"changes"`
 }
 
 // ThreadRequest names a thread: by id or, as in every request, by a helper's name.
@@ -148,9 +149,10 @@ type ThreadRequest struct {
 
 // SendRequest types into a thread. A repeat with the same Key does nothing.
 type SendRequest struct {
-	Thread string `json:"thread"`
-	Key    string `json:"key"`
-	Text   string `json:"text"`
+	Thread      string   `json:"thread"`
+	Key         string   `json:"key"`
+	Text        string   `json:"text"`
+	Attachments []Staged `json:"attachments,omitempty"`
 }
 
 // ConfigureRequest changes a thread's settings or, with no Thread, the defaults.

@@ -86,6 +86,8 @@ func NewServer(options Options) *Server {
 	s.routeMCP()
 	s.routeTabs()
 	s.routeUpkeep()
+	s.routeAttachments()
+	s.routePreview()
 	return s
 }
 
@@ -104,8 +106,8 @@ func (s *Server) appChanged() {
 	s.feed.advance()
 }
 
-// bodyLimit leaves room for the longest message, escaped.
-const bodyLimit = 8 << 20
+// bodyLimit leaves room for the largest attachment, in base64.
+const bodyLimit = 28 << 20
 
 // handle serves a route in this process.
 func handle[In, Out any](s *Server, route Route[In, Out], do func(context.Context, In) (Out, error)) {
@@ -113,7 +115,7 @@ func handle[In, Out any](s *Server, route Route[In, Out], do func(context.Contex
 		var in In
 		err := json.NewDecoder(http.MaxBytesReader(w, r.Body, bodyLimit)).Decode(&in)
 		if _, large := errors.AsType[*http.MaxBytesError](err); large {
-			writeProblem(w, helpers.Refusal("the request is too large; the limit for a message is 1 MB"))
+			writeProblem(w, helpers.Refusal("the request is too large; the limit for a message is 1 MB, and for an attachment 20 MB"))
 			return
 		} else if err != nil && !errors.Is(err, io.EOF) {
 			writeProblem(w, helpers.Refusal("the request is not the JSON that "+route.name+" takes: "+err.Error()))

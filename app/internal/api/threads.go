@@ -32,7 +32,6 @@ func onThread[In interface{ thread() string }, Out any](s *Server, route Route[I
 func (r ThreadRequest) thread() string { return r.Thread }
 func (r RowsRequest) thread() string   { return r.Thread }
 func (r DetailRequest) thread() string { return r.Thread }
-func (r SendRequest) thread() string   { return r.Thread }
 func (r AnswerRequest) thread() string { return r.Thread }
 func (r StopRequest) thread() string   { return r.Thread }
 func (r SpecRequest) thread() string   { return r.Thread }
@@ -58,9 +57,7 @@ func (s *Server) routeThreads() {
 		text, err := p.Text(id)
 		return Text{text}, err
 	})
-	onThread(s, Send, func(p *helpers.Project, id string, in SendRequest) (Empty, error) {
-		return Empty{}, p.Send(id, in.Key, in.Text)
-	})
+	inProject(s, Send, send)
 	onThread(s, Answer, func(p *helpers.Project, id string, in AnswerRequest) (Empty, error) {
 		return Empty{}, p.Answer(id, in.Request, in.Answer)
 	})
@@ -84,11 +81,27 @@ func (s *Server) newThread(open *session, in NewRequest) (helpers.Thread, error)
 	if err := s.checkNew(open, settings); err != nil {
 		return helpers.Thread{}, err
 	}
-	id, err := open.project.New(in.Key, settings, in.Text)
+	attachments, err := open.attachments(in.Attachments)
+	if err != nil {
+		return helpers.Thread{}, err
+	}
+	id, err := open.project.New(in.Key, settings, in.Text, attachments...)
 	if err != nil {
 		return helpers.Thread{}, err
 	}
 	return open.project.Find(id)
+}
+
+func send(open *session, in SendRequest) (Empty, error) {
+	found, err := open.project.Find(in.Thread)
+	if err != nil {
+		return Empty{}, err
+	}
+	attachments, err := open.attachments(in.Attachments)
+	if err != nil {
+		return Empty{}, err
+	}
+	return Empty{}, open.project.Send(found.ID, in.Key, in.Text, attachments...)
 }
 
 // checkNew comes before anything that creates a thread.

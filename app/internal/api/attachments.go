@@ -1,0 +1,176 @@
+package api
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"fanout/app/internal/tools/files/picture"
+	"fanout/helpers"
+	"fanout/helpers/llm"
+	"fanout/helpers/tool"
+)
+
+// The routes of attachments. A file is staged while its message is a draft.
+var (
+	Attach   = route[AttachRequest, Staged]("attach")
+	Attached = route[AttachedRequest, Text]("attached")
+)
+
+const (
+	attachmentLimit = 20 << 20
+	mostAttachments = 10
+	keepStaged      = 30 * 24 * time.Hour
+	// pdfFolder is where a PDF goes in the project, so that any agent can read it by page.
+	pdfFolder = ".embedr/attachments"
+)
+
+// AttachRequest stages an image or a PDF. Data is in base64.
+type AttachRequest struct {
+	Name string `json:"name"`
+	Data string `json:"data"`
+}
+
+// Staged is a file that a message can carry.
+type Staged struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Image bool   `json:"image"`
+}
+
+// AttachedRequest asks for an image as a data: URL: a Staged one by its ID, or else one of a row's.
+type AttachedRequest struct {
+	ID     string `json:"id,omitempty"`
+	Thread string `json:"thread,omitempty"`
+	Seq    int64  `json:"seq,omitempty"`
+	Index  int    `json:"index,omitempty"`
+}
+
+func (s *Server) routeAttachments() {
+	inProject(s, Attach, (*session).stage)
+	inProject(s, Attached, func(open *session, in AttachedRequest) (Text, error) {
+		if in.ID != "" {
+			content, err := open.staged(Staged{ID: in.ID, Name: "the image"})
+			return Text{dataURL(asImage(content))}, err
+		}
+		image, err := open.project.Image(in.Thread, in.Seq, in.Index)
+		if err != nil {
+			return Text{}, err
+		}
+		return Text{dataURL(*image)}, nil
+	})
+}
+
+func asImage(content []byte) llm.Image {
+	return llm.Image{MediaType: http.DetectContentType(content), Data: content}
+}
+
+func (open *session) stage(in AttachRequest) (out Staged, err error) {
+	content, err := base64.StdEncoding.DecodeString(in.Data)
+	out.Name, out.Image = fileName(in.Name), picture.Is(content)
+	switch {
+	case err != nil:
+		return out, helpers.Refusal("the file's data is not base64")
+	case len(content) > attachmentLimit:
+		return out, helpers.Refusal(out.Name + " is over the limit of 20 MB for an attachment; save it in the project and name it with @")
+	case out.Image:
+		image, _, err := picture.Fit(content)
+		if err != nil {
+			return out, helpers.Refusal(out.Name + ": " + err.Error())
+		}
+		content = image.Data
+	case !isPDF(content):
+		return out, helpers.Refusal(out.Name + " is not a PNG, JPEG, GIF or WebP image, nor a PDF; save it in the project and name it with @")
+	}
+	dir := filepath.Join(open.data, "staged")
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepStaged {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // tried again next time
+		}
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return out, err
+	}
+	out.ID = tool.Hash(content)
+	return out, os.WriteFile(filepath.Join(dir, out.ID), content, 0o600)
+}
+
+var unsafeInName = regexp.MustCompile(`[\x00-\x1f\x7f<>:"/\\|?*\[\]]+`)
+
+func fileName(given string) string {
+	name := []rune(strings.Trim(unsafeInName.ReplaceAllString(given, "-"), ". "))
+	if len(name) == 0 {
+		return "attachment"
+	}
+	return string(name[max(0, len(name)-60):])
+}
+
+func (open *session) staged(file Staged) ([]byte, error) {
+	content, err := os.ReadFile(filepath.Join(open.data, "staged", filepath.Base(file.ID)))
+	if err != nil || tool.Hash(content) != file.ID {
+		return nil, helpers.Refusal(file.Name + " is no longer there; remove it and attach it again")
+	}
+	return content, nil
+}
+
+// attachments turns staged files into what a message carries.
+func (open *session) attachments(staged []Staged) (all []helpers.Attachment, err error) {
+	if len(staged) > mostAttachments {
+		return nil, helpers.Refusal(fmt.Sprintf("a message takes at most %d attachments", mostAttachments))
+	}
+	for _, file := range staged {
+		content, err := open.staged(file)
+		if err != nil {
+			return nil, err
+		}
+		attached := helpers.Attachment{Name: fileName(file.Name)}
+		if picture.Is(content) {
+			attached.Image = new(asImage(content))
+		} else if attached.Path, err = savePDF(open.dir, attached.Name, content); err != nil {
+			return nil, fmt.Errorf("%s could not be saved in %s: %w", attached.Name, pdfFolder, err)
+		}
+		all = append(all, attached)
+	}
+	return all, nil
+}
+
+// savePDF writes over nothing, follows no link out of the project, and keeps its folder out of git.
+func savePDF(project, name string, content []byte) (string, error) {
+	root, err := os.OpenRoot(project)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = root.Close() }()
+	if _, err := root.Stat(pdfFolder); errors.Is(err, fs.ErrNotExist) {
+		if err := errors.Join(root.MkdirAll(pdfFolder, 0o777), root.WriteFile(pdfFolder+"/.gitignore", []byte("*\n"), 0o666)); err != nil {
+			return "", err
+		}
+	}
+	stem := name
+	if strings.EqualFold(path.Ext(name), ".pdf") {
+		stem = name[:len(name)-len(".pdf")]
+	}
+	for n, saved := 2, pdfFolder+"/"+stem+".pdf"; ; n, saved = n+1, fmt.Sprintf("%s/%s-%d.pdf", pdfFolder, stem, n) {
+		info, err := root.Lstat(saved)
+		if errors.Is(err, fs.ErrNotExist) {
+			return saved, root.WriteFile(saved, content, 0o666)
+		} else if err != nil {
+			return "", err
+		} else if !info.Mode().IsRegular() {
+			continue
+		}
+		if there, _ := root.ReadFile(saved); bytes.Equal(there, content) {
+			return saved, nil
+		}
+	}
+}
