@@ -79,8 +79,8 @@ func (s *Shell) untilClose(stop func()) (release func(), err error) {
 	}, nil
 }
 
-// execEnvironment leaves out the project's set-up command, which could fail or replace git.
-func (s *Shell) execEnvironment(ctx context.Context) (env []string, err error) {
+// Login returns the login shell's environment, without the hidden variables.
+func (s *Shell) Login(ctx context.Context) (env []string, err error) {
 	e := &s.environ
 	select {
 	case e.turn <- struct{}{}:
@@ -93,12 +93,21 @@ func (s *Shell) execEnvironment(ctx context.Context) (env []string, err error) {
 			return nil, err
 		}
 	}
+	return slices.Clone(e.login), nil
+}
+
+// execEnvironment leaves out the project's set-up command, which could fail or replace git.
+func (s *Shell) execEnvironment(ctx context.Context) ([]string, error) {
+	login, err := s.Login(ctx)
+	if err != nil {
+		return nil, err
+	}
 	own := []string{"LC_MESSAGES=C", "GH_NO_UPDATE_NOTIFIER=1"}
 	// LC_ALL would outrank LC_MESSAGES, but its character set must stay.
-	if all := valueIn(e.login, "LC_ALL"); all != "" {
+	if all := valueIn(login, "LC_ALL"); all != "" {
 		own = append(own, "LANG="+all, "LC_CTYPE="+all)
 	}
-	return append(without(e.login, slices.Concat(redirecting, own, []string{"LC_ALL", "LANGUAGE"})), own...), nil
+	return append(without(login, slices.Concat(redirecting, own, []string{"LC_ALL", "LANGUAGE"})), own...), nil
 }
 
 // findProgram takes only absolute paths, so that a project cannot supply the program.

@@ -13,6 +13,8 @@ type program struct {
 	Dir  string
 	// Watch is put right when the program ends, and again after its stragglers.
 	Watch []watched
+	// Piped is set if it has pipes for standard input and output, in place of a terminal.
+	Piped bool
 
 	sandboxed bool
 }

@@ -94,6 +94,11 @@ func (s *Shell) Close() {
 
 // start runs a program, which lasts with all that it starts until life ends at most.
 func (s *Shell) start(life context.Context, prog program, out *output) (*process, error) {
+	return s.keep(life, func(own []string) (*process, error) { return spawn(prog, own, out) })
+}
+
+// keep starts a process, and stops it when life ends or at Close.
+func (s *Shell) keep(life context.Context, begin func(own []string) (*process, error)) (*process, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
@@ -102,7 +107,7 @@ func (s *Shell) start(life context.Context, prog program, out *output) (*process
 	if err := life.Err(); err != nil {
 		return nil, err
 	}
-	p, err := spawn(prog, without(s.options.Environ, s.options.Hide), out)
+	p, err := begin(without(s.options.Environ, s.options.Hide))
 	if err != nil {
 		return nil, fmt.Errorf("the command could not start: %w", err)
 	}

@@ -17,7 +17,14 @@ func spawn(prog program, own []string, out io.Writer) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	supervisor, lifeline, status, err := startSupervisor(term.slave.Name(), own)
+	// Write-only, so that a prompt which falls back on standard error gets no keyboard.
+	screen, err := os.OpenFile(term.slave.Name(), os.O_WRONLY|syscall.O_NOCTTY, 0)
+	if err != nil {
+		term.close()
+		return nil, err
+	}
+	defer func() { _ = screen.Close() }()
+	supervisor, lifeline, status, err := startSupervisor(own, screen)
 	if err != nil {
 		term.close()
 		return nil, err
@@ -32,11 +39,7 @@ func spawn(prog program, own []string, out io.Writer) (*process, error) {
 		close(drained)
 	}()
 	go func() {
-		// If this fails the supervisor is dead, which the next step finds.
-		_ = json.NewEncoder(lifeline).Encode(prog)
-		if json.NewDecoder(status).Decode(&p.code) != nil {
-			p.code = 128 + int(syscall.SIGKILL)
-		}
+		p.code = hand(prog, lifeline, status)
 		term.mark()
 		<-caughtUp
 		close(p.exited)
@@ -51,22 +54,26 @@ func spawn(prog program, own []string, out io.Writer) (*process, error) {
 	return p, nil
 }
 
-func startSupervisor(terminal string, own []string) (cmd *exec.Cmd, lifeline io.WriteCloser, status io.Reader, err error) {
+// hand gives a supervisor its program, and waits for the exit status.
+func hand(prog program, lifeline io.Writer, status io.Reader) (code int) {
+	// If this fails the supervisor is dead, which the next step finds.
+	_ = json.NewEncoder(lifeline).Encode(prog)
+	if json.NewDecoder(status).Decode(&code) != nil {
+		return 128 + int(syscall.SIGKILL)
+	}
+	return code
+}
+
+func startSupervisor(own []string, files ...*os.File) (cmd *exec.Cmd, lifeline io.WriteCloser, status io.Reader, err error) {
 	self, err := executable()
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	// Write-only, so that a prompt which falls back on standard error gets no keyboard.
-	screen, err := os.OpenFile(terminal, os.O_WRONLY|syscall.O_NOCTTY, 0)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	defer func() { _ = screen.Close() }()
 	cmd = &exec.Cmd{
 		Path:       self,
 		Args:       []string{supervisorName},
 		Env:        append([]string{}, own...),
-		ExtraFiles: []*os.File{screen},
+		ExtraFiles: files,
 		// The new session has no controlling terminal, so /dev/tty cannot be
 		// opened, and password prompts fail instead of waiting.
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},

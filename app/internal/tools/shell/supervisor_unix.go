@@ -14,8 +14,9 @@ import (
 )
 
 // A supervisor is this same executable, started under supervisorName. It reads
-// a program from standard input, runs it with descriptor 3 as its output, and
-// prints its exit status. It lives as long as anything that the program
+// a program from standard input, runs it with descriptor 3 as its output (or,
+// if it is piped, with 4, 5 and 3 as its standard three), and prints its exit
+// status. It lives as long as anything that the program
 // started, and ends all of that when standard input closes. The kernel closes
 // it even if the app is killed, which no code in the app could cover.
 const supervisorName = "command-supervisor"
@@ -73,15 +74,22 @@ func supervise(lifeline io.Reader, status io.Writer, screen *os.File) {
 
 func launch(prog program, screen *os.File) (pid int, err error) {
 	syscall.CloseOnExec(int(screen.Fd()))
-	nothing, err := os.Open(os.DevNull)
-	if err != nil {
+	var in, out *os.File
+	if prog.Piped {
+		in, out = os.NewFile(4, "input"), os.NewFile(5, "output")
+		syscall.CloseOnExec(4)
+		syscall.CloseOnExec(5)
+		defer func() { _ = out.Close() }()
+	} else if in, err = os.Open(os.DevNull); err != nil {
 		return 0, err
+	} else {
+		out = screen
 	}
-	defer func() { _ = nothing.Close() }()
+	defer func() { _ = in.Close() }()
 	return syscall.ForkExec(prog.Argv[0], prog.Argv, &syscall.ProcAttr{
 		Dir:   prog.Dir,
 		Env:   prog.Env,
-		Files: []uintptr{nothing.Fd(), screen.Fd(), screen.Fd()},
+		Files: []uintptr{in.Fd(), out.Fd(), screen.Fd()},
 		// In a group of its own, a script's "kill 0" spares the supervisor.
 		Sys: &syscall.SysProcAttr{Setpgid: true},
 	})

@@ -1,0 +1,158 @@
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Piped is a program that the app talks to over its standard input and output.
+type Piped struct {
+	Argv []string
+	// Dir is the project if empty.
+	Dir string
+	// Env is added to the login environment, which has no keys.
+	Env []string
+}
+
+// Pipes is a running Piped. Its user must call Stop, even after it has ended.
+type Pipes struct {
+	Stdin  io.WriteCloser
+	Stdout io.ReadCloser
+
+	process *process
+	stderr  tail
+	// over closes when the processes are gone and their standard error is in.
+	over chan struct{}
+}
+
+// Pipe starts a program outside the sandbox. It and all that it starts last until it
+// exits, ctx ends, or Stop or Close is called. The error wraps exec.ErrNotFound if it is not installed.
+func (s *Shell) Pipe(ctx context.Context, p Piped) (*Pipes, error) {
+	prog, err := s.resolve(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	ours, theirs, err := standardPipes()
+	if err != nil {
+		return nil, err
+	}
+	defer closeAll(theirs)
+	pipes := &Pipes{Stdin: ours[0], Stdout: ours[1], over: make(chan struct{})}
+	pipes.process, err = s.keep(ctx, func(own []string) (*process, error) { return spawnPiped(prog, own, theirs) })
+	if err != nil {
+		closeAll(ours)
+		return nil, err
+	}
+	go pipes.collect(ours[2])
+	return pipes, nil
+}
+
+// Find returns the path of a program on the login shell's PATH.
+func (s *Shell) Find(ctx context.Context, name string) (string, error) {
+	login, err := s.Login(ctx)
+	if err != nil {
+		return "", err
+	}
+	return findProgram(name, login)
+}
+
+func (s *Shell) resolve(ctx context.Context, p Piped) (program, error) {
+	if len(p.Argv) == 0 {
+		return program{}, errors.New("no program was named")
+	}
+	if p.Dir == "" {
+		p.Dir = s.options.Project
+	}
+	login, err := s.Login(ctx)
+	if err != nil {
+		return program{}, err
+	}
+	name := p.Argv[0]
+	if filepath.Base(name) != name && !filepath.IsAbs(name) {
+		name = filepath.Join(p.Dir, name)
+	}
+	path, err := findProgram(name, login)
+	env := append(without(without(login, identity), p.Env), p.Env...)
+	return program{Argv: append([]string{path}, p.Argv[1:]...), Env: env, Dir: p.Dir, Piped: true}, err
+}
+
+// standardPipes returns both ends of standard input, output and error.
+func standardPipes() (ours, theirs []*os.File, err error) {
+	for i := range 3 {
+		our, their, err := os.Pipe()
+		if err != nil {
+			closeAll(append(ours, theirs...))
+			return nil, nil, err
+		}
+		if i == 0 {
+			our, their = their, our
+		}
+		ours, theirs = append(ours, our), append(theirs, their)
+	}
+	return ours, theirs, nil
+}
+
+func closeAll(files []*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+func (p *Pipes) collect(stderr *os.File) {
+	drained := make(chan struct{})
+	go func() {
+		_, _ = io.Copy(&p.stderr, stderr)
+		close(drained)
+	}()
+	<-p.process.gone
+	// A process that could not be ended may hold the pipe for ever.
+	select {
+	case <-drained:
+	case <-time.After(execGrace):
+	}
+	_ = stderr.Close()
+	close(p.over)
+}
+
+// Stop ends the whole process tree, closes the pipes, and returns when the tree is gone.
+func (p *Pipes) Stop() {
+	p.process.stop()
+	<-p.over
+	_, _ = p.Stdin.Close(), p.Stdout.Close()
+}
+
+// Wait returns when the whole tree is gone, with an error unless the program's exit status
+// was 0. What is left in Stdout can still be read.
+func (p *Pipes) Wait() error {
+	if <-p.over; p.process.code != 0 {
+		return fmt.Errorf("exit status %d", p.process.code)
+	}
+	return nil
+}
+
+// Stderr returns the end of what the program has written to standard error.
+func (p *Pipes) Stderr() string {
+	p.stderr.mu.Lock()
+	defer p.stderr.mu.Unlock()
+	return strings.TrimSpace(strings.ToValidUTF8(string(p.stderr.text), ""))
+}
+
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, data...)
+	t.text = t.text[max(0, len(t.text)-maxComplaint):]
+	return len(data), nil
+}
