@@ -110,6 +110,21 @@ func (a *asker) ask(ctx context.Context, client *api.Client, request openRequest
 	}
 }
 
+// confirm asks a question of yes or no. With no terminal the answer is no.
+func (a *asker) confirm(ctx context.Context, question string) bool {
+	if a.input == nil {
+		return false
+	}
+	a.startReading()
+	say(os.Stderr, "%s [y/N]", question)
+	select {
+	case <-ctx.Done():
+		return false
+	case line := <-a.lines:
+		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(line)))
+	}
+}
+
 func prompt(request openRequest) string {
 	request.thread.Requests = []helpers.Request{request.Request}
 	text := request.thread.Doing()[0]

@@ -37,7 +37,8 @@ func Run(ctx context.Context, args []string, options api.Options) int {
 	root.AddCommand(
 		in.demoCommand(), in.serveCommand(), in.runCommand(), in.newCommand(), in.sendCommand(), in.answerCommand(),
 		in.stopCommand(), in.resumeCommand(), in.threadsCommand(), in.viewCommand(), in.helpersCommand(),
-		in.changesCommand(), in.undoCommand(), in.compactCommand(), in.adoptCommand(), in.bomCommand(), in.checkCommand(), in.doctorCommand(),
+		in.upCommand(), in.downCommand(), in.waiveCommand(),
+		in.changesCommand(), in.undoCommand(), in.compactCommand(), in.adoptCommand(), in.trustCommand(), in.bomCommand(), in.checkCommand(), in.doctorCommand(),
 	)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		return fmt.Errorf("%w (put -- before text that starts with a dash)", err)

@@ -46,6 +46,13 @@ type listedUsage struct {
 	Seconds      float64  `json:"seconds"`
 }
 
+func (u listedUsage) cost() string {
+	if u.CostUSD == nil {
+		return "cost unknown"
+	}
+	return fmt.Sprintf("$%.2f", *u.CostUSD)
+}
+
 // usageOf adds threads up. The cost is unknown if that of any is.
 func usageOf(threads ...helpers.Thread) listedUsage {
 	sum := listedUsage{CostUSD: new(0.0)}
@@ -111,11 +118,7 @@ func threadTable(threads []helpers.Thread) string {
 			if len(t.Requests) > 0 {
 				status = "waiting for you"
 			}
-			cost := "cost unknown"
-			if total := usageOf(family(threads, t.ID)...); total.CostUSD != nil {
-				cost = fmt.Sprintf("$%.2f", *total.CostUSD)
-			}
-			lines = append(lines, t.ID+"\t"+status+"\t"+cost+"\t"+name)
+			lines = append(lines, t.ID+"\t"+status+"\t"+usageOf(family(threads, t.ID)...).cost()+"\t"+name)
 		}
 	}
 	return table(lines)

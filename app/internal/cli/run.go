@@ -40,13 +40,17 @@ func (in *invocation) runCommand() *cobra.Command {
 			if err == nil {
 				err = in.conclude(f)
 			}
-			server.Linger(ctx, func() {
-				say(os.Stderr, "This run is over, but others are using the project through it. Staying until they are done; Ctrl-C quits.")
-			})
+			linger(ctx, server)
 			return err
 		})
 	}
 	return command
+}
+
+func linger(ctx context.Context, server *api.Server) {
+	server.Linger(ctx, func() {
+		say(os.Stderr, "This run is over, but others are using the project through it. Staying until they are done; Ctrl-C quits.")
+	})
 }
 
 func (in *invocation) conclude(f *follower) error {

@@ -107,11 +107,15 @@ func (r openRequest) answer(ctx context.Context, client *api.Client, answer help
 	return err
 }
 
-// family returns a thread and its helpers.
-func family(threads []helpers.Thread, id string) []helpers.Thread {
-	return slices.DeleteFunc(slices.Clone(threads), func(t helpers.Thread) bool {
-		return t.ID != id && (t.Parent == nil || *t.Parent != id)
-	})
+// family returns a thread and all below it. A parent always comes before its children.
+func family(threads []helpers.Thread, id string) (members []helpers.Thread) {
+	within := map[string]bool{id: true}
+	for _, t := range threads {
+		if t.ID == id || t.Parent != nil && within[*t.Parent] {
+			members, within[t.ID] = append(members, t), true
+		}
+	}
+	return members
 }
 
 func openRequests(threads []helpers.Thread) (open []openRequest) {

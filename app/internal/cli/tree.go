@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"fanout/app/internal/api"
+	"fanout/helpers"
+	"fanout/helpers/tool"
+)
+
+func (in *invocation) upCommand() *cobra.Command {
+	command := &cobra.Command{Use: "up TREE", Short: "Run a task tree as Manager and Worker tiers, or continue its run", Args: cobra.ExactArgs(1)}
+	settings, flags := addSettingFlags(command, false), command.Flags()
+	var start api.UpRequest
+	flags.IntVar(&start.Workers, "workers", 1, "how many Workers run side by side, from 1 to 4")
+	flags.BoolVar(&start.Publish, "pr", false, "push the branch and open a pull request at the end, without asking")
+	flags.BoolVar(&start.Afresh, "afresh", false, "start a new run even if this tree has one")
+	idle := flags.Duration("idle", time.Minute, "how long a tier may be idle before it is nudged")
+	dry := flags.Bool("dry-run", false, "print the tiers' protocols and start nothing")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		dir, err := in.dir()
+		switch {
+		case err != nil:
+			return err
+		case start.Workers == 0:
+			return helpers.Refusal("--workers is from 1 to 4")
+		case *idle <= 0:
+			return helpers.Refusal("--idle must be more than 0, such as 60s")
+		}
+		if start.File = fromHere(args[0]); !filepath.IsAbs(start.File) {
+			start.File = filepath.Join(dir, start.File)
+		}
+		planned, err := helpers.PlanTree(start.File, start.Workers)
+		if err != nil {
+			return err
+		} else if *dry {
+			return in.printPlan(planned)
+		}
+		settings.Mode = cmp.Or(settings.Mode, tool.ModeDefault)
+		settings.defaultModel()
+		start.Changes, start.IdleSeconds = settings.changes(), idle.Seconds()
+		return in.withServer(command.Context(), func(server *api.Server) error { return in.up(command.Context(), server, start) })
+	}
+	return command
+}
+
+func (in *invocation) printPlan(run helpers.TreeRun) error {
+	var protocols []any
+	text := []string{fmt.Sprintf("%s: depth %d", run.Name, run.Depth)}
+	for _, session := range run.Sessions {
+		protocols, text = append(protocols, session.Protocol), append(text, session.String())
+	}
+	return in.print(map[string]any{"depth": run.Depth, "sessions": protocols}, strings.Join(text, "\n\n"))
+}
+
+func (in *invocation) up(ctx context.Context, server *api.Server, start api.UpRequest) error {
+	started, err := api.Up.Call(ctx, server.Client(), start)
+	if err != nil {
+		return err
+	}
+	_, owned := server.Dir()
+	w := newTreeWatcher(server.Client(), started.Run, owned)
+	if err = w.watch(ctx); ctx.Err() != nil {
+		// It fails if the run has just ended by itself.
+		_, _ = api.Down.Call(context.WithoutCancel(ctx), server.Client(), api.Empty{})
+		return errors.New("interrupted; the same command continues the run")
+	}
+	if err == nil {
+		err = in.concludeRun(ctx, w, start.Publish)
+	}
+	linger(ctx, server)
+	return err
+}
+
+func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher, publish bool) error {
+	if !publish && w.run.Remote != "" && w.asker.confirm(ctx, fmt.Sprintf("Push %s to %s and open a pull request?", w.run.Branch, w.run.Remote)) {
+		if published, err := api.Publish.Call(ctx, w.client, api.TreeRequest{Thread: w.run.ID}); err != nil {
+			w.run.Reason = "The pull request was not opened: " + err.Error()
+		} else {
+			w.run = published.Run
+		}
+	}
+	total := usageOf(w.tiers()...)
+	if err := in.print(struct {
+		*helpers.TreeRun
+		Total listedUsage `json:"total"`
+	}{w.run, total}, summary(w.run, total)); err != nil {
+		return err
+	}
+	if w.run.Status != "completed" {
+		return fmt.Errorf("the run has %s. %s", w.run.Status, w.run.Reason)
+	} else if w.run.Reason != "" {
+		return errors.New(w.run.Reason)
+	}
+	return nil
+}
+
+func (in *invocation) downCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "down", Short: "Stop the task tree that is running, and all its processes", Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return in.withReader(command.Context(), func(client *api.Client) error {
+				stopped, err := api.Down.Call(command.Context(), client, api.Empty{})
+				if err != nil {
+					return err
+				}
+				say(os.Stderr, "Stopped %s, with %s. `fanout up` continues it.", stopped.Run.Name, tally(stopped.Run))
+				return in.print(stopped.Run, "")
+			})
+		},
+	}
+}
+
+func (in *invocation) waiveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "waive TASK [COMMAND]", Short: "Let a task complete though its acceptance commands, or the one named, fail", Args: cobra.RangeArgs(1, 2),
+		RunE: func(command *cobra.Command, args []string) error {
+			return in.withReader(command.Context(), func(client *api.Client) error {
+				return in.finish(api.Waive.Call(command.Context(), client, api.WaiveRequest{Task: args[0], Command: cmp.Or(args[1:]...)}))
+			})
+		},
+	}
+}

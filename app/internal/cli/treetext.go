@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"fanout/helpers"
+)
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func tally(run *helpers.TreeRun) string {
+	var done, all int
+	for _, task := range run.Tasks {
+		if !task.Leaf {
+			continue
+		}
+		if all++; task.State == "done" || task.State == "skipped" {
+			done++
+		}
+	}
+	return fmt.Sprintf("%d of %d tasks done", done, all)
+}
+
+// summary tells how a run ended: its tasks, their evidence, its branch and its cost.
+func summary(run *helpers.TreeRun, total listedUsage) string {
+	lines := []string{fmt.Sprintf("%s: %s, %s", run.Name, run.Status, tally(run)), ""}
+	for _, task := range run.Tasks {
+		indent := strings.Repeat("  ", task.Depth-1)
+		lines = append(lines, fmt.Sprintf("%-9s %s%s  %s", task.State, indent, task.ID, oneLine(task.Name)))
+		detail := func(label, text string) {
+			lines = append(lines, fmt.Sprintf("%-9s %s  %s: %s", "", indent, label, oneLine(text)))
+		}
+		for _, check := range task.Checks {
+			if check.Command != "" && task.State != "skipped" {
+				detail(string(check.State), check.Command)
+			}
+		}
+		if task.Evidence != "" {
+			detail("evidence", task.Evidence)
+		}
+	}
+	lines = append(lines, "")
+	if run.Branch != "" {
+		lines = append(lines, "Branch: "+run.Branch)
+	}
+	if run.PullRequest != "" {
+		lines = append(lines, "Pull request: "+run.PullRequest)
+	}
+	lines = append(lines, fmt.Sprintf("Used: %d tokens in, %d out, %s", total.InputTokens, total.OutputTokens, total.cost()))
+	if lines = append(lines, run.Notes...); run.Commands != nil {
+		lines = append(lines, "To take it further:", "  "+strings.Join(run.Commands, "\n  "))
+	}
+	return strings.Join(lines, "\n")
+}
