@@ -14,6 +14,8 @@ type Settings struct {
 	// Plan lists the enabled models by full id. Empty means all.
 	Plan    []string `json:"plan,omitempty"`
 	Servers []Server `json:"servers,omitempty"`
+	// MCP lists the MCP servers that every project has.
+	MCP []MCPServer `json:"mcp,omitempty"`
 	// Limits cap one run of a helper whose type sets none.
 	Limits Limits `json:"limits,omitzero"`
 	// TabMode is the most permission that a tab may have. Empty means acceptEdits.
@@ -36,6 +38,8 @@ type Server struct {
 type Project struct {
 	// Setup is run before the agent's commands, to prepare their environment.
 	Setup string `json:"setup,omitempty"`
+	// Trusted is the Digest of the project's own settings that the user agreed to.
+	Trusted string `json:"trusted,omitempty"`
 }
 
 // Override corrects what is known of a model. Prices are in US dollars per
@@ -64,6 +68,9 @@ func Open(dirs Dirs, getenv func(string) string) *Store {
 
 // Dirs returns the store's folders.
 func (s *Store) Dirs() Dirs { return s.dirs }
+
+// Getenv reads the app's own environment.
+func (s *Store) Getenv(name string) string { return s.getenv(name) }
 
 func (s *Store) settingsPath() string { return filepath.Join(s.dirs.Config, "settings.json") }
 

@@ -1,4 +1,108 @@
 package config
 
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MCPFile lists a project's MCP servers.
+const MCPFile = ".mcp.json"
+
+const broughtLimit = 1 << 20
+
+// ErrChanged refuses trust in anything but what the user was shown.
+var ErrChanged = errors.New("the project's settings have changed since they were shown; look at them again")
+
+// Brought is one reading of the files by which a project can start programs.
+// Whatever acts on trust uses these texts, so an edit cannot slip in after the check.
+type Brought struct {
+	Files []BroughtFile `json:"files"`
+	// Digest is empty if there is nothing to trust, or a file cannot be read.
+	Digest string `json:"digest"`
+}
+
+// BroughtFile is a file that exists.
+type BroughtFile struct {
+	Path    string `json:"path"`
+	Text    string `json:"text"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// ReadBrought reads the settings that a project brings.
+func ReadBrought(project string) Brought {
+	brought, sum, whole := Brought{Files: []BroughtFile{}}, sha256.New(), true
+	for _, path := range []string{MCPFile, ".claude/settings.json", ".claude/settings.local.json"} {
+		data, err := readSmall(filepath.Join(project, path))
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			continue
+		}
+		file := BroughtFile{Path: path}
+		if err != nil {
+			file.Problem, whole = fmt.Sprintf("%s cannot be read: %v", path, err), false
+		} else {
+			_, _ = fmt.Fprintf(sum, "%s %d\n%s", path, len(data), data)
+			file.Text, _, _ = transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
+		}
+		brought.Files = append(brought.Files, file)
+	}
+	if whole && len(brought.Files) > 0 {
+		brought.Digest = fmt.Sprintf("%x", sum.Sum(nil))
+	}
+	return brought
+}
+
+func readSmall(path string) ([]byte, error) {
+	// Opening a pipe would wait for ever.
+	if info, err := os.Stat(path); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, broughtLimit+1))
+	if len(data) > broughtLimit {
+		return nil, errors.New("it is larger than 1 MB")
+	}
+	return data, err
+}
+
+// Trusts says whether the user has agreed to exactly this reading.
+func (p Project) Trusts(brought Brought) bool { return p.Trusted != "" && p.Trusted == brought.Digest }
+
 // Trusted says whether the user has agreed to the settings that a project brings, as they are now.
-func (s *Store) Trusted(project string) bool { return false }
+func (s *Store) Trusted(project string) bool {
+	saved, _ := s.Settings() // damaged settings trust nothing
+	return saved.Projects[project].Trusts(ReadBrought(project))
+}
+
+// Trust records the user's agreement to the reading with this digest.
+func (s *Store) Trust(project, digest string) error {
+	if digest == "" || digest != ReadBrought(project).Digest {
+		return ErrChanged
+	}
+	return s.setTrusted(project, digest)
+}
+
+// Revoke takes trust back.
+func (s *Store) Revoke(project string) error { return s.setTrusted(project, "") }
+
+func (s *Store) setTrusted(project, digest string) error {
+	return s.Update(func(saved *Settings) {
+		choices := saved.Projects[project]
+		choices.Trusted = digest
+		saved.Projects[project] = choices
+	})
+}

@@ -106,7 +106,7 @@ func (r *Registry) environmentURL(name string) string {
 	return ""
 }
 
-// Secrets returns every provider and distributor key that the app has.
+// Secrets returns every key that the app has: those of providers, distributors and MCP servers.
 func (r *Registry) Secrets() (secrets []string) {
 	for _, variable := range config.SecretVariables() {
 		secrets = append(secrets, strings.TrimSpace(r.getenv(variable)))
@@ -116,5 +116,5 @@ func (r *Registry) Secrets() (secrets []string) {
 		key, _ := r.cfg.Key(name)
 		secrets = append(secrets, key)
 	}
-	return secrets
+	return append(secrets, r.cfg.MCPSecrets(settings)...)
 }

@@ -1,6 +1,8 @@
 // Generated from the Go types by `make generate`. Do not edit.
 
 export interface Routes {
+  attach: { in: AttachRequest; out: Staged };
+  attached: { in: AttachedRequest; out: TextResponse };
   changes: { in: ThreadRequest; out: ChangesResponse };
   diff: { in: DiffRequest; out: TextResponse };
   undo: { in: UndoRequest; out: UndoResponse };
@@ -11,6 +13,14 @@ export interface Routes {
   exportBom: { in: ExportRequest; out: ExportResponse };
   check: { in: Path; out: Checks };
   pictures: { in: PicturesRequest; out: PicturesResponse };
+  mcp: { in: MCPRequest; out: MCPResponse };
+  saveMcp: { in: SaveMCPRequest; out: Empty };
+  removeMcp: { in: MCPName; out: Empty };
+  restartMcp: { in: MCPName; out: Empty };
+  trust: { in: TrustRequest; out: Empty };
+  distrust: { in: Empty; out: Empty };
+  files: { in: Empty; out: FilesResponse };
+  preview: { in: PreviewRequest; out: PreviewResponse };
   wait: { in: Tick; out: Tick };
   sync: { in: SyncRequest; out: SyncResponse };
   rows: { in: RowsRequest; out: RowsResponse };
@@ -96,9 +106,21 @@ export interface Ask {
   options?: string[];
 }
 
+export interface AttachRequest {
+  name: string;
+  data: string;
+}
+
 export interface Attached {
   name: string;
   path?: string;
+}
+
+export interface AttachedRequest {
+  id?: string;
+  thread?: string;
+  seq?: number;
+  index?: number;
 }
 
 export interface BOMLine {
@@ -136,6 +158,17 @@ export interface BOMRequest {
 export interface BOMResponse {
   bom: BOMListing;
   quote: Quote;
+}
+
+export interface Brought {
+  files: BroughtFile[];
+  digest: string;
+}
+
+export interface BroughtFile {
+  path: string;
+  text: string;
+  problem?: string;
 }
 
 export interface Call {
@@ -248,6 +281,10 @@ export interface FileChange {
   uncertain?: boolean;
 }
 
+export interface FilesResponse {
+  files: string[];
+}
+
 export interface Finding {
   severity: Severity;
   rule: string;
@@ -341,6 +378,50 @@ export interface Live {
   callId: string;
 }
 
+export interface MCPName {
+  name: string;
+}
+
+export interface MCPRequest {
+  start?: boolean;
+}
+
+export interface MCPResponse {
+  servers: MCPStatus[];
+  brought: Brought;
+  trusted: boolean;
+  problem?: string;
+  saved: MCPServer[];
+}
+
+export interface MCPServer {
+  name: string;
+  command?: string;
+  url?: string;
+  values?: MCPValue[];
+  off?: boolean;
+  key?: string;
+}
+
+export type MCPState = "not-started" | "starting" | "ready" | "failed" | "untrusted" | "off";
+
+export interface MCPStatus {
+  name: string;
+  source: string;
+  state: MCPState;
+  runs: string[];
+  offered: string[];
+  note?: string;
+  problem?: string;
+  stderr?: string;
+}
+
+export interface MCPValue {
+  name: string;
+  value: string;
+  secret?: boolean;
+}
+
 export interface MarkRequest {
   thread: string;
   archived?: boolean;
@@ -362,6 +443,7 @@ export interface ModelInfo {
 export interface NewRequest {
   key: string;
   text?: string;
+  attachments?: Staged[];
   changes: Changes;
 }
 
@@ -441,6 +523,19 @@ export interface Place {
 
 export interface PlanRequest {
   models: string[];
+}
+
+export interface PreviewRequest {
+  path: string;
+  line?: number;
+}
+
+export interface PreviewResponse {
+  path: string;
+  image?: string;
+  text: string;
+  first: number;
+  lines: number;
 }
 
 export interface Problem {
@@ -554,6 +649,11 @@ export interface RowsResponse {
 
 export type RunStatus = "planned" | "starting" | "running" | "stopped" | "failed" | "completed";
 
+export interface SaveMCPRequest {
+  former?: string;
+  server: MCPServer;
+}
+
 export interface SearchResponse {
   hits: Hit[];
 }
@@ -562,6 +662,7 @@ export interface SendRequest {
   thread: string;
   key: string;
   text: string;
+  attachments?: Staged[];
 }
 
 export interface Settings {
@@ -587,6 +688,12 @@ export interface SpecRequest {
   path: string;
   thread?: string;
   key?: string;
+}
+
+export interface Staged {
+  id: string;
+  name: string;
+  image: boolean;
 }
 
 export interface Stale {
@@ -766,6 +873,10 @@ export interface TreeTask {
   thread?: string;
   evidence?: string;
   checks: TreeCheck[];
+}
+
+export interface TrustRequest {
+  digest: string;
 }
 
 export interface URLRequest {

@@ -1,6 +1,7 @@
 import { Clapperboard, TriangleAlert, Unplug, X } from "lucide-react";
 import type { ApiError } from "../api/client";
 import type { AppState } from "../api/types.gen";
+import { TrustBanner } from "../mcp/TrustBanner";
 import { chooseFolder, report } from "../store/actions";
 import { useStore } from "../store/store";
 import { Logo } from "../ui/Badge";
@@ -29,6 +30,7 @@ export function Banners({ app }: { app: AppState }) {
           </button>
         </div>
       )}
+      {app.project && <TrustBanner project={app.project.dir} />}
       {outage && (
         <div className="banner" data-tone="red" role="alert">
           <Unplug />

@@ -28,6 +28,7 @@ var unions = map[string]string{
 	"RunStatus":   "planned starting running stopped failed completed",
 	"TaskState":   "pending blocked working checking failed done skipped",
 	"CheckState":  "not-run running passed failed waived",
+	"MCPState":    "not-started starting ready failed untrusted off",
 	"Code":        "invalid model busy forbidden failed",
 }
 
@@ -36,6 +37,7 @@ var renames = map[string]string{
 	"catalog.Set": "Catalog", "catalog.Type": "HelperType", "llm.Info": "ModelInfo",
 	"thread.Request": "Ask", "thread.Ref": "ThreadRef", "api.Text": "TextResponse",
 	"bom.Line": "BOMLine", "parts.Line": "QuoteLine", "parts.Source": "QuoteSource", "hardware.Listing": "BOMListing",
+	"mcp.State": "MCPState", "mcp.Status": "MCPStatus",
 	"design.Outcome": "CheckStatus", "tiers.Run": "TreeRun", "tiers.Session": "TreeSession", "tiers.Task": "TreeTask", "tiers.Check": "TreeCheck",
 }
 

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"fanout/app/internal/api"
+	"fanout/app/internal/config"
+	"fanout/app/internal/tools/mcp"
+)
+
+// trustCommand writes the settings itself: a running app watches them.
+func (in *invocation) trustCommand() *cobra.Command {
+	command := &cobra.Command{Use: "trust", Short: "Let the project's .mcp.json and Claude Code settings, as they are now, start programs", Args: cobra.NoArgs}
+	revoke := command.Flags().Bool("revoke", false, "take the trust back")
+	command.RunE = func(*cobra.Command, []string) error {
+		dir, err := in.dir()
+		if err != nil {
+			return err
+		}
+		if err := api.RequireUser(); err != nil {
+			return err
+		}
+		if !*revoke {
+			return in.trust(dir)
+		}
+		if err := in.options.Config.Revoke(dir); err != nil {
+			return err
+		}
+		return in.print(map[string]bool{"trusted": false}, dir+" is not trusted.")
+	}
+	return command
+}
+
+func (in *invocation) trust(dir string) error {
+	shown := mcp.Preview(config.ReadBrought(dir))
+	if len(shown.Brought.Files) == 0 {
+		return in.print(shown, dir+" has no .mcp.json and no Claude Code settings, so there is nothing to trust.")
+	}
+	var text strings.Builder
+	for _, file := range shown.Brought.Files {
+		if file.Problem != "" {
+			return errors.New(file.Problem)
+		}
+		fmt.Fprintf(&text, "%s:\n%s\n\n", file.Path, indented(strings.TrimSpace(file.Text)))
+	}
+	if err := in.options.Config.Trust(dir, shown.Brought.Digest); err != nil {
+		return err
+	}
+	shown.Trusted = true
+	for i, server := range shown.Servers {
+		verdict := "will run"
+		switch {
+		case server.State == mcp.Untrusted:
+			shown.Servers[i].State = mcp.NotStarted
+		case server.Problem != "":
+			verdict = "cannot run (" + server.Problem + ")"
+		default:
+			verdict = "is off"
+		}
+		fmt.Fprintf(&text, "The MCP server %q %s:\n%s\n\n", server.Name, verdict, indented(strings.Join(server.Runs, "\n")))
+	}
+	if shown.Problem != "" {
+		text.WriteString(shown.Problem + "\n\n")
+	}
+	return in.print(shown, text.String()+dir+" is trusted until one of these files changes. `fanout trust --revoke` takes that back.")
+}
+
+func indented(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") }

@@ -1,0 +1,113 @@
+package mcp
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/pretty"
+
+	"fanout/app/internal/config"
+)
+
+const maxProjectServers = 32
+
+// projectEntries reads the servers of .mcp.json, in the order of their names.
+func projectEntries(brought config.Brought) (entries []entry, err error) {
+	i := slices.IndexFunc(brought.Files, func(file config.BroughtFile) bool { return file.Path == config.MCPFile })
+	if i < 0 {
+		return nil, nil
+	}
+	// VS Code allows comments and trailing commas.
+	data := pretty.Spec([]byte(brought.Files[i].Text))
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, nil
+	}
+	var file struct{ MCPServers, Servers map[string]json.RawMessage }
+	err = json.Unmarshal(data, &file)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("%s: line %d is not valid JSON (%v)", config.MCPFile, 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+	}
+	if err != nil || file.MCPServers == nil && file.Servers == nil {
+		return nil, fmt.Errorf(`%s must have the form {"mcpServers": {"NAME": {…}}}`, config.MCPFile)
+	}
+	written := map[string]json.RawMessage{}
+	maps.Copy(written, file.Servers)
+	maps.Copy(written, file.MCPServers)
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		if len(entries) == maxProjectServers {
+			return entries, fmt.Errorf("%s has %d servers; only the first %d by name are read", config.MCPFile, len(written), maxProjectServers)
+		}
+		e := entry{name: name, source: config.MCPFile}
+		if err := e.read(written[name]); err != nil {
+			e.problem = err.Error()
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
+}
+
+func (e *entry) read(raw json.RawMessage) error {
+	var written struct {
+		Type      string            `json:"type"`
+		Command   string            `json:"command"`
+		Args      []scalar          `json:"args"`
+		Env       map[string]scalar `json:"env"`
+		EnvFile   string            `json:"envFile"`
+		Cwd       string            `json:"cwd"`
+		URL       string            `json:"url"`
+		ServerURL string            `json:"serverUrl"`
+		Headers   map[string]scalar `json:"headers"`
+		Disabled  bool              `json:"disabled"`
+	}
+	if err := json.Unmarshal(raw, &written); err != nil {
+		return wrongForm(err)
+	}
+	e.url, e.dir, e.off = strings.TrimSpace(cmp.Or(written.URL, written.ServerURL)), written.Cwd, written.Disabled
+	values := written.Headers
+	if written.Command != "" {
+		e.argv, values = []string{written.Command}, written.Env
+		for _, arg := range written.Args {
+			e.argv = append(e.argv, string(arg))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		e.values = append(e.values, config.MCPValue{Name: name, Value: string(values[name])})
+	}
+	switch strings.ToLower(written.Type) {
+	case "", "stdio", "http", "streamable-http", "streamable_http", "streamablehttp":
+	case "sse":
+		e.sse = true
+	default:
+		return fmt.Errorf("the type %q is not supported; use stdio, http or sse", written.Type)
+	}
+	if written.EnvFile != "" {
+		return errors.New(`"envFile" is not supported; put the variables in "env"`)
+	}
+	return e.check()
+}
+
+func wrongForm(err error) error {
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok || wrong.Field == "" {
+		return errors.New(`the entry must be an object with a "command" or a "url"`)
+	}
+	forms := map[string]string{"args": "a list of strings", "env": "an object of strings", "headers": "an object of strings", "disabled": "true or false"}
+	return fmt.Errorf("%q must be %s", wrong.Field, cmp.Or(forms[wrong.Field], "a string"))
+}
+
+// scalar is a string, which people also write as a number or a boolean.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	if strings.ContainsRune(`"{[n`, rune(data[0])) {
+		return json.Unmarshal(data, (*string)(s))
+	}
+	*s = scalar(data)
+	return nil
+}

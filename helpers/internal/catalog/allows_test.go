@@ -1,0 +1,26 @@
+package catalog
+
+import "testing"
+
+func TestToolsNameMCPToolsAsOtherAgentsWriteThem(t *testing.T) {
+	const name = "mcp__Parts_db__find_part"
+	for written, want := range map[string]bool{
+		"mcp__Parts_db__find_part": true, "MCP__parts_db__FIND_PART": true, "mcp__parts_db": true, "mcp__parts_db__*": true,
+		"mcp__parts_db__find_*": true, "mcp__*": true, "mcp__parts_db(*)": true,
+		"parts.db/find.part": true, "Parts_DB/*": true, "parts/db/*": true, "Read, parts_db/find_part": true,
+
+		"mcp__parts": false, "mcp__parts__*": false, "mcp__parts_db__find": false, "mcp__parts_db__": false, "mcp__": false,
+		"parts_db": false, "find_part": false, "other/*": false, "/*": false, "mcp__parts_db__find_part(x*)": false, "Read, Bash": false,
+	} {
+		parsed, skipped := parse("a.md", []byte("---\ndescription: A\ntools: \""+written+"\"\n---\nGo."))
+		if skipped != nil {
+			t.Fatalf("%s: %v", written, skipped)
+		}
+		if got := Allows(parsed.Tools, name); got != want {
+			t.Errorf("tools: %s allows it: %v, want %v", written, got, want)
+		}
+	}
+	if Allows([]string{"*/*", "mcp__*"}, "shell") || !Allows(nil, name) || Allows([]string{}, name) {
+		t.Error("patterns reach beyond MCP, or the lists for all and none are wrong")
+	}
+}
