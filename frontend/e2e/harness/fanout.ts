@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,6 +14,7 @@ export class Fanout {
   private readonly root = realpathSync(mkdtempSync(join(tmpdir(), "fanout-")));
   readonly home = join(this.root, "home");
   readonly project = join(this.home, "sensor-node");
+  private readonly bin = join(this.root, "bin");
   private child: ChildProcess | undefined;
 
   constructor(
@@ -33,6 +34,29 @@ export class Fanout {
     return readFileSync(join(this.project, path), "utf8");
   }
 
+  /** Runs git in the project. */
+  git(...args: string[]): string {
+    const env = { HOME: this.home, PATH: "/usr/bin:/bin", GIT_CONFIG_NOSYSTEM: "1" };
+    return execFileSync("git", args, { cwd: this.project, env, encoding: "utf8" });
+  }
+
+  /** Makes the project a repository with one commit. */
+  commit() {
+    this.git("init", "-q", "-b", "main");
+    this.git("config", "user.name", "Test");
+    this.git("config", "user.email", "test@example.com");
+    this.git("add", ".");
+    this.git("commit", "-qm", "Start");
+  }
+
+  /** Puts a shell script on Fanout's PATH, ahead of any real program of that name. */
+  install(name: string, script: string) {
+    mkdirSync(this.bin, { recursive: true });
+    writeFileSync(join(this.bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    // A login shell may set a PATH of its own.
+    writeFileSync(join(this.home, ".profile"), `export PATH="${this.bin}:$PATH"\n`);
+  }
+
   /** Serves the project with a working model, and returns the URL. */
   serve(...flags: string[]): Promise<string> {
     return this.serveAt(this.project, ...flags);
@@ -47,7 +71,7 @@ export class Fanout {
     const env = {
       HOME: this.home,
       FANOUT_HOME: join(this.root, "data"),
-      PATH: "/usr/bin:/bin",
+      PATH: `${this.bin}:/usr/bin:/bin`,
       // Without this, the keyring library looks for the user's session bus at its usual path.
       DBUS_SESSION_BUS_ADDRESS: "disabled:",
       ANTHROPIC_BASE_URL: this.modelUrl,

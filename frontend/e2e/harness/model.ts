@@ -10,6 +10,7 @@ export type ToolCall = [name: string, input: object];
 
 interface Body {
   model: string;
+  system?: unknown;
   messages: unknown[];
   tools?: { name: string }[];
 }
@@ -132,9 +133,23 @@ export class Model {
     return this.take(task, (turn) => !isMain(turn) && turn.heard.split("<task from=")[1]?.includes(task) === true);
   }
 
+  /** The next request of a tier, such as "2-0". */
+  tier(place: string): Promise<Turn> {
+    return this.take(`tier ${place}`, (turn) =>
+      JSON.stringify(turn.body.system ?? "").includes(`You are etherclaw-tier${place},`),
+    );
+  }
+
   /** The next request for a summary. */
   notes(): Promise<Turn> {
     return this.take("the summariser", (turn) => turn.heard.includes("The conversation:"));
+  }
+
+  /** Every request that has come and not been taken. */
+  takeAll(): Turn[] {
+    const turns = this.unanswered;
+    this.turns = [];
+    return turns;
   }
 
   stop() {

@@ -1,7 +1,7 @@
 import { ArrowUp, Square } from "lucide-react";
 import { useEffect } from "react";
 import { call } from "../api/client";
-import type { AppState, Changes, Thread } from "../api/types.gen";
+import type { AppState, Changes, Thread, TreeRun } from "../api/types.gen";
 import { report, stop } from "../store/actions";
 import { isUp, useRunOf } from "../store/run";
 import { show, useDescendants } from "../store/store";
@@ -16,8 +16,10 @@ import { HelperStrip } from "./HelperStrip";
 import { ModelMenu } from "./ModelMenu";
 import "./composer.css";
 
-function placeholder(thread: Thread | undefined): string {
+function placeholder(thread: Thread | undefined, run: TreeRun | undefined): string {
   if (!thread) return "Ask about the board, the firmware or the parts…";
+  if (run?.status === "starting") return "You can write to a tier once the run has started.";
+  if (run?.status === "stopped" || run?.status === "failed") return "Continue the run to write to this tier.";
   if (thread.tier && thread.requests.length === 0) return `Message ${titleOf(thread)}…`;
   if (thread.awaitsHelpers) return "Send a message to stop waiting. Helpers keep working.";
   if (thread.requests.some((ask) => ask.intent)) return "Allow or deny above. A message is read after that.";
@@ -68,7 +70,7 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
         <Growing
           id={composerId}
           aria-label="Message"
-          placeholder={placeholder(thread)}
+          placeholder={placeholder(thread, run)}
           value={draft.text}
           onText={(text) => writeDraft(slot, text)}
           onEnter={send}

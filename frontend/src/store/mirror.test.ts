@@ -4,7 +4,7 @@ import { thread } from "./fixtures";
 import { applySync, emptyMirror, type Loaded, type Mirror, prependRows, syncRequest } from "./mirror";
 
 const live = { text: "", reasoning: "", output: "", callId: "" };
-const row = (index: number, text = `row ${index}`): Row => ({ index, kind: "prose", at: 0, text });
+const row = (index: number, text = `row ${index}`): Row => ({ index, seq: index, kind: "prose", at: 0, text });
 const texts = (loaded: Loaded | null) => loaded?.rows.map(({ text }) => text);
 
 function sync(mirror: Mirror, selected: string | null, changes: Partial<SyncResponse>): Mirror {

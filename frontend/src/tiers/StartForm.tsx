@@ -87,7 +87,9 @@ export function StartForm({ app, first, shown }: { app: AppState; first: string;
       </div>
       <div className="tiers" ref={scroller} aria-busy={!settled}>
         {plan && <Preview key={plan.file} plan={plan} scroller={scroller} />}
-        {error && <Blank title="This tree cannot start" error={error} onRetry={reload} />}
+        {error && (
+          <Blank title="This tree cannot start" error={{ message: relative(error.message, app) }} onRetry={reload} />
+        )}
         {!plan && !error && (file || !files ? <Waiting>Reading the tree…</Waiting> : <NoFile />)}
       </div>
       <div className="start-options">
@@ -138,6 +140,11 @@ export function StartForm({ app, first, shown }: { app: AppState; first: string;
       </div>
     </form>
   );
+}
+
+/** A refusal names the file by its whole path, of which the project's part says nothing. */
+function relative(message: string, { project }: AppState): string {
+  return project ? message.replaceAll(`${project.dir}/`, "").replaceAll(`${project.dir}\\`, "") : message;
 }
 
 function verb(continued: TreeRun | undefined): string {

@@ -84,7 +84,7 @@ export function TaskTree({ run, scroller }: { run: TreeRun; scroller: Scroller }
       ));
   const starts = Array.from({ length: Math.ceil(rows.length / blockSize) }, (_, block) => block * blockSize);
   return (
-    <section className="task-tree" aria-label="Tasks">
+    <section className="task-tree" aria-label="Tasks" data-deep={run.depth > 4 || undefined}>
       <div className="task-bar">
         <h3>Tasks</h3>
         {run.status !== "planned" &&

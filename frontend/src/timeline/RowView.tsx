@@ -11,6 +11,7 @@ import { ToolsRow } from "./rows/Tools";
 
 const components: Record<RowKind, ComponentType<RowProps>> = {
   user: UserRow,
+  withdrawn: (props) => <NoticeRow {...props} row={{ ...props.row, text: "You withdrew a message." }} />,
   prose: ProseRow,
   reasoning: ReasoningRow,
   tools: ToolsRow,

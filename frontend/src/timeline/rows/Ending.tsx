@@ -7,7 +7,7 @@ import { useAction } from "../../ui/useAction";
 import type { RowProps } from "./props";
 
 export function StoppedRow({ thread, row, current }: RowProps) {
-  const capped = useStore((state) => state.threads[thread]?.capped);
+  const continues = useStore(({ threads }) => Boolean(threads[thread]?.capped || threads[thread]?.tier));
   const { run, busy, error } = useAction();
   return (
     <>
@@ -24,7 +24,7 @@ export function StoppedRow({ thread, row, current }: RowProps) {
             onClick={() => run(() => call("resume", { thread }))}
           >
             <Play />
-            {capped ? "Continue" : "Resume"}
+            {continues ? "Continue" : "Resume"}
           </button>
         )}
       </div>
