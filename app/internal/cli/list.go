@@ -154,6 +154,7 @@ func (in *invocation) viewCommand() *cobra.Command {
 func (in *invocation) helpersCommand() *cobra.Command {
 	command := &cobra.Command{Use: "helpers", Short: "List the helper types, and the files that were skipped", Args: cobra.NoArgs}
 	strict := command.Flags().Bool("strict", false, "exit 1 if a file was skipped")
+	command.AddCommand(in.importCommand())
 	command.RunE = func(*cobra.Command, []string) error {
 		dir, err := in.dir()
 		if err != nil {

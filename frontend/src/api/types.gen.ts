@@ -53,6 +53,13 @@ export interface Routes {
   down: { in: Empty; out: TreeResponse };
   waive: { in: WaiveRequest; out: Empty };
   publish: { in: TreeRequest; out: TreeResponse };
+  importType: { in: ImportTypeRequest; out: Imported };
+  fixType: { in: TypeFile; out: Imported };
+  openType: { in: TypeFile; out: TypeDraft };
+  overrideType: { in: TypeName; out: TypeDraft };
+  reviewType: { in: TypeDraft; out: TypeReview };
+  saveType: { in: TypeDraft; out: HelperType };
+  removeType: { in: TypeFile; out: Empty };
   rename: { in: RenameRequest; out: Empty };
   mark: { in: MarkRequest; out: Empty };
   delete: { in: ThreadRequest; out: Empty };
@@ -330,6 +337,31 @@ export interface Hit {
   before: string;
   match: string;
   after: string;
+}
+
+export interface ImportChange {
+  field: string;
+  message: string;
+}
+
+export type ImportStatus = "imported" | "fixed" | "replaced" | "unchanged" | "exists" | "failed";
+
+export interface ImportTypeRequest {
+  file: string;
+  data: string;
+  force?: boolean;
+  name?: string;
+}
+
+export interface Imported {
+  source: string;
+  status: ImportStatus;
+  type: HelperType | null;
+  changes: ImportChange[];
+  notes: string[];
+  backup?: string;
+  problem?: string;
+  freeName?: string;
 }
 
 export interface Intent {
@@ -877,6 +909,29 @@ export interface TreeTask {
 
 export interface TrustRequest {
   digest: string;
+}
+
+export interface TypeDraft {
+  file: string;
+  version: string;
+  text: string;
+  edits?: Record<string, string>;
+}
+
+export interface TypeFile {
+  file: string;
+}
+
+export interface TypeName {
+  name: string;
+}
+
+export interface TypeReview {
+  text: string;
+  fields?: Record<string, string>;
+  type: HelperType | null;
+  problem: Skipped | null;
+  outdated: boolean;
 }
 
 export interface URLRequest {

@@ -130,6 +130,10 @@ func (s *Set) load(path string) *Skipped {
 	if problem != nil {
 		return problem
 	}
+	return s.add(t)
+}
+
+func (s *Set) add(t Type) *Skipped {
 	switch i := s.index(t.Name); {
 	case i >= 0 && s.Types[i].Source != BuiltIn:
 		return skip("duplicate", "the name %q is already taken by %s; give this file another name", t.Name, s.Types[i].Source)

@@ -20,8 +20,8 @@ var keyNoise = strings.NewReplacer("-", "", "_", "", `"`, "", "'", "")
 
 func fieldName(key string) string { return keyNoise.Replace(strings.ToLower(key)) }
 
-// parseHeader returns the known fields that have a value.
-func parseHeader(header string) (map[string]*yaml.Node, *Skipped) {
+// parseMapping reads the front matter, keeping its line numbers.
+func parseMapping(header string) (*yaml.Node, *Skipped) {
 	entries := splitEntries(header)
 	// YAML would cut a description at " #" without complaint, so it never sees one unquoted.
 	root, err := parseYAML(join(entries, func(e entry) bool { return e.isDescription() }))
@@ -33,6 +33,15 @@ func parseHeader(header string) (map[string]*yaml.Node, *Skipped) {
 	}
 	if root.Kind != yaml.MappingNode {
 		return nil, skip("frontmatter", "the front matter has no fields; write one \"key: value\" on each line")
+	}
+	return root, nil
+}
+
+// parseHeader returns the known fields that have a value.
+func parseHeader(header string) (map[string]*yaml.Node, *Skipped) {
+	root, problem := parseMapping(header)
+	if problem != nil {
+		return nil, problem
 	}
 	fields, seen := map[string]*yaml.Node{}, map[string]bool{}
 	for pair := range slices.Chunk(root.Content, 2) {

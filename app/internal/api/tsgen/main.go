@@ -30,11 +30,14 @@ var unions = map[string]string{
 	"CheckState":  "not-run running passed failed waived",
 	"MCPState":    "not-started starting ready failed untrusted off",
 	"Code":        "invalid model busy forbidden failed",
+
+	"ImportStatus": "imported fixed replaced unchanged exists failed",
 }
 
 // renames avoids names that are vague without their package, or taken in a browser.
 var renames = map[string]string{
 	"catalog.Set": "Catalog", "catalog.Type": "HelperType", "llm.Info": "ModelInfo",
+	"catalog.Draft": "TypeDraft", "catalog.Review": "TypeReview", "catalog.Change": "ImportChange",
 	"thread.Request": "Ask", "thread.Ref": "ThreadRef", "api.Text": "TextResponse",
 	"bom.Line": "BOMLine", "parts.Line": "QuoteLine", "parts.Source": "QuoteSource", "hardware.Listing": "BOMListing",
 	"mcp.State": "MCPState", "mcp.Status": "MCPStatus",

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"fanout/helpers"
+)
+
+// importCommand writes the files itself: a running app watches them.
+func (in *invocation) importCommand() *cobra.Command {
+	var options helpers.ImportOptions
+	command := &cobra.Command{Use: "import FILE...", Short: "Turn other tools' agent files, or skipped ones, into helper types"}
+	command.Flags().BoolVar(&options.Force, "force", false, "replace a type of the same name, keeping a copy of its file")
+	command.Flags().StringVar(&options.Name, "name", "", "the type's name (default: made from the file's)")
+	command.Args = func(command *cobra.Command, paths []string) error {
+		if options.Name != "" && len(paths) > 1 {
+			return errors.New("--name takes one file")
+		}
+		return cobra.MinimumNArgs(1)(command, paths)
+	}
+	command.RunE = func(_ *cobra.Command, paths []string) error {
+		dir, err := in.dir()
+		if err != nil {
+			return err
+		}
+		var results []helpers.Imported
+		var texts []string
+		refused := 0
+		for _, path := range paths {
+			result := helpers.ImportTypeFile(dir, path, options)
+			if result.Type == nil {
+				refused++
+			}
+			results, texts = append(results, result), append(texts, importText(result))
+		}
+		if err := in.print(map[string]any{"files": results}, strings.Join(texts, "\n\n")); err != nil || refused == 0 {
+			return err
+		}
+		return fmt.Errorf("files not imported: %d of %d", refused, len(paths))
+	}
+	return command
+}
+
+func importText(result helpers.Imported) string {
+	t := result.Type
+	if t == nil {
+		text := fmt.Sprintf("Not imported: %s\n  %s", result.Source, result.Problem)
+		if result.FreeName != "" {
+			text += fmt.Sprintf("; replace it with --force, or keep both with --name %s", result.FreeName)
+		}
+		return text
+	}
+	const folder = ".embedr/agents/"
+	lines := []string{fmt.Sprintf("Imported %s as %s (%s)", result.Source, t.Name, folder+t.Source)}
+	switch result.Status {
+	case "unchanged":
+		return fmt.Sprintf("Nothing to do for %s: it is %s already (%s)", result.Source, t.Name, folder+t.Source)
+	case "fixed":
+		lines[0] = fmt.Sprintf("Fixed %s, which now loads as %s", folder+t.Source, t.Name)
+	}
+	for _, change := range result.Changes {
+		lines = append(lines, change.Field+": "+change.Message)
+	}
+	if len(result.Changes) == 0 {
+		lines = append(lines, "no field was changed")
+	}
+	if t.Tools == nil {
+		lines = append(lines, "may use: every tool")
+	} else {
+		lines = append(lines, "may use: "+cmp.Or(strings.Join(t.Tools, ", "), "no tools"))
+	}
+	for _, note := range result.Notes {
+		lines = append(lines, "note: "+note)
+	}
+	if result.Backup != "" {
+		lines = append(lines, "the earlier file is kept as "+folder+result.Backup)
+	}
+	return strings.Join(lines, "\n  ")
+}

@@ -1,0 +1,196 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"fanout/helpers/llm"
+)
+
+// Change is one thing that an import did to a file.
+type Change struct {
+	Field   string `json:"field"`
+	Message string `json:"message"`
+}
+
+// conversion turns another tool's agent file into a type's.
+type conversion struct {
+	*document
+	changes []Change
+	notes   []string
+}
+
+func (c *conversion) changed(field, format string, args ...any) {
+	c.changes = append(c.changes, Change{field, fmt.Sprintf(format, args...)})
+}
+
+// convert mends what has one safe reading, and leaves the rest for parse to refuse.
+// Rename has the last word on the name.
+func convert(file, text string, rename func(string) string) (*conversion, Type, *Skipped) {
+	d, problem := readDocument(text)
+	if problem != nil {
+		return nil, Type{}, problem
+	}
+	// Dropping one of two lines with the same key could drop a restriction.
+	header, _, _ := split(text)
+	if _, problem := parseHeader(header); problem != nil {
+		return nil, Type{}, problem
+	}
+	c := &conversion{document: d, changes: []Change{}, notes: []string{}}
+	name := c.mendName(file, rename)
+	c.mendLabel()
+	c.mendDescription()
+	c.mendEffort()
+	c.mendMode()
+	c.mendSteps()
+	c.keepRestrictions()
+	t, problem := parseText(name+".md", c.String())
+	if problem != nil {
+		// The user's own file has the line numbers that the user can look up.
+		if _, own := parse(file, []byte(text)); own != nil && own.Reason == problem.Reason {
+			problem = own
+		}
+		return nil, Type{}, problem
+	}
+	c.noteLosses(t)
+	return c, t, nil
+}
+
+// parseText is parse for a file that is not on disk yet.
+func parseText(file, text string) (Type, *Skipped) {
+	t, problem := parse(file, []byte(text))
+	if problem == nil && len(text) > maxFileBytes {
+		problem = skip("file-large", "the file would have %d bytes; the limit is %d. Move reference material to another file and give its path in the instructions", len(text), maxFileBytes)
+	}
+	return t, problem
+}
+
+func (c *conversion) mendName(file string, rename func(string) string) string {
+	stem := extension.ReplaceAllString(file, "")
+	old := cmp.Or(c.text("name"), stem)
+	valid := old
+	if !isName(old) {
+		valid = cmp.Or(slug(old), slug(stem), "helper")
+	}
+	name := rename(valid)
+	if name == old {
+		return name
+	}
+	c.setText("name", name)
+	c.changed("name", "%q is now %q", old, name)
+	if valid != old && c.text("label") == "" {
+		c.setText("label", shorten(strings.Join(strings.Fields(old), " "), maxLabel))
+		c.changed("label", "set to the old name, %q", c.text("label"))
+	}
+	return name
+}
+
+func isName(name string) bool { return validName.MatchString(name) && len(name) <= maxName }
+
+// slug is empty if the text has no Latin letter and no digit.
+func slug(text string) string {
+	bare := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(text))
+	name := strings.Trim(notInName.ReplaceAllString(strings.NewReplacer("#", " sharp ", "++", "pp").Replace(bare), "-"), "-")
+	if len(name) <= maxName {
+		return name
+	}
+	if cut := strings.LastIndex(name[:maxName+1], "-"); cut > maxName/2 {
+		return name[:cut]
+	}
+	return name[:maxName]
+}
+
+func (c *conversion) mendLabel() {
+	if label := strings.Join(strings.Fields(c.text("label")), " "); utf8.RuneCountInString(label) > maxLabel {
+		c.setText("label", shorten(label, maxLabel))
+		c.changed("label", "shortened to %q", c.text("label"))
+	}
+}
+
+var (
+	examples = regexp.MustCompile(`(?i)<examples?>|(?:^|\n|[.!?。]\s*)([#* ]*(?:for |some |here are (?:some )?)?(?:usage )?examples?(?: [\w ]{1,50})?\**:)`)
+	// A stop ends a sentence unless it belongs to one of the abbreviations.
+	sentenceEnd = regexp.MustCompile(`(?i)(\b(?:e\.g|i\.e|vs|cf|approx)\.|(?m:^)\s*\d+\.)|[.!?]["')]*\s|[。！？]`)
+)
+
+func (c *conversion) mendDescription() {
+	old := c.text("description")
+	if utf8.RuneCountInString(old) <= maxDescription {
+		return
+	}
+	// Claude Code writes a description's line breaks as \n, without quotes.
+	text, how := strings.NewReplacer(`\\n`, "\n", `\n`, "\n").Replace(old), "by tidying its line breaks"
+	if at := examples.FindStringSubmatchIndex(text); at != nil {
+		if before := strings.TrimSpace(text[:max(at[0], at[2])]); before != "" {
+			text, how = before, "before its examples"
+		}
+	}
+	if runes := []rune(text); len(runes) > maxDescription {
+		head, end := string(runes[:maxDescription+1]), 0
+		for _, at := range sentenceEnd.FindAllStringSubmatchIndex(head, -1) {
+			if at[2] < 0 && utf8.RuneCountInString(strings.TrimSpace(head[:at[1]])) <= maxDescription {
+				end = at[1]
+			}
+		}
+		if end > 0 {
+			text, how = strings.TrimSpace(head[:end]), "at the end of a sentence"
+		} else {
+			text, how = shorten(text, maxDescription), "within its first sentence"
+		}
+	}
+	c.setText("description", text)
+	c.changed("description", "cut from %d to %d characters, %s", utf8.RuneCountInString(old), utf8.RuneCountInString(text), how)
+}
+
+// shorten cuts after a word if there is one near the limit.
+func shorten(text string, limit int) string {
+	runes := []rune(text)
+	if len(runes) <= limit {
+		return text
+	}
+	head := string(runes[:limit-1])
+	if cut := strings.LastIndexAny(head, " \n"); cut > len(head)/2 {
+		head = head[:cut]
+	}
+	return strings.TrimRight(head, " \n,;:") + "…"
+}
+
+func (c *conversion) mendEffort() {
+	if effort := c.text("effort"); effort != "" && !slices.Contains(llm.Efforts(), llm.Effort(strings.ToLower(effort))) {
+		c.remove("effort")
+		c.changed("effort", "dropped %q, so the thread's effort applies", effort)
+	}
+}
+
+func (c *conversion) mendMode() {
+	mode := c.text("mode")
+	if slices.Contains([]string{"", Isolated, Fork}, strings.ToLower(mode)) {
+		return
+	}
+	c.remove("mode")
+	c.changed("mode", "dropped %q, which Fanout does not have", mode)
+	c.keepReadOnly("mode", mode)
+}
+
+// mendSteps carries over Claude Code's and opencode's caps.
+func (c *conversion) mendSteps() {
+	for _, key := range []string{"maxTurns", "steps"} {
+		if steps, err := strconv.Atoi(c.text(key)); err == nil && steps > 0 && steps <= 1e6 && c.text("max_steps") == "" {
+			c.setText("max_steps", strconv.Itoa(steps))
+			c.changed("max_steps", "set to %d, from %s", steps, key)
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package catalog
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func opened(t *testing.T, content string) (project string, draft Draft) {
+	t.Helper()
+	project = t.TempDir()
+	write(t, filepath.Join(folder(project), "motor.md"), content)
+	draft, err := Open(project, "motor.md")
+	must(t, err)
+	return project, draft
+}
+
+func TestEditKeepsUnknownKeysAndComments(t *testing.T) {
+	project, draft := opened(t, file("# Mine", "color:  red", "effort: low", "disallowedTools: Bash"))
+	draft.Edits = map[string]string{"description": "Checks: fans #2", "effort": "", "tools": "[]", "instructions": "Spin it."}
+	_, err := draft.Save(project)
+	must(t, err)
+	equal(t, held(t, project, "motor.md"), "---\ndescription: 'Checks: fans #2'\n# Mine\ncolor:  red\ndisallowedTools: Bash\ntools: []\n---\nSpin it.\n")
+}
+
+func TestToolsMeanTheSameAfterATripThroughTheForm(t *testing.T) {
+	for _, tools := range []string{"[]", "''", "'*'", "\n  - Read\n  - Bash(git add, git diff)", "\n  bash: false\n  '*': true"} {
+		project, draft := opened(t, file("tools: "+tools))
+		before := draft.Review(project)
+		draft.Edits = before.Fields
+		after := draft.Review(project)
+		equal(t, strings.Join(after.Type.Tools, " "), strings.Join(before.Type.Tools, " "))
+		equal(t, after.Type.Tools == nil, before.Type.Tools == nil)
+	}
+}
+
+func TestSaveRefusesAFileThatChangedMeanwhile(t *testing.T) {
+	project, draft := opened(t, file())
+	write(t, filepath.Join(folder(project), "motor.md"), file("effort: low"))
+	_, err := draft.Save(project)
+	equal(t, err != nil && draft.Review(project).Outdated, true)
+	equal(t, held(t, project, "motor.md"), file("effort: low"))
+}
+
+func TestNewTypeMustBeValidAndOverwritesNothing(t *testing.T) {
+	project, _ := opened(t, "skipped, but mine")
+	for name, reason := range map[string]string{"": "name", "../fan": "name", "motor": "duplicate"} {
+		draft := Draft{Text: file(), Edits: map[string]string{"name": name}}
+		equal(t, draft.Review(project).Problem.Reason, reason)
+		_, err := draft.Save(project)
+		equal(t, err != nil, true)
+	}
+	equal(t, held(t, project, "motor.md"), "skipped, but mine")
+}
+
+func TestOverrideStartsAsTheBuiltInAndRemovalRestoresIt(t *testing.T) {
+	project := t.TempDir()
+	for _, builtIn := range builtIns() {
+		draft, err := Override(builtIn.Name)
+		must(t, err)
+		saved, err := draft.Save(project)
+		must(t, err)
+		equal(t, saved.Replaces, true)
+		equal(t, saved.Instructions, builtIn.Instructions)
+		must(t, Remove(project, saved.Source))
+		equal(t, Load(project).holder(builtIn.Name), "")
+	}
+}
+
+func TestOnlyTheFoldersOwnFilesCanBeOpenedFixedOrRemoved(t *testing.T) {
+	project, _ := opened(t, file())
+	outside := filepath.Join(project, "README.md")
+	write(t, outside, file("mode: subagent"))
+	for _, name := range []string{"../../README.md", "a/../../../README.md", outside, ""} {
+		_, err := Open(project, name)
+		equal(t, err != nil && Remove(project, name) != nil && Fix(project, name).Status == failed, true)
+	}
+}
+
+func TestFixLeavesALinksTargetAloneAndEditWritesToIt(t *testing.T) {
+	project, _ := opened(t, file())
+	target := filepath.Join(project, "theirs.md")
+	write(t, target, file("mode: subagent"))
+	for _, name := range []string{"fixed.md", "edited.md"} {
+		if err := os.Symlink(target, filepath.Join(folder(project), name)); err != nil {
+			t.Skip("links cannot be made here:", err)
+		}
+	}
+	equal(t, Fix(project, "fixed.md").Status, fixed)
+	equal(t, held(t, project, "../../theirs.md"), file("mode: subagent"))
+	draft, err := Open(project, "edited.md")
+	must(t, err)
+	draft.Edits = map[string]string{"mode": "fork"}
+	_, err = draft.Save(project)
+	must(t, err)
+	equal(t, held(t, project, "../../theirs.md"), file("mode: fork"))
+}

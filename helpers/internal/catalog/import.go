@@ -1,0 +1,208 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// ImportStatus is how an import ended.
+type ImportStatus string
+
+// Only the first three write anything.
+const (
+	added     ImportStatus = "imported"
+	fixed     ImportStatus = "fixed"
+	replaced  ImportStatus = "replaced"
+	unchanged ImportStatus = "unchanged"
+	taken     ImportStatus = "exists"
+	failed    ImportStatus = "failed"
+)
+
+// ImportOptions settle a clash with a type that the project has.
+type ImportOptions struct {
+	// Force replaces the file that is in the way, keeping a copy of it.
+	Force bool `json:"force,omitempty"`
+	// Name is used in place of the file's own.
+	Name string `json:"name,omitempty"`
+}
+
+// Imported is what became of one file.
+type Imported struct {
+	Source string       `json:"source"`
+	Status ImportStatus `json:"status"`
+	// Type is set if the file now loads. Its Source names the file in .embedr/agents.
+	Type    *Type    `json:"type"`
+	Changes []Change `json:"changes"`
+	// Notes tell what was left as it is, but works differently in Fanout.
+	Notes []string `json:"notes"`
+	// Backup names the copy, in .embedr/agents, of a file that was written over.
+	Backup string `json:"backup,omitempty"`
+	// Problem says why nothing was written. After a clash, FreeName is a name that would do.
+	Problem  string `json:"problem,omitempty"`
+	FreeName string `json:"freeName,omitempty"`
+}
+
+func failure(source string, err error) Imported {
+	return Imported{Source: source, Status: failed, Changes: []Change{}, Notes: []string{}, Problem: err.Error()}
+}
+
+// ImportPath imports a file on disk. One of the project's own is fixed in place.
+func ImportPath(project, path string, options ImportOptions) Imported {
+	writing.Lock()
+	defer writing.Unlock()
+	data, err := readSource(path)
+	if err != nil {
+		return failure(path, err)
+	}
+	file := filepath.Base(path)
+	from, _ := os.Stat(filepath.Dir(path))
+	own, _ := os.Stat(folder(project))
+	result := importing{project, Load(project), file, os.SameFile(from, own) && isTypeFile(file), options}.run(data)
+	result.Source = path
+	return result
+}
+
+// Import imports the content of a file that had the given name.
+func Import(project, file string, data []byte, options ImportOptions) Imported {
+	writing.Lock()
+	defer writing.Unlock()
+	if err := checkSize(data); err != nil {
+		return failure(file, err)
+	}
+	return importing{project, Load(project), file, false, options}.run(data)
+}
+
+// Fix imports one of the project's files in place.
+func Fix(project, file string) Imported {
+	path, err := locate(project, file)
+	if err != nil {
+		return failure(file, err)
+	}
+	result := ImportPath(project, path, ImportOptions{})
+	result.Source = file
+	return result
+}
+
+type importing struct {
+	project string
+	set     Set
+	file    string
+	inPlace bool
+	ImportOptions
+}
+
+func (im importing) run(data []byte) Imported {
+	c, t, problem := convert(im.file, decode(data), im.chooseName)
+	if problem != nil {
+		return failure(im.file, errors.New(problem.Message))
+	}
+	target := im.target(t.Name)
+	if extension.ReplaceAllString(target, "") != t.Name && c.text("name") == "" {
+		c.setText("name", t.Name)
+	}
+	t, problem = im.set.admit(target, c.String())
+	if problem != nil {
+		return failure(im.file, errors.New(problem.Message))
+	}
+	result := Imported{Source: im.file, Type: &t, Changes: c.changes, Notes: c.notes}
+	if t.Replaces {
+		result.Notes = append(result.Notes, fmt.Sprintf("it takes the place of the built-in %s in this project", t.Name))
+	}
+	var err error
+	if result.Status, result.Backup, err = im.write(target, c.String()); err != nil {
+		return failure(im.file, unwritable(target, err))
+	}
+	if result.Status == taken {
+		result = failure(im.file, fmt.Errorf(".embedr/agents/%s is there already, with other content", target))
+		result.Status, result.FreeName = taken, im.freeName(t.Name)
+	}
+	return result
+}
+
+func (im importing) chooseName(name string) string {
+	if holder := im.set.holder(name); im.Name == "" && im.inPlace && holder != "" && holder != im.file {
+		return im.freeName(name)
+	}
+	return cmp.Or(im.Name, name)
+}
+
+func (im importing) freeName(name string) string {
+	for n := 2; ; n++ {
+		suffix := "-" + strconv.Itoa(n)
+		free := strings.TrimRight(name[:min(len(name), maxName-len(suffix))], "-") + suffix
+		if im.set.index(free) < 0 && !exists(filepath.Join(folder(im.project), free+".md")) {
+			return free
+		}
+	}
+}
+
+// target is the file to write. It is never that of another type.
+func (im importing) target(name string) string {
+	switch holder := im.set.holder(name); {
+	case im.inPlace:
+		return im.file
+	case holder != "":
+		return holder
+	case slices.ContainsFunc(im.set.Types, func(t Type) bool { return strings.EqualFold(t.Source, name+".md") }):
+		return im.freeName(name) + ".md"
+	}
+	return name + ".md"
+}
+
+func (im importing) write(target, text string) (status ImportStatus, backup string, err error) {
+	path := filepath.Join(folder(im.project), target)
+	if !exists(path) {
+		return added, "", create(path, []byte(text), 0o666)
+	}
+	old, err := readSource(path)
+	if err != nil {
+		return failed, "", err
+	}
+	switch d, _ := readDocument(decode(old)); {
+	case d != nil && d.String() == text && len(old) <= maxFileBytes:
+		return unchanged, "", nil
+	case im.inPlace:
+		status = fixed
+	case im.Force:
+		status = replaced
+	default:
+		return taken, "", nil
+	}
+	if backup, err = createBeside(path, ".orig", old); err != nil {
+		return failed, "", err
+	}
+	return status, filepath.Base(backup), replace(path, text)
+}
+
+// holder names the project's file that has a type, if one does.
+func (s Set) holder(name string) string {
+	if t, ok := s.Find(name); ok && t.Source != BuiltIn {
+		return t.Source
+	}
+	return ""
+}
+
+// admit returns the type that a file would give if it had this text, without pushing another file out.
+func (s Set) admit(file, text string) (Type, *Skipped) {
+	t, problem := parseText(file, text)
+	if problem != nil {
+		return t, problem
+	}
+	others := Load("")
+	for _, other := range s.Types {
+		if other.Source != BuiltIn && other.Source != file {
+			_ = others.add(other) // It has loaded before.
+		}
+	}
+	if problem := others.add(t); problem != nil {
+		return t, problem
+	}
+	t, _ = others.Find(t.Name)
+	return t, nil
+}
