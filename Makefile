@@ -115,6 +115,7 @@ check-windows:
 
 test-go: modules
 	@build/packages.sh cgo git sandbox
+	@build/claude.sh
 	$(GO_TEST) $(RACE) ./...
 
 test-frontend: $(NODE_MODULES)

@@ -119,7 +119,7 @@ func (t *Tracker) recorded(env tool.Env, action tool.Action) func(context.Contex
 			return t.command(ctx, env, action)
 		case tool.None:
 			// A thread that learns that its job has ended must find the job's changes recorded.
-			defer t.reap()
+			defer t.Reap()
 		}
 		return action.Run(ctx)
 	}

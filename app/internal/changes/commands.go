@@ -27,6 +27,16 @@ func (t *Tracker) command(ctx context.Context, env tool.Env, action tool.Action)
 	return action.Run(shell.WithLinger(ctx, func(c <-chan struct{}) { gone = c }))
 }
 
+// Watch lays what changes from now on to a call that another program runs. end marks the
+// call's return; if gone is not nil, the call has left processes that last until it closes.
+func (t *Tracker) Watch(ctx context.Context, env tool.Env) (end func(gone <-chan struct{}), err error) {
+	r := &run{env: env}
+	if err := t.begin(ctx, r); err != nil {
+		return nil, err
+	}
+	return func(gone <-chan struct{}) { t.end(r, gone) }, nil
+}
+
 func (t *Tracker) begin(ctx context.Context, r *run) error {
 	if err := t.lockUnless(ctx); err != nil {
 		return err
@@ -54,7 +64,7 @@ func (t *Tracker) end(r *run, gone <-chan struct{}) {
 	go func() {
 		select {
 		case <-gone:
-			t.reap()
+			t.Reap()
 		case <-t.closing:
 		}
 	}()
@@ -62,8 +72,8 @@ func (t *Tracker) end(r *run, gone <-chan struct{}) {
 
 func (r *run) over() bool { return isClosed(r.gone) }
 
-// reap records the last changes of processes that outlived their calls and have now ended.
-func (t *Tracker) reap() {
+// Reap records the last changes of processes that outlived their calls and have now ended.
+func (t *Tracker) Reap() {
 	t.lock()
 	defer t.unlock()
 	if slices.ContainsFunc(t.runs, (*run).over) {

@@ -67,6 +67,7 @@ func (o *Outside) Take() (texts []string, err error) {
 			texts = []string{goOn}
 		}
 		if texts != nil {
+			r.runaway.fresh = r.runaway.fresh || r.woken()
 			tx.add(r.node, &thread.Taken{})
 			r.setActivity(thinking)
 		}
@@ -118,23 +119,35 @@ func (o *Outside) Called(callID string, intent tool.Intent) error {
 	})
 }
 
-// Approve puts a permission prompt through the policy and, if need be, to the user. An
-// error is the reason for a denial. The call need not be open, and its result withdraws the prompt.
-func (o *Outside) Approve(callID string, intent tool.Intent) error {
+// Approve puts a call through the policy and, if need be, to the user. The function that it returns
+// waits for the verdict, and its error is the reason for a denial. The call's result withdraws the request.
+func (o *Outside) Approve(callID string, intent tool.Intent) (wait func() error) {
 	r := o.run
 	intent.Diff, intent.Subject = r.hide(intent.Diff), r.hide(intent.Subject)
 	request, err := r.gate(callID, &intent, false)
 	if request == "" {
-		return err
+		return func() error { return err }
 	}
-	return r.awaitApproval(request, intent)
+	return func() error { return r.awaitApproval(request, intent) }
+}
+
+// Stepped counts a step that made calls, and stops a run that is past a limit.
+func (o *Outside) Stepped() error { return o.run.checkProgress() }
+
+// Earlier returns what the agent has been told and has said, for one that has lost its own record of it.
+// It is empty until the first Take.
+func (o *Outside) Earlier() []llm.Message {
+	o.run.engine.mu.Lock()
+	defer o.run.engine.mu.Unlock()
+	return o.run.state.Messages("")
 }
 
 // Returned stores the result of an open call. For any other it only withdraws the prompt.
 func (o *Outside) Returned(callID string, result tool.Result, denied bool) error {
 	r := o.run
 	return r.engine.update(func(tx *txn) error {
-		if r.openCall(callID) != nil {
+		if call := r.openCall(callID); call != nil {
+			r.runaway.observe(call.Call, result.Text)
 			tx.add(r.node, r.returned(callID, result, denied))
 			r.setActivity(thinking)
 		}

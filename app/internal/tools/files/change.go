@@ -99,7 +99,7 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 		if err := commit(ctx, p, now, content); err != nil {
 			return tool.Result{}, err
 		}
-		result := tool.Result{Text: "Edited " + p.name + ".", Note: tally(intent.Diff)}
+		result := tool.Result{Text: "Edited " + p.name + ".", Note: Tally(intent.Diff)}
 		if !now.exists() {
 			result.Text = "Created " + p.name + "."
 		} else if stale {
@@ -125,8 +125,8 @@ func viewOf(raw []byte) string {
 	return fmt.Sprintf("(binary, %d bytes)\n", len(raw))
 }
 
-// tally counts a diff's added and removed lines.
-func tally(diff string) string {
+// Tally counts a diff's added and removed lines.
+func Tally(diff string) string {
 	_, hunks, _ := strings.Cut(diff, "\n@@")
 	return fmt.Sprintf("+%d −%d", strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-"))
 }

@@ -146,8 +146,7 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 	if env.Background == nil {
 		env.Background = context.Background()
 	}
-	intent := tool.Intent{Targets: targets(command), Verb: "run", Subject: command, Activity: "Running " + brief(command) + "…"}
-	intent.Sweeping = sweeping(command)
+	intent := Intent(command)
 	box := s.chooseSandbox(env.Mode, args.Outside, &intent)
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		variables, warning, err := s.environment(ctx)
@@ -171,6 +170,14 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 		result.Text = warning + result.Text
 		return result, err
 	}}, nil
+}
+
+// Intent describes running a command outside the sandbox.
+func Intent(command string) tool.Intent {
+	return tool.Intent{
+		Effect: tool.Command, Targets: targets(command), Sweeping: sweeping(command),
+		Verb: "run", Subject: command, Activity: "Running " + brief(command) + "…",
+	}
 }
 
 // chooseSandbox returns the sandbox if the command is to run in it, and tells the policy.

@@ -1,0 +1,202 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"fanout/helpers"
+	"fanout/helpers/llm"
+)
+
+// wakeGrace is how long an idle Claude Code gets to start the turn that follows its last background task.
+const wakeGrace = 2 * time.Second
+
+// driver follows one process from its first message until it is idle. One goroutine runs all of its methods.
+type driver struct {
+	Options
+	*process
+	run *helpers.Outside
+
+	idle bool
+	// tasks counts what it runs in the background, and unread has the messages that it has not taken yet.
+	tasks  int
+	unread map[string]bool
+	// waking is set during wakeGrace.
+	waking <-chan time.Time
+	// failure is that of the latest turn.
+	failure error
+
+	step  step
+	spent spending
+
+	calls    map[string]*call
+	verdicts chan verdict
+	// gone closes when the processes are.
+	gone chan struct{}
+}
+
+func (o Options) drive(ctx context.Context, run *helpers.Outside) error {
+	d := &driver{Options: o, run: run, unread: map[string]bool{}, calls: map[string]*call{}, verdicts: make(chan verdict), gone: make(chan struct{})}
+	run.Doing("Starting Claude Code…")
+	earlier := run.Earlier()
+	resumed, err := d.connect(ctx, len(earlier) > 0)
+	if err != nil {
+		return err
+	}
+	defer d.finish()
+	if resumed {
+		earlier = nil
+	}
+	if err = d.pass(recap(earlier)); err == nil {
+		err = d.follow(ctx)
+	}
+	if ctx.Err() != nil {
+		d.interrupt()
+	}
+	return err
+}
+
+// connect starts Claude Code. A crash, or its own clean-up, can leave it with or without the conversation against our expectation.
+func (d *driver) connect(ctx context.Context, resume bool) (resumed bool, err error) {
+	for range 2 {
+		if d.process, err = d.start(ctx, d.run, resume); err != nil {
+			return false, err
+		}
+		var totals modelTotals
+		if totals, err = d.greet(ctx); err == nil {
+			d.spent.catchUp(totals)
+			return resume, nil
+		}
+		d.close()
+		if said := d.pipes.Stderr(); !strings.Contains(said, "No conversation found") && !strings.Contains(said, "already in use") {
+			break
+		}
+		resume = !resume
+	}
+	return false, err
+}
+
+func recap(earlier []llm.Message) string {
+	var text strings.Builder
+	for _, m := range earlier {
+		if said := llm.Join(m.Parts, llm.KindText); said != "" {
+			fmt.Fprintf(&text, "<%s>\n%s\n</%[1]s>\n", m.Role, said)
+		}
+	}
+	if text.Len() == 0 {
+		return ""
+	}
+	return "Your record of this conversation was lost. This is what was said, without the tool calls:\n" + text.String() + "\n"
+}
+
+// pass hands over the inbox.
+func (d *driver) pass(preface string) error {
+	texts, err := d.run.Take()
+	if err != nil || texts == nil {
+		return err
+	}
+	id := uuid.NewString()
+	d.unread[id], d.idle = true, false
+	// With client_composed, a leading / or an @path is only text, and so cannot get around the policy.
+	d.send(object{"type": "user", "uuid": id, "client_composed": true, "message": object{"role": "user", "content": preface + strings.Join(texts, "\n\n")}})
+	return nil
+}
+
+func (d *driver) follow(ctx context.Context) (err error) {
+	for err == nil {
+		// A failure ends the run, and its background tasks with it.
+		if d.idle && len(d.unread) == 0 && (d.failure != nil || d.tasks == 0 && d.waking == nil) {
+			return d.failure
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-d.waking:
+			d.waking = nil
+		case <-d.run.Mail:
+			err = d.pass("")
+		case v := <-d.verdicts:
+			d.settle(ctx, v)
+		case l, open := <-d.lines:
+			if !open {
+				return cmp.Or(d.failure, d.death())
+			}
+			err = d.handle(ctx, l)
+		}
+	}
+	return err
+}
+
+func (d *driver) handle(ctx context.Context, l line) error {
+	switch l.Type {
+	case "system":
+		d.track(l)
+	case "stream_event":
+		if l.Parent == "" {
+			return d.stream(l.Event)
+		}
+	case "assistant":
+		return d.said(l)
+	case "user":
+		delete(d.unread, l.UUID)
+		return d.returned(l.Message.Content)
+	case "control_request":
+		return d.asked(ctx, l.RequestID, l.Request)
+	case "result":
+		if d.failure = nil; l.IsError {
+			d.failure = errors.New("Claude Code: " + cmp.Or(l.Result, strings.Join(l.Errors, " "), l.Subtype))
+		}
+		return d.endTurn(l.Models)
+	}
+	return nil
+}
+
+// track follows whether it is at work. Neither a result nor its own word "idle" settles that, as a background task starts another turn when it ends.
+func (d *driver) track(l line) {
+	switch l.Subtype {
+	case "session_state_changed":
+		d.idle, d.waking = l.State == "idle", nil
+	case "background_tasks_changed":
+		if d.tasks = len(l.Tasks); d.idle {
+			d.waking = time.After(wakeGrace)
+		}
+	case "api_retry":
+		d.run.Doing("Retrying…")
+	}
+	if d.idle && d.tasks > 0 {
+		d.run.Doing("Waiting for its background work…")
+	}
+}
+
+// interrupt ends the turn, so that Claude Code saves it and tells what it cost.
+func (d *driver) interrupt() {
+	// The run is ending whether or not these reach the log.
+	_ = d.flush()
+	if d.idle {
+		return
+	}
+	d.order("interrupt", object{})
+	for l := range d.lines {
+		if l.Type == "result" {
+			_ = d.endTurn(l.Models)
+			break
+		}
+	}
+	d.kill()
+}
+
+// finish ends the processes, and records the last of what they changed.
+func (d *driver) finish() {
+	d.close()
+	close(d.gone)
+	for _, c := range d.calls {
+		c.unwatch(nil)
+	}
+	d.Changes.Reap()
+}

@@ -1,0 +1,128 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/tools/shell"
+	"fanout/app/internal/tools/web"
+	"fanout/helpers/tool"
+)
+
+// ourName gives a tool the name of ours that does the same, if there is one.
+func ourName(name string) string {
+	return cmp.Or(map[string]string{
+		"Read": "read_file", "Write": "write_file", "Edit": "edit_file", "Glob": "glob", "Grep": "grep",
+		"Bash": "shell", "WebFetch": "web_fetch", "WebSearch": "web_search",
+	}[name], name)
+}
+
+// input has the arguments of every tool that we know.
+type input struct {
+	File        string `json:"file_path"`
+	Notebook    string `json:"notebook_path"`
+	Content     string `json:"content"`
+	Old         string `json:"old_string"`
+	New         string `json:"new_string"`
+	All         bool   `json:"replace_all"`
+	Path        string `json:"path"`
+	Pattern     string `json:"pattern"`
+	Command     string `json:"command"`
+	URL         string `json:"url"`
+	Query       string `json:"query"`
+	Description string `json:"description"`
+	Isolation   string `json:"isolation"`
+}
+
+// describe says what a use would do. One that we do not know counts as a command. An error refuses it.
+func (d *driver) describe(ctx context.Context, u use) (tool.Intent, error) {
+	var in input
+	// Another tool may use these names for other types.
+	_ = json.Unmarshal(u.Input, &in)
+	switch u.Name {
+	case "Read":
+		_, name, err := d.Disk.Locate(d.run.Project, in.File)
+		return tool.Intent{Effect: tool.Read, Targets: []string{name}, Verb: "read", Subject: name, Activity: "Reading " + path.Base(name) + "…"}, err
+	case "Glob", "Grep":
+		return d.search(u.Name, in)
+	case "Write":
+		return d.edit(ctx, in.File, func(string) string { return in.Content })
+	case "Edit":
+		return d.edit(ctx, in.File, in.replace)
+	case "NotebookEdit":
+		return d.edit(ctx, in.Notebook, func(old string) string { return old })
+	case "Bash", "Monitor":
+		if command := strings.TrimSpace(in.Command); command != "" {
+			return shell.Intent(command), nil
+		}
+	case "WebFetch":
+		address, err := web.ParseURL(in.URL)
+		if err != nil {
+			return tool.Intent{}, err
+		}
+		return web.Intent(address, "Fetching "+address.Host+"…"), nil
+	case "WebSearch":
+		return tool.Intent{Effect: tool.Fetch, Targets: []string{"Claude Code's web search"}, Verb: "search the web for", Subject: in.Query, Activity: "Searching the web…"}, nil
+	case "Agent", "Task":
+		// A sub-agent's own calls come to us, but making a worktree for it does not.
+		if in.Isolation == "" {
+			return tool.Intent{Effect: tool.None, Verb: "delegate", Subject: in.Description, Activity: "Waiting for a sub-agent…"}, nil
+		}
+	case "ToolSearch", "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop":
+		return tool.Intent{Effect: tool.None, Verb: "call", Subject: u.Name}, nil
+	}
+	return tool.Intent{
+		Effect: tool.Command, Targets: []string{u.Name}, Verb: "call", Subject: fmt.Sprintf("%s %s", u.Name, u.Input), Activity: "Calling " + u.Name + "…",
+	}, nil
+}
+
+func (d *driver) search(name string, in input) (tool.Intent, error) {
+	root := cmp.Or(in.Path, ".")
+	// A glob can name a place of its own.
+	if name == "Glob" && (filepath.IsAbs(in.Pattern) || strings.HasPrefix(in.Pattern, "~")) {
+		root = in.Pattern
+	} else if name == "Glob" && strings.Contains(in.Pattern, "..") {
+		root += "/" + in.Pattern
+	}
+	_, target, err := d.Disk.Locate(d.run.Project, root)
+	return tool.Intent{Effect: tool.Read, Targets: []string{target}, Verb: "search", Subject: in.Pattern, Activity: fmt.Sprintf("Searching for %.60s…", in.Pattern)}, err
+}
+
+// edit prepares our own write for its diff and its guards. Claude Code does the writing.
+func (d *driver) edit(ctx context.Context, file string, revise func(old string) string) (tool.Intent, error) {
+	action, err := d.Disk.Change(ctx, d.run.Project, file, func(old []byte) ([]byte, error) { return []byte(revise(string(old))), nil })
+	intent := action.Intent
+	if intent.Effect = tool.Edit; slices.ContainsFunc(strings.Split(strings.ToLower(intent.Subject), "/"), configures) {
+		intent.Insist = true
+		intent.Caution = strings.TrimSpace("This file instructs Claude Code, or can make it run commands. " + intent.Caution)
+	}
+	return intent, err
+}
+
+func configures(name string) bool {
+	return name == ".claude" || name == "claude.md" || name == "claude.local.md"
+}
+
+func (in input) replace(text string) string {
+	from, to, times := in.Old, in.New, 1
+	if from == "" {
+		return to
+	}
+	// Claude Code matches in spite of these differences.
+	if !strings.Contains(text, from) && strings.Contains(text, "\r\n") {
+		from, to = strings.ReplaceAll(from, "\n", "\r\n"), strings.ReplaceAll(to, "\n", "\r\n")
+	}
+	if straight := strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'"); !strings.Contains(text, from) {
+		text, from = straight.Replace(text), straight.Replace(from)
+	}
+	if in.All {
+		times = -1
+	}
+	return strings.Replace(text, from, to, times)
+}

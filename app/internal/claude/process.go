@@ -1,0 +1,146 @@
+package claude
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"fanout/app/internal/tools/shell"
+	"fanout/helpers"
+)
+
+const (
+	// farewell is how long Claude Code gets to save its conversation before it is ended.
+	farewell     = 3 * time.Second
+	startTimeout = 2 * time.Minute
+	// hookTimeout is in seconds. It is about the longest that JavaScript's timers take.
+	hookTimeout = 2_000_000
+	// withheld are the tools that need Claude Code's own screen, change its mode or folder, or outlast a run.
+	withheld = "AskUserQuestion,EnterPlanMode,ExitPlanMode,EnterWorktree,ExitWorktree,CronCreate,ScheduleWakeup"
+)
+
+// process is a running Claude Code.
+type process struct {
+	pipes *shell.Pipes
+	// lines closes when its output ends.
+	lines chan line
+	kill  context.CancelFunc
+}
+
+// start runs Claude Code on the conversation that has the thread's id.
+func (o Options) start(ctx context.Context, run *helpers.Outside, resume bool) (*process, error) {
+	argv := []string{
+		program, "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
+		"--include-partial-messages", "--replay-user-messages", "--disallowedTools", withheld,
+		// The thread's mode is ours to apply, whatever its settings say.
+		"--permission-prompt-tool", "stdio", "--permission-mode", "manual",
+	}
+	if resume {
+		argv = append(argv, "--resume", run.Thread)
+	} else {
+		argv = append(argv, "--session-id", run.Thread)
+	}
+	if !o.Trusted() {
+		argv = append(argv, "--setting-sources", "user")
+	}
+	if err := o.find(ctx); err != nil {
+		return nil, err
+	}
+	life, kill := context.WithCancel(context.WithoutCancel(ctx))
+	env := append([]string{"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS=1"}, run.Variables...)
+	pipes, err := o.Shell.Pipe(life, shell.Piped{Argv: argv, Dir: run.Project, Env: env})
+	if err != nil {
+		kill()
+		return nil, err
+	}
+	release := context.AfterFunc(ctx, func() { time.AfterFunc(farewell, kill) })
+	p := &process{pipes: pipes, lines: make(chan line), kill: func() { release(); kill() }}
+	go p.read()
+	return p, nil
+}
+
+func (p *process) read() {
+	defer close(p.lines)
+	for reader := bufio.NewReader(p.pipes.Stdout); ; {
+		data, err := reader.ReadBytes('\n')
+		if err != nil {
+			return
+		}
+		// A field of another type is skipped, and the rest of its line is still read.
+		var l line
+		if _ = json.Unmarshal(data, &l); l.Type != "" {
+			p.lines <- l
+		}
+	}
+}
+
+// send ignores a broken pipe, since the end of the output tells of that.
+func (p *process) send(value object) { _ = json.NewEncoder(p.pipes.Stdin).Encode(value) }
+
+// order sends a request, which has its subtype as its id.
+func (p *process) order(subtype string, fields object) {
+	fields["subtype"] = subtype
+	p.send(object{"type": "control_request", "request_id": subtype, "request": fields})
+}
+
+func (p *process) answer(requestID string, value object) {
+	p.send(object{"type": "control_response", "response": object{"subtype": "success", "request_id": requestID, "response": value}})
+}
+
+func (p *process) refuse(requestID string) {
+	p.send(object{"type": "control_response", "response": object{"subtype": "error", "request_id": requestID, "error": "Fanout does not support this request."}})
+}
+
+// greet has every call put to us before it runs, and returns what the conversation has used so far.
+func (p *process) greet(ctx context.Context) (modelTotals, error) {
+	p.order("initialize", object{"hooks": object{"PreToolUse": []object{{"hookCallbackIds": []string{"gate"}, "timeout": hookTimeout}}}})
+	for late := time.After(startTimeout); ; {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-late:
+			return nil, fmt.Errorf("%s did not start within %g minutes; check that it works in a terminal", program, startTimeout.Minutes())
+		case l, open := <-p.lines:
+			switch answered := l.Response; {
+			case !open:
+				return nil, p.death()
+			case l.Type == "control_request":
+				p.refuse(l.RequestID)
+			case answered.RequestID == "initialize" && answered.Error != "":
+				return nil, fmt.Errorf("%s would not start: %s", program, answered.Error)
+			case answered.RequestID == "initialize":
+				p.order("get_usage", object{"skip_behaviors": true})
+			case answered.RequestID == "get_usage":
+				return answered.Response.Session.Models, nil
+			}
+		}
+	}
+}
+
+// death explains an end of the output that we did not ask for.
+func (p *process) death() error {
+	defer time.AfterFunc(farewell, p.kill).Stop()
+	status := cmp.Or(p.pipes.Wait(), errors.New("exit status 0"))
+	return fmt.Errorf("%s ended before its work did (%w). %s", program, status, p.pipes.Stderr())
+}
+
+// close returns when Claude Code and all that it started are gone.
+func (p *process) close() {
+	_ = p.pipes.Stdin.Close()
+	for late, open := time.After(farewell), true; open; {
+		select {
+		case _, open = <-p.lines:
+		case <-late:
+			open = false
+		}
+	}
+	p.kill()
+	p.pipes.Stop()
+	for open := true; open; {
+		_, open = <-p.lines
+	}
+}
