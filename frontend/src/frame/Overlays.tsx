@@ -1,8 +1,8 @@
 import type { AppState } from "../api/types.gen";
-import { HelperTypes } from "../settings/HelperTypes";
 import { Settings } from "../settings/Settings";
 import { useStore } from "../store/store";
 import { SpecDialog } from "../timeline/Spec";
+import { HelperTypes } from "../types/HelperTypes";
 import { ConfirmSwitch } from "../welcome/ConfirmSwitch";
 import { FolderBrowser } from "../welcome/FolderBrowser";
 

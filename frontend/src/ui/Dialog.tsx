@@ -9,16 +9,18 @@ interface Props {
   description: ReactNode;
   size?: "small" | "large";
   footer?: ReactNode;
+  /** What Esc and the close button do, in place of closing. */
+  onClose?: () => void;
   children?: ReactNode;
 }
 
 /** The frame of the store's overlay. */
-export function Dialog({ title, description, size = "large", footer, children }: Props) {
+export function Dialog({ title, description, size = "large", footer, onClose, children }: Props) {
   const content = useRef<HTMLDivElement>(null);
   // Radix returns the focus to its own Trigger, and an overlay has none.
   const [opener] = useState(document.activeElement);
   return (
-    <Radix.Root open onOpenChange={() => show(null)}>
+    <Radix.Root open onOpenChange={onClose ?? (() => show(null))}>
       <Radix.Portal>
         <Radix.Overlay className="scrim">
           <Radix.Content

@@ -1,0 +1,76 @@
+import { Check, TriangleAlert } from "lucide-react";
+import { useState } from "react";
+import { Failure } from "../ui/Failure";
+import { sentence } from "../ui/format";
+import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
+import { t } from "../words/t";
+import { discard, type Editing, isChanged, leave, reload, save, showAs } from "./editing";
+import { focusOnMount } from "./focus";
+
+export function EditorFoot({ editing }: { editing: Editing }) {
+  const { draft, opened, fields, review, leaving } = editing;
+  const { run, error } = useAction();
+  const [tried, setTried] = useState(false);
+  if (leaving) {
+    const stay = () => {
+      document.querySelector<HTMLElement>("#type-form .field")?.focus();
+      leave(editing);
+    };
+    return (
+      <div key="leaving" className="type-foot">
+        <p className="types-status" role="alert">
+          {t("Discard your changes to this type?")}
+        </p>
+        <button ref={focusOnMount} type="button" className="button" onClick={stay}>
+          {t("Keep editing")}
+        </button>
+        <button type="button" className="button red" onClick={discard}>
+          {t("Discard changes")}
+        </button>
+      </div>
+    );
+  }
+  const submit = () => {
+    setTried(true);
+    void run(() => save(editing));
+  };
+  // A blank form is not scolded before anything is typed.
+  const problem = (draft.file || tried || isChanged(editing)) && review.problem;
+  const warning = review.outdated
+    ? t("The file has changed since you opened it. Reload it before saving.")
+    : problem && sentence(said(problem.message));
+  return (
+    <div key="editing" className="type-foot">
+      <div id="type-status" className="type-warning amber" role="status">
+        {warning && <TriangleAlert />}
+        {warning && <span>{warning}</span>}
+        {review.outdated && (
+          <button type="button" className="button compact" onClick={() => run(() => reload(editing))}>
+            {draft.text === opened ? t("Reload, keeping my edits") : t("Reload, dropping my text")}
+          </button>
+        )}
+      </div>
+      <Failure error={error} />
+      <button
+        type="button"
+        className="button quiet type-view"
+        disabled={!fields && !review.fields}
+        onClick={() => run(() => showAs(fields ? "text" : "form", editing))}
+      >
+        {fields ? t("Edit as text") : t("Edit as a form")}
+      </button>
+      {review.type && !review.outdated && (
+        <span className="type-valid green">
+          <Check /> {t("Valid")}
+        </span>
+      )}
+      <button type="button" className="button" onClick={() => leave(editing)}>
+        {t("Cancel")}
+      </button>
+      <button type="submit" form="type-form" className="button primary" onClick={submit}>
+        {t("Save")}
+      </button>
+    </div>
+  );
+}

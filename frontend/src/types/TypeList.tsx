@@ -1,0 +1,100 @@
+import { TriangleAlert } from "lucide-react";
+import type { Catalog, HelperType, Skipped } from "../api/types.gen";
+import { Badge } from "../ui/Badge";
+import { dollars, sentence } from "../ui/format";
+import { said } from "../words/said";
+import { t } from "../words/t";
+import { TypeRow } from "./TypeRow";
+
+/** The reasons that an import can mend; the others need the user. */
+const fixable = ["name", "description-long", "label-long", "effort", "mode", "duplicate"];
+
+export function TypeList({ catalog: { types, skipped }, editable }: { catalog: Catalog; editable: boolean }) {
+  const groups = [
+    { title: t("In this project"), items: types.filter((type) => type.source !== "built-in") },
+    { title: t("Built in"), items: types.filter((type) => type.source === "built-in") },
+  ].filter(({ items }) => items.length > 0);
+  return (
+    <>
+      {skipped.length > 0 && (
+        <section className="section">
+          <h3 className="amber">{t("{count} file skipped|{count} files skipped", { count: skipped.length })}</h3>
+          <ul className="plain-list boxed skipped">
+            {skipped.map((each) => (
+              <SkippedItem key={each.file} skipped={each} />
+            ))}
+          </ul>
+        </section>
+      )}
+      {groups.map(({ title, items }) => (
+        <section key={title} className="section">
+          <h3>{title}</h3>
+          <ul className="plain-list boxed" aria-label={title}>
+            {items.map((type) => (
+              <TypeItem key={type.name} type={type} editable={editable} />
+            ))}
+          </ul>
+        </section>
+      ))}
+    </>
+  );
+}
+
+function SkippedItem({ skipped: { file, reason, message } }: { skipped: Skipped }) {
+  const head = (
+    <>
+      <code>{file}</code> <span className="chip amber">{reason}</span>
+    </>
+  );
+  return (
+    <TypeRow
+      mark={<TriangleAlert className="amber" />}
+      head={head}
+      name={file}
+      file={/\.md$/i.test(file) ? file : undefined}
+      fixable={fixable.includes(reason)}
+    >
+      <p className="type-text">{sentence(said(message))}</p>
+    </TypeRow>
+  );
+}
+
+function TypeItem({ type, editable }: { type: HelperType; editable: boolean }) {
+  const file = type.source === "built-in" ? undefined : type.source;
+  const traits = [
+    type.replaces && t("Replaces built-in"),
+    type.mode === "fork" && t("Starts from the conversation"),
+    type.model !== "inherit" && type.model,
+    type.effort && t("Effort: {level}", { level: type.effort }),
+    type.maxCost && t("At most {amount}", { amount: dollars(type.maxCost) }),
+    type.maxMinutes && t("At most {count} minute|At most {count} minutes", { count: type.maxMinutes }),
+    type.maxSteps && t("At most {count} step|At most {count} steps", { count: type.maxSteps }),
+  ].filter((trait): trait is string => typeof trait === "string" && trait !== "");
+  const head = (
+    <>
+      <b>{type.label}</b>{" "}
+      {type.label !== type.name && file !== `${type.name}.md` && <code className="muted">{type.name}</code>}{" "}
+      {file && <code className="muted">{file}</code>}
+    </>
+  );
+  return (
+    <TypeRow
+      mark={<Badge type={type.name} />}
+      head={head}
+      name={type.label}
+      file={file}
+      builtIn={editable && (!file || type.replaces) ? type.name : undefined}
+    >
+      <p className="type-text">{type.description}</p>
+      {traits.length > 0 && (
+        <p className="type-traits">
+          {traits.map((trait) => (
+            <span key={trait} className="chip">
+              {trait}
+            </span>
+          ))}
+        </p>
+      )}
+    </TypeRow>
+  );
+}
