@@ -127,11 +127,11 @@ test("messages show as cards in both threads, and the user can type to a helper"
   await expect(app.rows("message")).toHaveText(/^Message from Size the regulator\s*Only the peak\.$/);
   const busy = await model.helper("Compare LDOs");
   await app.send("Prefer SOT-23");
-  await expect(app.rows("user")).toContainText("Not read yet");
+  await expect(app.rows("user")).toContainText("Queued");
   busy.end(["read_file", { path: "power.zen" }]);
   const next = await model.helper("Compare LDOs");
   expect(next.heard).toContain("Prefer SOT-23");
-  await expect(app.rows("user")).not.toContainText("Not read yet");
+  await expect(app.rows("user")).not.toContainText("Queued");
   expect(model.unanswered).toEqual([]);
 
   next.write("Half a comparison");

@@ -10,6 +10,7 @@ var (
 	Revise      = route[ReviseRequest, Empty]("revise")
 	Search      = route[Text, SearchResponse]("search")
 	Markdown    = route[ThreadRequest, Text]("markdown")
+	SaveThread  = route[ThreadRequest, Text]("saveThread")
 	Permissions = route[Empty, PermissionsResponse]("permissions")
 	Revoke      = route[helpers.Permission, Empty]("revoke")
 )
@@ -61,6 +62,7 @@ func (s *Server) routeUpkeep() {
 		text, err := p.Markdown(id)
 		return Text{text}, err
 	})
+	inProject(s, SaveThread, saveThread)
 	inProject(s, Search, func(open *session, in Text) (SearchResponse, error) {
 		hits, err := open.project.Search(in.Text)
 		return SearchResponse{hits}, err

@@ -19,6 +19,11 @@ export interface Routes {
   restartMcp: { in: MCPName; out: Empty };
   trust: { in: TrustRequest; out: Empty };
   distrust: { in: Empty; out: Empty };
+  testProvider: { in: ProviderRequest; out: TestResponse };
+  findLocal: { in: Empty; out: LocalResponse };
+  services: { in: Empty; out: ServicesResponse };
+  serviceKey: { in: ServiceKeyRequest; out: Empty };
+  appearance: { in: Appearance; out: Empty };
   files: { in: Empty; out: FilesResponse };
   preview: { in: PreviewRequest; out: PreviewResponse };
   wait: { in: Tick; out: Tick };
@@ -66,8 +71,16 @@ export interface Routes {
   revise: { in: ReviseRequest; out: Empty };
   search: { in: TextResponse; out: SearchResponse };
   markdown: { in: ThreadRequest; out: TextResponse };
+  saveThread: { in: ThreadRequest; out: TextResponse };
   permissions: { in: Empty; out: PermissionsResponse };
   revoke: { in: Permission; out: Empty };
+  dress: { in: DressRequest; out: Empty };
+  notify: { in: NotifyRequest; out: Empty };
+  act: { in: ActRequest; out: Empty };
+}
+
+export interface ActRequest {
+  action: string;
 }
 
 export interface Alternate {
@@ -99,8 +112,14 @@ export interface AppState {
   defaults: Settings;
   limits: Limits;
   tabMode: Mode;
+  appearance: Appearance;
   catalog: Catalog;
   problem?: string;
+}
+
+export interface Appearance {
+  theme: string;
+  language: string;
 }
 
 export interface Ask {
@@ -266,6 +285,11 @@ export interface Distributor {
   fix: string;
 }
 
+export interface DressRequest {
+  light: boolean;
+  language: string;
+}
+
 export type Effect = "none" | "read" | "fetch" | "edit" | "command";
 
 export type Empty = Record<string, never>;
@@ -410,6 +434,18 @@ export interface Live {
   callId: string;
 }
 
+export interface LocalResponse {
+  servers: LocalServer[];
+}
+
+export interface LocalServer {
+  label: string;
+  name: string;
+  baseUrl: string;
+  models: string[];
+  problem?: string;
+}
+
 export interface MCPName {
   name: string;
 }
@@ -477,6 +513,12 @@ export interface NewRequest {
   text?: string;
   attachments?: Staged[];
   changes: Changes;
+}
+
+export interface NotifyRequest {
+  thread: string;
+  title: string;
+  body: string;
 }
 
 export interface Offer {
@@ -697,6 +739,22 @@ export interface SendRequest {
   attachments?: Staged[];
 }
 
+export interface ServiceKey {
+  variable: string;
+  source: string;
+}
+
+export interface ServiceKeyRequest {
+  variable: string;
+  key: string;
+}
+
+export interface ServicesResponse {
+  keys: ServiceKey[];
+  distributors: Distributor[];
+  searcher: string;
+}
+
 export interface Settings {
   model: string;
   effort: string;
@@ -772,6 +830,10 @@ export interface Terms {
   boards: number;
   sparesPercent: number;
   lowStock: number;
+}
+
+export interface TestResponse {
+  models: number;
 }
 
 export interface TextResponse {

@@ -1,20 +1,23 @@
 import { ArrowUp, Square } from "lucide-react";
 import { useEffect } from "react";
 import { call } from "../api/client";
-import type { AppState, Changes, Thread, TreeRun } from "../api/types.gen";
+import type { AppState, Changes, HelperType, Thread, TreeRun } from "../api/types.gen";
 import { report, stop } from "../store/actions";
 import { isUp, useRunOf } from "../store/run";
 import { show, useDescendants } from "../store/store";
 import { isActive, titleOf } from "../store/threads";
 import { RunStrip } from "../tiers/RunStrip";
 import { Failure } from "../ui/Failure";
-import { Growing } from "../ui/Growing";
+import { AttachButton, DraftFiles } from "./Attachments";
 import { EffortMenu, ModeMenu, WorkModeMenu } from "./Choices";
-import { draftAt, sendDraft, slotOf, useDrafts, writeDraft } from "./drafts";
-import { composerId, focusComposer, startThread } from "./focus";
+import { canSend, draftAt, sendDraft, slotOf, useDrafts, writeDraft } from "./drafts";
+import { Field } from "./Field";
+import { focusComposer, startThread } from "./focus";
 import { HelperStrip } from "./HelperStrip";
 import { ModelMenu } from "./ModelMenu";
 import "./composer.css";
+
+const noTypes: HelperType[] = [];
 
 function placeholder(thread: Thread | undefined, run: TreeRun | undefined): string {
   if (!thread) return "Ask about the board, the firmware or the parts…";
@@ -35,6 +38,8 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
   const run = useRunOf(thread);
   const leadsRun = run !== undefined && run.id === thread?.id && isUp(run);
   const Modes = thread?.tier ? WorkModeMenu : ModeMenu;
+  // An outside agent has its own model, and takes no attachments.
+  const outside = Boolean(thread?.tab?.cli);
   const settings = thread ?? app.defaults;
   const configure = (changes: Changes) => report(call("configure", { thread: thread?.id, changes }));
   const send = () => {
@@ -67,19 +72,20 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
             </button>
           )}
         </Failure>
-        <Growing
-          id={composerId}
-          aria-label="Message"
+        <DraftFiles slot={slot} draft={draft} />
+        <Field
           placeholder={placeholder(thread, run)}
-          value={draft.text}
+          text={draft.text}
+          types={thread?.parent || thread?.tier ? noTypes : app.catalog.types}
           onText={(text) => writeDraft(slot, text)}
           onEnter={send}
         />
         <div className="composer-bar">
           <Modes value={settings.mode} onChange={(mode) => configure({ mode })} />
-          <ModelMenu app={app} value={settings.model} onChange={(model) => configure({ model })} />
-          <EffortMenu value={settings.effort} onChange={(effort) => configure({ effort })} />
+          {!outside && <ModelMenu app={app} value={settings.model} onChange={(model) => configure({ model })} />}
+          {!outside && <EffortMenu value={settings.effort} onChange={(effort) => configure({ effort })} />}
           <div className="composer-actions">
+            {!outside && <AttachButton />}
             {thread && (leadsRun || helpers.some(isActive)) && (
               <button
                 type="button"
@@ -105,7 +111,7 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
               className="button primary send"
               aria-label="Send"
               title="Send (Enter)"
-              disabled={!draft.text.trim() || draft.sending}
+              disabled={!canSend(draft)}
               onClick={send}
             >
               <ArrowUp />

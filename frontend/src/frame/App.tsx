@@ -4,6 +4,7 @@ import { Composer } from "../composer/Composer";
 import { PanelSlot, PanelToggle } from "../panel/PanelSlot";
 import { Sidebar } from "../sidebar/Sidebar";
 import { useStore, useThread } from "../store/store";
+import { Announcer } from "../threads/Announcer";
 import { Timeline } from "../timeline/Timeline";
 import { EmptyThread } from "../welcome/EmptyThread";
 import { FirstRun } from "../welcome/FirstRun";
@@ -22,6 +23,7 @@ export function App() {
         {app ? <Screen app={app} /> : <Connecting />}
         {app && <Overlays app={app} />}
         <Toast />
+        <Announcer />
       </Tooltip.Provider>
     </Boundary>
   );

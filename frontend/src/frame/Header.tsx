@@ -6,6 +6,7 @@ import { PanelToggle } from "../panel/PanelSlot";
 import { report } from "../store/actions";
 import { select, useThread } from "../store/store";
 import { statusWords, titleOf, typeOf } from "../store/threads";
+import { ThreadMenu } from "../threads/ThreadMenu";
 import { TierTitle } from "../tiers/TierTitle";
 import { SpecChip } from "../timeline/Spec";
 import { Badge } from "../ui/Badge";
@@ -33,6 +34,7 @@ export function Header({ thread }: { thread: Thread | undefined }) {
           </button>
         </Tip>
       )}
+      {thread && <ThreadMenu thread={thread} />}
       <PanelToggle />
     </header>
   );

@@ -1,18 +1,17 @@
 import { startThread } from "../composer/focus";
+import { bindFiles } from "../composer/receive";
 import { stop } from "../store/actions";
-import { select, useStore } from "../store/store";
+import { select, show, useStore } from "../store/store";
 import { isActive } from "../store/threads";
-
-export const newThreadKeys = navigator.userAgent.includes("Mac") ? "⌘ N" : "Ctrl N";
+import { markWhatIsRead } from "../threads/unread";
+import { isChord } from "../ui/keys";
 
 /** Sets up what belongs to the window as a whole. */
 export function bindWindow() {
   window.addEventListener("keydown", shortcut);
 
-  // WebKit would replace the app with a dropped file.
-  for (const name of ["dragenter", "dragover", "drop"]) {
-    window.addEventListener(name, (event) => event.preventDefault());
-  }
+  bindFiles();
+  markWhatIsRead();
 
   // Pulses and glows that step on the same beat are painted together, however many there are.
   window.addEventListener("animationstart", ({ target }) => {
@@ -33,8 +32,10 @@ function shortcut(event: KeyboardEvent) {
   const thread = selected ? threads[selected] : undefined;
   if (event.key === "Escape" && !event.repeat && thread && isActive(thread)) {
     stop(thread.id);
-  } else if (event.key.toLowerCase() === "n" && (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey) {
+  } else if (isChord(event, "n")) {
     startThread();
+  } else if (isChord(event, "k")) {
+    show({ kind: "find" });
   } else if (event.key === "ArrowUp" && event.altKey && thread?.parent) {
     select(thread.parent);
   } else {

@@ -1,8 +1,9 @@
-import { Settings2, Shapes, SquarePen, TriangleAlert } from "lucide-react";
+import { Search, Settings2, Shapes, SquarePen, TriangleAlert } from "lucide-react";
 import type { AppState, ProjectInfo } from "../api/types.gen";
 import { startThread } from "../composer/focus";
-import { newThreadKeys } from "../frame/window";
 import { show, useStore } from "../store/store";
+import { WaitingItem } from "../threads/Waiting";
+import { chord } from "../ui/keys";
 import { type Pane, Resizer, useWidth } from "../ui/Resizer";
 import { ProjectMenu } from "./ProjectMenu";
 import { ThreadList } from "./ThreadList";
@@ -20,8 +21,13 @@ export function Sidebar({ app, project }: { app: AppState; project: ProjectInfo 
       <div className="sidebar-group">
         <button type="button" className="side-item" aria-current={composing && "page"} onClick={startThread}>
           <SquarePen />
-          <span className="clip">New thread</span> <kbd className="side-note">{newThreadKeys}</kbd>
+          <span className="clip">New thread</span> <kbd className="side-note">{chord("n")}</kbd>
         </button>
+        <button type="button" className="side-item" onClick={() => show({ kind: "find" })}>
+          <Search />
+          <span className="clip">Find</span> <kbd className="side-note">{chord("k")}</kbd>
+        </button>
+        <WaitingItem />
       </div>
       <ThreadList />
       <div className="sidebar-group sidebar-foot">

@@ -1,8 +1,9 @@
-import { Network } from "lucide-react";
-import { memo, useMemo } from "react";
+import { Archive, Network } from "lucide-react";
+import { memo, useMemo, useState } from "react";
 import type { Status, Thread } from "../api/types.gen";
 import { select, useStore } from "../store/store";
 import { badgeType, type Family, families, isActive, statusWords, titleOf, typeOf } from "../store/threads";
+import { ThreadContextMenu } from "../threads/ThreadMenu";
 import { openRun } from "../tiers/state";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
@@ -11,21 +12,38 @@ export function ThreadList() {
   const threads = useStore((state) => state.threads);
   const selected = useStore((state) => state.selected);
   const list = useMemo(() => families(threads), [threads]);
+  const [archiveOpen, setArchiveOpen] = useState(false);
+  const archived = list.filter(({ thread }) => thread.archived);
+  const items = (shown: Family[]) => (
+    <ul className="plain-list">
+      {shown.map((family) => (
+        <li key={family.thread.id}>
+          {family.thread.tier ? (
+            <TreeItems family={family} selected={selected} />
+          ) : (
+            <FamilyItems family={family} selected={selected} />
+          )}
+        </li>
+      ))}
+    </ul>
+  );
   return (
     <nav className="threads" aria-labelledby="threads-title">
       <h2 id="threads-title">Threads</h2>
       {list.length === 0 && <p className="threads-empty">Your threads and their helpers will appear here.</p>}
-      <ul className="plain-list">
-        {list.map((family) => (
-          <li key={family.thread.id}>
-            {family.thread.tier ? (
-              <TreeItems family={family} selected={selected} />
-            ) : (
-              <FamilyItems family={family} selected={selected} />
-            )}
-          </li>
-        ))}
-      </ul>
+      {items(list.filter(({ thread }) => !thread.archived))}
+      {archived.length > 0 && (
+        <button
+          type="button"
+          className="side-item archive"
+          aria-expanded={archiveOpen}
+          onClick={() => setArchiveOpen(!archiveOpen)}
+        >
+          <Archive />
+          <span className="clip">Archived</span> <span className="side-note">{archived.length}</span>
+        </button>
+      )}
+      {archiveOpen && items(archived)}
     </nav>
   );
 }
@@ -50,10 +68,18 @@ function TreeItems({ family: { thread, helpers }, selected }: FamilyProps) {
   const title = thread.tier?.title;
   return (
     <>
-      <button type="button" className="side-item" title={title} onClick={() => openRun(thread.id)}>
-        <Network />
-        <span className="clip">{title}</span>
-      </button>
+      <ThreadContextMenu thread={thread}>
+        <button
+          type="button"
+          className="side-item"
+          title={title}
+          data-unread={thread.unread}
+          onClick={() => openRun(thread.id)}
+        >
+          <Network />
+          <span className="clip">{title}</span> {thread.unread && <span className="unseen">unread</span>}
+        </button>
+      </ThreadContextMenu>
       <Branch all={[thread, ...helpers]} parent={null} selected={selected} />
     </>
   );
@@ -90,21 +116,25 @@ function statusOf({ thread, helpers }: Family): Status {
 const ThreadItem = memo(function ThreadItem(props: { thread: Thread; status: Status; current: boolean }) {
   const { thread, status, current } = props;
   return (
-    <button
-      type="button"
-      className="side-item"
-      title={titleOf(thread)}
-      aria-current={current && "page"}
-      onClick={() => select(thread.id)}
-    >
-      <span className="dot" data-status={status} />
-      <span className="clip">{titleOf(thread)}</span>{" "}
-      {status !== "idle" && (
-        <span className={status === "working" ? "unseen" : "side-note"} data-status={status}>
-          {statusWords[status]}
-        </span>
-      )}
-    </button>
+    <ThreadContextMenu thread={thread}>
+      <button
+        type="button"
+        className="side-item"
+        title={titleOf(thread)}
+        data-unread={thread.unread}
+        aria-current={current && "page"}
+        onClick={() => select(thread.id)}
+      >
+        <span className="dot" data-status={status} />
+        <span className="clip">{titleOf(thread)}</span>{" "}
+        {status !== "idle" && (
+          <span className={status === "working" ? "unseen" : "side-note"} data-status={status}>
+            {statusWords[status]}
+          </span>
+        )}
+        {thread.unread && <span className="unseen"> unread</span>}
+      </button>
+    </ThreadContextMenu>
   );
 });
 
@@ -116,7 +146,11 @@ const HelperItem = memo(function HelperItem({ helper, current }: { helper: Threa
         <span className="clip">{titleOf(helper)}</span>
         <span className="unseen">: </span>
         <span className={helper.tier ? "side-note tier-note" : "side-note"} data-status={helper.status}>
-          {helper.tier && helper.status === "waiting" ? "needs you" : statusWords[helper.status]}
+          {helper.tier && helper.status === "waiting"
+            ? "needs you"
+            : helper.tab?.closed
+              ? "closed"
+              : statusWords[helper.status]}
         </span>
       </button>
     </Tip>

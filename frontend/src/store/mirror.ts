@@ -40,7 +40,6 @@ export function syncRequest(mirror: Mirror, thread: string | null | undefined): 
 
 export function applySync(mirror: Mirror, request: SyncRequest, response: SyncResponse): Mirror {
   const base = response.epoch === mirror.epoch ? mirror : emptyMirror;
-  const changed = Object.fromEntries(response.threads.map((thread) => [thread.id, thread]));
   const loaded = request.rows && base.timeline?.thread === request.thread ? base.timeline : null;
   return {
     epoch: response.epoch,
@@ -48,9 +47,18 @@ export function applySync(mirror: Mirror, request: SyncRequest, response: SyncRe
     threadsCursor: response.threadsCursor,
     treeCursor: response.treeCursor,
     app: response.app ?? base.app,
-    threads: response.threads.length > 0 ? { ...base.threads, ...changed } : base.threads,
+    threads: response.threads.length > 0 ? withChanged(base.threads, response.threads) : base.threads,
     timeline: request.thread && response.timeline ? merge(request.thread, loaded, response.timeline) : null,
   };
+}
+
+function withChanged(known: Threads, changed: Thread[]): Threads {
+  const threads = { ...known };
+  for (const thread of changed) {
+    if (thread.deleted) delete threads[thread.id];
+    else threads[thread.id] = thread;
+  }
+  return threads;
 }
 
 function merge(thread: string, loaded: Loaded | null, { rows, cursor, live, stale }: Timeline): Loaded {

@@ -9,6 +9,11 @@ export type Overlay =
   | { kind: "settings" }
   | { kind: "types" }
   | { kind: "folders" }
+  | { kind: "find" }
+  | { kind: "waiting" }
+  | { kind: "rename" | "delete" | "export"; thread: string }
+  | { kind: "preview"; path: string; line: number }
+  | { kind: "picture"; name: string; image: string }
   | { kind: "spec"; path: string }
   | { kind: "busy"; request: OpenRequest };
 
@@ -31,7 +36,7 @@ export const useStore = create<State>(() => ({
 }));
 
 export function select(selected: string | null) {
-  useStore.setState({ selected });
+  useStore.setState({ selected, overlay: null });
 }
 
 export function show(overlay: Overlay | null) {

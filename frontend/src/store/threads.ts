@@ -51,7 +51,10 @@ export function descendantsOf(threads: Threads, id: string | undefined): Thread[
 /** The thread that a project opens on, or null for an empty composer. */
 export function landing(threads: Threads, demo: boolean): string | null {
   const all = families(threads);
-  const unfinished = all.find(({ thread, helpers }) => [thread, ...helpers].some((t) => isActive(t) || t.interrupted));
+  const unfinished = all.find(
+    ({ thread, helpers }) =>
+      !thread.archived && [thread, ...helpers].some((each) => isActive(each) || each.interrupted),
+  );
   return (unfinished ?? (demo ? all[0] : undefined))?.thread.id ?? null;
 }
 
@@ -65,7 +68,13 @@ export function titleOf(thread: Thread): string {
   return thread.tier ? tierName(thread.tier.role, thread.name) : thread.name || "New thread";
 }
 
+/** The title of a top-level thread, which for a task tree is the tree's. */
+export function headingOf(thread: Thread): string {
+  return thread.tier?.title ?? titleOf(thread);
+}
+
 export function typeOf(helper: Thread): string {
+  if (helper.tab) return helper.tab.cli === "claude" ? "Claude Code tab" : "Tab";
   const label = helper.typeLabel || helper.type || "";
   return helper.replaced ? `${label} (replaces built-in)` : label;
 }

@@ -1,5 +1,6 @@
 import { useDeferredValue } from "react";
 import type { Thread } from "../api/types.gen";
+import { Ansi } from "../reading/Ansi";
 import { useStore } from "../store/store";
 import { Markdown } from "../ui/Markdown";
 import { Activity } from "./Activity";
@@ -41,7 +42,9 @@ export function LiveTail({ thread }: { thread: Thread }) {
         </div>
       )}
       {output && (
-        <pre className="code-block live-output verbatim">{output.split("\n").slice(-outputLines).join("\n")}</pre>
+        <pre className="code-block live-output verbatim">
+          <Ansi text={output.split("\n").slice(-outputLines).join("\n")} />
+        </pre>
       )}
     </>
   );

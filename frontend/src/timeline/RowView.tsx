@@ -6,8 +6,9 @@ import type { RowProps } from "./rows/props";
 import { ReportRow } from "./rows/Report";
 import { SpecRow } from "./rows/SpecRow";
 import { StartedRow } from "./rows/Started";
-import { NoticeRow, ProseRow, QuestionRow, ReasoningRow, UserRow } from "./rows/Text";
+import { NoticeRow, ProseRow, QuestionRow, ReasoningRow } from "./rows/Text";
 import { ToolsRow } from "./rows/Tools";
+import { UserRow } from "./rows/User";
 
 const components: Record<RowKind, ComponentType<RowProps>> = {
   user: UserRow,
@@ -30,7 +31,7 @@ const components: Record<RowKind, ComponentType<RowProps>> = {
 export const RowView = memo(function RowView(props: RowProps) {
   const Component = components[props.row.kind];
   return (
-    <div className="row" data-kind={props.row.kind}>
+    <div className="row" data-kind={props.row.kind} data-seq={props.row.seq}>
       <Component {...props} />
     </div>
   );

@@ -21,7 +21,7 @@ const mostRows = 300;
 export function Timeline({ thread }: { thread: Thread }) {
   const rows = useStore((state) => (state.timeline?.thread === thread.id ? state.timeline.rows : undefined));
   const helpers = useDescendants(thread.id);
-  const { viewport, content, following, toEnd } = useFollow();
+  const { viewport, content, following, toEnd } = useFollow(thread.id, rows);
 
   const overfull = following && rows !== undefined && rows.length > mostRows;
   useEffect(() => {

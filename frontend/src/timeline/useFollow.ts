@@ -1,22 +1,35 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "react";
+import type { Row } from "../api/types.gen";
+import { report } from "../store/actions";
+import { loadEarlierRows } from "../store/feed";
+import { places, useJumps } from "./places";
 
 /** How near the end counts as being there, in pixels. */
 const slack = 24;
 
 /**
  * Keeps a scrolling box at its end while the reader is there, and otherwise holds the row being read still.
- * The second is done by hand because WebKitGTK lacks overflow-anchor.
+ * A thread opens where it was left. Holding is done by hand because WebKitGTK lacks overflow-anchor.
  */
-export function useFollow() {
+export function useFollow(thread: string, rows: Row[] | undefined) {
   const viewport = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
-  const pinned = useRef(true);
-  const [following, setFollowing] = useState(true);
+  const pinned = useRef(!places.has(thread));
+  const [following, setFollowing] = useState(pinned.current);
+  // Until the place's row is loaded and reached, the box's movements are not the reader's.
+  const seeking = useRef(!pinned.current);
+  const settle = useRef(() => {});
+  const jumps = useJumps();
+  const jumped = useRef(jumps);
 
-  const pin = useCallback((value: boolean) => {
-    pinned.current = value;
-    setFollowing(value);
-  }, []);
+  const pin = useCallback(
+    (value: boolean) => {
+      pinned.current = value;
+      setFollowing(value);
+      if (value) places.delete(thread);
+    },
+    [thread],
+  );
 
   useLayoutEffect(() => {
     const [box, list] = [viewport.current, content.current];
@@ -29,6 +42,8 @@ export function useFollow() {
       const rows = list.querySelectorAll<HTMLElement>(".row");
       const row = [...rows].find((each) => each.offsetTop + each.offsetHeight > box.scrollTop);
       anchor = row && { row, top: row.offsetTop };
+      const marker = row ?? rows[rows.length - 1];
+      if (marker) places.set(thread, { seq: Number(marker.dataset.seq), offset: marker.offsetTop - box.scrollTop });
     };
     const holdAnchor = () => {
       if (!anchor?.row.isConnected || anchor.row.offsetTop === anchor.top) return;
@@ -36,6 +51,7 @@ export function useFollow() {
       anchor.top = anchor.row.offsetTop;
     };
     const onScroll = () => {
+      if (seeking.current) return;
       // Growth alone also leaves the end behind; only moving up means that the reader has left it.
       if (atEnd()) pin(true);
       else if (box.scrollTop < lastTop) pin(false);
@@ -46,6 +62,7 @@ export function useFollow() {
       lastTop = box.scrollTop;
     };
     const onResize = () => {
+      if (seeking.current) return;
       if (pinned.current) box.scrollTop = box.scrollHeight;
       else {
         holdAnchor();
@@ -60,6 +77,13 @@ export function useFollow() {
       takeAnchor();
     };
 
+    settle.current = () => {
+      seeking.current = false;
+      lastTop = box.scrollTop;
+      takeAnchor();
+      pin(atEnd());
+    };
+
     const observer = new ResizeObserver(onResize);
     observer.observe(box);
     observer.observe(list);
@@ -70,9 +94,32 @@ export function useFollow() {
       box.removeEventListener("scroll", onScroll);
       box.removeEventListener("click", onClick);
     };
-  }, [pin]);
+  }, [pin, thread]);
+
+  useLayoutEffect(() => {
+    const place = places.get(thread);
+    if (jumped.current !== jumps && place?.found) {
+      seeking.current = true;
+      pin(false);
+    }
+    jumped.current = jumps;
+    if (!seeking.current || !rows) return;
+    const [first] = rows;
+    if (place && first && first.index > 0 && first.seq > place.seq) {
+      report(loadEarlierRows());
+      return;
+    }
+    const row =
+      content.current?.querySelectorAll<HTMLElement>(".row")[rows.findLastIndex(({ seq }) => seq <= (place?.seq ?? 0))];
+    if (place && row && viewport.current) {
+      viewport.current.scrollTop = row.offsetTop - place.offset;
+      row.toggleAttribute("data-found", place.found === true);
+    }
+    settle.current();
+  }, [thread, rows, jumps, pin]);
 
   const toEnd = useCallback(() => {
+    seeking.current = false;
     pin(true);
     viewport.current?.scrollTo({ top: viewport.current.scrollHeight });
   }, [pin]);

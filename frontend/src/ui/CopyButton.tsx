@@ -18,7 +18,7 @@ async function copy(text: string) {
   }
 }
 
-export function CopyButton({ text }: { text: string }) {
+export function CopyButton({ text, small }: { text: string; small?: boolean }) {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return;
@@ -28,11 +28,13 @@ export function CopyButton({ text }: { text: string }) {
   return (
     <button
       type="button"
-      className="button quiet compact"
+      className={small ? "icon-button copy-button" : "button quiet compact"}
       onClick={() => report(copy(text).then(() => setCopied(true)))}
     >
       {copied ? <Check /> : <Copy />}
-      <span aria-live="polite">{copied ? "Copied" : "Copy"}</span>
+      <span className={small ? "unseen" : undefined} aria-live="polite">
+        {copied ? "Copied" : "Copy"}
+      </span>
     </button>
   );
 }

@@ -1,26 +1,48 @@
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
+import { focusComposer } from "../composer/focus";
 import { show } from "../store/store";
 import { Scroller } from "./Scroller";
 
 interface Props {
   title: string;
   description: ReactNode;
-  size?: "small" | "large";
+  size?: "small" | "large" | "wide";
   footer?: ReactNode;
   /** What Esc and the close button do, in place of closing. */
   onClose?: () => void;
   children?: ReactNode;
 }
 
-/** The frame of the store's overlay. */
-export function Dialog({ title, description, size = "large", footer, onClose, children }: Props) {
+/** An overlay with a heading, a body that scrolls, and buttons. */
+export function Dialog({ title, description, size = "large", footer, children }: Props) {
+  return (
+    <Modal size={size}>
+      <div className="dialog-head">
+        <Radix.Title>{title}</Radix.Title>
+        <Radix.Description>{description}</Radix.Description>
+        <Radix.Close className="icon-button" aria-label="Close">
+          <X />
+        </Radix.Close>
+      </div>
+      {children && (
+        <Scroller className="dialog-body" label={title}>
+          {children}
+        </Scroller>
+      )}
+      {footer && <div className="dialog-foot">{footer}</div>}
+    </Modal>
+  );
+}
+
+/** The frame of the store's overlay. One with no heading of its own needs a label. */
+export function Modal({ size, label, children }: { size: string; label?: string; children: ReactNode }) {
   const content = useRef<HTMLDivElement>(null);
   // Radix returns the focus to its own Trigger, and an overlay has none.
   const [opener] = useState(document.activeElement);
   return (
-    <Radix.Root open onOpenChange={onClose ?? (() => show(null))}>
+    <Radix.Root open onOpenChange={() => show(null)}>
       <Radix.Portal>
         <Radix.Overlay className="scrim">
           <Radix.Content
@@ -31,21 +53,19 @@ export function Dialog({ title, description, size = "large", footer, onClose, ch
               event.preventDefault();
               (content.current?.querySelector<HTMLElement>("[data-autofocus]") ?? content.current)?.focus();
             }}
-            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+            onCloseAutoFocus={() => {
+              if (document.activeElement !== document.body) return;
+              if (opener instanceof HTMLElement && opener.isConnected) opener.focus();
+              else focusComposer();
+            }}
           >
-            <div className="dialog-head">
-              <Radix.Title>{title}</Radix.Title>
-              <Radix.Description>{description}</Radix.Description>
-              <Radix.Close className="icon-button" aria-label="Close">
-                <X />
-              </Radix.Close>
-            </div>
-            {children && (
-              <Scroller className="dialog-body" label={title}>
-                {children}
-              </Scroller>
+            {label && (
+              <>
+                <Radix.Title className="unseen">{label}</Radix.Title>
+                <Radix.Description />
+              </>
             )}
-            {footer && <div className="dialog-foot">{footer}</div>}
+            {children}
           </Radix.Content>
         </Radix.Overlay>
       </Radix.Portal>

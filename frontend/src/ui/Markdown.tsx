@@ -1,6 +1,8 @@
 import { type MouseEvent, memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { CodeBlock } from "../reading/Code";
+import { PathCode } from "../reading/PathCode";
 import { openLink } from "../store/actions";
 import { Scroller } from "./Scroller";
 import { severityChips } from "./severity";
@@ -25,11 +27,18 @@ const components: Components = {
   // Fetching an image would tell its host what the model chose to put in the address.
   img: ({ src, alt }) => <Link href={src}>{alt ? `Image: ${alt}` : "Image"}</Link>,
   input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />,
-  pre: ({ children }) => (
-    <Scroller className="code-block" label="Code">
-      <pre>{children}</pre>
-    </Scroller>
-  ),
+  code: ({ children }) => <PathCode>{children}</PathCode>,
+  pre: ({ node }) => {
+    const [code] = node?.children ?? [];
+    if (code?.type !== "element") return null;
+    const text = code.children.map((part) => (part.type === "text" ? part.value : "")).join("");
+    return (
+      <CodeBlock
+        code={text.replace(/\n$/, "")}
+        language={String(code.properties.className ?? "").replace("language-", "")}
+      />
+    );
+  },
   table: ({ children }) => (
     <Scroller className="table-block" label="Table">
       <table>{children}</table>

@@ -60,3 +60,8 @@ export function baseName(path: string): string {
 export function sentence(text: string): string {
   return text.replace(/^(?!jlcsearch|pcb )[a-z]+(?=[ ,])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }
+
+/** A text in which case and the width of characters make no difference. */
+export function fold(text: string): string {
+  return text.normalize("NFKC").toLowerCase();
+}

@@ -10,11 +10,13 @@ import { SpecChip } from "../Spec";
 import { ThreadName } from "../ThreadName";
 import type { RowProps } from "./props";
 import { TierLetter } from "./TierLetter";
+import { Attached } from "./User";
 
 export function TaskRow({ thread, row }: RowProps) {
   const helper = useThread(thread);
   return (
     <Letter row={row} heading="Task from" icon={<ClipboardList />}>
+      <Attached thread={thread} row={row} />
       <Owned helper={helper} />
     </Letter>
   );

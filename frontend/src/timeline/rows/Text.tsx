@@ -4,15 +4,6 @@ import { Markdown } from "../../ui/Markdown";
 import { Fold } from "../Fold";
 import type { RowProps } from "./props";
 
-export function UserRow({ row }: RowProps) {
-  return (
-    <>
-      <p className="bubble verbatim">{row.text}</p>
-      {row.pending && <p className="bubble-note">Not read yet</p>}
-    </>
-  );
-}
-
 export function ProseRow({ row }: RowProps) {
   return <Markdown text={row.text} chips />;
 }

@@ -1,6 +1,7 @@
 import { Ban, Check, CircleDashed, Hand, Wrench, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Call, CallState } from "../../api/types.gen";
+import { FileLink } from "../../reading/PathCode";
 import { Markdown } from "../../ui/Markdown";
 import { Scroller } from "../../ui/Scroller";
 import { CallResult } from "../CallResult";
@@ -57,6 +58,9 @@ function CallDetail({ thread, call }: { thread: string; call: Call }) {
           <pre className="verbatim">{call.subject}</pre>
         </Scroller>
       )}
+      <FileLink path={call.subject}>
+        <code>{call.subject}</code>
+      </FileLink>
       <CallResult thread={thread} call={call.id} subject={call.subject} over={over} />
     </div>
   );

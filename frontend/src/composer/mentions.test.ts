@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { complete, completions, mentionAt } from "./mentions";
+
+test("a mention follows a space or Japanese, and is not an address", () => {
+  expect(mentionAt("@rev", 4)).toMatchObject({ query: "rev", leading: true });
+  expect(mentionAt("これを＠回路", 6)).toMatchObject({ query: "回路", start: 3, leading: false });
+  expect(mentionAt("me@example.com", 14)).toBeUndefined();
+  expect(mentionAt("@main.c done", 12)).toBeUndefined();
+});
+
+test("names come before paths, and loose matches last", () => {
+  const files = ["power/a.c", "lib/p_o_w.h", "src/low_power.c", "hw/power.zen", "readme"];
+  expect(completions("ＰＯＷ", [], files).map(({ name }) => name)).toEqual([
+    "hw/power.zen",
+    "src/low_power.c",
+    "power/a.c",
+    "lib/p_o_w.h",
+  ]);
+});
+
+test("a name with a space is quoted, and what follows stays", () => {
+  expect(complete("see @my now", { start: 4, end: 7, query: "my", leading: false }, "my board.zen")).toEqual({
+    text: 'see @"my board.zen" now',
+    caret: 20,
+  });
+});

@@ -1,0 +1,74 @@
+import { asApiError, call } from "../api/client";
+import { useStore } from "../store/store";
+import { importFiles } from "../types/importFiles";
+import { t } from "../words/t";
+import { attach, draftAt, slotOf, updateDraft } from "./drafts";
+import { focusComposer } from "./focus";
+
+const largest = 20 << 20;
+
+/** Takes dropped, pasted or chosen files: Markdown becomes a helper type, and the rest goes with the open thread's draft. */
+export function receiveFiles(files: File[]) {
+  const { app, selected } = useStore.getState();
+  if (!app?.project) return;
+  const types = files.filter(({ name }) => /\.(md|markdown|mdc)$/i.test(name));
+  if (types.length > 0) void importFiles(types);
+  if (types.length === files.length) return;
+  const slot = slotOf(selected ?? undefined);
+  updateDraft(slot, { error: undefined });
+  void stage(
+    slot,
+    files.filter((file) => !types.includes(file)),
+  );
+  focusComposer();
+}
+
+async function stage(slot: string, files: File[]) {
+  const count = (more: number) => updateDraft(slot, { staging: (draftAt(slot).staging ?? 0) + more });
+  count(files.length);
+  for (const file of files) {
+    try {
+      if (file.size > largest)
+        throw new Error(t("{name} is over the limit of 20 MB for an attachment.", { name: file.name }));
+      attach(slot, await call("attach", { name: file.name, data: await base64(file) }));
+    } catch (error) {
+      updateDraft(slot, { error: asApiError(error) });
+    }
+    count(-1);
+  }
+}
+
+function base64(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",").at(-1) ?? "");
+    reader.onerror = () => reject(new Error(t("{name} could not be read. Is it a folder?", { name: file.name })));
+    reader.readAsDataURL(file);
+  });
+}
+
+/** Takes files that are dropped anywhere on the window, or pasted outside other fields. */
+export function bindFiles() {
+  const mark = (over: boolean) => document.documentElement.toggleAttribute("data-dropping", over);
+  // WebKit would replace the app with a dropped file.
+  for (const name of ["dragenter", "dragover"] as const) {
+    window.addEventListener(name, (event) => {
+      event.preventDefault();
+      mark(event.dataTransfer?.types.includes("Files") ?? false);
+    });
+  }
+  window.addEventListener("dragleave", (event) => event.relatedTarget ?? mark(false));
+  window.addEventListener("drop", (event) => {
+    event.preventDefault();
+    mark(false);
+    if (event.dataTransfer?.files.length) receiveFiles([...event.dataTransfer.files]);
+  });
+  window.addEventListener("paste", (event) => {
+    const { clipboardData: data, target } = event;
+    // Cells copied from a spreadsheet come with a picture of themselves, and the text is what is meant.
+    const text = data?.types.includes("text/html") && data.getData("text/plain").trim() !== "";
+    if (!data?.files.length || text || (target instanceof Element && target.closest(".dialog, .xterm"))) return;
+    event.preventDefault();
+    receiveFiles([...data.files]);
+  });
+}

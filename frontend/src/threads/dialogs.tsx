@@ -1,0 +1,116 @@
+import { type FormEvent, useCallback, useState } from "react";
+import { call } from "../api/client";
+import { show, useDescendants, useThread } from "../store/store";
+import { headingOf } from "../store/threads";
+import { CopyButton } from "../ui/CopyButton";
+import { Dialog } from "../ui/Dialog";
+import { Failure } from "../ui/Failure";
+import { Scroller } from "../ui/Scroller";
+import { useAction } from "../ui/useAction";
+import { useLoad } from "../ui/useLoad";
+import { t, tx } from "../words/t";
+import "./threads.css";
+
+const close = () => show(null);
+
+export function Rename({ id }: { id: string }) {
+  const [name, setName] = useState(useThread(id)?.name ?? "");
+  const { run, busy, error } = useAction();
+  const save = (event: FormEvent) => {
+    event.preventDefault();
+    void run(() => call("rename", { thread: id, name }).then(close));
+  };
+  return (
+    <Dialog title={t("Rename the thread")} description={t("Only you see this name.")} size="small">
+      <form className="inline-form" onSubmit={save}>
+        <input
+          className="field"
+          aria-label={t("Name")}
+          data-autofocus
+          maxLength={200}
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+          onFocus={({ target }) => target.select()}
+        />
+        <button type="submit" className="button primary" disabled={busy || !name.trim()}>
+          {t("Rename")}
+        </button>
+      </form>
+      <Failure error={error} />
+    </Dialog>
+  );
+}
+
+export function ConfirmDelete({ id }: { id: string }) {
+  const thread = useThread(id);
+  const count = useDescendants(id).length;
+  const { run, busy, error } = useAction();
+  const footer = (
+    <>
+      <Failure error={error} />
+      <button type="button" className="button" data-autofocus onClick={close}>
+        {t("Cancel")}
+      </button>
+      <button
+        type="button"
+        className="button primary"
+        disabled={busy}
+        onClick={() => run(() => call("delete", { thread: id }).then(close))}
+      >
+        {t("Delete")}
+      </button>
+    </>
+  );
+  const description = [
+    count > 0 && t("The thread below it goes too.|The {count} threads below it go too.", { count }),
+    t("Your files stay as they are, and its changes can no longer be undone."),
+  ];
+  return (
+    <Dialog
+      title={t("Delete “{name}” for good?", { name: thread ? headingOf(thread) : "" })}
+      description={description.filter(Boolean).join(" ")}
+      size="small"
+      footer={footer}
+    />
+  );
+}
+
+const previewed = 20_000;
+
+export function Export({ id }: { id: string }) {
+  const { value, error: unread } = useLoad(useCallback(() => call("markdown", { thread: id }), [id]));
+  const [saved, setSaved] = useState<string>();
+  const { run, busy, error } = useAction();
+  const footer = (
+    <>
+      <Failure error={error} />
+      <p className="export-note muted small" role="status">
+        {saved && tx("Saved as {path}", { path: <code>{saved}</code> })}
+      </p>
+      {value && <CopyButton text={value.text} />}
+      <button
+        type="button"
+        className="button primary"
+        data-autofocus
+        disabled={busy}
+        onClick={() => run(async () => setSaved((await call("saveThread", { thread: id })).text))}
+      >
+        {t("Save in the project")}
+      </button>
+    </>
+  );
+  return (
+    <Dialog
+      title={t("Export as Markdown")}
+      description={t("The whole thread, followed by those of its helpers.")}
+      footer={footer}
+    >
+      <Failure error={unread} />
+      <Scroller className="code-block export-preview" label={t("Preview")}>
+        <pre className="verbatim">
+          {value && (value.text.length > previewed ? `${value.text.slice(0, previewed)}…` : value.text)}
+        </pre>
+      </Scroller>
+    </Dialog>
+  );
+}

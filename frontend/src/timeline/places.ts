@@ -1,0 +1,23 @@
+import { create } from "zustand";
+import { select } from "../store/store";
+
+/** A row, and how far below the top of the view it starts, in pixels. */
+export interface Place {
+  seq: number;
+  offset: number;
+  /** The reader was sent here, so the row is pointed out. */
+  found?: boolean;
+}
+
+/** Where the reader left each thread. One that was left at its end has no entry. */
+export const places = new Map<string, Place>();
+
+/** Counts the jumps, so that a thread which is already open moves too. */
+export const useJumps = create(() => 0);
+
+/** Opens a thread at the row with a seq. */
+export function jumpTo(thread: string, seq: number) {
+  places.set(thread, { seq, offset: 80, found: true });
+  select(thread);
+  useJumps.setState((jumps) => jumps + 1, true);
+}

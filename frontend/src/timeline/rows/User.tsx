@@ -1,0 +1,88 @@
+import { useState } from "react";
+import { call } from "../../api/client";
+import { Paper, Thumbnail } from "../../composer/Attachments";
+import { focusComposer } from "../../composer/focus";
+import { Failure } from "../../ui/Failure";
+import { Growing } from "../../ui/Growing";
+import { useAction } from "../../ui/useAction";
+import { t } from "../../words/t";
+import type { RowProps } from "./props";
+
+export function UserRow({ thread, row }: RowProps) {
+  // An edit stays open if the agent reads the message meanwhile, so that what was typed is not lost.
+  const [edited, setEdited] = useState<string>();
+  const { run, busy, error } = useAction();
+  const close = () => {
+    setEdited(undefined);
+    focusComposer();
+  };
+  const revise = (text: string) => run(() => call("revise", { thread, seq: row.seq, text }).then(close));
+  const save = () => edited?.trim() && revise(edited.trim());
+  return (
+    <>
+      <Attached thread={thread} row={row} />
+      {edited === undefined ? (
+        row.text && (
+          <p className="bubble verbatim" data-queued={row.pending}>
+            {row.text}
+          </p>
+        )
+      ) : (
+        <Growing
+          className="field bubble-edit"
+          aria-label={t("Queued message")}
+          autoFocus
+          value={edited}
+          onText={setEdited}
+          onEnter={save}
+          onFocus={({ target }) => target.setSelectionRange(edited.length, edited.length)}
+          onKeyDownCapture={(event) => {
+            if (event.key !== "Escape") return;
+            event.preventDefault();
+            close();
+          }}
+        />
+      )}
+      {edited !== undefined ? (
+        <p className="bubble-note">
+          <button type="button" className="link" onClick={close}>
+            {t("Cancel")}
+          </button>
+          <button type="button" className="link" disabled={busy} onClick={save}>
+            {t("Save")}
+          </button>
+        </p>
+      ) : (
+        row.pending && (
+          <p className="bubble-note">
+            <span>{t("Queued#message")}</span>
+            <button type="button" className="link" onClick={() => setEdited(row.text)}>
+              {t("Edit")}
+            </button>
+            <button type="button" className="link" disabled={busy} onClick={() => revise("")}>
+              {t("Withdraw")}
+            </button>
+          </p>
+        )
+      )}
+      <Failure error={error} />
+    </>
+  );
+}
+
+export function Attached({ thread, row }: Omit<RowProps, "current">) {
+  if (!row.attachments) return null;
+  return (
+    <ul className="plain-list attachments">
+      {row.attachments.map(({ name, path }, index) => (
+        <li key={index}>
+          {path ? (
+            <Paper name={name} title={path} />
+          ) : (
+            <Thumbnail name={name} thread={thread} seq={row.seq} index={index} />
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
