@@ -57,7 +57,7 @@ func (d *driver) open(u use, own bool) (*call, error) {
 // asked puts a call through our policy. The hook comes before every call, whatever Claude Code's
 // own rules allow. The prompt follows it, with the input as the user's own hooks have left it.
 func (d *driver) asked(ctx context.Context, requestID string, r request) error {
-	v := verdict{requestID: requestID, hook: r.Subtype == "hook_callback", use: use{r.ID, r.Name, r.Input}}
+	v := verdict{requestID: requestID, hook: r.Hook == beforeCall, use: use{r.ID, r.Name, r.Input}}
 	switch {
 	case v.hook:
 		v.Input = nil
@@ -111,7 +111,7 @@ func (d *driver) settle(ctx context.Context, v verdict) {
 		hook = object{"permissionDecision": "deny", "permissionDecisionReason": v.err.Error()}
 		prompt = object{"behavior": "deny", "message": v.err.Error()}
 	}
-	if hook["hookEventName"] = "PreToolUse"; v.hook {
+	if hook["hookEventName"] = beforeCall; v.hook {
 		d.answer(v.requestID, object{"hookSpecificOutput": hook})
 	} else {
 		d.answer(v.requestID, prompt)

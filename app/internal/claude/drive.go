@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -108,18 +109,39 @@ func (d *driver) pass(preface string) error {
 	return nil
 }
 
+// betweenSteps passes input on only now, since a stop would lose what waits in Claude Code's own queue.
+func (d *driver) betweenSteps(l line) error {
+	var of struct {
+		SubAgent string `json:"agent_id"`
+	}
+	if json.Unmarshal(l.Request.Input, &of) == nil && of.SubAgent == "" {
+		if err := d.run.Stepped(); err != nil {
+			return err
+		}
+		if err := d.pass(""); err != nil {
+			return err
+		}
+	}
+	d.answer(l.RequestID, object{})
+	return nil
+}
+
 func (d *driver) follow(ctx context.Context) (err error) {
 	for err == nil {
 		// A failure ends the run, and its background tasks with it.
 		if d.idle && len(d.unread) == 0 && (d.failure != nil || d.tasks == 0 && d.waking == nil) {
 			return d.failure
 		}
+		var mail <-chan struct{}
+		if d.idle {
+			mail = d.run.Mail
+		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-d.waking:
 			d.waking = nil
-		case <-d.run.Mail:
+		case <-mail:
 			err = d.pass("")
 		case v := <-d.verdicts:
 			d.settle(ctx, v)
@@ -147,6 +169,9 @@ func (d *driver) handle(ctx context.Context, l line) error {
 		delete(d.unread, l.UUID)
 		return d.returned(l.Message.Content)
 	case "control_request":
+		if l.Request.Hook == afterCalls {
+			return d.betweenSteps(l)
+		}
 		return d.asked(ctx, l.RequestID, l.Request)
 	case "result":
 		if d.failure = nil; l.IsError {

@@ -23,6 +23,12 @@ const (
 	withheld = "AskUserQuestion,EnterPlanMode,ExitPlanMode,EnterWorktree,ExitWorktree,CronCreate,ScheduleWakeup"
 )
 
+// The hooks at which Claude Code waits for us.
+const (
+	beforeCall = "PreToolUse"
+	afterCalls = "PostToolBatch"
+)
+
 // process is a running Claude Code.
 type process struct {
 	pipes *shell.Pipes
@@ -95,9 +101,13 @@ func (p *process) refuse(requestID string) {
 	p.send(object{"type": "control_response", "response": object{"subtype": "error", "request_id": requestID, "error": "Fanout does not support this request."}})
 }
 
-// greet has every call put to us before it runs, and returns what the conversation has used so far.
+// greet sets our hooks, and returns what the conversation has used so far.
 func (p *process) greet(ctx context.Context) (modelTotals, error) {
-	p.order("initialize", object{"hooks": object{"PreToolUse": []object{{"hookCallbackIds": []string{"gate"}, "timeout": hookTimeout}}}})
+	hooks := object{}
+	for _, name := range []string{beforeCall, afterCalls} {
+		hooks[name] = []object{{"hookCallbackIds": []string{name}, "timeout": hookTimeout}}
+	}
+	p.order("initialize", object{"hooks": hooks})
 	for late := time.After(startTimeout); ; {
 		select {
 		case <-ctx.Done():

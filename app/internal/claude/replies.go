@@ -13,8 +13,6 @@ type step struct {
 	parts  []llm.Part
 	tokens tokens
 	stop   llm.Stop
-	// called says that the last step made calls.
-	called bool
 	// writing is the text of the block that is not whole yet.
 	writing strings.Builder
 }
@@ -24,10 +22,7 @@ func (d *driver) stream(e event) error {
 	switch e.Type {
 	case "message_start":
 		// A stream that broke off is sent again from its start.
-		called := s.called
-		if *s = (step{model: e.Message.Model, tokens: e.Message.Usage}); called {
-			return d.run.Stepped()
-		}
+		*s = step{model: e.Message.Model, tokens: e.Message.Usage}
 	case "content_block_delta":
 		s.writing.WriteString(e.Delta.Text)
 		d.run.Show(llm.Delta{Kind: llm.KindText, Text: e.Delta.Text})
@@ -52,7 +47,6 @@ func (d *driver) said(l line) error {
 	for _, b := range l.Message.Content {
 		switch {
 		case b.Type == "tool_use":
-			d.step.called = d.step.called || own
 			if _, err := d.open(use{b.ID, b.Name, b.Input}, own); err != nil {
 				return err
 			}

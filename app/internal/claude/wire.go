@@ -54,6 +54,7 @@ type event struct {
 // request is a question to us. A hook's has its use inside Input.
 type request struct {
 	Subtype string          `json:"subtype"`
+	Hook    string          `json:"callback_id"`
 	Name    string          `json:"tool_name"`
 	ID      string          `json:"tool_use_id"`
 	Input   json.RawMessage `json:"input"`

@@ -59,6 +59,8 @@ type Reply struct {
 	Stop llm.Stop
 	// Cut ends the stream before its end marker.
 	Cut bool
+	// Hang holds the stream open before its end marker, until the client leaves.
+	Hang bool
 
 	// A Status or a Body replaces the stream. A Status alone gets an error body
 	// in the protocol's shape; a Body alone is sent as a stream.
@@ -189,7 +191,9 @@ func (s *Server) answer(ctx context.Context, p protocol, w http.ResponseWriter, 
 		_, _ = io.WriteString(w, reply.Body)
 	default:
 		w.Header().Set("Content-Type", "text/event-stream")
-		if end := p.stream(&events{w}, req, reply, s.callIDs(req, reply)); !reply.Cut {
+		if end := p.stream(&events{w}, req, reply, s.callIDs(req, reply)); reply.Hang {
+			<-ctx.Done()
+		} else if !reply.Cut {
 			end()
 		}
 	}
