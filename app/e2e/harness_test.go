@@ -22,12 +22,14 @@ import (
 
 	"fanout/app"
 	"fanout/app/internal/provider/mock"
+	"fanout/app/internal/tools/mcp/mcptest"
 	"fanout/helpers/llm"
 )
 
 // TestMain lets the test binary stand in for fanout, so that the race detector
 // watches the program too.
 func TestMain(m *testing.M) {
+	mcptest.Main()
 	if os.Getenv("BE_FANOUT") != "" {
 		os.Exit(app.Main(fstest.MapFS{"index.html": {Data: []byte("<title>Fanout</title>")}}))
 	}

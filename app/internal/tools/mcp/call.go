@@ -17,11 +17,14 @@ import (
 // offer makes every tool a command, since only the server vouches for its hints.
 func (s *Servers) offer(e entry, remote remoteTool) tool.Tool {
 	prepare := func(_ context.Context, _ tool.Env, raw json.RawMessage) (tool.Action, error) {
-		var given map[string]json.RawMessage
-		if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(string(raw)), "{}")), &given); err != nil {
+		// Decoded in full, so that the user approves the text and not its escapes.
+		var given object
+		decoder := json.NewDecoder(strings.NewReader(cmp.Or(strings.TrimSpace(string(raw)), "{}")))
+		decoder.UseNumber()
+		if err := decoder.Decode(&given); err != nil || decoder.More() {
 			return tool.Action{}, fmt.Errorf("the arguments of %s are wrong: they are not one complete JSON object", remote.Name)
 		}
-		arguments, subject := map[string]json.RawMessage{}, remote.Name
+		arguments, subject := object{}, remote.Name
 		for name, value := range given {
 			arguments[cmp.Or(remote.arguments[name], name)] = value
 		}

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -41,9 +42,9 @@ func (l *link) dial(e entry) (sdk.Transport, error) {
 	context.AfterFunc(l.ctx, r.base.CloseIdleConnections)
 	client := &http.Client{Transport: r}
 	if e.sse {
-		return &sdk.SSEClientTransport{Endpoint: e.url, HTTPClient: client, MaxEventSize: maxMessage}, nil
+		return &sdk.SSEClientTransport{Endpoint: e.url, HTTPClient: client, MaxEventSize: 2 * maxMessage}, nil
 	}
-	return &sdk.StreamableClientTransport{Endpoint: e.url, HTTPClient: client, MaxEventSize: maxMessage}, nil
+	return &sdk.StreamableClientTransport{Endpoint: e.url, HTTPClient: client, MaxEventSize: 2 * maxMessage}, nil
 }
 
 func originOf(address *url.URL) string { return strings.ToLower(address.Scheme + "://" + address.Host) }
@@ -60,7 +61,7 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 		release()
 		return nil, err
 	}
-	// The SDK limits each event of a stream, but reads any other body whole.
+	// A stream is limited by the line, and any other body as a whole.
 	stream := response.StatusCode == http.StatusOK && strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), "text/event-stream")
 	response.Body = &body{paced: paced{response.Body, r.link}, stream: stream, release: release}
 	return response, nil
@@ -103,7 +104,10 @@ type body struct {
 
 func (b *body) Read(buffer []byte) (int, error) {
 	n, err := b.paced.Read(buffer)
-	if b.read += n; b.read > maxMessage && !b.stream {
+	if b.read += n; b.stream && bytes.IndexByte(buffer[:n], '\n') >= 0 {
+		b.read = 0
+	}
+	if b.read > maxMessage {
 		b.link.end(errHuge)
 		return 0, errHuge
 	}

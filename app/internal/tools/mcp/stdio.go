@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -52,7 +51,6 @@ func (l *link) spawn(options Options, e entry) (sdk.Transport, error) {
 	}
 	p := &local{link: l, pipes: pipes, lines: bufio.NewScanner(paced{pipes.Stdout, l}), outbox: make(chan []byte, maxPending), exited: make(chan struct{})}
 	p.lines.Buffer(nil, maxMessage)
-	p.lines.Split(wholeLines)
 	p.stray.Store("")
 	l.stderr = func() string { return p.stray.Load().(string) + "\n" + pipes.Stderr() }
 	l.work.Go(p.send)
@@ -65,12 +63,6 @@ func (l *link) spawn(options Options, e entry) (sdk.Transport, error) {
 		pipes.Stop()
 	})
 	return p, nil
-}
-
-// wholeLines splits lines, and drops the byte order mark that some Windows programs begin with.
-func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
-	n, line, err := bufio.ScanLines(data, atEOF)
-	return n, bytes.TrimPrefix(line, []byte("\uFEFF")), err
 }
 
 func (p *local) Connect(context.Context) (sdk.Connection, error) { return p, nil }
