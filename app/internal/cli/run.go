@@ -28,6 +28,7 @@ func (in *invocation) runCommand() *cobra.Command {
 			settings.Mode = cmp.Or(settings.Mode, tool.ModeDefault)
 			settings.defaultModel()
 		}
+		in.noteUntrusted()
 		return in.withServer(ctx, func(server *api.Server) error {
 			f := &follower{client: server.Client(), asker: newAsker(), cursors: api.SyncRequest{App: -1}, activity: map[string]string{}}
 			if err := f.begin(ctx, *existing, settings.changes(), prompt); err != nil {

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -67,6 +69,17 @@ func (in *invocation) trust(dir string) error {
 		text.WriteString(shown.Problem + "\n\n")
 	}
 	return in.print(shown, text.String()+dir+" is trusted until one of these files changes. `fanout trust --revoke` takes that back.")
+}
+
+// noteUntrusted stands in for the window's banner.
+func (in *invocation) noteUntrusted() {
+	dir, err := in.dir()
+	if err != nil || in.options.Config.Trusted(dir) {
+		return
+	}
+	if slices.ContainsFunc(mcp.Preview(config.ReadBrought(dir)).Servers, func(s mcp.Status) bool { return s.State == mcp.Untrusted }) {
+		say(os.Stderr, "The servers in .mcp.json are not trusted, so they do not start. Read the file, then run `fanout trust`.")
+	}
 }
 
 func indented(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") }
