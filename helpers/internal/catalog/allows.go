@@ -25,6 +25,24 @@ func coversMCP(pattern, name string) bool {
 	return ok && isMCP && covered
 }
 
+// overlapsMCP says whether a ban and a listed name may have an MCP tool in common.
+func overlapsMCP(ban, listed string) bool {
+	// opencode writes a server's tools as server_*.
+	if ban == "mcp_*" {
+		ban = mcpPrefix + "*"
+	} else if server, ok := strings.CutSuffix(ban, "_*"); ok && !strings.HasPrefix(ban, mcpPrefix) {
+		ban = mcpPrefix + server
+	}
+	meet := func(a, b string) bool {
+		covers, _ := path.Match(a, b)
+		covered, _ := path.Match(b, a)
+		return covers || covered || strings.Contains(a, "*") && strings.Contains(b, "*")
+	}
+	bannedServer, bannedTool, bansMCP := splitMCP(ban)
+	server, tool, listsMCP := splitMCP(listed)
+	return bansMCP && listsMCP && meet(bannedServer, server) && meet(bannedTool, tool)
+}
+
 // splitMCP reads mcp__server__tool, mcp__server and Copilot's server/tool.
 // A scope in parentheses could not be enforced, so such a name is none of these.
 func splitMCP(name string) (server, tool string, ok bool) {

@@ -24,3 +24,18 @@ func TestToolsNameMCPToolsAsOtherAgentsWriteThem(t *testing.T) {
 		t.Error("patterns reach beyond MCP, or the lists for all and none are wrong")
 	}
 }
+
+func TestBanOnAnMCPToolHolds(t *testing.T) {
+	for fields, want := range map[string]bool{
+		"disallowedTools: mcp__parts__order": false, "disallowedTools: mcp__parts": false, "disallowedTools: parts/*": false,
+		"tools: {parts_*: false}": false, "tools: {mcp_*: false}": false,
+		"tools: Read, mcp__parts\ndisallowedTools: mcp__parts__order": false,
+		"tools: Read, parts/order\ndisallowedTools: mcp__Parts":       false,
+		"tools: Read, mcp__parts\ndisallowedTools: mcp__other":        true,
+		"tools: Read, parts/order\ndisallowedTools: mcp__parts__find": true,
+	} {
+		if tools := loadOne(t, "motor.md", file(fields)).Tools; Allows(tools, "mcp__parts__order") != want || !Allows(tools, readFile) {
+			t.Errorf("%q gives %v", fields, tools)
+		}
+	}
+}

@@ -131,11 +131,11 @@ func without(tools, denied []string) []string {
 	isBanned := func(tool string) bool {
 		return slices.ContainsFunc(banned, func(pattern string) bool {
 			matched, _ := path.Match(pattern, tool)
-			return matched
+			return matched || overlapsMCP(pattern, tool)
 		})
 	}
 	if tools == nil {
-		if !slices.ContainsFunc(everyTool, isBanned) {
+		if !slices.ContainsFunc(everyTool, isBanned) && !isBanned(mcpPrefix+"*") {
 			return nil
 		}
 		tools = slices.Clone(everyTool)

@@ -14,7 +14,7 @@ func TestToolsAreTranslatedAndNeverWidened(t *testing.T) {
 		"color: red":                "all",
 		"tools: *":                  "all",
 		"tools: ['*']":              "all",
-		"tools: {mcp_*: false}":     "all",
+		"tools: {nothing: false}":   "all",
 		"tools: []":                 "",
 		"tools: {}":                 "",
 		"tools: {'*': false}":       "",
