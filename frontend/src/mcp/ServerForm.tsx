@@ -5,6 +5,7 @@ import type { MCPServer, MCPValue } from "../api/types.gen";
 import { refresh } from "../store/feed";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 
 type Row = MCPValue & { id: string };
 
@@ -14,7 +15,6 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
   const [rows, setRows] = useState<Row[]>(() => (former?.values ?? []).map((value) => ({ ...value, id: newKey() })));
   const { run, busy, error } = useAction();
   const remote = /^\s*[a-z]+:\/\//i.test(target) || target === former?.url;
-  const noun = remote ? "Header" : "Variable";
   const change = (id: string, changes: Partial<MCPValue>) =>
     setRows(rows.map((row) => (row.id === id ? { ...row, ...changes } : row)));
   const isStored = (row: Row) => row.secret && former?.values?.some((value) => value.secret && value.name === row.name);
@@ -28,7 +28,7 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
   return (
     <form
       className="server-form"
-      aria-label={former ? `Edit ${former.name}` : "New server"}
+      aria-label={former ? t("Edit {name}", { name: former.name }) : t("New server")}
       onSubmit={(event) => {
         event.preventDefault();
         void run(save);
@@ -36,10 +36,10 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
     >
       <div className="inline-form">
         <label className="label server-name">
-          Name
-          {/* biome-ignore lint/a11y/noAutofocus: the button that had the focus has just made way for this form */}
+          {t("Name")}
           <input
             className="field"
+            // biome-ignore lint/a11y/noAutofocus: the button that had the focus has just made way for this form
             autoFocus
             required
             spellCheck={false}
@@ -48,12 +48,12 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
           />
         </label>
         <label className="label">
-          Command or URL
+          {t("Command or URL")}
           <input
             className="field mono"
             required
             spellCheck={false}
-            placeholder="uvx some-server, or https://…"
+            placeholder={t("uvx some-server, or https://…")}
             value={target}
             onChange={(event) => setTarget(event.target.value)}
           />
@@ -63,7 +63,7 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
         <div key={row.id} className="server-value">
           <input
             className="field mono"
-            aria-label={`${noun} ${i + 1}`}
+            aria-label={remote ? t("Header {n}", { n: i + 1 }) : t("Variable {n}", { n: i + 1 })}
             placeholder={remote ? "Authorization" : "NAME"}
             spellCheck={false}
             value={row.name}
@@ -73,8 +73,8 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
             className="field mono"
             type={row.secret ? "password" : "text"}
             autoComplete="off"
-            aria-label={`Value ${i + 1}`}
-            placeholder={isStored(row) ? "Unchanged" : "Value"}
+            aria-label={t("Value {n}", { n: i + 1 })}
+            placeholder={isStored(row) ? t("Unchanged#secret") : t("Value#variable")}
             spellCheck={false}
             value={row.value}
             onChange={(event) => change(row.id, { value: event.target.value })}
@@ -85,12 +85,12 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
               checked={!!row.secret}
               onChange={(event) => change(row.id, { secret: event.target.checked })}
             />
-            Secret
+            {t("Secret")}
           </label>
           <button
             type="button"
             className="icon-button"
-            aria-label={`Remove ${noun.toLowerCase()} ${i + 1}`}
+            aria-label={remote ? t("Remove header {n}", { n: i + 1 }) : t("Remove variable {n}", { n: i + 1 })}
             onClick={() => setRows(rows.filter((other) => other !== row))}
           >
             <X />
@@ -98,22 +98,24 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
         </div>
       ))}
       {rows.length > 0 && (
-        <small className="muted small">A secret is stored like a key, never shown again, and hidden from models.</small>
+        <small className="muted small">
+          {t("A secret is stored like a key, never shown again, and hidden from models.")}
+        </small>
       )}
       <Failure error={error} />
       <div className="buttons">
         <button type="submit" className="button primary" disabled={busy}>
-          Save
+          {t("Save")}
         </button>
         <button type="button" className="button quiet" onClick={onDone}>
-          Cancel
+          {t("Cancel")}
         </button>
         <button
           type="button"
           className="button quiet server-add-value"
           onClick={() => setRows([...rows, { id: newKey(), name: "", value: "", secret: true }])}
         >
-          <Plus /> Add a {noun.toLowerCase()}
+          <Plus /> {remote ? t("Add a header") : t("Add a variable")}
         </button>
       </div>
     </form>

@@ -3,18 +3,19 @@ import type { ReactNode } from "react";
 import { call } from "../api/client";
 import type { MCPState, MCPStatus } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
-import { plural } from "../ui/format";
 import { Scroller } from "../ui/Scroller";
 import { Tip } from "../ui/Tip";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
+import { t } from "../words/t";
 
 const states: Record<MCPState, { label: string; tone?: string }> = {
-  "not-started": { label: "Not started" },
-  starting: { label: "Starting…" },
-  ready: { label: "Ready", tone: "green" },
-  failed: { label: "Failed", tone: "red" },
-  untrusted: { label: "Not trusted", tone: "amber" },
-  off: { label: "Off" },
+  "not-started": { label: t("Not started#server") },
+  starting: { label: t("Starting…#server") },
+  ready: { label: t("Ready#server"), tone: "green" },
+  failed: { label: t("Failed#server"), tone: "red" },
+  untrusted: { label: t("Not trusted#server"), tone: "amber" },
+  off: { label: t("Off#server") },
 };
 
 interface Props {
@@ -43,11 +44,11 @@ function Server({ server, actions }: { server: MCPStatus; actions: ReactNode }) 
         <span className={`chip ${states[state].tone ?? ""}`}>{states[state].label}</span>
         <span className="server-actions">
           {(state === "ready" || state === "starting" || state === "failed") && (
-            <Tip text="Restart">
+            <Tip text={t("Restart")}>
               <button
                 type="button"
                 className="icon-button"
-                aria-label={`Restart ${name}`}
+                aria-label={t("Restart {name}", { name })}
                 disabled={busy}
                 onClick={() => run(() => call("restartMcp", { name }))}
               >
@@ -61,18 +62,18 @@ function Server({ server, actions }: { server: MCPStatus; actions: ReactNode }) 
       {runs.length > 0 && <pre className="server-runs verbatim">{runs.join("\n")}</pre>}
       <Failure error={error ?? (problem && state !== "starting" ? { message: problem } : null)} />
       {stderr && state === "failed" && (
-        <Scroller className="code-block server-stderr" label={`What ${name} printed last`}>
+        <Scroller className="code-block server-stderr" label={t("What {name} printed last", { name })}>
           <pre className="verbatim">{stderr}</pre>
         </Scroller>
       )}
-      {state === "ready" && offered.length === 0 && <p className="muted">It has no tools.</p>}
+      {state === "ready" && offered.length === 0 && <p className="muted">{t("It has no tools.")}</p>}
       {state === "ready" && offered.length > 0 && (
         <details className="server-fold">
-          <summary>{plural(offered.length, "tool")}</summary>
+          <summary>{t("{count} tool|{count} tools", { count: offered.length })}</summary>
           <pre className="server-runs verbatim">{offered.join("\n")}</pre>
         </details>
       )}
-      {note && <p className="amber">{note}</p>}
+      {note && <p className="amber">{said(note)}</p>}
     </li>
   );
 }

@@ -5,6 +5,7 @@ import type { MCPResponse, MCPServer } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
 import { Tip } from "../ui/Tip";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 import { ServerForm } from "./ServerForm";
 import { ServerList } from "./ServerList";
 import { Trust } from "./Trust";
@@ -35,10 +36,10 @@ function Own({ now }: { now: MCPResponse }) {
       return (
         <>
           <button type="button" className="button compact" onClick={remove}>
-            Remove
+            {t("Remove")}
           </button>
           <button type="button" className="button compact quiet" onClick={() => setRemoving(null)}>
-            Keep
+            {t("Keep#server")}
           </button>
         </>
       );
@@ -46,16 +47,24 @@ function Own({ now }: { now: MCPResponse }) {
     const toggle = () => run(() => call("saveMcp", { former: name, server: { ...saved, off: !saved.off } }));
     return (
       <>
-        <Action verb={saved.off ? "Switch on" : "Switch off"} name={name} icon={<Power />} onClick={toggle} />
-        <Action verb="Edit" name={name} icon={<Pencil />} onClick={() => setEditing({ former: saved })} />
-        <Action verb="Remove" name={name} icon={<Trash2 />} onClick={() => setRemoving(name)} />
+        <Action
+          label={saved.off ? t("Switch on {name}", { name }) : t("Switch off {name}", { name })}
+          icon={<Power />}
+          onClick={toggle}
+        />
+        <Action label={t("Edit {name}", { name })} icon={<Pencil />} onClick={() => setEditing({ former: saved })} />
+        <Action label={t("Remove {name}", { name })} icon={<Trash2 />} onClick={() => setRemoving(name)} />
       </>
     );
   };
   return (
     <section className="section" aria-labelledby="servers-title">
-      <h3 id="servers-title">In every project</h3>
-      <p>The tools of MCP servers are offered to the agent and its helpers. Each call is approved as a command is.</p>
+      <h3 id="servers-title">{t("In every project")}</h3>
+      <p>
+        {t(
+          "The agent and its helpers get the tools of these MCP servers. A call needs the same approval as a command.",
+        )}
+      </p>
       <ServerList servers={now.servers.filter((server) => server.source === "settings")} actions={actions} />
       <Failure error={error} />
       {editing ? (
@@ -63,7 +72,7 @@ function Own({ now }: { now: MCPResponse }) {
       ) : (
         <div className="buttons">
           <button type="button" className="button" onClick={() => setEditing({})}>
-            <Plus /> Add a server
+            <Plus /> {t("Add a server")}
           </button>
         </div>
       )}
@@ -71,10 +80,10 @@ function Own({ now }: { now: MCPResponse }) {
   );
 }
 
-function Action({ verb, name, icon, onClick }: { verb: string; name: string; icon: ReactNode; onClick: () => void }) {
+function Action({ label, icon, onClick }: { label: string; icon: ReactNode; onClick: () => void }) {
   return (
-    <Tip text={verb}>
-      <button type="button" className="icon-button" aria-label={`${verb} ${name}`} onClick={onClick}>
+    <Tip text={label}>
+      <button type="button" className="icon-button" aria-label={label} onClick={onClick}>
         {icon}
       </button>
     </Tip>

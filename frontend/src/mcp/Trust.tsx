@@ -4,6 +4,7 @@ import type { BroughtFile, MCPResponse } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 import { ServerList } from "./ServerList";
 
 const serversFile = ".mcp.json";
@@ -17,11 +18,11 @@ export function Trust({ now }: { now: MCPResponse }) {
   const { run, busy, error } = useAction();
   return (
     <section className="section" aria-labelledby="trust-title">
-      <h3 id="trust-title">From this project</h3>
+      <h3 id="trust-title">{t("From this project")}</h3>
       <p>
         {now.trusted
-          ? "You trust these files as they are. Any edit to one of them stops their servers and asks again."
-          : "Nothing here runs until you trust it. It then runs with all of your rights, outside the sandbox."}
+          ? t("You trust these files as they are. Any edit to one of them stops their servers and asks again.")
+          : t("Nothing here runs until you trust it. It then runs with all of your rights, outside the sandbox.")}
       </p>
       <ServerList servers={shown.servers.filter((server) => server.source === serversFile)} />
       <Failure error={shown.problem ? { message: shown.problem } : null} />
@@ -37,7 +38,7 @@ export function Trust({ now }: { now: MCPResponse }) {
             disabled={busy}
             onClick={() => run(() => call("distrust", {}))}
           >
-            Revoke trust
+            {t("Revoke trust")}
           </button>
         ) : (
           <button
@@ -47,16 +48,16 @@ export function Trust({ now }: { now: MCPResponse }) {
             disabled={busy || outdated || !shown.brought.digest}
             onClick={() => run(() => call("trust", { digest: shown.brought.digest }))}
           >
-            Trust
+            {t("Trust")}
           </button>
         )}
         {outdated && (
           <>
             <span className="amber small" role="status">
-              These files have changed since they were shown.
+              {t("These files have changed since they were shown.")}
             </span>
             <button type="button" className="button" onClick={() => setSeen(now)}>
-              Show them again
+              {t("Show them again")}
             </button>
           </>
         )}
@@ -72,7 +73,7 @@ function File({ file, open }: { file: BroughtFile; open: boolean }) {
     <details className="server-fold" open={open}>
       <summary>
         <code>{file.path}</code>
-        {file.path !== serversFile && " for Claude Code tabs, with any hooks and permissions"}
+        {file.path !== serversFile && ` ${t("for Claude Code tabs, with any hooks and permissions")}`}
       </summary>
       <Scroller className="code-block bounded" label={file.path}>
         <pre className="verbatim">{unhide(file.text)}</pre>

@@ -1,7 +1,7 @@
 import { ShieldQuestionMark } from "lucide-react";
 import { useState } from "react";
 import { recall, remember } from "../store/storage";
-import { plural } from "../ui/format";
+import { t } from "../words/t";
 import { review } from "./review";
 import { useServers } from "./useServers";
 import "./mcp.css";
@@ -18,13 +18,13 @@ export function TrustBanner({ project }: { project: string }) {
     <div className="banner trust-banner">
       <ShieldQuestionMark />
       <p>
-        <b>Not trusted.</b>{" "}
+        <b>{t("Not trusted.")}</b>{" "}
         {waiting > 0
-          ? `This project brings ${plural(waiting, "MCP server")}.`
-          : "This project brings settings that can start programs."}
+          ? t("This project brings {count} MCP server.|This project brings {count} MCP servers.", { count: waiting })
+          : t("This project brings settings that can start programs.")}
       </p>
       <button type="button" className="link" onClick={review}>
-        Review
+        {t("Review#trust")}
       </button>
       <button
         type="button"
@@ -34,7 +34,7 @@ export function TrustBanner({ project }: { project: string }) {
           setDismissed(version);
         }}
       >
-        Not now
+        {t("Not now")}
       </button>
     </div>
   );
