@@ -36,6 +36,9 @@ func (w *world) treeOptions() helpers.TreeOptions {
 	}
 	shell := tool.New("shell", "", tool.Command, func(_ context.Context, env tool.Env, a command) (tool.Action, error) {
 		return tool.Action{Intent: tool.Intent{Targets: []string{a.Command}, Verb: "run", Subject: a.Command}, Run: func(ctx context.Context) (tool.Result, error) {
+			if w.beforeShell != nil {
+				w.beforeShell(a.Command)
+			}
 			out, err := w.exec(ctx, env.Project, "sh", "-c", "exec 2>&1; "+a.Command)
 			return tool.Result{Text: out, Failed: err != nil}, nil
 		}}, nil

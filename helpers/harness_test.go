@@ -30,6 +30,8 @@ type world struct {
 	limits helpers.Limits
 	// windows are the context sizes of those models for which one is known.
 	windows map[string]int
+	// beforeShell lets a story hold up a command of a task tree.
+	beforeShell func(command string)
 
 	mu sync.Mutex
 	// steps holds each thread's unanswered request to the model.

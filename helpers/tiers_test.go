@@ -354,6 +354,98 @@ func TestRunGoesOnWithoutRedoingTasks(t *testing.T) {
 	}
 }
 
+func TestWhatChecksWriteIsNotTakenForWork(t *testing.T) {
+	inRepository(t, func(w *world) {
+		w.up(flat("a\nacceptance = [{cmd = 'echo built | tee a.out >>shared.txt; touch cache; test -f a.txt'}]", "b\ndependencies = ['a']"), 1)
+		w.delegates("tier1", "r")
+		w.works("tier2", "echo cache >.gitignore")
+		w.completes("tier2")
+		w.works("tier2", "ls; touch a.txt")
+		w.hears("tier2", "cache")
+		w.completes("tier2")
+		w.completes("tier2")
+		w.completes("tier1")
+		if got := w.sh("git diff --name-only main fanout/r; git worktree list | tail -n +2"); got != ".gitignore\na.txt\n" {
+			t.Fatalf("the branch's changes, and the worktrees left: %s", got)
+		}
+	})
+}
+
+func TestWorkDoneWhileAMarkerIsCheckedLands(t *testing.T) {
+	inRepository(t, func(w *world) {
+		checking := make(chan struct{})
+		w.beforeShell = func(command string) {
+			if command == "cat a.txt" {
+				<-checking
+			}
+		}
+		w.up(flat("a\nacceptance = [{cmd = 'cat a.txt'}]"), 1)
+		w.delegates("tier1", "r")
+		w.works("tier2", "echo '[COMPLETED] etherclaw-tier2-0' >.tier-status/etherclaw-tier2-0.status")
+		w.passes(100 * time.Millisecond)
+		w.works("tier2", "echo late >a.txt")
+		close(checking)
+		w.passes(0)
+		w.completes("tier1")
+		w.stands("completed: done done")
+		w.contains(w.sh("git show fanout/r:a.txt"), "late")
+	})
+}
+
+func TestRunThatNeverBeganTakesTheProjectAsItIsNow(t *testing.T) {
+	inRepository(t, func(w *world) {
+		tree, asking := flat("a\nacceptance = [{cmd = 'true'}]"), helpers.TreeStart{}
+		asking.Settings.Mode = tool.ModeDefault
+		for _, asking.Workers = range []int{1, 2} {
+			w.must(w.tryUp(tree, asking))
+			_, err := w.Down()
+			w.must(err)
+		}
+		w.sh("git branch fanout/r && touch later.txt && git add later.txt && git commit -qm later")
+		w.up(tree, 2)
+		w.passes(0)
+		if run := w.tree(); run.Branch != "fanout/r-2" || len(run.Sessions) != 3 {
+			t.Fatalf("it has the branch %s and %d sessions", run.Branch, len(run.Sessions))
+		}
+		w.contains(w.sh("git ls-tree --name-only fanout/r-2"), "later.txt")
+	})
+}
+
+func TestDeletedBranchComesBackWithItsFinishedTasks(t *testing.T) {
+	inRepository(t, func(w *world) {
+		tree := flat("a", "b")
+		w.up(tree, 2)
+		w.delegates("tier1", "r")
+		w.works("tier2-0", "touch a.txt")
+		w.completes("tier2-0")
+		_, err := w.Down()
+		w.must(err)
+		w.sh("git branch -D fanout/r")
+		w.up(tree, 2)
+		w.completes("tier2-1")
+		w.contains(w.sh("git ls-tree --name-only fanout/r"), "a.txt")
+	})
+}
+
+func TestTreeWithEveryTaskCheckedHasNothingToDo(t *testing.T) {
+	inRepository(t, func(w *world) {
+		w.must(w.tryUp(flat("a\ncheckbox = 'checked'"), helpers.TreeStart{Publish: true}))
+		w.passes(0)
+		w.stands("completed: skipped skipped")
+		if run := w.tree(); run.Branch+run.Reason != "" || !strings.Contains(strings.Join(run.Notes, ""), "nothing to do") {
+			t.Fatalf("the run is %+v", run)
+		}
+	})
+}
+
+func TestDelegatingATaskBringsWhatItDependsOn(t *testing.T) {
+	inRepository(t, func(w *world) {
+		w.up(flat("a", "b\ndependencies = ['a']", "c\ndependencies = ['b']", "d"), 1)
+		w.delegates("tier1", "c")
+		w.stands("running: working working blocked blocked pending")
+	})
+}
+
 func TestPlanModeIsToldWhatIsWrongWithItsTree(t *testing.T) {
 	story(t, func(w *world) {
 		w.write(".embedr/specs/uart.md", "A driver")

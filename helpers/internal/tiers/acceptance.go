@@ -74,6 +74,7 @@ func (r *run) approve(ctx context.Context) error {
 		}
 		all.Targets, caution = append(all.Targets, action.Targets...), action.Caution
 		all.Sandboxed, all.Insist = all.Sandboxed && action.Sandboxed, all.Insist || action.Insist
+		all.Once = all.Once || action.Once
 	}
 	all.Caution = strings.TrimSpace("These are the tree's acceptance commands. They run each time that a tier claims completion. " + caution)
 	r.show(func() { r.live.sandboxed = all.Sandboxed })

@@ -75,22 +75,49 @@ func (r *run) judgeWorker(ctx context.Context, worker *session, claim transition
 	}); err != nil || judged.void {
 		return judged, err
 	}
-	git := r.repo()
+	git, mark := r.repo(), worker.activity.mark()
 	if judged.revision = fmt.Sprint("claim ", claim.seq); git != nil {
-		judged.revision, err = git.Update(ctx, worker.SessionID, r.commitMessage(tasks))
-		if conflict, ok := errors.AsType[*repo.Conflict](err); ok {
-			return verdict{fault: mergeConflict, detail: r.describeConflict(conflict)}, nil
-		} else if err != nil {
-			return verdict{fault: "git", detail: "Your work could not be committed and merged. Put this right, and claim completion again:\n\n" + fence(err.Error())}, nil
+		if r.commitWork(ctx, worker, tasks, &judged); judged.fault != "" {
+			return judged, nil
 		}
 	}
 	if complete && (git == nil || judged.revision == last) {
 		return verdict{void: true}, nil
 	}
-	if err := r.runChecks(ctx, r.dir(worker), r.checksOf(tasks), &judged); err != nil || judged.fault != "" || git == nil {
+	still, err := r.checkIn(ctx, worker, mark, r.checksOf(tasks), &judged)
+	if err != nil || judged.fault != "" || git == nil {
 		return judged, err
 	}
+	// A marker does not end a Worker's turn, so the checks may have passed on files that came after the commit.
+	if !still {
+		if r.commitWork(ctx, worker, tasks, &judged); judged.fault != "" {
+			return judged, nil
+		}
+	}
 	return judged, git.Land(ctx, judged.revision)
+}
+
+// commitWork gives a verdict the Worker's commit, merged with all that has landed, or else a fault.
+func (r *run) commitWork(ctx context.Context, worker *session, tasks []string, judged *verdict) {
+	var err error
+	judged.revision, err = r.repo().Update(ctx, worker.SessionID, r.commitMessage(tasks))
+	if conflict, ok := errors.AsType[*repo.Conflict](err); ok {
+		judged.fault, judged.detail = mergeConflict, r.describeConflict(conflict)
+	} else if err != nil {
+		judged.fault, judged.detail = "git", "Your work could not be committed and merged. Put this right, and claim completion again:\n\n"+fence(err.Error())
+	}
+}
+
+// checkIn runs checks in a session's folder, which was all committed at the mark. If the session
+// has been still since, any change there is the checks' own, and is dropped before it passes for work.
+func (r *run) checkIn(ctx context.Context, host *session, mark int, checks []check, judged *verdict) (still bool, err error) {
+	err = r.runChecks(ctx, r.dir(host), checks, judged)
+	return host.activity.ifStill(mark, func() {
+		if git := r.repo(); git != nil && checks != nil {
+			// What cannot be dropped is committed or kept, as a Worker's own file would be.
+			_ = git.Discard(context.WithoutCancel(ctx), host.worktree())
+		}
+	}), err
 }
 
 func (s *state) commitMessage(tasks []string) string {
@@ -104,7 +131,7 @@ func (s *state) commitMessage(tasks []string) string {
 // whole and, at the top, once more each task that passed before others' work came in.
 func (r *run) judgeManager(ctx context.Context, manager *session, claim transition) (judged verdict, err error) {
 	var due []check
-	var dir string
+	host := manager
 	if err := r.update(func(tx txn) {
 		if unfinished := tx.unfinishedBelow(manager, claim.Tasks); unfinished != "" {
 			judged = verdict{fault: "subordinates-incomplete", detail: unfinished}
@@ -112,10 +139,10 @@ func (r *run) judgeManager(ctx context.Context, manager *session, claim transiti
 		}
 		left := where(tx.left(manager), func(id string) bool { return !slices.Contains(claim.Tasks, id) })
 		judged.void = tx.complete(manager) || claim.Tasks == nil && left != nil
-		judged.revision, dir = tx.landed.Revision, tx.dir(manager)
+		judged.revision = tx.landed.Revision
 		// The last Worker to land has the same commit, and also what its builds need that git ignores.
 		if tx.landed.Session != "" && len(tx.held(tx.session(tx.landed.Session))) == 0 {
-			dir = tx.dir(tx.session(tx.landed.Session))
+			host = tx.session(tx.landed.Session)
 		}
 		var tasks []string
 		for _, task := range tx.Tree.Tasks {
@@ -125,10 +152,17 @@ func (r *run) judgeManager(ctx context.Context, manager *session, claim transiti
 			}
 		}
 		due = where(tx.checksOf(tasks), func(c check) bool { return !tx.results[c].Passed || tx.results[c].Revision != judged.revision })
-	}); err != nil || judged.fault != "" || judged.void {
+	}); err != nil || judged.fault != "" || judged.void || due == nil {
 		return judged, err
 	}
-	return judged, r.runChecks(ctx, dir, due, &judged)
+	mark := host.activity.mark()
+	if git := r.repo(); git != nil && host != manager {
+		if same, _ := git.Pristine(ctx, host.worktree(), judged.revision); !same {
+			host, mark = manager, manager.activity.mark()
+		}
+	}
+	_, err = r.checkIn(ctx, host, mark, due, &judged)
+	return judged, err
 }
 
 // unfinishedBelow says why a Manager cannot complete these tasks yet, if it cannot.

@@ -45,7 +45,7 @@ func (r *run) openPullRequest(ctx context.Context) error {
 	r.mu.Lock()
 	git, end, tried, opened, title := r.repo(), r.ending, r.opening, r.opened, r.Tree.Tasks[0].Name
 	r.mu.Unlock()
-	if git == nil || opened != "" {
+	if end.Route == nil || opened != "" {
 		return nil
 	}
 	// A remote or gh may have come since the run ended.

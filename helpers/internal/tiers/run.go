@@ -107,16 +107,20 @@ func (r *run) repo() *repo.Repo {
 	return &repo.Repo{Exec: r.options.Exec, Project: r.options.Project, Origin: *r.Origin, Branch: r.Branch, Folder: folder}
 }
 
-// dir is where a session's tools work. Managers share a checkout of the run's branch.
+// dir is where a session's tools work.
 func (r *run) dir(of *session) string {
-	switch git := r.repo(); {
-	case git == nil:
-		return r.options.Project
-	case of.isWorker():
-		return git.Dir(of.SessionID)
-	default:
-		return git.Dir("")
+	if git := r.repo(); git != nil {
+		return git.Dir(of.worktree())
 	}
+	return r.options.Project
+}
+
+// worktree is "" for Managers, who share a checkout of the run's branch.
+func (s *session) worktree() string {
+	if s.isWorker() {
+		return s.SessionID
+	}
+	return ""
 }
 
 // tools needs the lock, and a run that is working.
@@ -164,7 +168,7 @@ func (r *run) drive(ctx context.Context) bool {
 	}
 	r.rest()
 	end := ending{Status: Completed}
-	if git := r.repo(); err == nil && git != nil {
+	if git := r.repo(); err == nil && git != nil && r.begun() {
 		end.Route = new(repo.Route)
 		if end.Kept, err = git.Tidy(ctx, r.workerIDs()); err == nil {
 			*end.Route, err = git.Route(ctx, r.Tree.Tasks[0].Name)
@@ -185,6 +189,8 @@ func (tx txn) farewell() string {
 	switch {
 	case tx.ending.Status != Completed:
 		return fmt.Sprintf("The run has %s. %s", tx.ending.Status, tx.ending.Reason)
+	case !tx.begun():
+		return "The run is complete. " + nothingToDo
 	case tx.Origin == nil:
 		return "The run is complete. Its work is in the project's folder."
 	}
@@ -193,6 +199,11 @@ func (tx txn) farewell() string {
 
 // work returns nil once every tier is complete.
 func (r *run) work(ctx context.Context) error {
+	if git := r.repo(); git != nil && r.landed.Revision != "" {
+		if err := git.Restore(ctx, r.landed.Revision); err != nil {
+			return err
+		}
+	}
 	var finished bool
 	if err := r.update(func(tx txn) { finished = tx.finished() }); err != nil || finished {
 		return errors.Join(err, marker.Ensure(r.options.Project))
@@ -223,7 +234,7 @@ func (r *run) work(ctx context.Context) error {
 func (tx txn) rouse() {
 	tx.live.started, tx.live.working = true, true
 	tx.revision.Add(1)
-	if top := tx.top(); len(top.given) == 0 {
+	if top := tx.top(); !tx.begun() {
 		tx.delegate(top, tx.left(top), "")
 		return
 	}

@@ -128,6 +128,9 @@ type session struct {
 
 	progress, nudgedAt         int64
 	nudges, refusals, failures int
+
+	// activity is in memory alone, and has its own lock.
+	activity activity
 }
 
 func (s *state) apply(seq int64, r record) {
@@ -231,6 +234,9 @@ func (s *session) fruitless(fruit int64) int {
 }
 
 func (s *state) top() *session { return s.sessions[0] }
+
+// begun says whether any tier has ever been set to work.
+func (s *state) begun() bool { return len(s.top().given) > 0 }
 
 func (s *state) session(id string) *session {
 	return s.sessions[slices.IndexFunc(s.sessions, func(each *session) bool { return each.SessionID == id })]

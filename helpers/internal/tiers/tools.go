@@ -45,7 +45,7 @@ func (t *Runs) Role(agent *engine.Run, projectTools []tool.Tool) Role {
 	}
 	me := tier{r, r.session(self.Name), agent}
 	dir := r.dir(me.session)
-	if role.Prompt, role.Tools = workerPrompt, slices.Clone(r.tools(dir)); !me.isWorker() {
+	if role.Prompt, role.Tools = workerPrompt, me.activity.follow(r.tools(dir)); !me.isWorker() {
 		role.Prompt, role.Tools = managerPrompt, append(reading(role.Tools), me.delegateTasks(), me.viewTier(), me.messageTier())
 	}
 	role.Prompt = fmt.Sprintf(role.Prompt, self.Name)
@@ -120,7 +120,7 @@ func (w *word) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(w))
 }
 
-// expand turns ids into the leaves that the Manager holds.
+// expand turns ids into the leaves that the Manager holds, with those that they would otherwise wait for in vain.
 func (me tier) expand(tx txn, ids []word) (tasks []string, err error) {
 	held := tx.held(me.session)
 	for _, given := range ids {
@@ -132,6 +132,17 @@ func (me tier) expand(tx txn, ids []word) (tasks []string, err error) {
 	}
 	if tasks == nil {
 		return nil, fmt.Errorf("you hold none of those tasks, so nothing was delegated. %s", tx.duty(me.session))
+	}
+	undelegated := map[string]bool{}
+	for _, id := range held {
+		undelegated[id] = !slices.Contains(tasks, id) && !slices.ContainsFunc(me.subordinates, func(below *session) bool { return below.given[id] })
+	}
+	for i := 0; i < len(tasks); i++ {
+		for _, need := range tx.Tree.Needs(tasks[i]) {
+			if undelegated[need] {
+				tasks, undelegated[need] = append(tasks, need), false
+			}
+		}
 	}
 	return tasks, nil
 }

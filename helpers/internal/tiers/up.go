@@ -75,26 +75,48 @@ func (t *Runs) Up(ctx context.Context, start Start) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var taken []string
 	for _, id := range ids {
 		r, err := t.find(id)
 		if err != nil {
 			return "", err
 		}
-		if !start.Afresh && r.continues(planned.Tree) {
-			return id, r.resume(&planned, &start)
+		if start.Afresh || !r.continues(planned.Tree) {
+			continue
 		}
-		if len(r.top().given) > 0 {
+		if r.begun() || len(r.Protocols) == len(planned.Protocols) {
+			return id, r.resume(ctx, &planned, &start)
+		}
+		// It has no work to keep, and not the Workers that are asked for.
+		break
+	}
+	if err := t.locate(ctx, &planned); err != nil {
+		return "", err
+	}
+	return t.create(planned, start)
+}
+
+// locate gives a run the user's latest commit, and a branch that no other has worked on.
+func (t *Runs) locate(ctx context.Context, planned *began) error {
+	ids, err := t.ids()
+	if err != nil {
+		return err
+	}
+	var taken []string
+	for _, id := range ids {
+		if r, err := t.find(id); err != nil {
+			return err
+		} else if r.begun() {
 			taken = append(taken, r.Branch)
 		}
 	}
+	planned.Branch = ""
 	if planned.Origin, err = repo.Inspect(ctx, t.options.Exec, t.options.Project); err == nil && planned.Origin != nil {
 		planned.Branch, err = repo.FreeBranch(ctx, t.options.Exec, t.options.Project, planned.Tree.Tasks[0].ID, taken)
 	}
 	if err != nil {
-		return "", engine.Refusal(err.Error())
+		return engine.Refusal(err.Error())
 	}
-	return t.create(planned, start)
+	return nil
 }
 
 func checkSettings(settings thread.Settings) error {
@@ -175,15 +197,20 @@ func (t *Runs) Continue(id string) (continued bool, err error) {
 	case busy != nil:
 		return false, engine.Refusal("another task tree is running in this project; stop it first")
 	}
-	return true, r.resume(nil, &Start{})
+	return true, r.resume(context.Background(), nil, &Start{})
 }
 
 // resume goes on with the tree and the settings of a new up or, if planned is nil, with those of the last.
-func (r *run) resume(planned *began, start *Start) error {
+func (r *run) resume(ctx context.Context, planned *began, start *Start) error {
+	next := r.began
+	if !r.begun() && r.ending.Status != Completed {
+		if err := r.locate(ctx, &next); err != nil {
+			return err
+		}
+	}
 	if err := r.claimStatusFiles(r.id); err != nil {
 		return err
 	}
-	next := r.began
 	if planned != nil && r.ending.Status != Completed {
 		next.File, next.Tree, next.Idle = planned.File, planned.Tree, planned.Idle
 		for i, id := range r.Threads {

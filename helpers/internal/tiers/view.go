@@ -48,7 +48,7 @@ type Run struct {
 	Status RunStatus `json:"status"`
 	// Reason says why it stopped or failed, or why its pull request could not be opened.
 	Reason string `json:"reason,omitempty"`
-	// Branch is empty for a run that works in place.
+	// Branch is empty for a run that works in place, or that ended before any work.
 	Branch      string `json:"branch,omitempty"`
 	PullRequest string `json:"pullRequest,omitempty"`
 	// Remote is set when the branch can be pushed there and a pull request opened.
@@ -124,12 +124,19 @@ func (tx txn) view() Run {
 	} else if route != nil && tx.opened == "" && !route.Empty {
 		run.Commands = route.Commands
 	}
+	if !tx.begun() && tx.live == nil {
+		run.Branch = ""
+	}
 	run.Notes = tx.remarks()
 	return run
 }
 
+const nothingToDo = "Every task is already checked, so there was nothing to do."
+
 func (s *state) remarks() (notes []string) {
 	switch route := s.ending.Route; {
+	case s.ending.Status == Completed && !s.begun():
+		return []string{nothingToDo}
 	case s.Origin == nil:
 		return []string{"This folder is not in a git repository, so the run works in place and nothing is merged."}
 	case route == nil || s.opened != "":

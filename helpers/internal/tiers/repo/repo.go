@@ -58,6 +58,15 @@ func (r Repo) Prepare(ctx context.Context, workers []string) error {
 	return nil
 }
 
+// Restore puts the run's branch back at a commit, if it has been deleted.
+func (r Repo) Restore(ctx context.Context, commit string) error {
+	view, err := r.worktree(ctx, "")
+	if err == nil {
+		_, err = view.ensureBranch(ctx, r.Branch, commit)
+	}
+	return err
+}
+
 // Head is the commit of the run's branch.
 func (r Repo) Head(ctx context.Context) (string, error) {
 	head, err := r.project().resolve(ctx, heads+r.Branch)
