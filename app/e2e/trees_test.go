@@ -173,6 +173,8 @@ func TestUpAsksAtATerminalAndShowsProgress(t *testing.T) {
 	m.must(command.Wait())
 	m.until("Pull request: https", screen.String)
 	m.contains(screen.String(), "working   t2  Level 2", "check failed: cat done.txt", "done      t2  Level 2")
+	beforeQuestion, _, _ := strings.Cut(screen.String(), "Push fanout/r")
+	m.contains(beforeQuestion, "passed: cat done.txt", "Branch: fanout/r")
 }
 
 func TestConflictingWorkersBothLand(t *testing.T) {
@@ -249,6 +251,27 @@ func TestAnotherTerminalSteersAndStopsARun(t *testing.T) {
 	m.runs("waive", "t3")
 	m.shell("touch " + m.bin + "/waived")
 	m.contains(m.ends(p, 0, 0), "waived: cat done.txt")
+}
+
+func TestSecondUpJoinsTheRunAndOpensItsPullRequest(t *testing.T) {
+	m := newMaintainer(newUser(t), chain(2))
+	joined := make(chan struct{})
+	m.connect(mock.Start(t, tiers("r", func(ctx context.Context, _, _ string) string {
+		select {
+		case <-joined:
+		case <-ctx.Done():
+		}
+		return "echo yes > done.txt"
+	})))
+	first := m.starts("up", "tree.toml", "--mode", "bypassPermissions")
+	m.until("uncommitted changes", first.stderr.String)
+	second := m.starts("up", "tree.toml", "--pr", "--workers", "3")
+	m.until("--workers 3 is ignored", second.stderr.String)
+	close(joined)
+	m.contains(m.ends(second, 0, 0), "pull/7")
+	m.ends(first, 0, 0)
+	_, errs := m.exits(0, "up", "tree.toml")
+	m.contains(errs, "already completed; --afresh")
 }
 
 func TestUpInARunningAppLeavesApprovalsToIt(t *testing.T) {

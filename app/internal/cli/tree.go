@@ -67,11 +67,14 @@ func (in *invocation) up(ctx context.Context, server *api.Server, start api.UpRe
 	if err != nil {
 		return err
 	}
+	say(os.Stderr, "%s", opening(started.Run, start.Workers))
 	_, owned := server.Dir()
 	w := newTreeWatcher(server.Client(), started.Run, owned)
 	if err = w.watch(ctx); ctx.Err() != nil {
 		// It fails if the run has just ended by itself.
-		_, _ = api.Down.Call(context.WithoutCancel(ctx), server.Client(), api.Empty{})
+		if _, err := api.Down.Call(context.WithoutCancel(ctx), server.Client(), api.DownRequest{Force: owned}); err != nil && api.ProblemOf(err).Code == api.CodeBusy {
+			return suggestForce(err)
+		}
 		return errors.New("interrupted; the same command continues the run")
 	}
 	if err == nil {
@@ -82,18 +85,31 @@ func (in *invocation) up(ctx context.Context, server *api.Server, start api.UpRe
 }
 
 func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher, publish bool) error {
-	if !publish && w.run.Remote != "" && w.asker.confirm(ctx, fmt.Sprintf("Push %s to %s and open a pull request?", w.run.Branch, w.run.Remote)) {
+	total := usageOf(w.tiers()...)
+	ask := !publish && w.run.Remote != "" && w.asker.input != nil
+	if ask {
+		// The evidence comes before the question.
+		if !in.json {
+			say(os.Stdout, "%s", summary(w.run, total))
+		}
+		publish = w.asker.confirm(ctx, fmt.Sprintf("Push %s to %s and open a pull request?", w.run.Branch, w.run.Remote))
+	}
+	// With --pr, this is left to do only for a run that another had started without it.
+	if publish && w.run.Remote != "" && (ask || w.run.Reason == "") {
 		if published, err := api.Publish.Call(ctx, w.client, api.TreeRequest{Thread: w.run.ID}); err != nil {
 			w.run.Reason = "The pull request was not opened: " + err.Error()
 		} else {
 			w.run = published.Run
 		}
 	}
-	total := usageOf(w.tiers()...)
+	text := summary(w.run, total)
+	if ask {
+		text = strings.Join(pullRequestLines(w.run), "\n")
+	}
 	if err := in.print(struct {
 		*helpers.TreeRun
 		Total listedUsage `json:"total"`
-	}{w.run, total}, summary(w.run, total)); err != nil {
+	}{w.run, total}, text); err != nil {
 		return err
 	}
 	if w.run.Status != "completed" {
@@ -105,19 +121,22 @@ func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher, publish b
 }
 
 func (in *invocation) downCommand() *cobra.Command {
-	return &cobra.Command{
+	var force *bool
+	down := &cobra.Command{
 		Use: "down", Short: "Stop the task tree that is running, and all its processes", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return in.withReader(command.Context(), func(client *api.Client) error {
-				stopped, err := api.Down.Call(command.Context(), client, api.Empty{})
+				stopped, err := api.Down.Call(command.Context(), client, api.DownRequest{Force: *force})
 				if err != nil {
-					return err
+					return suggestForce(err)
 				}
 				say(os.Stderr, "Stopped %s, with %s. `fanout up` continues it.", stopped.Run.Name, tally(stopped.Run))
 				return in.print(stopped.Run, "")
 			})
 		},
 	}
+	force = forceFlag(down)
+	return down
 }
 
 func (in *invocation) waiveCommand() *cobra.Command {

@@ -22,6 +22,25 @@ func tally(run *helpers.TreeRun) string {
 	return fmt.Sprintf("%d of %d tasks done", done, all)
 }
 
+// opening tells what to know before any money is spent.
+func opening(run *helpers.TreeRun, workers int) string {
+	lines := []string{fmt.Sprintf("%s: depth %d, %s", run.Name, run.Depth, tally(run))}
+	if run.Sessions[0].Complete && run.Tasks[0].State != "skipped" {
+		return lines[0] + "\nThis tree's run has already completed; --afresh starts a new one."
+	}
+	if has := len(run.Sessions) - run.Depth + 1; workers > 1 && has != workers {
+		lines = append(lines, fmt.Sprintf("--workers %d is ignored: this run has %d.", workers, has))
+	}
+	return strings.Join(append(lines, run.Notes...), "\n")
+}
+
+func pullRequestLines(run *helpers.TreeRun) []string {
+	if run.PullRequest == "" {
+		return nil
+	}
+	return []string{"Pull request: " + run.PullRequest}
+}
+
 // summary tells how a run ended: its tasks, their evidence, its branch and its cost.
 func summary(run *helpers.TreeRun, total listedUsage) string {
 	lines := []string{fmt.Sprintf("%s: %s, %s", run.Name, run.Status, tally(run)), ""}
@@ -44,9 +63,7 @@ func summary(run *helpers.TreeRun, total listedUsage) string {
 	if run.Branch != "" {
 		lines = append(lines, "Branch: "+run.Branch)
 	}
-	if run.PullRequest != "" {
-		lines = append(lines, "Pull request: "+run.PullRequest)
-	}
+	lines = append(lines, pullRequestLines(run)...)
 	lines = append(lines, fmt.Sprintf("Used: %d tokens in, %d out, %s", total.InputTokens, total.OutputTokens, total.cost()))
 	if lines = append(lines, run.Notes...); run.Commands != nil {
 		lines = append(lines, "To take it further:", "  "+strings.Join(run.Commands, "\n  "))

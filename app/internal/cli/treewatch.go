@@ -39,7 +39,6 @@ func (w *treeWatcher) tiers() (tiers []helpers.Thread) {
 
 func (w *treeWatcher) watch(ctx context.Context) error {
 	defer w.footer.clear()
-	say(os.Stderr, "%s: depth %d, %s", w.run.Name, w.run.Depth, tally(w.run))
 	cursors, shown := api.SyncRequest{App: -1}, int64(-1)
 	for {
 		state, err := api.Sync.Call(ctx, w.client, cursors)
