@@ -1,6 +1,7 @@
 import { Check, Copy } from "lucide-react";
 import { useEffect, useState } from "react";
 import { report } from "../store/actions";
+import { t } from "../words/t";
 
 /** Plain HTTP off loopback has no navigator.clipboard, and a web view may refuse it. */
 async function copy(text: string) {
@@ -14,7 +15,7 @@ async function copy(text: string) {
     document.addEventListener("copy", fill);
     const copied = document.execCommand("copy");
     document.removeEventListener("copy", fill);
-    if (!copied) throw new Error("The text could not be copied. Select it, and copy it with the keyboard.");
+    if (!copied) throw new Error(t("The text could not be copied. Select it, and copy it with the keyboard."));
   }
 }
 
@@ -33,7 +34,7 @@ export function CopyButton({ text, small }: { text: string; small?: boolean }) {
     >
       {copied ? <Check /> : <Copy />}
       <span className={small ? "unseen" : undefined} aria-live="polite">
-        {copied ? "Copied" : "Copy"}
+        {copied ? t("Copied") : t("Copy")}
       </span>
     </button>
   );

@@ -3,6 +3,7 @@ import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import { focusComposer } from "../composer/focus";
 import { show } from "../store/store";
+import { t } from "../words/t";
 import { Scroller } from "./Scroller";
 
 interface Props {
@@ -22,7 +23,7 @@ export function Dialog({ title, description, size = "large", footer, children }:
       <div className="dialog-head">
         <Radix.Title>{title}</Radix.Title>
         <Radix.Description>{description}</Radix.Description>
-        <Radix.Close className="icon-button" aria-label="Close">
+        <Radix.Close className="icon-button" aria-label={t("Close")}>
           <X />
         </Radix.Close>
       </div>

@@ -1,8 +1,8 @@
 import { useMemo, useState } from "react";
 import { type DiffLine, parseDiff } from "./diffLines";
-import { plural } from "./format";
 import { Scroller } from "./Scroller";
 import "./code.css";
+import { t } from "../words/t";
 
 /** A generated board file has lines enough to freeze the window, so they are drawn a page at a time. */
 const pageLines = 500;
@@ -13,7 +13,7 @@ export function Diff({ diff }: { diff: string }) {
   const lines = useMemo(() => parseDiff(diff), [diff]);
   const [shown, setShown] = useState(pageLines);
   return (
-    <Scroller className="diff" label="Changes">
+    <Scroller className="diff" label={t("Changes")}>
       {lines.slice(0, shown).map((line, i) => (
         <div key={i} className="diff-line" data-kind={line.kind}>
           <span className="diff-number">{line.kind === "gap" ? "⋯" : line.number}</span>
@@ -23,7 +23,7 @@ export function Diff({ diff }: { diff: string }) {
       ))}
       {lines.length > shown && (
         <button type="button" className="link diff-more" onClick={() => setShown(shown + pageLines)}>
-          Show more ({plural(lines.length - shown, "line")} left)
+          {t("Show more ({count} line left)|Show more ({count} lines left)", { count: lines.length - shown })}
         </button>
       )}
     </Scroller>

@@ -1,5 +1,6 @@
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { said } from "../words/said";
 import { sentence } from "./format";
 
 /** Shows an error where it happened, if there is one. */
@@ -8,7 +9,7 @@ export function Failure({ error, children }: { error: { message: string } | null
   return (
     <div className="failure" role="alert">
       <CircleAlert />
-      <span>{sentence(error.message)}</span>
+      <span>{sentence(said(error.message))}</span>
       {children}
     </div>
   );

@@ -7,6 +7,7 @@ import { openLink } from "../store/actions";
 import { Scroller } from "./Scroller";
 import { severityChips } from "./severity";
 import "./markdown.css";
+import { t } from "../words/t";
 
 /** A link that was followed would replace the app, so web links go to the browser and others nowhere. */
 function Link({ href, children }: { href?: string; children?: ReactNode }) {
@@ -25,8 +26,10 @@ function Link({ href, children }: { href?: string; children?: ReactNode }) {
 const components: Components = {
   a: Link,
   // Fetching an image would tell its host what the model chose to put in the address.
-  img: ({ src, alt }) => <Link href={src}>{alt ? `Image: ${alt}` : "Image"}</Link>,
-  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />,
+  img: ({ src, alt }) => <Link href={src}>{alt ? t("Image: {name}", { name: alt }) : t("Image")}</Link>,
+  input: ({ checked }) => (
+    <input type="checkbox" checked={checked} disabled aria-label={checked ? t("Done") : t("To do")} />
+  ),
   code: ({ children }) => <PathCode>{children}</PathCode>,
   pre: ({ node }) => {
     const [code] = node?.children ?? [];
@@ -40,7 +43,7 @@ const components: Components = {
     );
   },
   table: ({ children }) => (
-    <Scroller className="table-block" label="Table">
+    <Scroller className="table-block" label={t("Table")}>
       <table>{children}</table>
     </Scroller>
   ),

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { recall, remember } from "../store/storage";
+import { t } from "../words/t";
 
 /** A pane at one side of the window, and the widths that it can have. */
 export interface Pane {
@@ -32,7 +33,7 @@ export function Resizer({ pane, width, onResize }: { pane: Pane; width: number; 
       className="resizer"
       data-side={pane.side}
       tabIndex={0}
-      aria-label={`${pane.name} width`}
+      aria-label={left ? t("Sidebar width") : t("Panel width")}
       aria-orientation="vertical"
       aria-valuenow={width}
       aria-valuemin={pane.narrowest}

@@ -1,45 +1,49 @@
 import type { Usage } from "../api/types.gen";
+import { language } from "../words/language";
+import { t } from "../words/t";
 
 export function dollars(amount: number): string {
   return amount > 0 && amount < 0.005 ? "<$0.01" : `$${amount.toFixed(2)}`;
 }
 
 /** The cost of several threads; empty before anything is used. An unknown price never counts as zero. */
-export function totalCost(usages: Usage[]): string {
+export function totalCost(usages: Usage[], unknown = t("Cost unknown")): string {
   const used = usages.filter((usage) => usage.inputTokens + usage.outputTokens > 0);
   if (used.length === 0) return "";
   const known = used.reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0);
   if (used.every((usage) => usage.costUsd !== null)) return dollars(known);
-  return known > 0 ? `${dollars(known)} + unknown` : "Cost unknown";
+  return known > 0 ? t("{amount} + unknown", { amount: dollars(known) }) : unknown;
 }
 
 export function duration(millis: number): string {
   const seconds = Math.round(millis / 1000);
-  if (seconds < 1) return "<1 s";
-  if (seconds < 60) return `${seconds} s`;
+  if (seconds < 1) return t("<1 s");
+  if (seconds < 60) return t("{seconds} s", { seconds });
   const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes < 60) return t("{minutes} min {seconds} s", { minutes, seconds: seconds % 60 });
+  return t("{hours} h {minutes} min", { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const compact = new Intl.NumberFormat(language, { notation: "compact", maximumFractionDigits: 1 });
 
 export function tokens(count: number): string {
   return compact.format(count);
 }
 
-const grouped = new Intl.NumberFormat("en");
+const grouped = new Intl.NumberFormat(language);
 
 export function whole(count: number): string {
   return grouped.format(count);
 }
 
-const timeOfDay = new Intl.DateTimeFormat("en-GB", { hour: "2-digit", minute: "2-digit" });
-const day = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", year: "numeric" });
+const calendar = language === "en" ? "en-GB" : language;
+const timeOfDay = new Intl.DateTimeFormat(calendar, { hour: "2-digit", minute: "2-digit" });
+const day = new Intl.DateTimeFormat(calendar, { day: "numeric", month: "short", year: "numeric" });
 
 /** A time of day, with its date unless that is today. */
 export function clock(at: number, now = Date.now()): string {
   const today = new Date(at).toDateString() === new Date(now).toDateString();
-  return today ? timeOfDay.format(at) : `${day.format(at)}, ${timeOfDay.format(at)}`;
+  return today ? timeOfDay.format(at) : t("{day}, {time}", { day: day.format(at), time: timeOfDay.format(at) });
 }
 
 export function plural(count: number, noun: string): string {
@@ -49,7 +53,13 @@ export function plural(count: number, noun: string): string {
 /** What goes before an item of a list in prose: "Faraday, Hopper and Lovelace". */
 export function separator(index: number, count: number): string {
   if (index === 0) return "";
+  if (language === "ja") return count === 2 ? " と " : "、";
   return index === count - 1 ? " and " : ", ";
+}
+
+/** Whole sentences, one after another. Japanese puts no space after its full stop. */
+export function sentences(...texts: string[]): string {
+  return texts.join(" ").replaceAll("。 ", "。");
 }
 
 export function baseName(path: string): string {
@@ -58,6 +68,8 @@ export function baseName(path: string): string {
 
 /** Fanout's errors start in lower case when they are also written for a terminal. Names keep their case. */
 export function sentence(text: string): string {
+  // Latin letters that open a Japanese sentence are a name, whose case matters.
+  if (language === "ja" && /[ぁ-ヿ]/.test(text)) return text;
   return text.replace(/^(?!jlcsearch|pcb )[a-z]+(?=[ ,])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }
 
