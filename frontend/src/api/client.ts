@@ -1,3 +1,4 @@
+import { t } from "../words/t";
 import type { Code, Problem, Routes } from "./types.gen";
 
 /** A refusal by Fanout or, with the code "unreachable", no answer at all. */
@@ -23,7 +24,7 @@ export async function call<Name extends keyof Routes>(
     response = await fetch(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(input) });
     body = await response.json();
   } catch {
-    throw new ApiError("Fanout is not answering. Check that it is still running, then try again.", "unreachable");
+    throw new ApiError(t("Fanout is not answering. Check that it is still running, then try again."), "unreachable");
   }
   if (response.status !== 200) {
     const problem = body as Problem;
