@@ -1,14 +1,16 @@
 import type { Status, Thread } from "../api/types.gen";
+import { said } from "../words/said";
+import { t } from "../words/t";
 import type { Threads } from "./mirror";
 
 export const statusWords: Record<Status, string> = {
-  idle: "idle",
-  queued: "queued",
-  working: "working",
-  waiting: "waiting for you",
-  finished: "finished",
-  stopped: "stopped",
-  failed: "failed",
+  idle: t("idle"),
+  queued: t("queued"),
+  working: t("working"),
+  waiting: t("waiting for you"),
+  finished: t("finished"),
+  stopped: t("stopped"),
+  failed: t("failed"),
 };
 
 /** Whether something more will happen without new input. */
@@ -65,7 +67,7 @@ export function tierName(role: string, sessionId: string): string {
 }
 
 export function titleOf(thread: Thread): string {
-  return thread.tier ? tierName(thread.tier.role, thread.name) : thread.name || "New thread";
+  return thread.tier ? tierName(thread.tier.role, thread.name) : thread.name || t("New thread");
 }
 
 /** The title of a top-level thread, which for a task tree is the tree's. */
@@ -74,9 +76,9 @@ export function headingOf(thread: Thread): string {
 }
 
 export function typeOf(helper: Thread): string {
-  if (helper.tab) return helper.tab.cli === "claude" ? "Claude Code tab" : "Tab";
-  const label = helper.typeLabel || helper.type || "";
-  return helper.replaced ? `${label} (replaces built-in)` : label;
+  if (helper.tab) return helper.tab.cli === "claude" ? t("Claude Code tab") : t("Tab");
+  const label = said(helper.typeLabel ?? "") || helper.type || "";
+  return helper.replaced ? t("{label} (replaces built-in)", { label }) : label;
 }
 
 /** The type whose badge a thread wears, or "" for none. A first tier has a role, but no type. */
