@@ -7,11 +7,13 @@ import { useStore } from "../store/store";
 import { Logo } from "../ui/Badge";
 import { Failure } from "../ui/Failure";
 import { sentence } from "../ui/format";
+import { said } from "../words/said";
+import { t } from "../words/t";
 
 function explain(outage: ApiError): string {
-  if (outage.code === "forbidden") return "This page’s address is not valid. Open the one that Fanout printed last.";
-  if (outage.code === "unreachable") return "Fanout is not answering. Trying again…";
-  return sentence(outage.message);
+  if (outage.code === "forbidden") return t("This page’s address is not valid. Open the one that Fanout printed last.");
+  if (outage.code === "unreachable") return t("Fanout is not answering. Trying again…");
+  return sentence(said(outage.message));
 }
 
 /** What is true of the whole app, whichever thread is open. */
@@ -23,10 +25,10 @@ export function Banners({ app }: { app: AppState }) {
         <div className="banner">
           <Clapperboard />
           <p>
-            <b>Scripted demo.</b> The replies are written in advance; the tools really run.
+            <b>{t("Scripted demo.")}</b> {t("The replies are written in advance; the tools really run.")}
           </p>
           <button type="button" className="link" onClick={() => report(chooseFolder())}>
-            Open your project
+            {t("Open your project")}
           </button>
         </div>
       )}
@@ -35,14 +37,14 @@ export function Banners({ app }: { app: AppState }) {
         <div className="banner" data-tone="red" role="alert">
           <Unplug />
           <p>
-            <b>Disconnected.</b> {explain(outage)}
+            <b>{t("Disconnected.")}</b> {explain(outage)}
           </p>
         </div>
       )}
       {app.problem && (
         <div className="banner" data-tone="amber" role="alert">
           <TriangleAlert />
-          <p>{sentence(app.problem)}</p>
+          <p>{sentence(said(app.problem))}</p>
         </div>
       )}
     </>
@@ -55,7 +57,7 @@ export function Connecting() {
   return (
     <main className="splash" aria-busy={!outage}>
       <Logo size={38} />
-      <h1 className={outage ? undefined : "unseen"}>{outage ? "Disconnected" : "Starting Fanout"}</h1>
+      <h1 className={outage ? undefined : "unseen"}>{outage ? t("Disconnected") : t("Starting Fanout")}</h1>
       {outage && <p role="alert">{explain(outage)}</p>}
     </main>
   );
@@ -68,7 +70,7 @@ export function Toast() {
   return (
     <div className="toast">
       <Failure error={{ message }}>
-        <button type="button" className="icon-button" aria-label="Dismiss" onClick={dismiss}>
+        <button type="button" className="icon-button" aria-label={t("Dismiss")} onClick={dismiss}>
           <X />
         </button>
       </Failure>

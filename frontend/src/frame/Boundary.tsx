@@ -1,5 +1,6 @@
 import { Component, type ReactNode } from "react";
 import { Logo } from "../ui/Badge";
+import { t } from "../words/t";
 
 /** Without this, an error in drawing would leave a blank window that has no reload button. */
 export class Boundary extends Component<{ children: ReactNode }, { broken: boolean }> {
@@ -14,10 +15,10 @@ export class Boundary extends Component<{ children: ReactNode }, { broken: boole
     return (
       <main className="splash">
         <Logo size={38} />
-        <h1>This screen could not be drawn</h1>
-        <p>Your threads are saved, and running work goes on.</p>
+        <h1>{t("This screen could not be drawn")}</h1>
+        <p>{t("Your threads are saved, and running work goes on.")}</p>
         <button type="button" className="button" onClick={() => location.replace(location.pathname + location.search)}>
-          Reload
+          {t("Reload")}
         </button>
       </main>
     );

@@ -11,6 +11,7 @@ import { TierTitle } from "../tiers/TierTitle";
 import { SpecChip } from "../timeline/Spec";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
+import { t } from "../words/t";
 
 export function Header({ thread }: { thread: Thread | undefined }) {
   return (
@@ -20,14 +21,14 @@ export function Header({ thread }: { thread: Thread | undefined }) {
       {thread && <Meter thread={thread} />}
       {thread && thread.usage.context > 0 && (
         <Tip
-          content="Summarise: the model goes on from notes, and you keep the whole history"
+          content={t("Summarise: the model goes on from notes, and you keep the whole history")}
           side="bottom"
           align="end"
         >
           <button
             type="button"
             className="icon-button"
-            aria-label="Summarise"
+            aria-label={t("Summarise")}
             onClick={() => report(call("compact", { thread: thread.id }))}
           >
             <FoldVertical />
@@ -46,7 +47,7 @@ function Title({ thread }: { thread: Thread | undefined }) {
     <>
       {parent && (
         <>
-          <Tip content="Go to the parent thread · Alt ↑" side="bottom" align="start">
+          <Tip content={t("Go to the parent thread · Alt ↑")} side="bottom" align="start">
             <button type="button" className="header-parent clip" onClick={() => select(parent.id)}>
               {titleOf(parent)}
             </button>
@@ -56,7 +57,7 @@ function Title({ thread }: { thread: Thread | undefined }) {
       )}
       {thread?.type && <Badge type={thread.type} status={thread.status} />}
       <h1 className="clip" data-short={parent && ""}>
-        {thread ? titleOf(thread) : "New thread"}
+        {thread ? titleOf(thread) : t("New thread")}
       </h1>
       {thread?.type && (
         <span className="header-type clip">

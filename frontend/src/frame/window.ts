@@ -5,9 +5,11 @@ import { select, show, useStore } from "../store/store";
 import { isActive } from "../store/threads";
 import { markWhatIsRead } from "../threads/unread";
 import { isChord } from "../ui/keys";
+import { language } from "../words/language";
 
 /** Sets up what belongs to the window as a whole. */
 export function bindWindow() {
+  document.documentElement.lang = language;
   window.addEventListener("keydown", shortcut);
 
   bindFiles();
