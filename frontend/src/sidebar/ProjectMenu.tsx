@@ -4,22 +4,27 @@ import type { ProjectInfo } from "../api/types.gen";
 import { chooseFolder, openProject, report } from "../store/actions";
 import { Logo } from "../ui/Badge";
 import { baseName } from "../ui/format";
+import { t } from "../words/t";
 
 export function ProjectMenu({ project, recent }: { project: ProjectInfo; recent: string[] }) {
   const others = recent.filter((dir) => dir !== project.dir);
   return (
     <Menu.Root modal={false}>
-      <Menu.Trigger className="project-button" aria-label={`Project: ${project.name}`} title={project.dir}>
+      <Menu.Trigger
+        className="project-button"
+        aria-label={t("Project: {name}", { name: project.name })}
+        title={project.dir}
+      >
         <Logo size={19} />
         <b className="clip">{project.name}</b>
-        {project.demo && <span className="chip">Demo</span>}
+        {project.demo && <span className="chip">{t("Demo")}</span>}
         <ChevronsUpDown />
       </Menu.Trigger>
       <Menu.Portal>
         <Menu.Content className="menu project-menu" align="start" sideOffset={4} collisionPadding={8}>
           {others.length > 0 && (
             <>
-              <Menu.Label className="menu-label">Recent projects</Menu.Label>
+              <Menu.Label className="menu-label">{t("Recent projects")}</Menu.Label>
               {others.map((dir) => (
                 <Menu.Item key={dir} className="menu-item" onSelect={() => report(openProject({ dir }))}>
                   <Folder />
@@ -34,11 +39,11 @@ export function ProjectMenu({ project, recent }: { project: ProjectInfo; recent:
           )}
           <Menu.Item className="menu-item" onSelect={() => report(chooseFolder())}>
             <FolderOpen />
-            Open folder…
+            {t("Open folder…")}
           </Menu.Item>
           <Menu.Item className="menu-item" onSelect={() => report(openProject({ demo: true }))}>
             <Clapperboard />
-            {project.demo ? "Restart the demo" : "Try the demo"}
+            {project.demo ? t("Restart the demo") : t("Try the demo")}
           </Menu.Item>
         </Menu.Content>
       </Menu.Portal>

@@ -8,6 +8,7 @@ import { type Pane, Resizer, useWidth } from "../ui/Resizer";
 import { ProjectMenu } from "./ProjectMenu";
 import { ThreadList } from "./ThreadList";
 import "./sidebar.css";
+import { t } from "../words/t";
 
 const pane: Pane = { name: "Sidebar", side: "left", narrowest: 200, usual: 250, widest: 420 };
 
@@ -16,16 +17,16 @@ export function Sidebar({ app, project }: { app: AppState; project: ProjectInfo 
   const composing = useStore((state) => !state.selected);
   const { types, skipped } = app.catalog;
   return (
-    <aside className="sidebar" style={{ width }} aria-label="Sidebar">
+    <aside className="sidebar" style={{ width }} aria-label={t("Sidebar")}>
       <ProjectMenu project={project} recent={app.recent} />
       <div className="sidebar-group">
         <button type="button" className="side-item" aria-current={composing && "page"} onClick={startThread}>
           <SquarePen />
-          <span className="clip">New thread</span> <kbd className="side-note">{chord("n")}</kbd>
+          <span className="clip">{t("New thread")}</span> <kbd className="side-note">{chord("n")}</kbd>
         </button>
         <button type="button" className="side-item" onClick={() => show({ kind: "find" })}>
           <Search />
-          <span className="clip">Find</span> <kbd className="side-note">{chord("k")}</kbd>
+          <span className="clip">{t("Find")}</span> <kbd className="side-note">{chord("k")}</kbd>
         </button>
         <WaitingItem />
       </div>
@@ -33,18 +34,18 @@ export function Sidebar({ app, project }: { app: AppState; project: ProjectInfo 
       <div className="sidebar-group sidebar-foot">
         <button type="button" className="side-item" onClick={() => show({ kind: "types" })}>
           <Shapes />
-          <span className="clip">Helper types</span>{" "}
+          <span className="clip">{t("Helper types")}</span>{" "}
           {skipped.length > 0 && (
             <span className="chip amber">
               <TriangleAlert />
-              {skipped.length} skipped
+              {t("{count} skipped", { count: skipped.length })}
             </span>
           )}
           <span className="side-note">{types.length}</span>
         </button>
         <button type="button" className="side-item" onClick={() => show({ kind: "settings" })}>
           <Settings2 />
-          <span className="clip">Settings</span>
+          <span className="clip">{t("Settings")}</span>
         </button>
       </div>
       <Resizer pane={pane} width={width} onResize={setWidth} />

@@ -7,6 +7,7 @@ import { ThreadContextMenu } from "../threads/ThreadMenu";
 import { openRun } from "../tiers/state";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
+import { t } from "../words/t";
 
 export function ThreadList() {
   const threads = useStore((state) => state.threads);
@@ -29,8 +30,8 @@ export function ThreadList() {
   );
   return (
     <nav className="threads" aria-labelledby="threads-title">
-      <h2 id="threads-title">Threads</h2>
-      {list.length === 0 && <p className="threads-empty">Your threads and their helpers will appear here.</p>}
+      <h2 id="threads-title">{t("Threads")}</h2>
+      {list.length === 0 && <p className="threads-empty">{t("Your threads and their helpers will appear here.")}</p>}
       {items(list.filter(({ thread }) => !thread.archived))}
       {archived.length > 0 && (
         <button
@@ -40,7 +41,7 @@ export function ThreadList() {
           onClick={() => setArchiveOpen(!archiveOpen)}
         >
           <Archive />
-          <span className="clip">Archived</span> <span className="side-note">{archived.length}</span>
+          <span className="clip">{t("Archived")}</span> <span className="side-note">{archived.length}</span>
         </button>
       )}
       {archiveOpen && items(archived)}
@@ -77,7 +78,7 @@ function TreeItems({ family: { thread, helpers }, selected }: FamilyProps) {
           onClick={() => openRun(thread.id)}
         >
           <Network />
-          <span className="clip">{title}</span> {thread.unread && <span className="unseen">unread</span>}
+          <span className="clip">{title}</span> {thread.unread && <span className="unseen">{t("unread")}</span>}
         </button>
       </ThreadContextMenu>
       <Branch all={[thread, ...helpers]} parent={null} selected={selected} />
@@ -132,7 +133,7 @@ const ThreadItem = memo(function ThreadItem(props: { thread: Thread; status: Sta
             {statusWords[status]}
           </span>
         )}
-        {thread.unread && <span className="unseen"> unread</span>}
+        {thread.unread && <span className="unseen"> {t("unread")}</span>}
       </button>
     </ThreadContextMenu>
   );
@@ -147,9 +148,9 @@ const HelperItem = memo(function HelperItem({ helper, current }: { helper: Threa
         <span className="unseen">: </span>
         <span className={helper.tier ? "side-note tier-note" : "side-note"} data-status={helper.status}>
           {helper.tier && helper.status === "waiting"
-            ? "needs you"
+            ? t("needs you")
             : helper.tab?.closed
-              ? "closed"
+              ? t("closed")
               : statusWords[helper.status]}
         </span>
       </button>
