@@ -2,6 +2,7 @@ import { Box, Check, ChevronDown, FilePen, Gauge, Hand, ListChecks, ShieldOff } 
 import { DropdownMenu as Menu } from "radix-ui";
 import type { ReactNode } from "react";
 import type { Mode } from "../api/types.gen";
+import { t } from "../words/t";
 
 interface Option<Value> {
   value: Value;
@@ -16,38 +17,43 @@ interface Props<Value> {
 }
 
 const modes: Option<Mode>[] = [
-  { value: "plan", label: "Plan", hint: "Reads the project and writes specs only", icon: <ListChecks /> },
-  { value: "default", label: "Ask first", hint: "Asks before edits and commands", icon: <Hand /> },
-  { value: "acceptEdits", label: "Accept edits", hint: "Edits files; asks before commands", icon: <FilePen /> },
-  { value: "auto", label: "Auto", hint: "Edits, and runs commands in a sandbox; asks to leave it", icon: <Box /> },
+  { value: "plan", label: t("Plan#mode"), hint: t("Reads the project and writes specs only"), icon: <ListChecks /> },
+  { value: "default", label: t("Ask first"), hint: t("Asks before edits and commands"), icon: <Hand /> },
+  { value: "acceptEdits", label: t("Accept edits"), hint: t("Edits files; asks before commands"), icon: <FilePen /> },
+  {
+    value: "auto",
+    label: t("Auto"),
+    hint: t("Edits, and runs commands in a sandbox; asks to leave it"),
+    icon: <Box />,
+  },
   {
     value: "bypassPermissions",
-    label: "Bypass permissions",
-    hint: "Edits, runs and fetches without asking",
+    label: t("Bypass permissions"),
+    hint: t("Edits, runs and fetches without asking"),
     icon: <ShieldOff />,
   },
 ];
 
 const efforts: Option<string>[] = [
-  { value: "", label: "Usual effort", hint: "The model’s own default" },
-  { value: "low", label: "Low", hint: "Quickest and cheapest" },
-  { value: "medium", label: "Medium" },
-  { value: "high", label: "High" },
-  { value: "xhigh", label: "Extra high" },
-  { value: "max", label: "Max", hint: "Thinks longest, and costs most" },
+  { value: "", label: t("Usual effort"), hint: t("The model’s own default") },
+  { value: "low", label: t("Low"), hint: t("Quickest and cheapest") },
+  { value: "medium", label: t("Medium") },
+  { value: "high", label: t("High") },
+  { value: "xhigh", label: t("Extra high") },
+  { value: "max", label: t("Max"), hint: t("Thinks longest, and costs most") },
 ];
 
 export function ModeMenu(props: Props<Mode>) {
-  return <Choice name="Mode" options={modes} {...props} />;
+  return <Choice name={t("Mode")} options={modes} {...props} />;
 }
 
 /** The modes in which work can be done. */
 export function WorkModeMenu(props: Props<Mode>) {
-  return <Choice name="Mode" options={modes.filter(({ value }) => value !== "plan")} {...props} />;
+  return <Choice name={t("Mode")} options={modes.filter(({ value }) => value !== "plan")} {...props} />;
 }
 
 export function EffortMenu(props: Props<string>) {
-  return <Choice name="Effort" options={efforts} icon={<Gauge />} {...props} />;
+  return <Choice name={t("Effort")} options={efforts} icon={<Gauge />} {...props} />;
 }
 
 function Choice<Value extends string>(

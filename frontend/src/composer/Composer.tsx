@@ -16,19 +16,22 @@ import { focusComposer, startThread } from "./focus";
 import { HelperStrip } from "./HelperStrip";
 import { ModelMenu } from "./ModelMenu";
 import "./composer.css";
+import { t } from "../words/t";
 
 const noTypes: HelperType[] = [];
 
 function placeholder(thread: Thread | undefined, run: TreeRun | undefined): string {
-  if (!thread) return "Ask about the board, the firmware or the parts…";
-  if (run?.status === "starting") return "You can write to a tier once the run has started.";
-  if (run?.status === "stopped" || run?.status === "failed") return "Continue the run to write to this tier.";
-  if (thread.tier && thread.requests.length === 0) return `Message ${titleOf(thread)}…`;
-  if (thread.awaitsHelpers) return "Send a message to stop waiting. Helpers keep working.";
-  if (thread.requests.some((ask) => ask.intent)) return "Allow or deny above. A message is read after that.";
-  if (thread.requests.length > 0) return "Answer above, or send a message instead.";
-  if (thread.parent) return `Message ${thread.name}. The main thread is not disturbed.`;
-  return isActive(thread) ? "Add a message. The agent reads it at its next step." : "Reply, or ask for something new…";
+  if (!thread) return t("Ask about the board, the firmware or the parts…");
+  if (run?.status === "starting") return t("You can write to a tier once the run has started.");
+  if (run?.status === "stopped" || run?.status === "failed") return t("Continue the run to write to this tier.");
+  if (thread.tier && thread.requests.length === 0) return t("Message {name}…", { name: titleOf(thread) });
+  if (thread.awaitsHelpers) return t("Send a message to stop waiting. Helpers keep working.");
+  if (thread.requests.some((ask) => ask.intent)) return t("Allow or deny above. A message is read after that.");
+  if (thread.requests.length > 0) return t("Answer above, or send a message instead.");
+  if (thread.parent) return t("Message {name}. The main thread is not disturbed.", { name: thread.name });
+  return isActive(thread)
+    ? t("Add a message. The agent reads it at its next step.")
+    : t("Reply, or ask for something new…");
 }
 
 export function Composer({ app, thread }: { app: AppState; thread: Thread | undefined }) {
@@ -58,9 +61,9 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
       )}
       {!app.defaults.model && (
         <div className="strip">
-          <span className="clip">No model is set up, so this thread can only be read.</span>
+          <span className="clip">{t("No model is set up, so this thread can only be read.")}</span>
           <button type="button" className="link" onClick={startThread}>
-            Set up a model
+            {t("Set up a model")}
           </button>
         </div>
       )}
@@ -68,7 +71,7 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
         <Failure error={draft.error}>
           {draft.error?.code === "model" && (
             <button type="button" className="link" onClick={() => show({ kind: "settings" })}>
-              Open Settings
+              {t("Open Settings")}
             </button>
           )}
         </Failure>
@@ -92,25 +95,32 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
                 className="button quiet"
                 title={
                   leadsRun
-                    ? "Stop the whole tree"
-                    : `Stop this thread and ${thread.tier ? "the tiers below it" : "its helpers"}`
+                    ? t("Stop the whole tree")
+                    : thread.tier
+                      ? t("Stop this thread and the tiers below it")
+                      : t("Stop this thread and its helpers")
                 }
                 onClick={() => stop(thread.id, true)}
               >
-                Stop all
+                {t("Stop all")}
               </button>
             )}
             {thread && isActive(thread) && (
-              <button type="button" className="button stop" title="Stop this run (Esc)" onClick={() => stop(thread.id)}>
+              <button
+                type="button"
+                className="button stop"
+                title={t("Stop this run (Esc)")}
+                onClick={() => stop(thread.id)}
+              >
                 <Square />
-                Stop
+                {t("Stop")}
               </button>
             )}
             <button
               type="button"
               className="button primary send"
-              aria-label="Send"
-              title="Send (Enter)"
+              aria-label={t("Send")}
+              title={t("Send (Enter)")}
               disabled={!canSend(draft)}
               onClick={send}
             >

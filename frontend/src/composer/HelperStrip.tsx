@@ -4,8 +4,9 @@ import { report } from "../store/actions";
 import { select } from "../store/store";
 import { badgeType, isActive, statusWords, titleOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
-import { plural } from "../ui/format";
 import { Tip } from "../ui/Tip";
+import { said } from "../words/said";
+import { t } from "../words/t";
 
 const mostBadges = 8;
 
@@ -20,19 +21,23 @@ export function HelperStrip({ parent, helpers }: { parent: Thread; helpers: Thre
   // A parent that has stopped or failed offers the same in its last row.
   const resumable = interrupted.length > 0 && parent.status !== "stopped" && parent.status !== "failed";
   return (
-    <section className="strip" aria-label="Helpers">
+    <section className="strip" aria-label={t("Helpers")}>
       <StripBadges threads={[...active, ...interrupted]} />
       <p className="strip-counts clip" role="status">
         {counts.map(({ status, count }, i) => (
           <span key={status} className={status === "waiting" ? "amber" : undefined}>
-            {i === 0 ? plural(count, "helper") : count} {statusWords[status]}
+            {i === 0
+              ? t("{count} helper {status}|{count} helpers {status}", { count, status: statusWords[status] })
+              : t("{count} {status}", { count, status: statusWords[status] })}
           </span>
         ))}
-        {interrupted.length > 0 && <span>{plural(interrupted.length, "helper")} interrupted</span>}
+        {interrupted.length > 0 && (
+          <span>{t("{count} helper interrupted|{count} helpers interrupted", { count: interrupted.length })}</span>
+        )}
       </p>
       {resumable && (
         <button type="button" className="link" onClick={() => report(call("resume", { thread: parent.id }))}>
-          Resume
+          {t("Resume")}
         </button>
       )}
     </section>
@@ -44,7 +49,11 @@ export function StripBadges({ threads }: { threads: Thread[] }) {
     <span className="strip-badges">
       {threads.slice(0, mostBadges).map((thread) => (
         <Tip key={thread.id} content={`${titleOf(thread)} · ${nowDoing(thread)}`}>
-          <button type="button" aria-label={`Go to ${titleOf(thread)}`} onClick={() => select(thread.id)}>
+          <button
+            type="button"
+            aria-label={t("Go to {name}", { name: titleOf(thread) })}
+            onClick={() => select(thread.id)}
+          >
             <Badge type={badgeType(thread)} status={thread.status} />
           </button>
         </Tip>
@@ -54,5 +63,5 @@ export function StripBadges({ threads }: { threads: Thread[] }) {
 }
 
 function nowDoing(helper: Thread): string {
-  return (helper.status === "working" && helper.activity) || statusWords[helper.status];
+  return (helper.status === "working" && said(helper.activity ?? "")) || statusWords[helper.status];
 }

@@ -3,6 +3,7 @@ import { Popover } from "radix-ui";
 import { type KeyboardEvent, useId, useState } from "react";
 import type { AppState } from "../api/types.gen";
 import { tokens } from "../ui/format";
+import { t } from "../words/t";
 import { modelChoices, modelInfo } from "./models";
 
 interface Props {
@@ -13,14 +14,14 @@ interface Props {
 
 export function ModelMenu({ app, value, onChange }: Props) {
   const [open, setOpen] = useState(false);
-  const label = value ? modelInfo(app, value).label : "Choose a model";
+  const label = value ? modelInfo(app, value).label : t("Choose a model");
   const choose = (model: string) => {
     setOpen(false);
     onChange(model);
   };
   return (
     <Popover.Root open={open} onOpenChange={setOpen}>
-      <Popover.Trigger className="choice choice-model" aria-label={`Model: ${label}`}>
+      <Popover.Trigger className="choice choice-model" aria-label={t("Model: {name}", { name: label })}>
         <Cpu />
         <span className="clip">{label}</span>
         <ChevronDown className="choice-chevron" />
@@ -28,7 +29,7 @@ export function ModelMenu({ app, value, onChange }: Props) {
       <Popover.Portal>
         <Popover.Content
           className="menu model-menu"
-          aria-label="Model"
+          aria-label={t("Model")}
           side="top"
           align="start"
           sideOffset={6}
@@ -62,7 +63,7 @@ function ModelList({ app, value, onChange }: Props) {
 
   return (
     <>
-      <div id={id} className="model-list" role="listbox" aria-label="Models">
+      <div id={id} className="model-list" role="listbox" aria-label={t("Models")}>
         {choices.map((model, i) => (
           <button
             key={model.id}
@@ -84,16 +85,16 @@ function ModelList({ app, value, onChange }: Props) {
           </button>
         ))}
       </div>
-      {choices.length === 0 && <p className="menu-label">No model matches. Type an id, as provider/model.</p>}
+      {choices.length === 0 && <p className="menu-label">{t("No model matches. Type an id, as provider/model.")}</p>}
       <label className="model-filter">
         <Search />
         <input
           role="combobox"
-          aria-label="Filter models"
+          aria-label={t("Filter models")}
           aria-expanded
           aria-controls={id}
           aria-activedescendant={choices[at] && `${id}-${at}`}
-          placeholder="Filter, or type any model id"
+          placeholder={t("Filter, or type any model id")}
           spellCheck={false}
           value={query}
           onChange={(event) => {

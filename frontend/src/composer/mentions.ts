@@ -1,5 +1,6 @@
 import type { HelperType } from "../api/types.gen";
 import { fold } from "../ui/format";
+import { said } from "../words/said";
 
 /** The @word that ends at the caret. */
 export interface Mention {
@@ -38,7 +39,10 @@ function rank(path: string, query: string): number | undefined {
 export function completions(query: string, types: HelperType[], files: Iterable<string>): Completion[] {
   const wanted = fold(query);
   const found: Completion[] = types
-    .filter((type) => type.name.includes(wanted) || fold(type.label).includes(wanted))
+    .filter(
+      (type) =>
+        type.name.includes(wanted) || [type.label, said(type.label)].some((label) => fold(label).includes(wanted)),
+    )
     .map((type) => ({ kind: "type", name: type.name, type }));
   const ranked: string[][] = [[], [], [], []];
   for (const file of files) {

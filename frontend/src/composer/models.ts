@@ -1,4 +1,5 @@
 import type { AppState, ModelInfo } from "../api/types.gen";
+import { t } from "../words/t";
 
 type Known = Pick<AppState, "models" | "plan">;
 
@@ -24,5 +25,5 @@ export function modelChoices(known: Known, current: string, query: string): Mode
   const id = typed.includes("/") ? typed : current.slice(0, current.indexOf("/") + 1) + typed;
   const exact = found.find((model) => model.id === id);
   if (exact) return [exact, ...found.filter((model) => model !== exact)];
-  return [...found, { id, label: `Use “${typed}”`, window: 0 }];
+  return [...found, { id, label: t("Use “{name}”", { name: typed }), window: 0 }];
 }
