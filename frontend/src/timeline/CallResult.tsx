@@ -4,6 +4,7 @@ import { Diff } from "../ui/Diff";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
 import { useLoad } from "../ui/useLoad";
+import { t } from "../words/t";
 
 interface Props {
   thread: string;
@@ -21,11 +22,11 @@ export function CallResult({ thread, call, subject, over }: Props) {
   return (
     <>
       <Failure error={error} />
-      {!value && !error && <p className="muted">Loading…</p>}
-      {empty && <p className="muted">{over ? "No output." : "No output yet."}</p>}
+      {!value && !error && <p className="muted">{t("Loading…")}</p>}
+      {empty && <p className="muted">{over ? t("No output.") : t("No output yet.")}</p>}
       {value?.diff && <Diff diff={value.diff} />}
       {value?.output && (
-        <Scroller className="code-block bounded" label="Output">
+        <Scroller className="code-block bounded" label={t("Output")}>
           <pre>{value.output}</pre>
         </Scroller>
       )}

@@ -2,6 +2,7 @@ import { type RefObject, useEffect, useRef } from "react";
 import { loadEarlierRows } from "../store/feed";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 
 /** Stands for the rows before the loaded ones, and fetches a page of them as the reader comes near. */
 export function Earlier({ viewport }: { viewport: RefObject<HTMLElement | null> }) {
@@ -18,7 +19,7 @@ export function Earlier({ viewport }: { viewport: RefObject<HTMLElement | null> 
   return (
     <div className="earlier">
       <button ref={button} type="button" className="button quiet" onClick={() => run(loadEarlierRows)}>
-        Show earlier
+        {t("Show earlier")}
       </button>
       <Failure error={error} />
     </div>

@@ -3,6 +3,8 @@ import type { Thread } from "../api/types.gen";
 import { Ansi } from "../reading/Ansi";
 import { useStore } from "../store/store";
 import { Markdown } from "../ui/Markdown";
+import { said } from "../words/said";
+import { t } from "../words/t";
 import { Activity } from "./Activity";
 import { Thought } from "./rows/Text";
 
@@ -32,13 +34,13 @@ export function LiveTail({ thread }: { thread: Thread }) {
           <Activity thread={thread} />
         </div>
       )}
-      {thread.retry && <p className="retry-reason verbatim">{thread.retry.reason}</p>}
+      {thread.retry && <p className="retry-reason verbatim">{said(thread.retry.reason)}</p>}
       {thread.status === "queued" && (
         <div className="line">
           <span className="line-icon">
             <span className="dot" />
           </span>
-          Queued. It starts when another helper ends.
+          {t("Queued. It starts when another helper ends.")}
         </div>
       )}
       {output && (

@@ -1,6 +1,7 @@
 import { Lock } from "lucide-react";
 import type { Thread } from "../api/types.gen";
 import { Paths } from "../ui/Paths";
+import { tx } from "../words/t";
 
 /** The files that no other agent may edit while this helper works. */
 export function Owned({ helper }: { helper: Thread | undefined }) {
@@ -8,9 +9,7 @@ export function Owned({ helper }: { helper: Thread | undefined }) {
   return (
     <p className="owned">
       <Lock />
-      <span>
-        Owns <Paths paths={helper.files} /> while it works
-      </span>
+      <span>{tx("Owns {files} while it works", { files: <Paths paths={helper.files} /> })}</span>
     </p>
   );
 }

@@ -1,5 +1,6 @@
 import { type ComponentType, memo } from "react";
 import type { RowKind } from "../api/types.gen";
+import { t } from "../words/t";
 import { FailedRow, StoppedRow } from "./rows/Ending";
 import { MessageRow, SentRow, TaskRow } from "./rows/Letters";
 import type { RowProps } from "./rows/props";
@@ -12,7 +13,7 @@ import { UserRow } from "./rows/User";
 
 const components: Record<RowKind, ComponentType<RowProps>> = {
   user: UserRow,
-  withdrawn: (props) => <NoticeRow {...props} row={{ ...props.row, text: "You withdrew a message." }} />,
+  withdrawn: (props) => <NoticeRow {...props} row={{ ...props.row, text: t("You withdrew a message.") }} />,
   prose: ProseRow,
   reasoning: ReasoningRow,
   tools: ToolsRow,

@@ -14,6 +14,7 @@ import { RowView } from "./RowView";
 import { useFollow } from "./useFollow";
 import "./timeline.css";
 import "./rows/rows.css";
+import { t } from "../words/t";
 
 /** While the reader follows the end, the page holds at most this many rows. */
 const mostRows = 300;
@@ -35,9 +36,9 @@ export function Timeline({ thread }: { thread: Thread }) {
   const asking = [thread, ...helpers].filter((each) => each.requests.length > 0);
   return (
     <div className="timeline">
-      <Scroller ref={viewport} className="timeline-viewport" label="Timeline" aria-busy={!rows}>
+      <Scroller ref={viewport} className="timeline-viewport" label={t("Timeline")} aria-busy={!rows}>
         <div ref={content} className="timeline-rows column">
-          {!rows && <p className="timeline-loading">Loading…</p>}
+          {!rows && <p className="timeline-loading">{t("Loading…")}</p>}
           {rows?.length === 0 && !isActive(thread) && <Suggestions thread={thread.id} />}
           {first > 0 && <Earlier key={`before ${first}`} viewport={viewport} />}
           {rows?.map((row) => (
@@ -50,7 +51,7 @@ export function Timeline({ thread }: { thread: Thread }) {
       {!following && (
         <button type="button" className={asking.length > 0 ? "to-end amber" : "to-end"} onClick={toEnd}>
           <ArrowDown />
-          {asking.length > 0 ? "Your answer is needed" : "Latest"}
+          {asking.length > 0 ? t("Your answer is needed") : t("Latest")}
         </button>
       )}
     </div>

@@ -4,6 +4,8 @@ import { show, useStore } from "../../store/store";
 import { Failure } from "../../ui/Failure";
 import { sentence } from "../../ui/format";
 import { useAction } from "../../ui/useAction";
+import { said } from "../../words/said";
+import { t } from "../../words/t";
 import type { RowProps } from "./props";
 
 export function StoppedRow({ thread, row, current }: RowProps) {
@@ -15,7 +17,7 @@ export function StoppedRow({ thread, row, current }: RowProps) {
         <span className="line-icon">
           <CirclePause />
         </span>
-        <p className="verbatim">{sentence(row.text) || "Stopped"}</p>
+        <p className="verbatim">{sentence(said(row.text)) || t("Stopped")}</p>
         {current && (
           <button
             type="button"
@@ -24,7 +26,7 @@ export function StoppedRow({ thread, row, current }: RowProps) {
             onClick={() => run(() => call("resume", { thread }))}
           >
             <Play />
-            {continues ? "Continue" : "Resume"}
+            {continues ? t("Continue") : t("Resume")}
           </button>
         )}
       </div>
@@ -35,9 +37,9 @@ export function StoppedRow({ thread, row, current }: RowProps) {
 
 /** The causes that Settings can mend, with their headings. */
 const settingsFaults: Record<string, string> = {
-  auth: "The provider refused access",
-  model: "The model is not available",
-  network: "The provider could not be reached",
+  auth: t("The provider refused access"),
+  model: t("The model is not available"),
+  network: t("The provider could not be reached"),
 };
 
 export function FailedRow({ thread, row, current }: RowProps) {
@@ -49,9 +51,9 @@ export function FailedRow({ thread, row, current }: RowProps) {
         <span className="line-icon red">
           <CircleAlert />
         </span>
-        <b>{fault ?? "The run failed"}</b>
+        <b>{fault ?? t("The run failed")}</b>
       </div>
-      <p className="verbatim">{sentence(row.text)}</p>
+      <p className="verbatim">{sentence(said(row.text))}</p>
       {current && (
         <div className="buttons">
           <button
@@ -61,11 +63,11 @@ export function FailedRow({ thread, row, current }: RowProps) {
             onClick={() => run(() => call("resume", { thread }))}
           >
             <RotateCw />
-            Retry
+            {t("Retry")}
           </button>
           {fault && (
             <button type="button" className="button quiet" onClick={() => show({ kind: "settings" })}>
-              Open Settings
+              {t("Open Settings")}
             </button>
           )}
         </div>

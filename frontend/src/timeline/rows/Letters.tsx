@@ -5,6 +5,7 @@ import { useThread } from "../../store/store";
 import { badgeType } from "../../store/threads";
 import { Badge } from "../../ui/Badge";
 import { Markdown } from "../../ui/Markdown";
+import { t, tx } from "../../words/t";
 import { Owned } from "../Owned";
 import { SpecChip } from "../Spec";
 import { ThreadName } from "../ThreadName";
@@ -15,7 +16,7 @@ import { Attached } from "./User";
 export function TaskRow({ thread, row }: RowProps) {
   const helper = useThread(thread);
   return (
-    <Letter row={row} heading="Task from" icon={<ClipboardList />}>
+    <Letter row={row} heading={(name) => tx("Task from {name}", { name })} icon={<ClipboardList />}>
       <Attached thread={thread} row={row} />
       <Owned helper={helper} />
     </Letter>
@@ -26,17 +27,23 @@ export function MessageRow({ row }: RowProps) {
   const sender = useThread(row.threads?.[0]?.id);
   const type = sender && badgeType(sender);
   if (row.letter) return <TierLetter row={row} letter={row.letter} direction="from" />;
-  return <Letter row={row} heading="Message from" icon={type ? <Badge type={type} /> : <MessageSquare />} />;
+  return (
+    <Letter
+      row={row}
+      heading={(name) => tx("Message from {name}", { name })}
+      icon={type ? <Badge type={type} /> : <MessageSquare />}
+    />
+  );
 }
 
 export function SentRow({ row }: RowProps) {
   if (row.letter) return <TierLetter row={row} letter={row.letter} direction="to" />;
-  return <Letter row={row} heading="Message to" icon={<Send />} />;
+  return <Letter row={row} heading={(name) => tx("Message to {name}", { name })} icon={<Send />} />;
 }
 
 interface LetterProps {
   row: Row;
-  heading: string;
+  heading: (name: ReactNode) => ReactNode;
   icon: ReactNode;
   children?: ReactNode;
 }
@@ -48,15 +55,13 @@ function Letter({ row, heading, icon, children }: LetterProps) {
     <div className="card">
       <div className="card-head">
         <span className="line-icon">{icon}</span>
-        <p>
-          {heading} {other && <ThreadName of={other} />}
-        </p>
+        <p>{heading(other && <ThreadName of={other} />)}</p>
       </div>
       <Markdown text={row.text} />
       {children}
       {row.spec && (
         <p className="card-spec">
-          Spec <SpecChip path={row.spec} />
+          {t("Spec")} <SpecChip path={row.spec} />
         </p>
       )}
     </div>

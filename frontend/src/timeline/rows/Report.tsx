@@ -1,5 +1,6 @@
 import { ArrowRight, Undo2 } from "lucide-react";
-import type { Reference, Status } from "../../api/types.gen";
+import type { ReactNode } from "react";
+import type { Outcome, Reference } from "../../api/types.gen";
 import { ChangedFiles } from "../../report/ChangedFiles";
 import { CheckedText } from "../../report/CheckedText";
 import { Remarks } from "../../report/Remarks";
@@ -7,12 +8,19 @@ import { Tally } from "../../report/standings";
 import { select, useThread } from "../../store/store";
 import { isActive, typeOf } from "../../store/threads";
 import { Badge } from "../../ui/Badge";
-import { dollars, duration, plural, sentence } from "../../ui/format";
+import { dollars, duration, sentence } from "../../ui/format";
 import { Fold } from "../Fold";
 import type { RowProps } from "./props";
 import "../../report/report.css";
+import { said } from "../../words/said";
+import { t, tx } from "../../words/t";
 
-const endings: Partial<Record<Status, string>> = { finished: "finished", failed: "failed", stopped: "was stopped" };
+function ending({ status, capped }: Outcome, name: ReactNode): ReactNode {
+  if (capped) return tx("{name} reached a limit", { name });
+  if (status === "failed") return tx("{name} failed", { name });
+  if (status === "stopped") return tx("{name} was stopped", { name });
+  return status === "finished" ? tx("{name} finished", { name }) : name;
+}
 
 const none: Reference[] = [];
 
@@ -20,14 +28,11 @@ export function ReportRow({ row, current }: RowProps) {
   const ref = row.threads?.[0];
   const helper = useThread(ref?.id);
   if (!ref || !row.outcome) return null;
-  const { status, reason, capped, millis, costUsd, fileCount, references = none } = row.outcome;
-  const cost = costUsd === null ? "cost unknown" : costUsd > 0 && dollars(costUsd);
+  const { status, reason, millis, costUsd, fileCount, references = none } = row.outcome;
+  const cost = costUsd === null ? t("cost unknown") : costUsd > 0 && dollars(costUsd);
   const resting = current && helper && !isActive(helper) ? helper : undefined;
   const summary = (
-    <>
-      <b>{ref.name}</b>{" "}
-      <span className={status === "failed" ? "red" : undefined}>{capped ? "reached a limit" : endings[status]}</span>
-    </>
+    <span className={status === "failed" ? "red" : undefined}>{ending(row.outcome, <b>{ref.name}</b>)}</span>
   );
   const marks = (
     <>
@@ -35,10 +40,12 @@ export function ReportRow({ row, current }: RowProps) {
       {current && helper?.undone ? (
         <span className="chip">
           <Undo2 />
-          Changes undone
+          {t("Changes undone")}
         </span>
       ) : (
-        fileCount && <span className="chip">{plural(fileCount, "file")} changed</span>
+        fileCount && (
+          <span className="chip">{t("{count} file changed|{count} files changed", { count: fileCount })}</span>
+        )
       )}
     </>
   );
@@ -52,17 +59,19 @@ export function ReportRow({ row, current }: RowProps) {
     >
       <div className="report">
         {reason && !resting?.capped && (
-          <p className={status === "failed" ? "red verbatim" : "muted verbatim"}>{sentence(reason)}</p>
+          <p className={status === "failed" ? "red verbatim" : "muted verbatim"}>{sentence(said(reason))}</p>
         )}
         {(row.text || references.length > 0) && <CheckedText text={row.text} references={references} />}
         {references.length > 0 && (
           <p className="muted small">
-            Fanout compared the references with what {ref.name} saw. That checks the evidence, not the conclusions.
+            {t("Fanout compared the references with what {name} saw. That checks the evidence, not the conclusions.", {
+              name: ref.name,
+            })}
           </p>
         )}
         {helper && <ChangedFiles helper={helper} outcome={row.outcome} latest={current} />}
         <button type="button" className="link" onClick={() => select(ref.id)}>
-          Open {ref.name} thread
+          {t("Open {name} thread", { name: ref.name })}
           <ArrowRight />
         </button>
       </div>

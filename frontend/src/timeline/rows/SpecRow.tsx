@@ -5,6 +5,7 @@ import { show, useStore } from "../../store/store";
 import { offerStart } from "../../tiers/state";
 import { Failure } from "../../ui/Failure";
 import { useAction } from "../../ui/useAction";
+import { t } from "../../words/t";
 import { isTreeFile } from "../Spec";
 import type { RowProps } from "./props";
 
@@ -13,9 +14,9 @@ export function SpecRow({ thread, row }: RowProps) {
   if (!isTreeFile(path)) return <WrittenSpec thread={thread} path={path} />;
   return (
     <div className="card">
-      <Written icon={<Network />} title="Task tree written" path={path}>
+      <Written icon={<Network />} title={t("Task tree written")} path={path}>
         <button type="button" className="button primary" onClick={() => offerStart(path)}>
-          Start tree
+          {t("Start tree")}
         </button>
       </Written>
     </div>
@@ -36,22 +37,25 @@ function WrittenSpec({ thread, path }: { thread: string; path: string }) {
   const writeTree = async () => {
     keys.current.tree ??= newKey();
     const key = keys.current.tree;
-    const text = `Write the task tree of the spec ${path} as ${path.replace(/\.md$/i, "")}.toml`;
+    const text = t("Write the task tree of the spec {path} as {file}", {
+      path,
+      file: `${path.replace(/\.md$/i, "")}.toml`,
+    });
     await call("configure", { thread, changes: { mode: "plan" } });
     await call("send", { thread, text, key });
     keys.current = {};
   };
   return (
     <div className="card">
-      <Written icon={<FileText />} title="Spec written" path={path}>
+      <Written icon={<FileText />} title={t("Spec written")} path={path}>
         {main && (
           <button type="button" className="button" disabled={busy} onClick={() => run(writeTree)}>
-            Write a task tree
+            {t("Write a task tree")}
           </button>
         )}
         {main && !implementing && (
           <button type="button" className="button primary" disabled={busy} onClick={() => run(implement)}>
-            Implement
+            {t("Implement")}
           </button>
         )}
       </Written>
@@ -80,7 +84,7 @@ function Written({
       </div>
       <div className="buttons">
         <button type="button" className="button" onClick={() => show({ kind: "spec", path })}>
-          View
+          {t("View")}
         </button>
         {children}
       </div>

@@ -5,6 +5,7 @@ import { useStore } from "../../store/store";
 import { isActive, typeOf } from "../../store/threads";
 import { Badge } from "../../ui/Badge";
 import { separator } from "../../ui/format";
+import { tx } from "../../words/t";
 import { Activity } from "../Activity";
 import { ThreadName } from "../ThreadName";
 import type { RowProps } from "./props";
@@ -16,8 +17,15 @@ export function StartedRow({ thread, row }: RowProps) {
   const several = useStore(
     (state) =>
       active.length > 0 &&
-      (refs.length > 1 || Object.values(state.threads).filter((t) => t.parent === thread && isActive(t)).length > 1),
+      (refs.length > 1 ||
+        Object.values(state.threads).filter((each) => each.parent === thread && isActive(each)).length > 1),
   );
+  const names = refs.map((ref, i) => (
+    <Fragment key={ref.id}>
+      {separator(i, refs.length)}
+      <ThreadName of={ref} />
+    </Fragment>
+  ));
   return (
     <>
       <div className="started">
@@ -26,15 +34,7 @@ export function StartedRow({ thread, row }: RowProps) {
             <Badge key={helper.id} type={helper.type ?? ""} status={helper.status} />
           ))}
         </span>
-        <p>
-          {refs.map((ref, i) => (
-            <Fragment key={ref.id}>
-              {separator(i, refs.length)}
-              <ThreadName of={ref} />
-            </Fragment>
-          ))}{" "}
-          started working
-        </p>
+        <p>{tx("{names} started working", { names })}</p>
         {active.length === 0 && <span className="line-aside">{[...new Set(helpers.map(typeOf))].join(" · ")}</span>}
       </div>
       {active.length > 0 && (

@@ -1,6 +1,8 @@
 import { CornerDownRight, Info, Lightbulb, MessageCircleQuestion } from "lucide-react";
 import { sentence } from "../../ui/format";
 import { Markdown } from "../../ui/Markdown";
+import { said } from "../../words/said";
+import { t } from "../../words/t";
 import { Fold } from "../Fold";
 import type { RowProps } from "./props";
 
@@ -14,7 +16,7 @@ export function ReasoningRow({ row }: RowProps) {
 
 export function Thought({ text, live }: { text: string; live: boolean }) {
   return (
-    <Fold icon={<Lightbulb />} summary={live ? <span className="glow">Thinking…</span> : "Reasoning"}>
+    <Fold icon={<Lightbulb />} summary={live ? <span className="glow">{t("Thinking…")}</span> : t("Reasoning")}>
       <div className="thought">
         <Markdown text={text} />
       </div>
@@ -28,7 +30,7 @@ export function NoticeRow({ row }: RowProps) {
       <span className="line-icon">
         <Info />
       </span>
-      <p className="verbatim">{sentence(row.text)}</p>
+      <p className="verbatim">{sentence(said(row.text))}</p>
     </div>
   );
 }
@@ -40,14 +42,14 @@ export function QuestionRow({ row }: RowProps) {
         <span className="line-icon">
           <MessageCircleQuestion />
         </span>
-        Question
+        {t("Question")}
       </div>
       <Markdown text={row.text} />
       <div className="line answer">
         <span className="line-icon">
           <CornerDownRight />
         </span>
-        {row.answer ? <b className="verbatim">{row.answer}</b> : "Not answered"}
+        {row.answer ? <b className="verbatim">{row.answer}</b> : t("Not answered")}
       </div>
     </div>
   );

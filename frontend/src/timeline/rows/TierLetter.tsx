@@ -6,6 +6,7 @@ import { Progress } from "../../ui/Progress";
 import { useSize } from "../../ui/useSize";
 import { ThreadName } from "../ThreadName";
 import "./letters.css";
+import { t, tx } from "../../words/t";
 
 const icons: Record<LetterKind, ReactNode> = {
   SessionProtocol: <ScrollText />,
@@ -25,14 +26,15 @@ const tallest = 260;
 export function TierLetter({ row, letter, direction }: { row: Row; letter: Letter; direction: "from" | "to" }) {
   const other = row.threads?.[0];
   const { kind, subject } = letter;
+  const parts = { kind: <b>{kind}</b>, name: other && <ThreadName of={other} /> };
   return (
     <div className="card letter" data-letter={kind} data-tone={kind === "ErrorReport" ? "red" : undefined}>
       <div className="card-head">
         <span className="line-icon">{icons[kind]}</span>
-        <p>
-          <b>{kind}</b> {direction} {other && <ThreadName of={other} />}
-        </p>{" "}
-        {kind === "ProgressReport" && <Progress label="Progress" value={Number.parseFloat(subject) || 0} of={100} />}
+        <p>{direction === "from" ? tx("{kind} from {name}", parts) : tx("{kind} to {name}", parts)}</p>{" "}
+        {kind === "ProgressReport" && (
+          <Progress label={t("Progress")} value={Number.parseFloat(subject) || 0} of={100} />
+        )}
         {kind !== "SessionProtocol" && (
           <code className="letter-subject clip" title={subject}>
             {subject}
@@ -77,7 +79,7 @@ function Cut({ children }: { children: ReactNode }) {
       </div>
       {long && (
         <button type="button" className="link" aria-expanded={open} onClick={() => setOpen(!open)}>
-          {open ? "Show less" : "Show all"}
+          {open ? t("Show less") : t("Show all")}
         </button>
       )}
     </>

@@ -4,21 +4,23 @@ import type { Call, CallState } from "../../api/types.gen";
 import { FileLink } from "../../reading/PathCode";
 import { Markdown } from "../../ui/Markdown";
 import { Scroller } from "../../ui/Scroller";
+import { said } from "../../words/said";
+import { t } from "../../words/t";
 import { CallResult } from "../CallResult";
 import { Fold } from "../Fold";
 import type { RowProps } from "./props";
 
 const states: Record<CallState, { icon: ReactNode; word: string }> = {
-  asking: { icon: <Hand className="amber" />, word: "waiting for you" },
-  running: { icon: <CircleDashed />, word: "running" },
+  asking: { icon: <Hand className="amber" />, word: t("waiting for you") },
+  running: { icon: <CircleDashed />, word: t("running") },
   done: { icon: <Check />, word: "" },
-  failed: { icon: <X className="red" />, word: "failed" },
-  denied: { icon: <Ban className="amber" />, word: "denied" },
+  failed: { icon: <X className="red" />, word: t("failed") },
+  denied: { icon: <Ban className="amber" />, word: t("denied") },
 };
 
 export function ToolsRow({ thread, row }: RowProps) {
   return (
-    <Fold icon={<Wrench />} summary={row.text}>
+    <Fold icon={<Wrench />} summary={said(row.text)}>
       <ul className="plain-list calls">
         {row.calls?.map((call) => (
           <li key={call.id} data-state={call.state}>
@@ -26,10 +28,10 @@ export function ToolsRow({ thread, row }: RowProps) {
               icon={states[call.state].icon}
               summary={
                 <>
-                  {call.label} <code>{call.subject}</code>
+                  {said(call.label)} <code>{call.subject}</code>
                 </>
               }
-              aside={call.note || states[call.state].word}
+              aside={said(call.note ?? "") || states[call.state].word}
             >
               {/* The key fetches the detail again when the call moves on. */}
               <CallDetail key={call.state} thread={thread} call={call} />
@@ -54,7 +56,7 @@ function CallDetail({ thread, call }: { thread: string; call: Call }) {
         </div>
       )}
       {(call.subject.length > shortSubject || call.subject.includes("\n")) && (
-        <Scroller className="code-block bounded" label={call.label}>
+        <Scroller className="code-block bounded" label={said(call.label)}>
           <pre className="verbatim">{call.subject}</pre>
         </Scroller>
       )}
