@@ -1,74 +1,89 @@
 import { Hand } from "lucide-react";
-import { Fragment, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import type { Grant, Intent } from "../api/types.gen";
 import { CommandList } from "../ui/CommandList";
 import { Diff, DiffCount } from "../ui/Diff";
 import { Failure } from "../ui/Failure";
-import { separator, whole } from "../ui/format";
+import { separator } from "../ui/format";
 import { Growing } from "../ui/Growing";
 import { Scroller } from "../ui/Scroller";
+import { said } from "../words/said";
+import { t, tx } from "../words/t";
 import { describeGrant } from "./grants";
 import { RequestCard, type RequestProps, useAnswer } from "./RequestCard";
 
 /** A tree can ask for thousands of commands at once. */
 const mostGrants = 12;
 
+function wish({ effect, verb, subject }: Intent, name: ReactNode): ReactNode {
+  if (effect === "command") return tx("{name} wants to run a command", { name });
+  const parts = { name, subject: <code>{subject}</code> };
+  switch (verb) {
+    case "edit":
+      return tx("{name} wants to edit {subject}", parts);
+    case "create":
+      return tx("{name} wants to create {subject}", parts);
+    case "read":
+      return tx("{name} wants to read {subject}", parts);
+    case "fetch":
+      return tx("{name} wants to fetch {subject}", parts);
+    case "search the web for":
+      return tx("{name} wants to search the web for {subject}", parts);
+    default:
+      return tx("{name} wants to {verb} {subject}", { ...parts, verb: said(verb) });
+  }
+}
+
 export function Approval({ intent, ...props }: RequestProps & { intent: Intent }) {
   const { answer, busy, error } = useAnswer(props);
   const [denying, setDenying] = useState(false);
   const grants = props.ask.grants ?? [];
   const command = intent.effect === "command";
+  const remote = command && intent.verb === "call";
   // No tool call stands behind a tree's request for its acceptance commands.
   const acceptance = props.thread.tier !== undefined && !props.ask.callId;
-  const predicate = acceptance ? (
-    "wants to run its acceptance commands"
-  ) : command ? (
-    "wants to run a command"
-  ) : (
-    <>
-      wants to {intent.verb} <code>{intent.subject}</code>
-    </>
-  );
+  const headline = (name: ReactNode) =>
+    acceptance ? tx("{name} wants to run its acceptance commands", { name }) : wish(intent, name);
   return (
     <RequestCard
       {...props}
       icon={<Hand />}
-      asker={acceptance ? "The task tree" : undefined}
-      predicate={predicate}
+      asker={acceptance ? t("The task tree") : undefined}
+      headline={headline}
       aside={intent.diff && <DiffCount diff={intent.diff} />}
     >
       {intent.diff && <Diff diff={intent.diff} />}
-      {acceptance && <CommandList label="Commands" commands={intent.subject.split("\n")} />}
+      {acceptance && <CommandList label={t("Commands")} commands={intent.subject.split("\n")} />}
       {command && !acceptance && (
-        <Scroller className="code-block bounded command" label="Command">
+        <Scroller className={remote ? "code-block bounded" : "code-block bounded command"} label={t("Command")}>
           <pre className="verbatim">{intent.subject}</pre>
         </Scroller>
       )}
       {intent.effect === "fetch" && (
         <p className="muted">
-          This contacts <code className="request-host">{intent.targets?.join(", ")}</code>
+          {tx("This contacts {hosts}", { hosts: <code className="request-host">{intent.targets?.join(", ")}</code> })}
         </p>
       )}
-      {intent.caution && <p className="amber">{intent.caution}</p>}
+      {intent.caution && <p className="amber">{said(intent.caution)}</p>}
       {denying ? (
         <Denial busy={busy} onDeny={(reason) => answer("deny", reason)} onCancel={() => setDenying(false)} />
       ) : (
         <fieldset className="buttons" disabled={busy}>
           <button type="button" className="button primary" onClick={() => answer("allow")}>
-            Allow
+            {t("Allow")}
           </button>
           {grants.length > 0 && (
             <>
               <button type="button" className="button" onClick={() => answer("allow-thread")}>
-                Allow for this thread
+                {t("Allow for this thread")}
               </button>
               <button type="button" className="button" onClick={() => answer("allow-project")}>
-                Always allow in this project
+                {t("Always allow in this project")}
               </button>
             </>
           )}
           <button type="button" className="button request-deny" onClick={() => setDenying(true)}>
-            Deny…
+            {t("Deny…")}
           </button>
         </fieldset>
       )}
@@ -79,24 +94,26 @@ export function Approval({ intent, ...props }: RequestProps & { intent: Intent }
 }
 
 function Coverage({ grants, tier }: { grants: Grant[]; tier: boolean }) {
+  const covered =
+    tier && grants.length > mostGrants
+      ? t("all {count} of these", { count: grants.length })
+      : grants.map(describeGrant).map(({ words, target }, i, all) => (
+          <Fragment key={words + target}>
+            {separator(i, all.length)}
+            {words !== all[i - 1]?.words && words}
+            {target && (
+              <>
+                {" "}
+                <code>{target}</code>
+              </>
+            )}
+          </Fragment>
+        ));
   return (
     <p className="request-note">
-      A standing permission covers{" "}
-      {tier && grants.length > mostGrants
-        ? `all ${whole(grants.length)} of these`
-        : grants.map(describeGrant).map(({ words, target }, i, all) => (
-            <Fragment key={words + target}>
-              {separator(i, all.length)}
-              {words !== all[i - 1]?.words && words}
-              {target && (
-                <>
-                  {" "}
-                  <code>{target}</code>
-                </>
-              )}
-            </Fragment>
-          ))}
-      . {tier ? "The tiers of a tree share it." : "A thread shares it with its helpers."}
+      {tier
+        ? tx("A standing permission covers {covered}. The tiers of a tree share it.", { covered })
+        : tx("A standing permission covers {covered}. A thread shares it with its helpers.", { covered })}
     </p>
   );
 }
@@ -116,17 +133,17 @@ function Denial({ busy, onDeny, onCancel }: { busy: boolean; onDeny: (reason: st
       <Growing
         className="field"
         autoFocus
-        aria-label="Reason"
-        placeholder="Say why, or what to do instead (optional)"
+        aria-label={t("Reason")}
+        placeholder={t("Say why, or what to do instead (optional)")}
         value={reason}
         onText={setReason}
         onEnter={deny}
       />
       <button type="button" className="button primary tall" disabled={busy} onClick={deny}>
-        Deny
+        {t("Deny")}
       </button>
       <button type="button" className="button quiet tall" onClick={onCancel}>
-        Cancel
+        {t("Cancel")}
       </button>
     </fieldset>
   );

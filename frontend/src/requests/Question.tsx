@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Failure } from "../ui/Failure";
 import { Growing } from "../ui/Growing";
 import { Markdown } from "../ui/Markdown";
+import { t, tx } from "../words/t";
 import { RequestCard, type RequestProps, useAnswer } from "./RequestCard";
 
 export function Question(props: RequestProps) {
@@ -11,7 +12,7 @@ export function Question(props: RequestProps) {
   const options = [...new Set(props.ask.options)];
   const reply = () => text.trim() && answer("reply", text.trim());
   return (
-    <RequestCard {...props} icon={<MessageCircleQuestion />} predicate="has a question">
+    <RequestCard {...props} icon={<MessageCircleQuestion />} headline={(name) => tx("{name} has a question", { name })}>
       <Markdown text={props.ask.question ?? props.ask.summary} />
       {options.length > 0 && (
         <fieldset className="buttons" disabled={busy}>
@@ -25,17 +26,17 @@ export function Question(props: RequestProps) {
       <div className="inline-form">
         <Growing
           className="field"
-          aria-label="Your answer"
-          placeholder={options.length > 0 ? "Or answer in your own words" : "Your answer"}
+          aria-label={t("Your answer")}
+          placeholder={options.length > 0 ? t("Or answer in your own words") : t("Your answer")}
           value={text}
           onText={setText}
           onEnter={reply}
         />
         <button type="button" className="button primary tall" disabled={busy || !text.trim()} onClick={reply}>
-          Answer
+          {t("Answer")}
         </button>
         <button type="button" className="button quiet tall" disabled={busy} onClick={() => answer("deny")}>
-          Skip
+          {t("Skip")}
         </button>
       </div>
       <Failure error={error} />

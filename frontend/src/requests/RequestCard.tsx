@@ -6,6 +6,8 @@ import { badgeType, titleOf } from "../store/threads";
 import { ThreadName } from "../timeline/ThreadName";
 import { Badge } from "../ui/Badge";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
+import { t } from "../words/t";
 
 export interface RequestProps {
   thread: Thread;
@@ -29,8 +31,8 @@ interface Props extends RequestProps {
   icon: ReactNode;
   /** Stands for the name, where it is not the thread's agent that asks. */
   asker?: string;
-  /** Follows the name of whoever asks. */
-  predicate: ReactNode;
+  /** The sentence around the name of whoever asks. */
+  headline: (name: ReactNode) => ReactNode;
   aside?: ReactNode;
   children: ReactNode;
 }
@@ -40,17 +42,19 @@ function ignoreSecondClick(event: MouseEvent) {
   if (event.detail > 1) event.stopPropagation();
 }
 
-export function RequestCard({ thread, ask, own, icon, asker, predicate, aside, children }: Props) {
-  const name = asker ?? (thread.parent || thread.tier ? titleOf(thread) : "The agent");
+export function RequestCard({ thread, ask, own, icon, asker, headline, aside, children }: Props) {
+  const name = asker ?? (thread.parent || thread.tier ? titleOf(thread) : t("The agent"));
   return (
-    <section className="card request" aria-label={`${name}: ${ask.summary}`} onClickCapture={ignoreSecondClick}>
+    <section
+      className="card request"
+      aria-label={`${name}: ${ask.intent ? said(ask.summary) : ask.summary}`}
+      onClickCapture={ignoreSecondClick}
+    >
       <div className="card-head">
         <span className="line-icon amber">
           {badgeType(thread) && !asker ? <Badge type={badgeType(thread)} status="waiting" /> : icon}
         </span>
-        <p>
-          {own ? <b>{name}</b> : <ThreadName of={thread} />} {predicate}
-        </p>
+        <p>{headline(own ? <b>{name}</b> : <ThreadName of={thread} />)}</p>
         {aside}
       </div>
       {children}
