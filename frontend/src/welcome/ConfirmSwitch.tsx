@@ -5,15 +5,18 @@ import { Dialog } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
 import { baseName } from "../ui/format";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 
 export function ConfirmSwitch({ request }: { request: OpenRequest }) {
   const { run, busy, error } = useAction();
-  const next = request.demo ? "the demo" : baseName(request.dir ?? "");
+  const description = request.demo
+    ? t("Opening the demo stops the work in this project.")
+    : t("Opening {name} stops the work in this project.", { name: baseName(request.dir ?? "") });
   const footer = (
     <>
       <Failure error={error} />
       <button type="button" className="button" data-autofocus onClick={() => show(null)}>
-        Keep working
+        {t("Keep working")}
       </button>
       <button
         type="button"
@@ -21,16 +24,9 @@ export function ConfirmSwitch({ request }: { request: OpenRequest }) {
         disabled={busy}
         onClick={() => run(() => openProject({ ...request, force: true }))}
       >
-        Stop and open
+        {t("Stop and open")}
       </button>
     </>
   );
-  return (
-    <Dialog
-      title="Threads are still working"
-      description={`Opening ${next} stops the work in this project.`}
-      size="small"
-      footer={footer}
-    />
-  );
+  return <Dialog title={t("Threads are still working")} description={description} size="small" footer={footer} />;
 }

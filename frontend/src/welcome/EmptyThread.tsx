@@ -2,29 +2,30 @@ import { slotOf, writeDraft } from "../composer/drafts";
 import { focusComposer } from "../composer/focus";
 import { useStore } from "../store/store";
 import { Badge } from "../ui/Badge";
+import { t } from "../words/t";
 import { Hero } from "./Hero";
 import { Moved } from "./Moved";
 
 const requests = [
   {
     type: "reviewer",
-    title: "Review before ordering",
-    text: "Review the schematic and the board before we order, and list the findings by severity.",
+    title: t("Review before ordering"),
+    text: t("Review the schematic and the board before we order, and list the findings by severity."),
   },
   {
     type: "component-research",
-    title: "Find a better part",
-    text: "Compare alternatives to the voltage regulators on this board, and recommend one for each rail.",
+    title: t("Find a better part"),
+    text: t("Compare alternatives to the voltage regulators on this board, and recommend one for each rail."),
   },
   {
     type: "sourcing-bom",
-    title: "Check the BOM",
-    text: "Check the BOM for 50 boards. Flag single-source, low-stock and end-of-life parts.",
+    title: t("Check the BOM"),
+    text: t("Check the BOM for 50 boards. Flag single-source, low-stock and end-of-life parts."),
   },
   {
     type: "general-purpose",
-    title: "Explain the firmware",
-    text: "Explain how the firmware starts up, and check its pin set-up against the schematic.",
+    title: t("Explain the firmware"),
+    text: t("Explain how the firmware starts up, and check its pin set-up against the schematic."),
   },
 ];
 
@@ -47,8 +48,8 @@ export function Suggestions({ thread }: { thread?: string }) {
   };
   return (
     <div className="welcome-stack">
-      <Hero as="h2" title={`What’s next for ${project}?`}>
-        The agent hands independent work to helpers, which run side by side and report back.
+      <Hero as="h2" title={t("What’s next for {project}?", { project: project ?? "" })}>
+        {t("The agent hands independent work to helpers, which run side by side and report back.")}
       </Hero>
       <div className="suggestions">
         {requests.map(({ type, title, text }) => (

@@ -5,6 +5,7 @@ import { ConnectForm } from "../settings/ConnectForm";
 import { openProject } from "../store/actions";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 import { DemoTile } from "./DemoTile";
 import { Hero } from "./Hero";
 
@@ -18,15 +19,15 @@ export function FirstRun({ app }: { app: AppState }) {
   return (
     <div className="welcome">
       <div className="welcome-stack narrow">
-        <Hero as="h1" title="Connect a model">
-          Paste a key, or name a server of your own.
+        <Hero as="h1" title={t("Connect a model")}>
+          {t("Paste a key, or name a server of your own.")}
         </Hero>
         <div className="panel">
           <ConnectForm />
         </div>
         {ready && (
           <div className="panel panel-line">
-            <p>{ready.label} is connected.</p>
+            <p>{t("{name} is connected.", { name: ready.label })}</p>
             <ModelMenu app={app} value="" onChange={choose} />
           </div>
         )}

@@ -8,6 +8,7 @@ import { Failure } from "../ui/Failure";
 import { baseName } from "../ui/format";
 import { useAction } from "../ui/useAction";
 import { useLoad } from "../ui/useLoad";
+import { t } from "../words/t";
 
 /** Stands in for the system's folder dialog in a browser, which may be on another machine than the files. */
 export function FolderBrowser() {
@@ -23,7 +24,7 @@ export function FolderBrowser() {
   const footer = (
     <>
       <button type="button" className="button quiet" onClick={() => show(null)}>
-        Cancel
+        {t("Cancel")}
       </button>
       <button
         type="button"
@@ -31,12 +32,12 @@ export function FolderBrowser() {
         disabled={busy || !path.trim()}
         onClick={() => run(() => openProject({ dir: path.trim() }))}
       >
-        Open
+        {t("Open")}
       </button>
     </>
   );
   return (
-    <Dialog title="Open folder" description="Choose the folder of your project." size="small" footer={footer}>
+    <Dialog title={t("Open folder")} description={t("Choose the folder of your project.")} size="small" footer={footer}>
       <form
         className="section"
         onSubmit={(event) => {
@@ -46,7 +47,7 @@ export function FolderBrowser() {
       >
         <input
           className="field mono"
-          aria-label="Folder path"
+          aria-label={t("Folder path")}
           data-autofocus
           spellCheck={false}
           value={path}
@@ -57,7 +58,7 @@ export function FolderBrowser() {
           {listing?.parent && listing.parent !== listing.dir && (
             <button type="button" className="folder muted" onClick={() => go(listing.parent)}>
               <CornerLeftUp />
-              Up one folder
+              {t("Up one folder")}
             </button>
           )}
           {listing?.folders.map((dir) => (
@@ -66,7 +67,7 @@ export function FolderBrowser() {
               <span className="clip">{baseName(dir)}</span>
             </button>
           ))}
-          {listing?.folders.length === 0 && <p className="folders-empty">No folders in here.</p>}
+          {listing?.folders.length === 0 && <p className="folders-empty">{t("No folders in here.")}</p>}
         </div>
       </form>
     </Dialog>

@@ -2,6 +2,7 @@ import { call } from "../api/client";
 import { useStore } from "../store/store";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 
 const shown = 3;
 
@@ -17,7 +18,7 @@ export function Moved() {
   const orphans = [...project.orphans].sort((a, b) => namesake(b) - namesake(a)).slice(0, shown);
   return (
     <div className="moved muted">
-      <p>Did you move this folder? Bring its threads and permissions from:</p>
+      <p>{t("Did you move this folder? Bring its threads and permissions from:")}</p>
       {orphans.map((dir) => (
         <button
           key={dir}

@@ -3,6 +3,7 @@ import { chooseFolder, openProject } from "../store/actions";
 import { Failure } from "../ui/Failure";
 import { baseName } from "../ui/format";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 import { DemoTile } from "./DemoTile";
 import { Hero } from "./Hero";
 
@@ -12,12 +13,12 @@ export function ProjectPicker({ recent }: { recent: string[] }) {
     <div className="welcome">
       <div className="welcome-stack narrow">
         <Hero as="h1" title="Fanout">
-          An agent for boards and firmware, with helpers that work side by side.
+          {t("An agent for boards and firmware, with helpers that work side by side.")}
         </Hero>
         <button type="button" className="tile leading" onClick={() => run(chooseFolder)}>
           <FolderOpen />
           <span className="menu-text">
-            <b>Open folder…</b> <small>The one that holds your schematic, board or firmware.</small>
+            <b>{t("Open folder…")}</b> <small>{t("The one that holds your schematic, board or firmware.")}</small>
           </span>
           <ArrowRight className="tile-arrow" />
         </button>
@@ -25,7 +26,7 @@ export function ProjectPicker({ recent }: { recent: string[] }) {
         <Failure error={error} />
         {recent.length > 0 && (
           <section className="recent">
-            <h2>Recent projects</h2>
+            <h2>{t("Recent projects")}</h2>
             {recent.map((dir) => (
               <button key={dir} type="button" className="folder" onClick={() => run(() => openProject({ dir }))}>
                 <Folder />
