@@ -7,6 +7,7 @@ import { Badge } from "../ui/Badge";
 import { tokens, totalCost } from "../ui/format";
 import { WorkingTime } from "./Spent";
 import "./cost.css";
+import { t } from "../words/t";
 
 /** What a thread and its helpers have used. It opens into each one's share. */
 export function Meter({ thread }: { thread: Thread }) {
@@ -19,10 +20,10 @@ export function Meter({ thread }: { thread: Thread }) {
   return (
     <Popover.Root>
       <Popover.Trigger className="meter">
-        <span className="unseen">Usage: </span>
+        <span className="unseen">{t("Usage")}: </span>
         <span>
           {/* A sum of several times runs faster than a clock, so it stands only where it is explained. */}
-          {all.length === 1 ? <WorkingTime threads={all} /> : `${tokens(used)} tokens`} · {cost}
+          {all.length === 1 ? <WorkingTime threads={all} /> : t("{amount} tokens", { amount: tokens(used) })} · {cost}
         </span>
         {percent !== null && (
           <span className={percent >= 80 ? "meter-context amber" : "meter-context"}>
@@ -31,18 +32,26 @@ export function Meter({ thread }: { thread: Thread }) {
               <circle cx="8" cy="8" r="6" pathLength="100" strokeDasharray={`${percent} 100`} />
             </svg>
             <span>
-              {percent}%<span className="meter-words"> of context</span>
+              {percent}%<span className="meter-words"> {t("of context")}</span>
             </span>
           </span>
         )}
       </Popover.Trigger>
       <Popover.Portal>
-        <Popover.Content className="menu usage" aria-label="Usage" align="end" sideOffset={6} collisionPadding={12}>
+        <Popover.Content
+          className="menu usage"
+          aria-label={t("Usage")}
+          align="end"
+          sideOffset={6}
+          collisionPadding={12}
+        >
           <Breakdown threads={all} />
           <p>
-            Context: {tokens(context)} {limit > 0 ? `of ${tokens(limit)} tokens.` : "tokens; the limit is unknown."}
+            {limit > 0
+              ? t("Context: {used} of {limit} tokens.", { used: tokens(context), limit: tokens(limit) })
+              : t("Context: {used} tokens; the limit is unknown.", { used: tokens(context) })}
           </p>
-          {all.length > 1 && <p>Time spent side by side counts once for each thread.</p>}
+          {all.length > 1 && <p>{t("Time spent side by side counts once for each thread.")}</p>}
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>
@@ -54,7 +63,7 @@ function Breakdown({ threads }: { threads: Thread[] }) {
     <table>
       <thead>
         <tr>
-          {["Thread", "Tokens in", "Out", "Time", "Cost"].map((heading) => (
+          {[t("Thread"), t("Tokens in"), t("Out#tokens"), t("Time"), t("Cost")].map((heading) => (
             <th key={heading} scope="col">
               {heading}
             </th>
@@ -69,7 +78,7 @@ function Breakdown({ threads }: { threads: Thread[] }) {
                 <span className="line-icon muted">
                   {badgeType(thread) ? <Badge type={badgeType(thread)} status={thread.status} /> : <MessageSquare />}
                 </span>
-                {thread.parent || thread.tier ? titleOf(thread) : "Main agent"}
+                {thread.parent || thread.tier ? titleOf(thread) : t("Main agent")}
               </span>
             </th>
             <Figures threads={[thread]} />
@@ -79,7 +88,7 @@ function Breakdown({ threads }: { threads: Thread[] }) {
       {threads.length > 1 && (
         <tfoot>
           <tr>
-            <th scope="row">Total</th>
+            <th scope="row">{t("Total")}</th>
             <Figures threads={threads} />
           </tr>
         </tfoot>
@@ -98,7 +107,7 @@ function Figures({ threads }: { threads: Thread[] }) {
       <td>
         <WorkingTime threads={threads} />
       </td>
-      <td>{totalCost(usages).replace("Cost unknown", "unknown") || "–"}</td>
+      <td>{totalCost(usages, t("unknown")) || "–"}</td>
     </>
   );
 }
