@@ -2,7 +2,7 @@ import type { Outcome, Thread } from "../api/types.gen";
 import { FileLine } from "../changes/FileLine";
 import { UndoButton, UndoResult, useUndo } from "../changes/Undo";
 import { usePanel } from "../panel/state";
-import { plural } from "../ui/format";
+import { t } from "../words/t";
 
 const mostFiles = 6;
 
@@ -14,11 +14,15 @@ export function ChangedFiles({ helper, outcome, latest }: { helper: Thread; outc
   if (count === 0) return null;
   const undone = latest && helper.undone;
   return (
-    <section className="changed" aria-label={`Files that ${helper.name} changed`} data-undone={undone || undefined}>
+    <section
+      className="changed"
+      aria-label={t("Files that {name} changed", { name: helper.name })}
+      data-undone={undone || undefined}
+    >
       <div className="changed-head">
         <p>
-          <b>Changed {plural(count, "file")}</b>
-          {undone && " · undone"}
+          <b>{t("Changed {count} file|Changed {count} files", { count })}</b>
+          {undone && ` · ${t("undone")}`}
         </p>
         {!helper.undone && (
           <button
@@ -26,7 +30,7 @@ export function ChangedFiles({ helper, outcome, latest }: { helper: Thread; outc
             className="button quiet compact"
             onClick={() => usePanel.setState({ open: true, tab: "changes" })}
           >
-            Show diffs
+            {t("Show diffs")}
           </button>
         )}
         {latest && <UndoButton undo={undo} />}
@@ -37,7 +41,7 @@ export function ChangedFiles({ helper, outcome, latest }: { helper: Thread; outc
             <FileLine file={file} />
           </li>
         ))}
-        {count > files.length && <li className="muted">and {count - files.length} more</li>}
+        {count > files.length && <li className="muted">{t("and {count} more", { count: count - files.length })}</li>}
       </ul>
       <UndoResult undo={undo} />
     </section>

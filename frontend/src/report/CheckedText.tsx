@@ -2,6 +2,7 @@ import { Popover } from "radix-ui";
 import { useMemo } from "react";
 import type { Reference } from "../api/types.gen";
 import { type Extension, Markdown } from "../ui/Markdown";
+import { t } from "../words/t";
 import { Evidence } from "./Evidence";
 import { placeReferences, plainText } from "./placeReferences";
 import { standings } from "./standings";
@@ -31,12 +32,14 @@ function Chip({ reference }: { reference: Reference }) {
       <Popover.Trigger className="reference" data-standing={standing} data-kind={kind}>
         {standings[standing].icon}
         <span className="reference-text">{text}</span>{" "}
-        <span className={standing === "verified" ? "unseen" : "reference-standing"}>{standing}</span>
+        <span className={standing === "verified" ? "unseen" : "reference-standing"}>
+          {standings[standing].title.toLowerCase()}
+        </span>
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Content
           className="menu evidence"
-          aria-label={`Evidence for ${text}`}
+          aria-label={t("Evidence for {text}", { text })}
           align="start"
           sideOffset={6}
           collisionPadding={12}

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { Reference } from "../api/types.gen";
 import { Words } from "../panel/pieces";
 import { CallResult } from "../timeline/CallResult";
+import { t } from "../words/t";
 import { plainText } from "./placeReferences";
 import { standings } from "./standings";
 
@@ -27,7 +28,7 @@ export function Evidence({ reference }: { reference: Reference }) {
       {thread && call && (
         <>
           <button type="button" className="fold" aria-expanded={full} onClick={() => setFull(!full)}>
-            The call’s full result
+            {t("The call’s full result")}
             <ChevronRight className="chevron" />
           </button>
           {full && (

@@ -6,9 +6,11 @@ import type { Row, Thread } from "../api/types.gen";
 import { refresh } from "../store/feed";
 import { useStore } from "../store/store";
 import { Failure } from "../ui/Failure";
-import { sentence } from "../ui/format";
+import { sentence, sentences } from "../ui/format";
 import { Paths } from "../ui/Paths";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
+import { t, tx } from "../words/t";
 
 interface Props {
   row: Row;
@@ -36,12 +38,12 @@ export function Remarks({ row, resting }: Props) {
       {row.outcome?.capped && resting?.capped && (
         <div className="remark">
           <Gauge className="amber" />
-          <p>{sentence(row.outcome.reason ?? "")} Its report is partial.</p>
+          <p>{sentences(sentence(said(row.outcome.reason ?? "")), t("Its report is partial."))}</p>
           {offer(
             "resume",
             <>
               <Play />
-              Continue
+              {t("Continue")}
             </>,
           )}
         </div>
@@ -50,13 +52,14 @@ export function Remarks({ row, resting }: Props) {
         <div className="remark">
           <History className="amber" />
           <p>
-            <b className="amber">Stale:</b> <Paths paths={stale} most={4} /> changed after this report
+            <b className="amber">{t("Stale:")}</b>{" "}
+            {tx("{files} changed after this report", { files: <Paths paths={stale} most={4} /> })}
           </p>
           {offer(
             "runAgain",
             <>
               <RotateCw />
-              Run again
+              {t("Run again")}
             </>,
           )}
         </div>

@@ -1,5 +1,6 @@
 import type { InlineCode, Parent, PhrasingContent, Root, RootContent, Text } from "mdast";
 import type { Reference } from "../api/types.gen";
+import { t } from "../words/t";
 
 type Leaf = Text | InlineCode;
 
@@ -96,7 +97,7 @@ export function placeReferences(references: Reference[]) {
     root.children.push({
       type: "paragraph",
       data: { hProperties: { className: ["also-cited"] } },
-      children: [{ type: "text", value: "Also cited" }, ...rest],
+      children: [{ type: "text", value: t("Also cited") }, ...rest],
     });
   };
 }
