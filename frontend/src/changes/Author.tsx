@@ -7,7 +7,7 @@ import { useRunOf } from "../store/run";
 import { badgeType, isActive, statusWords, titleOf, typeOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { Diff } from "../ui/Diff";
-import { plural } from "../ui/format";
+import { t, tx } from "../words/t";
 import { FileLine, uncertainty } from "./FileLine";
 import { UndoButton, UndoResult, useUndo } from "./Undo";
 import { useRecord } from "./useRecord";
@@ -27,12 +27,12 @@ export function Author({ thread }: { thread: Thread }) {
   const [shown, setShown] = useState(pageFiles);
   const files = thread.undone ? [] : (value?.files ?? []);
   const facts = [
-    !thread.tier && (thread.type ? typeOf(thread) : "Main agent"),
-    files.length > 0 && plural(files.length, "file"),
+    !thread.tier && (thread.type ? typeOf(thread) : t("Main agent")),
+    files.length > 0 && t("{count} file|{count} files", { count: files.length }),
     isActive(thread) && statusWords[thread.status],
   ];
   return (
-    <section className="author" aria-label={`Changes by ${titleOf(thread)}`}>
+    <section className="author" aria-label={t("Changes by {name}", { name: titleOf(thread) })}>
       <div className="author-head">
         <span className="line-icon muted">
           {badgeType(thread) ? <Badge type={badgeType(thread)} /> : <MessageSquare />}
@@ -43,14 +43,15 @@ export function Author({ thread }: { thread: Thread }) {
       </div>
       {run?.branch && (
         <p className="note">
-          Made in a worktree for <code>{run.branch}</code>, not in your files.
+          {tx("Made in a worktree for {branch}, not in your files.", { branch: <code>{run.branch}</code> })}
         </p>
       )}
       <UndoResult undo={undo} />
       {thread.undone ? (
-        <p className="note">Its changes are undone. Redo puts them back.</p>
+        <p className="note">{t("Its changes are undone. Redo puts them back.")}</p>
       ) : (
-        pending || (files.length === 0 && !value?.undone && <p className="note">Its files are as they were before.</p>)
+        pending ||
+        (files.length === 0 && !value?.undone && <p className="note">{t("Its files are as they were before.")}</p>)
       )}
       {files.slice(0, shown).map((file) => (
         <Disclosure
@@ -64,7 +65,7 @@ export function Author({ thread }: { thread: Thread }) {
       ))}
       {files.length > shown && (
         <button type="button" className="link" onClick={() => setShown(shown + pageFiles)}>
-          Show more ({plural(files.length - shown, "file")} left)
+          {t("Show more ({count} file left)|Show more ({count} files left)", { count: files.length - shown })}
         </button>
       )}
     </section>
@@ -77,7 +78,7 @@ function FileDiff({ thread, file }: { thread: Thread; file: FileChange }) {
   return (
     <>
       {file.uncertain && <p className="note">{uncertainty}</p>}
-      {pending || (value?.text ? <Diff diff={value.text} /> : <p className="note">No lines differ.</p>)}
+      {pending || (value?.text ? <Diff diff={value.text} /> : <p className="note">{t("No lines differ.")}</p>)}
     </>
   );
 }

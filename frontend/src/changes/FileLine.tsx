@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { FileChange } from "../api/types.gen";
 import { baseName } from "../ui/format";
 import "./changes.css";
+import { t } from "../words/t";
 
 const icons: Record<string, ReactNode> = {
   added: <FilePlus className="green" />,
@@ -10,7 +11,9 @@ const icons: Record<string, ReactNode> = {
   deleted: <FileMinus className="red" />,
 };
 
-export const uncertainty = "Something else ran at the same time, and may have made this change.";
+const words: Record<string, string> = { added: t("added"), modified: t("modified"), deleted: t("deleted") };
+
+export const uncertainty = t("Something else ran at the same time, and may have made this change.");
 
 /** The cells of one changed file, for a flex row. */
 export function FileLine({ file: { path, change, uncertain } }: { file: FileChange }) {
@@ -24,10 +27,10 @@ export function FileLine({ file: { path, change, uncertain } }: { file: FileChan
       </code>{" "}
       {uncertain && (
         <span className="chip amber" title={uncertainty}>
-          Author uncertain
+          {t("Author uncertain")}
         </span>
       )}{" "}
-      <span className="file-change">{change}</span>
+      <span className="file-change">{words[change] ?? change}</span>
     </>
   );
 }

@@ -6,9 +6,11 @@ import { refresh } from "../store/feed";
 import { isActive, titleOf } from "../store/threads";
 import { Diff } from "../ui/Diff";
 import { Failure } from "../ui/Failure";
-import { plural, sentence } from "../ui/format";
+import { sentence } from "../ui/format";
 import { useAction } from "../ui/useAction";
 import "./changes.css";
+import { said } from "../words/said";
+import { t } from "../words/t";
 
 type Undo = ReturnType<typeof useUndo>;
 
@@ -31,15 +33,16 @@ export function useUndo(thread: Thread) {
 }
 
 export function UndoButton({ undo: { thread, start, busy } }: { undo: Undo }) {
-  const verb = thread.undone ? "Redo" : "Undo";
+  const name = titleOf(thread);
+  const verb = thread.undone ? t("Redo") : t("Undo");
   return (
     <button
       type="button"
       className="button compact"
-      aria-label={`${verb} the changes of ${titleOf(thread)}`}
+      aria-label={thread.undone ? t("Redo the changes of {name}", { name }) : t("Undo the changes of {name}", { name })}
       aria-busy={busy}
       disabled={isActive(thread)}
-      title={isActive(thread) ? "Possible once it has stopped working" : undefined}
+      title={isActive(thread) ? t("Possible once it has stopped working") : undefined}
       onClick={() => start()}
     >
       {thread.undone ? <Redo2 /> : <Undo2 />}
@@ -59,16 +62,16 @@ export function UndoResult({ undo: { error, conflicts, dismiss, doubtful, start 
           <div className="conflicts-head">
             <TriangleAlert className="amber" />
             <p role="alert">
-              <b>Nothing was written:</b> {plural(conflicts.length, "conflict")}
+              <b>{t("Nothing was written:")}</b> {t("{count} conflict|{count} conflicts", { count: conflicts.length })}
             </p>
             <button type="button" className="button quiet compact" onClick={dismiss}>
-              Dismiss
+              {t("Dismiss")}
             </button>
           </div>
           {conflicts.map(({ path, reason, diff }) => (
             <div key={path} className="conflict">
               <p>
-                <code>{path}</code> <span className="muted">{sentence(reason)}</span>
+                <code>{path}</code> <span className="muted">{sentence(said(reason))}</span>
               </p>
               {diff && <Diff diff={diff} />}
             </div>
@@ -76,10 +79,10 @@ export function UndoResult({ undo: { error, conflicts, dismiss, doubtful, start 
           {doubtful && (
             <div className="conflict buttons">
               <button type="button" className="button compact" onClick={() => start("keep")}>
-                Keep these, undo the rest
+                {t("Keep these, undo the rest")}
               </button>
               <button type="button" className="button compact" onClick={() => start("revert")}>
-                Undo these too
+                {t("Undo these too")}
               </button>
             </div>
           )}

@@ -2,6 +2,7 @@ import { useCallback, useState } from "react";
 import type { Thread } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
 import { useLoad } from "../ui/useLoad";
+import { t } from "../words/t";
 
 /**
  * Loads a part of a thread's record, and again after each of its edits. Load must be memoised.
@@ -14,13 +15,13 @@ export function useRecord<T>(thread: Thread, load: () => Promise<T>) {
   const pending = error ? (
     <Failure error={error}>
       <button type="button" className="link" onClick={() => setTries(tries + 1)}>
-        Try again
+        {t("Try again")}
       </button>
     </Failure>
   ) : (
     !value && (
       <p className="note" role="status">
-        <span className="glow">Loading…</span>
+        <span className="glow">{t("Loading…")}</span>
       </p>
     )
   );
