@@ -7,8 +7,9 @@ import { Blank, Disclosure, Notes, Waiting } from "../panel/pieces";
 import { levelOf, tally } from "../panel/rules";
 import { useFresh } from "../panel/useFresh";
 import { Failure } from "../ui/Failure";
-import { plural } from "../ui/format";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
+import { t } from "../words/t";
 import { Distributors, GetPrices } from "./Distributors";
 import { ExportBar } from "./ExportBar";
 import { isPriced } from "./items";
@@ -62,8 +63,8 @@ export function Bom({ project, path, distributors, shown, picker }: Props) {
             ))}
           </div>
         )}
-        {error && <Blank title="This BOM could not be read" error={error} onRetry={reload} />}
-        {!value && !error && <Waiting>Reading the BOM…</Waiting>}
+        {error && <Blank title={t("This BOM could not be read")} error={error} onRetry={reload} />}
+        {!value && !error && <Waiting>{t("Reading the BOM…")}</Waiting>}
         {value && (
           <>
             <Distributors distributors={distributors} sources={value.quote.sources} />
@@ -85,7 +86,8 @@ function Caveats({ notes }: { notes: string[] }) {
       summary={
         <>
           <Info className="amber" />
-          Limits of this quote <span className="band-aside clip">{plural(notes.length, "note")}</span>
+          {t("Limits of this quote")}{" "}
+          <span className="band-aside clip">{t("{count} note|{count} notes", { count: notes.length })}</span>
         </>
       }
     >
@@ -97,19 +99,22 @@ function Caveats({ notes }: { notes: string[] }) {
 function BomChecks({ bom: { findings, notes, source } }: { bom: BOMListing }) {
   const levels = findings.map(levelOf);
   const mild = levels.includes("warning") ? <TriangleAlert className="amber" /> : <Info className="muted" />;
-  const counts = [tally(findings) || "No findings", notes.length > 0 && plural(notes.length, "note")];
+  const counts = [
+    tally(findings) || t("No findings"),
+    notes.length > 0 && t("{count} note|{count} notes", { count: notes.length }),
+  ];
   return (
     <Disclosure
       className="band"
       summary={
         <>
           {levels.includes("error") ? <CircleX className="red" /> : mild}
-          BOM checks <span className="band-aside clip">{counts.filter(Boolean).join(" · ")}</span>
+          {t("BOM checks")} <span className="band-aside clip">{counts.filter(Boolean).join(" · ")}</span>
         </>
       }
     >
       <Findings findings={findings} />
-      <Notes notes={[...notes, `Read: ${source}`]} />
+      <Notes notes={[...notes, t("Read: {source}", { source: said(source) })]} />
     </Disclosure>
   );
 }

@@ -8,6 +8,7 @@ import { useKept } from "../panel/state";
 import { Bom } from "./Bom";
 import "./bom.css";
 import "./lines.css";
+import { t } from "../words/t";
 
 export function BomTab({ project, inventory, shown }: { project: string; inventory: Inventory; shown: boolean }) {
   const [chosen, choose] = useKept(project, "bom");
@@ -19,8 +20,8 @@ export function BomTab({ project, inventory, shown }: { project: string; invento
 
   if (!path || typing) {
     return (
-      <Blank icon={<FileSpreadsheet />} title={typing ? "Open a BOM" : "No BOM found in this project"}>
-        <p>Give the path of a CSV, TSV or xlsx file, a KiCad schematic or a Zener board.</p>
+      <Blank icon={<FileSpreadsheet />} title={typing ? t("Open a BOM") : t("No BOM found in this project")}>
+        <p>{t("Give the path of a CSV, TSV or xlsx file, a KiCad schematic or a Zener board.")}</p>
         <PathForm
           onOpen={(next) => {
             choose(next);
@@ -29,7 +30,7 @@ export function BomTab({ project, inventory, shown }: { project: string; invento
         />
         {typing && (
           <button type="button" className="button quiet" onClick={() => setTyping(false)}>
-            Cancel
+            {t("Cancel")}
           </button>
         )}
       </Blank>
@@ -37,11 +38,17 @@ export function BomTab({ project, inventory, shown }: { project: string; invento
   }
   const paths = inventory.boms.includes(path) ? inventory.boms : [...inventory.boms, path];
   const picker = (
-    <Picker name="Source" icon={<FileSpreadsheet />} options={paths.map(fileOption)} value={path} onChange={choose}>
+    <Picker
+      name={t("Source#file")}
+      icon={<FileSpreadsheet />}
+      options={paths.map(fileOption)}
+      value={path}
+      onChange={choose}
+    >
       <Menu.Separator className="menu-rule" />
       <Menu.Item className="menu-item" onSelect={() => setTyping(true)}>
         <Pencil />
-        Type a path…
+        {t("Type a path…")}
       </Menu.Item>
     </Picker>
   );
@@ -62,14 +69,14 @@ function PathForm({ onOpen }: { onOpen: (path: string) => void }) {
     >
       <input
         className="field mono"
-        aria-label="Path of the BOM"
+        aria-label={t("Path of the BOM")}
         placeholder="hardware/parts.csv"
         spellCheck={false}
         value={path}
         onChange={(event) => setPath(event.target.value)}
       />
       <button type="submit" className="button tall" disabled={!path.trim()}>
-        Open
+        {t("Open")}
       </button>
     </form>
   );

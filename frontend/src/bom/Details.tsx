@@ -4,22 +4,24 @@ import type { Offer } from "../api/types.gen";
 import { Notes } from "../panel/pieces";
 import { openLink } from "../store/actions";
 import { clock, sentence, whole } from "../ui/format";
+import { said } from "../words/said";
+import { t } from "../words/t";
 import type { Item } from "./items";
 import { money } from "./money";
 
 export function Details({ item: { line, quote, marks, boughtWith }, span }: { item: Item; span: number }) {
   const facts = Object.entries({
-    Designators: line.refs.join(", "),
-    "Not fitted": line.notFitted.join(", "),
-    "Per board": line.listed === 0 ? "unknown" : whole(line.placed),
-    Value: line.value,
+    [t("Designators")]: line.refs.join(", "),
+    [t("Not fitted")]: line.notFitted.join(", "),
+    [t("Per board")]: line.listed === 0 ? t("unknown") : whole(line.placed),
+    [t("Value")]: line.value,
     MPN: line.mpn,
-    Manufacturer: line.manufacturer,
+    [t("Manufacturer")]: line.manufacturer,
     LCSC: line.lcsc,
-    Footprint: line.footprint,
-    Description: line.description,
-    Lifecycle: quote.offers.length > 0 && sentence(`${quote.lifecycle || "unknown"} `),
-    "Row in the file": line.row,
+    [t("Footprint")]: line.footprint,
+    [t("Description")]: line.description,
+    [t("Lifecycle")]: quote.offers.length > 0 && sentence(`${said(quote.lifecycle) || t("unknown")} `),
+    [t("Row in the file")]: line.row,
   }).filter(([, text]) => text);
   const { best } = quote;
   return (
@@ -40,7 +42,9 @@ export function Details({ item: { line, quote, marks, boughtWith }, span }: { it
             </dl>
           </div>
           <div>
-            {quote.offers.length > 0 && <h2>Offers{boughtWith && `, bought together with ${boughtWith}`}</h2>}
+            {quote.offers.length > 0 && (
+              <h2>{boughtWith ? t("Offers, bought together with {line}", { line: boughtWith }) : t("Offers")}</h2>
+            )}
             {quote.offers.map((offer) => (
               <OfferCard
                 key={offer.distributor + offer.sku}
@@ -48,11 +52,12 @@ export function Details({ item: { line, quote, marks, boughtWith }, span }: { it
                 chosen={offer.distributor === best?.distributor && offer.sku === best.sku}
               />
             ))}
-            {quote.alternates.length > 0 && <h2>Alternates, not checked for fit</h2>}
+            {quote.alternates.length > 0 && <h2>{t("Alternates, not checked for fit")}</h2>}
             {quote.alternates.map(({ mpn, manufacturer, source, note, offer }) => (
               <Fragment key={source + mpn}>
                 <p className="note">
-                  <code>{mpn}</code> {[manufacturer, note, `from ${source}`].filter(Boolean).join(" · ")}
+                  <code>{mpn}</code>{" "}
+                  {[manufacturer, said(note), t("from {source}", { source: said(source) })].filter(Boolean).join(" · ")}
                 </p>
                 {offer && <OfferCard offer={offer} chosen={false} />}
               </Fragment>
@@ -78,13 +83,15 @@ function OfferCard({ offer, chosen }: { offer: Offer; chosen: boolean }) {
         ) : (
           <code>{sku}</code>
         )}{" "}
-        {chosen && <span className="chip green">Chosen</span>}
+        {chosen && <span className="chip green">{t("Chosen")}</span>}
       </p>
-      <b>{total ? money(total, currency) : "Price unknown"}</b>
+      <b>{total ? money(total, currency) : t("Price unknown")}</b>
       <p className="muted">
-        {stock === null ? "Stock unknown" : `${whole(stock)} in stock`} · {clock(at)}
+        {stock === null ? t("Stock unknown") : t("{count} in stock", { count: stock })} · {clock(at)}
       </p>
-      <p className="muted">{unitPrice && `Order ${whole(order)} × ${money(unitPrice, currency)}`}</p>
+      <p className="muted">
+        {unitPrice && t("Order {count} × {price}", { count: order, price: money(unitPrice, currency) })}
+      </p>
       <p className="muted">{[offer.mpn, offer.manufacturer].filter(Boolean).join(" · ")}</p>
     </div>
   );

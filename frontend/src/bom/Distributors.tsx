@@ -2,7 +2,8 @@ import { RefreshCw, Store, Tag } from "lucide-react";
 import { useId } from "react";
 import type { Distributor, QuoteSource } from "../api/types.gen";
 import { Disclosure, Notes } from "../panel/pieces";
-import { clock, plural, separator, whole } from "../ui/format";
+import { clock, separator, whole } from "../ui/format";
+import { t } from "../words/t";
 
 interface Props {
   distributors: Distributor[];
@@ -12,10 +13,12 @@ interface Props {
 }
 
 function consequence(ready: Distributor[]): string {
-  if (ready.length === 0) return "Set up a distributor first; see below.";
+  if (ready.length === 0) return t("Set up a distributor first; see below.");
   const hosts = ready.map(({ host }) => host).filter(Boolean);
-  if (hosts.length === 0) return "Contacts nobody.";
-  return `Sends part numbers to ${hosts.map((host, index) => separator(index, hosts.length) + host).join("")}`;
+  if (hosts.length === 0) return t("Contacts nobody.");
+  return t("Sends part numbers to {hosts}", {
+    hosts: hosts.map((host, index) => separator(index, hosts.length) + host).join(""),
+  });
 }
 
 export function GetPrices({ distributors, again, busy, onAsk }: Props) {
@@ -32,7 +35,7 @@ export function GetPrices({ distributors, again, busy, onAsk }: Props) {
         onClick={onAsk}
       >
         {again ? <RefreshCw /> : <Tag />}
-        {busy ? <span className="glow">Asking…</span> : "Get prices"}
+        {busy ? <span className="glow">{t("Asking…")}</span> : t("Get prices")}
       </button>
       <p id={id} className="note">
         {consequence(ready)}
@@ -50,9 +53,9 @@ export function Distributors({ distributors, sources }: { distributors: Distribu
       summary={
         <>
           <Store className="muted" />
-          Distributors{" "}
+          {t("Distributors")}{" "}
           <span className="band-aside clip">
-            {[ready.join(", "), others > 0 && `${others} not set up`].filter(Boolean).join(" · ")}
+            {[ready.join(", "), others > 0 && t("{count} not set up", { count: others })].filter(Boolean).join(" · ")}
           </span>
         </>
       }
@@ -60,20 +63,25 @@ export function Distributors({ distributors, sources }: { distributors: Distribu
       {distributors.map(({ name, host, ready, fix }) => {
         const source = sources.find((each) => each.name === name);
         const answers = source?.newest
-          ? `Answered for ${whole(source.answered)} of ${plural(source.asked, "part")}, last at ${clock(source.newest)}.`
+          ? t(
+              "Answered for {answered} of {count} part, last at {time}.|Answered for {answered} of {count} parts, last at {time}.",
+              { answered: whole(source.answered), count: source.asked, time: clock(source.newest) },
+            )
           : "";
         return (
           <div key={name} className="distributor">
             <p>
               {name} <code className="clip muted">{host}</code>{" "}
-              <span className={ready ? "chip green" : "chip"}>{ready ? "Ready" : "Not set up"}</span>
+              <span className={ready ? "chip green" : "chip"}>{ready ? t("Ready") : t("Not set up")}</span>
             </p>
             <Notes notes={(ready ? [answers, source?.note ?? ""] : [fix]).filter(Boolean)} />
           </div>
         );
       })}
       {others > 0 && (
-        <p className="note">Fanout reads these variables from its environment, so restart it after setting one.</p>
+        <p className="note">
+          {t("Fanout reads these variables from its environment, so restart it after setting one.")}
+        </p>
       )}
     </Disclosure>
   );

@@ -5,12 +5,15 @@ import { call } from "../api/client";
 import type { ExportResponse, Terms } from "../api/types.gen";
 import { IconButton } from "../panel/pieces";
 import { Failure } from "../ui/Failure";
+import { sentences } from "../ui/format";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
+import { t, tx } from "../words/t";
 
 const kinds = [
-  { label: "CSV", hint: "The order, with any prices", format: "csv", layout: "" },
-  { label: "Excel (xlsx)", hint: "The same, as a workbook", format: "xlsx", layout: "" },
-  { label: "JLCPCB", hint: "The columns for assembly, as CSV", format: "csv", layout: "jlcpcb" },
+  { label: "CSV", hint: t("The order, with any prices"), format: "csv", layout: "" },
+  { label: "Excel (xlsx)", hint: t("The same, as a workbook"), format: "xlsx", layout: "" },
+  { label: "JLCPCB", hint: t("The columns for assembly, as CSV"), format: "csv", layout: "jlcpcb" },
 ];
 
 interface Props {
@@ -36,12 +39,12 @@ export function ExportBar({ path, terms, disabled, children }: Props) {
         <Menu.Root modal={false}>
           <Menu.Trigger className="choice export" disabled={disabled}>
             <Download />
-            {busy ? "Exporting…" : "Export"}
+            {busy ? t("Exporting…") : t("Export")}
             <ChevronDown className="choice-chevron" />
           </Menu.Trigger>
           <Menu.Portal>
             <Menu.Content className="menu" align="end" sideOffset={4} collisionPadding={12}>
-              <Menu.Label className="menu-label">Save beside the source</Menu.Label>
+              <Menu.Label className="menu-label">{t("Save beside the source")}</Menu.Label>
               {kinds.map(({ label, hint, format, layout }) => (
                 <Menu.Item key={label} className="menu-item" onSelect={() => write(format, layout)}>
                   <span className="menu-text">
@@ -62,10 +65,10 @@ export function ExportBar({ path, terms, disabled, children }: Props) {
         <div className="exported">
           <Check className="green" />
           <p role="status">
-            Saved <code>{written.path}</code>
-            {written.notes.length > 0 && <span className="amber"> {written.notes.join(" ")}</span>}
+            {tx("Saved {path}", { path: <code>{written.path}</code> })}
+            {written.notes.length > 0 && <span className="amber"> {sentences(...written.notes.map(said))}</span>}
           </p>
-          <IconButton label="Dismiss" onClick={() => setWritten(undefined)}>
+          <IconButton label={t("Dismiss")} onClick={() => setWritten(undefined)}>
             <X />
           </IconButton>
         </div>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { clock, whole } from "../ui/format";
+import { t } from "../words/t";
 import type { ColumnName, Item } from "./items";
 import { money } from "./money";
 
@@ -13,7 +14,7 @@ interface Props {
   children: ReactNode;
 }
 
-const unknown = (what = "unknown") => <span className="muted">{what}</span>;
+const unknown = (what = t("unknown")) => <span className="muted">{what}</span>;
 
 export function LineRow({ item, priced, cells, onToggle, children }: Props) {
   const open = Boolean(children);
@@ -23,10 +24,10 @@ export function LineRow({ item, priced, cells, onToggle, children }: Props) {
       {name ? (
         <code>{name}</code>
       ) : cells ? (
-        unknown("No MPN")
+        unknown(t("No MPN"))
       ) : (
         <>
-          {line.value} {unknown("No MPN")}
+          {line.value} {unknown(t("No MPN"))}
         </>
       )}
     </button>
@@ -49,7 +50,11 @@ export function LineRow({ item, priced, cells, onToggle, children }: Props) {
                 <span className="clip">
                   {[line.refs.join(", "), name && line.value !== name && line.value].filter(Boolean).join(" · ")}
                 </span>
-                {priced && !item.dnp && <span>&nbsp;· need {needed(item)}</span>}
+                {priced && !item.dnp && (
+                  <span>
+                    &nbsp;· {t("need")} {needed(item)}
+                  </span>
+                )}
               </p>
             </td>
             <td data-column="total">{!item.dnp && <Figures item={item} priced={priced} />}</td>
@@ -82,20 +87,24 @@ function Figures({ item, priced }: { item: Item; priced: boolean }) {
   if (!priced) {
     return (
       <p>
-        <span className="muted">need</span> {needed(item)}
+        <span className="muted">{t("need")}</span> {needed(item)}
       </p>
     );
   }
   return (
     <>
-      <p>{best?.total ? cell(item, "total") : unknown("Price unknown")}</p>
-      {best && <p className="note">{best.stock === null ? "Stock unknown" : `${whole(best.stock)} in stock`}</p>}
+      <p>{best?.total ? cell(item, "total") : unknown(t("Price unknown"))}</p>
+      {best && (
+        <p className="note">
+          {best.stock === null ? t("Stock unknown") : t("{count} in stock", { count: best.stock })}
+        </p>
+      )}
     </>
   );
 }
 
 /** A line that lists nothing has no quantity that could be read, which is not the same as none. */
-const needed = ({ line, quote }: Item) => (line.listed === 0 ? "unknown" : whole(quote.need));
+const needed = ({ line, quote }: Item) => (line.listed === 0 ? t("unknown") : whole(quote.need));
 
 function cell(item: Item, column: ColumnName): ReactNode {
   const { line, dnp, boughtWith } = item;
@@ -104,8 +113,9 @@ function cell(item: Item, column: ColumnName): ReactNode {
   if (column === "value") return line.value;
   if (dnp) return "–";
   if (column === "need") return needed(item);
-  if (!best) return unknown(column === "total" || column === "stock" ? "unknown" : "–");
-  if (boughtWith && (column === "order" || column === "total")) return <span className="muted">with {boughtWith}</span>;
+  if (!best) return unknown(column === "total" || column === "stock" ? t("unknown") : "–");
+  if (boughtWith && (column === "order" || column === "total"))
+    return <span className="muted">{t("with {line}", { line: boughtWith })}</span>;
   switch (column) {
     case "order":
       return best.order > 0 ? whole(best.order) : unknown();

@@ -6,6 +6,7 @@ import { IconButton } from "../panel/pieces";
 import { whole } from "../ui/format";
 import { useNear } from "../ui/useNear";
 import { useSize } from "../ui/useSize";
+import { t } from "../words/t";
 import { Details } from "./Details";
 import { arrange, type ColumnName, columns, isPriced, itemsOf, sortBy } from "./items";
 import { LineRow } from "./LineRow";
@@ -52,8 +53,8 @@ export function Lines({ response, scroller }: { response: BOMResponse; scroller:
         <label>
           <Search />
           <input
-            aria-label="Filter the lines"
-            placeholder="Filter"
+            aria-label={t("Filter the lines")}
+            placeholder={t("Filter")}
             spellCheck={false}
             value={filter}
             onChange={(event) => setFilter(event.target.value)}
@@ -61,21 +62,24 @@ export function Lines({ response, scroller }: { response: BOMResponse; scroller:
         </label>
         {words && (
           <span className="note" role="status">
-            {whole(items.length)} of {whole(all.length)}
+            {t("{shown} of {count}", { shown: whole(items.length), count: all.length })}
           </span>
         )}
         <Picker
-          name="Sort by"
-          icon={<span>Sort:</span>}
+          name={t("Sort by")}
+          icon={<span>{t("Sort:")}</span>}
           options={sorts.map((value) => ({ value, label: columns[value].label }))}
           value={sort.by}
           onChange={(value) => setSort(sortBy(sorts.find((name) => name === value) ?? "flags"))}
         />
-        <IconButton label={`Reverse the order, now ${direction}`} onClick={() => setSort(sortBy(sort.by, sort))}>
+        <IconButton
+          label={sort.descending ? t("Reverse the order, now descending") : t("Reverse the order, now ascending")}
+          onClick={() => setSort(sortBy(sort.by, sort))}
+        >
           {arrow}
         </IconButton>
       </div>
-      <table className="lines" aria-label="Lines" data-wide={wide || undefined}>
+      <table className="lines" aria-label={t("Lines")} data-wide={wide || undefined}>
         {wide ? (
           <thead>
             <tr>
@@ -106,7 +110,9 @@ export function Lines({ response, scroller }: { response: BOMResponse; scroller:
           />
         ))}
       </table>
-      {items.length === 0 && <p className="blank muted">{words ? "No line matches." : "This BOM has no lines."}</p>}
+      {items.length === 0 && (
+        <p className="blank muted">{words ? t("No line matches.") : t("This BOM has no lines.")}</p>
+      )}
     </div>
   );
 }

@@ -2,17 +2,25 @@ import { useMemo, useState } from "react";
 import type { Terms } from "../api/types.gen";
 import { useKept } from "../panel/state";
 import { useStore } from "../store/store";
+import { sentences } from "../ui/format";
+import { t } from "../words/t";
 
 const fields = [
-  { name: "boards", label: "Boards", usual: 1, shape: /^[1-9]\d{0,5}$/, rule: "a whole number from 1 to 999999" },
+  {
+    name: "boards",
+    label: t("Boards"),
+    usual: 1,
+    shape: /^[1-9]\d{0,5}$/,
+    rule: t("Enter a whole number from 1 to 999999."),
+  },
   {
     name: "sparesPercent",
-    label: "Spares %",
+    label: t("Spares %"),
     usual: 0,
     shape: /^(100|\d\d?(\.\d\d?)?)$/,
-    rule: "a number from 0 to 100",
+    rule: t("Enter a number from 0 to 100."),
   },
-  { name: "lowStock", label: "Low stock under", usual: 0, shape: /^\d{1,9}$/, rule: "a whole number" },
+  { name: "lowStock", label: t("Low stock under"), usual: 0, shape: /^\d{1,9}$/, rule: t("Enter a whole number.") },
 ] as const;
 
 type Field = (typeof fields)[number];
@@ -71,7 +79,7 @@ function Term({ field, value, onChange }: { field: Field; value: number; onChang
       </label>
       {wrong && (
         <p className="note red" role="alert">
-          Enter {field.rule}. Still using {value}.
+          {sentences(field.rule, t("Still using {value}.", { value }))}
         </p>
       )}
     </>

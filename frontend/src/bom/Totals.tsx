@@ -1,12 +1,16 @@
 import type { BOMListing, Quote } from "../api/types.gen";
-import { clock, plural, whole } from "../ui/format";
+import { clock } from "../ui/format";
+import { t, tx } from "../words/t";
 import { isPriced } from "./items";
 import { money } from "./money";
 
 function priceTimes({ sources }: Quote): string {
   const times = sources.flatMap(({ oldest, newest }) => [oldest, newest]).filter(Boolean);
-  if (times.length === 0) return "Time of prices unknown";
-  return `Prices from ${[...new Set([clock(Math.min(...times)), clock(Math.max(...times))])].join(" to ")}`;
+  if (times.length === 0) return t("Time of prices unknown");
+  const [first, last] = [clock(Math.min(...times)), clock(Math.max(...times))];
+  return first === last
+    ? t("Prices from {time}", { time: first })
+    : t("Prices from {first} to {last}", { first, last });
 }
 
 /** Fractions of a cent are set small, so that 183.665 is not read as thousands. */
@@ -25,20 +29,26 @@ function Amount({ text }: { text: string }) {
 export function Totals({ bom, quote }: { bom: BOMListing; quote: Quote }) {
   const { terms, totals, unknown } = quote;
   const priced = isPriced(quote);
-  const spares = terms.sparesPercent > 0 && `${terms.sparesPercent}% spares`;
+  const spares = terms.sparesPercent > 0 && t("{percent}% spares", { percent: terms.sparesPercent });
   return (
-    <section className="totals" aria-label="Totals">
+    <section className="totals" aria-label={t("Totals")}>
       <p className="note">
-        {[plural(terms.boards, "board"), spares, plural(bom.lines.length, "line")].filter(Boolean).join(" · ")}
+        {[
+          t("{count} board|{count} boards", { count: terms.boards }),
+          spares,
+          t("{count} line|{count} lines", { count: bom.lines.length }),
+        ]
+          .filter(Boolean)
+          .join(" · ")}
       </p>
       {!priced && (
         <p className="total">
-          <b>{plural(bom.placed, "part")}</b> per board
+          {tx("{amount} per board", { amount: <b>{t("{count} part|{count} parts", { count: bom.placed })}</b> })}
         </p>
       )}
       {priced && totals.length === 0 && (
         <p className="total">
-          <b>Total unknown</b>
+          <b>{t("Total unknown")}</b>
         </p>
       )}
       {totals.map(({ amount, perBoard, currency }, index) => (
@@ -47,20 +57,24 @@ export function Totals({ bom, quote }: { bom: BOMListing; quote: Quote }) {
             {index > 0 && "+ "}
             <Amount text={money(amount, currency)} />
           </b>{" "}
-          {money(perBoard, currency)} per board
+          {t("{amount} per board", { amount: money(perBoard, currency) })}
         </p>
       ))}
       <p className="note">
-        {priced ? priceTimes(quote) : "No prices yet"}
-        {!priced && bom.listed > bom.placed && ` · ${whole(bom.listed - bom.placed)} not fitted`}
+        {priced ? priceTimes(quote) : t("No prices yet")}
+        {!priced && bom.listed > bom.placed && ` · ${t("{count} not fitted", { count: bom.listed - bom.placed })}`}
         {priced && unknown > 0 && (
           <>
             {" · "}
-            <span className="amber">{plural(unknown, "line")} unknown, not in the total</span>
+            <span className="amber">
+              {t("{count} line unknown, not in the total|{count} lines unknown, not in the total", { count: unknown })}
+            </span>
           </>
         )}
       </p>
-      {bom.partial && <p className="note amber">Read without pcb, so parts may be missing and counts too low.</p>}
+      {bom.partial && (
+        <p className="note amber">{t("Read without pcb, so parts may be missing and counts too low.")}</p>
+      )}
     </section>
   );
 }

@@ -1,5 +1,6 @@
 import type { BOMLine, BOMResponse, Finding, Quote, QuoteLine } from "../api/types.gen";
 import { ruleName, tones } from "../panel/rules";
+import { t } from "../words/t";
 import { moneyKey } from "./money";
 
 /** Something to look at on a line. Without a label it is told in the details only. */
@@ -22,15 +23,15 @@ export interface Item {
 }
 
 const flags: Record<string, Omit<Mark, "message">> = {
-  "end-of-life": { label: "End of life", tone: "red" },
-  mismatch: { label: "Part mismatch", tone: "red" },
-  "low-stock": { label: "Low stock", tone: "amber" },
-  "not-recommended": { label: "Not for new designs", tone: "amber" },
-  discontinued: { label: "Discontinued", tone: "amber" },
-  ambiguous: { label: "Ambiguous", tone: "amber" },
-  "single-source": { label: "Single source", tone: "" },
-  "minimum-order": { label: "Minimum order", tone: "" },
-  currency: { label: "Other currency", tone: "" },
+  "end-of-life": { label: t("End of life"), tone: "red" },
+  mismatch: { label: t("Part mismatch"), tone: "red" },
+  "low-stock": { label: t("Low stock"), tone: "amber" },
+  "not-recommended": { label: t("Not for new designs"), tone: "amber" },
+  discontinued: { label: t("Discontinued"), tone: "amber" },
+  ambiguous: { label: t("Ambiguous"), tone: "amber" },
+  "single-source": { label: t("Single source"), tone: "" },
+  "minimum-order": { label: t("Minimum order"), tone: "" },
+  currency: { label: t("Other currency"), tone: "" },
   unknown: { label: "", tone: "" },
 };
 
@@ -62,7 +63,7 @@ export function itemsOf({ bom, quote }: BOMResponse): Item[] {
       ),
     ].sort((a, b) => weights[b.tone] - weights[a.tone]);
     const first = answer.sharedWith === null ? undefined : bom.lines[answer.sharedWith];
-    const boughtWith = first && (first.refs[0] ?? `row ${first.row}`);
+    const boughtWith = first && (first.refs[0] ?? t("row {row}", { row: first.row }));
     return {
       index,
       line,
@@ -87,19 +88,23 @@ const amountKey = ({ quote: { best } }: Item, field: "unitPrice" | "total") =>
 
 export const columns = {
   flags: {
-    label: "Flags",
+    label: t("Flags"),
     key: ({ marks, dnp }) => (dnp ? -1 : marks.reduce((sum, mark) => sum + (mark.label ? weights[mark.tone] : 0), 0)),
     descending: true,
   },
-  refs: { label: "Designators", key: ({ line }) => line.refs[0] },
-  part: { label: "Part", key: ({ name }) => name || undefined },
-  value: { label: "Value", key: ({ line }) => line.value || undefined },
-  need: { label: "Need", key: ({ quote }) => quote.need, descending: true },
-  order: { label: "Order", key: ({ quote }) => quote.best?.order, descending: true },
-  price: { label: "Unit price", key: (item) => amountKey(item, "unitPrice"), descending: true },
-  total: { label: "Total", key: (item) => (item.boughtWith ? undefined : amountKey(item, "total")), descending: true },
-  stock: { label: "Stock", key: ({ quote }) => quote.best?.stock ?? undefined },
-  source: { label: "Source", key: ({ quote }) => quote.best?.distributor },
+  refs: { label: t("Designators"), key: ({ line }) => line.refs[0] },
+  part: { label: t("Part"), key: ({ name }) => name || undefined },
+  value: { label: t("Value"), key: ({ line }) => line.value || undefined },
+  need: { label: t("Need"), key: ({ quote }) => quote.need, descending: true },
+  order: { label: t("Order#quantity"), key: ({ quote }) => quote.best?.order, descending: true },
+  price: { label: t("Unit price"), key: (item) => amountKey(item, "unitPrice"), descending: true },
+  total: {
+    label: t("Total"),
+    key: (item) => (item.boughtWith ? undefined : amountKey(item, "total")),
+    descending: true,
+  },
+  stock: { label: t("Stock"), key: ({ quote }) => quote.best?.stock ?? undefined },
+  source: { label: t("Source#distributor"), key: ({ quote }) => quote.best?.distributor },
 } satisfies Record<string, Column>;
 
 export type ColumnName = keyof typeof columns;
