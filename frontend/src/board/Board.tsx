@@ -6,6 +6,8 @@ import { Picker } from "../panel/Picker";
 import { Blank, Notes, Waiting } from "../panel/pieces";
 import { useFresh } from "../panel/useFresh";
 import { useLoad } from "../ui/useLoad";
+import { said } from "../words/said";
+import { t } from "../words/t";
 import { Checks } from "./Checks";
 import { type Target, Viewer } from "./Viewer";
 import { pictureFor } from "./view";
@@ -23,7 +25,7 @@ async function loadPicture(path: string, chosen: number | undefined, run: number
   const image = new Image();
   await new Promise((resolve, reject) => {
     image.onload = resolve;
-    image.onerror = () => reject(new Error("KiCad’s drawing could not be read."));
+    image.onerror = () => reject(new Error(t("KiCad’s drawing could not be read.")));
     image.src = url;
   });
   return { pictures, problem, image, index, run };
@@ -31,8 +33,8 @@ async function loadPicture(path: string, chosen: number | undefined, run: number
 
 const pictureOption = ({ title, view, sheet }: Picture, index: number) => ({
   value: String(index),
-  label: title,
-  hint: view === "schematic" ? `Schematic ${sheet}` : "Layout",
+  label: said(title),
+  hint: view === "schematic" ? t("Schematic {sheet}", { sheet }) : t("Layout"),
 });
 
 export function Board({ path, picker }: { path: string; picker: ReactNode }) {
@@ -72,7 +74,7 @@ export function Board({ path, picker }: { path: string; picker: ReactNode }) {
         {picker}
         {picture && (
           <Picker
-            name="Picture"
+            name={t("Picture#board")}
             icon={<Layers />}
             options={pictures.map(pictureOption)}
             value={String(index)}
@@ -82,7 +84,10 @@ export function Board({ path, picker }: { path: string; picker: ReactNode }) {
       </div>
       {drawing.value?.problem && !drawing.error && (
         <div className="undrawn" role="status">
-          <Notes className="amber" notes={[`Some pictures are missing: ${drawing.value.problem}`]} />
+          <Notes
+            className="amber"
+            notes={[t("Some pictures are missing: {problem}", { problem: said(drawing.value.problem) })]}
+          />
         </div>
       )}
       <div className="board">
@@ -90,7 +95,9 @@ export function Board({ path, picker }: { path: string; picker: ReactNode }) {
           {drawing.error ? (
             <Blank
               icon={<ImageOff />}
-              title={/\.zen$/i.test(path) ? "No layout to show for this Zener board" : "No pictures of this board"}
+              title={
+                /\.zen$/i.test(path) ? t("No layout to show for this Zener board") : t("No pictures of this board")
+              }
               error={drawing.error}
             />
           ) : loaded && picture ? (
@@ -101,7 +108,7 @@ export function Board({ path, picker }: { path: string; picker: ReactNode }) {
               target={target && find(target.finding) === index ? target : undefined}
             />
           ) : (
-            <Waiting>Drawing the board…</Waiting>
+            <Waiting>{t("Drawing the board…")}</Waiting>
           )}
         </div>
         <Checks

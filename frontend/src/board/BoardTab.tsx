@@ -4,19 +4,20 @@ import { Blank } from "../panel/pieces";
 import { useKept } from "../panel/state";
 import { Board } from "./Board";
 import "./board.css";
+import { t } from "../words/t";
 
 export function BoardTab({ project, boards }: { project: string; boards: string[] }) {
   const [chosen, choose] = useKept(project, "board");
   const path = boards.includes(chosen) ? chosen : boards[0];
   if (!path) {
     return (
-      <Blank icon={<CircuitBoard />} title="No board in this project">
-        <p>Put a KiCad project or a Zener board in this folder to see its pictures and checks here.</p>
+      <Blank icon={<CircuitBoard />} title={t("No board in this project")}>
+        <p>{t("Put a KiCad project or a Zener board in this folder to see its pictures and checks here.")}</p>
       </Blank>
     );
   }
   const picker = (
-    <Picker name="Board" icon={<CircuitBoard />} options={boards.map(fileOption)} value={path} onChange={choose} />
+    <Picker name={t("Board")} icon={<CircuitBoard />} options={boards.map(fileOption)} value={path} onChange={choose} />
   );
   return <Board key={path} path={path} picker={picker} />;
 }

@@ -3,22 +3,24 @@ import type { Check, CheckStatus } from "../api/types.gen";
 import { Findings, type Locator } from "../panel/Findings";
 import { Blank, Disclosure, Notes, Waiting } from "../panel/pieces";
 import { tally } from "../panel/rules";
-import { clock, plural } from "../ui/format";
+import { clock } from "../ui/format";
+import { said } from "../words/said";
+import { t } from "../words/t";
 
 const titles: Record<string, string> = {
   erc: "ERC",
   drc: "DRC",
   dfm: "DFM",
-  parity: "Schematic parity",
-  manufacturing: "Manufacturing files",
-  zener: "Zener build",
+  parity: t("Schematic parity"),
+  manufacturing: t("Manufacturing files"),
+  zener: t("Zener build"),
   bom: "BOM",
 };
 
 const looks = {
-  failed: { word: "Failed", tone: "red", Icon: CircleX },
-  "not-checked": { word: "Not checked", tone: "unchecked", Icon: CircleDashed },
-  passed: { word: "Passed", tone: "green", Icon: CircleCheck },
+  failed: { word: t("Failed#check"), tone: "red", Icon: CircleX },
+  "not-checked": { word: t("Not checked"), tone: "unchecked", Icon: CircleDashed },
+  passed: { word: t("Passed"), tone: "green", Icon: CircleCheck },
 } satisfies Record<CheckStatus, unknown>;
 
 interface Props {
@@ -32,38 +34,42 @@ interface Props {
 const isWarned = ({ status, findings }: Check) => status === "passed" && findings.some((finding) => !finding.waived);
 
 function verdict(checks: Check[]): string {
-  const words = checks.map((check) => (isWarned(check) ? "with warnings" : looks[check.status].word.toLowerCase()));
-  return ["failed", "not checked", "with warnings", "passed"]
-    .flatMap((word) => {
-      const count = words.filter((each) => each === word).length;
-      return count > 0 ? `${count} ${word}` : [];
-    })
-    .join(" · ");
+  const outcomes = checks.map((check) => (isWarned(check) ? "warned" : check.status));
+  const counted = (outcome: (typeof outcomes)[number], words: (count: number) => string) => {
+    const count = outcomes.filter((each) => each === outcome).length;
+    return count > 0 ? [words(count)] : [];
+  };
+  return [
+    ...counted("failed", (count) => t("{count} failed", { count })),
+    ...counted("not-checked", (count) => t("{count} not checked", { count })),
+    ...counted("warned", (count) => t("{count} with warnings", { count })),
+    ...counted("passed", (count) => t("{count} passed", { count })),
+  ].join(" · ");
 }
 
 function when(checks: Check[], at: number): string {
   const ran = checks.some((check) => check.status !== "not-checked");
-  return ran ? `Ran at ${clock(at)} on saved files` : `Tried at ${clock(at)}`;
+  return ran ? t("Ran at {time} on saved files", { time: clock(at) }) : t("Tried at {time}", { time: clock(at) });
 }
 
 export function Checks({ result, error, running, locator, onRun }: Props) {
   // Results from before must not pass for those of the run under way.
   const done = running ? undefined : result;
   return (
-    <section className="checks" aria-label="Checks">
+    <section className="checks" aria-label={t("Checks")}>
       <div className="checks-head">
         <div>
-          <h2>{done ? verdict(done.checks) : "Checks"}</h2>
-          <p className="note">{done ? when(done.checks, done.at) : running ? "Running" : "Not checked"}</p>
+          <h2>{done ? verdict(done.checks) : t("Checks")}</h2>
+          <p className="note">{done ? when(done.checks, done.at) : running ? t("Running") : t("Not checked")}</p>
         </div>
         <button type="button" className="button" aria-disabled={running} onClick={running ? undefined : onRun}>
           <RotateCw />
-          Run again
+          {t("Run again")}
         </button>
       </div>
       <div className="checks-list">
-        {running && <Waiting>Checking the design…</Waiting>}
-        {!running && error && <Blank title="The checks could not run" error={error} />}
+        {running && <Waiting>{t("Checking the design…")}</Waiting>}
+        {!running && error && <Blank title={t("The checks could not run")} error={error} />}
         {done?.checks.map((check, index) => (
           <CheckRow
             key={check.board + check.name}
@@ -81,7 +87,9 @@ function CheckRow({ check, repeats, locator }: { check: Check; repeats: boolean;
   const { name, status, reason, findings, notes, source } = check;
   const { word, tone, Icon } = looks[status];
   const warned = isWarned(check);
-  const counts = [tally(findings), notes.length > 0 && plural(notes.length, "note")].filter(Boolean).join(" · ");
+  const counts = [tally(findings), notes.length > 0 && t("{count} note|{count} notes", { count: notes.length })]
+    .filter(Boolean)
+    .join(" · ");
   return (
     <Disclosure
       className="band check"
@@ -89,16 +97,17 @@ function CheckRow({ check, repeats, locator }: { check: Check; repeats: boolean;
         <>
           <Icon className={warned ? "amber" : tone} />
           <span className="check-name">
-            {titles[name] ?? name} <small className="muted">{counts || (status === "passed" && "No findings")}</small>
+            {titles[name] ?? name}{" "}
+            <small className="muted">{counts || (status === "passed" && t("No findings"))}</small>
           </span>{" "}
-          <span className={`chip ${warned ? "amber" : tone}`}>{warned ? "Passed with warnings" : word}</span>
+          <span className={`chip ${warned ? "amber" : tone}`}>{warned ? t("Passed with warnings") : word}</span>
         </>
       }
-      always={reason && <Notes notes={[repeats ? "For the same reason." : reason]} />}
+      always={reason && <Notes notes={[repeats ? t("For the same reason.") : reason]} />}
     >
       <Findings findings={findings} locator={locator} />
       <Notes notes={notes} />
-      <p className="note">{source ? `Source: ${source}` : "Nothing was run."}</p>
+      <p className="note">{source ? t("Source: {source}", { source: said(source) }) : t("Nothing was run.")}</p>
     </Disclosure>
   );
 }

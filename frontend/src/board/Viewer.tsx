@@ -4,6 +4,8 @@ import type { Finding, Picture } from "../api/types.gen";
 import { IconButton } from "../panel/pieces";
 import { levelOf } from "../panel/rules";
 import { useSize } from "../ui/useSize";
+import { said } from "../words/said";
+import { t } from "../words/t";
 import { Drawing } from "./Drawing";
 import { closeUp, fitted, layout, type Point, panned, pointOf, type View, zoomed } from "./view";
 
@@ -83,7 +85,7 @@ export function Viewer({ image, picture, target }: Props) {
         className="surface"
         data-view={picture.view}
         role="application"
-        aria-label={`${picture.title}. Arrow keys move, plus and minus zoom, 0 fits.`}
+        aria-label={t("{title}. Arrow keys move, plus and minus zoom, 0 fits.", { title: said(picture.title) })}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it is worked by the keyboard
         tabIndex={0}
         onKeyDown={onKeyDown}
@@ -95,21 +97,21 @@ export function Viewer({ image, picture, target }: Props) {
           <span
             className="marker"
             role="img"
-            aria-label={`Marked: ${target.finding.message}`}
+            aria-label={t("Marked: {finding}", { finding: said(target.finding.message) })}
             data-level={levelOf(target.finding)}
             style={{ left: left + mark.x * scale, top: top + mark.y * scale }}
           />
         )}
       </div>
       <div className="zoom">
-        <IconButton label="Zoom out" onClick={() => zoom(1 / step)}>
+        <IconButton label={t("Zoom out")} onClick={() => zoom(1 / step)}>
           <Minus />
         </IconButton>
-        <output aria-label="Zoom">{view.zoom.toFixed(view.zoom < 10 ? 1 : 0)}×</output>
-        <IconButton label="Zoom in" onClick={() => zoom(step)}>
+        <output aria-label={t("Zoom")}>{view.zoom.toFixed(view.zoom < 10 ? 1 : 0)}×</output>
+        <IconButton label={t("Zoom in")} onClick={() => zoom(step)}>
           <Plus />
         </IconButton>
-        <IconButton label="Fit" onClick={() => setView(fitted(picture))}>
+        <IconButton label={t("Fit")} onClick={() => setView(fitted(picture))}>
           <Scan />
         </IconButton>
       </div>
