@@ -70,8 +70,8 @@ func (e *entry) read(raw json.RawMessage) error {
 	}
 	e.url, e.dir, e.off = strings.TrimSpace(cmp.Or(written.URL, written.ServerURL)), written.Cwd, written.Disabled
 	values := written.Headers
-	if written.Command != "" {
-		e.argv, values = []string{written.Command}, written.Env
+	if command := strings.TrimSpace(written.Command); command != "" {
+		e.argv, values = []string{command}, written.Env
 		for _, arg := range written.Args {
 			e.argv = append(e.argv, string(arg))
 		}

@@ -14,7 +14,7 @@ import (
 
 func TestProjectFileIsReadAsPeopleWriteIt(t *testing.T) {
 	for file, want := range map[string]string{
-		`{"mcpServers": {"a": {"command": "uvx", "args": ["x y", 80], "env": {"DEBUG": true}}}}`:               `a untrusted [uvx "x y" 80 DEBUG=true]`,
+		`{"mcpServers": {"a": {"command": " uvx ", "args": ["x y", 80], "env": {"DEBUG": true}}}}`:             `a untrusted [uvx "x y" 80 DEBUG=true]`,
 		"\uFEFF{\r\n// VS Code\r\n\"servers\": {\"a\": {\"url\": \"https://h/mcp\",},}}":                       "a untrusted [https://h/mcp]",
 		"\xff\xfe" + strings.Join(strings.Split(`{"mcpServers":{"a":{"command":"x"}}} `, ""), "\x00") + "\x00": "a untrusted [x]",
 		`{"mcpServers": {"a": {"command": "x", "disabled": true}}}`:                                            "a off",
