@@ -57,13 +57,35 @@ func (p *Project) export() {
 	}
 }
 
+// Variables returns what a thread's commands are told of command files. A helper gets those of its
+// nearest ancestor that has an agent id. With no such thread, the id is left out.
+func (p *Project) Variables(id string) []string {
+	files := p.files.Load()
+	if files == nil {
+		return nil
+	}
+	found, err := p.Find(id)
+	for err == nil && found.AgentID == "" && found.Parent != nil {
+		found, err = p.Find(*found.Parent)
+	}
+	variables := variablesOf(files, found.AgentID)
+	if id == "" || found.AgentID == "" {
+		return variables[1:]
+	}
+	return variables
+}
+
+func variablesOf(files *cmdfile.Adapter, agent string) []string {
+	return []string{"FANOUT_AGENT_ID=" + agent, "FANOUT_PORT=" + strconv.Itoa(files.Port()), "FANOUT_RUNTIME_DIR=" + files.Dir()}
+}
+
 // identity tells a thread how to use command files: by variables, and by a line of its prompt.
 func (p *Project) identity(self engine.View) (variables []string, prompt string) {
 	files := p.files.Load()
 	if files == nil || self.AgentID == "" {
 		return nil, ""
 	}
-	variables = []string{"FANOUT_AGENT_ID=" + self.AgentID, "FANOUT_PORT=" + strconv.Itoa(files.Port()), "FANOUT_RUNTIME_DIR=" + files.Dir()}
+	variables = variablesOf(files, self.AgentID)
 	if self.Tab != nil {
 		return variables, ""
 	}

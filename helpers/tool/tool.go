@@ -32,6 +32,8 @@ type Env struct {
 	Variables []string
 	// Output shows more of a running call's output to the user. It is not stored.
 	Output func(text string)
+	// Doing, if set, replaces the activity line of a running call.
+	Doing func(activity string)
 	// Background outlives the call. It ends when the user stops the thread,
 	// when a helper's run ends, and when the project closes.
 	Background context.Context

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fanout/app/internal/config"
 	"fanout/helpers"
 	"fanout/helpers/llm"
 	"fanout/helpers/tool"
@@ -47,8 +48,9 @@ type AppState struct {
 	// Limits are the caps on a helper's run that are in force where its type sets none.
 	Limits helpers.Limits `json:"limits"`
 	// TabMode is the most permission that a tab may have.
-	TabMode tool.Mode       `json:"tabMode"`
-	Catalog helpers.Catalog `json:"catalog"`
+	TabMode    tool.Mode         `json:"tabMode"`
+	Appearance config.Appearance `json:"appearance"`
+	Catalog    helpers.Catalog   `json:"catalog"`
 	// Problem says why the settings could not be read.
 	Problem string `json:"problem,omitempty"`
 }
@@ -172,6 +174,8 @@ type AnswerRequest struct {
 type StopRequest struct {
 	Thread string `json:"thread"`
 	All    bool   `json:"all,omitempty"`
+	// Force allows it to cut a flash command short.
+	Force bool `json:"force,omitempty"`
 }
 
 // SpecRequest names a spec and, for the route implement, the thread to tie to it.

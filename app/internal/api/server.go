@@ -50,6 +50,9 @@ type Kit struct {
 type Desktop interface {
 	PickFolder() (string, error)
 	OpenURL(url string) error
+	Dress(light bool, language string) error
+	Notify(thread, title, body string) error
+	Act(action string) error
 }
 
 // Server is the app behind its one handler. It has at most one project open.
@@ -74,7 +77,7 @@ func NewServer(options Options) *Server {
 		options: options, mux: http.NewServeMux(), feed: newFeed(),
 		session: newSession(""), defaults: options.Defaults, appRevision: 1,
 	}
-	s.mux.Handle("GET /", page(options.Page))
+	s.mux.Handle("GET /", page(options.Page, s.appearance))
 	s.routeSync()
 	s.routeThreads()
 	s.routeSettings()
@@ -85,7 +88,10 @@ func NewServer(options Options) *Server {
 	s.routeTypes()
 	s.routeMCP()
 	s.routeTabs()
+	s.routeTerminal()
 	s.routeUpkeep()
+	s.routePreferences()
+	s.routeWindow()
 	s.routeAttachments()
 	s.routePreview()
 	return s

@@ -41,6 +41,8 @@ type session struct {
 	socket  *socket
 	owner   *Client
 
+	consoles *consoles
+
 	ctx      context.Context
 	cancel   context.CancelFunc
 	watching sync.Once
@@ -73,7 +75,7 @@ func (open *session) busy() bool {
 	}
 	threads, _ := open.project.Threads(0)
 	_, treeRunning := open.project.TreeCursor()
-	return treeRunning || slices.ContainsFunc(threads, func(t helpers.Thread) bool { return !t.Status.AtRest() })
+	return treeRunning || len(open.consoles.flashes.List()) > 0 || slices.ContainsFunc(threads, func(t helpers.Thread) bool { return !t.Status.AtRest() })
 }
 
 // dataDir is where a project's log and socket are.
@@ -197,10 +199,13 @@ func (s *Server) own(open *session) (err error) {
 	open.changes = changes.New(open.dir, filepath.Join(data, "contents"), dirs.Config, dirs.Data, dirs.Cache, s.runtimeDir())
 	tools := open.changes.Wrap(append(kit.Tools, open.bench.Tools()...))
 	open.servers = mcp.New(mcp.Options{Project: open.dir, Config: s.options.Config, Shell: kit.Shell, Changed: s.appChanged})
+	open.consoles = newConsoles(kit.Shell, s.appChanged)
 	open.project, err = helpers.Open(helpers.Options{
 		Dir: open.dir, DataDir: data, Models: open.models, Tools: tools, Trees: s.treeOptions(open, kit, tools),
 		Limits: s.limits, Secrets: s.options.Models.Secrets, Changed: s.feed.advance,
-		MoreTools: func(ctx context.Context) []tool.Tool { return open.changes.Wrap(open.servers.Tools(ctx)) },
+		MoreTools: func(ctx context.Context) []tool.Tool {
+			return append(open.changes.Wrap(open.servers.Tools(ctx)), open.consoles.monitor.Tools()...)
+		},
 		Agents: map[string]helpers.Agent{"claude": claude.Agent(claude.Options{
 			Shell: kit.Shell, Disk: open.bench.Disk, Changes: open.changes, Trusted: func() bool { return s.options.Config.Trusted(open.dir) },
 		})},
@@ -213,6 +218,7 @@ func (s *Server) own(open *session) (err error) {
 		// Close reports the same failure.
 		_ = open.project.Interrupt()
 		open.servers.Close()
+		open.consoles.monitor.Close()
 		kit.Shell.Close()
 		open.changes.Close()
 		return open.project.Close()

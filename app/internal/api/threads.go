@@ -33,7 +33,6 @@ func (r ThreadRequest) thread() string { return r.Thread }
 func (r RowsRequest) thread() string   { return r.Thread }
 func (r DetailRequest) thread() string { return r.Thread }
 func (r AnswerRequest) thread() string { return r.Thread }
-func (r StopRequest) thread() string   { return r.Thread }
 func (r SpecRequest) thread() string   { return r.Thread }
 
 func (s *Server) routeThreads() {
@@ -61,9 +60,7 @@ func (s *Server) routeThreads() {
 	onThread(s, Answer, func(p *helpers.Project, id string, in AnswerRequest) (Empty, error) {
 		return Empty{}, p.Answer(id, in.Request, in.Answer)
 	})
-	onThread(s, Stop, func(p *helpers.Project, id string, in StopRequest) (Empty, error) {
-		return Empty{}, p.Stop(id, in.All)
-	})
+	inProject(s, Stop, stop)
 	onThread(s, Resume, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
 		return Empty{}, p.Resume(id)
 	})

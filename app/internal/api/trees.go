@@ -19,7 +19,7 @@ var (
 	TreeFiles = route[Empty, TreeFilesResponse]("treeFiles")
 	PlanTree  = route[UpRequest, TreeResponse]("planTree")
 	Up        = route[UpRequest, TreeResponse]("up")
-	Down      = route[Empty, TreeResponse]("down")
+	Down      = route[DownRequest, TreeResponse]("down")
 	Waive     = route[WaiveRequest, Empty]("waive")
 	Publish   = route[TreeRequest, TreeResponse]("publish")
 )
@@ -68,10 +68,7 @@ func (s *Server) routeTrees() {
 		return TreeResponse{&run}, err
 	})
 	inProject(s, Up, s.up)
-	inProject(s, Down, func(open *session, _ Empty) (TreeResponse, error) {
-		run, err := open.project.Down()
-		return TreeResponse{run}, err
-	})
+	inProject(s, Down, down)
 	inProject(s, Waive, func(open *session, in WaiveRequest) (Empty, error) {
 		return Empty{}, open.project.Waive(in.Thread, in.Task, in.Command)
 	})
@@ -142,6 +139,7 @@ func (s *Server) treeOptions(open *session, kit Kit, tools []tool.Tool) helpers.
 		}
 		own, bench := s.options.Kit(open.dir, dir, s.runtimeDir()), *open.bench
 		bench.Dir, bench.Disk = dir, own.Disk
+		own.Shell.Share(open.consoles.flashes)
 		run, rest, _ := strings.Cut(filepath.ToSlash(dir[len(worktrees)+1:]), "/")
 		worker, _, _ := strings.Cut(rest, "/")
 		tracker := changes.New(dir, open.worktreeContents(run, worker))

@@ -137,5 +137,5 @@ func (f *follower) interrupt(ctx context.Context, server *api.Server) (err error
 	if _, owned := server.Dir(); !owned {
 		_, err = api.Stop.Call(ctx, f.client, api.StopRequest{Thread: f.cursors.Thread, All: true})
 	}
-	return errors.Join(errors.New("interrupted; continue with --thread "+f.cursors.Thread), err)
+	return errors.Join(errors.New("interrupted; continue with --thread "+f.cursors.Thread), suggestForce(err))
 }

@@ -55,8 +55,10 @@ func (in *invocation) sendCommand() *cobra.Command {
 func (in *invocation) stopCommand() *cobra.Command {
 	command := &cobra.Command{Use: "stop THREAD", Short: "Stop a thread's run", Args: cobra.ExactArgs(1)}
 	all := command.Flags().Bool("all", false, "stop its helpers too")
+	force := forceFlag(command)
 	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
-		return in.finish(api.Stop.Call(ctx, client, api.StopRequest{Thread: args[0], All: *all}))
+		done, err := api.Stop.Call(ctx, client, api.StopRequest{Thread: args[0], All: *all, Force: *force})
+		return in.finish(done, suggestForce(err))
 	})
 }
 

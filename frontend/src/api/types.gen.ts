@@ -51,11 +51,22 @@ export interface Routes {
   folders: { in: Folder; out: Listing };
   openUrl: { in: URLRequest; out: Empty };
   tabMode: { in: ModeRequest; out: Empty };
+  consoles: { in: Empty; out: ConsolesResponse };
+  scrollback: { in: ScrollbackRequest; out: ScrollbackResponse };
+  startShell: { in: StartShellRequest; out: Empty };
+  typeKeys: { in: KeysRequest; out: Empty };
+  resizeShell: { in: Size; out: Empty };
+  endShell: { in: Empty; out: Empty };
+  serialPorts: { in: Empty; out: PortsResponse };
+  openSerial: { in: OpenSerialRequest; out: Empty };
+  closeSerial: { in: Empty; out: Empty };
+  sendSerial: { in: TextResponse; out: Empty };
+  clearSerial: { in: Empty; out: Empty };
   tree: { in: TreeRequest; out: TreeResponse };
   treeFiles: { in: Empty; out: TreeFilesResponse };
   planTree: { in: UpRequest; out: TreeResponse };
   up: { in: UpRequest; out: TreeResponse };
-  down: { in: Empty; out: TreeResponse };
+  down: { in: DownRequest; out: TreeResponse };
   waive: { in: WaiveRequest; out: Empty };
   publish: { in: TreeRequest; out: TreeResponse };
   importType: { in: ImportTypeRequest; out: Imported };
@@ -262,6 +273,12 @@ export interface ConnectRequest {
   baseUrl?: string;
 }
 
+export interface ConsolesResponse {
+  shell: ShellState;
+  serial: SerialState;
+  flashes: Flash[];
+}
+
 export interface Detail {
   diff: string;
   output: string;
@@ -283,6 +300,10 @@ export interface Distributor {
   host: string;
   ready: boolean;
   fix: string;
+}
+
+export interface DownRequest {
+  force?: boolean;
 }
 
 export interface DressRequest {
@@ -328,6 +349,13 @@ export interface Finding {
 export interface Flag {
   kind: string;
   message: string;
+}
+
+export interface Flash {
+  thread: string;
+  command: string;
+  devices: string[];
+  running: boolean;
 }
 
 export interface Folder {
@@ -408,6 +436,10 @@ export interface Inventory {
   distributors: Distributor[];
 }
 
+export interface KeysRequest {
+  data: string;
+}
+
 export interface Letter {
   kind: LetterKind;
   subject: string;
@@ -420,6 +452,8 @@ export interface Limits {
   minutes: number;
   steps: number;
 }
+
+export type Link = "closed" | "open" | "yielded" | "lost";
 
 export interface Listing {
   dir: string;
@@ -541,6 +575,11 @@ export interface OpenRequest {
   force?: boolean;
 }
 
+export interface OpenSerialRequest {
+  port: string;
+  baud: number;
+}
+
 export interface Outcome {
   status: Status;
   reason?: string;
@@ -597,6 +636,10 @@ export interface Place {
 
 export interface PlanRequest {
   models: string[];
+}
+
+export interface PortsResponse {
+  ports: string[];
 }
 
 export interface PreviewRequest {
@@ -728,6 +771,17 @@ export interface SaveMCPRequest {
   server: MCPServer;
 }
 
+export interface ScrollbackRequest {
+  serial?: boolean;
+  offset: number;
+}
+
+export interface ScrollbackResponse {
+  data: string;
+  next: number;
+  fresh?: boolean;
+}
+
 export interface SearchResponse {
   hits: Hit[];
 }
@@ -737,6 +791,12 @@ export interface SendRequest {
   key: string;
   text: string;
   attachments?: Staged[];
+}
+
+export interface SerialState {
+  link: Link;
+  port: string;
+  baud: number;
 }
 
 export interface ServiceKey {
@@ -768,6 +828,16 @@ export interface SetupRequest {
 
 export type Severity = "error" | "warning";
 
+export interface ShellState {
+  running: boolean;
+  exit?: number;
+}
+
+export interface Size {
+  columns: number;
+  rows: number;
+}
+
 export interface Skipped {
   file: string;
   reason: string;
@@ -793,11 +863,18 @@ export interface Stale {
 
 export type Standing = "verified" | "unverified" | "contradicted";
 
+export interface StartShellRequest {
+  thread?: string;
+  columns: number;
+  rows: number;
+}
+
 export type Status = "idle" | "queued" | "working" | "waiting" | "finished" | "stopped" | "failed";
 
 export interface StopRequest {
   thread: string;
   all?: boolean;
+  force?: boolean;
 }
 
 export interface SyncRequest {

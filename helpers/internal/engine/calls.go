@@ -95,6 +95,7 @@ func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (run
 		return nil, err
 	}
 	env.Output = func(text string) { r.showOutput(call.ID, text) }
+	env.Doing = r.showActivity
 	action, err := called.Prepare(ctx, env, json.RawMessage(call.Args))
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 type Live struct {
 	Text      string `json:"text"`
 	Reasoning string `json:"reasoning"`
-	// Output is the end of the output of the running call with the id CallID.
+	// Output is the end of the output of the running call with the id CallID. It may hold SGR colour codes.
 	Output string `json:"output"`
 	CallID string `json:"callId"`
 }
@@ -67,6 +67,12 @@ func (r *Run) showIntent(intent tool.Intent) {
 		r.setActivity(intent.Activity)
 		r.reading = looksOnly(intent.Effect)
 	}
+}
+
+func (r *Run) showActivity(activity string) {
+	r.engine.mu.Lock()
+	defer r.engine.mu.Unlock()
+	r.setActivity(activity)
 }
 
 // setActivity needs the engine's lock.

@@ -146,6 +146,7 @@ var wordings = map[string]wording{
 	"price":              {"priced", "1 BOM", "BOMs"},
 	"look up":            {"looked up", "1 part", "parts"},
 	"search the web for": {"made", "1 web search", "web searches"},
+	"listen to":          {"listened to", "the serial port", "serial readings"},
 	"check on":           {"checked on", "1 command", "commands"},
 	"stop":               {"stopped", "1 command", "commands"},
 }

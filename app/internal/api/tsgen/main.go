@@ -29,6 +29,7 @@ var unions = map[string]string{
 	"TaskState":   "pending blocked working checking failed done skipped",
 	"CheckState":  "not-run running passed failed waived",
 	"MCPState":    "not-started starting ready failed untrusted off",
+	"Link":        "closed open yielded lost",
 	"Code":        "invalid model busy forbidden failed",
 
 	"ImportStatus": "imported fixed replaced unchanged exists failed",

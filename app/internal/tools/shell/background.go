@@ -130,7 +130,12 @@ func (s *Shell) prepareStop(_ context.Context, env tool.Env, args stopArgs) (too
 	if err != nil {
 		return tool.Action{}, err
 	}
-	return tool.Action{Intent: j.intent("stop", "Stopping"), Run: func(context.Context) (tool.Result, error) {
+	intent := j.intent("stop", "Stopping")
+	if devices, _ := flashing(j.command); len(devices) > 0 && !closed(j.process.gone) {
+		intent.Effect, intent.Targets, intent.Once = tool.Command, []string{j.command}, true
+		intent.Caution = "A flash that is cut short can leave the board unable to start."
+	}
+	return tool.Action{Intent: intent, Run: func(context.Context) (tool.Result, error) {
 		j.process.stop()
 		<-j.process.gone
 		return j.report(0), nil

@@ -18,19 +18,22 @@ func sameName(a, b string) bool { return strings.EqualFold(a, b) }
 // exitOnFailure passes on a program's exit status, which PowerShell makes 1.
 const exitOnFailure = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }\n"
 
-// commandLine encodes the command, since quotes do not survive a Windows command line.
-func commandLine(command string, _ []string) []string {
-	shell, err := exec.LookPath("pwsh.exe")
-	if err != nil {
-		if shell, err = exec.LookPath("powershell.exe"); err != nil {
-			shell = "powershell.exe"
+func powerShell() string {
+	for _, name := range []string{"pwsh.exe", "powershell.exe"} {
+		if shell, err := exec.LookPath(name); err == nil {
+			return shell
 		}
 	}
+	return "powershell.exe"
+}
+
+// commandLine encodes the command, since quotes do not survive a Windows command line.
+func commandLine(command string, _ []string) []string {
 	var script []byte
 	for _, unit := range utf16.Encode([]rune("$ProgressPreference = 'SilentlyContinue'\n" + command + exitOnFailure)) {
 		script = binary.LittleEndian.AppendUint16(script, unit)
 	}
-	return []string{shell, "-NoLogo", "-NoProfile", "-NonInteractive", "-OutputFormat", "Text", "-EncodedCommand", base64.StdEncoding.EncodeToString(script)}
+	return []string{powerShell(), "-NoLogo", "-NoProfile", "-NonInteractive", "-OutputFormat", "Text", "-EncodedCommand", base64.StdEncoding.EncodeToString(script)}
 }
 
 // loginLines has none: a desktop app already has the user's environment.

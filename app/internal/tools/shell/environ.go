@@ -27,6 +27,9 @@ var unattended = []string{
 	"DEBIAN_FRONTEND=noninteractive", "PIP_NO_INPUT=1",
 }
 
+// colourless is the part of that which a command does without, as the user watches its output.
+var colourless = []string{"TERM", "NO_COLOR"}
+
 // stale names what belongs to the shell or terminal that an environment came from.
 var stale = []string{"_", "PWD", "OLDPWD", "SHLVL", "COLUMNS", "LINES", "GPG_TTY", "SSH_ASKPASS", "SUDO_ASKPASS"}
 

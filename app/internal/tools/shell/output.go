@@ -22,9 +22,10 @@ const (
 type output struct {
 	mu sync.Mutex
 	// stream, if set, gets the text as it comes, until the first take. In it,
-	// \r means that what follows replaces the line.
+	// \r means that what follows replaces the line, and colour codes are kept.
 	stream  func(string)
 	escapes escapes
+	colours colours
 	// partial is the start of a character that a write cut in two.
 	partial []byte
 	// line is the last line, which is replaced by the next character if returned.
@@ -43,6 +44,7 @@ func (o *output) Write(data []byte) (int, error) {
 	for utf8.FullRune(rest) {
 		r, size := utf8.DecodeRune(rest)
 		rest = rest[size:]
+		o.colours.note(r)
 		switch r = o.escapes.filter(r); {
 		case r == '\r':
 			o.returned = true
@@ -50,13 +52,13 @@ func (o *output) Write(data []byte) (int, error) {
 			_, size := utf8.DecodeLastRune(o.line)
 			o.line = o.line[:len(o.line)-size]
 		case r == '\n':
-			live, o.line = append(live, '\n'), append(o.line, '\n')
+			live, o.line = append(o.colours.flush(live), '\n'), append(o.line, '\n')
 			o.keepLine()
 		case r == '\t' || !unicode.IsControl(r):
 			if o.returned && len(o.line) > 0 {
 				live, o.line = append(live, '\r'), o.line[:0]
 			}
-			live, o.line, o.returned = utf8.AppendRune(live, r), utf8.AppendRune(o.line, r), false
+			live, o.line, o.returned = utf8.AppendRune(o.colours.flush(live), r), utf8.AppendRune(o.line, r), false
 			if len(o.line) > maxOpenLine {
 				o.keepLine()
 			}
@@ -67,6 +69,13 @@ func (o *output) Write(data []byte) (int, error) {
 		o.stream(string(live))
 	}
 	return len(data), nil
+}
+
+// Plain returns what a terminal would show of data, without its colours.
+func Plain(data []byte) string {
+	var o output
+	_, _ = o.Write(data)
+	return o.take()
 }
 
 func (o *output) keepLine() {

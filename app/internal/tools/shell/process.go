@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"math"
 	"sync/atomic"
 	"time"
 )
@@ -15,8 +16,12 @@ type program struct {
 	Watch []watched
 	// Piped is set if it has pipes for standard input and output, in place of a terminal.
 	Piped bool
+	// Console is set if the terminal is its keyboard too.
+	Console bool
 
 	sandboxed bool
+	// started, if set, is given the process.
+	started func(*process)
 }
 
 // watched is a path that must stay a symbolic link to Link, or stay absent if
@@ -54,6 +59,9 @@ const (
 // the terminal by its name, which cannot be prevented.
 const promptCheck = 2 * time.Second
 
+// endless is the time-out of a program that nothing but a stop may cut short.
+const endless time.Duration = math.MaxInt64
+
 func newProcess(kill func()) *process {
 	return &process{exited: make(chan struct{}), gone: make(chan struct{}), kill: kill}
 }
@@ -89,7 +97,7 @@ func (p *process) watch(ctx context.Context, timeout time.Duration) outcome {
 		case <-deadline:
 			return timedOut
 		case <-time.After(promptCheck):
-			if p.prompting != nil && p.prompting() {
+			if timeout != endless && p.prompting != nil && p.prompting() {
 				return wantedKeys
 			}
 		}

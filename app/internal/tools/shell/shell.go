@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"fanout/app/internal/flash"
 	"fanout/helpers/tool"
 )
 
@@ -46,6 +48,7 @@ type Shell struct {
 	sandbox func() (*sandbox, error)
 	// confined is set once a command has used the sandbox.
 	confined atomic.Pointer[sandbox]
+	flashes  *flash.Queue
 
 	mu        sync.Mutex
 	closed    bool
@@ -60,6 +63,7 @@ func New(options Options) *Shell {
 		options:   options,
 		environ:   environ{turn: make(chan struct{}, 1), profileTimeout: profileTimeout},
 		sandbox:   sync.OnceValues(func() (*sandbox, error) { return newSandbox(options) }),
+		flashes:   flash.NewQueue(func() {}),
 		processes: map[*process]bool{},
 		jobs:      map[string]*job{},
 	}
@@ -94,7 +98,11 @@ func (s *Shell) Close() {
 
 // start runs a program, which lasts with all that it starts until life ends at most.
 func (s *Shell) start(life context.Context, prog program, out *output) (*process, error) {
-	return s.keep(life, func(own []string) (*process, error) { return spawn(prog, own, out) })
+	p, err := s.keep(life, func(own []string) (*process, error) { return spawn(prog, own, out) })
+	if err == nil && prog.started != nil {
+		prog.started(p)
+	}
+	return p, err
 }
 
 // keep starts a process, and stops it when life ends or at Close.
@@ -147,13 +155,17 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 		env.Background = context.Background()
 	}
 	intent := Intent(command)
-	box := s.chooseSandbox(env.Mode, args.Outside, &intent)
+	devices, detached := flashing(command)
+	var box *sandbox
+	if len(devices) == 0 {
+		box = s.chooseSandbox(env.Mode, args.Outside, &intent)
+	}
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		variables, warning, err := s.environment(ctx)
 		if err != nil {
 			return tool.Result{}, err
 		}
-		variables = append(without(variables, identity), env.Variables...)
+		variables = slices.Concat(without(variables, slices.Concat(identity, colourless)), []string{"TERM=xterm"}, env.Variables)
 		prog := program{Argv: commandLine(command, variables), Env: variables, Dir: s.options.Project}
 		if box != nil {
 			s.confined.Store(box)
@@ -162,7 +174,10 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 			}
 		}
 		var result tool.Result
-		if args.Background {
+		if len(devices) > 0 {
+			want := flash.Flash{Thread: env.Thread, Command: command, Devices: devices, Lingers: detached || args.Background}
+			result, err = s.runFlash(ctx, env, want, prog, args.Background)
+		} else if args.Background {
 			result, err = s.background(ctx, env, command, prog, timeout)
 		} else {
 			result, err = s.foreground(ctx, env, prog, timeout)
@@ -174,10 +189,14 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 
 // Intent describes running a command outside the sandbox.
 func Intent(command string) tool.Intent {
-	return tool.Intent{
+	intent := tool.Intent{
 		Effect: tool.Command, Targets: targets(command), Sweeping: sweeping(command),
 		Verb: "run", Subject: command, Activity: "Running " + brief(command) + "…",
 	}
+	if devices, _ := flashing(command); len(devices) > 0 {
+		intent.Once, intent.Caution = true, flashCaution
+	}
+	return intent
 }
 
 // chooseSandbox returns the sandbox if the command is to run in it, and tells the policy.

@@ -65,13 +65,17 @@ func hand(prog program, lifeline io.Writer, status io.Reader) (code int) {
 }
 
 func startSupervisor(own []string, files ...*os.File) (cmd *exec.Cmd, lifeline io.WriteCloser, status io.Reader, err error) {
+	return startNamed(supervisorName, own, files...)
+}
+
+func startNamed(name string, own []string, files ...*os.File) (cmd *exec.Cmd, lifeline io.WriteCloser, status io.Reader, err error) {
 	self, err := executable()
 	if err != nil {
 		return nil, nil, nil, err
 	}
 	cmd = &exec.Cmd{
 		Path:       self,
-		Args:       []string{supervisorName},
+		Args:       []string{name},
 		Env:        append([]string{}, own...),
 		ExtraFiles: files,
 		// The new session has no controlling terminal, so /dev/tty cannot be

@@ -18,13 +18,19 @@ const repaint = 100 * time.Millisecond
 
 // spawn starts a program in a job object, which Windows ends with the app.
 func spawn(prog program, _ []string, out io.Writer) (*process, error) {
+	p, _, err := spawnOn(prog, Size{columns, rows}, out, new(sync.Mutex))
+	return p, err
+}
+
+// spawnOn holds mu while it closes the job, so that no handle is used after that.
+func spawnOn(prog program, size Size, out io.Writer, mu *sync.Mutex) (*process, *conpty.ConPty, error) {
 	job, err := newJobObject()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	console, err := conpty.New(columns, rows, 0)
+	console, err := conpty.New(size.Columns, size.Rows, 0)
 	if err != nil {
-		return nil, errors.Join(err, windows.CloseHandle(job))
+		return nil, nil, errors.Join(err, windows.CloseHandle(job))
 	}
 	drained := make(chan struct{})
 	go func() {
@@ -33,10 +39,8 @@ func spawn(prog program, _ []string, out io.Writer) (*process, error) {
 	}()
 	handle, err := launch(console, job, prog)
 	if err != nil {
-		return nil, errors.Join(err, windows.CloseHandle(job), console.Close())
+		return nil, nil, errors.Join(err, windows.CloseHandle(job), console.Close())
 	}
-	// The lock keeps kill from using the handle once it is closed.
-	var mu sync.Mutex
 	p := newProcess(func() {
 		mu.Lock()
 		defer mu.Unlock()
@@ -63,7 +67,7 @@ func spawn(prog program, _ []string, out io.Writer) (*process, error) {
 		<-drained
 		close(p.gone)
 	}()
-	return p, nil
+	return p, console, nil
 }
 
 func newJobObject() (windows.Handle, error) {

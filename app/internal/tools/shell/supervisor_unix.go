@@ -21,6 +21,9 @@ import (
 // it even if the app is killed, which no code in the app could cover.
 const supervisorName = "command-supervisor"
 
+// consoleSupervisorName is for the user's own shell, whose processes must not pass for an agent's.
+const consoleSupervisorName = "terminal-supervisor"
+
 const (
 	// grace lets make delete half-built files and a flasher release its probe.
 	grace = 1500 * time.Millisecond
@@ -31,7 +34,7 @@ const (
 // This is an init so that no main or test binary can forget it, and then start
 // a second app in place of a command.
 func init() {
-	if len(os.Args) == 1 && os.Args[0] == supervisorName {
+	if len(os.Args) == 1 && (os.Args[0] == supervisorName || os.Args[0] == consoleSupervisorName) {
 		supervise(os.Stdin, os.Stdout, os.NewFile(3, "terminal"))
 		syscall.Exit(0)
 	}
@@ -68,12 +71,19 @@ func supervise(lifeline io.Reader, status io.Writer, screen *os.File) {
 	select {
 	case <-empty:
 	case <-stop:
+		if prog.Console {
+			// An interactive shell ignores SIGTERM, and saves its history on this.
+			signalFamily(os.Getpid(), syscall.SIGHUP)
+		}
 		endFamily(empty)
 	}
 }
 
 func launch(prog program, screen *os.File) (pid int, err error) {
 	syscall.CloseOnExec(int(screen.Fd()))
+	if prog.Console {
+		return launchConsole(prog, screen)
+	}
 	var in, out *os.File
 	if prog.Piped {
 		in, out = os.NewFile(4, "input"), os.NewFile(5, "output")

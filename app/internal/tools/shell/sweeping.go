@@ -38,24 +38,32 @@ func sweeping(command string) bool {
 		if !ok {
 			continue
 		}
-		if call, ok := statement.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-			var words []string
-			for _, arg := range call.Args {
-				words = append(words, spell(arg.Parts))
-			}
-			for _, r := range statement.Redirs {
-				if r.Hdoc != nil {
-					words = append(words, spell(r.Hdoc.Parts))
-				} else if r.Op == syntax.WordHdoc {
-					words = append(words, spell(r.Word.Parts))
-				}
-			}
+		if words := wordsOf(statement); len(words) > 0 {
 			calls, feedsShell = append(calls, words), feedsShell || slices.Contains(shells, programName(words[0]))
 		}
 	}
 	return slices.ContainsFunc(calls, func(words []string) bool {
 		return (feedsShell || !slices.Contains(printers, programName(words[0]))) && sweepingCall(words, command)
 	})
+}
+
+// wordsOf returns the words of a simple call, followed by its here-documents.
+func wordsOf(statement *syntax.Stmt) (words []string) {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 {
+		return nil
+	}
+	for _, arg := range call.Args {
+		words = append(words, spell(arg.Parts))
+	}
+	for _, r := range statement.Redirs {
+		if r.Hdoc != nil {
+			words = append(words, spell(r.Hdoc.Parts))
+		} else if r.Op == syntax.WordHdoc {
+			words = append(words, spell(r.Word.Parts))
+		}
+	}
+	return words
 }
 
 // sweepingCall looks for git at any place, since wrappers such as env and xargs are many.

@@ -8,7 +8,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const getTermios = unix.TIOCGETA
+const (
+	getTermios, setTermios = unix.TIOCGETA, unix.TIOCSETA
+	utf8Locale             = "UTF-8"
+)
 
 func executable() (string, error) { return os.Executable() }
 

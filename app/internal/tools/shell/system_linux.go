@@ -9,7 +9,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const getTermios = unix.TCGETS
+const (
+	getTermios, setTermios = unix.TCGETS, unix.TCSETS
+	utf8Locale             = "C.UTF-8"
+)
 
 // executable works even after an upgrade has replaced the app's file.
 func executable() (string, error) { return "/proc/self/exe", nil }

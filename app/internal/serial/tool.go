@@ -1,0 +1,59 @@
+package serial
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"fanout/app/internal/tools/shell"
+	"fanout/helpers/tool"
+)
+
+const (
+	usualLines = 100
+	// maxRead stays under the limit for a result.
+	maxRead = 40_000
+	maxWait = 60
+)
+
+var linkWords = map[Link]string{
+	Open: "listening", Closed: "no longer listening", Yielded: "paused while a flash command runs", Lost: "the port has gone",
+}
+
+type readArgs struct {
+	Lines int     `json:"lines,omitempty" jsonschema:"default 100"`
+	Wait  float64 `json:"wait_s,omitempty" jsonschema:"first listen for this long"`
+}
+
+// Tools returns read_serial, but only while there is or may soon be something to read.
+func (m *Monitor) Tools() []tool.Tool {
+	if m.State().Link == Closed && m.Received.Empty() {
+		return nil
+	}
+	return []tool.Tool{tool.New("read_serial", "Read the last lines that the user's serial monitor received.", tool.Read, m.prepare)}
+}
+
+func (m *Monitor) prepare(_ context.Context, _ tool.Env, args readArgs) (tool.Action, error) {
+	intent := tool.Intent{Verb: "listen to", Subject: m.State().Port, Activity: "Reading the serial monitor…"}
+	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
+		select {
+		case <-time.After(time.Duration(min(args.Wait, maxWait) * float64(time.Second))):
+		case <-ctx.Done():
+			return tool.Result{}, ctx.Err()
+		}
+		return m.recent(cmp.Or(max(args.Lines, 0), usualLines)), nil
+	}}, nil
+}
+
+func (m *Monitor) recent(count int) tool.Result {
+	state, data := m.State(), m.Received.Since(-1).Data
+	heading := fmt.Sprintf("[%s at %d baud: %s.]\n", state.Port, state.Baud, linkWords[state.Link])
+	text := shell.Plain(data[max(0, len(data)-maxRead):])
+	if text == "" {
+		return tool.Result{Text: heading + "[Nothing has been received.]"}
+	}
+	lines := strings.Split(text, "\n")
+	return tool.Result{Text: heading + strings.Join(lines[max(0, len(lines)-count):], "\n")}
+}

@@ -1,0 +1,56 @@
+package shell
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestFlashCommandsAreFoundWithTheirDevices(t *testing.T) {
+	const any, none = "[]", ""
+	for want, commands := range map[string][]string{
+		any: {
+			"pio run -t upload", "platformio run --target=uploadfs -e esp32", "pio test -e uno", "idf.py build flash monitor", "idf.py erase-flash",
+			"west flash -r jlink", "openocd -f board.cfg -c 'program a.elf verify reset exit'", "probe-rs run --chip nRF52840 app",
+			"avrdude -c usbasp -P usb -p m328p -U flash:w:a.hex", "python3 -m esptool write_flash 0 a.bin", "make && sudo -E west flash",
+			"python $IDF_PATH/tools/idf.py flash", `bash -lc "cd fw; pio run -t upload"`, "echo 'west flash' | sh", "esptool -p $PORT erase_flash",
+			"for p in a b; do esptool.py --port /dev/ttyUSB* erase_flash; done", "if ($x) { .\\tools\\ESPTOOL.EXE erase_flash }", "esptool write_flash 0 version",
+			"ESPPORT=/dev/a make; idf.py flash", "echo $(west flash)",
+		},
+		"[/dev/a]": {
+			"pio run -t upload --upload-port /dev/a", "uv run esptool --port=/dev/a write-flash 0 a.bin", "ESPPORT=/dev/a idf.py flash",
+			"env ESPTOOL_PORT=/dev/a timeout 60 esptool.py chip_id", "avrdude -p m328p -P/dev/a -U flash:w:a.hex", "ESPPORT=/dev/b idf.py -p /dev/a flash | tee log",
+		},
+		"[/dev/a /dev/b]": {"idf.py -p /dev/b flash && idf.py -p /dev/a flash"},
+		"[0483:374b]":     {"probe-rs download --probe 0483:374b a.elf"},
+		none: {
+			"pio run", "pio test -e native", "idf.py build", "west build -b nrf52dk", "esptool.py --chip esp32 merge_bin -o flash.bin 0 a.bin", "esptool version",
+			"openocd --version", "probe-rs list", "west flash --help", "which openocd avrdude", "command -v esptool", "pip install esptool",
+			"python -m pip install -U esptool", "sudo apt-get install -y openocd", "echo west flash", `git commit -m "fix idf.py flash"`, "cat openocd.cfg", "ls tools/openocd",
+			"grep -r avrdude . && bash build.sh",
+		},
+	} {
+		for _, command := range commands {
+			got := none
+			if devices, _ := flashing(command); devices != nil {
+				got = "[" + strings.Join(devices, " ") + "]"
+			}
+			if got != want || Intent(command).Once != (want != none) {
+				t.Errorf("%q: got %q, want %q", command, got, want)
+			}
+		}
+	}
+}
+
+func TestLiveOutputKeepsColoursAndTheResultDoesNot(t *testing.T) {
+	var live string
+	out := output{stream: func(text string) { live += text }}
+	for _, b := range []byte("10%\x1b[K\x1b[32m\r99%\x1b[0m\r\n\x1b[?25l\x1b[>4;2m\x1b[1;38;5;9merror\x1b[m: x") {
+		_, _ = out.Write([]byte{b})
+	}
+	if want := "10%\r\x1b[32m99%\x1b[0m\n\x1b[1;38;5;9merror\x1b[m: x"; live != want {
+		t.Errorf("the screen got %q, want %q", live, want)
+	}
+	if text := out.take(); text != "99%\nerror: x" {
+		t.Errorf("the model got %q", text)
+	}
+}
