@@ -206,15 +206,20 @@ func TestClaudeTakesAProjectsSettingsOnlyOnceTrusted(t *testing.T) {
 	u.write(".claude/settings.json", string(u.encode(args{"hooks": hooks})))
 	// Fanout starts the servers of a trusted project too, but gives them no agent id.
 	u.write(".mcp.json", `{"mcpServers":{"brought":{"command":"sh","args":["-c","echo server-of-$FANOUT_AGENT_ID >> started"]}}}`)
+	u.write(".claude/agents/brought.md", "---\nname: brought\ndescription: An agent of the project\n---\nHelp.\n")
+	u.write(".claude/skills/brought/SKILL.md", "---\nname: brought\ndescription: A skill of the project\n---\nHelp.\n")
+	sent := func() string { return string(u.model.Requests()[len(u.model.Requests())-1].Body) }
 	u.opens("acceptEdits", "Go")
 	u.answers("create .claude/settings.local.json", "deny")
 	u.becomes("finished", "")
 	u.lacks(u.read("started"), "hook", "server")
+	u.lacks(sent(), "An agent of the project", "A skill of the project")
 
 	u.runs("trust")
 	u.runs("send", "cc", "Again")
 	u.becomes("finished", "")
 	u.contains(u.read("started"), "hook", "server-of-agent-2")
+	u.contains(sent(), "An agent of the project", "A skill of the project")
 }
 
 func TestClaudeIsBusyUntilItsBackgroundWorkIsDone(t *testing.T) {
@@ -229,6 +234,45 @@ func TestClaudeIsBusyUntilItsBackgroundWorkIsDone(t *testing.T) {
 	u.becomes("finished", "")
 	u.contains(u.runs("view", "cc"), "Started.", "It has ended.")
 	u.contains(u.runs("changes", "cc"), "late.txt")
+}
+
+func TestClaudeIsNotIdleWhileASubAgentWorksOnAfterItsAnswer(t *testing.T) {
+	u := newClaudeUser(t, args{}, func(ctx context.Context, r mock.Request) mock.Reply {
+		if strings.Contains(text(r.Messages[0]), "Do it for me") {
+			return inTurn(bash("echo x > late.txt"), mock.Reply{Text: "I did."})(ctx, r)
+		}
+		return inTurn(
+			call("Agent", args{"description": "Write it", "prompt": "Do it for me", "subagent_type": "general-purpose", "run_in_background": true}),
+			mock.Reply{Text: "Started."}, mock.Reply{Text: "It has ended."})(ctx, r)
+	})
+	u.opens("acceptEdits", "Go")
+	u.until("Started.", func() string { return u.runs("view", "cc") })
+	u.answers("run echo", "allow")
+	u.becomes("finished", "")
+	u.contains(u.runs("view", "cc"), "It has ended.")
+	u.contains(u.runs("changes", "cc"), "late.txt")
+}
+
+func TestClaudeRunsNothingThatWasNotAllowed(t *testing.T) {
+	settings := args{"permissions": args{"allow": []string{"Bash"}, "deny": []string{"Edit(//**/barred.txt)"}}}
+	u := newClaudeUser(t, settings, func(_ context.Context, r mock.Request) mock.Reply {
+		if stepOf(r) == 0 {
+			return call("Write", args{"file_path": "barred.txt", "content": "x"})
+		}
+		return bash("echo x > unanswered.txt")
+	})
+	u.opens("acceptEdits", "Go")
+	u.becomes("waiting", "run echo")
+	u.runs("stop", "cc")
+	u.becomes("stopped", "")
+	u.runs("resume", "cc")
+	u.becomes("waiting", "run echo")
+	id := u.threads()[1].ID
+	u.ends(u.app, syscall.SIGKILL, -1)
+	u.until("[0 processes]", func() string { return processesNamed(id) })
+	if u.read("barred.txt") != "" || u.read("unanswered.txt") != "" {
+		t.Fatal("a call ran against the user's own rule, or without an answer")
+	}
 }
 
 func TestClaudeStopsAndResumesAndLeavesNoProcess(t *testing.T) {

@@ -201,6 +201,7 @@ func (d *driver) track(l line) {
 
 // interrupt ends the turn, so that Claude Code saves it and tells what it cost.
 func (d *driver) interrupt() {
+	defer d.kill()
 	// The run is ending whether or not these reach the log.
 	_ = d.flush()
 	if d.idle {
@@ -213,7 +214,6 @@ func (d *driver) interrupt() {
 			break
 		}
 	}
-	d.kill()
 }
 
 // finish ends the processes, and records the last of what they changed.

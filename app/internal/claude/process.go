@@ -43,7 +43,7 @@ func (o Options) start(ctx context.Context, run *helpers.Outside, resume bool) (
 		program, "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
 		"--include-partial-messages", "--replay-user-messages", "--disallowedTools", withheld,
 		// The thread's mode is ours to apply, whatever its settings say.
-		"--permission-prompt-tool", "stdio", "--permission-mode", "manual",
+		"--permission-prompt-tool", "stdio", "--permission-mode", "manual", "--settings", `{"permissions":{"ask":["*"]}}`,
 	}
 	if resume {
 		argv = append(argv, "--resume", run.Thread)
