@@ -1,0 +1,105 @@
+import type { Page } from "@playwright/test";
+import { expect, test } from "./harness/test";
+
+const png = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";
+
+function give(page: Page, how: "drop" | "paste", files: Record<string, string>) {
+  return page.evaluate(
+    ([how, files]) => {
+      const data = new DataTransfer();
+      for (const [name, content] of Object.entries(files)) {
+        data.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], name));
+      }
+      const init = { bubbles: true, cancelable: true };
+      const event =
+        how === "drop"
+          ? new DragEvent(how, { ...init, dataTransfer: data })
+          : new ClipboardEvent(how, { ...init, clipboardData: data });
+      document.activeElement?.dispatchEvent(event);
+    },
+    [how, files] as const,
+  );
+}
+
+test("@ completes types and files, and a leading type starts its helper directly", async ({
+  app,
+  fanout,
+  model,
+  page,
+}) => {
+  fanout.write("firmware/電源 管理.c", "int rail;\n");
+  await app.composer.pressSequentially("@rev");
+  await expect(page.getByRole("option").first()).toContainText("Starts Reviewer at once");
+  await app.expectAccessible();
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("check ＠電源");
+  await expect(page.getByRole("option")).toHaveText(["電源 管理.c firmware/"]);
+  await page.keyboard.press("Tab");
+  await expect(app.composer).toHaveValue('@reviewer check @"firmware/電源 管理.c" ');
+  await page.keyboard.type("@pow");
+  await expect(page.getByRole("option")).toHaveCount(1);
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Enter");
+
+  const turn = await model.helper("電源 管理.c");
+  expect(model.unanswered).toEqual([]);
+  await expect(app.rows("started")).toContainText("Faraday started working");
+  turn.say("Fine.");
+  expect((await model.main()).heard).toContain("Fine.");
+});
+
+test("pasted images and dropped PDFs go with the message, and other files are refused", async ({
+  app,
+  fanout,
+  model,
+  page,
+}) => {
+  await expect(app.composer).toBeFocused();
+  await give(page, "paste", { "scope.png": png });
+  await give(page, "drop", {
+    "ldo.pdf": btoa("%PDF-1.4\nldo"),
+    "spare.pdf": btoa("%PDF-1.4\nspare"),
+    "blob.bin": btoa("\0\0"),
+  });
+  await expect(page.getByRole("alert")).toContainText("blob.bin is not a PNG");
+  await app.button("Remove spare.pdf").click();
+  await expect(page.getByRole("list", { name: "Attachments" }).getByRole("listitem")).toHaveCount(2);
+  await app.expectAccessible();
+  await app.send("Why the ringing?");
+
+  const { heard } = await model.main();
+  expect(heard).toContain('"media_type":"image/png"');
+  expect(heard).toContain(".embedr/attachments/ldo.pdf");
+  expect(heard).not.toContain("spare");
+  expect(fanout.read(".embedr/attachments/ldo.pdf")).toBe("%PDF-1.4\nldo");
+  await expect(page.getByRole("list", { name: "Attachments" })).toBeHidden();
+  await expect(app.rows("user").locator("img")).toBeVisible();
+  await app.button("scope.png").click();
+  await expect(app.dialog.getByRole("img", { name: "scope.png" })).toBeVisible();
+});
+
+test("a dropped Markdown file becomes a helper type", async ({ app, fanout, page }) => {
+  await expect(app.composer).toBeFocused();
+  await give(page, "drop", { "emc.md": btoa("---\nname: emc\ndescription: Checks EMC.\n---\nLook for loops.\n") });
+  await expect(app.dialog).toContainText("Checks EMC.");
+  expect(fanout.read(".embedr/agents/emc.md")).toContain("Look for loops.");
+});
+
+test("a queued message can be edited or withdrawn until it is read", async ({ app, model, page }) => {
+  await app.send("Start");
+  const turn = await model.main();
+  await app.send("Use 0603");
+  await app.button("Edit").click();
+  await page.getByRole("textbox", { name: "Queued message" }).fill("Use 0402");
+  await app.expectAccessible();
+  await page.keyboard.press("Enter");
+  await app.send("Order ten");
+  await app.button("Withdraw").last().click();
+  await expect(app.rows("user").locator(".bubble")).toHaveText(["Start", "Use 0402"]);
+
+  turn.say("Started.");
+  const { heard } = await model.main();
+  expect(heard).toContain("Use 0402");
+  expect(heard).not.toMatch(/0603|Order ten/);
+  await expect(app.button("Edit")).toBeHidden();
+});

@@ -1,0 +1,77 @@
+import { expect, test } from "./harness/test";
+
+test("code is coloured and can be copied, and a path opens its file at the line", async ({
+  app,
+  fanout,
+  model,
+  page,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  fanout.write("src/main.c", Array.from({ length: 200 }, (_, i) => `int line${i + 1};`).join("\n"));
+  await app.send("Show me");
+  const code = "static int rail = 33; // <b>tenths</b>";
+  (await model.main()).say(
+    `See \`src/main.c:150\`, not \`src/gone.c\`.\n\n\`\`\`c\n${code}\n\`\`\`\n\n| Rail | V |\n| - | - |\n| VDD | 3.3 |`,
+  );
+  await expect(app.rows("prose").locator(".hljs-comment")).toHaveText("// <b>tenths</b>");
+  await expect(app.timeline.getByRole("cell")).toHaveText(["VDD", "3.3"]);
+  await app.button("Copy").click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(code);
+  await expect(app.button("src/gone.c")).toBeHidden();
+  await app.expectAccessible();
+
+  await app.button("src/main.c:150").click();
+  await expect(app.dialog).toContainText("int line150;");
+  await expect(app.dialog.locator("mark")).toBeInViewport();
+  await app.expectAccessible();
+  await page.keyboard.press("Escape");
+  await expect(app.button("src/main.c:150")).toBeFocused();
+});
+
+test("a command's output is shown live, in its colours", async ({ app, model }) => {
+  await app.choose("Mode", "Bypass permissions");
+  await app.send("Build");
+  (await model.main()).end([
+    "shell",
+    { command: String.raw`printf 'main.c: \033[1;31merror\033[0m: no rail\n'; sleep 600` },
+  ]);
+  await expect(app.timeline.locator(".live-output")).toHaveText("main.c: error: no rail");
+  await expect(app.timeline.locator(".live-output .ansi-red")).toHaveText("error");
+  await app.expectAccessible();
+});
+
+test("a thread opens where it was left, and a search goes to a row that was not loaded", async ({
+  app,
+  model,
+  page,
+}) => {
+  await app.send("水晶振動子の負荷容量");
+  await model.main();
+  const { origin, hash, searchParams } = new URL(page.url());
+  const headers = { Authorization: `Bearer ${searchParams.get("token")}` };
+  for (let n = 1; n <= 230; n++) {
+    await page.request.post(`${origin}/api/send`, {
+      headers,
+      data: { thread: hash.slice(1), key: `k${n}`, text: `Note ${n}.` },
+    });
+  }
+  await page.reload();
+  const row = app.rows("user").filter({ hasText: "Note 120." });
+  await row.scrollIntoViewIfNeeded();
+  await expect(app.button("Latest")).toBeVisible();
+  const before = await row.boundingBox();
+  await page.keyboard.press("Control+n");
+  await app.thread("水晶").click();
+  await expect.poll(() => row.boundingBox()).toEqual(before);
+  await app.button("Latest").click();
+  await expect(app.rows("user").last()).toBeInViewport();
+
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("負荷");
+  await page
+    .getByRole("option")
+    .filter({ has: page.locator("mark") })
+    .click();
+  await expect(app.rows("user").filter({ hasText: "負荷容量" })).toBeInViewport();
+});
