@@ -2,6 +2,7 @@ import { BellOff, CircleX, Crosshair, TriangleAlert } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Finding } from "../api/types.gen";
 import { whole } from "../ui/format";
+import { t } from "../words/t";
 import { Disclosure, Words } from "./pieces";
 import { byRule, type Group, ruleName, tones } from "./rules";
 
@@ -14,9 +15,9 @@ export interface Locator {
 
 const pageSize = 25;
 const icons = {
-  error: <CircleX className="red" role="img" aria-hidden={false} aria-label="Error:" />,
-  warning: <TriangleAlert className="amber" role="img" aria-hidden={false} aria-label="Warning:" />,
-  waived: <BellOff className="muted" role="img" aria-hidden={false} aria-label="Waived:" />,
+  error: <CircleX className="red" role="img" aria-hidden={false} aria-label={t("Error:")} />,
+  warning: <TriangleAlert className="amber" role="img" aria-hidden={false} aria-label={t("Warning:")} />,
+  waived: <BellOff className="muted" role="img" aria-hidden={false} aria-label={t("Waived:")} />,
 };
 
 export function Findings({ findings, locator }: { findings: Finding[]; locator?: Locator }) {
@@ -24,7 +25,7 @@ export function Findings({ findings, locator }: { findings: Finding[]; locator?:
   return groups.map((group, index) => (
     <div key={group.level + group.rule}>
       {group.level === "waived" && groups[index - 1]?.level !== "waived" && (
-        <p className="waived">Waived in the design</p>
+        <p className="waived">{t("Waived in the design")}</p>
       )}
       <Disclosure
         className="rule"
@@ -69,7 +70,7 @@ function Instances({ group: { findings }, locator }: { group: Group; locator: Lo
       {findings.length > count && (
         <li className="finding">
           <button type="button" className="link" onClick={() => setCount(count * 4)}>
-            Show more ({whole(findings.length - count)} left)
+            {t("Show more ({count} left)", { count: findings.length - count })}
           </button>
         </li>
       )}
@@ -83,7 +84,7 @@ function Text({ finding: { message, at } }: { finding: Finding }) {
       <Words text={message} />{" "}
       {at && (
         <small>
-          {at.sheet === "/" ? "Root sheet" : at.sheet || "Board"} · {at.x.toFixed(2)}, {at.y.toFixed(2)} mm
+          {at.sheet === "/" ? t("Root sheet") : at.sheet || t("Board")} · {at.x.toFixed(2)}, {at.y.toFixed(2)} mm
         </small>
       )}
     </span>

@@ -12,6 +12,7 @@ import { Blank, IconButton, Waiting } from "./pieces";
 import { asTab, closePanel, panelName, small, toggleId, uncover, usePanel } from "./state";
 import { useFresh } from "./useFresh";
 import "./panel.css";
+import { t } from "../words/t";
 
 const pane: Pane = { name: "Panel", side: "right", narrowest: 340, usual: 420, widest: 1400 };
 
@@ -57,9 +58,9 @@ export function Panel({ project }: { project: string }) {
   }, []);
 
   const absent = error ? (
-    <Blank title="The project could not be read" error={error} onRetry={reload} />
+    <Blank title={t("The project could not be read")} error={error} onRetry={reload} />
   ) : (
-    <Waiting>Looking for boards and BOMs…</Waiting>
+    <Waiting>{t("Looking for boards and BOMs…")}</Waiting>
   );
   return (
     <Tabs.Root asChild value={tab} onValueChange={(next) => usePanel.setState({ tab: asTab(next) })}>
@@ -71,21 +72,21 @@ export function Panel({ project }: { project: string }) {
         onKeyDown={closeOnEscape}
       >
         <div className="bench-head">
-          <Tabs.List ref={tabs} className="bench-tabs" aria-label="Panel">
-            <Tabs.Trigger value="changes">Changes</Tabs.Trigger>
+          <Tabs.List ref={tabs} className="bench-tabs" aria-label={t("Panel")}>
+            <Tabs.Trigger value="changes">{t("Changes")}</Tabs.Trigger>
             <Tabs.Trigger value="bom">BOM</Tabs.Trigger>
-            <Tabs.Trigger value="board">Board</Tabs.Trigger>
-            <Tabs.Trigger value="tiers">Tiers</Tabs.Trigger>
+            <Tabs.Trigger value="board">{t("Board")}</Tabs.Trigger>
+            <Tabs.Trigger value="tiers">{t("Tiers")}</Tabs.Trigger>
           </Tabs.List>
           {!cramped && (
             <IconButton
-              label={expanded ? "Shrink the panel" : "Expand the panel"}
+              label={expanded ? t("Shrink the panel") : t("Expand the panel")}
               onClick={() => usePanel.setState({ expanded: !expanded })}
             >
               {expanded ? <Minimize2 /> : <Maximize2 />}
             </IconButton>
           )}
-          <IconButton label="Close the panel" onClick={closePanel}>
+          <IconButton label={t("Close the panel")} onClick={closePanel}>
             <X />
           </IconButton>
         </div>

@@ -2,6 +2,8 @@ import { ChevronRight, CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { sentence } from "../ui/format";
 import { Tip } from "../ui/Tip";
+import { said } from "../words/said";
+import { t } from "../words/t";
 
 export function IconButton({ label, onClick, children }: { label: string; onClick: () => void; children: ReactNode }) {
   return (
@@ -15,7 +17,7 @@ export function IconButton({ label, onClick, children }: { label: string; onClic
 
 /** A message from Fanout, in which a command stands between backticks. */
 export function Words({ text }: { text: string }) {
-  return sentence(text)
+  return sentence(said(text))
     .split(/`([^`]+)`/)
     .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
@@ -42,7 +44,7 @@ export function Blank({ title, icon = <CircleAlert className="red" />, error, on
       {children}
       {onRetry && (
         <button type="button" className="button" onClick={onRetry}>
-          Try again
+          {t("Try again")}
         </button>
       )}
     </div>

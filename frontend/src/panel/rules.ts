@@ -1,5 +1,6 @@
 import type { Finding } from "../api/types.gen";
-import { plural, whole } from "../ui/format";
+import { said } from "../words/said";
+import { t } from "../words/t";
 
 const levels = ["error", "warning", "waived"] as const;
 
@@ -35,12 +36,14 @@ export function tally(findings: Finding[]): string {
     .flatMap((level) => {
       const count = findings.filter((finding) => levelOf(finding) === level).length;
       if (count === 0) return [];
-      return level === "waived" ? `${whole(count)} waived` : plural(count, level);
+      if (level === "error") return t("{count} error|{count} errors", { count });
+      if (level === "warning") return t("{count} warning|{count} warnings", { count });
+      return t("{count} waived", { count });
     })
     .join(" · ");
 }
 
 export function ruleName(rule: string): string {
   const words = rule.replace(/[_-]+/g, " ").replace(/\b(mpn|dnp|lcsc|bom|pth|npth)\b/g, (word) => word.toUpperCase());
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return said(words.charAt(0).toUpperCase() + words.slice(1));
 }

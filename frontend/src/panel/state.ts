@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { create } from "zustand";
 import { recall, remember } from "../store/storage";
+import { t } from "../words/t";
 
-export const panelName = "Changes, BOM, Board & Tiers";
+export const panelName = t("Changes, BOM, Board & Tiers");
 
 const tabs = ["changes", "bom", "board", "tiers"] as const;
 
