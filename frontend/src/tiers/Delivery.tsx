@@ -8,6 +8,7 @@ import { CommandList } from "../ui/CommandList";
 import { CopyButton } from "../ui/CopyButton";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { t, tx } from "../words/t";
 
 /** How a completed run's work gets to the user: its pull request, the way to open one, or commands. */
 export function Delivery({ run }: { run: TreeRun }) {
@@ -17,7 +18,7 @@ export function Delivery({ run }: { run: TreeRun }) {
     return (
       <button type="button" className="pull-request" title={pullRequest} onClick={() => openLink(pullRequest)}>
         <GitPullRequest className="green" />
-        <b>Pull request</b> <span className="clip muted">{pullRequest.replace(/^https?:\/\//, "")}</span>
+        <b>{t("Pull request")}</b> <span className="clip muted">{pullRequest.replace(/^https?:\/\//, "")}</span>
         <ArrowUpRight className="muted" />
       </button>
     );
@@ -26,7 +27,7 @@ export function Delivery({ run }: { run: TreeRun }) {
   const publish = () => action.run(() => call("publish", { thread: run.id }).then(refresh));
   const byHand = commands.length > 0 && (
     <div className="run-commands">
-      <CommandList label="Commands to run" commands={commands} />
+      <CommandList label={t("Commands to run")} commands={commands} />
       <CopyButton text={commands.join("\n")} />
     </div>
   );
@@ -36,16 +37,14 @@ export function Delivery({ run }: { run: TreeRun }) {
         <div className="run-publish">
           <button type="button" className="button primary" disabled={action.busy} onClick={publish}>
             <GitPullRequest />
-            {action.busy ? "Pushing…" : "Push and open pull request"}
+            {action.busy ? t("Pushing…") : t("Push and open pull request")}
           </button>
-          <span className="note clip">
-            to <code>{remote}</code>
-          </span>
+          <span className="note clip">{tx("to {remote}", { remote: <code>{remote}</code> })}</span>
         </div>
       )}
       {!action.busy && <Failure error={run.reason ? { message: run.reason } : action.error} />}
       {remote && byHand ? (
-        <Disclosure className="by-hand" summary="Or run the commands yourself">
+        <Disclosure className="by-hand" summary={t("Or run the commands yourself")}>
           {byHand}
         </Disclosure>
       ) : (

@@ -11,6 +11,7 @@ import { Failure } from "../ui/Failure";
 import { totalCost } from "../ui/format";
 import { Progress } from "../ui/Progress";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 import { Delivery } from "./Delivery";
 import { offerStart, openTier } from "./state";
 import { TaskTree } from "./TaskTree";
@@ -31,7 +32,7 @@ export function Run({ run, error }: { run: TreeRun; error?: ApiError }) {
       <div className="run-head">
         <Failure error={error}>
           <button type="button" className="link" onClick={reloadRun}>
-            Try again
+            {t("Try again")}
           </button>
         </Failure>
         <Summary run={run} />
@@ -62,12 +63,12 @@ function Summary({ run }: { run: TreeRun }) {
             onClick={() => act(() => call("down", {}))}
           >
             <Square />
-            Stop
+            {t("Stop")}
           </button>
         ) : (
           <button type="button" className="button compact quiet" onClick={() => offerStart()}>
             <Plus />
-            New run
+            {t("New run")}
           </button>
         )}
         {(run.status === "stopped" || run.status === "failed") && (
@@ -78,7 +79,7 @@ function Summary({ run }: { run: TreeRun }) {
             onClick={() => act(() => call("resume", { thread: run.id }))}
           >
             <Play />
-            Continue
+            {t("Continue")}
           </button>
         )}
       </div>
@@ -90,21 +91,23 @@ function Summary({ run }: { run: TreeRun }) {
           <span className="clip">{words}</span>{" "}
           <span className="run-cost">{totalCost(tiers.map((tier) => tier.usage))}</span>
         </p>
-        <Progress label="Tasks done" value={done} of={total} />
+        <Progress label={t("Tasks done")} value={done} of={total} />
       </div>
       {run.branch && (
         <p className="run-branch">
           <GitBranch />
-          <span className="unseen">Branch </span>
+          <span className="unseen">{t("Branch")} </span>
           <code>{run.branch}</code>
         </p>
       )}
       <Failure error={action.error} />
       {asking && (
         <p className="run-asking amber">
-          {run.status === "starting" ? "The acceptance commands need your approval." : "A tier is waiting for you."}{" "}
+          {run.status === "starting"
+            ? t("The acceptance commands need your approval.")
+            : t("A tier is waiting for you.")}{" "}
           <button type="button" className="link" onClick={() => openTier(run.id)}>
-            Review
+            {t("Review#request")}
           </button>
         </p>
       )}

@@ -4,7 +4,7 @@ import { StripBadges } from "../composer/HelperStrip";
 import { usePanel } from "../panel/state";
 import { report } from "../store/actions";
 import { isActive } from "../store/threads";
-import { plural } from "../ui/format";
+import { t } from "../words/t";
 import { showTree, useStart } from "./state";
 import { progressOf, runWords } from "./tasks";
 
@@ -14,21 +14,25 @@ export function RunStrip({ run, below }: { run: TreeRun | undefined; below: Thre
   const starting = useStart((state) => state.file !== null);
   const waiting = below.filter((thread) => thread.status === "waiting").length;
   return (
-    <section className="strip" aria-label="Task tree">
+    <section className="strip" aria-label={t("Task tree")}>
       <StripBadges threads={below.filter(isActive)} />
       <p className="strip-counts clip" role="status">
         {run && <span className={run.status === "failed" ? "red" : undefined}>{runWords[run.status]}</span>}
         {run && <span>{progressOf(run).words}</span>}
-        {waiting > 0 && <span className="amber">{plural(waiting, "tier")} waiting for you</span>}
+        {waiting > 0 && (
+          <span className="amber">
+            {t("{count} tier waiting for you|{count} tiers waiting for you", { count: waiting })}
+          </span>
+        )}
       </p>
       {(run?.status === "stopped" || run?.status === "failed") && (
         <button type="button" className="link" onClick={() => report(call("resume", { thread: run.id }))}>
-          Continue
+          {t("Continue")}
         </button>
       )}
       {(!tab || starting) && (
         <button type="button" className="link" onClick={showTree}>
-          Show tree
+          {t("Show tree")}
         </button>
       )}
     </section>

@@ -17,6 +17,7 @@ import { closeStart, openRun } from "./state";
 import { progressOf } from "./tasks";
 import { usePlan } from "./usePlan";
 import "./start.css";
+import { t, tx } from "../words/t";
 
 const loadFiles = () => call("treeFiles", {});
 
@@ -59,14 +60,14 @@ export function StartForm({ app, first, shown }: { app: AppState; first: string;
   };
 
   return (
-    <form className="start" aria-label="Start a task tree" onSubmit={start}>
+    <form className="start" aria-label={t("Start a task tree")} onSubmit={start}>
       <div className="start-file">
         <div>
-          <label htmlFor="tree-file">Task tree file</label>
+          <label htmlFor="tree-file">{t("Task tree file")}</label>
           {files && files.length > 0 && (
             <Picker
-              name="Trees in this project"
-              label="Choose"
+              name={t("Trees in this project")}
+              label={t("Choose")}
               options={files.map((value) => ({ value, label: value }))}
               value={file}
               onChange={setTyped}
@@ -88,14 +89,18 @@ export function StartForm({ app, first, shown }: { app: AppState; first: string;
       <div className="tiers" ref={scroller} aria-busy={!settled}>
         {plan && <Preview key={plan.file} plan={plan} scroller={scroller} />}
         {error && (
-          <Blank title="This tree cannot start" error={{ message: relative(error.message, app) }} onRetry={reload} />
+          <Blank
+            title={t("This tree cannot start")}
+            error={{ message: relative(error.message, app) }}
+            onRetry={reload}
+          />
         )}
-        {!plan && !error && (file || !files ? <Waiting>Reading the tree…</Waiting> : <NoFile />)}
+        {!plan && !error && (file || !files ? <Waiting>{t("Reading the tree…")}</Waiting> : <NoFile />)}
       </div>
       <div className="start-options">
         <div className="start-row">
-          <fieldset className="workers" aria-label="Workers" disabled={fixed !== undefined}>
-            <span>Workers</span>
+          <fieldset className="workers" aria-label={t("Workers")} disabled={fixed !== undefined}>
+            <span>{t("Workers")}</span>
             {workerCounts.map((count) => (
               <label key={count}>
                 <input
@@ -118,19 +123,20 @@ export function StartForm({ app, first, shown }: { app: AppState; first: string;
           <label className="start-tick">
             <input type="checkbox" checked={afresh} onChange={(event) => setAfresh(event.target.checked)} />
             <span>
-              Start afresh <small>This tree already has a run: {progressOf(earlier).words}.</small>
+              {t("Start afresh")}{" "}
+              <small>{t("This tree already has a run: {progress}.", { progress: progressOf(earlier).words })}</small>
             </span>
           </label>
         )}
         <Failure error={action.error} />
         <div className="start-row">
-          <label className="start-tick" title="Pushes the run’s branch without asking again">
+          <label className="start-tick" title={t("Pushes the run’s branch without asking again")}>
             <input type="checkbox" checked={publish} onChange={(event) => setPublish(event.target.checked)} />
-            Open a pull request when done
+            {t("Open a pull request when done")}
           </label>
           <div className="buttons">
             <button type="button" className="button quiet" onClick={closeStart}>
-              Cancel
+              {t("Cancel")}
             </button>
             <button type="submit" className="button primary" disabled={!plan || !settled || action.busy}>
               {verb(continued)}
@@ -148,16 +154,18 @@ function relative(message: string, { project }: AppState): string {
 }
 
 function verb(continued: TreeRun | undefined): string {
-  if (!continued) return "Start";
-  return isUp(continued) || continued.status === "completed" ? "Open its run" : "Continue";
+  if (!continued) return t("Start");
+  return isUp(continued) || continued.status === "completed" ? t("Open its run") : t("Continue");
 }
 
 function NoFile() {
   return (
-    <Blank title="Name a task tree" icon={<FileCode />}>
+    <Blank title={t("Name a task tree")} icon={<FileCode />}>
       <p>
-        Type the path of a TOML file with a <code>[root]</code> and a <code>[[subtask]]</code> for each task. You see
-        its plan here before anything starts.
+        {tx(
+          "Type the path of a TOML file with a {root} and a {subtask} for each task. You see its plan here before anything starts.",
+          { root: <code>[root]</code>, subtask: <code>[[subtask]]</code> },
+        )}
       </p>
     </Blank>
   );

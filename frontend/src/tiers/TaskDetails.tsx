@@ -7,13 +7,14 @@ import { refresh } from "../store/feed";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 
 const results: Record<CheckState, { word: string; icon: ReactNode }> = {
-  "not-run": { word: "not run", icon: <Minus className="muted" /> },
-  running: { word: "running", icon: <Ellipsis className="muted" /> },
-  passed: { word: "passed", icon: <Check className="green" /> },
-  failed: { word: "failed", icon: <X className="red" /> },
-  waived: { word: "waived", icon: <ShieldOff className="amber" /> },
+  "not-run": { word: t("not run"), icon: <Minus className="muted" /> },
+  running: { word: t("running"), icon: <Ellipsis className="muted" /> },
+  passed: { word: t("passed"), icon: <Check className="green" /> },
+  failed: { word: t("failed#check"), icon: <X className="red" /> },
+  waived: { word: t("waived"), icon: <ShieldOff className="amber" /> },
 };
 
 export function TaskDetails({ run, task }: { run: TreeRun; task: TreeTask }) {
@@ -25,7 +26,7 @@ export function TaskDetails({ run, task }: { run: TreeRun; task: TreeTask }) {
       ))}
       {task.evidence && (
         <p className="note verbatim">
-          <b>Evidence</b> {task.evidence}
+          <b>{t("Evidence")}</b> {task.evidence}
         </p>
       )}
     </div>
@@ -39,7 +40,7 @@ function CheckLine({ run, task, check }: { run: TreeRun; task: TreeTask; check: 
     return (
       <p className="criterion">
         <Text className="muted" />
-        <span>{description}</span> <small>no command</small>
+        <span>{description}</span> <small>{t("no command")}</small>
       </p>
     );
   }
@@ -54,21 +55,21 @@ function CheckLine({ run, task, check }: { run: TreeRun; task: TreeTask; check: 
     <button
       type="button"
       className="button compact"
-      title="Let the task complete though this command fails"
+      title={t("Let the task complete though this command fails")}
       disabled={action.busy}
       onClick={waive}
     >
-      Waive
+      {t("Waive")}
     </button>
   );
   return (
     <>
       <Disclosure className="acceptance" summary={summary} always={offer}>
         {description && description.length > 40 && <p className="note verbatim">{description}</p>}
-        <Scroller className="code-block bounded" label="Command and output">
+        <Scroller className="code-block bounded" label={t("Command and output")}>
           <pre className="verbatim">$ {command}</pre>
           {state !== "not-run" && state !== "running" && (
-            <pre className="verbatim muted">{output?.trimEnd() || "No output."}</pre>
+            <pre className="verbatim muted">{output?.trimEnd() || t("No output.")}</pre>
           )}
         </Scroller>
       </Disclosure>

@@ -12,19 +12,20 @@ import {
 import type { CSSProperties, KeyboardEvent, ReactNode } from "react";
 import type { TaskState, TreeRun, TreeTask } from "../api/types.gen";
 import { tierName } from "../store/threads";
-import { plural } from "../ui/format";
+import { comma } from "../ui/format";
+import { t } from "../words/t";
 import { openTier } from "./state";
 import { TaskDetails } from "./TaskDetails";
 import { hasFailedCheck, type Placed } from "./tasks";
 
 const states: Record<TaskState, { word: string; icon: ReactNode }> = {
-  pending: { word: "To do", icon: <Circle /> },
-  blocked: { word: "Blocked", icon: <CircleDashed /> },
-  working: { word: "Working", icon: <CircleDot /> },
-  checking: { word: "Checking", icon: <CircleEllipsis /> },
-  failed: { word: "Failed", icon: <CircleX /> },
-  done: { word: "Done", icon: <CircleCheck /> },
-  skipped: { word: "Done before", icon: <CircleSlash /> },
+  pending: { word: t("To do"), icon: <Circle /> },
+  blocked: { word: t("Blocked"), icon: <CircleDashed /> },
+  working: { word: t("Working"), icon: <CircleDot /> },
+  checking: { word: t("Checking"), icon: <CircleEllipsis /> },
+  failed: { word: t("Failed"), icon: <CircleX /> },
+  done: { word: t("Done"), icon: <CircleCheck /> },
+  skipped: { word: t("Done before"), icon: <CircleSlash /> },
 };
 
 const mostAwaited = 3;
@@ -46,7 +47,10 @@ export function TaskRow({ run, row: { task, rails, awaited }, current, open, onO
   const { word, icon } = states[task.state];
   const detailed = task.checks.length > 0 || Boolean(task.evidence || task.description);
   const keys = { tabIndex: current ? 0 : -1, onFocus, onKeyDown: onKey };
-  const names = awaited.slice(0, mostAwaited).map((other) => other.name || other.id);
+  const names = awaited
+    .slice(0, mostAwaited)
+    .map((other) => other.name || other.id)
+    .join(comma);
   return (
     <li className="task" style={atDepth(task.depth)} data-state={task.state}>
       {rails.map((depth) => (
@@ -70,19 +74,20 @@ export function TaskRow({ run, row: { task, rails, awaited }, current, open, onO
               <span className="task-state">{word}</span>
               {task.session && ` · ${tierName(task.leaf ? "Worker" : "Manager", task.session)}`} ·{" "}
               <code>{task.id}</code>
-              {task.parent && <span className="unseen">, under {task.parent}</span>}
+              {task.parent && <span className="unseen">, {t("under {parent}", { parent: task.parent })}</span>}
             </small>{" "}
             {task.state === "blocked" && names.length > 0 && (
-              <small className="clip" title={names.join(", ")}>
-                Waits for {names.join(", ")}
-                {awaited.length > mostAwaited && ` and ${awaited.length - mostAwaited} more`}
+              <small className="clip" title={names}>
+                {awaited.length > mostAwaited
+                  ? t("Waits for {names} and {count} more", { names, count: awaited.length - mostAwaited })
+                  : t("Waits for {names}", { names })}
               </small>
             )}
           </span>
         </button>
         {detailed && (
           <button type="button" className="task-toggle" {...keys} aria-expanded={open} onClick={() => onOpen(!open)}>
-            <span className="unseen">Details of {task.name || task.id} </span>
+            <span className="unseen">{t("Details of {name}", { name: task.name || task.id })} </span>
             <Score task={task} />
             <ChevronRight className="task-chevron" />
           </button>
@@ -99,13 +104,15 @@ function Score({ task }: { task: TreeTask }) {
   if (checks.length === 0 || task.state === "skipped") return null;
   const count = (state: string) => checks.filter((check) => check.state === state).length;
   const passed = count("passed");
-  if (hasFailedCheck(task)) return <span className="chip red">{count("failed")} failed</span>;
-  if (count("waived") > 0) return <span className="chip amber">{count("waived")} waived</span>;
-  if (passed === checks.length) return <span className="chip green">{passed} passed</span>;
+  if (hasFailedCheck(task)) return <span className="chip red">{t("{count} failed", { count: count("failed") })}</span>;
+  if (count("waived") > 0) return <span className="chip amber">{t("{count} waived", { count: count("waived") })}</span>;
+  if (passed === checks.length) return <span className="chip green">{t("{count} passed", { count: passed })}</span>;
   return (
     <span className="chip">
       <ListChecks />
-      {passed > 0 ? `${passed} of ${checks.length} passed` : plural(checks.length, "check")}
+      {passed > 0
+        ? t("{passed} of {count} passed", { passed, count: checks.length })
+        : t("{count} check|{count} checks", { count: checks.length })}
     </span>
   );
 }

@@ -1,11 +1,11 @@
 import { type KeyboardEvent, type ReactNode, type RefObject, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { TreeRun, TreeTask } from "../api/types.gen";
-import { whole } from "../ui/format";
 import { useNear } from "../ui/useNear";
 import { TaskRow } from "./TaskRow";
 import { hasFailedCheck, place } from "./tasks";
 import "./tree.css";
+import { t } from "../words/t";
 
 type Scroller = RefObject<HTMLElement | null>;
 
@@ -13,14 +13,18 @@ const blockSize = 40;
 const rowHeight = 46;
 
 /** What is worth finding in a long tree. */
-const sought: { word: string; tone: string; has: (task: TreeTask) => boolean }[] = [
-  { word: "failing", tone: "red", has: (task) => hasFailedCheck(task) || (task.leaf && task.state === "failed") },
+const sought: { words: (count: number) => string; tone: string; has: (task: TreeTask) => boolean }[] = [
   {
-    word: "in progress",
+    words: (count) => t("{count} failing", { count }),
+    tone: "red",
+    has: (task) => hasFailedCheck(task) || (task.leaf && task.state === "failed"),
+  },
+  {
+    words: (count) => t("{count} in progress", { count }),
     tone: "",
     has: (task) => task.leaf && (task.state === "working" || task.state === "checking"),
   },
-  { word: "blocked", tone: "", has: (task) => task.state === "blocked" },
+  { words: (count) => t("{count} blocked", { count }), tone: "", has: (task) => task.state === "blocked" },
 ];
 
 /** A check that has gone wrong shows unasked, and stays while it is run again. */
@@ -84,22 +88,22 @@ export function TaskTree({ run, scroller }: { run: TreeRun; scroller: Scroller }
       ));
   const starts = Array.from({ length: Math.ceil(rows.length / blockSize) }, (_, block) => block * blockSize);
   return (
-    <section className="task-tree" aria-label="Tasks" data-deep={run.depth > 4 || undefined}>
+    <section className="task-tree" aria-label={t("Tasks")} data-deep={run.depth > 4 || undefined}>
       <div className="task-bar">
-        <h3>Tasks</h3>
+        <h3>{t("Tasks")}</h3>
         {run.status !== "planned" &&
-          sought.map(({ word, tone, has }) => {
+          sought.map(({ words, tone, has }) => {
             const count = run.tasks.filter(has).length;
             return (
               count > 0 && (
                 <button
-                  key={word}
+                  key={words(0)}
                   type="button"
                   className={`chip ${tone}`}
-                  title="Go to the next"
+                  title={t("Go to the next")}
                   onClick={() => seek(has)}
                 >
-                  {whole(count)} {word}
+                  {words(count)}
                 </button>
               )
             );

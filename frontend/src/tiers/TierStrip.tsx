@@ -3,11 +3,12 @@ import { useStore, useThread } from "../store/store";
 import { statusWords, tierName } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
+import { t } from "../words/t";
 import { openTier } from "./state";
 
 export function TierStrip({ sessions }: { sessions: TreeSession[] }) {
   return (
-    <ul className="plain-list tier-strip" aria-label="Tiers">
+    <ul className="plain-list tier-strip" aria-label={t("Tiers")}>
       {sessions.map((session) => (
         <li key={session.sessionId}>
           <TierButton session={session} />
@@ -27,7 +28,7 @@ function TierButton({ session }: { session: TreeSession }) {
         <Badge type={session.role.toLowerCase()} status={status} />
         <span>
           {tierName(session.role, session.sessionId)}{" "}
-          <small data-status={status}>{complete ? "complete" : statusWords[status]}</small>
+          <small data-status={status}>{complete ? t("complete") : statusWords[status]}</small>
         </span>
       </button>
     </Tip>

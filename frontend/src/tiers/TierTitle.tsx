@@ -5,6 +5,7 @@ import { select, useStore } from "../store/store";
 import { ancestorsOf, badgeType, statusWords, titleOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
+import { t } from "../words/t";
 import { showTree } from "./state";
 
 /** The start of a tier's header: its tree, its supervisor, then its role and session id. */
@@ -13,7 +14,7 @@ export function TierTitle({ thread, tier }: { thread: Thread; tier: Tier }) {
   const [supervisor, first] = [above[0], above.at(-1)];
   return (
     <>
-      <Tip content={first ? "Go to the first tier" : "Show the tree"} side="bottom" align="start">
+      <Tip content={first ? t("Go to the first tier") : t("Show the tree")} side="bottom" align="start">
         <button
           type="button"
           className="header-parent header-tree clip"
@@ -25,7 +26,7 @@ export function TierTitle({ thread, tier }: { thread: Thread; tier: Tier }) {
       <ChevronRight className="muted" />
       {supervisor && supervisor !== first && (
         <>
-          <Tip content="Go to the supervisor · Alt ↑" side="bottom" align="start">
+          <Tip content={t("Go to the supervisor · Alt ↑")} side="bottom" align="start">
             <button type="button" className="header-parent header-tier" onClick={() => select(supervisor.id)}>
               {titleOf(supervisor)}
             </button>

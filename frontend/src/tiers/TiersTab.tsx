@@ -6,6 +6,7 @@ import { Run } from "./Run";
 import { StartForm } from "./StartForm";
 import { offerStart, useStart } from "./state";
 import "./tiers.css";
+import { t } from "../words/t";
 
 export function TiersTab({ shown }: { shown: boolean }) {
   const app = useStore((state) => state.app);
@@ -13,19 +14,20 @@ export function TiersTab({ shown }: { shown: boolean }) {
   const { run, error } = useRun();
   if (app && file !== null) return <StartForm key={file} app={app} first={file} shown={shown} />;
   if (run) return <Run key={run.id} run={run} error={error} />;
-  if (error) return <Blank title="The run could not be read" error={error} onRetry={reloadRun} />;
-  if (run === undefined) return <Waiting>Loading the run…</Waiting>;
+  if (error) return <Blank title={t("The run could not be read")} error={error} onRetry={reloadRun} />;
+  if (run === undefined) return <Waiting>{t("Loading the run…")}</Waiting>;
   return (
-    <Blank title="No task tree has run yet" icon={<Network />}>
+    <Blank title={t("No task tree has run yet")} icon={<Network />}>
       <p>
-        Managers hand a tree’s tasks down to Workers. Fanout checks each result with its acceptance commands, and merges
-        the work on a branch of its own.
+        {t(
+          "Managers hand a tree’s tasks down to Workers. Fanout checks each result with its acceptance commands, and merges the work on a branch of its own.",
+        )}
       </p>
       <button type="button" className="button primary" onClick={() => offerStart()}>
-        Start a tree…
+        {t("Start a tree…")}
       </button>
       <p className="note tiers-hint">
-        No tree yet? Have a spec written in Plan mode, then choose “Write a task tree” on its card.
+        {t("No tree yet? Have a spec written in Plan mode, then choose “Write a task tree” on its card.")}
       </p>
     </Blank>
   );

@@ -1,13 +1,14 @@
 import type { RunStatus, TreeRun, TreeTask } from "../api/types.gen";
-import { plural, whole } from "../ui/format";
+import { whole } from "../ui/format";
+import { t } from "../words/t";
 
 export const runWords: Record<RunStatus, string> = {
-  planned: "Planned",
-  starting: "Starting",
-  running: "Running",
-  stopped: "Stopped",
-  failed: "Failed",
-  completed: "Completed",
+  planned: t("Planned"),
+  starting: t("Starting"),
+  running: t("Running"),
+  stopped: t("Stopped#run"),
+  failed: t("Failed"),
+  completed: t("Completed"),
 };
 
 export function isDone(task: TreeTask): boolean {
@@ -22,7 +23,11 @@ export function hasFailedCheck(task: TreeTask): boolean {
 export function progressOf(run: TreeRun) {
   const leaves = run.tasks.filter((task) => task.leaf);
   const done = leaves.filter(isDone).length;
-  return { done, total: leaves.length, words: `${whole(done)} of ${plural(leaves.length, "task")} done` };
+  return {
+    done,
+    total: leaves.length,
+    words: t("{done} of {count} task done|{done} of {count} tasks done", { done: whole(done), count: leaves.length }),
+  };
 }
 
 /** The acceptance commands that a run has to run, each once. */
