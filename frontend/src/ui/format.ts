@@ -46,15 +46,14 @@ export function clock(at: number, now = Date.now()): string {
   return today ? timeOfDay.format(at) : t("{day}, {time}", { day: day.format(at), time: timeOfDay.format(at) });
 }
 
-export function plural(count: number, noun: string): string {
-  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
+/** What stands between the items of a list that has no "and". */
+export const comma = language === "ja" ? "、" : ", ";
 
 /** What goes before an item of a list in prose: "Faraday, Hopper and Lovelace". */
 export function separator(index: number, count: number): string {
   if (index === 0) return "";
-  if (language === "ja") return count === 2 ? " と " : "、";
-  return index === count - 1 ? " and " : ", ";
+  if (language === "ja") return count === 2 ? " と " : comma;
+  return index === count - 1 ? " and " : comma;
 }
 
 /** Whole sentences, one after another. Japanese puts no space after its full stop. */
