@@ -253,6 +253,21 @@ func TestAnotherTerminalSteersAndStopsARun(t *testing.T) {
 	m.contains(m.ends(p, 0, 0), "waived: cat done.txt")
 }
 
+func TestCtrlCDuringACheckStopsTheRun(t *testing.T) {
+	dir := t.TempDir()
+	check := "cd " + dir + "; [ -e pid ] || { echo $$ > pid; exec sleep 600; }"
+	m := newMaintainer(newUser(t), strings.Replace(chain(2), "cat done.txt", check, 1))
+	m.connect(mock.Start(t, tiers("r", writesDone)))
+	up := []string{"up", "tree.toml", "--mode", "bypassPermissions"}
+	p := m.starts(up...)
+	m.until("pid", func() string { return m.shell("find " + dir + " -name pid -size +0") })
+	m.must(p.Process.Signal(syscall.SIGINT))
+	m.until("the same command continues the run", p.stderr.String)
+	m.ends(p, 0, 1)
+	m.shell("! kill -0 $(cat " + dir + "/pid)")
+	m.contains(m.runs(up...), "completed, 1 of 1 tasks done")
+}
+
 func TestSecondUpJoinsTheRunAndOpensItsPullRequest(t *testing.T) {
 	m := newMaintainer(newUser(t), chain(2))
 	joined := make(chan struct{})

@@ -40,7 +40,8 @@ func (w *treeWatcher) tiers() (tiers []helpers.Thread) {
 func (w *treeWatcher) watch(ctx context.Context) error {
 	defer w.footer.clear()
 	cursors, shown := api.SyncRequest{App: -1}, int64(-1)
-	for {
+	// Calls within this process do not fail when the context ends.
+	for ctx.Err() == nil {
 		state, err := api.Sync.Call(ctx, w.client, cursors)
 		if err != nil {
 			return err
@@ -71,6 +72,7 @@ func (w *treeWatcher) watch(ctx context.Context) error {
 			return err
 		}
 	}
+	return ctx.Err()
 }
 
 func (w *treeWatcher) show(ctx context.Context) {
