@@ -48,7 +48,8 @@ test("a server added in Settings shows its state, and its tool asks first", asyn
 
   await app.send("Find a capacitor");
   (await model.main()).end(["mcp__parts__find_part", { value: "10 µF" }]);
-  const request = app.timeline.getByRole("region").filter({ hasText: 'mcp__parts__find_part {"value":"10 µF"}' });
+  const request = app.request("The agent: call mcp__parts__find_part");
+  await expect(request).toContainText(/wants to call an MCP tool.*"value":"10 µF"/);
   await app.button("Allow", request).click();
   expect((await model.main()).heard).toContain("In stock at [key hidden by Fanout]");
 });

@@ -44,7 +44,7 @@ function Server({ server, actions }: { server: MCPStatus; actions: ReactNode }) 
         <span className={`chip ${states[state].tone ?? ""}`}>{states[state].label}</span>
         <span className="server-actions">
           {(state === "ready" || state === "starting" || state === "failed") && (
-            <Tip text={t("Restart")}>
+            <Tip content={t("Restart")}>
               <button
                 type="button"
                 className="icon-button"

@@ -82,7 +82,7 @@ function Own({ now }: { now: MCPResponse }) {
 
 function Action({ label, icon, onClick }: { label: string; icon: ReactNode; onClick: () => void }) {
   return (
-    <Tip text={label}>
+    <Tip content={label}>
       <button type="button" className="icon-button" aria-label={label} onClick={onClick}>
         {icon}
       </button>

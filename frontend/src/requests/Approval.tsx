@@ -16,6 +16,7 @@ import { RequestCard, type RequestProps, useAnswer } from "./RequestCard";
 const mostGrants = 12;
 
 function wish({ effect, verb, subject }: Intent, name: ReactNode): ReactNode {
+  if (effect === "command" && verb === "call") return tx("{name} wants to call an MCP tool", { name });
   if (effect === "command") return tx("{name} wants to run a command", { name });
   const parts = { name, subject: <code>{subject}</code> };
   switch (verb) {
