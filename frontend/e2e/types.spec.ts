@@ -69,9 +69,12 @@ test("a type is created by keyboard, and checked as it is typed", async ({ app, 
   await expect(app.dialog).toContainText("May use read_file.");
 
   // WebKit sends the Enter that ends a composition afterwards, marked only by its keyCode.
-  await field(page, "Label").dispatchEvent("compositionend");
-  const input = await page.context().newCDPSession(page);
-  await input.send("Input.dispatchKeyEvent", { type: "keyDown", key: "Enter", text: "\r", windowsVirtualKeyCode: 229 });
+  const submits = await field(page, "Label").evaluate((input) => {
+    const enter = new KeyboardEvent("keydown", { key: "Enter", keyCode: 229, bubbles: true, cancelable: true });
+    input.dispatchEvent(new CompositionEvent("compositionend", { bubbles: true }));
+    return input.dispatchEvent(enter);
+  });
+  expect(submits).toBe(false);
   await field(page, "Label").fill("EMC チェック");
   await field(page, "Label").press("Enter");
   await expect(app.button("Edit EMC チェック")).toBeFocused();
@@ -114,6 +117,7 @@ test("a built-in type is overridden, and comes back when its file is removed", a
   await open(page);
   await app.button("Override Reviewer").click();
   await expect(field(page, "Instructions")).not.toHaveValue("");
+  await expect(app.dialog.getByText("Name", { exact: true })).toBeInViewport({ ratio: 1 });
   await field(page, "Label").fill("House review");
   await app.button("Save").click();
   await expect(page.getByRole("list", { name: "In this project" })).toContainText(/reviewer\.md.*Replaces built-in/s);

@@ -112,10 +112,15 @@ function Fields({ editing }: { editing: Editing }) {
       <div>
         <label className="label">
           {t("Tools")}
-          <input className="field mono" spellCheck={false} placeholder="read_file, glob, grep" {...bind("tools")} />
+          <input
+            className="field mono"
+            spellCheck={false}
+            placeholder={t("All, unless listed here")}
+            {...bind("tools")}
+          />
         </label>
         <p className="type-hint">
-          {review.type ? <ToolNames tools={review.type.tools} /> : t("Leave it empty for every tool.")}
+          {review.type ? <ToolNames tools={review.type.tools} /> : t("For example: read_file, glob, grep")}
         </p>
       </div>
       <div className="inline-form">

@@ -17,9 +17,9 @@ interface Props {
 }
 
 /** An overlay with a heading, a body that scrolls, and buttons. */
-export function Dialog({ title, description, size = "large", footer, children }: Props) {
+export function Dialog({ title, description, size = "large", footer, onClose, children }: Props) {
   return (
-    <Modal size={size}>
+    <Modal size={size} onClose={onClose}>
       <div className="dialog-head">
         <Radix.Title>{title}</Radix.Title>
         <Radix.Description>{description}</Radix.Description>
@@ -37,13 +37,18 @@ export function Dialog({ title, description, size = "large", footer, children }:
   );
 }
 
+interface ModalProps extends Pick<Props, "onClose" | "children"> {
+  size: string;
+  label?: string;
+}
+
 /** The frame of the store's overlay. One with no heading of its own needs a label. */
-export function Modal({ size, label, children }: { size: string; label?: string; children: ReactNode }) {
+export function Modal({ size, label, onClose = () => show(null), children }: ModalProps) {
   const content = useRef<HTMLDivElement>(null);
   // Radix returns the focus to its own Trigger, and an overlay has none.
   const [opener] = useState(document.activeElement);
   return (
-    <Radix.Root open onOpenChange={() => show(null)}>
+    <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="scrim">
           <Radix.Content
