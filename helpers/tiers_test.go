@@ -392,6 +392,19 @@ func TestWorkDoneWhileAMarkerIsCheckedLands(t *testing.T) {
 	})
 }
 
+func TestClonedFolderGoesBackUnlessItIsASubmodule(t *testing.T) {
+	inRepository(t, func(w *world) {
+		w.up(flat("a"), 1)
+		w.delegates("tier1", "r")
+		w.works("tier2", "git clone -q "+w.dir+" vendored && git -c protocol.file.allow=always submodule add -q "+w.dir+" declared")
+		w.completes("tier2")
+		w.hears("tier2", "ErrorReport: git", "not in your commit: vendored.")
+		w.works("tier2", "git rm -q --cached vendored && rm -rf vendored/.git")
+		w.completes("tier2")
+		w.contains(w.sh("git ls-tree -r --name-only fanout/r"), "declared\n", "vendored/shared.txt")
+	})
+}
+
 func TestRunThatNeverBeganTakesTheProjectAsItIsNow(t *testing.T) {
 	inRepository(t, func(w *world) {
 		tree, asking := flat("a\nacceptance = [{cmd = 'true'}]"), helpers.TreeStart{}

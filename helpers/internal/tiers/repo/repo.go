@@ -94,6 +94,24 @@ func (r Repo) Ahead(ctx context.Context, worker string) (bool, error) {
 	return err == nil && !merged, err
 }
 
+// Strays lists the nested repositories that a commit has added without making them submodules.
+// It holds none of their files, and nothing says where to fetch them.
+func (r Repo) Strays(ctx context.Context, commit string) (paths []string, err error) {
+	g := r.project()
+	changes, err := g.list(ctx, "diff-tree", "-r", "-z", "--diff-filter=AT", "--ignore-submodules=none", r.Origin.Commit, commit)
+	for i := 0; err == nil && i+1 < len(changes); i += 2 {
+		if strings.Fields(changes[i])[1] != "160000" {
+			continue
+		}
+		// This fails if there is no such file, which declares nothing.
+		declared, _ := g.run(ctx, "config", "--blob", commit+":.gitmodules", "--null", "--list")
+		if path := changes[i+1]; !strings.Contains(declared, ".path\n"+path+"\x00") {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
 // Land fast-forwards the run's branch to a commit from Update. One that has landed before is fine.
 func (r Repo) Land(ctx context.Context, commit string) error {
 	if len(commit) < 40 || strings.Trim(commit, "0123456789abcdef") != "" {
