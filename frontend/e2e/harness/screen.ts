@@ -56,7 +56,7 @@ export class Screen {
     await expect(this.button(`${menu}: ${option}`)).toBeVisible();
   }
 
-  async openPanel(tab: "Changes" | "BOM" | "Board" | "Tiers") {
+  async openPanel(tab: "Changes" | "BOM" | "Board" | "Tiers" | "Terminal") {
     await this.button("Changes, BOM, Board & Tiers").click();
     await this.panel.getByRole("tab", { name: tab }).click();
   }

@@ -14,6 +14,7 @@ export class ApiError extends Error {
 export async function call<Name extends keyof Routes>(
   name: Name,
   input: Routes[Name]["in"],
+  signal?: AbortSignal,
 ): Promise<Routes[Name]["out"]> {
   const token = new URLSearchParams(location.search).get("token");
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
@@ -21,7 +22,7 @@ export async function call<Name extends keyof Routes>(
   let body: unknown;
   try {
     // The body must be a string: a Blob crashes WebKitGTK.
-    response = await fetch(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(input) });
+    response = await fetch(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(input), signal });
     body = await response.json();
   } catch {
     throw new ApiError(t("Fanout is not answering. Check that it is still running, then try again."), "unreachable");

@@ -16,6 +16,7 @@ export function commands(): Action[] {
     ["bom", t("Show the BOM")],
     ["board", t("Show the board")],
     ["tiers", t("Show Tiers")],
+    ["terminal", t("Show the terminal")],
   ] as const;
   return [
     { label: t("New thread"), icon: <SquarePen />, run: startThread },

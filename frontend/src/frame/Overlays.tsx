@@ -1,8 +1,10 @@
 import type { AppState } from "../api/types.gen";
 import { Find } from "../find/Find";
+import { ConfirmQuit } from "../native/ConfirmQuit";
 import { Picture, Preview } from "../reading/Preview";
 import { Settings } from "../settings/Settings";
 import { useStore } from "../store/store";
+import { ConfirmStop } from "../terminal/ConfirmStop";
 import { ConfirmDelete, Export, Rename } from "../threads/dialogs";
 import { WaitingList } from "../threads/Waiting";
 import { SpecDialog } from "../timeline/Spec";
@@ -17,10 +19,14 @@ export function Overlays({ app }: { app: AppState }) {
       return <Settings app={app} />;
     case "types":
       return <HelperTypes catalog={app.catalog} />;
+    case "quit":
+      return <ConfirmQuit />;
     case "folders":
       return <FolderBrowser />;
     case "spec":
       return <SpecDialog path={overlay.path} />;
+    case "flashing":
+      return <ConfirmStop force={overlay.force} />;
     case "busy":
       return <ConfirmSwitch request={overlay.request} />;
     case "find":

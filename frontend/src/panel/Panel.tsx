@@ -1,11 +1,12 @@
 import { Maximize2, Minimize2, X } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { type KeyboardEvent, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { type KeyboardEvent, lazy, Suspense, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { call } from "../api/client";
 import { BoardTab } from "../board/BoardTab";
 import { BomTab } from "../bom/BomTab";
 import { ChangesTab } from "../changes/ChangesTab";
 import { useStore } from "../store/store";
+import { focusShell } from "../terminal/state";
 import { TiersTab } from "../tiers/TiersTab";
 import { type Pane, Resizer, useWidth } from "../ui/Resizer";
 import { Blank, IconButton, Waiting } from "./pieces";
@@ -15,6 +16,8 @@ import "./panel.css";
 import { t } from "../words/t";
 
 const pane: Pane = { name: "Panel", side: "right", narrowest: 340, usual: 420, widest: 1400 };
+
+const TerminalTab = lazy(async () => ({ default: (await import("../terminal/TerminalTab")).TerminalTab }));
 
 const loadInventory = () => call("inventory", {});
 
@@ -77,6 +80,9 @@ export function Panel({ project }: { project: string }) {
             <Tabs.Trigger value="bom">BOM</Tabs.Trigger>
             <Tabs.Trigger value="board">{t("Board")}</Tabs.Trigger>
             <Tabs.Trigger value="tiers">{t("Tiers")}</Tabs.Trigger>
+            <Tabs.Trigger value="terminal" onClick={focusShell}>
+              {t("Terminal")}
+            </Tabs.Trigger>
           </Tabs.List>
           {!cramped && (
             <IconButton
@@ -102,6 +108,11 @@ export function Panel({ project }: { project: string }) {
         </Tabs.Content>
         <Tabs.Content className="bench-tab" value="tiers" forceMount hidden={tab !== "tiers"} tabIndex={-1}>
           {seen.includes("tiers") && <TiersTab shown={tab === "tiers"} />}
+        </Tabs.Content>
+        <Tabs.Content className="bench-tab" value="terminal" forceMount hidden={tab !== "terminal"} tabIndex={-1}>
+          <Suspense>
+            {seen.includes("terminal") && <TerminalTab project={project} shown={tab === "terminal"} />}
+          </Suspense>
         </Tabs.Content>
         {!covering && <Resizer pane={pane} width={width} onResize={setWidth} />}
       </aside>

@@ -5,7 +5,7 @@ import { t } from "../words/t";
 
 export const panelName = t("Changes, BOM, Board & Tiers");
 
-const tabs = ["changes", "bom", "board", "tiers"] as const;
+const tabs = ["changes", "bom", "board", "tiers", "terminal"] as const;
 
 export function asTab(name: string | null) {
   return tabs.find((tab) => tab === name) ?? tabs[0];

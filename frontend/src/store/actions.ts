@@ -9,7 +9,17 @@ export function report(action: Promise<unknown>) {
 }
 
 export function stop(thread: string, all = false) {
-  report(call("stop", { thread, all }));
+  report(spareFlash((force) => call("stop", { thread, all, force })));
+}
+
+/** Makes a request to stop. If that would cut a flash command short, it asks first. */
+export async function spareFlash(request: (force: boolean) => Promise<unknown>) {
+  try {
+    await request(false);
+  } catch (error) {
+    if (asApiError(error).code !== "busy") throw error;
+    show({ kind: "flashing", force: () => request(true) });
+  }
 }
 
 /** Opens a project. If work is running in the present one, it asks first. */

@@ -9,12 +9,14 @@ export type Overlay =
   | { kind: "settings" }
   | { kind: "types" }
   | { kind: "folders" }
+  | { kind: "quit" }
   | { kind: "find" }
   | { kind: "waiting" }
   | { kind: "rename" | "delete" | "export"; thread: string }
   | { kind: "preview"; path: string; line: number }
   | { kind: "picture"; name: string; image: string }
   | { kind: "spec"; path: string }
+  | { kind: "flashing"; force: () => Promise<unknown> }
   | { kind: "busy"; request: OpenRequest };
 
 interface State extends Mirror {

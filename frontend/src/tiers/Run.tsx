@@ -4,6 +4,7 @@ import { useShallow } from "zustand/react/shallow";
 import { type ApiError, call } from "../api/client";
 import type { RunStatus, TreeRun } from "../api/types.gen";
 import { Notes } from "../panel/pieces";
+import { spareFlash } from "../store/actions";
 import { refresh } from "../store/feed";
 import { isUp, reloadRun } from "../store/run";
 import { useStore } from "../store/store";
@@ -60,7 +61,7 @@ function Summary({ run }: { run: TreeRun }) {
             type="button"
             className="button compact stop"
             disabled={action.busy}
-            onClick={() => act(() => call("down", {}))}
+            onClick={() => act(() => spareFlash((force) => call("down", { force })))}
           >
             <Square />
             {t("Stop")}

@@ -1,0 +1,105 @@
+import { Cable, Eraser } from "lucide-react";
+import { type FormEvent, useEffect, useState } from "react";
+import { call } from "../api/client";
+import type { Link, SerialState } from "../api/types.gen";
+import { Picker } from "../panel/Picker";
+import { Blank, IconButton } from "../panel/pieces";
+import { useKept } from "../panel/state";
+import { report } from "../store/actions";
+import { Failure } from "../ui/Failure";
+import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
+import { clipboardKey } from "./keys";
+import { PortForm } from "./PortForm";
+import { useDisplay } from "./useDisplay";
+
+const linkWords: Record<Link, string> = {
+  closed: t("Not connected#port"),
+  open: t("Listening. Agents can read this."),
+  yielded: t("Paused while a flash command runs"),
+  lost: t("Waiting for the port to come back"),
+};
+
+const endings = [
+  { value: "lf", label: "LF", text: "\n" },
+  { value: "crlf", label: "CR LF", text: "\r\n" },
+  { value: "cr", label: "CR", text: "\r" },
+  { value: "none", label: t("No ending"), text: "" },
+] as const;
+
+export function Serial({ project, state, shown }: { project: string; state: SerialState; shown: boolean }) {
+  const { host, display, content } = useDisplay("serial", t("Serial output"), shown);
+
+  useEffect(() => {
+    // It takes no input, so all keys but those that scroll and copy stay the window's.
+    display?.terminal.attachCustomKeyEventHandler(
+      (event) => !clipboardKey(display.terminal, event) && event.shiftKey && event.key.startsWith("Page"),
+    );
+  }, [display]);
+
+  return (
+    <>
+      <PortForm project={project} state={state} />
+      <div className="screen">
+        <div ref={host} />
+        {content === "none" && (
+          <Blank icon={<Cable />} title={state.link === "closed" ? t("Connect to a board") : t("Nothing received yet")}>
+            <p>
+              {state.link === "closed"
+                ? t("Choose its port and baud rate. What it prints appears here, where agents can read it too.")
+                : t("Reset the board to see its start-up messages.")}
+            </p>
+          </Blank>
+        )}
+      </div>
+      {state.link !== "closed" && <SendLine project={project} open={state.link === "open"} />}
+      <div className="terminal-foot">
+        <span className="dot" data-link={state.link} />
+        <p className="clip" role="status">
+          {linkWords[state.link]}
+        </p>
+        {content === "some" && (
+          <IconButton label={t("Clear the output")} onClick={() => report(call("clearSerial", {}))}>
+            <Eraser />
+          </IconButton>
+        )}
+      </div>
+    </>
+  );
+}
+
+function SendLine({ project, open }: { project: string; open: boolean }) {
+  const [line, setLine] = useState("");
+  const [kept, setEnding] = useKept(project, "serial.ending");
+  const ending = endings.find(({ value }) => value === kept) ?? endings[0];
+  const { run, error } = useAction();
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    void run(async () => {
+      await call("sendSerial", { text: line + ending.text });
+      setLine((now) => (now.startsWith(line) ? now.slice(line.length) : now));
+    });
+  }
+
+  return (
+    <>
+      <Failure error={error} />
+      <form className="send-line" onSubmit={submit}>
+        <input
+          className="field mono"
+          aria-label={t("Line to send")}
+          placeholder={t("Line to send")}
+          spellCheck={false}
+          autoComplete="off"
+          value={line}
+          onChange={(event) => setLine(event.target.value)}
+        />
+        <Picker name={t("Line ending")} options={[...endings]} value={ending.value} onChange={setEnding} />
+        <button type="submit" className="button" disabled={!open}>
+          {t("Send")}
+        </button>
+      </form>
+    </>
+  );
+}

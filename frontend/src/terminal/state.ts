@@ -1,0 +1,25 @@
+import { create } from "zustand";
+import { recall, remember } from "../store/storage";
+
+interface State {
+  view: "shell" | "serial";
+  /** The shell is to take the focus as soon as it is shown. */
+  wanted: boolean;
+  /** Output is also laid out for a screen reader, which is slower. */
+  spoken: boolean;
+}
+
+export const useTerminal = create<State>(() => ({
+  view: recall("terminal.view") === "serial" ? "serial" : "shell",
+  wanted: false,
+  spoken: recall("terminal.spoken") !== null,
+}));
+
+useTerminal.subscribe(({ view, spoken }) => {
+  remember("terminal.view", view);
+  remember("terminal.spoken", spoken ? "yes" : "");
+});
+
+export function focusShell() {
+  useTerminal.setState(({ view }) => ({ wanted: view === "shell" }));
+}
