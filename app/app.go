@@ -37,7 +37,7 @@ func Main(page fs.FS) int {
 	dirs := config.FindDirs(os.Getenv)
 	settings := config.Open(dirs, os.Getenv)
 	registry := models.New(settings, os.Getenv)
-	bench := workbench(dirs)
+	bench := workbench(settings)
 	defer bench.Datasheets.Close()
 	return cli.Run(ctx, os.Args[1:], api.Options{
 		Config: settings, Models: registry, Page: page, Workbench: bench,
@@ -61,7 +61,8 @@ func projectShell(settings *config.Store, project, dir, runtime string) *shell.S
 	})
 }
 
-func workbench(dirs config.Dirs) hardware.Workbench {
+func workbench(settings *config.Store) hardware.Workbench {
+	dirs := settings.Dirs()
 	keyless := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(config.SecretVariables(), name)
@@ -71,7 +72,7 @@ func workbench(dirs config.Dirs) hardware.Workbench {
 		KiCad:      kicad.New(kicad.Options{Environ: keyless, Cache: dirs.Cache}),
 		Zener:      zener.New(zener.Options{Environ: keyless}),
 		Library:    symbols.NewLibrary(symbols.Options{Environ: keyless, Cache: dirs.Cache}),
-		Market:     parts.New(parts.Options{Getenv: os.Getenv, Cache: dirs.Cache}),
+		Market:     parts.New(parts.Options{Getenv: settings.Variable, Cache: dirs.Cache}),
 		Datasheets: datasheet.New(datasheet.Options{Cache: filepath.Join(dirs.Cache, "datasheets")}),
 	}
 }

@@ -16,6 +16,7 @@ variables=(
   "FANOUT_HOME=$home/fanout"
   "DBUS_SESSION_BUS_ADDRESS=disabled:"
   "JLCSEARCH_BASE_URL=off"
+  "FANOUT_LOCAL_SERVERS=off"
   "LANG=C.UTF-8"
   "GOPROXY=off"
   "GOTOOLCHAIN=local"

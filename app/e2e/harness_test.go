@@ -49,7 +49,7 @@ func newUser(t *testing.T) *user {
 	home := t.TempDir()
 	return &user{T: t, project: t.TempDir(), env: []string{
 		"HOME=" + home, "FANOUT_HOME=" + filepath.Join(home, "fanout"), "FANOUT_KEYRING=off", "JLCSEARCH_BASE_URL=off",
-		"PATH=/usr/bin:/bin", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0",
+		"FANOUT_LOCAL_SERVERS=off", "PATH=/usr/bin:/bin", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0",
 	}}
 }
 

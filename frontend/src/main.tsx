@@ -7,6 +7,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./frame/App";
 import { bindWindow } from "./frame/window";
+import { bindNative } from "./native/bind";
 import { followFeed } from "./store/feed";
 import { bindHash } from "./store/hash";
 import { followRun } from "./store/run";
@@ -14,6 +15,7 @@ import { guardIme } from "./ui/ime";
 
 guardIme();
 bindWindow();
+bindNative();
 bindHash();
 followRun();
 void followFeed();

@@ -1,21 +1,25 @@
 package api
 
 import (
+	"bytes"
 	"crypto/subtle"
 	"io/fs"
 	"net"
 	"net/http"
 	"strings"
+
+	"fanout/app/internal/config"
 )
 
 // The page shows text from models and files, so it may load nothing from elsewhere.
 const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
 	"object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-func page(files fs.FS) http.Handler {
+func page(files fs.FS, appearance func() config.Appearance) http.Handler {
 	server := http.FileServerFS(files)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if _, err := fs.Stat(files, "index.html"); err != nil {
+		index, err := fs.ReadFile(files, "index.html")
+		if err != nil {
 			http.Error(w, "This build of Fanout has no page. Build it with `make build`.", http.StatusNotFound)
 			return
 		}
@@ -23,7 +27,16 @@ func page(files fs.FS) http.Handler {
 		w.Header().Set("Referrer-Policy", "no-referrer")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-cache")
-		server.ServeHTTP(w, r)
+		if r.URL.Path != "/" {
+			server.ServeHTTP(w, r)
+			return
+		}
+		// The page comes with its theme, so that its first paint is right.
+		if theme := appearance().Theme; theme != "" {
+			index = bytes.Replace(index, []byte("<html"), []byte(`<html data-theme="`+theme+`"`), 1)
+		}
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_, _ = w.Write(index) // fails only if the client has left
 	})
 }
 

@@ -60,6 +60,7 @@ func (s *Server) appState(open *session) *AppState {
 		Recent: existing(saved.Recent), Providers: []Provider{},
 		Models: registry.Known(), Plan: append([]string{}, registry.Plan()...),
 		Defaults: s.newThreadSettings(open), Limits: s.limits(), TabMode: s.tabMode(),
+		Appearance: saved.Appearance.Known(),
 	}
 	if err != nil {
 		state.Problem = err.Error()

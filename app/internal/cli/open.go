@@ -75,13 +75,13 @@ func (in *invocation) show(ctx context.Context, project api.OpenRequest) error {
 	if !desktop.Available() {
 		return in.serve(ctx, loopback, project)
 	}
-	window := desktop.New()
+	window := desktop.New(in.options.Config)
 	in.options.Desktop = window
 	server, err := in.start(ctx, project)
 	if err != nil {
 		return err
 	}
-	return errors.Join(window.Run(ctx, server), server.Close())
+	return errors.Join(window.Run(ctx, server, server.Busy), server.Close())
 }
 
 // start opens a project for a person to look at. With none named it tries the

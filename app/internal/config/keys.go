@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,10 +18,7 @@ const (
 
 // SecretVariables names the environment variables that hold keys.
 func SecretVariables() []string {
-	return []string{
-		"ANTHROPIC_API_KEY", "OPENAI_API_KEY",
-		"DIGIKEY_CLIENT_ID", "DIGIKEY_CLIENT_SECRET", "MOUSER_API_KEY", "BRAVE_API_KEY",
-	}
+	return append([]string{"ANTHROPIC_API_KEY", "OPENAI_API_KEY"}, ServiceVariables()...)
 }
 
 // KeyVariable names the environment variable for a provider's key, or is "" if it has none.
@@ -30,6 +28,9 @@ func KeyVariable(provider string) string {
 		return "ANTHROPIC_API_KEY"
 	case "openai":
 		return "OPENAI_API_KEY"
+	}
+	if slices.Contains(ServiceVariables(), provider) {
+		return provider
 	}
 	return ""
 }

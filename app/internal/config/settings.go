@@ -19,7 +19,9 @@ type Settings struct {
 	// Limits cap one run of a helper whose type sets none.
 	Limits Limits `json:"limits,omitzero"`
 	// TabMode is the most permission that a tab may have. Empty means acceptEdits.
-	TabMode string `json:"tabMode,omitempty"`
+	TabMode    string     `json:"tabMode,omitempty"`
+	Appearance Appearance `json:"appearance,omitzero"`
+	Window     Window     `json:"window,omitzero"`
 	// Recent lists project folders.
 	Recent []string `json:"recent,omitempty"`
 	// Projects is keyed by absolute folder. It is never nil.

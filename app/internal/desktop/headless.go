@@ -9,4 +9,4 @@ import (
 
 const linked = false
 
-func (*Window) show(context.Context, context.CancelFunc, http.Handler) error { return unavailable() }
+func (*Window) show(context.Context, http.Handler) error { return unavailable() }

@@ -25,7 +25,7 @@ func TestLinksReachTheOpenerUnchanged(t *testing.T) {
 		"mailto:ada@example.org?subject=Rev%20B",
 	} {
 		opener := fakeOpener(t, `printf '%s\n' "$@" >"$0.args"`)
-		if err := New().OpenURL(link); err != nil {
+		if err := New(nil).OpenURL(link); err != nil {
 			t.Fatal(err)
 		}
 		if got, err := os.ReadFile(opener + ".args"); err != nil || string(got) != link+"\n" {
@@ -37,7 +37,7 @@ func TestLinksReachTheOpenerUnchanged(t *testing.T) {
 func TestOtherLinksAreRefused(t *testing.T) {
 	opener := fakeOpener(t, `: >"$0.ran"`)
 	for _, link := range []string{"", "file:///tmp/a", "javascript:alert(1)", "--help", "/tmp/a", "http:a", "https://example.org/\n"} {
-		if err := New().OpenURL(link); err == nil {
+		if err := New(nil).OpenURL(link); err == nil {
 			t.Errorf("%q was accepted", link)
 		}
 	}
@@ -48,7 +48,7 @@ func TestOtherLinksAreRefused(t *testing.T) {
 
 func TestFailedOpenerIsReported(t *testing.T) {
 	fakeOpener(t, "exit 3")
-	if err := New().OpenURL("https://example.org"); err == nil || !strings.Contains(err.Error(), "default browser") {
+	if err := New(nil).OpenURL("https://example.org"); err == nil || !strings.Contains(err.Error(), "default browser") {
 		t.Errorf("got %v, want advice on the default browser", err)
 	}
 }

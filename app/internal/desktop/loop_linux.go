@@ -20,7 +20,11 @@ func runLoop(ctx context.Context, cancel context.CancelFunc, app *options.App) e
 	// A signal asks to quit twice, through Wails and through ctx, and gtk_main_quit is not
 	// thread-safe. Only the first request goes through.
 	var quitting atomic.Bool
-	app.OnBeforeClose = func(context.Context) (prevent bool) {
+	stays := app.OnBeforeClose
+	app.OnBeforeClose = func(native context.Context) (prevent bool) {
+		if quitting.Load() || stays(native) {
+			return true
+		}
 		defer cancel()
 		return quitting.Swap(true)
 	}

@@ -3,17 +3,19 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
+	"encoding/json"
 	"net/http"
-	"runtime"
 
-	"github.com/wailsapp/wails/v2/pkg/menu"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	wailsruntime "github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"fanout/app/internal/config"
 )
 
 const (
@@ -26,39 +28,63 @@ const (
 //go:embed icon.png
 var icon []byte
 
-// show runs the window until ctx ends. However the window comes to close, cancel is called.
-func (w *Window) show(ctx context.Context, cancel context.CancelFunc, handler http.Handler) error {
-	app := appearance()
-	app.AssetServer = &assetserver.Options{Handler: handler}
-	app.OnStartup = func(native context.Context) {
-		dialog := func() (string, error) {
-			return wailsruntime.OpenDirectoryDialog(native, wailsruntime.OpenDialogOptions{
-				Title:                "Open a project folder",
-				CanCreateDirectories: true,
-			})
-		}
-		w.folderDialog.Store(&dialog)
+// show runs the window until ctx ends.
+func (w *Window) show(ctx context.Context, handler http.Handler) error {
+	saved, _ := w.store.Settings() // the page reports damaged settings
+	w.state = saved.Window
+	if theme := saved.Appearance.Known().Theme; theme != "" {
+		w.state.Light = theme == "light"
 	}
+	view := &view{window: w, light: w.state.Light, started: make(chan struct{})}
+	view.language = cmp.Or(saved.Appearance.Known().Language, systemLanguage(w.store.Getenv))
+
+	app := appearance(w.state)
+	app.Menu = view.menus(view.language)
+	app.AssetServer = &assetserver.Options{Handler: handler}
+	app.OnStartup = view.start
 	// A request to quit is lost unless the event loop is running, which a loaded page proves.
 	app.OnDomReady = func(native context.Context) {
 		context.AfterFunc(ctx, func() { wailsruntime.Quit(native) })
 	}
-	return runLoop(ctx, cancel, app)
+	app.OnBeforeClose = func(native context.Context) (prevent bool) {
+		// A page that did not hear the last question has hung, and must not keep the window open.
+		if ctx.Err() == nil && w.busy() && !w.unheard.Swap(true) {
+			view.raise()
+			view.tell("confirmQuit", nil)
+			return true
+		}
+		w.rememberSize(native)
+		return false
+	}
+	return runLoop(ctx, w.end, app)
 }
 
-func appearance() *options.App {
+func (w *Window) rememberSize(native context.Context) {
+	if wailsruntime.WindowIsMinimised(native) || wailsruntime.WindowIsFullscreen(native) {
+		return
+	}
+	maximised := wailsruntime.WindowIsMaximised(native)
+	width, height := wailsruntime.WindowGetSize(native)
+	// The window is closing, so there is nowhere to show a failure.
+	_ = w.remember(func(state *config.Window) {
+		if state.Maximised = maximised; !maximised {
+			state.Width, state.Height = width, height
+		}
+	})
+}
+
+func appearance(state config.Window) *options.App {
+	const minWidth, minHeight, mostPixels = 900, 600, 8192
 	app := &options.App{
-		Title:     title,
-		Width:     1440,
-		Height:    900,
-		MinWidth:  900,
-		MinHeight: 600,
-		// The page's own background, shown until it first paints and while the window is resized.
-		BackgroundColour: options.NewRGB(0x13, 0x14, 0x16),
+		Title:            title,
+		Width:            min(max(cmp.Or(state.Width, 1440), minWidth), mostPixels),
+		Height:           min(max(cmp.Or(state.Height, 900), minHeight), mostPixels),
+		MinWidth:         minWidth,
+		MinHeight:        minHeight,
+		BackgroundColour: background(state.Light),
 		// Wails then offers cut, copy and paste on text, and no menu elsewhere.
 		EnableDefaultContextMenu: true,
-		// The web view would otherwise replace the app with any file that is dropped on it.
-		DragAndDrop: &options.DragAndDrop{DisableWebViewDrop: true},
+		DragAndDrop:              &options.DragAndDrop{DisableWebViewDrop: feedsFiles},
 		Linux: &linux.Options{
 			Icon:        icon,
 			ProgramName: "fanout",
@@ -67,9 +93,74 @@ func appearance() *options.App {
 		},
 		Mac: &mac.Options{About: &mac.AboutInfo{Title: title, Icon: icon}},
 	}
-	if runtime.GOOS == "darwin" {
-		// macOS routes Cmd-C, Cmd-V and Cmd-Q through the menu bar.
-		app.Menu = menu.NewMenuFromItems(menu.AppMenu(), menu.EditMenu(), menu.WindowMenu())
+	if state.Maximised {
+		app.WindowStartState = options.Maximised
 	}
 	return app
+}
+
+// background is the page's own, shown until it first paints and while the window is resized.
+func background(light bool) *options.RGBA {
+	if light {
+		return options.NewRGB(0xfb, 0xfa, 0xf8)
+	}
+	return options.NewRGB(0x13, 0x14, 0x16)
+}
+
+// view is the open window as Wails has it.
+type view struct {
+	window *Window
+	// native is set before started is closed.
+	native  context.Context
+	started chan struct{}
+	// light and language are what the menus were last made for. The window's lock guards them.
+	light    bool
+	language string
+}
+
+func (v *view) start(native context.Context) {
+	v.native = native
+	close(v.started)
+	w := v.window
+	dialog := func() (string, error) {
+		w.mu.Lock()
+		heading := worded("Open a project folder", v.language)
+		w.mu.Unlock()
+		return wailsruntime.OpenDirectoryDialog(native, wailsruntime.OpenDialogOptions{Title: heading, CanCreateDirectories: true})
+	}
+	w.folderDialog.Store(&dialog)
+	v.adopt()
+	v.restyle(v.language)
+	v.zoom(zoomFactor(w.state.Zoom))
+	w.surface.Store(&surface{
+		dress: v.dress, zoom: v.zoom, pasteFiles: v.pasteFiles, notify: v.notifier(),
+		close: func() { wailsruntime.Quit(native) },
+	})
+}
+
+func (v *view) dress(light bool, language string) {
+	colour, before := background(light), v.language
+	wailsruntime.WindowSetBackgroundColour(v.native, colour.R, colour.G, colour.B, colour.A)
+	v.light, v.language = light, language
+	v.restyle(before)
+	// The page dresses the window each time it loads, and where zoom is a style it has lost it.
+	v.zoom(zoomFactor(v.window.state.Zoom))
+}
+
+// tell gives the page a command. frontend/src/native/commands.ts takes it.
+func (v *view) tell(command string, value any) {
+	<-v.started
+	detail, _ := json.Marshal(map[string]any{"command": command, "value": value}) // plain data always encodes
+	wailsruntime.WindowExecJS(v.native, `dispatchEvent(new CustomEvent("fanout", {detail: `+string(detail)+`}))`)
+}
+
+func (v *view) raise() {
+	<-v.started
+	wailsruntime.WindowUnminimise(v.native)
+	wailsruntime.WindowShow(v.native)
+}
+
+func (v *view) openThread(id string) {
+	v.raise()
+	v.tell("openThread", id)
 }

@@ -8,7 +8,10 @@ import (
 	"net/http"
 	"os"
 	"runtime"
+	"sync"
 	"sync/atomic"
+
+	"fanout/app/internal/config"
 )
 
 // Available reports whether this binary has a window and there is a display to show it on.
@@ -28,23 +31,47 @@ func unavailable() error {
 type Window struct {
 	// folderDialog is nil until the window opens, and while the dialog is showing.
 	folderDialog atomic.Pointer[func() (string, error)]
+	// surface is nil until the window opens.
+	surface atomic.Pointer[surface]
+
+	store *config.Store
+	busy  func() bool
+	// end closes the window without a question.
+	end context.CancelFunc
+	// unheard is set from asking the page about closing until it says that it has heard.
+	unheard atomic.Bool
+
+	mu    sync.Mutex
+	state config.Window
 }
 
-// New returns a window that is not open yet.
-func New() *Window { return &Window{} }
+// surface is what the open window can do. Only builds with Wails have one.
+type surface struct {
+	dress      func(light bool, language string)
+	zoom       func(factor float64)
+	notify     func(thread, title, body string) error
+	pasteFiles func()
+	// close is as if the user had pressed the window's own button.
+	close func()
+}
+
+// New returns a window that is not open yet. It keeps its size and zoom in store.
+func New(store *config.Store) *Window { return &Window{store: store} }
 
 // Run opens the window on handler's "/" and blocks until the user closes it, ctx ends, or SIGINT or
-// SIGTERM arrives; all three return nil. The contexts of open requests end with it.
+// SIGTERM arrives; all three return nil. The contexts of open requests end with it. While
+// busy reports true, the user is asked before it closes.
 //
 // Call it from the main goroutine, as macOS and Windows require. Wails keeps its hold on both
 // signals afterwards, so they cannot interrupt the caller's clean-up, which must be bounded.
-func (w *Window) Run(ctx context.Context, handler http.Handler) error {
+func (w *Window) Run(ctx context.Context, handler http.Handler, busy func() bool) error {
 	if err := unavailable(); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	return w.show(ctx, cancel, likeServer(ctx, handler))
+	w.busy, w.end = busy, cancel
+	return w.show(ctx, likeServer(ctx, handler))
 }
 
 // PickFolder asks for a folder in the system's dialog. It returns "" if the user cancels.

@@ -30,7 +30,9 @@ func TestWindow(t *testing.T) {
 
 	t.Run("takes input", func(t *testing.T) {
 		w := open(t)
-		w.WaitFor("innerWidth === 1440 && innerHeight === 900")
+		if width, height := w.Size(); width != 1440 || height != 900 {
+			t.Errorf("the window opened at %d by %d", width, height)
+		}
 		w.Click("input", "")
 		w.Type("R12 is 4k7!")
 		w.Key("BackSpace")

@@ -14,6 +14,8 @@ import (
 	"fanout/helpers/llm"
 )
 
+const overridden = "%s is set, and Fanout uses it instead of what is entered here. Change or unset it, and restart Fanout."
+
 // Connect checks a key and an address by listing the provider's models. Only on
 // success does it store them and the list; it then returns the model to use. An
 // empty key or address stands for the one in use. A name other than anthropic,
@@ -48,10 +50,18 @@ func (r *Registry) Connect(ctx context.Context, name, key, baseURL string) (mode
 	return r.choose(p, settings), nil
 }
 
+// Test lists a provider's models with the key and address in use, keeps the list, and counts it.
+func (r *Registry) Test(ctx context.Context, name string) (int, error) {
+	if _, err := r.Connect(ctx, name, "", ""); err != nil {
+		return 0, err
+	}
+	settings, err := r.cfg.Settings()
+	return len(r.listing(r.provider(settings, name))), err
+}
+
 // propose returns the provider as it would be with a new key and address. It
 // refuses what the environment would override, which would seem to work and not.
 func (r *Registry) propose(p Provider, key, baseURL string) (Provider, error) {
-	const overridden = "%s is set, and Fanout uses it instead of what is entered here. Change or unset it, and restart Fanout."
 	if key != "" && p.KeySource == config.FromEnvironment {
 		if inUse, _ := r.cfg.Key(p.Name); inUse != key {
 			return p, provider.Errorf(llm.FaultAuth, overridden, config.KeyVariable(p.Name))

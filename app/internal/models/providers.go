@@ -112,7 +112,7 @@ func (r *Registry) Secrets() (secrets []string) {
 		secrets = append(secrets, strings.TrimSpace(r.getenv(variable)))
 	}
 	settings, _ := r.cfg.Settings()
-	for _, name := range names(settings) {
+	for _, name := range append(names(settings), config.ServiceVariables()...) {
 		key, _ := r.cfg.Key(name)
 		secrets = append(secrets, key)
 	}

@@ -19,7 +19,7 @@ import (
 // Searcher picks the engine for web_search: Brave if it has a key, else the
 // default model's vendor, else any vendor that is ready. It contacts nothing.
 func (r *Registry) Searcher() (web.Searcher, error) {
-	if key := strings.TrimSpace(r.getenv("BRAVE_API_KEY")); key != "" {
+	if key := r.cfg.Variable("BRAVE_API_KEY"); key != "" {
 		return r.braveSearcher(key)
 	}
 	settings, _ := r.cfg.Settings()

@@ -77,6 +77,7 @@ export class Fanout {
       ANTHROPIC_BASE_URL: this.modelUrl,
       // It needs no key, so it would otherwise be asked at its public address.
       JLCSEARCH_BASE_URL: `http://${this.distributorHost}`,
+      FANOUT_LOCAL_SERVERS: "off",
       ...variables,
     };
     const child = spawn(binary, args, { env, cwd: this.home });

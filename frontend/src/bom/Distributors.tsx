@@ -80,7 +80,7 @@ export function Distributors({ distributors, sources }: { distributors: Distribu
       })}
       {others > 0 && (
         <p className="note">
-          {t("Fanout reads these variables from its environment, so restart it after setting one.")}
+          {t("Add keys in Settings, under Parts and search. A variable takes effect after a restart.")}
         </p>
       )}
     </Disclosure>

@@ -4,11 +4,12 @@ import type { Limits } from "../api/types.gen";
 import { refresh } from "../store/feed";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { t, tx } from "../words/t";
 
 const caps: { field: keyof Limits; label: string; step: string }[] = [
-  { field: "costUsd", label: "Cost in US dollars", step: "any" },
-  { field: "minutes", label: "Minutes of work", step: "any" },
-  { field: "steps", label: "Steps", step: "1" },
+  { field: "costUsd", label: t("Cost in US dollars"), step: "any" },
+  { field: "minutes", label: t("Minutes of work"), step: "any" },
+  { field: "steps", label: t("Steps"), step: "1" },
 ];
 
 /** Fanout reads a zero as "the default". */
@@ -39,10 +40,11 @@ export function Caps({ limits }: { limits: Limits }) {
         });
       }}
     >
-      <h3>Limits on each helper’s run</h3>
+      <h3>{t("Limits on each helper’s run")}</h3>
       <p>
-        A helper that reaches one stops with a partial report, and you can let it continue. Time spent waiting for you
-        does not count, and the limit on cost needs a model whose price is known.
+        {t(
+          "A helper that reaches one stops with a partial report, and you can let it continue. Time spent waiting for you does not count, and the limit on cost needs a model whose price is known.",
+        )}
       </p>
       <div className="inline-form">
         {caps.map(({ field, label, step }) => (
@@ -53,7 +55,7 @@ export function Caps({ limits }: { limits: Limits }) {
               type="number"
               min="0"
               step={step}
-              placeholder="Default"
+              placeholder={t("Default")}
               value={shown(field)}
               onChange={(event) => setTyped({ ...typed, [field]: event.target.value })}
             />
@@ -62,15 +64,19 @@ export function Caps({ limits }: { limits: Limits }) {
       </div>
       <div className="buttons">
         <button type="submit" className={changed ? "button primary" : "button"} disabled={busy || !changed}>
-          {saved && !changed ? "Saved" : "Save"}
+          {saved && !changed ? t("Saved") : t("Save")}
         </button>
         <button type="button" className="button quiet" disabled={busy} onClick={() => save(defaults)}>
-          Use the defaults
+          {t("Use the defaults")}
         </button>
       </div>
       <Failure error={error} />
       <small className="muted small">
-        A helper type’s own <code>max_cost</code>, <code>max_minutes</code> and <code>max_steps</code> come first.
+        {tx("A helper type’s own {cost}, {minutes} and {steps} come first.", {
+          cost: <code>max_cost</code>,
+          minutes: <code>max_minutes</code>,
+          steps: <code>max_steps</code>,
+        })}
       </small>
     </form>
   );

@@ -5,6 +5,7 @@ import type { ConnectRequest } from "../api/types.gen";
 import { refresh } from "../store/feed";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 import "./settings.css";
 
 const vendors = [
@@ -22,13 +23,13 @@ const servers = [
 export function ConnectForm() {
   return (
     <Tabs.Root className="connect" defaultValue="anthropic">
-      <Tabs.List className="segments" aria-label="Provider">
+      <Tabs.List className="segments" aria-label={t("Provider")}>
         {vendors.map(({ name, label }) => (
           <Tabs.Trigger key={name} value={name}>
             {label}
           </Tabs.Trigger>
         ))}
-        <Tabs.Trigger value="server">Local or compatible</Tabs.Trigger>
+        <Tabs.Trigger value="server">{t("Local or compatible")}</Tabs.Trigger>
       </Tabs.List>
       {vendors.map((vendor) => (
         <Tabs.Content key={vendor.name} value={vendor.name} tabIndex={-1} forceMount>
@@ -47,10 +48,16 @@ function VendorForm({ name, label, example }: (typeof vendors)[number]) {
   return (
     <Form
       request={key.trim() ? { provider: name, key: key.trim() } : null}
-      note={`Kept in the system keyring, or else in a file only you can read. Sent only to ${label}.`}
+      note={t("Kept in the system keyring, or else in a file only you can read. Sent only to {name}.", { name: label })}
       onConnected={() => setKey("")}
     >
-      <Field label={`${label} API key`} type="password" placeholder={example} value={key} onText={setKey} />
+      <Field
+        label={t("{name} API key", { name: label })}
+        type="password"
+        placeholder={example}
+        value={key}
+        onText={setKey}
+      />
     </Form>
   );
 }
@@ -63,11 +70,11 @@ function ServerForm() {
   return (
     <Form
       request={request.baseUrl ? request : null}
-      note="Any server that speaks Chat Completions. Its models are named NAME/MODEL."
+      note={t("Any server that speaks Chat Completions. Its models are named NAME/MODEL.")}
       onConnected={() => setKey("")}
     >
       <div className="connect-address">
-        <Field label="Server address" placeholder="http://HOST:PORT/v1" value={baseUrl} onText={setBaseUrl} />
+        <Field label={t("Server address")} placeholder="http://HOST:PORT/v1" value={baseUrl} onText={setBaseUrl} />
         <div className="connect-presets">
           {servers.map(({ label, url }) => (
             <button key={label} type="button" className="chip" onClick={() => setBaseUrl(url)}>
@@ -77,8 +84,8 @@ function ServerForm() {
         </div>
       </div>
       <div className="inline-form">
-        <Field label="Name" placeholder="local" value={name} onText={setName} />
-        <Field label="Key, if it needs one" type="password" value={key} onText={setKey} />
+        <Field label={t("Name")} placeholder="local" value={name} onText={setName} />
+        <Field label={t("Key, if it needs one")} type="password" value={key} onText={setKey} />
       </div>
     </Form>
   );
@@ -131,7 +138,7 @@ function Form({ request, note, onConnected, children }: FormProps) {
       <div className="connect-foot">
         <p className="muted small">{note}</p>
         <button type="submit" className="button primary tall" disabled={busy || !request}>
-          {busy ? "Checking…" : "Connect"}
+          {busy ? t("Checking…") : t("Connect")}
         </button>
       </div>
     </form>

@@ -4,6 +4,7 @@ import type { AppState } from "../api/types.gen";
 import { matches, modelInfo } from "../composer/models";
 import { refresh } from "../store/feed";
 import { Failure } from "../ui/Failure";
+import { t } from "../words/t";
 
 /** The plan as the user has ticked it. Saves go one after another, since calls can overtake each other. */
 function usePlan(saved: string[], all: string[]) {
@@ -31,17 +32,17 @@ export function Plan({ app }: { app: AppState }) {
   const shown = all.map((id) => modelInfo(app, id)).filter((model) => matches(model, query));
   return (
     <section className="section">
-      <h3>Enabled models</h3>
-      <p>The composer offers these. A helper type that names any other model gets its thread’s model instead.</p>
+      <h3>{t("Enabled models")}</h3>
+      <p>{t("The composer offers these. A helper type that names any other model gets its thread’s model instead.")}</p>
       {all.length === 0 ? (
-        <p>Connect a provider to see its models.</p>
+        <p>{t("Connect a provider to see its models.")}</p>
       ) : (
         <>
           <div className="inline-form">
             <input
               className="field"
-              aria-label="Filter models"
-              placeholder={`Filter (${plan.length} of ${all.length} enabled)`}
+              aria-label={t("Filter models")}
+              placeholder={t("Filter ({enabled} of {all} enabled)", { enabled: plan.length, all: all.length })}
               value={query}
               onChange={(event) => setQuery(event.target.value)}
             />
@@ -51,12 +52,12 @@ export function Plan({ app }: { app: AppState }) {
               disabled={plan.length === all.length}
               onClick={() => save(known)}
             >
-              Enable all
+              {t("Enable all")}
             </button>
           </div>
           <Failure error={error} />
           <ul className="plain-list boxed">
-            {shown.length === 0 && <li className="plan-model muted">No model matches.</li>}
+            {shown.length === 0 && <li className="plan-model muted">{t("No model matches.")}</li>}
             {shown.map(({ id, label }) => (
               <li key={id} className="plan-model">
                 <label>
@@ -72,8 +73,13 @@ export function Plan({ app }: { app: AppState }) {
                     <span className="clip">{label}</span> <small className="clip">{id}</small>
                   </span>
                 </label>
-                <button type="button" className="button quiet" aria-label={`Only ${label}`} onClick={() => save([id])}>
-                  Only
+                <button
+                  type="button"
+                  className="button quiet"
+                  aria-label={t("Only {name}", { name: label })}
+                  onClick={() => save([id])}
+                >
+                  {t("Only")}
                 </button>
               </li>
             ))}

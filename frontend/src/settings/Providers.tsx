@@ -1,56 +1,88 @@
+import { Check } from "lucide-react";
+import { useState } from "react";
 import { call } from "../api/client";
 import type { Provider } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
+import { t } from "../words/t";
 import { ConnectForm } from "./ConnectForm";
-
-const keyPlaces: Record<string, string> = {
-  environment: "Key from the environment",
-  keyring: "Key in the system keyring",
-  file: "Key in a file that only you can read",
-};
+import { keyPlace } from "./keyPlace";
+import { LocalModels } from "./LocalModels";
 
 export function Providers({ providers }: { providers: Provider[] }) {
   const ready = providers.filter((provider) => provider.ready);
-  const { run, busy, error } = useAction();
   return (
     <>
       <section className="section">
-        <h3>Connected</h3>
+        <h3>{t("Connected")}</h3>
         {ready.length === 0 ? (
-          <p>No provider yet.</p>
+          <p>{t("No provider yet.")}</p>
         ) : (
           <ul className="plain-list boxed">
-            {ready.map(({ name, label, keySource, baseUrl }) => (
-              <li key={name} className="provider">
-                <span className="dot" />
-                <span className="menu-text">
-                  <b>{label}</b>
-                  <small className="clip">
-                    {[keyPlaces[keySource] ?? "No key", baseUrl].filter(Boolean).join(" · ")}
-                  </small>
-                </span>
-                {keySource !== "environment" && (
-                  <button
-                    type="button"
-                    className="button"
-                    aria-label={`Disconnect ${label}`}
-                    disabled={busy}
-                    onClick={() => run(() => call("disconnect", { provider: name }))}
-                  >
-                    Disconnect
-                  </button>
-                )}
-              </li>
+            {ready.map((provider) => (
+              <Connected key={provider.name + provider.baseUrl} provider={provider} />
             ))}
           </ul>
         )}
-        <Failure error={error} />
       </section>
+      <LocalModels providers={providers} />
       <section className="section">
-        <h3>Add a provider, or replace a key</h3>
+        <h3>{t("Add a provider, or replace a key")}</h3>
         <ConnectForm />
       </section>
     </>
+  );
+}
+
+function Connected({ provider: { name, label: english, keySource, baseUrl } }: { provider: Provider }) {
+  const label = said(english);
+  const [count, setCount] = useState<number>();
+  const test = useAction();
+  const removal = useAction();
+  const runTest = () =>
+    test.run(async () => {
+      setCount(undefined);
+      setCount((await call("testProvider", { provider: name })).models);
+    });
+  return (
+    <li className="entry">
+      <span className="dot" data-state={test.error ? "bad" : "good"} />
+      <span className="menu-text">
+        <span className="entry-title">
+          <b className="clip">{label}</b>
+          <span role="status">
+            {count !== undefined && (
+              <span className="chip green">
+                <Check />
+                {t("Answers, with {count} model|Answers, with {count} models", { count })}
+              </span>
+            )}
+          </span>
+        </span>
+        <small className="clip">{[keyPlace(keySource), baseUrl].filter(Boolean).join(" · ")}</small>
+      </span>
+      <button
+        type="button"
+        className="button"
+        aria-label={t("Test {name}", { name: label })}
+        aria-disabled={test.busy}
+        onClick={runTest}
+      >
+        {test.busy ? t("Testing…") : t("Test")}
+      </button>
+      {keySource !== "environment" && (
+        <button
+          type="button"
+          className="button"
+          aria-label={t("Disconnect {name}", { name: label })}
+          disabled={removal.busy}
+          onClick={() => removal.run(() => call("disconnect", { provider: name }))}
+        >
+          {t("Disconnect")}
+        </button>
+      )}
+      <Failure error={removal.error ?? test.error} />
+    </li>
   );
 }

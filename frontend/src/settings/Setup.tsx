@@ -3,6 +3,7 @@ import { call } from "../api/client";
 import type { ProjectInfo } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
 
 export function Setup({ project }: { project: ProjectInfo }) {
   const [command, setCommand] = useState(project.setup);
@@ -11,7 +12,7 @@ export function Setup({ project }: { project: ProjectInfo }) {
   return (
     <>
       <section className="section">
-        <h3>Folder</h3>
+        <h3>{t("Folder")}</h3>
         <p>
           <code className="verbatim">{project.dir}</code>
         </p>
@@ -23,21 +24,23 @@ export function Setup({ project }: { project: ProjectInfo }) {
           void run(() => call("setup", { command: command.trim() }));
         }}
       >
-        <h3 id="setup-title">Set-up command</h3>
+        <h3 id="setup-title">{t("Set-up command")}</h3>
         <p>
-          Prepares the environment of the agents’ commands in this project, for a toolchain such as ESP-IDF or Zephyr.
+          {t(
+            "Prepares the environment of the agents’ commands in this project, for a toolchain such as ESP-IDF or Zephyr.",
+          )}
         </p>
         <div className="inline-form">
           <input
             className="field mono"
             aria-labelledby="setup-title"
-            placeholder="For example: . ~/esp/esp-idf/export.sh"
+            placeholder={t("For example: . ~/esp/esp-idf/export.sh")}
             spellCheck={false}
             value={command}
             onChange={(event) => setCommand(event.target.value)}
           />
           <button type="submit" className={changed ? "button primary tall" : "button tall"} disabled={busy || !changed}>
-            {!changed && project.setup ? "Saved" : "Save"}
+            {!changed && project.setup ? t("Saved") : t("Save")}
           </button>
         </div>
         <Failure error={error} />

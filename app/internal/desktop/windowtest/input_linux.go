@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
-// locate is a JavaScript function that gives the screen point of the first match that a pointer
-// could hit, or null. It looks twice, a frame apart, to pass over an element that is moving.
+// locate is a JavaScript function that gives the point of the first match that a pointer could hit,
+// or null. The point is in page widths from the bottom left, which neither zoom nor the menus change.
+// It looks twice, a frame apart, to pass over an element that is moving.
 const locate = `async (selector, text) => {
 	const matches = [...document.querySelectorAll(selector)].filter(e => e.textContent.includes(text));
 	for (const element of matches) {
@@ -24,7 +27,7 @@ const locate = `async (selector, text) => {
 		const [x, y] = centre();
 		await new Promise(requestAnimationFrame);
 		if (String(centre()) !== String([x, y])) return null;
-		if (element.contains(document.elementFromPoint(x, y))) return [x, y].map(n => Math.floor(n * devicePixelRatio));
+		if (element.contains(document.elementFromPoint(x, y))) return [x / innerWidth, (innerHeight - y) / innerWidth];
 	}
 	return null;
 }`
@@ -37,11 +40,52 @@ func (w *Window) Hover(selector, text string) {
 		fmt.Sprintf("a reachable %q with the text %q", selector, text),
 		fmt.Sprintf("(%s)(%s, %s)", locate, quote(selector), quote(text)),
 	)
-	var point [2]int
+	var point [2]float64
 	if err := json.Unmarshal([]byte(found), &point); err != nil {
 		w.t.Fatal(err)
 	}
-	w.run("xdotool", "mousemove", "--window", w.id, strconv.Itoa(point[0]), strconv.Itoa(point[1]))
+	width, height := w.Size()
+	x, y := int(point[0]*float64(width)), height-int(point[1]*float64(width))
+	w.run("xdotool", "mousemove", "--window", w.id, strconv.Itoa(x), strconv.Itoa(y))
+}
+
+// Size returns the window's size in pixels, with its menus.
+func (w *Window) Size() (width, height int) {
+	w.t.Helper()
+	_, geometry, _ := strings.Cut(w.run("xdotool", "getwindowgeometry", w.id), "Geometry: ")
+	if _, err := fmt.Sscanf(geometry, "%dx%d", &width, &height); err != nil {
+		w.t.Fatalf("reading the size %q: %v", geometry, err)
+	}
+	return width, height
+}
+
+// Resize gives the window another size.
+func (w *Window) Resize(width, height int) {
+	w.t.Helper()
+	w.run("xdotool", "windowsize", "--sync", w.id, strconv.Itoa(width), strconv.Itoa(height))
+}
+
+// WheelUp turns the mouse wheel where the pointer is.
+func (w *Window) WheelUp(notches int) {
+	w.t.Helper()
+	w.run("xdotool", "click", "--repeat", strconv.Itoa(notches), "--delay", "10", "4")
+}
+
+// Menu chooses from the menu bar by keyboard. Both positions count from 0, and separators do not count.
+func (w *Window) Menu(menu, item int) {
+	w.t.Helper()
+	w.Key(slices.Concat([]string{"F10"}, slices.Repeat([]string{"Right"}, menu), slices.Repeat([]string{"Down"}, item), []string{"Return"})...)
+}
+
+// Repeat gives input until a JavaScript condition holds, for input that is lost if it comes early.
+func (w *Window) Repeat(condition string, input func()) {
+	w.t.Helper()
+	for deadline := time.Now().Add(w.Timeout); time.Now().Before(deadline); {
+		if input(); w.Eval("Boolean("+condition+")") == true {
+			return
+		}
+	}
+	w.t.Fatalf("gave input for %v, and %s never held", w.Timeout, condition)
 }
 
 // Click presses the left button on the element that Hover would choose.

@@ -28,7 +28,10 @@ type Window struct {
 	program   *process
 	inspector *inspector
 	display   string
+	bus       string
 	id        string
+	// neighbourPath is empty until that program has been built.
+	neighbourPath string
 }
 
 // Start runs binary and returns once its page has loaded. Everything it starts ends with the test.
@@ -37,13 +40,12 @@ type Window struct {
 // WEBKIT_INSPECTOR_HTTP_SERVER. Give it a HOME, where WebKit keeps its caches.
 func Start(t testing.TB, env []string, binary string, args ...string) *Window {
 	t.Helper()
-	w := &Window{Timeout: defaultTimeout, t: t, display: startDisplay(t)}
-	bus := startBus(t)
+	w := &Window{Timeout: defaultTimeout, t: t, display: startDisplay(t), bus: startBus(t)}
 	w.inspector = &inspector{addr: freeAddr(t)}
 	cmd := exec.Command(binary, args...)
 	cmd.Env = slices.Concat(env, []string{
 		"DISPLAY=" + w.display,
-		"DBUS_SESSION_BUS_ADDRESS=" + bus,
+		"DBUS_SESSION_BUS_ADDRESS=" + w.bus,
 		"WEBKIT_INSPECTOR_HTTP_SERVER=" + w.inspector.addr,
 	})
 	w.program = start(t, cmd)
@@ -155,11 +157,17 @@ func (w *Window) Close() {
 	if err := w.program.cmd.Process.Signal(syscall.SIGTERM); err != nil {
 		w.t.Fatalf("closing the window: %v", err)
 	}
+	w.WaitExit()
+}
+
+// WaitExit fails the test unless the program exits with status 0.
+func (w *Window) WaitExit() {
+	w.t.Helper()
 	if !w.program.endsWithin(w.Timeout) {
-		w.t.Fatalf("the program still runs %v after SIGTERM", w.Timeout)
+		w.t.Fatalf("the program still runs after %v", w.Timeout)
 	}
 	if w.program.err != nil {
-		w.t.Fatalf("after SIGTERM: %v", w.program.err)
+		w.t.Fatalf("the program ended with: %v", w.program.err)
 	}
 }
 

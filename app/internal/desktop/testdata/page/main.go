@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"fanout/app/internal/config"
 	"fanout/app/internal/desktop"
 )
 
@@ -27,7 +28,7 @@ document.querySelector("#copy").onclick = () => {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	window := desktop.New()
+	window := desktop.New(config.Open(config.FindDirs(os.Getenv), os.Getenv))
 	release := make(chan struct{})
 
 	mux := http.NewServeMux()
@@ -60,7 +61,7 @@ func main() {
 		fmt.Fprintf(w, "%q %v", folder, err)
 	})
 
-	if err := window.Run(ctx, mux); err != nil {
+	if err := window.Run(ctx, mux, func() bool { return false }); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println("Run returned")

@@ -1,0 +1,96 @@
+package desktop
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"fanout/app/internal/config"
+)
+
+var errNotOpen = errors.New("the window is not open")
+
+// zoomLevels are in per cent.
+var zoomLevels = []int{67, 75, 80, 90, 100, 110, 125, 150, 175, 200}
+
+// Act does what a key or a menu item asks of the window.
+func (w *Window) Act(action string) error {
+	open := w.surface.Load()
+	if open == nil {
+		return errNotOpen
+	}
+	switch action {
+	case "zoomIn":
+		return w.zoomBy(open, 1)
+	case "zoomOut":
+		return w.zoomBy(open, -1)
+	case "zoomReset":
+		return w.zoomBy(open, 0)
+	case "pasteFiles":
+		open.pasteFiles()
+	case "quit":
+		open.close()
+	case "heardQuit":
+		w.unheard.Store(false)
+	case "forceQuit":
+		w.end()
+	default:
+		return fmt.Errorf("the window has no action %q", action)
+	}
+	return nil
+}
+
+// zoomBy moves by steps, or with none goes back to 100%.
+func (w *Window) zoomBy(open *surface, steps int) error {
+	return w.remember(func(state *config.Window) {
+		if steps == 0 {
+			state.Zoom = 0
+		} else {
+			state.Zoom = zoomLevels[min(max(zoomIndex(state.Zoom)+steps, 0), len(zoomLevels)-1)]
+		}
+		open.zoom(zoomFactor(state.Zoom))
+	})
+}
+
+// zoomIndex finds a level for any number, since the settings file can be edited.
+func zoomIndex(percent int) int {
+	index, _ := slices.BinarySearch(zoomLevels, cmp.Or(percent, 100))
+	return min(index, len(zoomLevels)-1)
+}
+
+func zoomFactor(percent int) float64 { return float64(zoomLevels[zoomIndex(percent)]) / 100 }
+
+// remember changes the window's state and, if that made a difference, saves it.
+func (w *Window) remember(change func(*config.Window)) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	before := w.state
+	if change(&w.state); w.state == before {
+		return nil
+	}
+	return w.store.Update(func(saved *config.Settings) { saved.Window = w.state })
+}
+
+// Dress makes the menus and the background match the page.
+func (w *Window) Dress(light bool, language string) error {
+	open := w.surface.Load()
+	if open == nil {
+		return errNotOpen
+	}
+	// Damaged settings are reported by the page, and this is no time to do so again.
+	_ = w.remember(func(state *config.Window) {
+		state.Light = light
+		open.dress(light, language)
+	})
+	return nil
+}
+
+// Notify shows a system notification. A click on it raises the window, on the thread.
+func (w *Window) Notify(thread, title, body string) error {
+	open := w.surface.Load()
+	if open == nil {
+		return errNotOpen
+	}
+	return open.notify(thread, title, body)
+}

@@ -1,0 +1,177 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import type { Page } from "@playwright/test";
+import { goodKey } from "./harness/model";
+import { test as base, expect } from "./harness/test";
+
+interface Listener {
+  host: string;
+  requests: IncomingMessage[];
+  stop: () => void;
+}
+
+/** Starts loopback servers that give one answer to everything. */
+const test = base.extend<{ listen: (status: number, body: object) => Promise<Listener> }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  listen: async ({}, use) => {
+    const started: Listener[] = [];
+    await use(async (status, body) => {
+      const requests: IncomingMessage[] = [];
+      const server = createServer((request, response) => {
+        requests.push(request);
+        response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
+      });
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+      const listener = { host, requests, stop: () => void server.close().closeAllConnections() };
+      started.push(listener);
+      return listener;
+    });
+    for (const { stop } of started) stop();
+  },
+});
+
+async function openSettings(page: Page, tab: string) {
+  await page.getByRole("button", { name: "Settings", exact: true }).click();
+  await page.getByRole("tab", { name: tab }).click();
+}
+
+test("local models are found only on request, and a provider can be tested", async ({ ui, fanout, page, listen }) => {
+  const ollama = await listen(200, { data: [{ id: "qwen3:8b" }, { id: "nomic-embed-text" }, { id: "gemma3:4b" }] });
+  const empty = await listen(200, { data: [] });
+  const servers = `Ollama=${ollama.host},LM Studio=${empty.host}`;
+  await page.goto(
+    await fanout.start(["serve", "--project", fanout.project], {
+      ANTHROPIC_API_KEY: goodKey,
+      FANOUT_LOCAL_SERVERS: servers,
+    }),
+  );
+  await openSettings(page, "Providers");
+  await ui.button("Test Anthropic").click();
+  await expect(ui.dialog).toContainText("Answers, with 2 models");
+  expect(ollama.requests).toEqual([]);
+
+  await ui.button("Find local models").click();
+  await expect(ui.dialog).toContainText("qwen3:8b, gemma3:4b");
+  await expect(ui.dialog).toContainText("LM Studio offers no chat model");
+  expect(ollama.requests.map(({ url, headers }) => [url, headers.authorization])).toEqual([["/v1/models", undefined]]);
+  await ui.button("Connect Ollama").click();
+  await expect(ui.button("Test ollama")).toBeVisible();
+
+  ollama.stop();
+  await ui.button("Test ollama").click();
+  await expect(ui.dialog.getByRole("alert")).toContainText(ollama.host);
+  await ui.expectAccessible();
+  await ui.button("Find local models").click();
+  await expect(ui.dialog).toContainText(`Not running at ${ollama.host}`);
+  await page.getByRole("tab", { name: "Plan" }).click();
+  await expect(ui.dialog.getByRole("checkbox", { name: "ollama/qwen3:8b" })).toBeChecked();
+  await ui.expectAccessible();
+});
+
+test("saved keys set up a distributor and search at once", async ({ ui, model, fanout, page, listen }) => {
+  const service = await listen(200, { web: { results: [] } });
+  await page.goto(
+    await fanout.start(["serve", "--project", fanout.project], {
+      ANTHROPIC_API_KEY: goodKey,
+      DIGIKEY_CLIENT_ID: "dummy-client",
+      DIGIKEY_BASE_URL: `http://${service.host}`,
+      MOUSER_BASE_URL: `http://${service.host}`,
+      BRAVE_BASE_URL: `http://${service.host}`,
+    }),
+  );
+  await openSettings(page, "Parts and search");
+  const field = (name: string) => page.getByLabel(name, { exact: true });
+  const standing = page.getByRole("button", { name: "Distributors" });
+  await expect(field("Digi-Key client ID")).toBeDisabled();
+  await expect(standing).toContainText("2 not set up");
+  await field("Mouser Search API key").fill("dummy-mouser-key");
+  await page.keyboard.press("Enter");
+  await expect(standing).toContainText("Mouser");
+  await expect(field("Mouser Search API key")).toHaveValue("");
+  await field("Brave Search API key").fill("dummy-brave-key");
+  await ui.button("Save Brave Search API key").click();
+  await expect(ui.dialog).toContainText("Agents search through Brave.");
+  await standing.click();
+  await ui.expectAccessible();
+  await ui.button("Remove Mouser Search API key").click();
+  await expect(standing).toContainText("2 not set up");
+  await ui.button("Close").click();
+
+  await ui.choose("Mode", "Bypass permissions");
+  await ui.send("Find the errata");
+  (await model.main()).end(["web_search", { query: "STM32G4 errata" }]);
+  await model.main();
+  expect(service.requests.map(({ headers }) => headers["x-subscription-token"])).toEqual(["dummy-brave-key"]);
+});
+
+test("a revoked permission is asked for again, and the tabs' mode is kept", async ({ app, model, page }) => {
+  await app.send("Write two files");
+  (await model.main()).end(["write_file", { path: "a.txt", content: "a\n" }]);
+  await app.request("The agent:").getByRole("button", { name: "project" }).click();
+  const turn = await model.main();
+
+  await openSettings(page, "Permissions");
+  await expect(app.dialog.getByRole("listitem")).toContainText("In every thread");
+  await app.expectAccessible();
+  await app.button("Revoke: Edit the project’s files").click();
+  await expect(app.dialog).toContainText("None yet.");
+  await app.button("Mode: Accept edits", app.dialog).click();
+  await page.getByRole("menuitemradio", { name: /^Plan/ }).click();
+  await expect(app.button("Mode: Plan", app.dialog)).toBeVisible();
+
+  await page.reload();
+  turn.end(["write_file", { path: "b.txt", content: "b\n" }]);
+  await expect(app.request("The agent:")).toContainText("b.txt");
+  await openSettings(page, "Permissions");
+  await expect(app.button("Mode: Plan", app.dialog)).toBeVisible();
+});
+
+test("the theme and language outlast a restart, and the first paint has the theme", async ({ app, fanout, page }) => {
+  const body = page.locator("body");
+  const [light, dark] = ["rgb(251, 250, 248)", "rgb(19, 20, 22)"];
+  await openSettings(page, "Appearance");
+  await app.expectAccessible();
+  await page.emulateMedia({ colorScheme: "light" });
+  await expect(body).toHaveCSS("background-color", light);
+  await page.getByRole("radio", { name: "Dark" }).click();
+  await expect(body).toHaveCSS("background-color", dark);
+  await page.getByRole("radio", { name: "日本語" }).click();
+  await expect(page.getByRole("radiogroup", { name: "テーマ" })).toBeVisible();
+  await expect(page.locator("html")).toHaveAttribute("lang", "ja");
+
+  // Another port has another origin, so nothing comes from the browser's storage.
+  await fanout.stop();
+  const url = await fanout.serve();
+  await page.route("**/*.js", (route) => route.abort());
+  await page.goto(url);
+  await expect(body).toHaveCSS("background-color", dark);
+  await page.unrouteAll();
+  await page.reload();
+  await expect(app.button("設定")).toBeVisible();
+  await expect(app.dialog).toBeHidden();
+});
+
+test("a page that is not in front notifies of requests and finished runs", async ({ app, model, page }) => {
+  const shown: string[] = [];
+  await page.exposeFunction("shown", (text: string) => shown.push(text));
+  // A headless browser has no notifications, and its page always has the focus.
+  await page.evaluate(`window.Notification = class {
+    static permission = "granted";
+    constructor(title, { body }) { shown(title + ": " + body); }
+  }`);
+  await app.send("Check the rail");
+  (await model.main()).say("It is 3.3 V.");
+  await expect(app.rows("prose")).toHaveText("It is 3.3 V.");
+  await expect(app.button("Send")).toBeVisible();
+
+  await app.send("Note it down");
+  await page.evaluate("document.hasFocus = () => false");
+  (await model.main()).end(["write_file", { path: "rail.txt", content: "3.3 V\n" }]);
+  await app.button("Allow").click();
+  (await model.main()).say("Noted.");
+  await expect
+    .poll(() => shown)
+    .toEqual([expect.stringMatching(/: Needs your approval: .*rail\.txt/), "Check the rail: The run has finished."]);
+});

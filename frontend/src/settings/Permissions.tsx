@@ -1,0 +1,90 @@
+import { call } from "../api/client";
+import type { AppState, Permission } from "../api/types.gen";
+import { ModeMenu } from "../composer/Choices";
+import { refresh } from "../store/feed";
+import { Failure } from "../ui/Failure";
+import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
+import { useFresh } from "./useFresh";
+
+export function Permissions({ app }: { app: AppState }) {
+  const { run, error } = useAction();
+  return (
+    <>
+      {app.project && <Saved />}
+      <section className="section">
+        <div className="section-head">
+          <div>
+            <h3>{t("Highest mode for tabs")}</h3>
+            <p>
+              {t(
+                "Any program of yours can open a tab through a command file. A tab that asks for more gets this mode.",
+              )}
+            </p>
+          </div>
+          <ModeMenu value={app.tabMode} onChange={(mode) => run(() => call("tabMode", { mode }).then(refresh))} />
+        </div>
+        <Failure error={error} />
+      </section>
+    </>
+  );
+}
+
+function Saved() {
+  const { value, error, reload } = useFresh(() => call("permissions", {}));
+  const revoking = useAction();
+  return (
+    <section className="section">
+      <h3>{t("Saved permissions")}</h3>
+      <p>{t("What agents may do in this project without asking again.")}</p>
+      {value && (
+        <ul className="plain-list boxed">
+          {value.permissions.length === 0 && (
+            <li className="entry muted">{t("None yet. You can save one when an agent asks for approval.")}</li>
+          )}
+          {value.permissions.map((permission) => {
+            const { effect, target, thread } = permission;
+            const action = actionOf(permission);
+            return (
+              <li key={`${thread?.id} ${effect} ${target}`} className="entry">
+                <span className="menu-text">
+                  <span className="verbatim">
+                    {action} {target && <code>{target}</code>}
+                  </span>
+                  <small className="clip">
+                    {thread ? t("In the thread “{name}”", { name: thread.name }) : t("In every thread")}
+                  </small>
+                </span>
+                <button
+                  type="button"
+                  className="button"
+                  aria-label={t("Revoke: {permission}", { permission: `${action} ${target}`.trim() })}
+                  // The second half of a double click would land on the next row.
+                  onClick={({ detail }) => detail < 2 && revoking.run(() => call("revoke", permission).then(reload))}
+                >
+                  {t("Revoke")}
+                </button>
+              </li>
+            );
+          })}
+        </ul>
+      )}
+      <Failure error={revoking.error ?? error} />
+    </section>
+  );
+}
+
+function actionOf({ effect, target }: Permission): string {
+  switch (effect) {
+    case "edit":
+      return target ? t("Edit#permission") : t("Edit the project’s files");
+    case "read":
+      return t("Read#permission");
+    case "fetch":
+      return t("Contact#permission");
+    case "command":
+      return t("Run#permission");
+    case "none":
+      return t("Use#permission");
+  }
+}

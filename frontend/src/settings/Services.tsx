@@ -1,0 +1,95 @@
+import { useState } from "react";
+import { call } from "../api/client";
+import type { ServiceKey } from "../api/types.gen";
+import { Distributors } from "../bom/Distributors";
+import { Failure } from "../ui/Failure";
+import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
+import { keyPlace } from "./keyPlace";
+import { useFresh } from "./useFresh";
+
+const searchVariable = "BRAVE_API_KEY";
+
+const labels: Record<string, string> = {
+  DIGIKEY_CLIENT_ID: t("Digi-Key client ID"),
+  DIGIKEY_CLIENT_SECRET: t("Digi-Key client secret"),
+  MOUSER_API_KEY: t("Mouser Search API key"),
+  [searchVariable]: t("Brave Search API key"),
+};
+
+export function Services() {
+  const { value, error, reload } = useFresh(() => call("services", {}));
+  if (!value) return <Failure error={error} />;
+  const fields = (search: boolean) =>
+    value.keys
+      .filter(({ variable }) => (variable === searchVariable) === search)
+      .map((key) => <KeyField key={key.variable} stored={key} onSaved={reload} />);
+  return (
+    <>
+      <section className="section">
+        <h3>{t("Prices and stock")}</h3>
+        <p>{t("Keys are kept like those of providers, and are first tried when you get prices.")}</p>
+        {fields(false)}
+        <div className="boxed standing">
+          <Distributors distributors={value.distributors} sources={[]} />
+        </div>
+      </section>
+      <section className="section">
+        <h3>{t("Web search")}</h3>
+        <p>
+          {value.searcher
+            ? t("Agents search through {engine}.", { engine: value.searcher })
+            : t("Agents cannot search until you add this key, or connect Anthropic or OpenAI.")}
+        </p>
+        {fields(true)}
+      </section>
+      <Failure error={error} />
+    </>
+  );
+}
+
+function KeyField({ stored: { variable, source }, onSaved }: { stored: ServiceKey; onSaved: () => void }) {
+  const [key, setKey] = useState("");
+  const { run, busy, error } = useAction();
+  const label = labels[variable] ?? variable;
+  const typed = key.trim();
+  const removes = source !== "" && source !== "environment" && !typed;
+  const save = (next: string) =>
+    run(async () => {
+      await call("serviceKey", { variable, key: next });
+      setKey("");
+      onSaved();
+    });
+  return (
+    <form
+      className="key-field"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (typed) void save(typed);
+      }}
+    >
+      <label>
+        {label}
+        <input
+          className="field"
+          type="password"
+          autoComplete="off"
+          placeholder={keyPlace(source)}
+          disabled={source === "environment"}
+          value={key}
+          onChange={(event) => setKey(event.target.value)}
+        />
+      </label>
+      <button
+        type={removes ? "button" : "submit"}
+        className={typed ? "button primary tall" : "button tall"}
+        aria-label={removes ? t("Remove {name}", { name: label }) : t("Save {name}", { name: label })}
+        disabled={busy || !(typed || removes)}
+        onClick={removes ? () => save("") : undefined}
+      >
+        {removes ? t("Remove") : t("Save")}
+      </button>
+      <Failure error={error} />
+    </form>
+  );
+}
