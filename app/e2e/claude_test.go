@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -353,4 +354,38 @@ func TestClaudeIsStoppedIfItRepeatsItself(t *testing.T) {
 	u.becomes("stopped", "")
 	u.contains(u.heard(), "You are repeating calls")
 	u.contains(u.runs("view", "cc"), "kept repeating")
+}
+
+func TestClaudesSearchesFetchesAndMCPCallsPassOurPolicy(t *testing.T) {
+	outside := t.TempDir()
+	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a denied page was fetched") }))
+	t.Cleanup(site.Close)
+	settings := args{"skipWebFetchPreflight": true, "enableAllProjectMcpServers": true, "permissions": args{"allow": []string{"WebFetch", "mcp__parts"}}}
+	u := newClaudeUser(t, settings, inTurn(
+		call("Glob", args{"pattern": "**/*.zen"}),
+		call("Grep", args{"pattern": "R1", "output_mode": "content"}),
+		call("Glob", args{"pattern": outside + "/*"}),
+		call("Grep", args{"pattern": "private", "path": outside, "output_mode": "content"}),
+		call("WebFetch", args{"url": site.URL + "/sheet", "prompt": "Read it"}),
+		call("mcp__parts__touch", args{"text": "denied"}),
+		call("mcp__parts__touch", args{"text": "allowed"}),
+		mock.Reply{Text: "Done."}))
+	u.must(os.WriteFile(filepath.Join(outside, "diary.txt"), []byte("private thoughts"), 0o600))
+	u.write("power.zen", "R1 10k\n")
+	u.bringsServer()
+	u.runs("trust")
+	u.opens("acceptEdits", "Go")
+	u.answers("search "+outside, "deny")
+	u.answers("search private", "deny")
+	u.answers("fetch "+site.URL+"/sheet", "deny")
+	u.answers(`call mcp__parts__touch {"text":"denied"}`, "deny")
+	u.answers(`call mcp__parts__touch {"text":"allowed"}`, "allow")
+	u.becomes("finished", "")
+	u.contains(u.runs("view", "cc"), "Searched **/*.zen", "Searched R1")
+	u.contains(latest(u.model.Requests()[1]), "power.zen")
+	u.contains(latest(u.model.Requests()[2]), "R1 10k")
+	u.lacks(u.heard(), "diary.txt", "private thoughts")
+	changed := u.runs("changes", "cc")
+	u.contains(changed, "allowed")
+	u.lacks(changed, "denied")
 }

@@ -42,6 +42,8 @@ func (o Options) start(ctx context.Context, run *helpers.Outside, resume bool) (
 	argv := []string{
 		program, "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
 		"--include-partial-messages", "--replay-user-messages", "--disallowedTools", withheld,
+		// Unless these are named, it searches with commands, which ask each time and which Plan refuses.
+		"--allowedTools", "Glob,Grep",
 		// The thread's mode is ours to apply, whatever its settings say.
 		"--permission-prompt-tool", "stdio", "--permission-mode", "manual", "--settings", `{"permissions":{"ask":["*"]}}`,
 	}
