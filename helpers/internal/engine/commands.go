@@ -27,7 +27,8 @@ func (e *Engine) Configure(id string, change func(*thread.Settings)) error {
 		}
 		if n.IsHelper() && settings.Mode != n.Settings.Mode {
 			switch limit := n.parent.mode(); {
-			case settings.Mode == limit:
+			case settings.Mode == limit && n.Tab == nil:
+				// A tab keeps a mode of its own, since any process can prompt it.
 				settings.Mode = ""
 			case stricter(limit, settings.Mode):
 				return refuse("a helper cannot have more permission than its parent; change the mode of %q", n.parent.Name)
