@@ -42,6 +42,12 @@ func (p *Project) Serve(files CommandFiles) error {
 	return nil
 }
 
+// CloseTab closes a tab for the user, as when the program that opened it has gone.
+func (p *Project) CloseTab(id string) error {
+	defer p.export()
+	return p.engine.CloseTab(id, "")
+}
+
 func (p *Project) findAgent(ctx context.Context, name string) error {
 	agent, known := p.options.Agents[name]
 	if !known {

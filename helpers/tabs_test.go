@@ -311,3 +311,51 @@ func TestRuntimeFolderIsPrivateAndComesBack(t *testing.T) {
 		c.spawns()
 	})
 }
+
+func TestTabDoesNotFollowItsParentToMorePermission(t *testing.T) {
+	withFiles(t, tool.ModeAcceptEdits, func(c *caller) {
+		c.spawns()
+		set := func(name string, mode tool.Mode) {
+			c.must(c.Configure(c.id(name), func(s *helpers.Settings) { s.Mode = mode }))
+		}
+		set("agent-2", tool.ModePlan)
+		set("agent-2", tool.ModeAcceptEdits)
+		set("main", tool.ModeBypass)
+		if got := c.thread("agent-2").Mode; got != tool.ModeAcceptEdits {
+			t.Fatalf("the tab is in %s", got)
+		}
+		set("main", tool.ModePlan)
+		if got := c.thread("agent-2").Mode; got != tool.ModePlan {
+			t.Fatalf("the tab is in %s under a parent in plan", got)
+		}
+	})
+}
+
+func TestUserClosesATabThatWasLeftBehind(t *testing.T) {
+	withFiles(t, tool.ModeDefault, func(c *caller) {
+		for range 7 {
+			c.spawns()
+		}
+		c.must(c.CloseTab(c.id("agent-2")))
+		c.must(c.CloseTab(c.id("agent-3")))
+		c.lacks(c.manifest(), "agent-2")
+		c.gets("target-not-running", args{"action": "sendPrompt", "target": "agent-2", "text": "Hi"})
+		c.spawns()
+		if c.CloseTab(c.id("main")) == nil {
+			t.Fatal("a top-level thread was closed as a tab")
+		}
+	})
+}
+
+func TestResumingAParentLeavesItsClosedTabAlone(t *testing.T) {
+	withFiles(t, tool.ModeDefault, func(c *caller) {
+		c.spawns()
+		c.spawns()
+		c.restart()
+		c.serve()
+		c.gets("", args{"action": "closeTab", "target": "agent-2"})
+		c.must(c.Resume(c.id("main")))
+		c.statuses("idle stopped working")
+		c.shows("agent-2", "Its tab was closed.")
+	})
+}

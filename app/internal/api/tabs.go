@@ -16,12 +16,18 @@ import (
 // SetTabMode sets the most permission that a tab may have.
 var SetTabMode = route[ModeRequest, Empty]("tabMode")
 
+// CloseTab stops a tab and frees its place.
+var CloseTab = route[ThreadRequest, Empty]("closeTab")
+
 // ModeRequest names a permission mode.
 type ModeRequest struct {
 	Mode tool.Mode `json:"mode"`
 }
 
 func (s *Server) routeTabs() {
+	onThread(s, CloseTab, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
+		return Empty{}, p.CloseTab(id)
+	})
 	changeApp(s, SetTabMode, func(_ context.Context, _ *session, in ModeRequest) error {
 		if err := helpers.CheckSettings(helpers.Settings{Mode: in.Mode}); err != nil {
 			return err

@@ -51,6 +51,7 @@ export interface Routes {
   folders: { in: Folder; out: Listing };
   openUrl: { in: URLRequest; out: Empty };
   tabMode: { in: ModeRequest; out: Empty };
+  closeTab: { in: ThreadRequest; out: Empty };
   consoles: { in: Empty; out: ConsolesResponse };
   scrollback: { in: ScrollbackRequest; out: ScrollbackResponse };
   startShell: { in: StartShellRequest; out: Empty };

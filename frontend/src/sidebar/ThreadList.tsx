@@ -149,7 +149,7 @@ const HelperItem = memo(function HelperItem({ helper, current }: { helper: Threa
         <span className={helper.tier ? "side-note tier-note" : "side-note"} data-status={helper.status}>
           {helper.tier && helper.status === "waiting"
             ? t("needs you")
-            : helper.tab?.closed
+            : helper.tab?.closed && !isActive(helper)
               ? t("closed")
               : statusWords[helper.status]}
         </span>

@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, Download, Mail, Pencil, Trash2 } from "lucide-react";
+import { Archive, ArchiveRestore, Download, Mail, Pencil, Trash2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { call } from "../api/client";
 import type { Thread } from "../api/types.gen";
@@ -13,13 +13,16 @@ export interface Action {
   run: () => void;
 }
 
-/** What can be done to a thread. A helper goes with its parent, and can only be exported. */
-export function actionsOn({ id, parent, tier, archived }: Thread): Action[] {
+/** What can be done to a thread. A helper goes with its parent, and can only be exported or, if it is a tab, closed. */
+export function actionsOn({ id, parent, tier, tab, archived }: Thread): Action[] {
   const exporting = {
     label: t("Export as Markdown…"),
     icon: <Download />,
     run: () => show({ kind: "export", thread: id }),
   };
+  if (tab && !tab.closed) {
+    return [exporting, { label: t("Close tab"), icon: <X />, run: () => report(call("closeTab", { thread: id })) }];
+  }
   if (parent) return [exporting];
   const renaming = { label: t("Rename…"), icon: <Pencil />, run: () => show({ kind: "rename", thread: id }) };
   return [

@@ -139,7 +139,7 @@ func (a *Adapter) spawn(ctx context.Context, c command, parent engine.View) (ans
 		start.Settings.Model, start.Settings.Effort, start.Note = c.CLI, "", ""
 	}
 	if a.placesWith(parent.ID) > tabLimit {
-		return c.failure(limitReached, fmt.Sprintf("at most %d tabs are open at once, counting their parents; close one with closeTab", tabLimit)), nil
+		return c.failure(limitReached, fmt.Sprintf("at most %d tabs are open at once, counting their parents; close one of those in %s with closeTab", tabLimit, a.Manifest())), nil
 	}
 	reply := answer{OK: true, Action: c.Action}
 	reply.PermissionMode = strictest(cmp.Or(c.PermissionMode, tool.ModeBypass), parent.Settings.Mode, a.options.MostMode())

@@ -44,8 +44,16 @@ func (e *Engine) PromptTab(id, key, text string) error {
 // CloseTab tells a tab to stop, and frees its place.
 func (e *Engine) CloseTab(id, key string) error {
 	return e.command(id, func(tx *txn, n *node) error {
+		if n.Tab == nil {
+			return refuse("%s is not a tab", n.Name)
+		}
+		closed := thread.Moved{Status: thread.Stopped, Cause: thread.ByParent, Reason: "Its tab was closed."}
 		tx.add(n, &thread.Closed{Key: key})
-		tx.stop(n, ending{silent: true, Moved: thread.Moved{Status: thread.Stopped, Cause: thread.ByParent, Reason: "Its tab was closed."}})
+		if n.Cause == thread.Interrupted {
+			// It would otherwise be resumed with its parent.
+			tx.add(n, &closed)
+		}
+		tx.stop(n, ending{silent: true, Moved: closed})
 		return nil
 	})
 }
