@@ -15,7 +15,7 @@ func forceFlag(command *cobra.Command) *bool {
 // suggestForce adds the way round a stop that was refused for a flash command.
 func suggestForce(err error) error {
 	if err != nil && api.ProblemOf(err).Code == api.CodeBusy {
-		return fmt.Errorf("%s; wait for it, or use `fanout stop --force` or `fanout down --force`", err.Error())
+		return fmt.Errorf("%v; wait for it, or use `fanout stop --force` or `fanout down --force`", err)
 	}
 	return err
 }

@@ -9,12 +9,12 @@ export function ConfirmStop({ force }: { force: () => Promise<unknown> }) {
   const footer = (
     <>
       <Failure error={error} />
-      <button type="button" className="button" data-autofocus onClick={() => show(null)}>
+      <button type="button" className="button primary" data-autofocus onClick={() => show(null)}>
         {t("Let it finish")}
       </button>
       <button
         type="button"
-        className="button primary"
+        className="button"
         disabled={busy}
         onClick={() => run(() => force().then(() => show(null)))}
       >
@@ -25,7 +25,7 @@ export function ConfirmStop({ force }: { force: () => Promise<unknown> }) {
   return (
     <Dialog
       title={t("A board is being flashed")}
-      description={t("Stopping now cuts the flash short, which can leave the board unable to start.")}
+      description={t("Stopping now can leave the board unable to start.")}
       size="small"
       footer={footer}
     />

@@ -111,7 +111,7 @@ func TestReplacementTakesTheBuiltInsPlaceAndKeepsItsBan(t *testing.T) {
 	if len(set.Types) != 4 || set.Types[3].Replaces {
 		t.Fatalf("got %+v", set.Types)
 	}
-	looking := strings.Fields("read_file glob grep web_fetch ask_user message_parent web_search check_board view_board query_netlist list_components read_bom source_bom find_parts search_library read_datasheet")
+	looking := strings.Fields("read_file glob grep web_fetch ask_user message_parent web_search check_board view_board query_netlist list_components read_bom source_bom find_parts search_library read_datasheet read_serial")
 	for i, want := range [][]string{looking, {readFile}, nil} {
 		if got := set.Types[i]; !got.Replaces || got.Source == BuiltIn || got.Instructions != "Look at the motor." || !slices.Equal(got.Tools, want) {
 			t.Errorf("got %+v, want the tools %v", got, want)

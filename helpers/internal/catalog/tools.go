@@ -28,7 +28,7 @@ var (
 	everyTool = []string{
 		readFile, writeFile, editFile, glob, grep, shell, shellOutput, shellStop, webFetch, askUser, "message_parent",
 		"web_search", "check_board", "view_board", "query_netlist", "list_components", "read_bom", "source_bom",
-		"find_parts", "search_library", "read_datasheet", "set_part", "export_bom", "update_layout", "read_serial",
+		"find_parts", "search_library", "read_datasheet", "read_serial", "set_part", "export_bom", "update_layout",
 	}
 	shells = []string{shell, shellOutput, shellStop}
 	// writers change files as edit_file does, under other names.

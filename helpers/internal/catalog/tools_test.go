@@ -8,7 +8,7 @@ import (
 func TestToolsAreTranslatedAndNeverWidened(t *testing.T) {
 	const (
 		commands = "shell|shell_output|shell_stop"
-		talk     = "web_fetch|ask_user|message_parent|web_search|check_board|view_board|query_netlist|list_components|read_bom|source_bom|find_parts|search_library|read_datasheet"
+		talk     = "web_fetch|ask_user|message_parent|web_search|check_board|view_board|query_netlist|list_components|read_bom|source_bom|find_parts|search_library|read_datasheet|read_serial"
 	)
 	for fields, want := range map[string]string{
 		"color: red":                "all",
