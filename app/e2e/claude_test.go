@@ -389,3 +389,20 @@ func TestClaudesSearchesFetchesAndMCPCallsPassOurPolicy(t *testing.T) {
 	u.contains(changed, "allowed")
 	u.lacks(changed, "denied")
 }
+
+func TestClaudesSearchIsJudgedFromTheFolderThatItIsIn(t *testing.T) {
+	outside := t.TempDir()
+	u := newClaudeUser(t, args{}, inTurn(
+		bash("mkdir sub && cd sub && ln -s '"+outside+"' notes"),
+		call("Grep", args{"pattern": "private", "path": "notes", "output_mode": "content"}),
+		call("Grep", args{"pattern": "R1", "path": "..", "output_mode": "content"}),
+		mock.Reply{Text: "Done."}))
+	u.must(os.WriteFile(filepath.Join(outside, "diary.txt"), []byte("private thoughts"), 0o600))
+	u.write("power.zen", "R1 10k\n")
+	u.opens("default", "Go")
+	u.answers("run mkdir", "allow")
+	u.answers("search private", "deny")
+	u.becomes("finished", "")
+	u.contains(u.heard(), "R1 10k")
+	u.lacks(u.heard(), "private thoughts")
+}

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -57,7 +58,7 @@ func (d *driver) open(u use, own bool) (*call, error) {
 // asked puts a call through our policy. The hook comes before every call, whatever Claude Code's
 // own rules allow. The prompt follows it, with the input as the user's own hooks have left it.
 func (d *driver) asked(ctx context.Context, requestID string, r request) error {
-	v := verdict{requestID: requestID, hook: r.Hook == beforeCall, use: use{r.ID, r.Name, r.Input}}
+	v := verdict{requestID: requestID, hook: r.Hook == beforeCall, use: use{ID: r.ID, Name: r.Name, Input: r.Input}}
 	switch {
 	case v.hook:
 		v.Input = nil
@@ -70,7 +71,8 @@ func (d *driver) asked(ctx context.Context, requestID string, r request) error {
 	if err != nil {
 		return err
 	}
-	if v.err == nil && !sameJSON(c.allowed, v.Input) {
+	c.Dir = cmp.Or(v.Dir, c.Dir)
+	if v.Dir = c.Dir; v.err == nil && !sameJSON(c.allowed, v.Input) {
 		if c.intent, v.err = d.describe(ctx, v.use); v.err == nil {
 			return d.approve(c, v)
 		}

@@ -50,7 +50,7 @@ func (d *driver) describe(ctx context.Context, u use) (tool.Intent, error) {
 		_, name, err := d.Disk.Locate(d.run.Project, in.File)
 		return tool.Intent{Effect: tool.Read, Targets: []string{name}, Verb: "read", Subject: name, Activity: "Reading " + path.Base(name) + "…"}, err
 	case "Glob", "Grep":
-		return d.search(u.Name, in)
+		return d.search(u, in)
 	case "Write":
 		return d.edit(ctx, in.File, func(string) string { return in.Content })
 	case "Edit":
@@ -82,13 +82,17 @@ func (d *driver) describe(ctx context.Context, u use) (tool.Intent, error) {
 	}, nil
 }
 
-func (d *driver) search(name string, in input) (tool.Intent, error) {
+func (d *driver) search(u use, in input) (tool.Intent, error) {
 	root := cmp.Or(in.Path, ".")
 	// A glob can name a place of its own.
-	if name == "Glob" && (filepath.IsAbs(in.Pattern) || strings.HasPrefix(in.Pattern, "~")) {
+	if u.Name == "Glob" && (filepath.IsAbs(in.Pattern) || strings.HasPrefix(in.Pattern, "~")) {
 		root = in.Pattern
-	} else if name == "Glob" && strings.Contains(in.Pattern, "..") {
+	} else if u.Name == "Glob" && strings.Contains(in.Pattern, "..") {
 		root += "/" + in.Pattern
+	}
+	// Claude Code makes a file's path absolute, but not a search's.
+	if !filepath.IsAbs(root) && !strings.HasPrefix(root, "~") {
+		root = filepath.Join(u.Dir, root)
 	}
 	_, target, err := d.Disk.Locate(d.run.Project, root)
 	return tool.Intent{Effect: tool.Read, Targets: []string{target}, Verb: "search", Subject: in.Pattern, Activity: fmt.Sprintf("Searching for %.60s…", in.Pattern)}, err

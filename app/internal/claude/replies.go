@@ -47,7 +47,7 @@ func (d *driver) said(l line) error {
 	for _, b := range l.Message.Content {
 		switch {
 		case b.Type == "tool_use":
-			if _, err := d.open(use{b.ID, b.Name, b.Input}, own); err != nil {
+			if _, err := d.open(use{ID: b.ID, Name: b.Name, Input: b.Input}, own); err != nil {
 				return err
 			}
 		case own && b.Type == "text":

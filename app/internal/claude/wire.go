@@ -65,6 +65,8 @@ type use struct {
 	ID    string          `json:"tool_use_id"`
 	Name  string          `json:"tool_name"`
 	Input json.RawMessage `json:"tool_input"`
+	// Dir is where its last cd has left Claude Code. Only a hook tells it.
+	Dir string `json:"cwd"`
 }
 
 type response struct {
