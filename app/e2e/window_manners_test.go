@@ -16,10 +16,7 @@ const composer = `document.querySelector("#composer")`
 // answers gives the user a model that says whatever the test sends it.
 func (u *user) answers() chan<- mock.Reply {
 	replies := make(chan mock.Reply, 10)
-	u.connect(mock.Start(u.T, func(ctx context.Context, r mock.Request) mock.Reply {
-		if len(r.Tools) == 0 {
-			return mock.Reply{Status: 400} // a thread then keeps its first message as its title
-		}
+	u.connect(mock.Start(u.T, func(ctx context.Context, _ mock.Request) mock.Reply {
 		select {
 		case reply := <-replies:
 			return reply
@@ -64,7 +61,7 @@ func TestWindowKeepsItsSizeAndZoom(t *testing.T) {
 	w.Click("#composer", "")
 	w.Resize(1100, 700)
 	w.WaitFor("innerWidth === 1100")
-	w.Key("ctrl+equal", "ctrl+plus", "ctrl+plus", "ctrl+minus")
+	w.Key("ctrl+minus", "ctrl+equal", "ctrl+plus", "ctrl+plus")
 	w.WaitFor("innerWidth === 1100 / 1.25")
 
 	w.Click("button[aria-label^='Mode:']", "")
@@ -103,12 +100,17 @@ func TestWindowHasEditKeysAndMenus(t *testing.T) {
 		w.Key(strings.Fields(step.keys)...)
 		composerHolds(w, step.text)
 	}
+	// A key that the page uses, as a terminal does, is not also the menus'.
+	w.Eval(`void addEventListener("keydown", e => e.key === "v" && e.preventDefault())`)
+	w.Key("ctrl+v", "x")
+	composerHolds(w, "4k74k7x")
+
 	w.Menu(edit, 5)
 	w.WaitFor(composer + ".selectionStart === 0")
 	w.Menu(edit, 2)
 	composerHolds(w, "")
 	w.Menu(edit, 4)
-	composerHolds(w, "4k74k7")
+	composerHolds(w, "4k74k7x")
 
 	w.Menu(file, 1)
 	back := w.FocusDialog("Open a project folder")

@@ -89,8 +89,11 @@ func TestWindowHandsLinksToTheBrowser(t *testing.T) {
 
 func TestWindowTakesDroppedAndPastedFiles(t *testing.T) {
 	u := newUser(t)
-	var picture bytes.Buffer
-	u.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 40, 30))))
+	picture := func(width int) string {
+		var data bytes.Buffer
+		u.must(png.Encode(&data, image.NewGray(image.Rect(0, 0, width, 30))))
+		return data.String()
+	}
 	desk := t.TempDir()
 	file := func(name, content string) string {
 		path := filepath.Join(desk, name)
@@ -113,16 +116,16 @@ func TestWindowTakesDroppedAndPastedFiles(t *testing.T) {
 	}
 
 	w.Click("#composer", "")
-	w.Drag(noticed, file("波形 1.png", picture.String()), desk)
+	w.Drag(noticed, file("波形 1.png", picture(40)), desk)
 	attached("波形 1.png")
 	w.WaitText("could not be read. Is it a folder?")
 	w.WaitFor("!" + noticed)
 
 	w.Click("#composer", "")
-	w.CopyImage(file("screen.png", picture.String()))
+	w.CopyImage(file("screen.png", picture(50)))
 	w.Key("ctrl+v")
 	attached("image.png")
-	w.CopyFiles(file("copied.png", picture.String()))
+	w.CopyFiles(file("copied.png", picture(60)))
 	w.Key("ctrl+v")
 	attached("copied.png")
 	composerHolds(w, "")

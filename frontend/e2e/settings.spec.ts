@@ -83,20 +83,19 @@ test("saved keys set up a distributor and search at once", async ({ ui, model, f
   );
   await openSettings(page, "Parts and search");
   const field = (name: string) => page.getByLabel(name, { exact: true });
-  const standing = page.getByRole("button", { name: "Distributors" });
+  const standing = ui.dialog.getByRole("listitem").filter({ hasText: "Mouser" });
   await expect(field("Digi-Key client ID")).toBeDisabled();
-  await expect(standing).toContainText("2 not set up");
+  await expect(standing).toContainText("Not set up");
   await field("Mouser Search API key").fill("dummy-mouser-key");
   await page.keyboard.press("Enter");
-  await expect(standing).toContainText("Mouser");
+  await expect(standing).toContainText("Ready");
   await expect(field("Mouser Search API key")).toHaveValue("");
   await field("Brave Search API key").fill("dummy-brave-key");
   await ui.button("Save Brave Search API key").click();
   await expect(ui.dialog).toContainText("Agents search through Brave.");
-  await standing.click();
   await ui.expectAccessible();
   await ui.button("Remove Mouser Search API key").click();
-  await expect(standing).toContainText("2 not set up");
+  await expect(standing).toContainText("Not set up");
   await ui.button("Close").click();
 
   await ui.choose("Mode", "Bypass permissions");

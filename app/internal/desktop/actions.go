@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"fanout/app/internal/config"
 )
@@ -32,13 +33,29 @@ func (w *Window) Act(action string) error {
 	case "quit":
 		open.close()
 	case "heardQuit":
-		w.unheard.Store(false)
+		w.askedAt.Store(nil)
 	case "forceQuit":
 		w.end()
 	default:
 		return fmt.Errorf("the window has no action %q", action)
 	}
 	return nil
+}
+
+// hungAfter is long enough that a double click on the close button is not taken for a second attempt.
+const hungAfter = 3 * time.Second
+
+// asksFirst reports whether the page is to ask before the window closes. A page
+// that never heard the last question has hung, and must not keep the window open.
+func (w *Window) asksFirst(now time.Time) bool {
+	if !w.busy() {
+		return false
+	}
+	if asked := w.askedAt.Load(); asked != nil {
+		return now.Sub(*asked) < hungAfter
+	}
+	w.askedAt.Store(&now)
+	return true
 }
 
 // zoomBy moves by steps, or with none goes back to 100%.

@@ -10,7 +10,8 @@ import (
 	"strings"
 )
 
-// WebKitGTK keeps dropped and pasted files from the page, so the window reads them for it.
+// WebKitGTK can replace the app with a dropped file, and shows the page no pasted one. The window
+// therefore takes both, and reads them for the page.
 const feedsFiles = true
 
 // largestFile is the page's limit for an attachment.

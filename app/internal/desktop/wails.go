@@ -8,6 +8,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"net/http"
+	"time"
 
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
@@ -47,8 +48,7 @@ func (w *Window) show(ctx context.Context, handler http.Handler) error {
 		context.AfterFunc(ctx, func() { wailsruntime.Quit(native) })
 	}
 	app.OnBeforeClose = func(native context.Context) (prevent bool) {
-		// A page that did not hear the last question has hung, and must not keep the window open.
-		if ctx.Err() == nil && w.busy() && !w.unheard.Swap(true) {
+		if ctx.Err() == nil && w.asksFirst(time.Now()) {
 			view.raise()
 			view.tell("confirmQuit", nil)
 			return true

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"fanout/app/internal/config"
 )
@@ -38,8 +39,8 @@ type Window struct {
 	busy  func() bool
 	// end closes the window without a question.
 	end context.CancelFunc
-	// unheard is set from asking the page about closing until it says that it has heard.
-	unheard atomic.Bool
+	// askedAt is set from asking the page about closing until it says that it has heard.
+	askedAt atomic.Pointer[time.Time]
 
 	mu    sync.Mutex
 	state config.Window

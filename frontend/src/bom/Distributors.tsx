@@ -4,6 +4,7 @@ import type { Distributor, QuoteSource } from "../api/types.gen";
 import { Disclosure, Notes } from "../panel/pieces";
 import { clock, separator, whole } from "../ui/format";
 import { t } from "../words/t";
+import { DistributorLine } from "./DistributorLine";
 
 interface Props {
   distributors: Distributor[];
@@ -60,7 +61,8 @@ export function Distributors({ distributors, sources }: { distributors: Distribu
         </>
       }
     >
-      {distributors.map(({ name, host, ready, fix }) => {
+      {distributors.map((distributor) => {
+        const { name, ready, fix } = distributor;
         const source = sources.find((each) => each.name === name);
         const answers = source?.newest
           ? t(
@@ -70,10 +72,7 @@ export function Distributors({ distributors, sources }: { distributors: Distribu
           : "";
         return (
           <div key={name} className="distributor">
-            <p>
-              {name} <code className="clip muted">{host}</code>{" "}
-              <span className={ready ? "chip green" : "chip"}>{ready ? t("Ready") : t("Not set up")}</span>
-            </p>
+            <DistributorLine distributor={distributor} />
             <Notes notes={(ready ? [answers, source?.note ?? ""] : [fix]).filter(Boolean)} />
           </div>
         );

@@ -1,38 +1,49 @@
 import { useState } from "react";
 import { call } from "../api/client";
 import type { ServiceKey } from "../api/types.gen";
-import { Distributors } from "../bom/Distributors";
+import { DistributorLine } from "../bom/DistributorLine";
 import { Failure } from "../ui/Failure";
+import { sentence } from "../ui/format";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import { keyPlace } from "./keyPlace";
 import { useFresh } from "./useFresh";
-
-const searchVariable = "BRAVE_API_KEY";
 
 const labels: Record<string, string> = {
   DIGIKEY_CLIENT_ID: t("Digi-Key client ID"),
   DIGIKEY_CLIENT_SECRET: t("Digi-Key client secret"),
   MOUSER_API_KEY: t("Mouser Search API key"),
-  [searchVariable]: t("Brave Search API key"),
+  BRAVE_API_KEY: t("Brave Search API key"),
 };
 
 export function Services() {
   const { value, error, reload } = useFresh(() => call("services", {}));
   if (!value) return <Failure error={error} />;
-  const fields = (search: boolean) =>
-    value.keys
-      .filter(({ variable }) => (variable === searchVariable) === search)
-      .map((key) => <KeyField key={key.variable} stored={key} onSaved={reload} />);
+  // A service's variables begin with its name.
+  const keysOf = (name: string) =>
+    value.keys.filter(({ variable }) => variable.startsWith(`${name.replace("-", "").toUpperCase()}_`));
+  const fields = (name: string) =>
+    keysOf(name).map((key) => <KeyField key={key.variable} stored={key} onSaved={reload} />);
   return (
     <>
       <section className="section">
         <h3>{t("Prices and stock")}</h3>
-        <p>{t("Keys are kept like those of providers, and are first tried when you get prices.")}</p>
-        {fields(false)}
-        <div className="boxed standing">
-          <Distributors distributors={value.distributors} sources={[]} />
-        </div>
+        <p>{t("A key is first tried when you get prices.")}</p>
+        <ul className="plain-list boxed">
+          {value.distributors.map((distributor) => {
+            const { name, ready, fix } = distributor;
+            return (
+              <li key={name} className="service">
+                <DistributorLine distributor={distributor} />
+                {fields(name)}
+                {!ready && keysOf(name).every(({ source }) => source) && (
+                  <small className="muted">{sentence(said(fix))}</small>
+                )}
+              </li>
+            );
+          })}
+        </ul>
       </section>
       <section className="section">
         <h3>{t("Web search")}</h3>
@@ -41,7 +52,7 @@ export function Services() {
             ? t("Agents search through {engine}.", { engine: value.searcher })
             : t("Agents cannot search until you add this key, or connect Anthropic or OpenAI.")}
         </p>
-        {fields(true)}
+        <div className="boxed service">{fields("Brave")}</div>
       </section>
       <Failure error={error} />
     </>
@@ -69,7 +80,7 @@ function KeyField({ stored: { variable, source }, onSaved }: { stored: ServiceKe
       }}
     >
       <label>
-        {label}
+        <span>{label}</span>
         <input
           className="field"
           type="password"

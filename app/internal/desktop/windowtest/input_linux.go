@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -74,7 +73,22 @@ func (w *Window) WheelUp(notches int) {
 // Menu chooses from the menu bar by keyboard. Both positions count from 0, and separators do not count.
 func (w *Window) Menu(menu, item int) {
 	w.t.Helper()
-	w.Key(slices.Concat([]string{"F10"}, slices.Repeat([]string{"Right"}, menu), slices.Repeat([]string{"Down"}, item), []string{"Return"})...)
+	w.waitWindows(1)
+	// The key goes round the page first, so later ones could overtake it.
+	w.Key("F10")
+	w.waitWindows(2)
+	w.Key(strings.Fields("Down " + strings.Repeat("Right ", menu) + strings.Repeat("Down ", item) + "Return")...)
+}
+
+// waitWindows waits until the program shows so many windows. An open menu is one.
+func (w *Window) waitWindows(count int) {
+	w.t.Helper()
+	pid := strconv.Itoa(w.program.cmd.Process.Pid)
+	for deadline := time.Now().Add(w.Timeout); len(strings.Fields(w.run("xdotool", "search", "--onlyvisible", "--pid", pid))) != count; {
+		if time.Now().After(deadline) || w.program.endsWithin(pollInterval) {
+			w.t.Fatalf("the program never showed %d windows", count)
+		}
+	}
 }
 
 // Repeat gives input until a JavaScript condition holds, for input that is lost if it comes early.

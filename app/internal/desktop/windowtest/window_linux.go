@@ -92,7 +92,7 @@ func (w *Window) Eval(js string) any {
 // WaitFor waits until a JavaScript expression is truthy. One that throws is tried again.
 func (w *Window) WaitFor(condition string) {
 	w.t.Helper()
-	w.poll(condition, condition)
+	w.poll(condition, "Boolean(await (\n"+condition+"\n))")
 }
 
 // WaitText waits until text is part of the page's visible text.
