@@ -5,6 +5,7 @@ package shell
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"syscall"
 )
@@ -25,21 +26,23 @@ func programAt(path string) string {
 func runGroup(ctx context.Context, cmd *exec.Cmd) error {
 	watcher := exec.Command("/bin/sh", "-c", watchScript)
 	watcher.Dir, watcher.Env, watcher.SysProcAttr = "/", []string{"PATH=/usr/bin:/bin:" + lookup(cmd.Env, "PATH")}, &syscall.SysProcAttr{Setsid: true}
-	lifeline, err := watcher.StdinPipe()
+	watched, lifeline, err := os.Pipe()
 	if err != nil {
 		return err
 	}
+	watcher.Stdin = watched
+	defer func() { _, _, _ = watched.Close(), lifeline.Close(), watcher.Wait() }()
 	if err := watcher.Start(); err != nil {
 		return err
 	}
-	defer func() { _, _ = lifeline.Close(), watcher.Wait() }()
 
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	// The program names its own group before it runs, so there is no instant at which it is unwatched.
+	cmd.Args = append([]string{"sh", "-c", `echo $$ >&3 && exec "$@" 3>&-`, "sh", cmd.Path}, cmd.Args[1:]...)
+	cmd.Path, cmd.ExtraFiles, cmd.SysProcAttr = "/bin/sh", []*os.File{lifeline}, &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	_, _ = fmt.Fprintln(lifeline, cmd.Process.Pid)
 	err = cmd.Wait()
 	if ctx.Err() != nil {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
