@@ -3,6 +3,7 @@
 # make build              build/bin/fanout and build/bin/fanout-headless
 # make headless           only the second, which needs no C compiler and no GTK
 # make generate           the front end's types, from Go
+# make screenshots        a picture of every screen, in build/cache/screenshots
 # make test-model         a conversation with a small real model; not part of `make test`
 #
 # Each target installs what it needs. The model SDKs and SQLite are compiled again for every
@@ -13,7 +14,7 @@
 CHECKS := test-go test-browser lint-go check-windows test-window \
 	lint-frontend typecheck check-generated check-tidy test-frontend
 
-.PHONY: run test build headless generate test-model lint $(CHECKS) \
+.PHONY: run test build headless generate screenshots test-model lint $(CHECKS) \
 	desktop frontend modules linter browser
 
 SYSTEM := $(shell uname -s)
@@ -132,6 +133,10 @@ ifeq ($(SYSTEM),Linux)
 else
 	@echo "Skipped: the window tests run only on Linux."
 endif
+
+screenshots: headless browser
+	@build/packages.sh japanese
+	build/isolate.sh $(NPM_RUN) e2e -- -c playwright.tour.config.ts
 
 test-model: headless modules
 	build/model/test.sh

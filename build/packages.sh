@@ -41,6 +41,7 @@ for group in "$@"; do
     is_linux || continue
     need bubblewrap command -v bwrap
     ;;
+  japanese) need fonts-noto-cjk sh -c "fc-list :lang=ja | grep -q ." ;;
   git) need git command -v git ;;
   download)
     need curl command -v curl

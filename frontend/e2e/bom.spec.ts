@@ -97,7 +97,7 @@ test("prices that the agent fetched appear, and so do edits made elsewhere", asy
 
   const next = await model.main();
   await app.panel.getByLabel("Boards").press("Escape");
-  await expect(app.button("Changes, BOM, Board & Tiers")).toBeFocused();
+  await expect(app.button("Workbench")).toBeFocused();
   next.say("Still running.");
   await expect(app.rows("prose")).toHaveText("Still running.");
 });

@@ -18,15 +18,16 @@ test("code is coloured and can be copied, and a path opens its file at the line"
   await expect(app.timeline.getByRole("cell")).toHaveText(["VDD", "3.3"]);
   await app.button("Copy").click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(code);
-  await expect(app.button("src/gone.c")).toBeHidden();
+  const path = app.timeline.getByRole("link");
+  await expect(path).toHaveText(["src/main.c:150"]);
   await app.expectAccessible();
 
-  await app.button("src/main.c:150").click();
+  await path.click();
   await expect(app.dialog).toContainText("int line150;");
   await expect(app.dialog.locator("mark")).toBeInViewport();
   await app.expectAccessible();
   await page.keyboard.press("Escape");
-  await expect(app.button("src/main.c:150")).toBeFocused();
+  await expect(path).toBeFocused();
 });
 
 test("a command's output is shown live, in its colours", async ({ app, model }) => {

@@ -16,7 +16,7 @@ export class Screen {
     this.threads = page.getByRole("navigation", { name: "Threads" });
     this.title = page.locator("header h1");
     this.dialog = page.getByRole("dialog");
-    this.panel = page.getByRole("complementary", { name: "Changes, BOM, Board & Tiers" });
+    this.panel = page.getByRole("complementary", { name: "Workbench" });
   }
 
   button(name: string, within: Locator | Page = this.page): Locator {
@@ -57,7 +57,7 @@ export class Screen {
   }
 
   async openPanel(tab: "Changes" | "BOM" | "Board" | "Tiers" | "Terminal") {
-    await this.button("Changes, BOM, Board & Tiers").click();
+    await this.button("Workbench").click();
     await this.panel.getByRole("tab", { name: tab }).click();
   }
 

@@ -3,7 +3,7 @@ import { create } from "zustand";
 import { recall, remember } from "../store/storage";
 import { t } from "../words/t";
 
-export const panelName = t("Changes, BOM, Board & Tiers");
+export const panelName = t("Workbench");
 
 const tabs = ["changes", "bom", "board", "tiers", "terminal"] as const;
 

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { show, useStore } from "../store/store";
 import { t } from "../words/t";
 import { useFiles } from "./files";
@@ -30,14 +30,21 @@ export function FileLink({ path, line = 0, children, otherwise }: Props) {
   // A tier's paths are those of its worktree, where the file may be another.
   const elsewhere = useStore((state) => Boolean(state.selected && state.threads[state.selected]?.tier));
   if (elsewhere || !files.has(name)) return otherwise;
+  const open = (event: MouseEvent) => {
+    event.preventDefault();
+    if (event.button < 2) show({ kind: "preview", path: name, line });
+  };
+  // Unlike a button, a link breaks across lines with the text around it.
   return (
-    <button
-      type="button"
+    <a
+      href={`#${encodeURI(name)}`}
       className="path-link"
       title={t("Preview the file")}
-      onClick={() => show({ kind: "preview", path: name, line })}
+      draggable={false}
+      onClick={open}
+      onAuxClick={open}
     >
       {children}
-    </button>
+    </a>
   );
 }

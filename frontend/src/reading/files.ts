@@ -7,9 +7,11 @@ const freshMillis = 5000;
 
 interface Known {
   project?: string;
-  /** Shallow files come first. */
+  /** Shallow files come first, and hidden ones last. */
   names: ReadonlySet<string>;
 }
+
+const depth = (path: string) => (path.startsWith(".") ? 100 : 0) + path.split("/").length;
 
 const useKnown = create<Known>(() => ({ names: new Set() }));
 let asked = { at: 0, key: "" };
@@ -24,7 +26,7 @@ export function useFiles(): ReadonlySet<string> {
     asked = { at: Date.now(), key };
     // Without the list, paths are only text and nothing is completed.
     call("files", {}).then(
-      ({ files }) => useKnown.setState({ project, names: new Set(files) }),
+      ({ files }) => useKnown.setState({ project, names: new Set(files.sort((a, b) => depth(a) - depth(b))) }),
       () => {},
     );
   }, [project, edits]);

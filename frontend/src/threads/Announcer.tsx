@@ -7,8 +7,7 @@ import { t } from "../words/t";
 function news(thread: Thread, before: Thread | undefined): string[] {
   const name = titleOf(thread);
   const asked = thread.requests.filter(({ id }) => !before?.requests.some((known) => known.id === id));
-  if (asked.length > 0)
-    return asked.map(({ summary }) => t("{name} is waiting for you: {summary}", { name, summary }));
+  if (asked.length > 0) return asked.map(({ summary }) => t("{name} is waiting for you: {summary}", { name, summary }));
   if (thread.status === (before?.status ?? "idle")) return [];
   return [`${name}: ${statusWords[thread.status === "idle" ? "finished" : thread.status]}`];
 }

@@ -17,7 +17,11 @@ function Items({ thread, Item }: { thread: Thread; Item: typeof ContextMenu.Item
 export function ThreadMenu({ thread }: { thread: Thread }) {
   return (
     <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger className="icon-button" aria-label={t("Thread actions")} title={t("Thread actions")}>
+      <DropdownMenu.Trigger
+        className="icon-button thread-menu"
+        aria-label={t("Thread actions")}
+        title={t("Thread actions")}
+      >
         <Ellipsis />
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>

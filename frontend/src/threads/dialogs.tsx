@@ -53,7 +53,7 @@ export function ConfirmDelete({ id }: { id: string }) {
       </button>
       <button
         type="button"
-        className="button primary"
+        className="button primary danger"
         disabled={busy}
         onClick={() => run(() => call("delete", { thread: id }).then(close))}
       >

@@ -85,7 +85,7 @@ function TypeItem({ type, editable }: { type: HelperType; editable: boolean }) {
       file={file}
       builtIn={editable && (!file || type.replaces) ? type.name : undefined}
     >
-      <p className="type-text">{type.description}</p>
+      <p className="type-text">{type.source === "built-in" ? said(type.description) : type.description}</p>
       {traits.length > 0 && (
         <p className="type-traits">
           {traits.map((trait) => (
