@@ -40,12 +40,7 @@ test("the composer grows, keeps a draft per thread, and leaves an input method i
   await expect(app.composer).toHaveValue("one\ntwo");
 
   await app.composer.fill("電源");
-  await app.composer.evaluate((field) => {
-    const enter = { key: "Enter", keyCode: 229, bubbles: true, cancelable: true };
-    field.dispatchEvent(new KeyboardEvent("keydown", { ...enter, isComposing: true }));
-    field.dispatchEvent(new CompositionEvent("compositionend", { bubbles: true }));
-    field.dispatchEvent(new KeyboardEvent("keydown", enter));
-  });
+  await app.confirmConversion();
   await app.send("電源を確認");
   await expect(app.rows("user").locator(".bubble")).toHaveText(["First", "電源を確認"]);
 });

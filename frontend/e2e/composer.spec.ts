@@ -1,4 +1,4 @@
-import type { Page } from "@playwright/test";
+import type { Page, Route } from "@playwright/test";
 import { expect, test } from "./harness/test";
 
 const png = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";
@@ -34,6 +34,8 @@ test("@ completes types and files, and a leading type starts its helper directly
   await page.keyboard.press("Enter");
   await page.keyboard.type("check ＠電源");
   await expect(page.getByRole("option")).toHaveText(["電源 管理.c firmware/"]);
+  await app.confirmConversion();
+  await expect(app.composer).toHaveValue("@reviewer check ＠電源");
   await page.keyboard.press("Tab");
   await expect(app.composer).toHaveValue('@reviewer check @"firmware/電源 管理.c" ');
   await page.keyboard.type("@pow");
@@ -90,16 +92,53 @@ test("a queued message can be edited or withdrawn until it is read", async ({ ap
   const turn = await model.main();
   await app.send("Use 0603");
   await app.button("Edit").click();
-  await page.getByRole("textbox", { name: "Queued message" }).fill("Use 0402");
+  await page.getByRole("textbox", { name: "Queued message" }).fill("Use 04");
+  await app.confirmConversion();
+  await page.keyboard.type("02");
   await app.expectAccessible();
   await page.keyboard.press("Enter");
+  await expect(page.getByRole("textbox", { name: "Queued message" })).toBeHidden();
   await app.send("Order ten");
   await app.button("Withdraw").last().click();
   await expect(app.rows("user").locator(".bubble")).toHaveText(["Start", "Use 0402"]);
 
+  await app.button("Edit").click();
   turn.say("Started.");
   const { heard } = await model.main();
   expect(heard).toContain("Use 0402");
   expect(heard).not.toMatch(/0603|Order ten/);
+  await app.button("Save").click();
+  await expect(page.getByRole("alert")).toContainText("already read");
+  await app.button("Cancel").click();
+  await expect(page.getByRole("alert")).toBeHidden();
   await expect(app.button("Edit")).toBeHidden();
+});
+
+test("files stay with their draft through a failure, and follow it into the thread it starts", async ({
+  app,
+  page,
+}) => {
+  const files = page.locator(".composer").getByRole("listitem");
+  await app.composer.fill("Compare");
+  await give(page, "drop", { "first.pdf": btoa("%PDF-1.4\nfirst") });
+  await expect(files).toHaveText(["first.pdf"]);
+  await page.route("**/api/new", (route) => route.abort(), { times: 1 });
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("not answering");
+
+  const held = (name: string) => new Promise<Route>((hold) => void page.route(`**/api/${name}`, hold, { times: 1 }));
+  const creation = held("new");
+  await app.button("Send").click();
+  await give(page, "drop", { "second.pdf": btoa("%PDF-1.4\nsecond") });
+  await expect(files).toHaveText(["first.pdf", "second.pdf"]);
+  const staging = held("attach");
+  await give(page, "drop", { "third.pdf": btoa("%PDF-1.4\nthird") });
+  await (await creation).continue();
+  await expect(app.rows("user")).toContainText("first.pdf");
+  await (await staging).continue();
+  await expect(files).toHaveText(["second.pdf", "third.pdf"]);
+  await page.keyboard.press("Control+n");
+  await expect(files).toHaveCount(0);
+  await app.thread("Compare").click();
+  await expect(files).toHaveText(["second.pdf", "third.pdf"]);
 });

@@ -50,6 +50,16 @@ export class Screen {
     await expect(this.rows("user").last()).toContainText(text);
   }
 
+  /** Presses the Enter that confirms an input method's text, as Chromium and then as WebKit send it. */
+  confirmConversion() {
+    return this.page.locator(":focus").evaluate((field) => {
+      const enter = { key: "Enter", keyCode: 229, bubbles: true, cancelable: true };
+      field.dispatchEvent(new KeyboardEvent("keydown", { ...enter, isComposing: true }));
+      field.dispatchEvent(new CompositionEvent("compositionend", { bubbles: true }));
+      field.dispatchEvent(new KeyboardEvent("keydown", enter));
+    });
+  }
+
   async choose(menu: "Mode" | "Effort", option: string) {
     await this.page.getByRole("button", { name: `${menu}:` }).click();
     await this.page.getByRole("menuitemradio", { name: new RegExp(`^${option}`) }).click();

@@ -37,8 +37,39 @@ export function writeDraft(slot: string, text: string) {
   remember(slot, text);
 }
 
-export function attach(slot: string, file: Staged) {
-  updateDraft(slot, { files: [...draftAt(slot).files.filter(({ id }) => id !== file.id), file] });
+export function forgetDraft(thread: string) {
+  writeDraft(slotOf(thread), "");
+  updateDraft(slotOf(thread), { files: [] });
+}
+
+/** Where the files that are on their way will go. */
+const arrivals = new Set<{ slot: string }>();
+
+/** Adds files to a draft, one at a time. */
+export async function attach(slot: string, uploads: (() => Promise<Staged>)[]) {
+  const to = { slot };
+  const count = (more: number) => updateDraft(to.slot, { staging: (draftAt(to.slot).staging ?? 0) + more });
+  arrivals.add(to);
+  count(uploads.length);
+  for (const upload of uploads) {
+    try {
+      const file = await upload();
+      updateDraft(to.slot, { files: [...draftAt(to.slot).files.filter(({ id }) => id !== file.id), file] });
+    } catch (error) {
+      updateDraft(to.slot, { error: asApiError(error) });
+    }
+    count(-1);
+  }
+  arrivals.delete(to);
+}
+
+function moveDraft(from: string, to: string) {
+  const { text, files, staging, error } = draftAt(from);
+  writeDraft(from, "");
+  updateDraft(from, { files: [], staging: 0, error: undefined });
+  writeDraft(to, text);
+  updateDraft(to, { files, staging, error });
+  for (const arrival of arrivals) if (arrival.slot === from) arrival.slot = to;
 }
 
 export function detach(slot: string, files: Staged[]) {
@@ -69,12 +100,12 @@ export async function sendDraft(thread: string | undefined) {
     updateDraft(slot, { sending: false, error: asApiError(error) });
     return;
   }
-  // What was typed in the meantime stays, and moves to the new thread.
+  // What was typed or attached in the meantime stays, and moves to the new thread.
   const typed = draftAt(slot).text;
-  writeDraft(slot, "");
-  writeDraft(slotOf(target), typed.startsWith(draft.text) ? typed.slice(draft.text.length) : typed);
+  writeDraft(slot, typed.startsWith(draft.text) ? typed.slice(draft.text.length) : typed);
   detach(slot, draft.files);
   updateDraft(slot, { attempt: undefined, sending: false });
+  if (!thread) moveDraft(slot, slotOf(target));
   useDrafts.setState(({ sent }) => ({ sent: sent + 1 }));
   if (!thread && target && !useStore.getState().selected) select(target);
 }

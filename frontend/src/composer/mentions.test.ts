@@ -18,6 +18,14 @@ test("names come before paths, and loose matches last", () => {
   ]);
 });
 
+test("a figure is not matched loosely, and the kind of kana does not matter", () => {
+  const files = ["boards/esp32/v3.3/overview.md", "hw/3v3.zen", "レギュレータ.md"];
+  const names = (query: string) => completions(query, [], files).map(({ name }) => name);
+  expect(names("3.3V")).toEqual([]);
+  expect(names("3V3")).toEqual(["hw/3v3.zen"]);
+  expect(names("れぎゅ")).toEqual(["レギュレータ.md"]);
+});
+
 test("a name with a space is quoted, and what follows stays", () => {
   expect(complete("see @my now", { start: 4, end: 7, query: "my", leading: false }, "my board.zen")).toEqual({
     text: 'see @"my board.zen" now',

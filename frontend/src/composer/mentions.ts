@@ -28,6 +28,8 @@ function rank(path: string, query: string): number | undefined {
   if (name.startsWith(query)) return 0;
   if (name.includes(query)) return 1;
   if (path.includes(query)) return 2;
+  // "50 mA @3.3V" is a condition, and Enter must send it rather than complete it.
+  if (/^[-+]?\d/.test(query)) return undefined;
   let at = 0;
   for (const letter of query) {
     at = path.indexOf(letter, at) + 1;

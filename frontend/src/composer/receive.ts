@@ -1,8 +1,9 @@
-import { asApiError, call } from "../api/client";
+import { call } from "../api/client";
+import type { Staged } from "../api/types.gen";
 import { useStore } from "../store/store";
 import { importFiles } from "../types/importFiles";
 import { t } from "../words/t";
-import { attach, draftAt, slotOf, updateDraft } from "./drafts";
+import { attach, slotOf, updateDraft } from "./drafts";
 import { focusComposer } from "./focus";
 
 const largest = 20 << 20;
@@ -16,26 +17,17 @@ export function receiveFiles(files: File[]) {
   if (types.length === files.length) return;
   const slot = slotOf(selected ?? undefined);
   updateDraft(slot, { error: undefined });
-  void stage(
+  void attach(
     slot,
-    files.filter((file) => !types.includes(file)),
+    files.filter((file) => !types.includes(file)).map((file) => () => stage(file)),
   );
   focusComposer();
 }
 
-async function stage(slot: string, files: File[]) {
-  const count = (more: number) => updateDraft(slot, { staging: (draftAt(slot).staging ?? 0) + more });
-  count(files.length);
-  for (const file of files) {
-    try {
-      if (file.size > largest)
-        throw new Error(t("{name} is over the limit of 20 MB for an attachment.", { name: file.name }));
-      attach(slot, await call("attach", { name: file.name, data: await base64(file) }));
-    } catch (error) {
-      updateDraft(slot, { error: asApiError(error) });
-    }
-    count(-1);
-  }
+async function stage(file: File): Promise<Staged> {
+  if (file.size > largest)
+    throw new Error(t("{name} is over the limit of 20 MB for an attachment.", { name: file.name }));
+  return call("attach", { name: file.name, data: await base64(file) });
 }
 
 function base64(file: File): Promise<string> {

@@ -72,7 +72,10 @@ export function sentence(text: string): string {
   return text.replace(/^(?!jlcsearch|pcb )[a-z]+(?=[ ,])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }
 
-/** A text in which case and the width of characters make no difference. */
+/** A text in which case, the width of characters and the kind of kana make no difference. */
 export function fold(text: string): string {
-  return text.normalize("NFKC").toLowerCase();
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
 }

@@ -16,6 +16,8 @@ export function UserRow({ thread, row }: RowProps) {
     setEdited(undefined);
     focusComposer();
   };
+  // As an action, it also clears the failure of the last one.
+  const cancel = () => run(async () => close());
   const revise = (text: string) => run(() => call("revise", { thread, seq: row.seq, text }).then(close));
   const save = () => edited?.trim() && revise(edited.trim());
   return (
@@ -39,13 +41,13 @@ export function UserRow({ thread, row }: RowProps) {
           onKeyDownCapture={(event) => {
             if (event.key !== "Escape") return;
             event.preventDefault();
-            close();
+            void cancel();
           }}
         />
       )}
       {edited !== undefined ? (
         <p className="bubble-note">
-          <button type="button" className="link" onClick={close}>
+          <button type="button" className="link" onClick={cancel}>
             {t("Cancel")}
           </button>
           <button type="button" className="link" disabled={busy} onClick={save}>
