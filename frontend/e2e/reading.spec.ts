@@ -76,3 +76,36 @@ test("a thread opens where it was left, and a search goes to a row that was not 
     .click();
   await expect(app.rows("user").filter({ hasText: "負荷容量" })).toBeInViewport();
 });
+
+test("a thread keeps its place in opened reasoning, and Find goes to the start of a reply", async ({
+  app,
+  model,
+  page,
+}) => {
+  const paragraphs = (word: string) => Array.from({ length: 60 }, (_, i) => `${word} ${i}.`).join("\n\n");
+  await app.send("Think");
+  (await model.main())
+    .think(paragraphs("Thought"))
+    .write(paragraphs("Answer"))
+    .end(["read_file", { path: "power.zen" }]);
+  (await model.main()).say(paragraphs("More"));
+  await expect(app.rows("prose")).toHaveCount(2);
+  await app.button("Reasoning").click();
+  const line = app.timeline.getByText("Thought 40.");
+  await line.scrollIntoViewIfNeeded();
+  const before = await line.boundingBox();
+  await page.getByRole("button", { name: "New thread" }).click();
+  await app.thread("Think").click();
+  await expect.poll(() => line.boundingBox()).toEqual(before);
+
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("Answer 0.");
+  await page.getByRole("option").click();
+  await expect(app.timeline.getByText("Answer 0.")).toBeInViewport();
+});
+
+test("Markdown that is nested too deep to draw is shown as text", async ({ app, model }) => {
+  await app.send("Quote");
+  (await model.main()).say(`${">".repeat(5000)} deep`);
+  await expect(app.rows("prose")).toContainText(">> deep");
+});

@@ -3,7 +3,7 @@ import { Logo } from "../ui/Badge";
 import { t } from "../words/t";
 
 /** Without this, an error in drawing would leave a blank window that has no reload button. */
-export class Boundary extends Component<{ children: ReactNode }, { broken: boolean }> {
+export class Boundary extends Component<{ children: ReactNode; instead?: ReactNode }, { broken: boolean }> {
   state = { broken: false };
 
   static getDerivedStateFromError() {
@@ -12,6 +12,7 @@ export class Boundary extends Component<{ children: ReactNode }, { broken: boole
 
   render() {
     if (!this.state.broken) return this.props.children;
+    if (this.props.instead) return this.props.instead;
     return (
       <main className="splash">
         <Logo size={38} />

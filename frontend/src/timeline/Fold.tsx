@@ -1,7 +1,10 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { unfolded } from "./places";
 
 interface Props {
+  /** Under this name it stays open while other threads are read. */
+  id?: string;
   icon: ReactNode;
   summary: ReactNode;
   /** Shown next to the button. */
@@ -14,12 +17,16 @@ interface Props {
 }
 
 /** One quiet line that opens. Its content exists only while it is open. */
-export function Fold({ icon, summary, marks, aside, always, children }: Props) {
-  const [open, setOpen] = useState(false);
+export function Fold({ id, icon, summary, marks, aside, always, children }: Props) {
+  const [open, setOpen] = useState(id !== undefined && unfolded.has(id));
+  const toggle = () => {
+    if (id) unfolded[open ? "delete" : "add"](id);
+    setOpen(!open);
+  };
   return (
     <>
       <div className="line">
-        <button type="button" className="fold" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <button type="button" className="fold" aria-expanded={open} onClick={toggle}>
           <span className="line-icon">{icon}</span>
           <span className="clip">{summary}</span>
           <ChevronRight className="chevron" />

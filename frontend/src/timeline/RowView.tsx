@@ -32,7 +32,7 @@ const components: Record<RowKind, ComponentType<RowProps>> = {
 export const RowView = memo(function RowView(props: RowProps) {
   const Component = components[props.row.kind];
   return (
-    <div className="row" data-kind={props.row.kind} data-seq={props.row.seq}>
+    <div className="row" data-kind={props.row.kind} data-seq={props.row.seq} data-index={props.row.index}>
       <Component {...props} />
     </div>
   );

@@ -4,6 +4,8 @@ import { select } from "../store/store";
 /** A row, and how far below the top of the view it starts, in pixels. */
 export interface Place {
   seq: number;
+  /** Tells apart the rows of one seq, such as a reply and its reasoning. */
+  index?: number;
   offset: number;
   /** The reader was sent here, so the row is pointed out. */
   found?: boolean;
@@ -11,6 +13,9 @@ export interface Place {
 
 /** Where the reader left each thread. One that was left at its end has no entry. */
 export const places = new Map<string, Place>();
+
+/** The folds that the reader has opened, without which a place inside one would be lost. */
+export const unfolded = new Set<string>();
 
 /** Counts the jumps, so that a thread which is already open moves too. */
 export const useJumps = create(() => 0);

@@ -2,10 +2,17 @@ import { useCallback, useLayoutEffect, useRef, useState } from "react";
 import type { Row } from "../api/types.gen";
 import { report } from "../store/actions";
 import { loadEarlierRows } from "../store/feed";
-import { places, useJumps } from "./places";
+import { type Place, places, useJumps } from "./places";
 
 /** How near the end counts as being there, in pixels. */
 const slack = 24;
+
+/** A message that was found may share its seq with reasoning before it and a notice after it. */
+function rowAt(place: Place, rows: Row[]): number {
+  return rows.findLastIndex(({ seq, index, kind }) =>
+    place.index === undefined ? seq <= place.seq && kind !== "notice" : index <= place.index,
+  );
+}
 
 /**
  * Keeps a scrolling box at its end while the reader is there, and otherwise holds the row being read still.
@@ -43,7 +50,9 @@ export function useFollow(thread: string, rows: Row[] | undefined) {
       const row = [...rows].find((each) => each.offsetTop + each.offsetHeight > box.scrollTop);
       anchor = row && { row, top: row.offsetTop };
       const marker = row ?? rows[rows.length - 1];
-      if (marker) places.set(thread, { seq: Number(marker.dataset.seq), offset: marker.offsetTop - box.scrollTop });
+      if (!marker) return;
+      const { seq, index } = marker.dataset;
+      places.set(thread, { seq: Number(seq), index: Number(index), offset: marker.offsetTop - box.scrollTop });
     };
     const holdAnchor = () => {
       if (!anchor?.row.isConnected || anchor.row.offsetTop === anchor.top) return;
@@ -105,12 +114,11 @@ export function useFollow(thread: string, rows: Row[] | undefined) {
     jumped.current = jumps;
     if (!seeking.current || !rows) return;
     const [first] = rows;
-    if (place && first && first.index > 0 && first.seq > place.seq) {
+    if (place && first && first.index > 0 && first.seq >= place.seq) {
       report(loadEarlierRows());
       return;
     }
-    const row =
-      content.current?.querySelectorAll<HTMLElement>(".row")[rows.findLastIndex(({ seq }) => seq <= (place?.seq ?? 0))];
+    const row = place && content.current?.querySelectorAll<HTMLElement>(".row")[rowAt(place, rows)];
     if (place && row && viewport.current) {
       viewport.current.scrollTop = row.offsetTop - place.offset;
       row.toggleAttribute("data-found", place.found === true);

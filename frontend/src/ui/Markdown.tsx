@@ -1,6 +1,7 @@
 import { type MouseEvent, memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { Boundary } from "../frame/Boundary";
 import { CodeBlock } from "../reading/Code";
 import { PathCode } from "../reading/PathCode";
 import { openLink } from "../store/actions";
@@ -68,9 +69,12 @@ export const Markdown = memo(function Markdown({ text, chips = false, extension 
   const plugins = [gfm, ...(chips ? [severityChips] : []), ...(extension?.plugin ? [extension.plugin] : [])];
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={plugins} components={{ ...components, ...extension?.components }}>
-        {text}
-      </ReactMarkdown>
+      {/* Thousands of nested quotes or lists overflow the stack. */}
+      <Boundary instead={<p className="verbatim">{text}</p>}>
+        <ReactMarkdown remarkPlugins={plugins} components={{ ...components, ...extension?.components }}>
+          {text}
+        </ReactMarkdown>
+      </Boundary>
     </div>
   );
 });

@@ -24,7 +24,7 @@ function ending({ status, capped }: Outcome, name: ReactNode): ReactNode {
 
 const none: Reference[] = [];
 
-export function ReportRow({ row, current }: RowProps) {
+export function ReportRow({ thread, row, current }: RowProps) {
   const ref = row.threads?.[0];
   const helper = useThread(ref?.id);
   if (!ref || !row.outcome) return null;
@@ -51,6 +51,7 @@ export function ReportRow({ row, current }: RowProps) {
   );
   return (
     <Fold
+      id={`${thread} ${row.index}`}
       icon={<Badge type={helper?.type ?? ""} status={status} />}
       summary={summary}
       marks={marks}

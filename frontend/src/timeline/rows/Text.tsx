@@ -10,13 +10,13 @@ export function ProseRow({ row }: RowProps) {
   return <Markdown text={row.text} chips />;
 }
 
-export function ReasoningRow({ row }: RowProps) {
-  return <Thought text={row.text} live={false} />;
+export function ReasoningRow({ thread, row }: RowProps) {
+  return <Thought id={`${thread} ${row.index}`} text={row.text} live={false} />;
 }
 
-export function Thought({ text, live }: { text: string; live: boolean }) {
+export function Thought({ id, text, live }: { id?: string; text: string; live: boolean }) {
   return (
-    <Fold icon={<Lightbulb />} summary={live ? <span className="glow">{t("Thinking…")}</span> : t("Reasoning")}>
+    <Fold id={id} icon={<Lightbulb />} summary={live ? <span className="glow">{t("Thinking…")}</span> : t("Reasoning")}>
       <div className="thought">
         <Markdown text={text} />
       </div>

@@ -20,11 +20,12 @@ const states: Record<CallState, { icon: ReactNode; word: string }> = {
 
 export function ToolsRow({ thread, row }: RowProps) {
   return (
-    <Fold icon={<Wrench />} summary={said(row.text)}>
+    <Fold id={`${thread} ${row.index}`} icon={<Wrench />} summary={said(row.text)}>
       <ul className="plain-list calls">
         {row.calls?.map((call) => (
           <li key={call.id} data-state={call.state}>
             <Fold
+              id={`${thread} ${row.index} ${call.id}`}
               icon={states[call.state].icon}
               summary={
                 <>
