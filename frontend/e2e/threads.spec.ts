@@ -115,3 +115,48 @@ test("the main job needs only the keyboard, and is told to a screen reader", asy
   await find("settings", "Settings");
   await expect(app.dialog.getByRole("heading", { name: "Settings" })).toBeVisible();
 });
+
+test("in a small window, Find opens the panel and uncovers a message", async ({ app, model, page }) => {
+  await page.setViewportSize({ width: 900, height: 600 });
+  await app.send("Start");
+  (await model.main()).say("The crystal is fine.");
+  for (const tab of ["BOM", "board"]) {
+    await page.keyboard.press("Control+k");
+    await page.keyboard.type(`show the ${tab}\n`);
+    await expect(app.panel.getByRole("tab", { name: tab })).toBeFocused();
+    await page.keyboard.press("Control+k");
+    await page.keyboard.type("crystal");
+    await page.getByRole("option").click();
+    await expect(app.panel).toBeHidden();
+    await expect(app.composer).toBeFocused();
+  }
+});
+
+test("an archived thread is found by its title in either kana, and deleted from inside its helper", async ({
+  app,
+  model,
+  page,
+}) => {
+  await app.send("レギュレータ");
+  (await model.main()).end(startHelpers(true, ["reviewer", "Look at U2"]));
+  (await model.helper("Look at U2")).say("Fine.");
+  (await model.main()).say("Done.");
+  await expect(app.button("Stop")).toBeHidden();
+  await app.composer.fill("Unsent words");
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("archive\n");
+  await expect(app.title).toHaveText("New thread");
+
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("れぎゅ");
+  await app.confirmConversion();
+  await page.getByRole("option", { name: "レギュレータ", exact: true }).click();
+  await expect(app.thread("レギュレータ")).toHaveAttribute("aria-current", "page");
+  await app.thread("Faraday").click();
+  await app.thread("レギュレータ").click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Delete" }).click();
+  await app.button("Delete").click();
+  await expect(app.title).toHaveText("New thread");
+  await expect(app.composer).toBeFocused();
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Unsent words");
+});

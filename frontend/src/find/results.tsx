@@ -2,6 +2,7 @@ import { MessageSquare, TextSearch } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { type ApiError, asApiError, call } from "../api/client";
 import type { Hit } from "../api/types.gen";
+import { uncover } from "../panel/state";
 import { select, useStore } from "../store/store";
 import { ancestorsOf, headingOf, titleOf } from "../store/threads";
 import type { Action } from "../threads/actions";
@@ -59,7 +60,10 @@ export function useResults(query: string): { results: Result[]; searching?: bool
       group: t("Threads"),
       label: pathOf(id),
       icon: <MessageSquare />,
-      run: () => select(id),
+      run: () => {
+        uncover();
+        select(id);
+      },
     })),
     ...actions
       .filter(({ label }) => matches(label))
@@ -76,7 +80,10 @@ export function useResults(query: string): { results: Result[]; searching?: bool
           {after}
         </>
       ),
-      run: () => jumpTo(thread, seq),
+      run: () => {
+        uncover();
+        jumpTo(thread, seq);
+      },
     })),
   ];
   return { results, ...progress };

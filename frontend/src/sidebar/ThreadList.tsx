@@ -15,6 +15,10 @@ export function ThreadList() {
   const list = useMemo(() => families(threads), [threads]);
   const [archiveOpen, setArchiveOpen] = useState(false);
   const archived = list.filter(({ thread }) => thread.archived);
+  // The open thread is listed even while the archive is shut.
+  const unshelved = archived.filter(
+    ({ thread, helpers }) => archiveOpen || [thread, ...helpers].some(({ id }) => id === selected),
+  );
   const items = (shown: Family[]) => (
     <ul className="plain-list">
       {shown.map((family) => (
@@ -44,7 +48,7 @@ export function ThreadList() {
           <span className="clip">{t("Archived")}</span> <span className="side-note">{archived.length}</span>
         </button>
       )}
-      {archiveOpen && items(archived)}
+      {unshelved.length > 0 && items(unshelved)}
     </nav>
   );
 }

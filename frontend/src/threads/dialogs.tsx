@@ -1,5 +1,6 @@
 import { type FormEvent, useCallback, useState } from "react";
 import { call } from "../api/client";
+import { forgetDraft } from "../composer/drafts";
 import { show, useDescendants, useThread } from "../store/store";
 import { headingOf } from "../store/threads";
 import { CopyButton } from "../ui/CopyButton";
@@ -43,20 +44,21 @@ export function Rename({ id }: { id: string }) {
 
 export function ConfirmDelete({ id }: { id: string }) {
   const thread = useThread(id);
-  const count = useDescendants(id).length;
+  const below = useDescendants(id);
+  const count = below.length;
   const { run, busy, error } = useAction();
+  const erase = async () => {
+    await call("delete", { thread: id });
+    for (const gone of [id, ...below.map((each) => each.id)]) forgetDraft(gone);
+    close();
+  };
   const footer = (
     <>
       <Failure error={error} />
       <button type="button" className="button" data-autofocus onClick={close}>
         {t("Cancel")}
       </button>
-      <button
-        type="button"
-        className="button primary danger"
-        disabled={busy}
-        onClick={() => run(() => call("delete", { thread: id }).then(close))}
-      >
+      <button type="button" className="button primary danger" disabled={busy} onClick={() => run(erase)}>
         {t("Delete")}
       </button>
     </>
