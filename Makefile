@@ -2,6 +2,9 @@
 # make test               every check; each target in CHECKS also runs alone
 # make build              build/bin/fanout and build/bin/fanout-headless
 # make headless           only the second, which needs no C compiler and no GTK
+# make install [PREFIX=]  both, with a desktop entry and completions; also `make uninstall`
+# make deb, windows, app  packages for Debian, Windows and macOS, in build/bin
+# make bench              the figures of docs/performance.md
 # make generate           the front end's types, from Go
 # make screenshots        a picture of every screen, in build/cache/screenshots
 # make test-model         a conversation with a small real model; not part of `make test`
@@ -11,13 +14,14 @@
 # generator and a plain `go build` or `go test` all share one set.
 
 # The longest come first, so that both jobs end together.
-CHECKS := test-go test-browser lint-go check-windows test-window \
+CHECKS := test-go test-browser lint-go check-windows test-window test-packages test-pdf \
 	lint-frontend typecheck check-generated check-tidy test-frontend
 
-.PHONY: run test build headless generate screenshots test-model lint $(CHECKS) \
+.PHONY: run test build headless install uninstall deb windows app notices bench generate screenshots test-model lint $(CHECKS) \
 	desktop frontend modules linter browser
 
 SYSTEM := $(shell uname -s)
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 WINDOW_TAGS := desktop,production,webkit2_41
 LINK := -ldflags '-s -w'
 TYPES := frontend/src/api/types.gen.ts
@@ -29,9 +33,11 @@ NPM_RUN := npm --prefix frontend --no-update-notifier run
 GO_TEST := build/isolate.sh go test -vet=off
 # `make test` sets this to 1, so that the headless binary shares the window's compiled packages.
 HEADLESS_CGO := 0
-# The race detector leaves out libraries that it would slow by minutes, in compiling or in running.
-RACE := -race $(foreach package,github.com/tetratelabs/wazero/... modernc.org/sqlite/lib,'-gcflags=$(package)=-race=false -dwarf=false') \
-	$(foreach package,github.com/anthropics/... github.com/openai/...,'-gcflags=$(package)=-race=false -N -l -dwarf=false')
+# These libraries compile much faster unoptimised. Leaving any package out of the detector would give false reports.
+RACE := -race $(foreach package,github.com/anthropics/... github.com/openai/...,'-gcflags=$(package)=-N -l -dwarf=false')
+# The detector slows PDFium, which is WebAssembly, by minutes, so the tests that read PDFs run without it.
+PDF_PACKAGE := fanout/app/internal/hardware/datasheet
+PDF_TEST := ThreeHelpersResearchOneLDOFamilyEach
 # Fanout runs without the sandbox too.
 TRY_SANDBOX := build/packages.sh sandbox || echo "Without bubblewrap, mode auto asks before each command." >&2
 
@@ -64,6 +70,36 @@ headless: frontend
 frontend: $(NODE_MODULES)
 	$(NPM_RUN) build
 
+install: build notices
+	build/package/install.sh "$(PREFIX)"
+	@echo "Installed $(PREFIX)/bin/fanout"
+
+uninstall:
+	build/package/install.sh "$(PREFIX)" remove
+
+deb: build notices
+	@build/packages.sh deb
+	build/package/deb.sh
+
+# The window's program has no console, so commands are for the second.
+windows: frontend notices
+	GOOS=windows CGO_ENABLED=0 go build -tags desktop,production -ldflags '-s -w -H windowsgui' -o build/bin/windows/fanout.exe .
+	GOOS=windows CGO_ENABLED=0 go build $(LINK) -o build/bin/windows/fanout-headless.exe .
+	cp build/cache/notices.txt build/bin/windows
+
+app: build notices
+	build/package/app.sh
+
+notices: $(NODE_MODULES) modules
+	@mkdir -p build/cache
+	build/package/notices.sh >build/cache/notices.txt
+
+bench: build modules
+	@build/packages.sh window-test git
+	build/bench/run.sh peers steps threads helpers
+	go build -tags $(WINDOW_TAGS) $(LINK) -o build/cache/bin/empty-window ./app/internal/desktop/testdata/empty
+	$(GO_TEST) -tags window -run NONE -bench Window -benchtime 1x -timeout 30m ./app/e2e -binary "$(CURDIR)/build/bin/fanout-headless"
+
 # The file is replaced only by complete output.
 generate:
 	@mkdir -p build/cache
@@ -72,7 +108,7 @@ generate:
 
 # System packages come first and at once, since jobs cannot share apt or a password prompt.
 test:
-	@build/packages.sh cgo window window-test browser git sandbox
+	@build/packages.sh cgo window window-test package-test browser git sandbox
 	@build/kicad.sh
 	@$(MAKE) --no-print-directory browser
 	@$(MAKE) --no-print-directory -j2 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target) \
@@ -82,7 +118,7 @@ test:
 # Side by side, these would each compile what the window's build compiles, and Go would read
 # frontend/dist while Vite rewrites it.
 ifdef OVERLAP
-lint-go check-generated: desktop
+lint-go check-generated test-pdf: desktop
 test-go check-windows: frontend
 headless: desktop
 endif
@@ -117,7 +153,11 @@ check-windows:
 test-go: modules
 	@build/packages.sh cgo git sandbox
 	@build/claude.sh
-	$(GO_TEST) $(RACE) ./...
+	$(GO_TEST) $(RACE) -timeout 20m -skip $(PDF_TEST) $$(go list ./... | grep -vx $(PDF_PACKAGE))
+
+test-pdf: modules
+	$(GO_TEST) $(PDF_PACKAGE)
+	$(GO_TEST) -run $(PDF_TEST) ./app/e2e
 
 test-frontend: $(NODE_MODULES)
 	build/isolate.sh $(NPM_RUN) test
@@ -132,6 +172,14 @@ ifeq ($(SYSTEM),Linux)
 	$(GO_TEST) -tags window -count=1 ./app/e2e/ ./app/internal/desktop/ -run Window
 else
 	@echo "Skipped: the window tests run only on Linux."
+endif
+
+test-packages: $(if $(shell command -v dpkg),deb) modules
+ifeq ($(SYSTEM),Linux)
+	@build/packages.sh window-test package-test git
+	build/package/test.sh
+else
+	@echo "Skipped: the packages are tested only on Linux."
 endif
 
 screenshots: headless browser

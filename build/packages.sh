@@ -42,6 +42,12 @@ for group in "$@"; do
     need bubblewrap command -v bwrap
     ;;
   japanese) need fonts-noto-cjk sh -c "fc-list :lang=ja | grep -q ." ;;
+  deb) need dpkg-dev command -v dpkg-shlibdeps ;;
+  package-test)
+    is_linux || continue
+    need desktop-file-utils command -v desktop-file-validate
+    if command -v dpkg >/dev/null; then need dpkg-dev command -v dpkg-shlibdeps; fi
+    ;;
   git) need git command -v git ;;
   download)
     need curl command -v curl

@@ -25,7 +25,7 @@ import (
 const samples = "../../../shared/samples/electronics"
 
 // sample returns the path of a public sample, or skips the test.
-func sample(t *testing.T, name string) string {
+func sample(t testing.TB, name string) string {
 	path, _ := filepath.Abs(filepath.Join(samples, name))
 	if _, err := os.Stat(path); err != nil {
 		t.Skip("the samples are not beside the repository")
@@ -37,7 +37,7 @@ func (u *user) copiesBoard(name, into string) {
 	if _, err := exec.LookPath("/usr/bin/kicad-cli"); err != nil {
 		u.Skip("kicad-cli is not installed")
 	}
-	u.must(os.CopyFS(filepath.Join(u.project, into), os.DirFS(sample(u.T, "kicad/"+name))))
+	u.must(os.CopyFS(filepath.Join(u.project, into), os.DirFS(sample(u.TB, "kicad/"+name))))
 }
 
 // job is a helper's task and the calls that its scripted model makes, one a step.
@@ -51,7 +51,7 @@ type job struct {
 func (u *user) delegates(verdict, request string, jobs ...job) [][]llm.Result {
 	var mu sync.Mutex
 	results := make([][]llm.Result, len(jobs))
-	server := mock.Start(u.T, func(_ context.Context, r mock.Request) mock.Reply {
+	server := mock.Start(u.TB, func(_ context.Context, r mock.Request) mock.Reply {
 		if !isHelper(r) && stepOf(r) > 0 {
 			return mock.Reply{Text: latest(r)}
 		} else if !isHelper(r) {

@@ -40,14 +40,14 @@ var binary = flag.String("binary", "", "the absolute path of a built fanout, to 
 
 // user is a person with a home, a project and some variables.
 type user struct {
-	*testing.T
+	testing.TB
 	project string
 	env     []string
 }
 
-func newUser(t *testing.T) *user {
+func newUser(t testing.TB) *user {
 	home := t.TempDir()
-	return &user{T: t, project: t.TempDir(), env: []string{
+	return &user{TB: t, project: t.TempDir(), env: []string{
 		"HOME=" + home, "FANOUT_HOME=" + filepath.Join(home, "fanout"), "FANOUT_KEYRING=off", "JLCSEARCH_BASE_URL=off",
 		"FANOUT_LOCAL_SERVERS=off", "PATH=/usr/bin:/bin", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0",
 	}}

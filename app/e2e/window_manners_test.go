@@ -16,7 +16,7 @@ const composer = `document.querySelector("#composer")`
 // answers gives the user a model that says whatever the test sends it.
 func (u *user) answers() chan<- mock.Reply {
 	replies := make(chan mock.Reply, 10)
-	u.connect(mock.Start(u.T, func(ctx context.Context, _ mock.Request) mock.Reply {
+	u.connect(mock.Start(u.TB, func(ctx context.Context, _ mock.Request) mock.Reply {
 		select {
 		case reply := <-replies:
 			return reply

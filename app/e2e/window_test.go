@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,11 +15,13 @@ import (
 	"fanout/app/internal/provider/mock"
 )
 
+var windowBinary = flag.String("window", "../../build/bin/fanout", "the built fanout whose window is tested")
+
 // opens starts the built program in its real window.
 func (u *user) opens(args ...string) *windowtest.Window {
-	built, err := filepath.Abs("../../build/bin/fanout")
+	built, err := filepath.Abs(*windowBinary)
 	u.must(err)
-	return windowtest.Start(u.T, u.env, built, args...)
+	return windowtest.Start(u.TB, u.env, built, args...)
 }
 
 // photograph leaves a screenshot in build/cache/screenshots, for a person to look at.

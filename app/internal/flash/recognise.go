@@ -68,7 +68,8 @@ func reachesBoard(arg string) bool {
 
 func uploads(args []string) bool {
 	if slices.Contains(args, "test") {
-		return !slices.Contains(args, "--without-uploading") && !slices.Contains(values(args, "-e --environment"), "native")
+		onHost := slices.Equal(slices.Compact(values(args, "-e --environment")), []string{"native"})
+		return !onHost && !slices.Contains(args, "--without-uploading")
 	}
 	return slices.Contains(args, "upload") || slices.ContainsFunc(values(args, "-t --target"), func(target string) bool {
 		return strings.HasPrefix(target, "upload") || slices.Contains([]string{"program", "erase", "fuses", "bootloader"}, target)

@@ -1,4 +1,5 @@
 import { Tooltip } from "radix-ui";
+import { useEffect } from "react";
 import type { AppState } from "../api/types.gen";
 import { Composer } from "../composer/Composer";
 import { PanelSlot, PanelToggle } from "../panel/PanelSlot";
@@ -30,6 +31,8 @@ export function App() {
 }
 
 function Screen({ app }: { app: AppState }) {
+  // The second frame begins once the first has been painted. `make bench` reads the mark.
+  useEffect(() => void requestAnimationFrame(() => requestAnimationFrame(() => performance.mark("usable"))), []);
   if (!app.project) {
     return (
       <main className="pane">

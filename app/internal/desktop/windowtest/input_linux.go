@@ -26,6 +26,7 @@ const locate = `async (selector, text) => {
 		const [x, y] = centre();
 		await new Promise(requestAnimationFrame);
 		if (String(centre()) !== String([x, y])) return null;
+		window.aimedAt = element;
 		if (element.contains(document.elementFromPoint(x, y))) return [x / innerWidth, (innerHeight - y) / innerWidth];
 	}
 	return null;
@@ -34,6 +35,12 @@ const locate = `async (selector, text) => {
 // Hover moves the pointer onto the first innermost element that matches a CSS selector and contains
 // text (any, if text is empty). It waits for one that is enabled, still and not covered.
 func (w *Window) Hover(selector, text string) {
+	w.t.Helper()
+	// On a busy machine the page can still move, or the pointer arrive late.
+	w.Repeat(`await new Promise(done => setTimeout(() => done(aimedAt.matches(":hover")), 30))`, func() { w.aim(selector, text) })
+}
+
+func (w *Window) aim(selector, text string) {
 	w.t.Helper()
 	found := w.poll(
 		fmt.Sprintf("a reachable %q with the text %q", selector, text),

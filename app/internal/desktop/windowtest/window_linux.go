@@ -23,6 +23,8 @@ const (
 type Window struct {
 	// Timeout limits each call. It starts at a minute.
 	Timeout time.Duration
+	// Launched is when the program was started.
+	Launched time.Time
 
 	t         testing.TB
 	program   *process
@@ -40,6 +42,12 @@ type Window struct {
 // WEBKIT_INSPECTOR_HTTP_SERVER. Give it a HOME, where WebKit keeps its caches.
 func Start(t testing.TB, env []string, binary string, args ...string) *Window {
 	t.Helper()
+	return Launch(t, env, binary, args...).Attach()
+}
+
+// Launch is Start without the wait, which would disturb a start that is being timed.
+func Launch(t testing.TB, env []string, binary string, args ...string) *Window {
+	t.Helper()
 	w := &Window{Timeout: defaultTimeout, t: t, display: startDisplay(t), bus: startBus(t)}
 	w.inspector = &inspector{addr: freeAddr(t)}
 	cmd := exec.Command(binary, args...)
@@ -48,16 +56,24 @@ func Start(t testing.TB, env []string, binary string, args ...string) *Window {
 		"DBUS_SESSION_BUS_ADDRESS=" + w.bus,
 		"WEBKIT_INSPECTOR_HTTP_SERVER=" + w.inspector.addr,
 	})
-	w.program = start(t, cmd)
+	w.Launched, w.program = time.Now(), start(t, cmd)
 	t.Cleanup(func() {
 		w.inspector.close()
 		if t.Failed() {
 			t.Logf("output of %s:\n%s", binary, w.Output())
 		}
 	})
+	return w
+}
 
+// Pid is the id of the program's process.
+func (w *Window) Pid() int { return w.program.cmd.Process.Pid }
+
+// Attach waits for the page of a program that has been launched.
+func (w *Window) Attach() *Window {
+	w.t.Helper()
 	w.WaitFor(`location.protocol === "wails:" && document.readyState === "complete"`)
-	w.id = strings.Fields(w.run("xdotool", "search", "--sync", "--onlyvisible", "--pid", fmt.Sprint(cmd.Process.Pid)))[0]
+	w.id = strings.Fields(w.run("xdotool", "search", "--sync", "--onlyvisible", "--pid", fmt.Sprint(w.Pid())))[0]
 	// There is no window manager to give the window the keyboard.
 	w.run("xdotool", "windowfocus", "--sync", w.id)
 	return w

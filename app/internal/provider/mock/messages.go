@@ -134,7 +134,7 @@ func streamMessages(out *events, req Request, reply Reply, ids []string) (end fu
 	index := 0
 	send := func(start object, deltaType, field, text string) {
 		out.send("content_block_start", object{"index": index, "content_block": start})
-		for _, piece := range pieces(text) {
+		for piece := range out.paced(text, reply.Pace) {
 			out.send("content_block_delta", object{"index": index, "delta": object{"type": deltaType, field: piece}})
 		}
 		if field == "thinking" {

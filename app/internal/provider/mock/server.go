@@ -16,6 +16,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"fanout/helpers/llm"
 )
@@ -61,6 +62,8 @@ type Reply struct {
 	Cut bool
 	// Hang holds the stream open before its end marker, until the client leaves.
 	Hang bool
+	// Pace, in Messages, sends a word at a time with this long between them.
+	Pace time.Duration
 
 	// A Status or a Body replaces the stream. A Status alone gets an error body
 	// in the protocol's shape; a Body alone is sent as a stream.
@@ -191,7 +194,7 @@ func (s *Server) answer(ctx context.Context, p protocol, w http.ResponseWriter, 
 		_, _ = io.WriteString(w, reply.Body)
 	default:
 		w.Header().Set("Content-Type", "text/event-stream")
-		if end := p.stream(&events{w}, req, reply, s.callIDs(req, reply)); reply.Hang {
+		if end := p.stream(&events{w, ctx}, req, reply, s.callIDs(req, reply)); reply.Hang {
 			<-ctx.Done()
 		} else if !reply.Cut {
 			end()

@@ -1,14 +1,18 @@
 package mock
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"net/http"
+	"slices"
 	"strings"
+	"time"
 
 	"fanout/helpers/llm"
 )
@@ -16,7 +20,10 @@ import (
 type object = map[string]any
 
 // events writes server-sent events.
-type events struct{ w http.ResponseWriter }
+type events struct {
+	w   http.ResponseWriter
+	ctx context.Context
+}
 
 func (e *events) raw(text string) {
 	_, _ = fmt.Fprint(e.w, text, "\n\n")
@@ -44,6 +51,20 @@ func (c Call) args() string {
 		return "{}"
 	}
 	return encode(c.Args)
+}
+
+// paced yields a text's pieces or, with a pace, its words.
+func (e *events) paced(text string, pace time.Duration) iter.Seq[string] {
+	if pace == 0 {
+		return slices.Values(pieces(text))
+	}
+	return func(yield func(string) bool) {
+		for word := range strings.SplitAfterSeq(text, " ") {
+			if time.Sleep(pace); e.ctx.Err() != nil || !yield(word) {
+				return
+			}
+		}
+	}
 }
 
 // pieces splits a text in up to three, so that a client has to join them.

@@ -9,7 +9,7 @@ func TestFlashCommandsAreFoundWithTheirDevices(t *testing.T) {
 	const any, none = "[]", ""
 	for want, commands := range map[string][]string{
 		any: {
-			"pio run -t upload", "platformio run --target=uploadfs -e esp32", "pio test -e uno", "idf.py build flash monitor", "idf.py erase-flash",
+			"pio run -t upload", "platformio run --target=uploadfs -e esp32", "pio test -e native -e uno", "idf.py build flash monitor", "idf.py erase-flash",
 			"west flash -r jlink", "openocd -f board.cfg -c 'program a.elf verify reset exit'", "probe-rs run --chip nRF52840 app",
 			"avrdude -c usbasp -P usb -p m328p -U flash:w:a.hex", "python3 -m esptool write_flash 0 a.bin", "make && sudo -E west flash",
 			"python $IDF_PATH/tools/idf.py flash", `bash -lc "cd fw; pio run -t upload"`, "echo 'west flash' | sh", "esptool -p $PORT erase_flash",
