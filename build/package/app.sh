@@ -10,7 +10,7 @@ mkdir -p "$contents/MacOS" "$contents/Resources"
 cp build/bin/fanout build/bin/fanout-headless "$contents/MacOS"
 cp build/cache/notices.txt "$contents/Resources"
 sips -s format icns app/internal/desktop/icon.png --out "$contents/Resources/Fanout.icns" >/dev/null
-read -r _ version _ < <(build/bin/fanout-headless --version)
+read -r _ _ version _ < <(build/bin/fanout-headless --version)
 plutil -convert xml1 -o "$contents/Info.plist" - <<END
 {"CFBundleName": "Fanout", "CFBundleIdentifier": "app.fanout", "CFBundleExecutable": "fanout", "CFBundleIconFile": "Fanout",
  "CFBundlePackageType": "APPL", "CFBundleShortVersionString": "$version", "NSHighResolutionCapable": true}

@@ -12,7 +12,7 @@ mkdir -m 755 "$stage/DEBIAN"
 # dpkg-shlibdeps works only in a source package.
 echo "Source: fanout" >"$work/debian/control"
 libraries=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 "$stage"/usr/bin/*)
-read -r _ version _ < <(env -i build/bin/fanout-headless --version)
+read -r _ _ version _ < <(env -i build/bin/fanout-headless --version)
 cat >"$stage/DEBIAN/control" <<END
 Package: fanout
 Version: $version

@@ -24,7 +24,10 @@ test("one helper is undone and redone, and the others' edits to the file stay", 
   await app.send("Revise the power tree");
   (await model.main()).end(startHelpers(true, ["general-purpose", "Raise C1"], ["general-purpose", "Lower R1"]));
   const note: ToolCall = ["write_file", { path: "notes/c1.md", content: "C1 is now 22 µF.\n" }];
-  await work(model, "Raise C1", [read("power.zen"), edit("10uF", "22uF"), note], "Raised it.");
+  for (const call of [read("power.zen"), edit("10uF", "22uF")]) (await model.helper("Raise C1")).end(call);
+  // The panel shows the first edit, and must then follow the second.
+  await expect(app.panel.locator('[data-kind="added"]')).toHaveText([/22uF/]);
+  await work(model, "Raise C1", [note], "Raised it.");
   await work(model, "Lower R1", [read("power.zen"), edit("10k", "4k7")], "Lowered it.");
   (await model.main()).say("Both are done.");
   fanout.write("power.zen", power("22uF", "4k7", "1V8"));

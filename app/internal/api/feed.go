@@ -2,6 +2,8 @@ package api
 
 import (
 	"context"
+	"runtime"
+	"runtime/debug"
 	"sync"
 	"time"
 )
@@ -11,6 +13,8 @@ const (
 	batchEvery = 20 * time.Millisecond
 	// holdFor keeps a wait shorter than the time-outs of browsers and proxies.
 	holdFor = 25 * time.Second
+	// After restAfter with no change, memory goes back to the system. Go itself would keep it for minutes.
+	restAfter = 5 * time.Second
 )
 
 // feed is a counter that advances when anything changes. It carries no data:
@@ -23,10 +27,17 @@ type feed struct {
 	due      bool
 	// ticked is closed at the next tick.
 	ticked chan struct{}
+	rest   *time.Timer
 }
 
 // newFeed starts from the time, so that a tick of another process is never current.
-func newFeed() *feed { return &feed{tick: time.Now().UnixMicro(), ticked: make(chan struct{})} }
+func newFeed() *feed {
+	return &feed{tick: time.Now().UnixMicro(), ticked: make(chan struct{}), rest: time.AfterFunc(restAfter, func() {
+		// The first collection only moves what pools hold to where the second frees it.
+		runtime.GC()
+		debug.FreeOSMemory()
+	})}
+}
 
 func (f *feed) advance() {
 	f.mu.Lock()
@@ -35,6 +46,7 @@ func (f *feed) advance() {
 		return
 	}
 	f.due = true
+	f.rest.Reset(restAfter)
 	time.AfterFunc(batchEvery-time.Since(f.tickedAt), func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()

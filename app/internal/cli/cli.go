@@ -30,7 +30,6 @@ func Run(ctx context.Context, args []string, options api.Options) int {
 	in := &invocation{options: options}
 	root := in.windowCommand()
 	root.Version = version()
-	root.SetVersionTemplate("fanout {{.Version}}\n")
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentPreRun = func(*cobra.Command, []string) { in.began = true }
 	root.PersistentFlags().StringVar(&in.project, "project", "", "the project's folder (default: the working directory)")

@@ -1,7 +1,11 @@
 package models
 
 import (
+	"encoding/json"
+	"fmt"
 	"net/url"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,17 +19,19 @@ import (
 )
 
 // catalogue is catwalk's offline table of models. Catwalk can only parse all
-// its providers at once, so that waits until one is needed.
+// its providers at once, which takes as long as the rest of a start, so what is
+// taken from it is kept in a file for as long as the program is the same.
 type catalogue struct {
-	mu    sync.Mutex
-	seeds map[string]seed
+	file, program string
+	mu            sync.Mutex
+	seeds         map[string]seed
 }
 
 // seed is what the catalogue knows of one provider.
 type seed struct {
-	specs     []provider.Spec
-	preferred string
-	small     string
+	Specs     []provider.Spec
+	Preferred string
+	Small     string
 }
 
 const geminiHost = "generativelanguage.googleapis.com"
@@ -42,7 +48,8 @@ func (c *catalogue) of(p Provider) seed {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.seeds == nil {
-		c.seeds = map[string]seed{}
+		c.program = programStamp()
+		c.seeds = c.recall()
 	}
 	if _, loaded := c.seeds[key]; !loaded {
 		c.seeds[key] = seed{}
@@ -54,8 +61,39 @@ func (c *catalogue) of(p Provider) seed {
 				c.seeds[key] = sow(entry)
 			}
 		}
+		c.keep()
 	}
 	return c.seeds[key]
+}
+
+type kept struct {
+	Program string
+	Seeds   map[string]seed
+}
+
+func programStamp() string {
+	path, _ := os.Executable()
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+}
+
+// recall and keep ignore failures, which cost only time.
+func (c *catalogue) recall() map[string]seed {
+	var saved kept
+	data, _ := os.ReadFile(c.file)
+	if json.Unmarshal(data, &saved) != nil || saved.Seeds == nil || saved.Program == "" || saved.Program != c.program {
+		return map[string]seed{}
+	}
+	return saved.Seeds
+}
+
+func (c *catalogue) keep() {
+	if data, err := json.Marshal(kept{c.program, c.seeds}); err == nil && os.MkdirAll(filepath.Dir(c.file), 0o700) == nil {
+		_ = os.WriteFile(c.file, data, 0o600)
+	}
 }
 
 func serves(entry catwalk.Provider, baseURL string) bool {
@@ -71,7 +109,7 @@ func hostname(address string) string {
 }
 
 func sow(entry catwalk.Provider) seed {
-	s := seed{preferred: entry.DefaultLargeModelID, small: entry.DefaultSmallModelID}
+	s := seed{Preferred: entry.DefaultLargeModelID, Small: entry.DefaultSmallModelID}
 	for _, model := range entry.Models {
 		spec := provider.Spec{
 			ID: model.ID, Label: model.Name, Window: int(model.ContextWindow), MaxOutput: int(model.DefaultMaxTokens),
@@ -89,7 +127,7 @@ func sow(entry catwalk.Provider) seed {
 		} else if entry.ID == catwalk.InferenceProviderAnthropic && budgeted {
 			spec.Thinking = provider.ThinksByBudget
 		}
-		s.specs = append(s.specs, spec)
+		s.Specs = append(s.Specs, spec)
 	}
 	return s
 }

@@ -83,7 +83,7 @@ func (r *Registry) Default() string {
 // choose picks a provider's model for everyday work, which is not its dearest.
 func (r *Registry) choose(p Provider, settings config.Settings) string {
 	specs := r.offered(p, settings)
-	preferred := r.catalogue.of(p).preferred
+	preferred := r.catalogue.of(p).Preferred
 	for _, suits := range []func(id string) bool{
 		func(id string) bool { return p.Name == anthropicName && strings.Contains(id, "sonnet") },
 		func(id string) bool { return id == preferred },
@@ -102,7 +102,7 @@ func (r *Registry) offered(p Provider, settings config.Settings) []provider.Spec
 	listed, seed := r.listing(p), r.catalogue.of(p)
 	source := listed
 	if len(source) == 0 {
-		source = seed.specs
+		source = seed.Specs
 	}
 	var specs []provider.Spec
 	for _, spec := range source {
@@ -138,7 +138,7 @@ func outputPrice(spec provider.Spec) float64 {
 
 // describe lays the provider's list over the catalogue, and the user's overrides over both.
 func describe(p Provider, id string, listed []provider.Spec, seed seed, settings config.Settings) provider.Spec {
-	spec, own := find(seed.specs, id), find(listed, id)
+	spec, own := find(seed.Specs, id), find(listed, id)
 	override := settings.Models[p.Name+"/"+id]
 	spec.ID = id
 	spec.Label = cmp.Or(own.Label, spec.Label, id)

@@ -5,6 +5,7 @@ package models
 import (
 	"cmp"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -30,7 +31,10 @@ type Registry struct {
 
 // New returns a registry. It does no I/O.
 func New(cfg *config.Store, getenv func(string) string) *Registry {
-	return &Registry{cfg: cfg, getenv: getenv, client: provider.NewClient(), opened: map[string]opened{}}
+	return &Registry{
+		cfg: cfg, getenv: getenv, client: provider.NewClient(), opened: map[string]opened{},
+		catalogue: catalogue{file: filepath.Join(cfg.Dirs().Cache, "catalogue.json")},
+	}
 }
 
 // Provider is a vendor or a server, and how far it is set up.

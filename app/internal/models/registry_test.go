@@ -130,7 +130,7 @@ func TestCachedPricesAreFoundInWhicheverFieldHoldsThem(t *testing.T) {
 		{Provider{Name: "openai"}, "gpt-5.5-pro", 30, 30},
 		{gemini, "gemini-3.7-flash", 0.075, 0.75},
 	} {
-		prices := find(c.of(want.provider).specs, want.id).Prices
+		prices := find(c.of(want.provider).Specs, want.id).Prices
 		if prices == nil || prices.CacheRead != want.read || prices.CacheWrite != want.write {
 			t.Errorf("%s: got %+v, want %v and %v", want.id, prices, want.read, want.write)
 		}

@@ -78,7 +78,7 @@ func (r *Registry) vendorSearcher(p Provider, settings config.Settings) (web.Sea
 func (r *Registry) searchModels(p Provider, settings config.Settings) []provider.Spec {
 	listed, seed := r.listing(p), r.catalogue.of(p)
 	ids := []string{strings.TrimPrefix(r.choose(p, settings), p.Name+"/")}
-	if small := find(r.offered(p, settings), seed.small).ID; small != "" {
+	if small := find(r.offered(p, settings), seed.Small).ID; small != "" {
 		ids = slices.Compact([]string{small, ids[0]})
 	}
 	var specs []provider.Spec

@@ -174,7 +174,9 @@ export class Model {
       response.writeHead(200, { "Content-Type": "application/json" });
       response.end(JSON.stringify({ data, has_more: false }));
     } else {
-      this.turns.push(new Turn((await json(request)) as Body, response));
+      // The list may be replaced while the body arrives.
+      const body = (await json(request)) as Body;
+      this.turns.push(new Turn(body, response));
     }
   }
 }

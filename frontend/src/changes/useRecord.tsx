@@ -11,7 +11,7 @@ import { t } from "../words/t";
 export function useRecord<T>(thread: Thread, load: () => Promise<T>) {
   const [tries, setTries] = useState(0);
   // An edit or a new try makes the value out of date.
-  const { value, error } = useLoad(useCallback(load, [load, thread.edits, tries]));
+  const { value, error } = useLoad(useCallback(() => load(), [load, thread.edits, tries]));
   const pending = error ? (
     <Failure error={error}>
       <button type="button" className="link" onClick={() => setTries(tries + 1)}>

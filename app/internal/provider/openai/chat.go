@@ -3,15 +3,10 @@ package openai
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"strings"
 	"sync/atomic"
 
-	sdk "github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/packages/param"
 	"github.com/openai/openai-go/v3/packages/ssestream"
-	"github.com/openai/openai-go/v3/shared"
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
@@ -32,15 +27,12 @@ func NewChat(endpoint provider.Endpoint, spec provider.Spec) llm.Model {
 
 func (m *chatModel) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
 	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit}
-	service := sdk.NewChatCompletionService(options(exchange)...)
 	history := provider.History(req.Messages, m.spec.TextOnly || m.noImages.Load())
 	params := m.params(req, history)
-	var response *http.Response
-	stream := service.NewStreaming(ctx, params, option.WithResponseInto(&response))
-	defer func() { _ = stream.Close() }()
 	var reply llm.Reply
-	err := stream.Err()
+	response, err := send(ctx, exchange, "chat/completions", params)
 	if err == nil {
+		defer response.Body.Close()
 		reply, err = readChat(ssestream.NewDecoder(response), exchange)
 	}
 	switch {
@@ -49,9 +41,9 @@ func (m *chatModel) Stream(ctx context.Context, req llm.Request, emit func(llm.D
 			reply.Usage.CostUSD = m.spec.Prices.Cost(reply.Usage)
 		}
 		return reply, nil
-	case params.ReasoningEffort != "" && exchange.Said("reasoning_effort", "reasoning effort", "support thinking", "think value", "reasoning value"):
+	case params["reasoning_effort"] != nil && exchange.Said("reasoning_effort", "reasoning effort", "support thinking", "think value", "reasoning value"):
 		m.noEffort.Store(true)
-		err = provider.Errorf(llm.FaultBusy, "%s does not take the effort %q. The next try goes without it.", m.spec.ID, params.ReasoningEffort)
+		err = provider.Errorf(llm.FaultBusy, "%s does not take the effort %q. The next try goes without it.", m.spec.ID, params["reasoning_effort"])
 	case provider.HasImages(history) && exchange.Said("image", "multimodal", "vision") && exchange.Said("support", "not a multimodal", "missing data"):
 		m.noImages.Store(true)
 		err = provider.Errorf(llm.FaultBusy, "%s cannot read images. The next try leaves them out.", m.spec.ID)
@@ -60,51 +52,46 @@ func (m *chatModel) Stream(ctx context.Context, req llm.Request, emit func(llm.D
 }
 
 // params keeps to the fields that compatible servers share: some refuse any other.
-func (m *chatModel) params(req llm.Request, history []llm.Message) sdk.ChatCompletionNewParams {
-	p := sdk.ChatCompletionNewParams{
-		Model:         m.spec.ID,
-		StreamOptions: sdk.ChatCompletionStreamOptionsParam{IncludeUsage: sdk.Bool(true)},
+func (m *chatModel) params(req llm.Request, history []llm.Message) object {
+	p := object{"model": m.spec.ID, "stream": true, "stream_options": object{"include_usage": true}}
+	if effort := m.spec.Effort(req.Effort); effort != "" && !m.noEffort.Load() {
+		p["reasoning_effort"] = effort
 	}
-	if !m.noEffort.Load() {
-		p.ReasoningEffort = shared.ReasoningEffort(m.spec.Effort(req.Effort))
-	}
+	var tools, messages []object
 	for _, tool := range req.Tools {
-		p.Tools = append(p.Tools, sdk.ChatCompletionFunctionTool(shared.FunctionDefinitionParam{
-			Name: tool.Name, Description: sdk.String(tool.Description), Parameters: parameters(tool),
-		}))
+		tools = append(tools, object{"type": "function", "function": object{"name": tool.Name, "description": tool.Description, "parameters": parameters(tool)}})
 	}
-	if len(p.Tools) > 0 {
-		p.ParallelToolCalls = sdk.Bool(true) // llama.cpp allows one call a step unless told.
+	if tools != nil {
+		// llama.cpp allows one call a step unless told.
+		p["tools"], p["parallel_tool_calls"] = tools, true
 	}
 	if req.System != "" {
-		p.Messages = append(p.Messages, sdk.SystemMessage(req.System))
+		messages = append(messages, object{"role": "system", "content": req.System})
 	}
 	for _, message := range history {
 		if message.Role == llm.Assistant {
-			p.Messages = append(p.Messages, assistantMessage(message.Parts))
+			messages = append(messages, assistantMessage(message.Parts))
 		} else {
-			p.Messages = append(p.Messages, userMessages(message.Parts)...)
+			messages = append(messages, userMessages(message.Parts)...)
 		}
 	}
+	p["messages"] = messages
 	return p
 }
 
-type chatMessage = sdk.ChatCompletionMessageParamUnion
-
-// assistantMessage is built by hand, since a part's Raw holds fields that the
-// SDK lacks: those in which this server sent its reasoning and signatures.
-func assistantMessage(parts []llm.Part) chatMessage {
-	message := map[string]any{"role": "assistant", "content": nil}
+// assistantMessage gives back, from each part's Raw, the fields in which this server sent its reasoning and signatures.
+func assistantMessage(parts []llm.Part) object {
+	message := object{"role": "assistant", "content": nil}
 	if text := joinText(parts); text != "" {
 		message["content"] = text
 	}
-	var calls []map[string]any
+	var calls []object
 	for _, part := range parts {
 		switch part.Kind {
 		case llm.KindReasoning:
 			addFields(message, part.Raw)
 		case llm.KindCall:
-			call := map[string]any{
+			call := object{
 				"id": part.Call.ID, "type": "function",
 				"function": map[string]string{"name": part.Call.Name, "arguments": part.Call.Args},
 			}
@@ -115,10 +102,10 @@ func assistantMessage(parts []llm.Part) chatMessage {
 	if len(calls) > 0 {
 		message["tool_calls"] = calls
 	}
-	return param.Override[chatMessage](message)
+	return message
 }
 
-func addFields(to map[string]any, raw json.RawMessage) {
+func addFields(to object, raw json.RawMessage) {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(raw, &fields)
 	for name, value := range fields {
@@ -126,35 +113,34 @@ func addFields(to map[string]any, raw json.RawMessage) {
 	}
 }
 
-func userMessages(parts []llm.Part) []chatMessage {
-	var messages []chatMessage
-	var content []sdk.ChatCompletionContentPartUnionParam
+func userMessages(parts []llm.Part) []object {
+	var messages, content []object
 	hasImage := false
 	addImage := func(image llm.Image) {
-		content = append(content, sdk.ImageContentPart(sdk.ChatCompletionContentPartImageImageURLParam{URL: dataURL(image)}))
+		content = append(content, object{"type": "image_url", "image_url": object{"url": dataURL(image)}})
 		hasImage = true
 	}
 	for _, part := range parts {
 		switch part.Kind {
 		case llm.KindText:
-			content = append(content, sdk.TextContentPart(part.Text))
+			content = append(content, object{"type": "text", "text": part.Text})
 		case llm.KindImage:
 			addImage(*part.Image)
 		case llm.KindResult:
-			messages = append(messages, sdk.ToolMessage(resultText(part.Result), part.Result.CallID))
+			messages = append(messages, object{"role": "tool", "content": resultText(part.Result), "tool_call_id": part.Result.CallID})
 			// A tool message holds only text, so its images follow in the user's turn.
 			for _, image := range part.Result.Images {
-				content = append(content, sdk.TextContentPart("Image from the result of "+part.Result.CallID+":"))
+				content = append(content, object{"type": "text", "text": "Image from the result of " + part.Result.CallID + ":"})
 				addImage(image)
 			}
 		}
 	}
 	switch {
 	case hasImage:
-		return append(messages, sdk.UserMessage(content))
+		return append(messages, object{"role": "user", "content": content})
 	case len(content) > 0:
 		// Not every chat template takes a list.
-		return append(messages, sdk.UserMessage(joinText(parts)))
+		return append(messages, object{"role": "user", "content": joinText(parts)})
 	}
 	return messages
 }

@@ -1,16 +1,22 @@
 // Package openai adapts two protocols to llm.Model: OpenAI's Responses API, and
 // Chat Completions as local and compatible servers speak it.
+//
+// Only the first goes through the SDK. Its root package, which has the second, links
+// every API of the vendor's, and has none of the fields that those servers add.
 package openai
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"io"
+	"net/http"
+	"net/url"
 	"slices"
 
-	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 
 	"fanout/app/internal/provider"
@@ -28,6 +34,35 @@ func options(exchange *provider.Exchange) []option.RequestOption {
 		opts = append(opts, option.WithAPIKey(key))
 	}
 	return opts
+}
+
+type object = map[string]any
+
+// send posts a body as JSON or, with none, gets.
+func send(ctx context.Context, exchange *provider.Exchange, path string, body object) (*http.Response, error) {
+	address, err := url.JoinPath(exchange.Endpoint.BaseURL, path)
+	if err != nil {
+		return nil, err
+	}
+	method, header := http.MethodGet, http.Header{"Accept": {"application/json"}, "User-Agent": {"Fanout"}}
+	var data bytes.Buffer
+	if body != nil {
+		method, header["Content-Type"] = http.MethodPost, []string{"application/json"}
+		encoder := json.NewEncoder(&data)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(body); err != nil {
+			return nil, err
+		}
+	}
+	if key := exchange.Endpoint.Key; key != "" {
+		header.Set("Authorization", "Bearer "+key)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, &data)
+	if err != nil {
+		return nil, err
+	}
+	request.Header = header
+	return exchange.Do(request)
 }
 
 // parameters splits a schema only at the top, which keeps its properties in order.
@@ -71,9 +106,13 @@ type listed struct {
 // List returns the models that an endpoint offers, of every kind.
 func List(ctx context.Context, endpoint provider.Endpoint) ([]provider.Spec, error) {
 	exchange := &provider.Exchange{Endpoint: endpoint}
-	service := sdk.NewModelService(options(exchange)...)
-	var body []byte
-	if _, err := service.List(ctx, option.WithResponseBodyInto(&body)); err != nil {
+	response, err := send(ctx, exchange, "models", nil)
+	if err != nil {
+		return nil, exchange.Failure(ctx, err)
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil {
 		return nil, exchange.Failure(ctx, err)
 	}
 	// The list is in "data", which may be null, or is the whole body.

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"sync/atomic"
 
-	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/packages/param"
 	"github.com/openai/openai-go/v3/packages/ssestream"
@@ -56,14 +55,14 @@ func (m *responsesModel) Stream(ctx context.Context, req llm.Request, emit func(
 }
 
 func (m *responsesModel) params(req llm.Request) responses.ResponseNewParams {
-	p := responses.ResponseNewParams{Model: m.spec.ID, Store: sdk.Bool(false)}
+	p := responses.ResponseNewParams{Model: m.spec.ID, Store: param.NewOpt(false)}
 	if req.System != "" {
-		p.Instructions = sdk.String(req.System)
+		p.Instructions = param.NewOpt(req.System)
 	}
 	if key := req.CacheKey; len(key) > maxCacheKey {
-		p.PromptCacheKey = sdk.String(fmt.Sprintf("%x", sha256.Sum256([]byte(key))))
+		p.PromptCacheKey = param.NewOpt(fmt.Sprintf("%x", sha256.Sum256([]byte(key))))
 	} else if key != "" {
-		p.PromptCacheKey = sdk.String(key)
+		p.PromptCacheKey = param.NewOpt(key)
 	}
 	if m.spec.Thinking != provider.ThinksNever {
 		p.Include = []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent}
@@ -75,7 +74,7 @@ func (m *responsesModel) params(req llm.Request) responses.ResponseNewParams {
 	for _, tool := range req.Tools {
 		// Strict mode, the default, would make every optional argument required.
 		p.Tools = append(p.Tools, responses.ToolUnionParam{OfFunction: &responses.FunctionToolParam{
-			Name: tool.Name, Description: sdk.String(tool.Description), Parameters: parameters(tool), Strict: sdk.Bool(false),
+			Name: tool.Name, Description: param.NewOpt(tool.Description), Parameters: parameters(tool), Strict: param.NewOpt(false),
 		}})
 	}
 	for _, message := range provider.History(req.Messages, m.spec.TextOnly) {
@@ -114,7 +113,7 @@ func assistantItems(parts []llm.Part) []inputItem {
 		case llm.KindCall:
 			call := &responses.ResponseFunctionToolCallParam{CallID: part.Call.ID, Name: part.Call.Name, Arguments: part.Call.Args}
 			if from.ID != "" {
-				call.ID = sdk.String(from.ID)
+				call.ID = param.NewOpt(from.ID)
 			}
 			items = append(items, inputItem{OfFunctionCall: call})
 		case llm.KindText:
@@ -130,7 +129,7 @@ func assistantText(text string, from origin) inputItem {
 			Type:    responses.EasyInputMessageTypeMessage,
 			Role:    responses.EasyInputMessageRoleAssistant,
 			Phase:   responses.EasyInputMessagePhase(from.Phase),
-			Content: responses.EasyInputMessageContentUnionParam{OfString: sdk.String(text)},
+			Content: responses.EasyInputMessageContentUnionParam{OfString: param.NewOpt(text)},
 		}}
 	}
 	return inputItem{OfOutputMessage: &responses.ResponseOutputMessageParam{
@@ -154,7 +153,7 @@ func userItems(parts []llm.Part) []inputItem {
 			content = append(content, responses.ResponseInputContentParamOfInputText(part.Text))
 		case llm.KindImage:
 			content = append(content, responses.ResponseInputContentUnionParam{OfInputImage: &responses.ResponseInputImageParam{
-				ImageURL: sdk.String(dataURL(*part.Image)), Detail: responses.ResponseInputImageDetailAuto,
+				ImageURL: param.NewOpt(dataURL(*part.Image)), Detail: responses.ResponseInputImageDetailAuto,
 			}})
 		}
 	}
@@ -169,15 +168,15 @@ func userItems(parts []llm.Part) []inputItem {
 }
 
 func resultItem(result *llm.Result) inputItem {
-	item := &responses.ResponseInputItemFunctionCallOutputParam{CallID: sdk.String(result.CallID)}
+	item := &responses.ResponseInputItemFunctionCallOutputParam{CallID: param.NewOpt(result.CallID)}
 	if len(result.Images) == 0 {
-		item.Output.OfString = sdk.String(resultText(result))
+		item.Output.OfString = param.NewOpt(resultText(result))
 		return inputItem{OfFunctionCallOutput: item}
 	}
 	content := responses.ResponseFunctionCallOutputItemListParam{{OfInputText: &responses.ResponseInputTextContentParam{Text: resultText(result)}}}
 	for _, image := range result.Images {
 		content = append(content, responses.ResponseFunctionCallOutputItemUnionParam{
-			OfInputImage: &responses.ResponseInputImageContentParam{ImageURL: sdk.String(dataURL(image))},
+			OfInputImage: &responses.ResponseInputImageContentParam{ImageURL: param.NewOpt(dataURL(image))},
 		})
 	}
 	item.Output.OfResponseFunctionCallOutputItemArray = content

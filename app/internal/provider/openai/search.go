@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	sdk "github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/packages/param"
 	"github.com/openai/openai-go/v3/responses"
 	"github.com/openai/openai-go/v3/shared"
 
@@ -19,13 +19,13 @@ func Search(ctx context.Context, endpoint provider.Endpoint, spec provider.Spec,
 	service := responses.NewResponseService(options(exchange)...)
 	params := responses.ResponseNewParams{
 		Model:           spec.ID,
-		Store:           sdk.Bool(false),
-		Instructions:    sdk.String(provider.SearchPrompt),
-		Input:           responses.ResponseNewParamsInputUnion{OfString: sdk.String(query)},
+		Store:           param.NewOpt(false),
+		Instructions:    param.NewOpt(provider.SearchPrompt),
+		Input:           responses.ResponseNewParamsInputUnion{OfString: param.NewOpt(query)},
 		Tools:           []responses.ToolUnionParam{{OfWebSearch: &responses.WebSearchToolParam{Type: responses.WebSearchToolTypeWebSearch}}},
 		Include:         []responses.ResponseIncludable{responses.ResponseIncludableWebSearchCallActionSources},
-		MaxToolCalls:    sdk.Int(1),
-		MaxOutputTokens: sdk.Int(4096),
+		MaxToolCalls:    param.NewOpt[int64](1),
+		MaxOutputTokens: param.NewOpt[int64](4096),
 	}
 	if slices.Contains(spec.Efforts, "low") {
 		params.Reasoning.Effort = shared.ReasoningEffortLow
