@@ -13,8 +13,16 @@ import (
 // Threads returns, oldest first, the threads that have changed since a cursor
 // (all of them for 0), and the next cursor.
 func (p *Project) Threads(since int64) (threads []Thread, cursor int64) {
-	views, cursor := p.engine.Views(since)
-	threads = make([]Thread, len(views))
+	return describeAll(p.engine.Views(since))
+}
+
+// Family is Threads of one thread and those below it.
+func (p *Project) Family(id string, since int64) (threads []Thread, cursor int64) {
+	return describeAll(p.engine.Family(id, since))
+}
+
+func describeAll(views []engine.View, cursor int64) ([]Thread, int64) {
+	threads := make([]Thread, len(views))
 	for i, view := range views {
 		threads[i] = describe(view)
 	}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"log"
 	"net/http"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -96,11 +97,13 @@ func warmed(p place, m *model) served {
 
 const memoryHeading = "MiB before | at peak | after |\n"
 
-// growSteps has one thread read a file in each step. The model claims few tokens, so nothing is summarised.
+// growSteps has one thread read a file in each step. The model is given so large a window that nothing is summarised.
 func growSteps() {
 	fmt.Print("| steps in a thread | one step at the end, ms | its request, kB | " + memoryHeading + "| --- | --- | --- | --- | --- | --- |\n")
 	for _, count := range []int{200, 2000} {
 		p, step := newPlace(count), 0
+		must(os.Mkdir(p.home+"/fanout", 0o700))
+		must(os.WriteFile(p.home+"/fanout/settings.json", []byte(`{"version": 1, "models": {"anthropic/claude-sonnet-4-5": {"window": 10000000}}}`), 0o600))
 		m := startModel(func(request []byte) answer {
 			if !bytes.Contains(request, []byte("LONG_THREAD")) {
 				return answer{to: "aside", text: "Hello."}

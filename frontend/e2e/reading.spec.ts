@@ -49,16 +49,17 @@ test("a thread opens where it was left, and a search goes to a row that was not 
 }) => {
   await app.send("水晶振動子の負荷容量");
   await model.main();
-  const { origin, hash, searchParams } = new URL(page.url());
-  const headers = { Authorization: `Bearer ${searchParams.get("token")}` };
-  for (let n = 1; n <= 230; n++) {
-    await page.request.post(`${origin}/api/send`, {
-      headers,
-      data: { thread: hash.slice(1), key: `k${n}`, text: `Note ${n}.` },
-    });
-  }
+  const thread = new URL(page.url()).hash.slice(1);
+  for (let n = 1; n <= 260; n++) await app.post("send", { thread, key: `k${n}`, text: `Note ${n}.` });
   await page.reload();
-  const row = app.rows("user").filter({ hasText: "Note 120." });
+  const note = (n: number) => app.rows("user").filter({ hasText: `Note ${n}.` });
+  const scrollTo = (n: number, top: number) =>
+    expect(async () => {
+      await app.timeline.evaluate((box, top) => box.scrollBy({ top }), top);
+      expect(await note(n).count()).toBe(1);
+    }).toPass({ intervals: [30] });
+  const row = note(200);
+  await scrollTo(200, -1500);
   await row.scrollIntoViewIfNeeded();
   await expect(app.button("Latest")).toBeVisible();
   const before = await row.boundingBox();
@@ -75,6 +76,9 @@ test("a thread opens where it was left, and a search goes to a row that was not 
     .filter({ has: page.locator("mark") })
     .click();
   await expect(app.rows("user").filter({ hasText: "負荷容量" })).toBeInViewport();
+  await expect(note(260)).toHaveCount(0);
+  await scrollTo(260, 1500);
+  expect(await app.rows("user").count()).toBeLessThanOrEqual(200);
 });
 
 test("a thread keeps its place in opened reasoning, and Find goes to the start of a reply", async ({

@@ -160,3 +160,12 @@ test("an archived thread is found by its title in either kana, and deleted from 
   await expect(app.composer).toBeFocused();
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Unsent words");
 });
+
+test("the sidebar lists the latest threads, and older ones when asked", async ({ app }) => {
+  await app.send("Still at work");
+  for (let n = 0; n < 25; n++) await app.post("new", { key: `k${n}`, changes: {} });
+  await expect(app.thread("Show older")).toHaveText("Show older 5");
+  await expect(app.thread("Still at work")).toBeVisible();
+  await app.thread("Show older").click();
+  await expect(app.threads.getByRole("button")).toHaveCount(26);
+});

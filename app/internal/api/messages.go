@@ -94,6 +94,8 @@ type SyncRequest struct {
 	// Thread asks for that thread's timeline: its changed rows, or with Rows zero its last page.
 	Thread string `json:"thread,omitempty"`
 	Rows   int64  `json:"rows,omitempty"`
+	// Family leaves out all threads but that one and those below it.
+	Family bool `json:"family,omitempty"`
 }
 
 // SyncResponse holds whole, current values, so applying one twice is harmless.

@@ -42,7 +42,11 @@ func (s *Server) sync(_ context.Context, open *session, in SyncRequest) (SyncRes
 		return out, nil
 	}
 	out.TreeCursor, _ = open.project.TreeCursor()
-	out.Threads, out.ThreadsCursor = open.project.Threads(in.Threads)
+	if in.Family {
+		out.Threads, out.ThreadsCursor = open.project.Family(in.Thread, in.Threads)
+	} else {
+		out.Threads, out.ThreadsCursor = open.project.Threads(in.Threads)
+	}
 	if in.Thread != "" {
 		if timeline, err := open.project.Timeline(in.Thread, in.Rows); err == nil {
 			out.Timeline = &timeline

@@ -30,7 +30,7 @@ func (in *invocation) runCommand() *cobra.Command {
 		}
 		in.noteUntrusted()
 		return in.withServer(ctx, func(server *api.Server) error {
-			f := &follower{client: server.Client(), asker: newAsker(), cursors: api.SyncRequest{App: -1}, activity: map[string]string{}}
+			f := &follower{client: server.Client(), asker: newAsker(), cursors: api.SyncRequest{App: -1, Family: true}, activity: map[string]string{}}
 			if err := f.begin(ctx, *existing, settings.changes(), prompt); err != nil {
 				return err
 			}

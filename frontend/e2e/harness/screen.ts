@@ -60,6 +60,13 @@ export class Screen {
     });
   }
 
+  /** Calls a route as a script would. */
+  async post(route: string, data: object) {
+    const { origin, searchParams } = new URL(this.page.url());
+    const headers = { Authorization: `Bearer ${searchParams.get("token")}` };
+    await expect(await this.page.request.post(`${origin}/api/${route}`, { headers, data })).toBeOK();
+  }
+
   async choose(menu: "Mode" | "Effort", option: string) {
     await this.page.getByRole("button", { name: `${menu}:` }).click();
     await this.page.getByRole("menuitemradio", { name: new RegExp(`^${option}`) }).click();

@@ -884,6 +884,7 @@ export interface SyncRequest {
   threads: number;
   thread?: string;
   rows?: number;
+  family?: boolean;
 }
 
 export interface SyncResponse {

@@ -1,4 +1,4 @@
-import { Archive, Network } from "lucide-react";
+import { Archive, History, Network } from "lucide-react";
 import { memo, useMemo, useState } from "react";
 import type { Status, Thread } from "../api/types.gen";
 import { select, useStore } from "../store/store";
@@ -9,16 +9,24 @@ import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
 import { t } from "../words/t";
 
+const firstListed = 20;
+
 export function ThreadList() {
   const threads = useStore((state) => state.threads);
   const selected = useStore((state) => state.selected);
   const list = useMemo(() => families(threads), [threads]);
   const [archiveOpen, setArchiveOpen] = useState(false);
   const archived = list.filter(({ thread }) => thread.archived);
-  // The open thread is listed even while the archive is shut.
-  const unshelved = archived.filter(
-    ({ thread, helpers }) => archiveOpen || [thread, ...helpers].some(({ id }) => id === selected),
-  );
+  const [limit, setLimit] = useState(firstListed);
+  const current = list.filter(({ thread }) => !thread.archived);
+  // What is open or at work is listed however old it is, and even while the archive is shut.
+  const firstOf = (all: Family[], count: number) =>
+    all.filter(
+      ({ thread, helpers }, i) =>
+        i < count || [thread, ...helpers].some((each) => each.id === selected || isActive(each)),
+    );
+  const listed = firstOf(current, limit);
+  const unshelved = firstOf(archived, archiveOpen ? archived.length : 0);
   const items = (shown: Family[]) => (
     <ul className="plain-list">
       {shown.map((family) => (
@@ -36,7 +44,14 @@ export function ThreadList() {
     <nav className="threads" aria-labelledby="threads-title">
       <h2 id="threads-title">{t("Threads")}</h2>
       {list.length === 0 && <p className="threads-empty">{t("Your threads and their helpers will appear here.")}</p>}
-      {items(list.filter(({ thread }) => !thread.archived))}
+      {items(listed)}
+      {listed.length < current.length && (
+        <button type="button" className="side-item archive" onClick={() => setLimit(limit * 3)}>
+          <History />
+          <span className="clip">{t("Show older")}</span>{" "}
+          <span className="side-note">{current.length - listed.length}</span>
+        </button>
+      )}
       {archived.length > 0 && (
         <button
           type="button"

@@ -1,8 +1,7 @@
-import { useDeferredValue } from "react";
 import type { Thread } from "../api/types.gen";
 import { Ansi } from "../reading/Ansi";
 import { useStore } from "../store/store";
-import { Markdown } from "../ui/Markdown";
+import { GrowingMarkdown } from "../ui/Markdown";
 import { said } from "../words/said";
 import { t } from "../words/t";
 import { Activity } from "./Activity";
@@ -15,8 +14,6 @@ export function LiveTail({ thread }: { thread: Thread }) {
   const text = useStore((state) => state.timeline?.live.text ?? "");
   const reasoning = useStore((state) => state.timeline?.live.reasoning ?? "");
   const output = useStore((state) => state.timeline?.live.output ?? "").trimEnd();
-  // Parsing a long reply on every delta must not hold up typing.
-  const parsed = useDeferredValue(text);
   const thinking = reasoning !== "" && text === "";
   return (
     <>
@@ -25,7 +22,7 @@ export function LiveTail({ thread }: { thread: Thread }) {
           <Thought text={reasoning} live={thinking} />
         </div>
       )}
-      {text && <Markdown text={text.startsWith(parsed) ? parsed : text} chips />}
+      {text && <GrowingMarkdown text={text} chips />}
       {thread.status === "working" && !thinking && (
         <div className="line">
           <span className="line-icon">

@@ -8,21 +8,21 @@ import { useDescendants, useStore } from "../store/store";
 import { isActive } from "../store/threads";
 import { Scroller } from "../ui/Scroller";
 import { Suggestions } from "../welcome/EmptyThread";
-import { Earlier } from "./Earlier";
 import { LiveTail } from "./LiveTail";
+import { More } from "./More";
 import { RowView } from "./RowView";
 import { useFollow } from "./useFollow";
 import "./timeline.css";
 import "./rows/rows.css";
 import { t } from "../words/t";
 
-/** While the reader follows the end, the page holds at most this many rows. */
-const mostRows = 300;
+/** While the reader follows the end, at most this many rows stay loaded. */
+const mostRows = 600;
 
 export function Timeline({ thread }: { thread: Thread }) {
   const rows = useStore((state) => (state.timeline?.thread === thread.id ? state.timeline.rows : undefined));
   const helpers = useDescendants(thread.id);
-  const { viewport, content, following, toEnd } = useFollow(thread.id, rows);
+  const { viewport, content, following, toEnd, drawn } = useFollow(thread.id, rows);
 
   const overfull = following && rows !== undefined && rows.length > mostRows;
   useEffect(() => {
@@ -30,7 +30,7 @@ export function Timeline({ thread }: { thread: Thread }) {
   }, [overfull]);
   useEffect(() => useDrafts.subscribe((now, before) => now.sent !== before.sent && toEnd()), [toEnd]);
 
-  const first = rows?.[0]?.index ?? 0;
+  const [first, last] = [drawn.rows[0]?.index, drawn.rows.at(-1)?.index];
   const ending = rows && openEnding(thread, rows);
   const reports = latestReports(rows ?? []);
   const asking = [thread, ...helpers].filter((each) => each.requests.length > 0);
@@ -38,14 +38,19 @@ export function Timeline({ thread }: { thread: Thread }) {
     <div className="timeline">
       <Scroller ref={viewport} className="timeline-viewport" label={t("Timeline")} aria-busy={!rows}>
         <div ref={content} className="timeline-rows column">
-          {!rows && <p className="timeline-loading">{t("Loading…")}</p>}
+          {!drawn.live && !drawn.later && <p className="timeline-loading">{t("Loading…")}</p>}
           {rows?.length === 0 && !isActive(thread) && <Suggestions thread={thread.id} />}
-          {first > 0 && <Earlier key={`before ${first}`} viewport={viewport} />}
-          {rows?.map((row) => (
+          {drawn.earlier && (
+            <More key={`before ${first}`} label={t("Show earlier")} viewport={viewport} draw={drawn.drawEarlier} />
+          )}
+          {drawn.rows.map((row) => (
             <RowView key={row.index} thread={thread.id} row={row} current={row === ending || reports.has(row)} />
           ))}
-          {rows && <LiveTail thread={thread} />}
-          {rows && <Requests threads={asking} viewed={thread.id} />}
+          {drawn.later && (
+            <More key={`after ${last}`} label={t("Show later")} viewport={viewport} draw={drawn.drawLater} />
+          )}
+          {drawn.live && <LiveTail thread={thread} />}
+          {drawn.live && <Requests threads={asking} viewed={thread.id} />}
         </div>
       </Scroller>
       {!following && (

@@ -3,6 +3,7 @@ import type { Row } from "../api/types.gen";
 import { report } from "../store/actions";
 import { loadEarlierRows } from "../store/feed";
 import { type Place, places, useJumps } from "./places";
+import { useDrawn } from "./useDrawn";
 
 /** How near the end counts as being there, in pixels. */
 const slack = 24;
@@ -25,9 +26,15 @@ export function useFollow(thread: string, rows: Row[] | undefined) {
   const [following, setFollowing] = useState(pinned.current);
   // Until the place's row is loaded and reached, the box's movements are not the reader's.
   const seeking = useRef(!pinned.current);
+  const fetchedBefore = useRef(-1);
   const settle = useRef(() => {});
   const jumps = useJumps();
   const jumped = useRef(jumps);
+  const drawn = useDrawn(rows, following);
+  const live = useRef(false);
+  useLayoutEffect(() => {
+    live.current = drawn.live;
+  });
 
   const pin = useCallback(
     (value: boolean) => {
@@ -43,7 +50,7 @@ export function useFollow(thread: string, rows: Row[] | undefined) {
     if (!box || !list) return undefined;
     let lastTop = box.scrollTop;
     let anchor: { row: HTMLElement; top: number } | undefined;
-    const atEnd = () => box.scrollHeight - box.scrollTop - box.clientHeight <= slack;
+    const atEnd = () => live.current && box.scrollHeight - box.scrollTop - box.clientHeight <= slack;
 
     const takeAnchor = () => {
       const rows = list.querySelectorAll<HTMLElement>(".row");
@@ -109,22 +116,29 @@ export function useFollow(thread: string, rows: Row[] | undefined) {
     const place = places.get(thread);
     if (jumped.current !== jumps && place?.found) {
       seeking.current = true;
+      fetchedBefore.current = -1;
       pin(false);
     }
     jumped.current = jumps;
-    if (!seeking.current || !rows) return;
+    if (!seeking.current || !rows || fetchedBefore.current === rows[0]?.index) return;
     const [first] = rows;
     if (place && first && first.index > 0 && first.seq >= place.seq) {
+      fetchedBefore.current = first.index;
       report(loadEarlierRows());
       return;
     }
-    const row = place && content.current?.querySelectorAll<HTMLElement>(".row")[rowAt(place, rows)];
+    const index = (place && rows[rowAt(place, rows)]?.index) ?? first?.index ?? 0;
+    const row = content.current?.querySelector<HTMLElement>(`.row[data-index="${index}"]`);
+    if (first && !row) {
+      drawn.drawAround(index);
+      return;
+    }
     if (place && row && viewport.current) {
       viewport.current.scrollTop = row.offsetTop - place.offset;
       row.toggleAttribute("data-found", place.found === true);
     }
     settle.current();
-  }, [thread, rows, jumps, pin]);
+  });
 
   const toEnd = useCallback(() => {
     seeking.current = false;
@@ -132,5 +146,5 @@ export function useFollow(thread: string, rows: Row[] | undefined) {
     viewport.current?.scrollTo({ top: viewport.current.scrollHeight });
   }, [pin]);
 
-  return { viewport, content, following, toEnd };
+  return { viewport, content, following, toEnd, drawn };
 }

@@ -5,6 +5,7 @@ import { Boundary } from "../frame/Boundary";
 import { CodeBlock } from "../reading/Code";
 import { PathCode } from "../reading/PathCode";
 import { openLink } from "../store/actions";
+import { blocks } from "./blocks";
 import { Scroller } from "./Scroller";
 import { severityChips } from "./severity";
 import "./markdown.css";
@@ -65,16 +66,33 @@ interface Props {
   extension?: Extension;
 }
 
-export const Markdown = memo(function Markdown({ text, chips = false, extension }: Props) {
+const Parsed = memo(function Parsed({ text, chips = false, extension }: Props) {
   const plugins = [gfm, ...(chips ? [severityChips] : []), ...(extension?.plugin ? [extension.plugin] : [])];
+  // Thousands of nested quotes or lists overflow the stack.
   return (
-    <div className="markdown">
-      {/* Thousands of nested quotes or lists overflow the stack. */}
-      <Boundary instead={<p className="verbatim">{text}</p>}>
-        <ReactMarkdown remarkPlugins={plugins} components={{ ...components, ...extension?.components }}>
-          {text}
-        </ReactMarkdown>
-      </Boundary>
-    </div>
+    <Boundary instead={<p className="verbatim">{text}</p>}>
+      <ReactMarkdown remarkPlugins={plugins} components={{ ...components, ...extension?.components }}>
+        {text}
+      </ReactMarkdown>
+    </Boundary>
   );
 });
+
+export function Markdown(props: Props) {
+  return (
+    <div className="markdown">
+      <Parsed {...props} />
+    </div>
+  );
+}
+
+/** Text that is still being written. Only its last few blocks are parsed again as it grows. */
+export function GrowingMarkdown({ text, chips }: Omit<Props, "extension">) {
+  return (
+    <div className="markdown">
+      {blocks(text).map((block, i) => (
+        <Parsed key={i} text={block} chips={chips} />
+      ))}
+    </div>
+  );
+}

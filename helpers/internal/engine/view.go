@@ -33,12 +33,29 @@ func (n *node) view() View {
 func (e *Engine) Views(since int64) (views []View, cursor int64) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for _, n := range e.order {
+	return changedSince(e.order, since), e.revision
+}
+
+// Family is Views of one thread and those below it.
+func (e *Engine) Family(id string, since int64) (views []View, cursor int64) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if n := e.nodes[id]; n != nil {
+		views = changedSince(append([]*node{n}, n.descendants()...), since)
+	}
+	return views, e.revision
+}
+
+func changedSince(nodes []*node, since int64) (views []View) {
+	if since == 0 {
+		views = make([]View, 0, len(nodes))
+	}
+	for _, n := range nodes {
 		if n.revision > since && (since > 0 || !n.Deleted) {
 			views = append(views, n.view())
 		}
 	}
-	return views, e.revision
+	return views
 }
 
 // Live returns a thread and, as of the same instant, what it has not yet stored.

@@ -2,8 +2,10 @@ package store
 
 import (
 	"database/sql"
-	"encoding/json"
 	"fmt"
+
+	// It decodes three times as fast as encoding/json, and every start reads all the summaries.
+	"github.com/segmentio/encoding/json"
 
 	"fanout/helpers/internal/thread"
 )
@@ -36,6 +38,11 @@ func (s *Store) events(apply func(thread.Event), where string, args ...any) erro
 
 // Summaries returns every thread's summary, oldest first.
 func (s *Store) Summaries() (summaries []thread.Summary, err error) {
+	var count int
+	if err := s.each(func(rows *sql.Rows) error { return rows.Scan(&count) }, "SELECT count(*) FROM threads"); err != nil {
+		return nil, err
+	}
+	summaries = make([]thread.Summary, 0, count)
 	err = s.each(func(rows *sql.Rows) error {
 		var data sql.RawBytes
 		if err := rows.Scan(&data); err != nil {

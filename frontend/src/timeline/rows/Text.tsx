@@ -1,6 +1,6 @@
 import { CornerDownRight, Info, Lightbulb, MessageCircleQuestion } from "lucide-react";
 import { sentence } from "../../ui/format";
-import { Markdown } from "../../ui/Markdown";
+import { GrowingMarkdown, Markdown } from "../../ui/Markdown";
 import { said } from "../../words/said";
 import { t } from "../../words/t";
 import { Fold } from "../Fold";
@@ -17,9 +17,7 @@ export function ReasoningRow({ thread, row }: RowProps) {
 export function Thought({ id, text, live }: { id?: string; text: string; live: boolean }) {
   return (
     <Fold id={id} icon={<Lightbulb />} summary={live ? <span className="glow">{t("Thinking…")}</span> : t("Reasoning")}>
-      <div className="thought">
-        <Markdown text={text} />
-      </div>
+      <div className="thought">{live ? <GrowingMarkdown text={text} /> : <Markdown text={text} />}</div>
     </Fold>
   );
 }

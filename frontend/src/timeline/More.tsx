@@ -1,11 +1,15 @@
 import { type RefObject, useEffect, useRef } from "react";
-import { loadEarlierRows } from "../store/feed";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
-import { t } from "../words/t";
 
-/** Stands for the rows before the loaded ones, and fetches a page of them as the reader comes near. */
-export function Earlier({ viewport }: { viewport: RefObject<HTMLElement | null> }) {
+interface Props {
+  label: string;
+  viewport: RefObject<HTMLElement | null>;
+  draw: () => Promise<void>;
+}
+
+/** Stands for rows that are not drawn, and asks for some as the reader comes near. */
+export function More({ label, viewport, draw }: Props) {
   const button = useRef<HTMLButtonElement>(null);
   const { run, error } = useAction();
   useEffect(() => {
@@ -17,9 +21,9 @@ export function Earlier({ viewport }: { viewport: RefObject<HTMLElement | null> 
     return () => observer.disconnect();
   }, [viewport]);
   return (
-    <div className="earlier">
-      <button ref={button} type="button" className="button quiet" onClick={() => run(loadEarlierRows)}>
-        {t("Show earlier")}
+    <div className="more-rows">
+      <button ref={button} type="button" className="button quiet" onClick={() => run(draw)}>
+        {label}
       </button>
       <Failure error={error} />
     </div>
