@@ -140,8 +140,8 @@ func BenchmarkWindowUnderLoad(b *testing.B) {
 	id := strings.TrimSpace(u.runs("new"))
 	// A step makes two rows.
 	for range 50 {
-		u.runs("compact", id)
 		u.runs("run", "--thread", id, "The long thread")
+		u.runs("compact", id)
 	}
 	u.ends(server, 15, 0)
 

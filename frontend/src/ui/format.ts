@@ -24,26 +24,29 @@ export function duration(millis: number): string {
   return t("{hours} h {minutes} min", { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
-const compact = new Intl.NumberFormat(language, { notation: "compact", maximumFractionDigits: 1 });
+// The first use of Intl is slow, so each format is made when it is first needed.
+function lazy<Format>(make: () => Format): () => Format {
+  let made: Format | undefined;
+  return () => (made ??= make());
+}
+
+const compact = lazy(() => new Intl.NumberFormat(language, { notation: "compact", maximumFractionDigits: 1 }));
 
 export function tokens(count: number): string {
-  return compact.format(count);
+  return compact().format(count);
 }
 
-const grouped = new Intl.NumberFormat(language);
-
-export function whole(count: number): string {
-  return grouped.format(count);
-}
+export { whole } from "../words/t";
 
 const calendar = language === "en" ? "en-GB" : language;
-const timeOfDay = new Intl.DateTimeFormat(calendar, { hour: "2-digit", minute: "2-digit" });
-const day = new Intl.DateTimeFormat(calendar, { day: "numeric", month: "short", year: "numeric" });
+const timeOfDay = lazy(() => new Intl.DateTimeFormat(calendar, { hour: "2-digit", minute: "2-digit" }));
+const day = lazy(() => new Intl.DateTimeFormat(calendar, { day: "numeric", month: "short", year: "numeric" }));
 
 /** A time of day, with its date unless that is today. */
 export function clock(at: number, now = Date.now()): string {
   const today = new Date(at).toDateString() === new Date(now).toDateString();
-  return today ? timeOfDay.format(at) : t("{day}, {time}", { day: day.format(at), time: timeOfDay.format(at) });
+  const time = timeOfDay().format(at);
+  return today ? time : t("{day}, {time}", { day: day().format(at), time });
 }
 
 /** What stands between the items of a list that has no "and". */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { inJapanese } from "./said";
+import { inJapanese } from "./japanese";
 import sayings from "./sayings.ja.json";
 
 test.each([

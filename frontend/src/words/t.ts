@@ -3,18 +3,21 @@ import { language } from "./language";
 
 export type Catalogue = Record<string, string>;
 
-// Each folder keeps the Japanese for its own English texts.
-const catalogues = import.meta.glob<Catalogue>("../*/ja.json", { eager: true, import: "default" });
-const translations = new Map(
-  language === "ja" ? Object.values(catalogues).flatMap((each) => Object.entries(each)) : [],
-);
+export const japanese = language === "ja" ? await import("./japanese") : undefined;
 
-const grouped = new Intl.NumberFormat(language);
+let grouped: Intl.NumberFormat | undefined;
+
+/** A count with its thousands marked. The first use of Intl is slow, so small counts avoid it. */
+export function whole(count: number): string {
+  if (Number.isInteger(count) && Math.abs(count) < 1000) return String(count);
+  grouped ??= new Intl.NumberFormat(language);
+  return grouped.format(count);
+}
 
 /** English may be "one|many", chosen by {count}, and may end in "#sense" to tell two meanings apart. */
 function wording(english: string, count: unknown): string {
   const [one = "", many = one] = english.replace(/#[a-z]+$/, "").split("|");
-  return translations.get(english) ?? (count === 1 ? one : many);
+  return japanese?.translations.get(english) ?? (count === 1 ? one : many);
 }
 
 function fill<Value>(english: string, values: Record<string, Value>): (string | Value | undefined)[] {
@@ -23,7 +26,7 @@ function fill<Value>(english: string, values: Record<string, Value>): (string | 
     .map((part, index) => {
       if (index % 2 === 0) return part;
       const value = values[part];
-      return part === "count" && typeof value === "number" ? grouped.format(value) : value;
+      return part === "count" && typeof value === "number" ? whole(value) : value;
     });
 }
 
