@@ -6,8 +6,8 @@ export default defineConfig({
   build: {
     // The content security policy refuses data: fonts.
     assetsInlineLimit: 0,
-    // The bundle is read from the binary, so splitting it would gain nothing.
-    chunkSizeWarningLimit: 800,
+    // Code that is loaded later shares classes with the first screen.
+    cssCodeSplit: false,
   },
   test: { include: ["src/**/*.test.{ts,tsx}"] },
 });

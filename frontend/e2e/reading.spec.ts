@@ -66,7 +66,9 @@ test("a thread opens where it was left, and a search goes to a row that was not 
   await page.keyboard.press("Control+n");
   await app.thread("水晶").click();
   // A box scrolls by whole pixels, and rows are not whole pixels tall.
-  await expect.poll(async () => Math.abs(((await row.boundingBox())?.y ?? 0) - (before?.y ?? Number.NaN))).toBeLessThan(1);
+  await expect
+    .poll(async () => Math.abs(((await row.boundingBox())?.y ?? 0) - (before?.y ?? Number.NaN)))
+    .toBeLessThan(1);
   await app.button("Latest").click();
   await expect(app.rows("user").last()).toBeInViewport();
 

@@ -5,7 +5,13 @@ const listeners = new Set<() => void>();
 let timer: number | undefined;
 let now = Date.now();
 
+/** Ticks fall on the beat of the badges' pulse, so that they need no frame of their own. */
+function schedule() {
+  timer = window.setTimeout(tick, 1000 - (performance.now() % 1000) + 1);
+}
+
 function tick() {
+  schedule();
   if (document.hidden) return;
   now = Date.now();
   for (const listener of listeners) listener();
@@ -15,12 +21,12 @@ function tick() {
 function subscribe(listener: () => void) {
   if (listeners.size === 0) {
     now = Date.now();
-    timer = window.setInterval(tick, 1000);
+    schedule();
   }
   listeners.add(listener);
   return () => {
     listeners.delete(listener);
-    if (listeners.size === 0) window.clearInterval(timer);
+    if (listeners.size === 0) window.clearTimeout(timer);
   };
 }
 

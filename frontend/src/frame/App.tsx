@@ -6,23 +6,23 @@ import { PanelSlot, PanelToggle } from "../panel/PanelSlot";
 import { Sidebar } from "../sidebar/Sidebar";
 import { useStore, useThread } from "../store/store";
 import { Announcer } from "../threads/Announcer";
-import { Timeline } from "../timeline/Timeline";
 import { EmptyThread } from "../welcome/EmptyThread";
 import { FirstRun } from "../welcome/FirstRun";
 import { ProjectPicker } from "../welcome/ProjectPicker";
 import { Banners, Connecting, Toast } from "./Banners";
 import { Boundary } from "./Boundary";
 import { Header } from "./Header";
-import { Overlays } from "./Overlays";
+import { loadLater, useLater } from "./useLater";
 import "./frame.css";
 
 export function App() {
   const app = useStore((state) => state.app);
+  const { Overlays } = useLater();
   return (
     <Boundary>
       <Tooltip.Provider delayDuration={250} disableHoverableContent>
         {app ? <Screen app={app} /> : <Connecting />}
-        {app && <Overlays app={app} />}
+        {app && Overlays && <Overlays app={app} />}
         <Toast />
         <Announcer />
       </Tooltip.Provider>
@@ -31,8 +31,17 @@ export function App() {
 }
 
 function Screen({ app }: { app: AppState }) {
-  // The second frame begins once the first has been painted. `make bench` reads the mark.
-  useEffect(() => void requestAnimationFrame(() => requestAnimationFrame(() => performance.mark("usable"))), []);
+  useEffect(() => {
+    // A hidden page gets no frames.
+    if (useStore.getState().selected || document.hidden) loadLater();
+    // The second frame begins once the first has been painted. `make bench` reads the mark.
+    requestAnimationFrame(() =>
+      requestAnimationFrame(() => {
+        performance.mark("usable");
+        loadLater();
+      }),
+    );
+  }, []);
   if (!app.project) {
     return (
       <main className="pane">
@@ -54,6 +63,7 @@ function Screen({ app }: { app: AppState }) {
 
 function Conversation({ app }: { app: AppState }) {
   const thread = useThread(useStore((state) => state.selected));
+  const { Timeline } = useLater();
   const firstRun = !thread && !app.defaults.model;
   return (
     <main className="pane">
@@ -68,7 +78,8 @@ function Conversation({ app }: { app: AppState }) {
         <FirstRun app={app} />
       ) : (
         <>
-          {thread ? <Timeline key={thread.id} thread={thread} /> : <EmptyThread />}
+          {!thread && <EmptyThread />}
+          {thread && (Timeline ? <Timeline key={thread.id} thread={thread} /> : <div className="timeline" />)}
           <Composer app={app} thread={thread} />
         </>
       )}

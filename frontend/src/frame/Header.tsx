@@ -8,7 +8,7 @@ import { select, useThread } from "../store/store";
 import { statusWords, titleOf, typeOf } from "../store/threads";
 import { ThreadMenu } from "../threads/ThreadMenu";
 import { TierTitle } from "../tiers/TierTitle";
-import { SpecChip } from "../timeline/Spec";
+import { SpecChip } from "../timeline/SpecChip";
 import { Badge } from "../ui/Badge";
 import { Tip } from "../ui/Tip";
 import { t } from "../words/t";

@@ -2,7 +2,7 @@ import { Search, Settings2, Shapes, SquarePen, TriangleAlert } from "lucide-reac
 import type { AppState, ProjectInfo } from "../api/types.gen";
 import { startThread } from "../composer/focus";
 import { show, useStore } from "../store/store";
-import { WaitingItem } from "../threads/Waiting";
+import { WaitingItem } from "../threads/WaitingItem";
 import { chord } from "../ui/keys";
 import { type Pane, Resizer, useWidth } from "../ui/Resizer";
 import { ProjectMenu } from "./ProjectMenu";

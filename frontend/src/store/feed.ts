@@ -76,6 +76,7 @@ export async function followFeed(): Promise<never> {
   useStore.subscribe((state, previous) => {
     if (state.selected !== previous.selected) void refresh();
   });
+  await refresh();
   let tick = -1;
   for (;;) {
     let rest = frameMillis;

@@ -1,45 +1,15 @@
-import { CircleAlert, GitPullRequest, Inbox } from "lucide-react";
-import { useShallow } from "zustand/react/shallow";
+import { CircleAlert, GitPullRequest } from "lucide-react";
 import type { Thread } from "../api/types.gen";
 import { Requests } from "../requests/Requests";
-import type { Threads } from "../store/mirror";
-import { useRun } from "../store/run";
-import { select, show, useStore } from "../store/store";
+import { select, useStore } from "../store/store";
 import { ancestorsOf, headingOf } from "../store/threads";
 import { openRun } from "../tiers/state";
 import { Dialog } from "../ui/Dialog";
 import { sentence } from "../ui/format";
 import { said } from "../words/said";
 import { t } from "../words/t";
+import { useWaiting } from "./useWaiting";
 import "./threads.css";
-
-/** A thread that ended early goes on only if the user says so. Archiving it says no. */
-function isStranded(thread: Thread): boolean {
-  const early =
-    thread.status === "failed" || (thread.status === "stopped" && Boolean(thread.interrupted || thread.capped));
-  return early && !thread.parent && !thread.archived;
-}
-
-function useWaiting() {
-  const where = (test: (thread: Thread) => boolean) => (state: { threads: Threads }) =>
-    Object.values(state.threads).filter(test);
-  const asking = useStore(useShallow(where((thread) => thread.requests.length > 0)));
-  const stranded = useStore(useShallow(where(isStranded)));
-  const run = useRun((state) => (state.run?.remote ? state.run : undefined));
-  const unpublished = useStore((state) => (state.threads[run?.id ?? ""]?.archived ? undefined : run));
-  const count = asking.flatMap((thread) => thread.requests).length + stranded.length + (unpublished ? 1 : 0);
-  return { asking, stranded, unpublished, count };
-}
-
-export function WaitingItem() {
-  const { count } = useWaiting();
-  return (
-    <button type="button" className="side-item" onClick={() => show({ kind: "waiting" })}>
-      <Inbox />
-      <span className="clip">{t("Waiting for you")}</span> {count > 0 && <span className="chip amber">{count}</span>}
-    </button>
-  );
-}
 
 /** Everything in the project that cannot go on without the user. */
 export function WaitingList() {

@@ -7,7 +7,7 @@ import { Badge } from "../../ui/Badge";
 import { Markdown } from "../../ui/Markdown";
 import { t, tx } from "../../words/t";
 import { Owned } from "../Owned";
-import { SpecChip } from "../Spec";
+import { SpecChip } from "../SpecChip";
 import { ThreadName } from "../ThreadName";
 import type { RowProps } from "./props";
 import { TierLetter } from "./TierLetter";
