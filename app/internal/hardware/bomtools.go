@@ -120,11 +120,7 @@ func (w *Workbench) exportBOM(ctx context.Context, env tool.Env, args exportArgs
 	if err != nil {
 		return tool.Action{}, err
 	}
-	var replaced []byte
-	action, err := w.Disk.Change(ctx, w.Dir, args.Out, func(old []byte) ([]byte, error) {
-		replaced = old
-		return data, nil
-	})
+	action, replaced, err := w.Disk.Replace(ctx, w.Dir, args.Out, data)
 	// A workbook cannot be read as text first, so this asks where write_file would refuse.
 	if err == nil && len(replaced) > 0 && env.Unseen != nil && env.Unseen(action.Subject, tool.Hash(replaced)) != nil {
 		action.Once, action.Caution = true, "This replaces a file that the agent has not read as it is now."

@@ -13,19 +13,10 @@ import (
 	"fanout/helpers/tool"
 )
 
-func TestResultsNameTheFilesAndChecksThatTheyRestOn(t *testing.T) {
+func toolsFor(t *testing.T, content map[string]string) (string, map[string]tool.Tool) {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
-	}
-	content := map[string]string{
-		"bom.csv":           "Designator,Value,MPN\nR1,1k,A1\n",
-		".embedr/fab.toml":  "min_drill = 0.3\n",
-		"hw/main.kicad_pro": "{}", "hw/main.kicad_prl": "{}", "hw/main.kicad_dru": "(version 1)",
-		"hw/main.kicad_pcb": "(kicad_pcb (version 20240108))",
-		"hw/main.kicad_sch": `(kicad_sch (sheet (property "Sheetname" "Sub") (property "Sheetfile" "sub.kicad_sch")))`,
-		"hw/sub.kicad_sch":  "(kicad_sch)",
-		"z/board.zen":       "Sub = Module(\"./sub.zen\")\nSub(name=\"S\")\n", "z/sub.zen": "x = 1\n",
 	}
 	for name, text := range content {
 		path := filepath.Join(dir, name)
@@ -42,6 +33,34 @@ func TestResultsNameTheFilesAndChecksThatTheyRestOn(t *testing.T) {
 	for _, each := range w.Tools() {
 		tools[each.Name] = each
 	}
+	return dir, tools
+}
+
+func TestAnExportKeepsAFileThatWasSavedWhileItAwaitedApproval(t *testing.T) {
+	dir, tools := toolsFor(t, map[string]string{"bom.csv": "Designator,Value,MPN\nR1,1k,A1\n", "old.csv": "old"})
+	for _, out := range []string{"new.csv", "old.csv"} {
+		action, err := tools["export_bom"].Prepare(t.Context(), tool.Env{Project: dir}, []byte(`{"path":"bom.csv","out":"`+out+`"}`))
+		if err != nil || os.WriteFile(filepath.Join(dir, out), []byte("mine"), 0o600) != nil {
+			t.Fatal(out, err)
+		}
+		_, err = action.Run(t.Context())
+		if kept, _ := os.ReadFile(filepath.Join(dir, out)); string(kept) != "mine" || err == nil || !strings.Contains(err.Error(), "nothing was written") {
+			t.Errorf("%s holds %q after %v", out, kept, err)
+		}
+	}
+}
+
+func TestResultsNameTheFilesAndChecksThatTheyRestOn(t *testing.T) {
+	content := map[string]string{
+		"bom.csv":           "Designator,Value,MPN\nR1,1k,A1\n",
+		".embedr/fab.toml":  "min_drill = 0.3\n",
+		"hw/main.kicad_pro": "{}", "hw/main.kicad_prl": "{}", "hw/main.kicad_dru": "(version 1)",
+		"hw/main.kicad_pcb": "(kicad_pcb (version 20240108))",
+		"hw/main.kicad_sch": `(kicad_sch (sheet (property "Sheetname" "Sub") (property "Sheetfile" "sub.kicad_sch")))`,
+		"hw/sub.kicad_sch":  "(kicad_sch)",
+		"z/board.zen":       "Sub = Module(\"./sub.zen\")\nSub(name=\"S\")\n", "z/sub.zen": "x = 1\n",
+	}
+	dir, tools := toolsFor(t, content)
 	for call, want := range map[string]string{
 		`check_board {"path":"bom.csv"}`: "bom.csv:bom:passed bom.csv",
 		`check_board {"path":"hw","checks":["erc","dfm"]}`: "hw/main.kicad_pro:erc:not-checked hw/main.kicad_pro:dfm:not-checked " +

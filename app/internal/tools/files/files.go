@@ -42,6 +42,20 @@ func (d *Disk) Change(ctx context.Context, project, path string, revise func(old
 	return d.change(ctx, p, func(_ context.Context, now version) ([]byte, error) { return revise(now.raw) }, true)
 }
 
+// Replace is Change for content that does not come from the file's. If the file
+// changes before the write, nothing is written. old is what would be replaced.
+func (d *Disk) Replace(ctx context.Context, project, path string, content []byte) (action tool.Action, old []byte, err error) {
+	p, err := d.locate(project, path)
+	if err != nil {
+		return tool.Action{}, nil, err
+	}
+	action, err = d.change(ctx, p, func(_ context.Context, now version) ([]byte, error) {
+		old = now.raw
+		return content, nil
+	}, false)
+	return action, old, err
+}
+
 // Tools returns read_file, write_file, edit_file, glob and grep.
 func (d *Disk) Tools() []tool.Tool {
 	return []tool.Tool{
