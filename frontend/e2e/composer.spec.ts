@@ -122,17 +122,27 @@ test("files stay with their draft through a failure, and follow it into the thre
   await app.composer.fill("Compare");
   await give(page, "drop", { "first.pdf": btoa("%PDF-1.4\nfirst") });
   await expect(files).toHaveText(["first.pdf"]);
-  await page.route("**/api/new", (route) => route.abort(), { times: 1 });
+  // One route stays throughout, because Playwright lets held requests go when its last route is removed.
+  const holds = new Map<string, (route: Route) => void>();
+  await page.route("**/api/{new,attach}", (route) => {
+    const name = route.request().url().split("/").at(-1) ?? "";
+    const hold = holds.get(name);
+    holds.delete(name);
+    return hold ? hold(route) : route.continue();
+  });
+  const held = (name: string) => new Promise<Route>((hold) => holds.set(name, hold));
+  const failure = held("new");
   await page.keyboard.press("Enter");
+  await (await failure).abort();
   await expect(page.getByRole("alert")).toContainText("not answering");
 
-  const held = (name: string) => new Promise<Route>((hold) => void page.route(`**/api/${name}`, hold, { times: 1 }));
   const creation = held("new");
   await app.button("Send").click();
   await give(page, "drop", { "second.pdf": btoa("%PDF-1.4\nsecond") });
   await expect(files).toHaveText(["first.pdf", "second.pdf"]);
   const staging = held("attach");
   await give(page, "drop", { "third.pdf": btoa("%PDF-1.4\nthird") });
+  await staging;
   await (await creation).continue();
   await expect(app.rows("user")).toContainText("first.pdf");
   await (await staging).continue();

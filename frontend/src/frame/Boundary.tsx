@@ -3,21 +3,22 @@ import { Logo } from "../ui/Badge";
 import { t } from "../words/t";
 
 /** Without this, an error in drawing would leave a blank window that has no reload button. */
-export class Boundary extends Component<{ children: ReactNode; instead?: ReactNode }, { broken: boolean }> {
-  state = { broken: false };
+export class Boundary extends Component<{ children: ReactNode; instead?: ReactNode }, { cause?: string }> {
+  state: { cause?: string } = {};
 
-  static getDerivedStateFromError() {
-    return { broken: true };
+  static getDerivedStateFromError(error: unknown) {
+    return { cause: String(error) };
   }
 
   render() {
-    if (!this.state.broken) return this.props.children;
+    if (this.state.cause === undefined) return this.props.children;
     if (this.props.instead) return this.props.instead;
     return (
       <main className="splash">
         <Logo size={38} />
         <h1>{t("This screen could not be drawn")}</h1>
         <p>{t("Your threads are saved, and running work goes on.")}</p>
+        <code>{this.state.cause}</code>
         <button type="button" className="button" onClick={() => location.replace(location.pathname + location.search)}>
           {t("Reload")}
         </button>

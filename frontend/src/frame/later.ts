@@ -1,3 +1,3 @@
-// What the first screen of a new thread does not need: a third of the page's code.
+// What the first screen of a new thread does not need.
 export { Timeline } from "../timeline/Timeline";
 export { Overlays } from "./Overlays";

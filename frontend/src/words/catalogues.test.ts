@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { type Catalogue, t } from "./t";
+import { t } from "./t";
 
 const sources = import.meta.glob<string>(["../*/**/*.{ts,tsx}", "!**/*.test.*", "!../words/*"], {
   eager: true,
   query: "?raw",
   import: "default",
 });
-const catalogues = import.meta.glob<Catalogue>("../*/ja.json", { eager: true, import: "default" });
+const catalogues = import.meta.glob<Record<string, string>>("../*/ja.json", { eager: true, import: "default" });
 
 const folderOf = (path: string) => path.split("/")[1];
 const places = (text: string) => [...new Set(text.match(/\{\w+\}/g))].sort();

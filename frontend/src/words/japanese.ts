@@ -1,16 +1,18 @@
-import calls from "./calls.ja.json";
-import sayings from "./sayings.ja.json";
-import type { Catalogue } from "./t";
+import calls from "./calls.ja.json?raw";
+import sayings from "./sayings.ja.json?raw";
 
-// Each folder keeps the Japanese for its own English texts.
-const catalogues = import.meta.glob<Catalogue>("../*/ja.json", { eager: true, import: "default" });
-export const translations = new Map(Object.values(catalogues).flatMap((each) => Object.entries(each)));
+// Each folder keeps the Japanese for its own English texts. They stay text until they are needed.
+// Importing them later would take a top-level await, with which WebKit can resolve an import() too early.
+const catalogues = import.meta.glob<string>("../*/ja.json", { eager: true, query: "?raw", import: "default" });
+const entriesOf = (json: string) => Object.entries<string>(JSON.parse(json));
+
+export const readTranslations = () => new Map(Object.values(catalogues).flatMap(entriesOf));
 
 // In a template, {n} stands for a number, {~x} for a further text of Fanout's, and any other {x} for a name.
 const place = /\{(~?\w)\}/g;
 
-function compile(catalogue: Catalogue) {
-  return Object.entries(catalogue)
+function compile(catalogue: string) {
+  return entriesOf(catalogue)
     .sort(([a], [b]) => b.length - a.length)
     .map(([english, japanese]) => {
       const parts = english.split(place);

@@ -1,6 +1,7 @@
-import { japanese } from "./t";
+import { inJapanese } from "./japanese";
+import { language } from "./language";
 
 /** Words a text that came from Fanout itself, such as an activity line or an error, in the page's language. */
 export function said(english: string): string {
-  return japanese && english.length < 4000 ? japanese.inJapanese(english) : english;
+  return language === "ja" && english.length < 4000 ? inJapanese(english) : english;
 }

@@ -1,9 +1,8 @@
 import { createElement, Fragment, type ReactNode } from "react";
+import { readTranslations } from "./japanese";
 import { language } from "./language";
 
-export type Catalogue = Record<string, string>;
-
-export const japanese = language === "ja" ? await import("./japanese") : undefined;
+const translations = language === "ja" ? readTranslations() : undefined;
 
 let grouped: Intl.NumberFormat | undefined;
 
@@ -17,7 +16,7 @@ export function whole(count: number): string {
 /** English may be "one|many", chosen by {count}, and may end in "#sense" to tell two meanings apart. */
 function wording(english: string, count: unknown): string {
   const [one = "", many = one] = english.replace(/#[a-z]+$/, "").split("|");
-  return japanese?.translations.get(english) ?? (count === 1 ? one : many);
+  return translations?.get(english) ?? (count === 1 ? one : many);
 }
 
 function fill<Value>(english: string, values: Record<string, Value>): (string | Value | undefined)[] {
