@@ -251,6 +251,13 @@ func TestTabGetsNoMorePermissionThanAllowed(t *testing.T) {
 				t.Fatalf("%+v got %+v", test, got)
 			}
 		}
+		id := uuid.NewString()
+		for _, again := range []bool{false, true} {
+			c.dropText(id, `{"id":"`+id+`","from":"agent-1","action":"spawnTab","prompt":"Go"}`)
+			if got := c.collect(id); got.Duplicate != again || got.PermissionMode != string(tool.ModeAuto) {
+				t.Fatalf("got %+v", got)
+			}
+		}
 	})
 }
 

@@ -167,6 +167,7 @@ func TestWrongUseExitsWithTwo(t *testing.T) {
 		"there is no mode":    {"serve", "--mode", "wild"},
 		"no provider \"zz\"":  {"serve", "--model", "zz/y"},
 		"put -- before":       {"send", "Faraday", "-5V is wrong"},
+		"unknown command":     {"completion", "tcsh"},
 		"HOST:PORT":           {"serve", "--addr", "8080"},
 	} {
 		_, message := u.exits(2, command...)

@@ -107,7 +107,7 @@ func growSteps() {
 		m := startModel(func(request []byte) answer {
 			if !bytes.Contains(request, []byte("LONG_THREAD")) {
 				return answer{to: "aside", text: "Hello."}
-			} else if step > 0 && !(bytes.Contains(request, []byte(fileMark(0))) && bytes.Contains(request, []byte(fileMark(step-1)))) {
+			} else if step > 0 && (!bytes.Contains(request, []byte(fileMark(0))) || !bytes.Contains(request, []byte(fileMark(step-1)))) {
 				log.Fatalf("request %d lacks the first file or the last", step)
 			} else if step++; step > count {
 				return answer{to: "long", text: "Read them all."}

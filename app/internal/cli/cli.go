@@ -41,6 +41,11 @@ func Run(ctx context.Context, args []string, options api.Options) int {
 		in.upCommand(), in.downCommand(), in.waiveCommand(),
 		in.changesCommand(), in.undoCommand(), in.compactCommand(), in.adoptCommand(), in.trustCommand(), in.bomCommand(), in.checkCommand(), in.doctorCommand(),
 	)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		// Cobra checks the arguments only of a command that can run.
+		completion.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
+	}
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		return fmt.Errorf("%w (put -- before text that starts with a dash)", err)
 	})

@@ -33,7 +33,7 @@ func (in *invocation) onBench(command *cobra.Command, do func(*hardware.Workbenc
 }
 
 func (in *invocation) bomCommand() *cobra.Command {
-	command := &cobra.Command{Use: "bom FILE", Short: "Read and check a BOM file, or the BOM of a KiCad or Zener design", Args: cobra.MaximumNArgs(1)}
+	command := &cobra.Command{Use: "bom [FILE]", Short: "Read and check a BOM file, or the BOM of a KiCad or Zener design", Args: cobra.MaximumNArgs(1)}
 	var terms parts.Terms
 	flags := command.Flags()
 	flags.IntVar(&terms.Boards, "boards", 1, "how many boards to order for")

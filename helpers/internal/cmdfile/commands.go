@@ -112,7 +112,7 @@ func (a *Adapter) repeat(c command, from *engine.View, holder string) (answer, *
 	case view.Parent != from.ID || c.Action != "spawnTab" && c.Target != view.AgentID:
 		return c.failure(invalid, "this id has been used for another command"), nil
 	case c.Action == "spawnTab":
-		reply.address = new(a.addressOf(view))
+		reply.address, reply.PermissionMode = new(a.addressOf(view)), view.Settings.Mode
 	case c.Action == "closeTab" && !view.Closed:
 		return c.failure(invalid, "this id has been used for another command"), nil
 	}

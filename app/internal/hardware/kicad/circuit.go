@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/spelling"
 )
 
@@ -164,10 +165,10 @@ func match(noun, asked string, names []string, related func(asked string) []stri
 		return "", fmt.Errorf("%s %q could be any of: %s", noun, asked, some(same, 20))
 	}
 	near := related(asked)
-	want := squash(asked)
+	want := design.Squash(asked)
 	for limit := range 2 + len(want)/5 {
 		for _, name := range names {
-			have := squash(leaf(name))
+			have := design.Squash(leaf(name))
 			if !isUnconnected(name) && !slices.Contains(near, name) && (spelling.Distance(have, want) <= limit || limit == 1 && len(want) > 1 && strings.Contains(have, want)) {
 				near = append(near, name)
 			}
@@ -182,13 +183,13 @@ func match(noun, asked string, names []string, related func(asked string) []stri
 // partsLike finds parts by value or MPN.
 func (k *circuit) partsLike(asked string) []string {
 	return slices.DeleteFunc(k.refs(), func(ref string) bool {
-		return len(squash(asked)) < 3 || !strings.Contains(squash(k.parts[ref].Value+k.parts[ref].component().MPN), squash(asked))
+		return len(design.Squash(asked)) < 3 || !strings.Contains(design.Squash(k.parts[ref].Value+k.parts[ref].component().MPN), design.Squash(asked))
 	})
 }
 
 // netsLike finds nets by the name of a pin on them, or by another spelling of a voltage.
 func (k *circuit) netsLike(asked string) []string {
-	voltage := func(name string) string { return strings.ReplaceAll(squash(leaf(name)), "v", "") }
+	voltage := func(name string) string { return strings.ReplaceAll(design.Squash(leaf(name)), "v", "") }
 	return slices.DeleteFunc(k.netNames(), func(name string) bool {
 		return voltage(name) != voltage(asked) && !slices.ContainsFunc(k.nets[name], func(t tie) bool { return strings.EqualFold(t.Name, asked) })
 	})

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"fanout/app/internal/variables"
 )
 
 // Options are what New needs.
@@ -161,14 +163,7 @@ func (c *CLI) flatpakApp() string {
 
 func (c *CLI) home() string { return cmp.Or(c.getenv("HOME"), c.getenv("USERPROFILE")) }
 
-func (c *CLI) getenv(name string) string {
-	for _, entry := range slices.Backward(c.options.Environ) {
-		if key, value, _ := strings.Cut(entry, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			return value
-		}
-	}
-	return ""
-}
+func (c *CLI) getenv(name string) string { return variables.Get(c.options.Environ, name) }
 
 // stamp changes when the file does.
 func stamp(path string) string {

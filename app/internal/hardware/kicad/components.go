@@ -84,11 +84,22 @@ func boardParts(ctx context.Context, b Board) ([]part, []string, error) {
 // field returns the first of the squashed names, separated by spaces, that has a value.
 func (p part) field(names string) string {
 	for name := range strings.FieldsSeq(names) {
-		for _, f := range p.Fields {
-			text := strings.TrimSpace(f.Text)
-			if squash(strings.ReplaceAll(f.Name, "#", "no")) == name && !slices.Contains([]string{"", "~", "-", "--", "?", "n/a", "tbd"}, strings.ToLower(text)) {
-				return text
-			}
+		if text := p.firstValue(func(field string) bool { return design.Squash(strings.ReplaceAll(field, "#", "no")) == name }); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+func (p part) fieldFor(role design.Role) string {
+	return p.firstValue(func(field string) bool { return design.RoleOf(field) == role })
+}
+
+func (p part) firstValue(wanted func(field string) bool) string {
+	for _, f := range p.Fields {
+		text := strings.TrimSpace(f.Text)
+		if wanted(f.Name) && !slices.Contains([]string{"", "~", "-", "--", "?", "n/a", "tbd"}, strings.ToLower(text)) {
+			return text
 		}
 	}
 	return ""
@@ -98,11 +109,10 @@ func (p part) component() design.Component {
 	component := design.Component{
 		Ref: p.Ref, Value: p.Value, Footprint: p.Footprint,
 		Description:  cmp.Or(p.Description, p.Library.Description),
-		Manufacturer: p.field("manufacturer manufacturername manufacturer1 mfr mfrname mfg mfgname manf mfn mf maker"),
-		MPN: p.field("mpn mpn1 manufacturerpartnumber manufacturerpartnumber1 manufacturerpartno manufacturerpart manufacturerpn manufacturerno " +
-			"mfrpartnumber mfrpartno mfrpart mfrpn mfrno mfgpartnumber mfgpartno mfgpart mfgpn mfgno manfno manfpn mfpn mfp mp partnumber partno pn"),
-		LCSC: p.field("lcsc lcscno lcscpart lcscpartno lcscpartnumber lcscpn lcscid jlc jlcpart jlcpartno jlcpn jlcpcb jlcpcbpart jlcpcbpartno jlcpcbpartnumber jlcpcbpn"),
-		DNP:  p.is("dnp"), Fields: map[string]string{},
+		Manufacturer: cmp.Or(p.field("manufacturer"), p.fieldFor(design.ManufacturerField)),
+		MPN:          cmp.Or(p.field("mpn mpn1 manufacturerpartnumber"), p.fieldFor(design.MPNField), p.field("partnumber partno pn")),
+		LCSC:         p.field("lcsc lcscno lcscpart lcscpartno lcscpartnumber lcscpn lcscid jlc jlcpart jlcpartno jlcpn jlcpcb jlcpcbpart jlcpcbpartno jlcpcbpartnumber jlcpcbpn"),
+		DNP:          p.is("dnp"), Fields: map[string]string{},
 	}
 	for _, f := range p.Fields {
 		component.Fields[f.Name] = f.Text

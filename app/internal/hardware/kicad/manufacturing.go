@@ -151,8 +151,8 @@ func missingLayers(board *sexpr.Node, set []fabFile) []string {
 			if f.function != "" {
 				return strings.HasPrefix(f.function, function)
 			}
-			name := squash(stemOf(f.name))
-			return strings.HasSuffix(name, squash(names[0])) || strings.HasSuffix(name, squash(names[1])) || slices.Contains(extensions, strings.ToLower(filepath.Ext(f.name)))
+			name := design.Squash(stemOf(f.name))
+			return strings.HasSuffix(name, design.Squash(names[0])) || strings.HasSuffix(name, design.Squash(names[1])) || slices.Contains(extensions, strings.ToLower(filepath.Ext(f.name)))
 		}) {
 			missing = append(missing, names[0])
 		}

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"fanout/app/internal/hardware/design"
 )
 
 const (
@@ -118,7 +120,7 @@ func (f fabFile) owner(boards []Board) (owner Board) {
 		name := filepath.Base(b.stem())
 		score := 1
 		switch {
-		case f.board != "" && squash(f.board) == squash(name):
+		case f.board != "" && design.Squash(f.board) == design.Squash(name):
 			score = 1 << 30
 		case f.board != "" && !strings.Contains(f.board, `\`):
 			// It names another board. A backslash is an escape for a name that is not ASCII.

@@ -37,6 +37,15 @@ func TestNetlistQuestions(t *testing.T) {
 	contains(t, ask(t, c, dir, `{"path":"`+powerSheet+`","part":"U2"}`), "MPN STM32G031,X")
 }
 
+func TestTheBOMReadsEverySpellingThatSetPartReuses(t *testing.T) {
+	for mpn, maker := range map[string]string{"Mfr Part Num": "Manufacturers", "MFGR #": "Manu", "Manufacturer Part Nr 1": "Mfr. Name"} {
+		p := part{Fields: []field{{Name: "Part Number", Text: "in-house"}, {Name: mpn, Text: "LM358DR"}, {Name: maker, Text: "TI"}}}
+		if got := p.component(); got.MPN != "LM358DR" || got.Manufacturer != "TI" {
+			t.Errorf("%s and %s give %+v", mpn, maker, got)
+		}
+	}
+}
+
 func TestComponentsKeepDNPAndReadFieldSpellings(t *testing.T) {
 	c := installed(t)
 	files := supply()

@@ -95,7 +95,7 @@ func (c *CLI) runIn(ctx context.Context, p program, j job, settings settings, di
 	input := copyOf(j.input)
 	log, err := c.exec(ctx, p, dir, filepath.Dir(input), slices.Concat(j.args, []string{"-o", filepath.Join(outDir, j.output), input})...)
 	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
-		return output{}, &failure{explain(p, j, strings.ReplaceAll(err.Error(), mirror, ""))}
+		return output{}, errors.New(explain(p, j, strings.ReplaceAll(err.Error(), mirror, "")))
 	} else if err != nil {
 		return output{}, err
 	}
@@ -107,15 +107,10 @@ func (c *CLI) runIn(ctx context.Context, p program, j job, settings settings, di
 		}
 	}
 	if len(out.files) == 0 || j.output != "" && len(out.files[j.output]) == 0 {
-		return output{}, &failure{explain(p, j, "it wrote no result: "+lastLines(log))}
+		return output{}, errors.New(explain(p, j, "it wrote no result: "+lastLines(log)))
 	}
 	return out, nil
 }
-
-// failure is an error of kicad-cli's own, as against a time-out or a stop.
-type failure struct{ text string }
-
-func (f *failure) Error() string { return f.text }
 
 // explain tells a file that is too new from a damaged one: kicad-cli says the same of both.
 func explain(p program, j job, said string) string {

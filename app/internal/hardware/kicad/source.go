@@ -17,6 +17,7 @@ import (
 
 	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/app/internal/tools/files"
 )
 
 // projectFile is what is needed of a .kicad_pro.
@@ -211,11 +212,11 @@ func tooNew(p program, path string, data []byte) string {
 }
 
 // unsaved warns of files that KiCad has open.
-func unsaved(files contents, exts ...string) []string {
+func unsaved(read contents, exts ...string) []string {
 	var open []string
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		if dir, name := filepath.Split(path); slices.Contains(exts, filepath.Ext(name)) && isFile(filepath.Join(dir, "~"+name+".lck")) {
-			open = append(open, name)
+	for _, path := range slices.Sorted(maps.Keys(read)) {
+		if slices.Contains(exts, filepath.Ext(path)) && files.OwnLock(path) != "" {
+			open = append(open, filepath.Base(path))
 		}
 	}
 	if len(open) == 0 {

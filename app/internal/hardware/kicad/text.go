@@ -43,13 +43,3 @@ func natural(a, b string) int {
 }
 
 const digits = "0123456789"
-
-// squash keeps letters and digits in lower case, so that spellings of one name compare equal.
-func squash(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r > 127 {
-			return r
-		}
-		return -1
-	}, strings.ToLower(text))
-}

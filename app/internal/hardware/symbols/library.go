@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/sexpr"
 )
 
@@ -62,17 +63,6 @@ type entry struct {
 	// file is its file's name in a library that is a folder.
 	file       string
 	start, end int
-}
-
-// Count returns the number of installed symbols. It builds the index if need be.
-func (l *Library) Count(ctx context.Context) (symbols int, err error) {
-	shelves, err := l.refresh(ctx, l.installed())
-	for _, s := range shelves {
-		if !s.holdsFootprints() {
-			symbols += len(s.entries)
-		}
-	}
-	return symbols, err
 }
 
 // refresh returns a shelf for each location, reading only what has changed.
@@ -136,7 +126,7 @@ func (s *shelf) readFolder() error {
 		name, isFootprint := strings.CutSuffix(file.Name(), ".kicad_mod")
 		switch {
 		case isFootprint && s.holdsFootprints():
-			s.entries = append(s.entries, entry{name: name, key: squash(name), words: wordsOf(name, s.nickname())})
+			s.entries = append(s.entries, entry{name: name, key: design.Squash(name), words: wordsOf(name, s.nickname())})
 		case filepath.Ext(name) == symbolFile && !s.holdsFootprints() && (s.own == "" || file.Type().IsRegular()):
 			if err := s.readSymbols(name); err != nil {
 				problem = fmt.Errorf("%s: %w", name, err)
@@ -162,7 +152,7 @@ func (s *shelf) readSymbols(file string) error {
 		fields, searched := map[string]string{}, []string{symbol.Arg(0), s.nickname()}
 		for _, field := range symbol.Children("property") {
 			if name, value := field.Arg(0), field.Arg(1); value != "~" {
-				if fields[name] = oneLine(value); roleOf(name) != otherField {
+				if fields[name] = oneLine(value); design.RoleOf(name) != design.OtherField {
 					searched = append(searched, value)
 				}
 			}

@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/variables"
 )
 
 const (
@@ -60,14 +62,7 @@ func (l *Library) dirs(kind, folder string) []string {
 // newestFirst puts 10.0 before 9.0.
 func newestFirst(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(b, a)) }
 
-func (l *Library) getenv(name string) (value string) {
-	for _, entry := range l.environ {
-		if key, v, _ := strings.Cut(entry, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			value = v
-		}
-	}
-	return value
-}
+func (l *Library) getenv(name string) string { return variables.Get(l.environ, name) }
 
 // shares returns the places where KiCad's installers put its data.
 func (l *Library) shares() []string {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
 )
 
 // The scores of a term that is matched with a name. One found among the words scores up to 1.
@@ -55,7 +57,7 @@ func parseQuery(text string) query {
 	// In MCP1700T-3302E/TT or S3B-PH(LF), what follows is still the part number.
 	kept = strings.Fields(q.name)
 	for i, word := range kept {
-		if head := strings.IndexAny(word, "/(,"); head > 0 && looksLikePart(squash(word[:head])) && quantity(strings.ToLower(word[:head])) == "" {
+		if head := strings.IndexAny(word, "/(,"); head > 0 && looksLikePart(design.Squash(word[:head])) && quantity(strings.ToLower(word[:head])) == "" {
 			kept[i] = strings.NewReplacer("/", "-", "(", "-", ")", "", ",", "-").Replace(strings.TrimRight(word, ","))
 		}
 	}
@@ -82,7 +84,7 @@ func newTerm(word string) term {
 	for _, piece := range pieces(word) {
 		t.pieces = append(t.pieces, " "+piece+" ")
 	}
-	if key := squash(word); looksLikePart(key) {
+	if key := design.Squash(word); looksLikePart(key) {
 		t.part = key
 	}
 	return t

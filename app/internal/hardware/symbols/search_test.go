@@ -71,9 +71,7 @@ func TestTheProjectsLibrariesAreSearchedAsTheyChange(t *testing.T) {
 func TestANewProcessUsesTheIndexUnlessItIsDamaged(t *testing.T) {
 	options, project := newOptions(t), folder(t, nil)
 	first := NewLibrary(options)
-	if n, err := first.Count(t.Context()); n != 8 || err != nil {
-		t.Fatalf("%d symbols, %v", n, err)
-	}
+	says(t, call(t, searcher(options), project, searchArgs{"LM111"}), "Comparator")
 	// With its size and time kept, only a new reading would see this change.
 	file := filepath.Join(first.Dirs()[0], "Regulator.kicad_sym")
 	info, _ := os.Stat(file)
@@ -89,7 +87,7 @@ func TestANewProcessUsesTheIndexUnlessItIsDamaged(t *testing.T) {
 
 func BenchmarkSearch(b *testing.B) {
 	options, project := Options{Cache: b.TempDir()}, folder(b, nil)
-	if n, _ := NewLibrary(options).Count(b.Context()); n == 0 {
+	if shelves, _ := NewLibrary(options).refresh(b.Context(), NewLibrary(options).installed()); len(shelves) == 0 {
 		b.Skip("KiCad's libraries are not installed")
 	}
 	warm := searcher(options)

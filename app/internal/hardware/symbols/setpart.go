@@ -12,19 +12,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/sexpr"
 )
 
 // kicad8 is the first file version that KiCad 8 was released with.
 const kicad8 = 20231120
-
-// SetPart returns a .kicad_sch with the manufacturer and MPN set on all units
-// of a part, and every other byte as it was. reference may list several
-// designators, as it must for a symbol on a sheet that is used more than once.
-func SetPart(sheet []byte, reference, manufacturer, mpn string) ([]byte, error) {
-	edited, _, err := setter{}.set(sheet, splitReferences(reference), manufacturer, mpn)
-	return edited, err
-}
 
 func splitReferences(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
@@ -57,7 +50,9 @@ func parseSheet(data []byte) (*sexpr.Node, error) {
 	return root, err
 }
 
-// set also returns warnings about fields that it leaves, which may name the old part.
+// set returns a .kicad_sch with the manufacturer and MPN set on all units of a part, and every other
+// byte as it was. A symbol on a sheet that is used more than once needs all its designators.
+// It also returns warnings about fields that it leaves, which may name the old part.
 func (s setter) set(data []byte, references []string, manufacturer, mpn string) (edited []byte, warnings []string, err error) {
 	manufacturer, mpn = strings.TrimSpace(manufacturer), strings.TrimSpace(mpn)
 	switch both := manufacturer + " " + mpn; {
@@ -77,7 +72,7 @@ func (s setter) set(data []byte, references []string, manufacturer, mpn string) 
 	var splices []splice
 	for _, unit := range units {
 		var added []field
-		for _, f := range []field{{mpnField, "MPN", mpn}, {manufacturerField, "Manufacturer", manufacturer}} {
+		for _, f := range []field{{design.MPNField, "MPN", mpn}, {design.ManufacturerField, "Manufacturer", manufacturer}} {
 			existing := fieldsOf(unit.Node, f.role)
 			for _, old := range existing {
 				if value := old.Item(2); value == nil || value.IsList() {
@@ -149,7 +144,7 @@ func (s setter) choose(root *sexpr.Node, references []string) ([]unit, error) {
 }
 
 type field struct {
-	role        role
+	role        design.Role
 	name, value string
 }
 
@@ -167,11 +162,11 @@ func (s setter) nameFor(f field, of unit, units []unit, root *sexpr.Node) string
 }
 
 func (u unit) staleFields(mpn string) string {
-	if old := fieldsOf(u.Node, mpnField); len(old) > 0 && old[0].Arg(1) == mpn {
+	if old := fieldsOf(u.Node, design.MPNField); len(old) > 0 && old[0].Arg(1) == mpn {
 		return ""
 	}
 	var stale []string
-	for _, f := range fieldsOf(u.Node, orderField) {
+	for _, f := range fieldsOf(u.Node, design.OrderField) {
 		if value := f.Arg(1); value != "" && value != "~" && value != mpn {
 			stale = append(stale, fmt.Sprintf("%s = %.60q", f.Arg(0), value))
 		}

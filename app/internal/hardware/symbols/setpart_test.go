@@ -114,7 +114,7 @@ func TestNewFieldsAreHiddenOnEveryUnitInEachVersionsLayout(t *testing.T) {
 			body = placed(2, 1, "U?", "") + placed(3, 2, "U1", "") + placed(4, 1, "U10", "") + `(symbol_instances (path "/` + id(2) + `" (reference "U1") (unit 1)) (path "/` + id(3) + `" (reference "U1") (unit 2)) (path "/` + id(4) + `" (reference "U10") (unit 1)))`
 		}
 		before := strings.ReplaceAll(sheet(version, 1, body), "\n", "\r\n")
-		after, err := SetPart([]byte(before), "U1", maker, "LM358DR")
+		after, err := setOnSheet([]byte(before), "U1", maker, "LM358DR")
 		must(t, err)
 		added := regexp.MustCompile(`(?s)\r\n    \(property "(MPN|Manufacturer)".*?\r\n    \)`)
 		if strings.Count(string(after), layout) != 2 || added.ReplaceAllString(string(after), "") != before {
@@ -127,16 +127,21 @@ func TestNewFieldsAreHiddenOnEveryUnitInEachVersionsLayout(t *testing.T) {
 	}
 }
 
+func setOnSheet(sheet []byte, reference, manufacturer, mpn string) ([]byte, error) {
+	edited, _, err := setter{}.set(sheet, splitReferences(reference), manufacturer, mpn)
+	return edited, err
+}
+
 func TestTheSpellingInUseIsKept(t *testing.T) {
 	for mpn, maker := range map[string]string{"MPN": "MF", "Mfr Part #": "Mfr.", "Manufacturer_Part_Number": "Manufacturer_Name", "manf#": "manf", "MP": "MANUFACTURER"} {
 		fields := fmt.Sprintf(` (property %q "old") (property %q "older")`, mpn, maker)
 		before := sheet(20230121, 1, placed(2, 1, "U1", fields), placed(3, 1, "U2", ""))
-		own, err := SetPart([]byte(before), "U1", "TI", "LM358DR")
+		own, err := setOnSheet([]byte(before), "U1", "TI", "LM358DR")
 		must(t, err)
 		if string(own) != strings.NewReplacer(`"old"`, `"LM358DR"`, `"older"`, `"TI"`).Replace(before) {
 			t.Errorf("%s", own)
 		}
-		other, err := SetPart([]byte(before), "U2", "TI", "LM358DR")
+		other, err := setOnSheet([]byte(before), "U2", "TI", "LM358DR")
 		must(t, err)
 		says(t, string(other), fmt.Sprintf(`%q "LM358DR"`, mpn), fmt.Sprintf(`%q "TI"`, maker), fields)
 	}
@@ -148,7 +153,7 @@ func TestSetPartRefusesWhatIsUnclear(t *testing.T) {
 		{text, "U1", "two symbols"}, {text, "U?", "not annotated"}, {text, "U3", `name them all, as "U2, U3"`}, {text, "U9", "no symbol"},
 		{text[:200], "U1", "line 2"}, {"(kicad_pcb)", "U1", "not a KiCad schematic"}, {"EESchema Schematic", "U1", "KiCad 5"},
 	} {
-		if _, err := SetPart([]byte(c[0]), c[1], "TI", "LM358DR"); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, err := setOnSheet([]byte(c[0]), c[1], "TI", "LM358DR"); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s: got %v, want %q", c[1], err, c[2])
 		}
 	}

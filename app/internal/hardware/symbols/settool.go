@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -189,8 +188,7 @@ func (e *edit) lockFile() string {
 		}
 	}
 	for _, sheet := range sheets {
-		lock := "~" + filepath.Base(sheet) + ".lck"
-		if _, err := os.Stat(filepath.Join(filepath.Dir(sheet), lock)); err == nil {
+		if lock := files.OwnLock(sheet); lock != "" {
 			return lock
 		}
 	}

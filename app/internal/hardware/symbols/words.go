@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
 )
 
 // wildcard stands in a key for the small x of a name such as STM32F103C8Tx.
@@ -12,12 +14,12 @@ const wildcard = '?'
 
 // partKey is a symbol's name without case and punctuation.
 func partKey(name string) string {
-	if !strings.Contains(name, "x") || !looksLikePart(squash(name)) || strings.HasPrefix(name, "Conn") {
-		return squash(name)
+	if !strings.Contains(name, "x") || !looksLikePart(design.Squash(name)) || strings.HasPrefix(name, "Conn") {
+		return design.Squash(name)
 	}
 	pieces := strings.Split(name, "x")
 	for i, piece := range pieces {
-		pieces[i] = squash(piece)
+		pieces[i] = design.Squash(piece)
 	}
 	return strings.Join(pieces, string(wildcard))
 }
@@ -47,7 +49,7 @@ func chunks(text string) []string {
 		if q := quantity(word); q != "" {
 			word = q
 		}
-		if squash(word) != "" {
+		if design.Squash(word) != "" {
 			found = append(found, word)
 		}
 	}

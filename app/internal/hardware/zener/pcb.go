@@ -10,9 +10,10 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
+
+	"fanout/app/internal/variables"
 )
 
 const runLimit = 5 * time.Minute
@@ -35,14 +36,7 @@ func New(options Options) *PCB {
 	return &PCB{environ: append([]string{}, options.Environ...)}
 }
 
-func (p *PCB) getenv(name string) (value string) {
-	for _, entry := range p.environ {
-		if key, v, _ := strings.Cut(entry, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			value = v
-		}
-	}
-	return value
-}
+func (p *PCB) getenv(name string) string { return variables.Get(p.environ, name) }
 
 func (p *PCB) locate() (string, error) {
 	if chosen := p.getenv("FANOUT_PCB"); chosen != "" {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -150,8 +149,7 @@ func (p *PCB) updateLayout(disk *files.Disk, project, given string) (tool.Action
 				made.PCBFile = filepath.Join(project, made.PCBFile)
 			}
 			text := fmt.Sprintf("pcb %s updated %s from %s. DRC was not run.", version, boardAt(project, made.PCBFile).Name, b.Name)
-			dir, base := filepath.Split(made.PCBFile)
-			if _, err := os.Stat(filepath.Join(dir, "~"+base+".lck")); err == nil {
+			if files.OwnLock(made.PCBFile) != "" {
 				text += " KiCad seems to have it open: reload it there, since saving would undo this update."
 			}
 			return tool.Result{Text: text}, nil

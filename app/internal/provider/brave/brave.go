@@ -45,7 +45,7 @@ func (c *Client) Search(ctx context.Context, endpoint provider.Endpoint, query s
 	case err != nil:
 		return nil, fmt.Errorf("could not reach Brave: %w", err)
 	case status == http.StatusUnauthorized || body.Error.Code == "SUBSCRIPTION_TOKEN_INVALID":
-		return nil, errors.New("the key in BRAVE_API_KEY was refused; set it to a valid key and restart Fanout")
+		return nil, errors.New("the Brave key was refused; put a valid one in Settings or in BRAVE_API_KEY")
 	case status == http.StatusTooManyRequests:
 		return nil, errors.New("the rate limit or the monthly quota of the Brave key is used up")
 	case status != http.StatusOK || body.Type == "ErrorResponse":

@@ -121,7 +121,8 @@ func excerpt(text string, offset, lines int) string {
 	number := lineAt(text, offset)
 	last := number + min(lines, 15)
 	for line := range strings.Lines(text[strings.LastIndexByte(text[:offset], '\n')+1:]) {
-		out.WriteString(numbered(number, strings.TrimSuffix(line, "\n"), false))
+		row, _ := numbered(number, strings.TrimSuffix(line, "\n"), false)
+		out.WriteString(row)
 		if number++; number == last {
 			break
 		}

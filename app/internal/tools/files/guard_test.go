@@ -17,6 +17,14 @@ func TestReadGivesEvidenceOfTheBytes(t *testing.T) {
 	}
 }
 
+func TestAFileCountsAsReadOnlyIfNothingWasLeftOut(t *testing.T) {
+	for text, whole := range map[string]bool{"": true, "[12 more characters: x]\n": true, "1\n2\n3\n": false, "1\n" + strings.Repeat("x", 3000): false} {
+		if got := newBench(t, map[string]string{"a": text}).call("read_file", args{"path": "a", "limit": 2}).Evidence[0]; got.Read != whole {
+			t.Errorf("%.30q gives %+v", text, got)
+		}
+	}
+}
+
 func TestWriteOverUnseenContentIsRefused(t *testing.T) {
 	b := newBench(t, map[string]string{"a": "1\n"})
 	seen := ""

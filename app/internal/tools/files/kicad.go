@@ -8,11 +8,11 @@ import (
 
 // KiCadLock returns the name of a lock which shows that KiCad has a file open, or "".
 func KiCadLock(project, path string) string {
-	dir, base, ext := filepath.Dir(path), filepath.Base(path), filepath.Ext(path)
+	dir, ext := filepath.Dir(path), filepath.Ext(path)
 	if !strings.HasPrefix(ext, ".kicad_") {
 		return ""
 	}
-	if own := "~" + base + ".lck"; present(filepath.Join(dir, own)) {
+	if own := OwnLock(path); own != "" {
 		return own
 	}
 	if ext != ".kicad_sch" || present(strings.TrimSuffix(path, ext)+".kicad_pro") {
@@ -34,6 +34,14 @@ func KiCadLock(project, path string) string {
 		}
 		dir = filepath.Dir(dir)
 	}
+}
+
+// OwnLock is KiCadLock for that very file, whatever design it is a part of.
+func OwnLock(path string) string {
+	if name := "~" + filepath.Base(path) + ".lck"; present(filepath.Join(filepath.Dir(path), name)) {
+		return name
+	}
+	return ""
 }
 
 func present(path string) bool {

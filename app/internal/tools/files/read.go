@@ -43,27 +43,24 @@ func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action
 			if err != nil {
 				return tool.Result{}, d.suggest(ctx, p, err)
 			}
-			result, err := show(p, raw, args)
+			result, whole, err := show(p, raw, args)
 			if err == nil {
-				result.Evidence = []tool.Evidence{{Source: p.name, Hash: tool.Hash(raw), Read: whole(result)}}
+				result.Evidence = []tool.Evidence{{Source: p.name, Hash: tool.Hash(raw), Read: whole}}
 			}
 			return result, err
 		},
 	}, nil
 }
 
-// whole says whether a result has all of a file's text, no line left out or cut short.
-func whole(result tool.Result) bool {
-	return result.Images == nil && !strings.Contains(result.Note, " of ") && !strings.Contains(result.Text, " more characters: ")
-}
-
-func show(p place, raw []byte, args readArgs) (tool.Result, error) {
+// show also says whether its result has all of the text, with no line left out or cut short.
+func show(p place, raw []byte, args readArgs) (result tool.Result, whole bool, err error) {
 	if picture.Is(raw) {
-		return readImage(p, raw)
+		result, err = readImage(p, raw)
+		return result, false, err
 	}
 	doc, ok := decode(raw)
 	if !ok {
-		return tool.Result{}, binaryError(p, raw)
+		return tool.Result{}, false, binaryError(p, raw)
 	}
 	return readLines(p, doc, max(args.Offset, 1), cmp.Or(args.Limit, defaultLines))
 }
@@ -84,26 +81,26 @@ func readImage(p place, raw []byte) (tool.Result, error) {
 	return tool.Result{Text: p.name + ": " + size, Images: []llm.Image{image}, Note: "image"}, nil
 }
 
-func readLines(p place, doc document, first, limit int) (tool.Result, error) {
+func readLines(p place, doc document, first, limit int) (result tool.Result, whole bool, err error) {
 	if doc.text == "" {
-		return tool.Result{Text: p.name + " is empty.", Note: "empty"}, nil
+		return tool.Result{Text: p.name + " is empty.", Note: "empty"}, true, nil
 	}
 	total := strings.Count(strings.TrimSuffix(doc.text, "\n"), "\n") + 1
 	if first > total {
-		return tool.Result{}, fmt.Errorf("%s has only %s; offset %d is past its end", p.name, count(total, "line", "lines"), first)
+		return tool.Result{}, false, fmt.Errorf("%s has only %s; offset %d is past its end", p.name, count(total, "line", "lines"), first)
 	}
 	var out strings.Builder
-	number, shown := 0, 0
+	number, shown, cut := 0, 0, false
 	for line := range strings.Lines(doc.text) {
 		if number++; number < first {
 			continue
 		}
-		row := numbered(number, strings.TrimSuffix(line, "\n"), limit == 1 || total == 1)
+		row, short := numbered(number, strings.TrimSuffix(line, "\n"), limit == 1 || total == 1)
 		if shown == limit || out.Len()+len(row) > maxResult {
 			break
 		}
 		out.WriteString(row)
-		shown++
+		shown, cut = shown+1, cut || short
 	}
 	note := count(shown, "line", "lines")
 	if last := first + shown - 1; last < total {
@@ -115,17 +112,18 @@ func readLines(p place, doc document, first, limit int) (tool.Result, error) {
 	if doc.charset == latin1 || doc.charset == shiftJIS {
 		fmt.Fprintf(&out, "[Not UTF-8; read as %s.]\n", doc.charset.name)
 	}
-	return tool.Result{Text: out.String(), Note: note}, nil
+	return tool.Result{Text: out.String(), Note: note}, shown == total && !cut, nil
 }
 
 // numbered formats a line. One that is read alone may fill the whole result.
-func numbered(number int, line string, alone bool) string {
+func numbered(number int, line string, alone bool) (row string, short bool) {
 	room, advice := maxLine, fmt.Sprintf("read them with offset %d and limit 1", number)
 	if alone {
 		room, advice = maxResult-200, "find text in them with grep, or use shell"
 	}
-	if start := clip(line, room); len(start) < len(line) {
+	start := clip(line, room)
+	if short = len(start) < len(line); short {
 		line = fmt.Sprintf("%s… [%d more characters: %s]", start, utf8.RuneCountInString(line[len(start):]), advice)
 	}
-	return fmt.Sprintf("%d\t%s\n", number, line)
+	return fmt.Sprintf("%d\t%s\n", number, line), short
 }

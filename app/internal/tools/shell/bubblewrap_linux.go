@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"fanout/app/internal/variables"
 )
 
 const probeTimeout = 10 * time.Second
@@ -52,7 +54,7 @@ func findBubblewrap(environ []string, project string) ([]string, error) {
 
 // systemProgram finds a program to run unconfined, so never one in the project.
 func systemProgram(name string, environ []string, project string) string {
-	for _, dir := range append(filepath.SplitList(lookup(environ, "PATH")), "/usr/bin", "/bin") {
+	for _, dir := range append(filepath.SplitList(variables.Get(environ, "PATH")), "/usr/bin", "/bin") {
 		file, err := filepath.EvalSymlinks(filepath.Join(dir, name))
 		if err == nil && runnable(file) && !within(dir, project) && !within(file, project) {
 			return filepath.Join(dir, name)

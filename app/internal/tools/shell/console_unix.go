@@ -12,19 +12,21 @@ import (
 
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
+
+	"fanout/app/internal/variables"
 )
 
 // typePatience is how long keys may wait for a program that does not read them.
 const typePatience = 5 * time.Second
 
 func openConsole(prog program, own []string, size Size, screen io.Writer) (*Console, error) {
-	login := lookup(prog.Env, "SHELL")
+	login := variables.Get(prog.Env, "SHELL")
 	if !runnable(login) {
 		login = findShell(prog.Env)
 	}
 	prog.Argv = []string{login, "-l"}
 	// An app that the desktop starts may have no locale, and a shell without one garbles Japanese.
-	if cmp.Or(lookup(prog.Env, "LC_ALL"), lookup(prog.Env, "LC_CTYPE"), lookup(prog.Env, "LANG")) == "" {
+	if cmp.Or(variables.Get(prog.Env, "LC_ALL"), variables.Get(prog.Env, "LC_CTYPE"), variables.Get(prog.Env, "LANG")) == "" {
 		prog.Env = append(without(prog.Env, []string{"LC_CTYPE"}), "LC_CTYPE="+utf8Locale)
 	}
 	master, slave, err := openPollable()

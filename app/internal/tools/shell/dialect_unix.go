@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"fanout/app/internal/variables"
 )
 
 const language = "bash"
-
-func sameName(a, b string) bool { return a == b }
 
 func commandLine(command string, env []string) []string {
 	return []string{findShell(env), "-c", "--", command}
@@ -19,7 +19,7 @@ func commandLine(command string, env []string) []string {
 // findShell returns bash, else sh. A relative folder on PATH does not count,
 // as it would let a project supply the shell.
 func findShell(env []string) string {
-	for _, dir := range append(filepath.SplitList(lookup(env, "PATH")), "/bin", "/usr/bin") {
+	for _, dir := range append(filepath.SplitList(variables.Get(env, "PATH")), "/bin", "/usr/bin") {
 		if bash := filepath.Join(dir, "bash"); runnable(bash) {
 			return bash
 		}
@@ -35,7 +35,7 @@ func runnable(file string) bool {
 // loginLines returns ways to have the login shell write its environment to a
 // file, best first. The later ones skip what only an interactive shell reads.
 func loginLines(env []string, file string) [][]string {
-	shell := lookup(env, "SHELL")
+	shell := variables.Get(env, "SHELL")
 	if !runnable(shell) {
 		shell = findShell(env)
 	}
@@ -67,12 +67,3 @@ set +eu
 func dumpTo(file string) string { return "/usr/bin/env -0 > " + quote(file) }
 
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
-func lookup(env []string, name string) string {
-	for _, variable := range env {
-		if value, ok := strings.CutPrefix(variable, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}

@@ -13,8 +13,6 @@ const language = "PowerShell"
 // targets is the whole command, as PowerShell is not parsed.
 func targets(command string) []string { return []string{command} }
 
-func sameName(a, b string) bool { return strings.EqualFold(a, b) }
-
 // exitOnFailure passes on a program's exit status, which PowerShell makes 1.
 const exitOnFailure = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }\n"
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"fanout/app/internal/variables"
 )
 
 const (
@@ -164,7 +166,7 @@ func without(env, drop []string) []string {
 		name, _, ok := strings.Cut(variable, "=")
 		return !ok || slices.ContainsFunc(drop, func(other string) bool {
 			other, _, _ = strings.Cut(other, "=")
-			return sameName(name, other)
+			return variables.Same(name, other)
 		})
 	})
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"fanout/app/internal/variables"
 )
 
 const (
@@ -104,7 +106,7 @@ func (s *Shell) execEnvironment(ctx context.Context) ([]string, error) {
 	}
 	own := []string{"LC_MESSAGES=C", "GH_NO_UPDATE_NOTIFIER=1"}
 	// LC_ALL would outrank LC_MESSAGES, but its character set must stay.
-	if all := valueIn(login, "LC_ALL"); all != "" {
+	if all := variables.Get(login, "LC_ALL"); all != "" {
 		own = append(own, "LANG="+all, "LC_CTYPE="+all)
 	}
 	return append(without(login, slices.Concat(redirecting, own, []string{"LC_ALL", "LANGUAGE"})), own...), nil
@@ -112,7 +114,7 @@ func (s *Shell) execEnvironment(ctx context.Context) ([]string, error) {
 
 // findProgram takes only absolute paths, so that a project cannot supply the program.
 func findProgram(name string, env []string) (string, error) {
-	dirs := filepath.SplitList(valueIn(env, "PATH"))
+	dirs := filepath.SplitList(variables.Get(env, "PATH"))
 	if filepath.Base(name) != name {
 		dirs = []string{""}
 	}
@@ -122,13 +124,4 @@ func findProgram(name string, env []string) (string, error) {
 		}
 	}
 	return "", &exec.Error{Name: name, Err: exec.ErrNotFound}
-}
-
-func valueIn(env []string, name string) string {
-	for _, variable := range env {
-		if key, value, _ := strings.Cut(variable, "="); sameName(key, name) {
-			return value
-		}
-	}
-	return ""
 }

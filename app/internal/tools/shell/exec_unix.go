@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+
+	"fanout/app/internal/variables"
 )
 
 // watchScript reads a process group, and ends it if its input closes without a second line. The
@@ -25,7 +27,7 @@ func programAt(path string) string {
 // runGroup runs a program in a session of its own, where a prompt finds no terminal.
 func runGroup(ctx context.Context, cmd *exec.Cmd) error {
 	watcher := exec.Command("/bin/sh", "-c", watchScript)
-	watcher.Dir, watcher.Env, watcher.SysProcAttr = "/", []string{"PATH=/usr/bin:/bin:" + lookup(cmd.Env, "PATH")}, &syscall.SysProcAttr{Setsid: true}
+	watcher.Dir, watcher.Env, watcher.SysProcAttr = "/", []string{"PATH=/usr/bin:/bin:" + variables.Get(cmd.Env, "PATH")}, &syscall.SysProcAttr{Setsid: true}
 	watched, lifeline, err := os.Pipe()
 	if err != nil {
 		return err

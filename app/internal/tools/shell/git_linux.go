@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/variables"
 )
 
 // gitGuard lets a command commit, but not change what git would run for the user later.
@@ -135,7 +137,7 @@ func (g gitGuard) guardHooks(dir string) {
 
 func (g gitGuard) expand(path, base string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join("/", lookup(g.env, "HOME"), rest)
+		return filepath.Join("/", variables.Get(g.env, "HOME"), rest)
 	}
 	return from(base, path)
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"fanout/app/internal/variables"
 )
 
 // keepTemp is how long a project's temporary folder outlasts its last command.
@@ -45,7 +47,7 @@ type sandbox struct {
 }
 
 func newSandbox(options Options) (*sandbox, error) {
-	home := resolved(lookup(options.Environ, "HOME"))
+	home := resolved(variables.Get(options.Environ, "HOME"))
 	switch {
 	case options.Temp == "":
 		return nil, errors.New("it has no temporary folder")
@@ -108,9 +110,9 @@ func (b *sandbox) confine(ctx context.Context, prog program) (program, error) {
 }
 
 func (b *sandbox) secrets(env []string) []string {
-	paths := slices.Concat(b.options.Private, []string{b.options.Temp, lookup(env, "XDG_RUNTIME_DIR"), lookup(env, "GNUPGHOME")})
+	paths := slices.Concat(b.options.Private, []string{b.options.Temp, variables.Get(env, "XDG_RUNTIME_DIR"), variables.Get(env, "GNUPGHOME")})
 	for _, store := range keyStores {
-		paths = append(paths, filepath.Join(lookup(b.options.Environ, "HOME"), store))
+		paths = append(paths, filepath.Join(variables.Get(b.options.Environ, "HOME"), store))
 	}
 	return append(paths, boundSockets()...)
 }

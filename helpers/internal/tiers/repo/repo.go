@@ -76,24 +76,6 @@ func (r Repo) Head(ctx context.Context) (string, error) {
 	return head, err
 }
 
-// Ahead reports whether a Worker has commits that the run's branch lacks.
-func (r Repo) Ahead(ctx context.Context, worker string) (bool, error) {
-	w, err := r.worktree(ctx, worker)
-	if err != nil {
-		return false, err
-	}
-	revision := heads + w.branch()
-	if w.admin != "" && !w.halfMade() {
-		revision = w.headRef()
-	}
-	commit, err := r.project().resolve(ctx, revision)
-	if err != nil || commit == "" {
-		return false, err
-	}
-	merged, err := r.project().contains(ctx, heads+r.Branch, commit)
-	return err == nil && !merged, err
-}
-
 // Strays lists the nested repositories that a commit has added without making them submodules.
 // It holds none of their files, and nothing says where to fetch them.
 func (r Repo) Strays(ctx context.Context, commit string) (paths []string, err error) {

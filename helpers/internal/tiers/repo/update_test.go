@@ -28,21 +28,14 @@ func TestRunLeavesTheUsersCheckoutAlone(t *testing.T) {
 	b.write(b.Dir(bob), "b.c", "b\n")
 	b.commit(b.Dir(bob))
 	b.deliver(ann)
-	ahead := func() bool {
-		ahead, err := b.Ahead(b.Context(), bob)
-		b.ok(err)
-		return ahead
-	}
-	b.equal(ahead(), true)
+	b.equal(b.git(b.Project, "ls-tree", "--name-only", "fanout/1", "b.c"), "")
 	last := b.deliver(bob)
-	b.equal(ahead(), false)
 	b.equal(b.deliver(bob), last)
 	b.equal(b.git(b.Project, "ls-tree", "-rz", "--name-only", "fanout/1"), "a.c\x00b.c\x00main.c\x00回路.txt\x00")
 	b.equal(b.read(b.Dir(""), "a.c")+b.read(b.Dir(""), "b.c"), "a\nb\n")
 
 	b.tidy()
 	b.tidy()
-	b.equal(ahead(), false)
 	b.equal(b.branches(b.Project), "fanout/1 main")
 	b.equal(exists(b.Folder), false)
 	b.equal(state(), before)
