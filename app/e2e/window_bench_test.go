@@ -27,7 +27,7 @@ func BenchmarkWindowFirstFrame(b *testing.B) {
 	u := newUser(b)
 	u.connect(mock.Start(b, nil))
 	took := map[string][]float64{}
-	for range 10 {
+	for range 22 {
 		for name, path := range map[string]string{"fanout": *windowBinary, "empty": "../../build/cache/bin/empty-window"} {
 			w := windowtest.Launch(b, u.env, path, u.project)
 			time.Sleep(2500 * time.Millisecond)
@@ -43,7 +43,7 @@ func BenchmarkWindowFirstFrame(b *testing.B) {
 	b.ReportMetric(ours/floor, "ratio")
 }
 
-// cpuPercent is how much of a core a process and those below it use in ten seconds.
+// cpuPercent is how much of a core a process and those below it use in half a minute.
 func cpuPercent(root int) float64 {
 	var ticks func(pid string) float64
 	ticks = func(pid string) (sum float64) {
@@ -64,9 +64,9 @@ func cpuPercent(root int) float64 {
 		return sum
 	}
 	before := ticks(strconv.Itoa(root))
-	time.Sleep(10 * time.Second)
+	time.Sleep(30 * time.Second)
 	// A tick is a hundredth of a second.
-	return (ticks(strconv.Itoa(root)) - before) / 10
+	return (ticks(strconv.Itoa(root)) - before) / 30
 }
 
 var fourTasks = []string{"Power", "Clocks", "Reset", "Debug"}
@@ -84,7 +84,7 @@ func BenchmarkWindowAtRest(b *testing.B) {
 	w := u.opens(u.project)
 	say(w, "Hello")
 	w.WaitText("decoupling")
-	// WebKit collects its garbage and stops blinking the caret in this time.
+	// WebKit collects its garbage in this time.
 	time.Sleep(30 * time.Second)
 	b.ReportMetric(cpuPercent(w.Pid()), "%idle")
 	say(w, "Review")
@@ -124,7 +124,7 @@ func BenchmarkWindowUnderLoad(b *testing.B) {
 			return mock.Reply{Text: "The rail was being checked."}
 		case isHelper(r):
 			return mock.Reply{Text: strings.Repeat(prose, 150), Pace: 20 * time.Millisecond}
-		case said == "Build":
+		case strings.HasSuffix(said, "Build"):
 			reply := startHelpers(false, fourTasks...)
 			reply.Calls = append(reply.Calls, mock.Call{Name: "shell", Args: args{"command": flood, "timeout_s": 600}})
 			return reply

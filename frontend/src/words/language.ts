@@ -1,6 +1,6 @@
 import { recall, remember } from "../store/storage";
 
-export type Language = "en" | "ja";
+type Language = "en" | "ja";
 
 function resolve(chosen: string | null): Language {
   if (chosen === "en" || chosen === "ja") return chosen;

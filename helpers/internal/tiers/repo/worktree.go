@@ -79,9 +79,6 @@ func (w *worktree) shared() git {
 	return g
 }
 
-// headRef names this worktree's HEAD from any other.
-func (w *worktree) headRef() string { return "worktrees/" + filepath.Base(w.admin) + "/HEAD" }
-
 func (w *worktree) has(name string) bool { return exists(filepath.Join(w.admin, name)) }
 
 // ensure leaves a usable worktree. A new one starts at the commit start.
