@@ -87,6 +87,8 @@ func BenchmarkWindowAtRest(b *testing.B) {
 	// WebKit collects its garbage in this time.
 	time.Sleep(30 * time.Second)
 	b.ReportMetric(cpuPercent(w.Pid()), "%idle")
+	w.Eval("document.activeElement.blur()")
+	b.ReportMetric(cpuPercent(w.Pid()), "%idle-without-caret")
 	say(w, "Review")
 	u.reaches("working working working working working")
 	time.Sleep(15 * time.Second)

@@ -25,6 +25,19 @@ test("a reply streams, with its reasoning folded, and Esc stops it", async ({ ap
   await expect(app.rows("prose")).toHaveText(["It is 3.3 V from", "U2."]);
 });
 
+test("a long reply that is still being written is whole when its thread is opened", async ({ app, model, page }) => {
+  await app.send("Explain the rail");
+  const paragraphs = Array.from({ length: 20 }, (_, i) => `Step ${i}: ${"check the rail ".repeat(60)}done.`);
+  (await model.main()).write(paragraphs.join("\n\n"));
+  const drawn = app.timeline.locator(".markdown p");
+  await expect(drawn).toHaveCount(20);
+  await page.keyboard.press("Control+n");
+  await expect(drawn).toHaveCount(0);
+  await app.thread("Explain the rail").click();
+  await expect(drawn).toHaveText(paragraphs);
+  await expect(drawn.last()).toBeInViewport();
+});
+
 test("the composer grows, keeps a draft per thread, and leaves an input method its Enter", async ({ app, page }) => {
   await app.send("First");
   const height = async () => (await app.composer.boundingBox())?.height ?? Number.NaN;

@@ -10,7 +10,7 @@ import { Thought } from "./rows/Text";
 const outputLines = 8;
 
 /** What is happening after the last row. */
-export function LiveTail({ thread }: { thread: Thread }) {
+export function LiveTail({ thread, following }: { thread: Thread; following: boolean }) {
   const text = useStore((state) => state.timeline?.live.text ?? "");
   const reasoning = useStore((state) => state.timeline?.live.reasoning ?? "");
   const output = useStore((state) => state.timeline?.live.output ?? "").trimEnd();
@@ -22,7 +22,7 @@ export function LiveTail({ thread }: { thread: Thread }) {
           <Thought text={reasoning} live={thinking} />
         </div>
       )}
-      {text && <GrowingMarkdown text={text} chips />}
+      {text && <GrowingMarkdown text={text} chips endFirst={following} />}
       {thread.status === "working" && !thinking && (
         <div className="line">
           <span className="line-icon">

@@ -49,7 +49,7 @@ export function Timeline({ thread }: { thread: Thread }) {
           {drawn.later && (
             <More key={`after ${last}`} label={t("Show later")} viewport={viewport} draw={drawn.drawLater} />
           )}
-          {drawn.live && <LiveTail thread={thread} />}
+          {drawn.live && <LiveTail thread={thread} following={following} />}
           {drawn.live && <Requests threads={asking} viewed={thread.id} />}
         </div>
       </Scroller>

@@ -1,4 +1,4 @@
-import { type MouseEvent, memo, type ReactNode } from "react";
+import { type MouseEvent, memo, type ReactNode, useEffect, useState } from "react";
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { Boundary } from "../frame/Boundary";
@@ -86,13 +86,24 @@ export function Markdown(props: Props) {
   );
 }
 
-/** Text that is still being written. Only its last few blocks are parsed again as it grows. */
-export function GrowingMarkdown({ text, chips }: Omit<Props, "extension">) {
+/** Enough blocks to fill a screen. */
+const screenful = 3;
+
+/**
+ * Text that is still being written. Only its last few blocks are parsed again as it grows.
+ * With `endFirst`, a long text shows its end at once, and the earlier blocks follow.
+ */
+export function GrowingMarkdown({ text, chips, endFirst }: Omit<Props, "extension"> & { endFirst?: boolean }) {
+  const pieces = blocks(text);
+  const [from, setFrom] = useState(endFirst ? pieces.length - screenful : 0);
+  useEffect(() => {
+    const timer = from > 0 ? setTimeout(() => setFrom(from - screenful), 60) : undefined;
+    return () => clearTimeout(timer);
+  }, [from]);
+  const first = Math.min(from, pieces.length - screenful);
   return (
     <div className="markdown">
-      {blocks(text).map((block, i) => (
-        <Parsed key={i} text={block} chips={chips} />
-      ))}
+      {pieces.map((block, i) => i >= first && <Parsed key={i} text={block} chips={chips} />)}
     </div>
   );
 }
