@@ -59,7 +59,7 @@ func (s surface) json(owner string, t reflect.Type, within ...reflect.Type) {
 	}
 }
 
-func (s surface) exports(u *user, folder string) {
+func documentation(u *user, folder string) *doc.Package {
 	paths, err := filepath.Glob(filepath.Join("../..", folder, "*.go"))
 	u.must(err)
 	var files []*ast.File
@@ -71,6 +71,22 @@ func (s surface) exports(u *user, folder string) {
 	}
 	documented, err := doc.NewFromFiles(positions, files, folder)
 	u.must(err)
+	return documented
+}
+
+// behind returns the type that an alias stands for, or t itself.
+func behind(u *user, folder string, t *doc.Type) *doc.Type {
+	spec := t.Decl.Specs[0].(*ast.TypeSpec)
+	target, ok := spec.Type.(*ast.SelectorExpr)
+	if !ok || !spec.Assign.IsValid() {
+		return t
+	}
+	types := documentation(u, folder+"/internal/"+target.X.(*ast.Ident).Name).Types
+	return types[slices.IndexFunc(types, func(each *doc.Type) bool { return each.Name == target.Sel.Name })]
+}
+
+func (s surface) exports(u *user, folder string) {
+	documented := documentation(u, folder)
 	add := func(owner string, functions []*doc.Func, values ...*doc.Value) {
 		for _, function := range functions {
 			s[owner] = append(s[owner], function.Name)
@@ -85,6 +101,7 @@ func (s surface) exports(u *user, folder string) {
 		s[owner] = append(s[owner], t.Name)
 		add(owner, t.Funcs, slices.Concat(t.Consts, t.Vars)...)
 		members := owner + "." + t.Name
+		t = behind(u, folder, t)
 		add(members, t.Methods)
 		ast.Inspect(t.Decl, func(node ast.Node) bool {
 			if _, function := node.(*ast.FuncType); function {

@@ -118,8 +118,8 @@ func BenchmarkWindowUnderLoad(b *testing.B) {
 	u := newUser(b)
 	u.write("notes.txt", "note\n")
 	var steps atomic.Int32
-	// 5 MB in 1,000 bursts, over about two minutes.
-	const flood = `for i in $(seq 1000); do yes "[$i/1000] Building C object zephyr/CMakeFiles/zephyr.dir/drivers/spi.c.obj" | head -c 5000; sleep 0.12; done`
+	// 5 MB at once, and then 40 kB a second for as long as the timing lasts.
+	const flood = `yes Configuring | head -c 5000000; for i in $(seq 1000); do yes "[$i/1000] Building C object zephyr/CMakeFiles/zephyr.dir/drivers/spi.c.obj" | head -c 5000; sleep 0.12; done`
 	u.connect(mock.Start(b, func(_ context.Context, r mock.Request) mock.Reply {
 		switch said := latest(r); {
 		case r.Tools == nil:

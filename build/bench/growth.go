@@ -78,13 +78,16 @@ func (s served) stop() {
 // settling is how long after the work its memory is read.
 const settling = 15 * time.Second
 
-// footprint gives the memory before, during and after some work.
+// footprint gives the memory before, during and after some work, and after it is done again, which would show a leak.
 func footprint(work func()) string {
 	before, stop := memory(), watchMemory()
 	work()
 	peak := max(stop(), memory())
 	time.Sleep(settling)
-	return fmt.Sprintf("%.0f | %.0f | %.0f", before, peak, memory())
+	after := memory()
+	work()
+	time.Sleep(settling)
+	return fmt.Sprintf("%.0f | %.0f | %.0f | %.0f", before, peak, after, memory())
 }
 
 // warmed is a server that has run one short thread, so that its code is in memory.
@@ -95,11 +98,11 @@ func warmed(p place, m *model) served {
 	return s
 }
 
-const memoryHeading = "MiB before | at peak | after |\n"
+const memoryHeading = "MiB before | at peak | after | after a repeat |\n| --- | --- | --- | --- | --- | --- | --- |\n"
 
 // growSteps has one thread read a file in each step. The model is given so large a window that nothing is summarised.
 func growSteps() {
-	fmt.Print("| steps in a thread | one step at the end, ms | its request, kB | " + memoryHeading + "| --- | --- | --- | --- | --- | --- |\n")
+	fmt.Print("| steps in a thread | one step at the end, ms | its request, kB | " + memoryHeading)
 	for _, count := range []int{200, 2000} {
 		p, step := newPlace(count), 0
 		must(os.Mkdir(p.home+"/fanout", 0o700))
@@ -110,6 +113,7 @@ func growSteps() {
 			} else if step > 0 && (!bytes.Contains(request, []byte(fileMark(0))) || !bytes.Contains(request, []byte(fileMark(step-1)))) {
 				log.Fatalf("request %d lacks the first file or the last", step)
 			} else if step++; step > count {
+				step = 0
 				return answer{to: "long", text: "Read them all."}
 			}
 			return answer{to: "long", calls: []call{fanout.read(p, fileName(step-1))}}
@@ -117,7 +121,7 @@ func growSteps() {
 		s := warmed(p, m)
 		used := footprint(func() { s.work("LONG_THREAD") })
 		made := m.exchanges("long")
-		fmt.Printf("| %d | %.1f | %d | %s |\n", count, median(gaps(made[count-20:])), made[count].bytes/1000, used)
+		fmt.Printf("| %d | %.1f | %d | %s |\n", count, median(gaps(made[count-20:count+1])), made[count].bytes/1000, used)
 		s.stop()
 		m.Close()
 		p.remove()
@@ -150,14 +154,15 @@ func growThreads() {
 
 // growHelpers runs the job in several threads at once.
 func growHelpers() {
-	fmt.Print("| helpers at once | all the work, ms | per step, ms | " + memoryHeading + "| --- | --- | --- | --- | --- | --- |\n")
+	fmt.Print("| helpers at once | all the work, ms | per step, ms | " + memoryHeading)
 	for _, leads := range []int{1, 10} {
 		p := newPlace(jobFiles)
 		m := startModel(jobScript(fanout, p))
 		s := warmed(p, m)
 		var times []float64
 		used := footprint(func() {
-			for round := range *runs {
+			for range *runs {
+				round := len(times)
 				var prompts []string
 				for i := range leads {
 					prompts = append(prompts, leadPrompt(round*leads+i))

@@ -11,14 +11,14 @@ prove() {
   desktop-file-validate "$1/share/applications/fanout.desktop"
   test -s "$1/share/icons/hicolor/256x256/apps/fanout.png"
   bash -ec '. "$1"; complete -p fanout' - "$1/share/bash-completion/completions/fanout"
-  env -i "$1/bin/fanout" --version
+  env -i "$1/bin/fanout" --version | grep -E '^fanout version [0-9]+\.[0-9]+\.[0-9]+'
   build/isolate.sh go test -vet=off -tags window -count=1 ./app/e2e -run 'DelegatesThroughEveryProvider|WindowFirstRun|WindowShowsSixHelpers' \
     -binary "$1/bin/fanout-headless" -window "$1/bin/fanout"
 }
 
 if [[ -f build/bin/fanout.deb ]]; then
   # apt finds every dependency; dpkg then installs under a root that has none, and the system is left alone.
-  apt-get --simulate -qq install "$PWD/build/bin/fanout.deb" | grep -E '^Inst fanout '
+  apt-get --simulate -qq --reinstall install "$PWD/build/bin/fanout.deb" | grep -E '^Inst fanout '
   mkdir -p "$work/root/var/lib/dpkg"
   PATH=$PATH:/usr/sbin:/sbin dpkg --root "$work/root" --log /dev/null --force-not-root,depends --install build/bin/fanout.deb >"$work/log" 2>&1 || { cat "$work/log" >&2; exit 1; }
   prove "$work/root/usr"

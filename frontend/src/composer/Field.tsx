@@ -17,6 +17,7 @@ import { stepped } from "../ui/keys";
 import { said } from "../words/said";
 import { t } from "../words/t";
 import { composerId } from "./focus";
+import { ListOption } from "./ListOption";
 import { type Completion, complete, completions, type Mention, mentionAt } from "./mentions";
 
 interface Props {
@@ -137,20 +138,15 @@ function Completions({ mention, types, keys, onActive, onChoose, onDismiss }: Li
       onMouseDown={(event) => event.preventDefault()}
     >
       {found.map((completion, i) => (
-        <button
+        <ListOption
           key={completion.kind + completion.name}
           id={`${listId}-${i}`}
-          type="button"
-          role="option"
-          tabIndex={-1}
-          className="menu-item"
-          aria-selected={i === at}
-          data-highlighted={i === at ? "" : undefined}
+          active={i === at}
           onPointerMove={() => setAt(i)}
           onClick={() => onChoose(completion.name)}
         >
           <Entry completion={completion} leading={leading} />
-        </button>
+        </ListOption>
       ))}
     </div>
   );

@@ -4,6 +4,7 @@ import { type KeyboardEvent, useId, useState } from "react";
 import type { AppState } from "../api/types.gen";
 import { tokens } from "../ui/format";
 import { t } from "../words/t";
+import { ListOption } from "./ListOption";
 import { modelChoices, modelInfo } from "./models";
 
 interface Props {
@@ -65,15 +66,10 @@ function ModelList({ app, value, onChange }: Props) {
     <>
       <div id={id} className="model-list" role="listbox" aria-label={t("Models")}>
         {choices.map((model, i) => (
-          <button
+          <ListOption
             key={model.id}
             id={`${id}-${i}`}
-            type="button"
-            role="option"
-            tabIndex={-1}
-            className="menu-item"
-            aria-selected={i === at}
-            data-highlighted={i === at ? "" : undefined}
+            active={i === at}
             onPointerMove={() => setAt(i)}
             onClick={() => onChange(model.id)}
           >
@@ -82,7 +78,7 @@ function ModelList({ app, value, onChange }: Props) {
             </span>
             {model.window > 0 && <span className="muted small">{tokens(model.window)}</span>}
             <span className="menu-check">{model.id === value && <Check />}</span>
-          </button>
+          </ListOption>
         ))}
       </div>
       {choices.length === 0 && <p className="menu-label">{t("No model matches. Type an id, as provider/model.")}</p>}

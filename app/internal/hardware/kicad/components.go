@@ -91,8 +91,12 @@ func (p part) field(names string) string {
 	return ""
 }
 
+// fieldFor takes a short name, such as MP, last: symbols often bring those from their library.
 func (p part) fieldFor(role design.Role) string {
-	return p.firstValue(func(field string) bool { return design.RoleOf(field) == role })
+	named := func(letters int) string {
+		return p.firstValue(func(field string) bool { return design.RoleOf(field) == role && len(design.Squash(field)) >= letters })
+	}
+	return cmp.Or(named(4), named(3), named(0))
 }
 
 func (p part) firstValue(wanted func(field string) bool) string {

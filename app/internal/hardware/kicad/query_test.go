@@ -39,7 +39,7 @@ func TestNetlistQuestions(t *testing.T) {
 
 func TestTheBOMReadsEverySpellingThatSetPartReuses(t *testing.T) {
 	for mpn, maker := range map[string]string{"Mfr Part Num": "Manufacturers", "MFGR #": "Manu", "Manufacturer Part Nr 1": "Mfr. Name"} {
-		p := part{Fields: []field{{Name: "Part Number", Text: "in-house"}, {Name: mpn, Text: "LM358DR"}, {Name: maker, Text: "TI"}}}
+		p := part{Fields: []field{{Name: "Part Number", Text: "in-house"}, {Name: "MP", Text: "old"}, {Name: "MF", Text: "old"}, {Name: mpn, Text: "LM358DR"}, {Name: maker, Text: "TI"}}}
 		if got := p.component(); got.MPN != "LM358DR" || got.Manufacturer != "TI" {
 			t.Errorf("%s and %s give %+v", mpn, maker, got)
 		}
