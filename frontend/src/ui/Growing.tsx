@@ -1,4 +1,4 @@
-import type { ComponentProps } from "react";
+import { type ComponentProps, useLayoutEffect, useRef, useState } from "react";
 
 interface Props extends Omit<ComponentProps<"textarea">, "value" | "onChange" | "onKeyDown"> {
   value: string;
@@ -8,8 +8,18 @@ interface Props extends Omit<ComponentProps<"textarea">, "value" | "onChange" | 
 
 /** A text field as tall as its text. A hidden copy sets the height, since WebKitGTK lacks field-sizing. */
 export function Growing({ value, onText, onEnter, className = "", ...props }: Props) {
+  const copy = useRef<HTMLDivElement>(null);
+  const [height, setHeight] = useState<number>();
+  useLayoutEffect(() => setHeight(copy.current?.offsetHeight));
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => setHeight(copy.current?.offsetHeight));
+    if (copy.current) observer.observe(copy.current);
+    return () => observer.disconnect();
+  }, []);
   return (
-    <div className={`growing ${className}`} data-copy={value.slice(0, 4000)}>
+    <div className={`growing ${className}`}>
+      <div style={{ height }} />
+      <div ref={copy} className="growing-copy" data-copy={value.slice(0, 4000)} />
       <textarea
         rows={1}
         value={value}
