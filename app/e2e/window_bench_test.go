@@ -100,7 +100,9 @@ const prose = "The rail sags when the radio starts, so I checked the **decouplin
 
 // stopwatch times each key, and each click until the timeline is another, to the task after the frame that shows it.
 const stopwatch = `void (() => {
-	window.times = {keys: [], switches: []};
+	window.times = {keys: [], switches: [], skew: 0};
+	// The X server's stamps can run ahead of the page's clock, which would make every time too short.
+	addEventListener("keydown", (key) => times.skew = Math.max(times.skew, key.timeStamp - performance.now()), true);
 	const stop = (list, event) => {
 		const after = new MessageChannel();
 		after.port1.onmessage = () => list.push(performance.now() - event.timeStamp);
@@ -155,7 +157,7 @@ func BenchmarkWindowUnderLoad(b *testing.B) {
 	w.WaitText("Building C object")
 	collect := func(list string, count int) (values []float64) {
 		w.WaitFor(fmt.Sprintf("times.%s.length >= %d", list, count))
-		for _, value := range w.Eval("times." + list + ".splice(0)").([]any) {
+		for _, value := range w.Eval("times." + list + ".splice(0).map(time => time + times.skew)").([]any) {
 			values = append(values, value.(float64))
 		}
 		return values
