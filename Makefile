@@ -18,7 +18,7 @@ CHECKS := test-go test-browser lint-go check-windows test-window test-packages t
 	lint-frontend typecheck check-generated check-tidy test-frontend
 
 .PHONY: run test build headless install uninstall deb windows app notices bench generate screenshots test-model lint $(CHECKS) \
-	desktop frontend modules linter browser
+	desktop frontend modules linter browser kicad
 
 SYSTEM := $(shell uname -s)
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
@@ -109,7 +109,7 @@ generate:
 # System packages come first and at once, since jobs cannot share apt or a password prompt.
 test:
 	@build/packages.sh cgo window window-test package-test browser git sandbox
-	@build/kicad.sh
+	@$(MAKE) --no-print-directory kicad
 	@$(MAKE) --no-print-directory browser
 	@$(MAKE) --no-print-directory -j2 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target) \
 		OVERLAP=yes HEADLESS_CGO=1 $(CHECKS)
@@ -150,23 +150,23 @@ check-windows:
 	$(WINDOWS_BUILD) ./...
 	$(WINDOWS_BUILD) $(LINK) -o /dev/null .
 
-test-go: modules
+test-go: modules kicad
 	@build/packages.sh cgo git sandbox
 	@build/claude.sh
 	$(GO_TEST) $(RACE) -timeout 20m -skip $(PDF_TEST) $$(go list ./... | grep -vx $(PDF_PACKAGE))
 
-test-pdf: modules
+test-pdf: modules kicad
 	$(GO_TEST) $(PDF_PACKAGE)
 	$(GO_TEST) -run $(PDF_TEST) ./app/e2e
 
 test-frontend: $(NODE_MODULES)
 	build/isolate.sh $(NPM_RUN) test
 
-test-browser: headless browser
+test-browser: headless browser kicad
 	build/isolate.sh $(NPM_RUN) e2e
 
 # -count=1, because Go's test cache does not know that these tests depend on the binary.
-test-window: desktop modules
+test-window: desktop modules kicad
 ifeq ($(SYSTEM),Linux)
 	@build/packages.sh window-test
 	$(GO_TEST) -tags window -count=1 ./app/e2e/ ./app/internal/desktop/ -run Window
@@ -182,7 +182,7 @@ else
 	@echo "Skipped: the packages are tested only on Linux."
 endif
 
-screenshots: headless browser
+screenshots: headless browser kicad
 	@build/packages.sh japanese
 	build/isolate.sh $(NPM_RUN) e2e -- -c playwright.tour.config.ts
 
@@ -202,3 +202,6 @@ linter:
 
 browser: $(NODE_MODULES)
 	@build/browser.sh
+
+kicad:
+	@build/kicad.sh

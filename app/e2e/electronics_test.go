@@ -33,8 +33,13 @@ func sample(t testing.TB, name string) string {
 	return path
 }
 
+func hasKiCad() bool {
+	_, err := exec.LookPath("/usr/bin/kicad-cli")
+	return err == nil
+}
+
 func (u *user) copiesBoard(name, into string) {
-	if _, err := exec.LookPath("/usr/bin/kicad-cli"); err != nil {
+	if !hasKiCad() {
 		u.Skip("kicad-cli is not installed")
 	}
 	u.must(os.CopyFS(filepath.Join(u.project, into), os.DirFS(sample(u.TB, "kicad/"+name))))

@@ -165,7 +165,9 @@ func TestWindowPlaysTheDemoWithoutAKey(t *testing.T) {
 	w.Click("button.panel-toggle", "")
 	w.Click("[role=tab]", "BOM")
 	w.WaitText("started working")
-	w.WaitText("per board")
+	if hasKiCad() {
+		w.WaitText("per board")
+	}
 	w.WaitText("Message from")
 	u.photograph(w, "demo-bom")
 	for _, shown := range []string{"Scripted demo", "started working", "Message from", "wants to edit", "finished", "was stopped", "failed"} {
