@@ -91,7 +91,7 @@ func (c *CLI) drc(ctx context.Context, b Board, board func() (*layout, error)) (
 		return neither(err)
 	}
 	j := job{args: []string{"pcb", "drc"}, files: maps.Clone(l.files), input: l.path, libraries: true}
-	_, s, _, noParity := c.wholeSchematic(ctx, b)
+	_, s, list, noParity := c.wholeSchematic(ctx, b)
 	if noParity == nil {
 		maps.Copy(j.files, s.files)
 		j.args = append(j.args, "--schematic-parity")
@@ -127,12 +127,29 @@ func (c *CLI) drc(ctx context.Context, b Board, board func() (*layout, error)) (
 	for _, symbol := range s.symbols() {
 		refs[symbol.ref] = true
 	}
-	findings := boardFindings(r.Parity, refs)
+	findings := boardFindings(withValues(r.Parity, list.Parts), refs)
 	notes := slices.Concat(unsaved(j.files, ".kicad_pcb", ".kicad_sch"), ruleNotes(b, severities, func(rule string) bool { return !isParityRule(rule) }), cappedNote(findings))
 	if slices.ContainsFunc(findings, func(f design.Finding) bool { return !f.Waived }) {
 		notes = append(notes, "The board differs from the schematic, even where KiCad calls that a warning: review each difference before ordering.")
 	}
 	return drc, design.Ran(b.Name, "parity", source(p, l.path)+" and "+filepath.Base(s.path), findings, notes...)
+}
+
+// withValues mends "Value (R2) doesn't match symbol value (110)", in which kicad-cli
+// gives the designator for the board's value, and the board's value for the symbol's.
+func withValues(parity []violation, parts []part) []violation {
+	const form = "Value (%s) doesn't match symbol value (%s)"
+	wrong := regexp.MustCompile(`(?s)^Value \((.*?)\) doesn't match symbol value \((.*)\)\.?$`)
+	for i, v := range parity {
+		said := wrong.FindStringSubmatch(v.Description)
+		if said == nil || len(v.Items) == 0 || v.Items[0].Description != "Footprint "+said[1] {
+			continue
+		}
+		if at := slices.IndexFunc(parts, func(p part) bool { return p.Ref == said[1] }); at >= 0 && parts[at].Value != said[2] {
+			parity[i].Description = fmt.Sprintf(form, said[2], parts[at].Value)
+		}
+	}
+	return parity
 }
 
 // customRulesLoad finds out whether KiCad accepts the .kicad_dru: kicad-cli drops every

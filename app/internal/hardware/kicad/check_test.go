@@ -194,3 +194,12 @@ func TestERCPositionsAreRightWithAndWithoutTheFault(t *testing.T) {
 		}
 	}
 }
+
+func TestParityGivesTheValuesOfBoardAndSchematic(t *testing.T) {
+	c := installed(t)
+	dir, b := project(t, map[string]string{
+		"main.kicad_sch": sheetFile("main", "/"+uuidOf("main"), "", passive("R2", "120", "VBUS", "GND", "")),
+		"main.kicad_pcb": boardFile(strings.Replace(header("R2", 110, 2.54, ""), `"Value" "Header"`, `"Value" "110"`, 1)),
+	})
+	contains(t, fmt.Sprint(c.Check(t.Context(), dir, b, "parity")[0].Findings), "Value (110) doesn't match symbol value (120): Footprint R2")
+}
