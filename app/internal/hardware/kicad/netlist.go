@@ -73,6 +73,14 @@ func (c *CLI) netlist(ctx context.Context, p program, s *schematic) (*netlist, e
 	if err := xml.Unmarshal(out.files["netlist.xml"], &list); err != nil {
 		return nil, fmt.Errorf("cannot read the netlist from kicad-cli %s: %w", p.version, err)
 	}
+	// KiCad 10 adds each pin's number to its name: VIN_1.
+	if p.major() >= 10 {
+		for _, n := range list.Nets {
+			for i, pin := range n.Pins {
+				n.Pins[i].Name = strings.TrimSuffix(pin.Name, "_"+pin.Number)
+			}
+		}
+	}
 	loaded := map[string]bool{}
 	for _, part := range list.Parts {
 		loaded[part.Ref] = true

@@ -199,8 +199,8 @@ func formatOf(data []byte) string {
 // tooNew explains a file that failed to load, if a later KiCad wrote it.
 func tooNew(p program, path string, data []byte) string {
 	writer := headerValue(data, "generator_version")
-	// Formats are dates. KiCad N comes out in February of the year 2016+N, with its format fixed.
-	laterFormat := int(number(headerValue(data, "version"))) > (2016+p.major())*10000+300
+	// Formats are dates. KiCad N comes out by March of the year 2016+N, with its format fixed.
+	laterFormat := int(number(headerValue(data, "version"))) > (2016+p.major())*10000+400
 	if !laterFormat && majorOf(writer) <= p.major() {
 		return ""
 	}
