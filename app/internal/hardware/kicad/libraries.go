@@ -22,13 +22,13 @@ func tableNames() []string { return []string{"sym-lib-table", "fp-lib-table"} }
 type settings struct {
 	files contents
 	vars  map[string]string
-	// origin says whose library tables these are.
-	origin string
+	// origin says whose library tables these are, and config is the folder of the user's own.
+	origin, config string
 }
 
 func (c *CLI) settings(p program) settings {
 	config, documents := c.userFolders(p)
-	s := settings{files: contents{}, vars: map[string]string{}, origin: "no global library tables (none were found)"}
+	s := settings{files: contents{}, vars: map[string]string{}, config: config, origin: "no global library tables (none were found)"}
 	for _, name := range tableNames() {
 		for i, dir := range append([]string{config}, c.templateFolders(p)...) {
 			if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
@@ -88,20 +88,53 @@ func (c *CLI) templateFolders(p program) []string {
 	return append(folders, filepath.Join(prefix, "share/kicad/template"), filepath.Join(prefix, "SharedSupport/template"), "/usr/share/kicad/template", "/usr/local/share/kicad/template")
 }
 
-// anchorTable points a project's library table at the real folder, so that the
-// copy reads libraries where they are.
-func anchorTable(data []byte, dir string) []byte {
-	root, err := sexpr.Parse(data)
-	if err != nil {
-		return data
-	}
-	var edits []edit
-	for _, lib := range root.Children("lib") {
-		if uri := lib.Child("uri").Item(1); uri != nil {
-			edits = append(edits, edit{uri, sexpr.Quote(anchor(uri.Text(), dir))})
+// withTablesAnchored returns the files with each library table as the copy needs it. A
+// table that is named without a folder is a global one. dir is the project's real folder.
+func (c *CLI) withTablesAnchored(files contents, s settings, dir string) contents {
+	files = maps.Clone(files)
+	for path, data := range files {
+		if !slices.Contains(tableNames(), filepath.Base(path)) {
+			continue
 		}
+		root, err := sexpr.Parse(data)
+		if err != nil {
+			continue
+		}
+		rows := c.libraryRows(root, []string{resolve(s.config, path)}, s, dir)
+		text := "(" + root.Head() + " " + root.Child("version").Raw()
+		for _, name := range slices.Sorted(maps.Keys(rows)) {
+			text += "\n" + rows[name]
+		}
+		files[path] = []byte(text + ")")
 	}
-	return splice(data, edits)
+	return files
+}
+
+// libraryRows returns a table's rows by nickname, pointed at the real folder so that the copy reads libraries where
+// they are. A nested table gives its own rows, since ${KIPRJMOD} in it would mean the copy. As in KiCad 10, the last
+// row of a nickname wins. chain is the table's path, after those of the tables that led to it.
+func (c *CLI) libraryRows(table *sexpr.Node, chain []string, s settings, dir string) map[string]string {
+	rows := map[string]string{}
+	for _, lib := range table.Children("lib") {
+		uri := lib.Value("uri")
+		if lib.Value("type") == "Table" {
+			path := resolve(filepath.Dir(chain[len(chain)-1]), c.expandPath(strings.NewReplacer("${KIPRJMOD}", dir, "$(KIPRJMOD)", dir).Replace(uri), s))
+			if lib.Flag("disabled") || slices.Contains(chain, path) {
+				continue
+			}
+			data, _ := readFile(path)
+			if nested, err := sexpr.Parse(data); err == nil && nested.Head() == table.Head() {
+				maps.Copy(rows, c.libraryRows(nested, append(chain, path), s, dir))
+				continue
+			}
+		}
+		rows[lib.Value("name")] = strings.Replace(lib.Raw(), lib.Child("uri").Raw(), "(uri "+sexpr.Quote(anchor(uri, dir))+")", 1)
+	}
+	return rows
+}
+
+func (c *CLI) expandPath(path string, s settings) string {
+	return expand(path, func(name string) string { return cmp.Or(c.getenv(name), s.vars[name]) })
 }
 
 func anchor(path, dir string) string {
@@ -132,7 +165,7 @@ func splice(data []byte, edits []edit) []byte {
 // stampLibraries writes what changes when a library does, and reports whether it
 // could follow them all. The stock libraries change only with KiCad itself.
 func (c *CLI) stampLibraries(w io.Writer, files contents, s settings) bool {
-	stock := regexp.MustCompile(`^\$[{(]KICAD\d*_(SYMBOL|FOOTPRINT)_DIR[})]`)
+	stock := regexp.MustCompile(`^\$[{(]KICAD\d*_(SYMBOL|FOOTPRINT|TEMPLATE)_DIR[})]`)
 	for _, set := range []contents{files, s.files} {
 		for _, path := range slices.Sorted(maps.Keys(set)) {
 			if !slices.Contains(tableNames(), filepath.Base(path)) {
@@ -140,11 +173,11 @@ func (c *CLI) stampLibraries(w io.Writer, files contents, s settings) bool {
 			}
 			root, _ := sexpr.Parse(set[path])
 			for _, lib := range root.Children("lib") {
-				uri := expand(lib.Value("uri"), func(name string) string { return cmp.Or(c.getenv(name), s.vars[name]) })
+				uri := c.expandPath(lib.Value("uri"), s)
 				if stock.MatchString(uri) {
 					continue
 				}
-				if !filepath.IsAbs(uri) || strings.Contains(uri, "$") || lib.Value("type") == "Table" {
+				if !filepath.IsAbs(uri) || strings.Contains(uri, "$") {
 					return false
 				}
 				fmt.Fprintln(w, stamp(uri))

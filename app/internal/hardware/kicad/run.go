@@ -48,6 +48,8 @@ func (o output) size() int {
 
 func (c *CLI) run(ctx context.Context, p program, j job) (output, error) {
 	settings := c.settings(p)
+	j.files = c.withTablesAnchored(j.files, settings, filepath.Dir(j.input))
+	settings.files = c.withTablesAnchored(settings.files, settings, filepath.Dir(j.input))
 	produce := func() (out output, err error) {
 		select {
 		case c.slots <- struct{}{}:

@@ -61,14 +61,12 @@ func readProject(b Board) (contents, projectFile, error) {
 			optional = append(optional, resolve(dir, anchor(frame, dir)))
 		}
 	}
+	for _, name := range tableNames() {
+		optional = append(optional, filepath.Join(dir, name))
+	}
 	for _, path := range optional {
 		if data, err := readFile(path); err == nil {
 			files[path] = data
-		}
-	}
-	for _, name := range tableNames() {
-		if data, err := readFile(filepath.Join(dir, name)); err == nil {
-			files[filepath.Join(dir, name)] = anchorTable(data, dir)
 		}
 	}
 	return files, project, nil
@@ -116,7 +114,7 @@ type layout struct {
 	project projectFile
 }
 
-// note records the files as evidence. The library tables are left out, since the copy's are rewritten.
+// note records the files as evidence. The library tables are left out, as the libraries are.
 func (files contents) note(ctx context.Context) {
 	for path, data := range files {
 		if !slices.Contains(tableNames(), filepath.Base(path)) {
