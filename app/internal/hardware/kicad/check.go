@@ -65,7 +65,7 @@ func (c *CLI) erc(ctx context.Context, b Board) (design.Check, error) {
 	if err != nil {
 		return design.Check{}, err
 	}
-	r, _, err := c.report(ctx, p, job{args: []string{"sch", "erc"}, files: s.files, input: s.path, libraries: true})
+	r, _, err := c.report(ctx, p, job{args: []string{"sch", "erc"}, files: s.copy, input: s.input, libraries: true})
 	if err != nil {
 		return design.Check{}, err
 	}
@@ -93,7 +93,7 @@ func (c *CLI) drc(ctx context.Context, b Board, board func() (*layout, error)) (
 	j := job{args: []string{"pcb", "drc"}, files: maps.Clone(l.files), input: l.path, libraries: true}
 	_, s, list, noParity := c.wholeSchematic(ctx, b)
 	if noParity == nil {
-		maps.Copy(j.files, s.files)
+		maps.Copy(j.files, s.copy)
 		j.args = append(j.args, "--schematic-parity")
 	}
 	r, log, err := c.report(ctx, p, j)

@@ -18,13 +18,13 @@ import (
 type Board struct {
 	// Name is the main file from the project's folder, slash-separated.
 	Name string
-	// Project, Schematic and PCB are absolute paths, or "" if absent.
+	// Project, Schematic and PCB are absolute paths, or "" if absent. Schematic is the first top-level sheet.
 	Project, Schematic, PCB string
 }
 
 // stem is the path that the board's files share, without an extension.
 func (b Board) stem() string {
-	for _, path := range []string{b.PCB, b.Schematic, b.Project} {
+	for _, path := range []string{b.Project, b.PCB, b.Schematic} {
 		if path != "" {
 			return stemOf(path)
 		}
@@ -55,7 +55,7 @@ func Find(project, path string) ([]Board, error) {
 	for _, stem := range stems {
 		b := boardAt(project, stem)
 		// A schematic with a board of its own is a root, even if another design reuses it.
-		if b.Schematic != "" && b.PCB == "" {
+		if stemOf(b.Schematic) == stem && b.PCB == "" {
 			if users == nil {
 				users = sheetUsers(project, path, info.IsDir())
 			}
@@ -85,11 +85,15 @@ func boardAt(project, stem string) Board {
 		return ""
 	}
 	b := Board{Schematic: first(".kicad_sch", ".sch"), PCB: first(".kicad_pcb", ".brd")}
-	if b.Schematic == "" && b.PCB == "" {
-		return b
-	}
 	if isFile(stem + ".kicad_pro") {
 		b.Project = stem + ".kicad_pro"
+		tops := TopSheets(b.Project)
+		if i := slices.IndexFunc(tops, func(top TopSheet) bool { return isFile(top.File) }); i >= 0 {
+			b.Schematic = tops[i].File
+		}
+	}
+	if b.Schematic == "" && b.PCB == "" {
+		return Board{}
 	}
 	b.Name = relative(project, cmp.Or(b.Project, b.Schematic, b.PCB))
 	return b
@@ -115,7 +119,7 @@ func stemsBelow(folder string) []string {
 		if original, ok := strings.CutSuffix(stem, "-rescue"); ok && boardAt(folder, original).Name != "" {
 			return
 		}
-		if isDesignFile(path) {
+		if isDesignFile(path) || filepath.Ext(path) == ".kicad_pro" {
 			stems = append(stems, stem)
 		}
 	})
@@ -146,15 +150,23 @@ func walk(folder string, visit func(path string)) {
 	})
 }
 
-// sheetUsers maps each sheet file to the schematics that place it.
+// sheetUsers maps each sheet file to the schematics that place it. A project's other top-level
+// sheets count as placed by the schematic of its own name, even if there is none.
 func sheetUsers(project, path string, isDir bool) map[string][]string {
 	if !isDir {
 		path = filepath.Dir(path)
 	}
 	var schematics []string
+	users := map[string][]string{}
 	add := func(file string) {
 		if ext := filepath.Ext(file); (ext == ".kicad_sch" || ext == ".sch") && isDesignFile(file) {
 			schematics = append(schematics, file)
+		} else if ext == ".kicad_pro" {
+			for _, top := range TopSheets(file) {
+				if own := stemOf(file) + ".kicad_sch"; top.File != own {
+					users[top.File] = append(users[top.File], own)
+				}
+			}
 		}
 	}
 	walk(path, add)
@@ -173,7 +185,6 @@ func sheetUsers(project, path string, isDir bool) map[string][]string {
 	// A pattern, not the parser: it is faster, and a damaged root still claims its sheets.
 	pattern := regexp.MustCompile(`\(property\s+"Sheet ?file"\s+"([^"]+)"`)
 	legacy := regexp.MustCompile(`(?m)^F1 "([^"]+\.sch)"`)
-	users := map[string][]string{}
 	for _, file := range slices.Compact(schematics) {
 		data, _ := os.ReadFile(file)
 		use := pattern

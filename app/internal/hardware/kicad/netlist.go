@@ -65,7 +65,7 @@ func (p part) is(flag string) bool {
 
 // netlist fails if kicad-cli left out a sub-sheet that it could not load, which it does with exit status 0.
 func (c *CLI) netlist(ctx context.Context, p program, s *schematic) (*netlist, error) {
-	out, err := c.run(ctx, p, job{args: []string{"sch", "export", "netlist", "--format", "kicadxml"}, files: s.files, input: s.path, output: "netlist.xml"})
+	out, err := c.run(ctx, p, job{args: []string{"sch", "export", "netlist", "--format", "kicadxml"}, files: s.copy, input: s.input, output: "netlist.xml"})
 	if err != nil {
 		return nil, err
 	}

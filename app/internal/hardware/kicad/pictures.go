@@ -50,7 +50,7 @@ func (c *CLI) sheetPictures(ctx context.Context, b Board) ([]Picture, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, err := c.run(ctx, p, job{args: []string{"sch", "export", "svg", "--no-background-color"}, files: s.files, input: s.path})
+	out, err := c.run(ctx, p, job{args: []string{"sch", "export", "svg", "--no-background-color"}, files: s.copy, input: s.input})
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (c *CLI) sheetPictures(ctx context.Context, b Board) ([]Picture, error) {
 	}
 	// The log has the files in page order, which serves where KiCad has changed a name to suit the disk.
 	plotted := regexp.MustCompile(`(?m)([^/\\]+\.svg)'\.\r?$`).FindAllStringSubmatch(out.log, -1)
-	stem := filepath.Base(stemOf(s.path))
+	stem := filepath.Base(stemOf(s.input))
 	var pictures []Picture
 	for i, sheet := range list.Sheets {
 		svg := out.files[stem+strings.ReplaceAll(strings.TrimSuffix(sheet.Name, "/"), "/", "-")+".svg"]
@@ -117,7 +117,7 @@ func (c *CLI) SchematicPDF(ctx context.Context, b Board) (pdf []byte, sheets []s
 	if err != nil {
 		return nil, nil, err
 	}
-	out, err := c.run(ctx, p, job{args: []string{"sch", "export", "pdf", "--no-background-color"}, files: s.files, input: s.path, output: "schematic.pdf"})
+	out, err := c.run(ctx, p, job{args: []string{"sch", "export", "pdf", "--no-background-color"}, files: s.copy, input: s.input, output: "schematic.pdf"})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/kicad"
 	"fanout/app/internal/hardware/sexpr"
 )
 
@@ -21,15 +22,15 @@ const (
 type use struct {
 	file        string
 	sheet, root *sexpr.Node
-	// path is the UUIDs of the sheets below the root, each after a slash.
-	path string
+	// top is the root's UUID, and path is those of the sheets below it, each after a slash.
+	top, path string
 }
 
 // designator returns what a symbol is called in this place.
 func (u use) designator(symbol *sexpr.Node) string {
 	for _, project := range symbol.Child("instances").Children("project") {
 		for _, path := range project.Children("path") {
-			if path.Arg(0) == "/"+u.root.Value("uuid")+u.path {
+			if path.Arg(0) == "/"+u.top+u.path {
 				return path.Value("reference")
 			}
 		}
@@ -86,10 +87,12 @@ type hierarchy []use
 func hierarchyOf(project, file string, open func(path string) (*sexpr.Node, string)) hierarchy {
 	var found hierarchy
 	for dir := filepath.Dir(file); len(found) == 0; dir = filepath.Dir(dir) {
-		for _, candidate := range rootsIn(dir) {
-			root, full := open(candidate)
+		for _, tops := range rootsIn(dir) {
 			var h hierarchy
-			h.descend(use{file: full, sheet: root, root: root}, dir, nil, open)
+			for _, top := range tops {
+				root, full := open(top.File)
+				h.descend(use{file: full, sheet: root, root: root, top: top.ID(root)}, dir, nil, open)
+			}
 			if len(h.usesOf(file)) > 0 {
 				found = append(found, h...)
 			}
@@ -101,26 +104,31 @@ func hierarchyOf(project, file string, open func(path string) (*sexpr.Node, stri
 	return found
 }
 
-// rootsIn returns the sheets that have a project file, or else those that number the pages.
-func rootsIn(dir string) []string {
+// rootsIn returns the top-level sheets of each project, or else each sheet that numbers the pages.
+func rootsIn(dir string) (designs [][]kicad.TopSheet) {
 	entries, _ := os.ReadDir(dir)
-	var roots, others []string
+	var others []string
 	for _, entry := range entries {
-		if stem, ok := strings.CutSuffix(entry.Name(), ".kicad_sch"); ok && !strings.HasPrefix(stem, "_autosave-") {
-			if _, err := os.Stat(filepath.Join(dir, stem+".kicad_pro")); err == nil {
-				roots = append(roots, filepath.Join(dir, entry.Name()))
-			} else {
-				others = append(others, filepath.Join(dir, entry.Name()))
+		switch path := filepath.Join(dir, entry.Name()); {
+		case strings.HasPrefix(entry.Name(), "_autosave-"):
+		case filepath.Ext(path) == ".kicad_sch":
+			others = append(others, path)
+		case filepath.Ext(path) == ".kicad_pro":
+			tops := kicad.TopSheets(path)
+			if _, err := os.Stat(tops[0].File); err == nil || len(tops) > 1 {
+				designs = append(designs, tops)
 			}
 		}
 	}
-	if len(roots) > 0 {
-		return roots
+	if len(designs) > 0 {
+		return designs
 	}
-	return slices.DeleteFunc(others, func(file string) bool {
-		data, _ := readFile(file)
-		return !bytes.Contains(data, []byte("(sheet_instances"))
-	})
+	for _, file := range others {
+		if data, _ := readFile(file); bytes.Contains(data, []byte("(sheet_instances")) {
+			designs = append(designs, []kicad.TopSheet{{File: file}})
+		}
+	}
+	return designs
 }
 
 func (h *hierarchy) descend(u use, top string, above []string, open func(string) (*sexpr.Node, string)) {
@@ -134,7 +142,7 @@ func (h *hierarchy) descend(u use, top string, above []string, open func(string)
 			name = filepath.Join(filepath.Dir(u.file), name)
 		}
 		sheet, full := open(name)
-		h.descend(use{file: full, sheet: sheet, root: u.root, path: u.path + "/" + child.Value("uuid")}, top, append(above, u.file), open)
+		h.descend(use{file: full, sheet: sheet, root: u.root, top: u.top, path: u.path + "/" + child.Value("uuid")}, top, append(above, u.file), open)
 	}
 }
 

@@ -107,7 +107,7 @@ type unit struct {
 func (s setter) choose(root *sexpr.Node, references []string) ([]unit, error) {
 	uses := s.design.usesOf(s.file)
 	if len(uses) == 0 && (root.Child("sheet_instances") != nil || root.Child("symbol_instances") != nil) {
-		uses = []use{{sheet: root, root: root}}
+		uses = []use{{sheet: root, root: root, top: root.Value("uuid")}}
 	}
 	var units []unit
 	placed := map[string][]string{}
