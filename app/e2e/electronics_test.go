@@ -371,3 +371,17 @@ func TestUnknownQuantityAndMissingLCSCNumberAreNotHidden(t *testing.T) {
 		u.contains(message, "needs --")
 	}
 }
+
+func TestBOMCommandGivesTheChosenVariant(t *testing.T) {
+	u := newUser(t)
+	u.write("a.kicad_pcb", `(kicad_pcb (version 20260206) (variants (variant (name "Lite")))
+		(footprint "R_0603" (property "Reference" "R1") (property "Value" "1k") (variant (name "Lite") (dnp yes)))
+		(footprint "R_0603" (property "Reference" "R2") (property "Value" "2k")))`)
+	u.contains(u.runs("bom"), "2 listed and 2 placed", "No variant was chosen", "Its variants are Lite.")
+	u.contains(u.runs("bom", "--variant", "Lite"), "2 listed and 1 placed", "This is the variant Lite.")
+	_, message := u.exits(2, "bom", "--variant", "Pro")
+	u.contains(message, `there is no variant "Pro"`, "Lite")
+	u.write("bom.csv", "Designator,Value\nR1,1k\n")
+	_, message = u.exits(2, "bom", "bom.csv", "--variant", "Lite")
+	u.contains(message, "a variant needs one KiCad design")
+}

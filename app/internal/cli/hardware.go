@@ -39,6 +39,7 @@ func (in *invocation) bomCommand() *cobra.Command {
 	flags.IntVar(&terms.Boards, "boards", 1, "how many boards to order for")
 	flags.Float64Var(&terms.SparesPercent, "spares", 0, "spare parts to add, in percent")
 	flags.IntVar(&terms.LowStock, "low-stock", 0, "flag stock under this, as well as stock under the order")
+	variant := flags.String("variant", "", "a variant of the KiCad design, in place of its default")
 	source := flags.Bool("source", false, "ask the distributors, which shows them the part numbers")
 	out := flags.String("out", "", "write it to this .csv or .xlsx file")
 	layout := flags.String("layout", "", "jlcpcb, for the columns of its upload")
@@ -55,7 +56,7 @@ func (in *invocation) bomCommand() *cobra.Command {
 			Quote *parts.Quote `json:"quote,omitempty"`
 		}
 		var err error
-		if result.Listing, err = bench.BOM(command.Context(), fromHere(cmp.Or(args...))); err != nil {
+		if result.Listing, err = bench.VariantBOM(command.Context(), fromHere(cmp.Or(args...)), *variant); err != nil {
 			return err
 		}
 		rows := result.Table()

@@ -25,13 +25,14 @@ func (w *Workbench) bomTools() []tool.Tool {
 }
 
 type readArgs struct {
-	Path   string `json:"path,omitempty"`
-	Offset int    `json:"offset,omitempty"`
+	Path    string `json:"path,omitempty"`
+	Variant string `json:"variant,omitempty" jsonschema:"of a KiCad design"`
+	Offset  int    `json:"offset,omitempty"`
 }
 
 func (w *Workbench) readBOM(_ context.Context, _ tool.Env, args readArgs) (tool.Action, error) {
 	return w.reading(args.Path, "read the BOM of", "Reading the BOM…", func(ctx context.Context, path string) (tool.Result, error) {
-		listing, err := w.BOM(ctx, path)
+		listing, err := w.VariantBOM(ctx, path, args.Variant)
 		if err != nil {
 			return tool.Result{}, err
 		}
@@ -59,6 +60,7 @@ func (w *Workbench) inProject(path string) (name string, err error) {
 
 type sourceArgs struct {
 	Path     string  `json:"path,omitempty"`
+	Variant  string  `json:"variant,omitempty" jsonschema:"of a KiCad design"`
 	Boards   int     `json:"boards"`
 	Spares   float64 `json:"spares_percent,omitempty"`
 	LowStock int     `json:"low_stock,omitempty" jsonschema:"flag stock under this"`
@@ -78,7 +80,7 @@ func (w *Workbench) sourceBOM(_ context.Context, _ tool.Env, args sourceArgs) (t
 		intent.Effect = tool.Read
 	}
 	return tool.Action{Intent: intent, Run: evidence.Gather(w.Disk, w.Dir, func(ctx context.Context) (tool.Result, error) {
-		listing, err := w.BOM(ctx, name)
+		listing, err := w.VariantBOM(ctx, name, args.Variant)
 		if err != nil {
 			return tool.Result{}, err
 		}
@@ -89,6 +91,7 @@ func (w *Workbench) sourceBOM(_ context.Context, _ tool.Env, args sourceArgs) (t
 
 type exportArgs struct {
 	Path     string  `json:"path,omitempty"`
+	Variant  string  `json:"variant,omitempty" jsonschema:"of a KiCad design"`
 	Out      string  `json:"out"`
 	Layout   string  `json:"layout,omitempty" jsonschema:"jlcpcb for its upload"`
 	Boards   int     `json:"boards,omitempty"`
@@ -104,7 +107,7 @@ func (w *Workbench) exportBOM(ctx context.Context, env tool.Env, args exportArgs
 	if args.Boards == 0 && (args.Spares != 0 || args.LowStock != 0) {
 		return tool.Action{}, errors.New("spares_percent and low_stock need boards")
 	}
-	listing, err := w.BOM(ctx, name)
+	listing, err := w.VariantBOM(ctx, name, args.Variant)
 	if err != nil {
 		return tool.Action{}, err
 	}

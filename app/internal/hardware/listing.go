@@ -54,15 +54,31 @@ func (w *Workbench) BOM(ctx context.Context, path string) (Listing, error) {
 	if err := exactlyOne("KiCad or Zener board", w.place(path), found.names()); err != nil {
 		return Listing{}, err
 	}
-	return w.designBOM(ctx, found)
+	return w.designBOM(ctx, found, "")
 }
 
-func (w *Workbench) designBOM(ctx context.Context, one boards) (listing Listing, err error) {
+// VariantBOM is BOM for one variant of a KiCad design. With no name it is BOM.
+func (w *Workbench) VariantBOM(ctx context.Context, path, variant string) (Listing, error) {
+	if variant == "" {
+		return w.BOM(ctx, path)
+	}
+	found, err := w.find(path)
+	if err != nil {
+		return Listing{}, err
+	}
+	found = boards{kicad: found.withBOM().kicad}
+	if err := exactlyOne("KiCad board", w.place(path), found.names()); err != nil {
+		return Listing{}, helpers.Refusal(fmt.Sprintf("a variant needs one KiCad design: %v", err))
+	}
+	return w.designBOM(ctx, found, variant)
+}
+
+func (w *Workbench) designBOM(ctx context.Context, one boards, variant string) (listing Listing, err error) {
 	var components []design.Component
 	var notes []string
 	source := "the Zener source"
 	if len(one.kicad) == 1 {
-		components, notes, err = w.KiCad.Components(ctx, one.kicad[0])
+		components, notes, err = w.KiCad.Components(ctx, one.kicad[0], variant)
 		if source = "the board's footprints"; one.kicad[0].Schematic != "" {
 			_, version, _ := w.KiCad.Version(ctx)
 			source = "kicad-cli " + version

@@ -87,3 +87,17 @@ func TestResultsNameTheFilesAndChecksThatTheyRestOn(t *testing.T) {
 		}
 	}
 }
+
+func TestEachBOMToolTakesAVariant(t *testing.T) {
+	dir, tools := toolsFor(t, map[string]string{"a.kicad_pcb": `(kicad_pcb (version 20260206) (variants (variant (name "Lite")))
+		(footprint "R_0603" (property "Reference" "R1") (property "Value" "1k") (variant (name "Lite") (dnp yes))))`})
+	for name, more := range map[string]string{"read_bom": "", "source_bom": `,"boards":1`, "export_bom": `,"out":"lite.csv"`} {
+		action, err := tools[name].Prepare(t.Context(), tool.Env{Project: dir}, []byte(`{"variant":"Lite"`+more+`}`))
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		if result, err := action.Run(t.Context()); err != nil || !strings.Contains(result.Text, "1 listed and 0 placed") {
+			t.Errorf("%s gives %q, %v", name, result.Text, err)
+		}
+	}
+}

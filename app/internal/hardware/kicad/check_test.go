@@ -111,7 +111,7 @@ func TestWhatCannotRunIsNotChecked(t *testing.T) {
 				notChecked(t, check, tc.reason)
 			}
 			if strings.Contains(tc.name, "sub-sheet") {
-				if _, _, err := c.Components(t.Context(), b); err == nil {
+				if _, _, err := c.Components(t.Context(), b, ""); err == nil {
 					t.Error("a short BOM was given")
 				}
 			}
@@ -156,7 +156,7 @@ func TestHelpersAskingAtOnceShareOneRun(t *testing.T) {
 	var group sync.WaitGroup
 	for range 6 {
 		group.Go(func() {
-			if _, _, err := c.Components(t.Context(), b); err != nil {
+			if _, _, err := c.Components(t.Context(), b, ""); err != nil {
 				t.Error(err)
 			}
 		})
@@ -166,7 +166,7 @@ func TestHelpersAskingAtOnceShareOneRun(t *testing.T) {
 		t.Errorf("runs: %q", runs)
 	}
 	put(t, dir, map[string]string{powerSheet: strings.Replace(files[powerSheet], "1uF", "2uF", 1)})
-	if parts, _, err := c.Components(t.Context(), b); err != nil || parts[0].Value != "2uF" {
+	if parts, _, err := c.Components(t.Context(), b, ""); err != nil || parts[0].Value != "2uF" {
 		t.Errorf("after an edit: %v, %v", parts, err)
 	}
 }

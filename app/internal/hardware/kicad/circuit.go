@@ -56,7 +56,8 @@ func (c *CLI) circuit(ctx context.Context, b Board) (*circuit, []string, error) 
 		}
 	}
 	from := fmt.Sprintf("From the schematic %s, by kicad-cli %s.", path.Join(path.Dir(b.Name), filepath.Base(s.path)), p.version)
-	return k, append([]string{from}, s.notes()...), nil
+	_, unchosen, _ := chooseVariant("", s.variants())
+	return k, slices.Concat([]string{from}, unchosen, s.notes()), nil
 }
 
 func (k *circuit) refs() []string     { return slices.SortedFunc(maps.Keys(k.parts), natural) }

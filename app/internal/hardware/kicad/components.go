@@ -14,12 +14,13 @@ import (
 
 // Components returns the parts for a BOM, in order of designator. Parts that are
 // not fitted are marked; those excluded from the BOM, and power symbols, are left out.
-func (c *CLI) Components(ctx context.Context, b Board) (components []design.Component, notes []string, err error) {
+// The variant "" is the default design.
+func (c *CLI) Components(ctx context.Context, b Board, variant string) (components []design.Component, notes []string, err error) {
 	var parts []part
 	if b.Schematic == "" && b.PCB != "" {
-		parts, notes, err = boardParts(ctx, b)
+		parts, notes, err = boardParts(ctx, b, variant)
 	} else {
-		parts, notes, err = c.schematicParts(ctx, b)
+		parts, notes, err = c.schematicParts(ctx, b, variant)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -39,7 +40,7 @@ func (c *CLI) Components(ctx context.Context, b Board) (components []design.Comp
 	return components, notes, nil
 }
 
-func (c *CLI) schematicParts(ctx context.Context, b Board) ([]part, []string, error) {
+func (c *CLI) schematicParts(ctx context.Context, b Board, variant string) ([]part, []string, error) {
 	_, s, list, err := c.wholeSchematic(ctx, b)
 	if err != nil {
 		return nil, nil, err
@@ -55,11 +56,19 @@ func (c *CLI) schematicParts(ctx context.Context, b Board) ([]part, []string, er
 			return nil, nil, fmt.Errorf("%s: several parts share a designator (%s), so the BOM would be short; annotate the schematic in KiCad", b.Name, some(s.misannotated(), 10))
 		}
 	}
-	return list.Parts, s.notes(), nil
+	variant, notes, err := chooseVariant(variant, s.variants())
+	if variant != "" {
+		list.Parts = s.inVariant(list.Parts, variant)
+	}
+	return list.Parts, append(notes, s.notes()...), err
 }
 
-func boardParts(ctx context.Context, b Board) ([]part, []string, error) {
+func boardParts(ctx context.Context, b Board, variant string) ([]part, []string, error) {
 	l, err := openLayout(ctx, b)
+	if err != nil {
+		return nil, nil, err
+	}
+	variant, notes, err := chooseVariant(variant, variantNames(l.root.Child("variants")))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -69,16 +78,15 @@ func boardParts(ctx context.Context, b Board) ([]part, []string, error) {
 		for _, property := range footprint.Children("property") {
 			p.Fields = append(p.Fields, field{Name: property.Arg(0), Text: property.Arg(1)})
 		}
-		attr := footprint.Child("attr")
-		if attr.Flag("dnp") {
-			p.Properties = append(p.Properties, field{Name: "dnp"})
+		attr, differs := footprint.Child("attr"), variantOf(footprint, variant)
+		for flag, on := range map[string]bool{"dnp": attr.Flag("dnp"), "exclude_from_bom": attr.Flag("exclude_from_bom") || attr.Flag("virtual")} {
+			p.set(flag, differs.Flag(flag) || on && differs.Child(flag) == nil)
 		}
-		if attr.Flag("exclude_from_bom") || attr.Flag("virtual") {
-			p.Properties = append(p.Properties, field{Name: "exclude_from_bom"})
-		}
+		p.setFields(differs, l.project.Variables)
 		parts = append(parts, p)
 	}
-	return parts, append(unsaved(l.files, ".kicad_pcb"), fmt.Sprintf("There is no schematic: the parts are the footprints of %s.", filepath.Base(b.PCB))), nil
+	notes = append(notes, unsaved(l.files, ".kicad_pcb")...)
+	return parts, append(notes, fmt.Sprintf("There is no schematic: the parts are the footprints of %s.", filepath.Base(b.PCB))), nil
 }
 
 // field returns the first of the squashed names, separated by spaces, that has a value.

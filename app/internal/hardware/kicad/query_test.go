@@ -50,7 +50,7 @@ func TestComponentsKeepDNPAndReadFieldSpellings(t *testing.T) {
 	c := installed(t)
 	files := supply()
 	dir, b := project(t, files)
-	parts, notes, err := c.Components(t.Context(), b)
+	parts, notes, err := c.Components(t.Context(), b, "")
 	var got []string
 	for _, p := range parts {
 		got = append(got, strings.Join(strings.Fields(fmt.Sprintln(p.Ref, p.Manufacturer, p.MPN, p.LCSC, p.DNP)), " "))
@@ -61,7 +61,7 @@ func TestComponentsKeepDNPAndReadFieldSpellings(t *testing.T) {
 	contains(t, fmt.Sprint(notes), "Excluded from the BOM in KiCad: TP1")
 
 	put(t, dir, map[string]string{powerSheet: strings.ReplaceAll(files[powerSheet], `"F1"`, `"C1"`)})
-	if after, _, err := c.Components(t.Context(), b); err == nil && len(after) != len(parts) {
+	if after, _, err := c.Components(t.Context(), b, ""); err == nil && len(after) != len(parts) {
 		t.Errorf("a shared designator lost a part: %v", after)
 	}
 }
@@ -72,7 +72,7 @@ func TestReusedSheetGivesEachUseItsParts(t *testing.T) {
 	channel := sheetFile("channel", root+"/"+uuidOf("useLeft"), "", passive("R1", "1k", "A", "-", ""))
 	channel = strings.Replace(channel, `(project "main"`, fmt.Sprintf(`(project "main" (path "%s/%s" (reference "R2") (unit 1))`, root, uuidOf("useRight")), 1)
 	dir, b := project(t, map[string]string{"main.kicad_sch": sheetFile("main", root, subSheet("Left", "c.kicad_sch")+subSheet("Right", "c.kicad_sch")), "c.kicad_sch": channel})
-	if parts, notes, err := c.Components(t.Context(), b); err != nil || len(parts) != 2 || len(notes) > 0 {
+	if parts, notes, err := c.Components(t.Context(), b, ""); err != nil || len(parts) != 2 || len(notes) > 0 {
 		t.Errorf("got %v, %v, %v", parts, notes, err)
 	}
 	var places []string

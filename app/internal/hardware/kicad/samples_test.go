@@ -64,7 +64,7 @@ func TestSamplesAgreeWithKiCad(t *testing.T) {
 				}
 			}
 
-			parts, _, err := c.Components(t.Context(), b)
+			parts, _, err := c.Components(t.Context(), b, "")
 			listed := len(parts)
 			if fitted := len(slices.DeleteFunc(parts, func(p design.Component) bool { return p.DNP })); err != nil || [2]int{listed, fitted} != want {
 				t.Errorf("%d parts, %d fitted, %v; want %v", listed, fitted, err, want)

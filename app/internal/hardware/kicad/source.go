@@ -31,7 +31,8 @@ type projectFile struct {
 		Severities map[string]string `json:"rule_severities"`
 	}
 	Schematic struct {
-		Frame string `json:"page_layout_descr_file"`
+		Frame    string `json:"page_layout_descr_file"`
+		Variants []struct{ Name string }
 	}
 	Pcbnew struct {
 		Frame string `json:"page_layout_descr_file"`

@@ -87,8 +87,10 @@ func (s setter) set(data []byte, references []string, manufacturer, mpn string) 
 			}
 		}
 		splices = append(splices, addFields(data, root, unit.Node, added))
-		if warning := unit.staleFields(mpn); warning != "" && !slices.Contains(warnings, warning) {
-			warnings = append(warnings, warning)
+		for _, warning := range []string{unit.staleFields(mpn), unit.otherVariants()} {
+			if warning != "" && !slices.Contains(warnings, warning) {
+				warnings = append(warnings, warning)
+			}
 		}
 	}
 	edited = apply(data, splices)
@@ -175,6 +177,29 @@ func (u unit) staleFields(mpn string) string {
 		return ""
 	}
 	return fmt.Sprintf("%s still has %s, which may now name another part. Assemblers order by such numbers: check or change it.", u.names, strings.Join(stale, ", "))
+}
+
+// otherVariants warns of a variant that keeps its own MPN, or has its own value and would get this MPN.
+func (u unit) otherVariants() string {
+	differs := func(f *sexpr.Node) bool {
+		name := f.Value("name")
+		return name == "Value" || name == "Footprint" || design.RoleOf(name) == design.MPNField || design.RoleOf(name) == design.ManufacturerField
+	}
+	var names []string
+	for _, project := range u.Child("instances").Children("project") {
+		for _, path := range project.Children("path") {
+			for _, variant := range path.Children("variant") {
+				if slices.ContainsFunc(variant.Children("field"), differs) {
+					names = append(names, variant.Value("name"))
+				}
+			}
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	slices.Sort(names)
+	return fmt.Sprintf("%s is another part in these variants: %s. Only the default design was set: check their manufacturer and MPN in KiCad.", u.names, strings.Join(slices.Compact(names), ", "))
 }
 
 // addFields writes hidden fields after a symbol's last, as its version of KiCad would.

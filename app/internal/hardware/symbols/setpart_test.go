@@ -207,3 +207,19 @@ func TestOnlyTheChosenRowOfARealBOMChanges(t *testing.T) {
 		}
 	}
 }
+
+func TestSetPartKnowsEveryTopLevelSheet(t *testing.T) {
+	project := folder(t, map[string]string{
+		"top.kicad_pro": fmt.Sprintf(`{"schematic":{"top_level_sheets":[{"filename":"top.kicad_sch","name":"Top","uuid":%q},{"filename":"io.kicad_sch","name":"IO","uuid":%q}]}}`, id(1), id(7)),
+		"top.kicad_sch": sheet(20260306, 1, placed(2, 1, "U1", "", "/"+id(1), "U1")),
+		"io.kicad_sch":  sheet(20260306, 3, placed(4, 2, "U?", "", "/"+id(7), "U1"), placed(5, 1, "U?", "", "/"+id(7), "U2")),
+	})
+	says(t, setPart(t, project, "top.kicad_sch", choice{"U1", "TI", "x"}), "also has units in io.kicad_sch")
+	says(t, setPart(t, project, "top.kicad_sch", choice{"U2", "TI", "x"}), "U2 is on another sheet: io.kicad_sch")
+}
+
+func TestSetPartNamesTheVariantsThatDiffer(t *testing.T) {
+	variants := `(variant (name "Lite") (field (name "MPN") (value "LM358DR"))) (variant (name "Fast") (field (name "Value") (value "OPA2350"))) (variant (name "Bare") (dnp yes))`
+	text := strings.Replace(sheet(20260306, 1, placed(2, 1, "U1", "", "/"+id(1), "U1")), `(reference "U1")`, `(reference "U1") `+variants, 1)
+	says(t, setPart(t, folder(t, map[string]string{"top.kicad_sch": text}), "top.kicad_sch", choice{"U1", "TI", "OPA2197IDR"}), "Edited", "U1 is another part in these variants: Fast, Lite.")
+}

@@ -1,0 +1,124 @@
+package kicad
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/hardware/sexpr"
+)
+
+// chooseVariant returns a variant's name as the design spells it, and the note that says which
+// design a result is of. KiCad keeps no choice in the files, so with none it is the default design.
+func chooseVariant(asked string, names []string) (name string, notes []string, err error) {
+	slices.Sort(names)
+	switch names = slices.Compact(names); {
+	case len(names) == 0 && asked != "":
+		return "", nil, fmt.Errorf("there is no variant %q; the design has no variants", asked)
+	case len(names) == 0:
+		return "", nil, nil
+	case asked == "":
+		return "", []string{"No variant was chosen, so this is the default design. Its variants are " + some(names, 20) + "."}, nil
+	}
+	name, err = match("variant", asked, names, func(string) []string { return nil })
+	return name, []string{"This is the variant " + name + "."}, err
+}
+
+// variantNames lists the variants of an instance, a footprint or a board's list of them.
+func variantNames(holder *sexpr.Node) (names []string) {
+	for _, variant := range holder.Children("variant") {
+		names = append(names, variant.Value("name"))
+	}
+	return names
+}
+
+// variantOf returns how an instance or a footprint differs in a variant, or nil.
+func variantOf(holder *sexpr.Node, name string) *sexpr.Node {
+	if i := slices.Index(variantNames(holder), name); i >= 0 {
+		return holder.Children("variant")[i]
+	}
+	return nil
+}
+
+func (s *schematic) variants() (names []string) {
+	for _, variant := range s.project.Schematic.Variants {
+		names = append(names, variant.Name)
+	}
+	for _, symbol := range s.symbols() {
+		names = append(names, variantNames(symbol.instance)...)
+	}
+	for _, at := range s.sheets {
+		names = append(names, variantNames(at.instance)...)
+	}
+	return names
+}
+
+// inVariant changes the parts of the default design, which is all that kicad-cli's netlist gives.
+func (s *schematic) inVariant(parts []part, name string) []part {
+	units := map[string][]placed{}
+	for _, symbol := range s.symbols() {
+		units[symbol.ref] = append(units[symbol.ref], symbol)
+	}
+	parts = slices.Clone(parts)
+	for i := range parts {
+		p, own := &parts[i], units[parts[i].Ref]
+		// The lowest unit's fields win, so they come last.
+		slices.SortStableFunc(own, func(a, b placed) int { return natural(b.unit, a.unit) })
+		for _, unit := range own {
+			p.setFields(variantOf(unit.instance, name), s.project.Variables)
+		}
+		for _, flag := range []string{"dnp", "exclude_from_bom"} {
+			marked := func(variant string) bool {
+				return slices.ContainsFunc(own, func(unit placed) bool { return unit.marked(flag, variant) })
+			}
+			// A mark that neither the symbol nor its sheets explain is a rule area's, and holds in every variant.
+			p.set(flag, marked(name) || p.is(flag) && !marked(""))
+		}
+	}
+	return parts
+}
+
+// marked reports whether a symbol, or a sheet above it, has dnp or exclude_from_bom in a variant.
+func (p placed) marked(flag, variant string) bool {
+	has := func(node, instance, file *sexpr.Node) bool {
+		differs := variantOf(instance, variant)
+		switch {
+		case flag == "dnp":
+			return cmp.Or(differs.Value("dnp"), node.Value("dnp")) == "yes"
+		case differs.Child("in_bom") != nil && number(file.Value("version")) < 20260306:
+			// Until that format, a variant's in_bom meant its opposite.
+			return differs.Value("in_bom") == "yes"
+		}
+		return cmp.Or(differs.Value("in_bom"), node.Value("in_bom")) == "no"
+	}
+	marked := has(p.node, p.instance, p.sheet.root)
+	for at := &p.sheet; at.parent != nil; at = at.parent {
+		marked = marked || has(at.box, at.instance, at.parent.root)
+	}
+	return marked
+}
+
+func (p *part) set(flag string, on bool) {
+	p.Properties = slices.DeleteFunc(slices.Clone(p.Properties), func(f field) bool { return f.Name == flag && f.Value == nil })
+	if on {
+		p.Properties = append(p.Properties, field{Name: flag})
+	}
+}
+
+func (p *part) setFields(variant *sexpr.Node, variables map[string]string) {
+	for _, f := range variant.Children("field") {
+		name, text := f.Value("name"), expand(f.Value("value"), func(name string) string {
+			return cmp.Or(p.firstValue(func(field string) bool { return strings.EqualFold(field, name) }), variables[name])
+		})
+		if own := map[string]*string{"Value": &p.Value, "Footprint": &p.Footprint, "Description": &p.Description}[name]; own != nil {
+			*own = text
+		}
+		p.Fields = slices.Clone(p.Fields)
+		if i := slices.IndexFunc(p.Fields, func(old field) bool { return old.Name == name }); i >= 0 {
+			p.Fields[i].Text = text
+		} else {
+			p.Fields = append(p.Fields, field{Name: name, Text: text})
+		}
+	}
+}
