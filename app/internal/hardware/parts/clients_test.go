@@ -72,6 +72,21 @@ func TestDigiKeyVariationsAndTranslatedStatus(t *testing.T) {
 	}
 }
 
+func TestAPartThatDigiKeyDroppedIsNotEndOfLife(t *testing.T) {
+	ldo := stocked("LDO1", 900, "1")
+	ldo.Lifecycle = "discontinued"
+	line := newBench(t, ldo).only(dk).buy("LDO1", 1).Lines[0]
+	equal(t, "lifecycle", line.Lifecycle, "")
+	equal(t, "flags", fmt.Sprint(line.Flags), "[{discontinued discontinued at Digi-Key; the maker may still make it}]")
+}
+
+func TestDigiKeysRefusalComesWithItsDetails(t *testing.T) {
+	b := newBench(t).only(dk)
+	refusal := canned{Status: 401, Body: `{"StatusCode":401,"ErrorMessage":"Invalid Client-Id","ErrorDetails":"X-DIGIKEY-Client-Id invalid for requested resource"}`}
+	b.server.Queue(dk, refusal, refusal)
+	contains(t, strings.Join(b.buy("LDO1", 1).Problems, ""), "Invalid Client-Id", "invalid for requested resource")
+}
+
 func TestDigiKeysTokenIsRenewed(t *testing.T) {
 	b := newBench(t).only(dk)
 	b.quote(Terms{Boards: 1}, many(5)...)

@@ -118,7 +118,7 @@ func (p digiKeyProduct) listings(currency string) []Listing {
 	common := Listing{
 		MPN: p.ManufacturerProductNumber, Manufacturer: p.Manufacturer.Name, Currency: currency,
 		Description: cmp.Or(p.Description.DetailedDescription, p.Description.ProductDescription),
-		Lifecycle:   p.lifecycle(), Status: string(p.ProductStatus.Status), Discontinued: p.Discontinued,
+		Lifecycle:   p.lifecycle(), Status: string(p.ProductStatus.Status), Discontinued: p.dropped(),
 		Datasheet: p.DatasheetURL, URL: p.ProductURL,
 	}
 	for _, parameter := range p.Parameters {
@@ -157,12 +157,17 @@ func (p digiKeyProduct) listings(currency string) []Listing {
 	return list
 }
 
-// lifecycle goes by the status's id, since its text is translated.
+// dropped means that Digi-Key no longer sells it, which says nothing of its maker. The status is asked for in English.
+func (p digiKeyProduct) dropped() bool {
+	return p.Discontinued || strings.HasPrefix(string(p.ProductStatus.Status), "Discontinued")
+}
+
+// lifecycle goes by the status's id, since its text can be translated. Digi-Key publishes no list of the ids.
 func (p digiKeyProduct) lifecycle() string {
 	switch id := p.ProductStatus.ID; {
 	case id == "1":
 		return Obsolete
-	case p.EndOfLife, id == "4", id == "2" && !p.Discontinued:
+	case p.EndOfLife, id == "4", id == "2" && !p.dropped():
 		return EndOfLife
 	case id == "7":
 		return NotRecommended
@@ -241,5 +246,8 @@ func digiKeyDetail(r reply) string {
 		Description                                      loose `json:"error_description"`
 	}
 	_ = json.Unmarshal(r.body, &body) // a proxy's HTML leaves the status to speak
+	if body.ErrorMessage != "" && body.ErrorDetails != "" {
+		body.ErrorMessage += ": " + body.ErrorDetails
+	}
 	return string(cmp.Or(body.Detail, body.ErrorMessage, body.ErrorDetails, body.Description, body.Title, body.Error, loose(http.StatusText(r.status))))
 }

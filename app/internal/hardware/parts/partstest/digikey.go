@@ -103,7 +103,7 @@ func (p Part) digiKeyProduct() object {
 		parameters = append(parameters, object{"ParameterText": name, "ValueText": p.Parameters[name]})
 	}
 	status := map[string]object{
-		"": {"Id": 0, "Status": "Active"}, "obsolete": {"Id": 1, "Status": "Obsolete"},
+		"": {"Id": 0, "Status": "Active"}, "obsolete": {"Id": 1, "Status": "Obsolete"}, "discontinued": {"Id": 2, "Status": "Discontinued at Digi-Key"},
 		"end of life": {"Id": 4, "Status": "Last Time Buy"}, "not recommended": {"Id": 7, "Status": "Not For New Designs"},
 	}[p.Lifecycle]
 	return object{
