@@ -298,6 +298,9 @@ func TestBOMCommandReadsPricesAndExports(t *testing.T) {
 	}
 	u.contains(u.runs("bom", "bom.csv", "--boards", "10", "--spares", "50", "--source", "--out", "order.xlsx"), "4.50", "Wrote order.xlsx")
 	u.contains(u.runs("bom", "order.xlsx"), "=10k", "3 listed")
+	u.env = append(u.env, "DIGIKEY_BASE_URL=off", "MOUSER_BASE_URL=off")
+	u.runs("bom", "bom.csv", "--source", "--out", "order.csv")
+	u.contains(u.read("order.csv"), "JLCPCB library", ",extended")
 
 	u.write("notes.csv", "Monday,rain\nTuesday,sun\n")
 	for want, arguments := range map[string][]string{

@@ -50,7 +50,7 @@ func orderColumns(quote parts.Quote) []bom.Column {
 		{Header: fmt.Sprintf("Need for %s", plural(quote.Terms.Boards, "board")), Numeric: true},
 		{Header: "To order", Numeric: true}, {Header: "Unit price", Numeric: true}, {Header: "Line total", Numeric: true},
 		{Header: "Currency"}, {Header: "Distributor"}, {Header: "Distributor SKU"}, {Header: "In stock", Numeric: true},
-		{Header: "Priced at"}, {Header: "Lifecycle"}, {Header: "Flags"},
+		{Header: "Priced at"}, {Header: "Lifecycle"}, {Header: "Flags"}, {Header: "JLCPCB library"},
 	}
 	for _, line := range quote.Lines {
 		var offer parts.Offer
@@ -70,7 +70,7 @@ func orderColumns(quote parts.Quote) []bom.Column {
 		}
 		cells := []string{
 			line.NeedText(), order, offer.UnitPrice, offer.Total, offer.Currency,
-			offer.Distributor, offer.SKU, stock, at, line.Lifecycle, strings.Join(flags, ", "),
+			offer.Distributor, offer.SKU, stock, at, line.Lifecycle, strings.Join(flags, ", "), offer.Library,
 		}
 		for i, cell := range cells {
 			columns[i].Cells = append(columns[i].Cells, cell)

@@ -561,6 +561,7 @@ export interface Offer {
   sku: string;
   mpn: string;
   manufacturer: string;
+  library: string;
   stock: number | null;
   order: number;
   unitPrice: string;

@@ -7,6 +7,7 @@ import { clock, sentence, whole } from "../ui/format";
 import { said } from "../words/said";
 import { t } from "../words/t";
 import type { Item } from "./items";
+import { libraryLabel } from "./library";
 import { money } from "./money";
 
 export function Details({ item: { line, quote, marks, boughtWith }, span }: { item: Item; span: number }) {
@@ -92,7 +93,7 @@ function OfferCard({ offer, chosen }: { offer: Offer; chosen: boolean }) {
       <p className="muted">
         {unitPrice && t("Order {count} × {price}", { count: order, price: money(unitPrice, currency) })}
       </p>
-      <p className="muted">{[offer.mpn, offer.manufacturer].filter(Boolean).join(" · ")}</p>
+      <p className="muted">{[offer.mpn, offer.manufacturer, libraryLabel(offer)].filter(Boolean).join(" · ")}</p>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { clock, whole } from "../ui/format";
 import { t } from "../words/t";
 import type { ColumnName, Item } from "./items";
+import { libraryLabel } from "./library";
 import { money } from "./money";
 
 interface Props {
@@ -126,6 +127,6 @@ function cell(item: Item, column: ColumnName): ReactNode {
     case "stock":
       return best.stock === null ? unknown() : whole(best.stock);
     default:
-      return `${best.distributor} · ${clock(best.at)}`;
+      return [best.distributor, libraryLabel(best), clock(best.at)].filter(Boolean).join(" · ");
   }
 }

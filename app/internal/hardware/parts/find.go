@@ -127,7 +127,7 @@ func writeProduct(out *strings.Builder, packagings []Listing, quantity int) {
 }
 
 func packagingText(l Listing, quantity int) string {
-	text := fmt.Sprintf("%s: stock %s", strings.TrimSpace(l.SKU+" "+l.Packaging), stockText(l.Stock))
+	text := fmt.Sprintf("%s: stock %s", strings.TrimSpace(l.SKU+" "+l.Packaging)+libraryText(l.Library), stockText(l.Stock))
 	if l.MOQ > 0 {
 		text += fmt.Sprintf(", MOQ %d", l.MOQ)
 	}

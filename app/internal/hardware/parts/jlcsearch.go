@@ -1,6 +1,7 @@
 package parts
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -14,7 +15,7 @@ type jlcsearch struct{ *link }
 
 func (m *Market) jlcsearch() *vendor {
 	v := m.connect(setup{name: "jlcsearch", baseVariable: "JLCSEARCH_BASE_URL", base: "https://jlcsearch.tscircuit.com", burst: 100, perMinute: 300})
-	v.caveat = "JLCPCB's parts in stock, synced daily; no maker, MOQ or lifecycle; prices taken as USD"
+	v.caveat = "JLCPCB's parts in stock; stock synced daily; prices of unknown age, taken as USD; no maker, MOQ or lifecycle"
 	v.knowsLCSC, v.ask = true, jlcsearch{v.link}.ask
 	return v
 }
@@ -23,7 +24,17 @@ func (m *Market) jlcsearch() *vendor {
 func (j jlcsearch) ask(ctx context.Context, queries []query) ([]answer, error) {
 	q := queries[0]
 	search := q.text
-	if q.kind == byMPN && lcscNumber(search) != "" {
+	var words []keyword
+	if q.kind == byKeyword {
+		// It cuts words at a point and matches the pieces anywhere, so 0.1uF would find 1uF and not 100nF.
+		words = keywords(search)
+		var spelled []string
+		for _, word := range words {
+			spelled = append(spelled, word.spelled())
+		}
+		search = cmp.Or(strings.Join(spelled, " "), search)
+	}
+	if number := lcscNumber(search); number != "" && (q.kind == byMPN || number != fold(search)) {
 		// Digits alone are taken for an LCSC number. Two words are always searched as text.
 		search += " " + search
 	}
@@ -32,12 +43,17 @@ func (j jlcsearch) ask(ctx context.Context, queries []query) ([]answer, error) {
 		return nil, err
 	}
 	var body struct {
-		Components []struct{ LCSC, Mfr, Package, Description, Stock, Price loose }
+		Components []struct {
+			LCSC, Mfr, Package, Description, Stock, Price loose
+			Basic                                         *bool `json:"is_basic"`
+			Preferred                                     bool  `json:"is_preferred"`
+		}
 	}
 	if json.Unmarshal(r.body, &body) != nil || r.status != http.StatusOK || body.Components == nil {
 		return nil, j.failed(r, "")
 	}
 	a := answer{More: len(body.Components) >= 100}
+	others := 0
 	for _, c := range body.Components {
 		number := lcscNumber(string(c.LCSC))
 		// Mfr is the MPN. There is no maker's name.
@@ -48,9 +64,23 @@ func (j jlcsearch) ask(ctx context.Context, queries []query) ([]answer, error) {
 		if c.Package != "" {
 			l.Parameters = []string{"Package: " + string(c.Package)}
 		}
-		if number != "" && (q.kind == byKeyword || q.finds(l)) {
+		switch {
+		case c.Basic == nil:
+		case *c.Basic:
+			l.Library = "basic"
+		case c.Preferred:
+			l.Library = "preferred"
+		default:
+			l.Library = "extended"
+		}
+		if slices.ContainsFunc(words, func(word keyword) bool { return word.missingFrom(l) }) {
+			others++
+		} else if number != "" && (q.kind == byKeyword || q.finds(l)) {
 			a.Listings = append(a.Listings, l)
 		}
+	}
+	if others > 0 {
+		a.Note = "left out " + plural(others, "part") + " whose MPN, package and description lack a figure of the query"
 	}
 	return []answer{a}, nil
 }

@@ -31,7 +31,7 @@ func price(distributor string, l Listing, at int64, need int) candidate {
 		need = max(need, breaks[0].Quantity)
 	}
 	c := candidate{listing: l, least: orderable(need)}
-	c.Offer = Offer{Distributor: distributor, SKU: l.SKU, MPN: l.MPN, Manufacturer: l.Manufacturer, Stock: l.Stock, Order: c.least, Currency: l.Currency, URL: l.URL, At: at}
+	c.Offer = Offer{Distributor: distributor, SKU: l.SKU, MPN: l.MPN, Manufacturer: l.Manufacturer, Library: l.Library, Stock: l.Stock, Order: c.least, Currency: l.Currency, URL: l.URL, At: at}
 	fee, _ := amount(l.Fee)
 	try := func(order int) {
 		unit, ok := amount(priceAt(breaks, order))

@@ -124,6 +124,8 @@ type Offer struct {
 	SKU          string `json:"sku"`
 	MPN          string `json:"mpn"`
 	Manufacturer string `json:"manufacturer"`
+	// Library is the part's standing for assembly at JLCPCB: "basic", "preferred" or "extended". It is "" elsewhere.
+	Library string `json:"library"`
 	// Stock is null if unknown.
 	Stock *int `json:"stock"`
 	// Order is the quantity to buy, after the minimum, the multiple and any cheaper break.
@@ -157,6 +159,8 @@ type Listing struct {
 	LCSC         string `json:"lcsc"`
 	Description  string `json:"description"`
 	Packaging    string `json:"packaging"`
+	// Library is as in Offer.
+	Library string `json:"library"`
 	// Stock is null if unknown.
 	Stock *int `json:"stock"`
 	// MOQ and Multiple are 0 if unknown.

@@ -135,7 +135,14 @@ func (o Offer) text() string {
 	} else if o.UnitPrice != "" {
 		cost = fmt.Sprintf("%s %s each, minimum unknown", o.UnitPrice, o.Currency)
 	}
-	return fmt.Sprintf("%s %s, %s, stock %s", o.Distributor, cmp.Or(o.SKU, o.MPN), cost, stockText(o.Stock))
+	return fmt.Sprintf("%s %s, %s, stock %s", o.Distributor, cmp.Or(o.SKU, o.MPN)+libraryText(o.Library), cost, stockText(o.Stock))
+}
+
+func libraryText(library string) string {
+	if library == "" {
+		return ""
+	}
+	return " (" + library + " part)"
 }
 
 func stockText(stock *int) string {

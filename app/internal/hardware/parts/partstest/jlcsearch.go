@@ -1,9 +1,11 @@
 package partstest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,15 +17,28 @@ func (s *Server) jlcsearch(mux *http.ServeMux) {
 		search := r.URL.Query().Get("search")
 		number, err := strconv.Atoi(strings.TrimPrefix(strings.ToUpper(search), "C"))
 		found := s.listed(JLCSearch, func(p Part) bool {
-			return p.Stock > 0 && (err == nil && p.lcsc() == number || err != nil && p.mentions(search))
+			return p.Stock > 0 && (err == nil && p.lcsc() == number || err != nil && p.hasTokens(search))
 		})
 		slices.SortStableFunc(found, func(a, b Part) int { return b.Stock - a.Stock })
 		rows := []object{}
 		for _, p := range found[:min(len(found), 100)] {
-			rows = append(rows, object{"lcsc": p.lcsc(), "mfr": p.MPN, "package": p.Package, "description": p.Description, "stock": p.Stock, "price": p.tiers()})
+			rows = append(rows, object{
+				"lcsc": p.lcsc(), "mfr": p.MPN, "package": p.Package, "description": p.Description, "stock": p.Stock, "price": p.tiers(),
+				"is_basic": p.Basic, "is_preferred": p.Preferred,
+			})
 		}
 		return http.StatusOK, object{"components": rows}
 	}))
+}
+
+// hasTokens is jlcsearch's match: it cuts a search at all but ASCII letters and digits, drops the pieces
+// of one character unless there are no others, and looks for each anywhere, also inside a longer word.
+func (p Part) hasTokens(search string) bool {
+	tokens := regexp.MustCompile(`[a-z0-9]{2,}`).FindAllString(strings.ToLower(search), -1)
+	if tokens == nil {
+		tokens = regexp.MustCompile(`[a-z0-9]`).FindAllString(strings.ToLower(search), -1)
+	}
+	return p.mentions(cmp.Or(strings.Join(tokens, " "), search))
 }
 
 func (p Part) lcsc() int {

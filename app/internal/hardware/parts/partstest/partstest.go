@@ -35,13 +35,15 @@ type Part struct {
 	// LCSC is its number at jlcsearch, such as "C123". One is made up if it is "".
 	LCSC  string
 	Stock int
+	// Basic and Preferred are its standing in JLCPCB's library.
+	Basic, Preferred bool
 	// MOQ and Multiple are 1 if not set. Only Mouser states a multiple.
 	MOQ, Multiple int
 	Breaks        []Break
 	// Reel adds a full reel at Digi-Key, with its own stock and this pack size and price.
 	Reel      Break
 	ReelStock int
-	// Lifecycle is "" for active, "not recommended", "end of life" or "obsolete".
+	// Lifecycle is "" for active, "not recommended", "end of life", "obsolete", or "discontinued" at Digi-Key alone.
 	Lifecycle  string
 	Parameters map[string]string
 	// Substitutes are the MPNs of other parts, which Digi-Key proposes.
