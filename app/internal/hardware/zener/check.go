@@ -22,6 +22,8 @@ type diagnostic struct {
 	Body        string
 	Suppressed  bool
 	Occurrences int
+	// Stack has the calls that led to Location, the outermost first.
+	Stack []struct{ Location string }
 }
 
 // Check builds a copy of the board, offline, and reports pcb's diagnostics.
@@ -47,6 +49,11 @@ func (p *PCB) Check(ctx context.Context, project string, b Board) design.Check {
 			if strings.EqualFold(d.Severity, "advice") && !strings.HasPrefix(d.Kind, "bom.") {
 				advice[cmp.Or(d.Kind, "other")] = true
 				continue
+			}
+			for _, call := range slices.Backward(d.Stack) {
+				if !run.owns(d.Location) && run.owns(call.Location) {
+					d.Location = call.Location
+				}
 			}
 			finding := d.finding()
 			finding.Message = strings.ReplaceAll(run.restore(finding.Message), project+string(filepath.Separator), "")

@@ -63,15 +63,24 @@ func (p *PCB) Version(ctx context.Context) (path, version string, err error) {
 	if path, err = p.locate(); err != nil {
 		return "", "", err
 	}
-	out, err := p.run(ctx, path, filepath.Dir(path), "--version")
-	if err = cmp.Or(err, out.failure); err != nil {
+	if version, err = p.versionIn(ctx, path, filepath.Dir(path)); err != nil {
 		return "", "", err
+	}
+	return path, version, nil
+}
+
+// versionIn asks in a folder, since the launcher runs the toolchain that the workspace there names.
+func (p *PCB) versionIn(ctx context.Context, path, dir string) (string, error) {
+	out, err := p.run(ctx, path, dir, "--version")
+	if err = cmp.Or(err, out.failure); err != nil {
+		return "", err
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(string(out.stdout)), "\n")
 	if strings.HasPrefix(first, "PCB version") {
-		return "", "", fmt.Errorf("%s is gEDA's layout editor of the same name; %w", path, ErrNotInstalled)
+		return "", fmt.Errorf("%s is gEDA's layout editor of the same name; %w", path, ErrNotInstalled)
 	}
-	return path, strings.TrimSpace(strings.TrimPrefix(first, "pcb ")), nil
+	// The toolchain calls itself pcbc.
+	return strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(first, "pcbc "), "pcb ")), nil
 }
 
 // output is what a run of pcb that came to its end left.

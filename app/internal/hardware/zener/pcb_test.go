@@ -119,6 +119,49 @@ func TestCheckReportsDiagnosticsAndLeavesTheProjectAlone(t *testing.T) {
 	}
 }
 
+func TestADiagnosticIsPlacedOnTheUsersInnermostLine(t *testing.T) {
+	project, b := newProject(t, nil)
+	for _, library := range []string{"/project/.pcb/stdlib/x.zen:9:1", "/project/vendor/acme/x.zen:9:1", "/elsewhere/cache/x.zen:9:1"} {
+		check := standIn(t, pcbtest.Script{Diagnostics: `[{"location":"` + library + `","severity":"warning","body":"odd","stack":[
+			{"location":"/project/main.zen:7:1-9"},{"location":"/project/parts/supply.zen:2:1-9"},{"location":"` + library + `"}]}]`}).Check(t.Context(), project, b)
+		if len(check.Findings) != 1 || check.Findings[0].Message != "parts/supply.zen:2:1-9: odd" {
+			t.Errorf("%s: %+v", library, check)
+		}
+	}
+}
+
+func TestTheVersionIsThatOfTheWorkspacesToolchain(t *testing.T) {
+	project, b := newProject(t, map[string]string{"pcb.toml": "[workspace]\npcb-version = \"0.3\"\n"})
+	says(t, standIn(t, pcbtest.Script{}).Check(t.Context(), project, b).Source, "pcb 0.3.90 build")
+}
+
+func TestTheRealPCBsOutputIsRead(t *testing.T) {
+	sample := func(name string) string {
+		data, err := os.ReadFile("../../../../../shared/samples/zener/" + name)
+		if err != nil {
+			t.Skip("the output of the real pcb is not in ../shared/samples/zener")
+		}
+		return string(data)
+	}
+	var diagnostics map[string]json.RawMessage
+	must(t, json.Unmarshal([]byte(sample("diagnostics.json")), &diagnostics))
+	project, _ := newProject(t, map[string]string{"lamp.zen": sample("lamp.zen"), "pcb.toml": sample("pcb.toml")})
+	b := boardAt(project, filepath.Join(project, "lamp.zen"))
+	pcb := standIn(t, pcbtest.Script{Diagnostics: string(diagnostics["lamp.zen"]), BOM: sample("bom.json")})
+	if found := pcb.Check(t.Context(), project, b).Findings; len(found) != 1 || !strings.HasPrefix(found[0].Message, "lamp.zen:10:1-62: No house LED") {
+		t.Errorf("%+v", found)
+	}
+	got, _, err := pcb.Components(t.Context(), b)
+	must(t, err)
+	want := design.Component{
+		Ref: "C2", Value: "1uF 10V", Footprint: "0402", Description: "1uF 10V", DNP: true,
+		Manufacturer: "Murata Electronics", MPN: "GRM155Z71A105KE01D", Alternates: []string{"GRM155Z71A105KE01J"},
+	}
+	if len(got) != 4 || !reflect.DeepEqual(got[3], want) {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestABuildThatDidNotRunIsNotChecked(t *testing.T) {
 	project, b := newProject(t, map[string]string{"main.zen": "\nBoard(name=)\n"})
 	for reason, pcb := range map[string]*PCB{
@@ -135,14 +178,18 @@ func TestABuildThatDidNotRunIsNotChecked(t *testing.T) {
 }
 
 func TestComponentsComeFromAnOfflineBOM(t *testing.T) {
-	_, b := newProject(t, nil)
+	_, b := newProject(t, map[string]string{
+		"main.zen":         strings.Replace(mainBoard, `name="R_PU",`, `name="R_PU", properties={"LCSC": "C25744"},`, 1),
+		"parts/supply.zen": strings.Replace(supply, `properties={`, `properties={"LCSC Part": "C51118", `, 1),
+	})
 	got, notes, err := standIn(t, pcbtest.Script{BOM: `[
-		{"path":"R_PU.R","designator":"R1","package":"0402","component_type":"Resistor","dnp":true,"LCSC":"C25744","resistance":{"nominal":"10000","unit":"Ohms"}},
-		{"path":"A.LDO","designator":"U1","mpn":"AP2112K-3.3TRG1","manufacturer":"Diodes","alternatives":[{"mpn":"TLV75533PDBVR","manufacturer":"TI"}],"availability":{}}]`}).Components(t.Context(), b)
+		{"path":"R_PU.R","designator":"R1","package":"0402","component_type":"Resistor","dnp":true,"resistance":{"nominal":"10000","unit":"Ohms"}},
+		{"path":"A.LDO","designator":"U1","mpn":"AP2112K-3.3TRG1","manufacturer":"Diodes","alternatives":[{"mpn":"TLV75533PDBVR","manufacturer":"TI"}]}]`,
+		Matched: `[{"path":"A.LDO","designator":"U1","mpn":"A-COMPATIBLE-ONE","availability":{}}]`}).Components(t.Context(), b)
 	must(t, err)
 	want := []design.Component{
 		{Ref: "R1", Value: "10000 Ohms", Footprint: "0402", Description: "Resistor", LCSC: "C25744", DNP: true},
-		{Ref: "U1", MPN: "AP2112K-3.3TRG1", Manufacturer: "Diodes", Alternates: []string{"TLV75533PDBVR"}},
+		{Ref: "U1", LCSC: "C51118", MPN: "AP2112K-3.3TRG1", Manufacturer: "Diodes", Alternates: []string{"TLV75533PDBVR"}},
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v", got)

@@ -29,9 +29,16 @@ type scratchRun struct {
 // restore makes the paths in pcb's words those of the real workspace.
 func (r scratchRun) restore(text string) string { return strings.ReplaceAll(text, r.copy, r.root) }
 
+// owns reports whether a location is in the workspace's own files, and not in the standard library or a package.
+func (r scratchRun) owns(location string) bool {
+	path := strings.TrimPrefix(location, r.copy+string(filepath.Separator))
+	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
+	return path != "" && !filepath.IsAbs(path) && first != ".pcb" && first != "vendor"
+}
+
 // runOnCopy runs "pcb command FILE flags…".
 func (p *PCB) runOnCopy(ctx context.Context, project string, b Board, command string, flags ...string) (r scratchRun, err error) {
-	path, version, err := p.Version(ctx)
+	path, err := p.locate()
 	if err != nil {
 		return r, err
 	}
@@ -43,7 +50,7 @@ func (p *PCB) runOnCopy(ctx context.Context, project string, b Board, command st
 		return r, err
 	}
 	defer func() { _ = os.RemoveAll(temp) }()
-	r = scratchRun{version: version, root: workspace(project, b.File)}
+	r = scratchRun{root: workspace(project, b.File)}
 	// pcb reports resolved paths, and macOS reaches its temporary folder by a link.
 	if r.copy, err = filepath.EvalSymlinks(temp); err != nil {
 		return r, err
@@ -55,6 +62,9 @@ func (p *PCB) runOnCopy(ctx context.Context, project string, b Board, command st
 	}
 	file, err := filepath.Rel(r.root, b.File)
 	if err != nil {
+		return r, err
+	}
+	if r.version, err = p.versionIn(ctx, path, r.copy); err != nil {
 		return r, err
 	}
 	r.output, err = p.run(ctx, path, r.copy, append([]string{command, fileArgument(filepath.ToSlash(file))}, flags...)...)

@@ -1,5 +1,5 @@
 // Package pcbtest installs a stand-in for Diode's pcb. It is made from the
-// documented commands and JSON shapes of version 0.4, and evaluates no Zener.
+// source and the output of version 0.4.34, and evaluates no Zener.
 package pcbtest
 
 import (
@@ -14,12 +14,15 @@ import (
 
 // Script is what the stand-in answers. The zero value is a clean build of an empty board.
 type Script struct {
-	// Version is the line for --version.
+	// Version is the line for --version, unless the folder's pcb.toml asks for the toolchain 0.3.
 	Version string
-	// Diagnostics is the JSON array that build reports for the file.
+	// Diagnostics is the JSON array that build reports for the file. In it, /project is the folder where pcb runs.
 	Diagnostics string
 	// BOM is the JSON array that bom prints.
 	BOM string
+	// Matched is the BOM as an earlier online run left it in pcb's cache. It is printed in place of BOM,
+	// even offline, unless DIODE_API_URL names another server than that run's.
+	Matched string
 	// Layout is the .kicad_pcb, from the folder of the .zen file. Without --no-sync it is created.
 	Layout string
 	// Stdout, if set, is printed in place of any command's JSON.
@@ -42,6 +45,8 @@ type StandIn struct {
 const program = `
 PATH=/usr/bin:/bin
 printf '%s\n' "$*" >>"$calls"
+! grep -qs 'pcb-version = "0.3"' pcb.toml || version='pcb 0.3.90'
+[ -n "$DIODE_API_URL" ] || bom=${matched:-$bom}
 if [ "$1" = --version ]; then printf '%s\n' "$version"; exit 0; fi
 command=$1 file=$2
 shift 2
@@ -51,7 +56,7 @@ folder=$(cd "$(dirname "$file")" && pwd -P)
 files='"layoutDir":null,"pcbFile":null'
 [ -z "$layout" ] || files="\"layoutDir\":\"$(dirname "$folder/$layout")\",\"pcbFile\":\"$folder/$layout\""
 case "$command $*" in
-"build --diagnostics - --offline") json="{\"$file\":$diagnostics}" ;;
+"build --diagnostics - --offline") json=$(printf '{"%s":%s}' "$file" "$diagnostics" | sed "s|\"/project/|\"$(pwd -P)/|g") ;;
 "bom -f json --offline") json=$bom ;;
 "layout --no-sync --no-open -f json") json="{\"sourceFile\":\"$file\",$files}" ;;
 "layout --no-open -f json")
@@ -76,8 +81,8 @@ func Install(t testing.TB, script Script) StandIn {
 	dir := t.TempDir()
 	text := "#!/bin/sh\n"
 	for name, value := range map[string]string{
-		"calls": filepath.Join(dir, "calls"), "version": cmp.Or(script.Version, "pcb 0.4.34"),
-		"diagnostics": cmp.Or(script.Diagnostics, "[]"), "bom": cmp.Or(script.BOM, "[]"), "layout": script.Layout,
+		"calls": filepath.Join(dir, "calls"), "version": cmp.Or(script.Version, "pcbc 0.4.34"),
+		"diagnostics": cmp.Or(script.Diagnostics, "[]"), "bom": cmp.Or(script.BOM, "[]"), "matched": script.Matched, "layout": script.Layout,
 		"stdout": script.Stdout, "stderr": script.Stderr, "status": strconv.Itoa(script.Exit),
 	} {
 		text += name + "='" + strings.ReplaceAll(value, "'", `'\''`) + "'\n"
