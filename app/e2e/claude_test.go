@@ -134,6 +134,19 @@ func TestClaudeTabNeedsClaudeCode(t *testing.T) {
 	u.contains(u.collects(u.drops(runtime, 10500, `"action":"spawnTab","cli":"claude","prompt":"Go"`)), "unsupported-cli", "install Claude Code")
 }
 
+func TestClaudeTabRefusesAVersionThatWouldReadFilesUnasked(t *testing.T) {
+	t.Parallel()
+	u, runtime, bin := newUser(t), t.TempDir(), t.TempDir()
+	u.connect(mock.Start(t, inTurn(mock.Reply{})))
+	u.must(os.WriteFile(filepath.Join(u.home(), ".profile"), fmt.Appendf(nil, "export PATH='%s'\n", bin), 0o600))
+	u.serves("--runtime-dir", runtime)
+	u.runs("new")
+	for version, want := range map[string]string{"2.1.247 (Claude Code)": "is 2.1.247", "2.1.99 (Claude Code)": "claude update", "usage: claude": "usage: claude"} {
+		u.must(os.WriteFile(filepath.Join(bin, "claude"), fmt.Appendf(nil, "#!/bin/sh\necho '%s'\n", version), 0o700))
+		u.contains(u.collects(u.drops(runtime, 10500, `"action":"spawnTab","cli":"claude","prompt":"Go"`)), "unsupported-cli", want)
+	}
+}
+
 // permissive are settings under which Claude Code by itself would ask for nothing.
 func permissive() args {
 	return args{"permissions": args{"defaultMode": "bypassPermissions", "allow": []string{"Bash", "Edit", "Write", "Read"}}}

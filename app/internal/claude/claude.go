@@ -6,6 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 
 	"fanout/app/internal/changes"
 	"fanout/app/internal/tools/files"
@@ -14,6 +18,12 @@ import (
 )
 
 const program = "claude"
+
+var (
+	// oldest is the first version that knows client_composed. An earlier one reads any @path in a message, unasked.
+	oldest      = []int{2, 1, 248}
+	versionLine = regexp.MustCompile(`(\d+)\.(\d+)\.(\d+)\S* \(Claude Code\)`)
+)
 
 // Options is what a project's Claude Code tabs work with.
 type Options struct {
@@ -30,9 +40,22 @@ func Agent(o Options) helpers.Agent {
 }
 
 func (o Options) find(ctx context.Context) error {
-	_, err := o.Shell.Find(ctx, program)
+	said, err := o.Shell.Exec(ctx, "", program, "--version")
 	if errors.Is(err, exec.ErrNotFound) {
 		return fmt.Errorf("there is no %s on your shell's PATH; install Claude Code, or leave out cli for the built-in agent", program)
+	} else if err != nil {
+		return err
 	}
-	return err
+	m := versionLine.FindStringSubmatch(said)
+	if m == nil {
+		return fmt.Errorf("%s --version said %.100q, which is not a version of Claude Code", program, strings.TrimSpace(said))
+	}
+	version := make([]int, len(oldest))
+	for i := range version {
+		version[i], _ = strconv.Atoi(m[i+1])
+	}
+	if slices.Compare(version, oldest) < 0 {
+		return fmt.Errorf("your Claude Code is %s, and Fanout needs %d.%d.%d or later; run claude update", strings.Join(m[1:], "."), oldest[0], oldest[1], oldest[2])
+	}
+	return nil
 }

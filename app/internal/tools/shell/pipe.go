@@ -54,15 +54,6 @@ func (s *Shell) Pipe(ctx context.Context, p Piped) (*Pipes, error) {
 	return pipes, nil
 }
 
-// Find returns the path of a program on the login shell's PATH.
-func (s *Shell) Find(ctx context.Context, name string) (string, error) {
-	login, err := s.Login(ctx)
-	if err != nil {
-		return "", err
-	}
-	return findProgram(name, login)
-}
-
 func (s *Shell) resolve(ctx context.Context, p Piped) (program, error) {
 	if len(p.Argv) == 0 {
 		return program{}, errors.New("no program was named")
