@@ -31,7 +31,11 @@ type answer struct {
 	Web  struct {
 		Results []struct{ URL, Title, Description, Age string } `json:"results"`
 	} `json:"web"`
-	Error struct{ Code, Detail string } `json:"error"`
+	Error struct {
+		Code, Detail string
+		// Meta says what was wrong with a request that Detail only calls invalid.
+		Meta struct{ Errors []struct{ Msg string } }
+	} `json:"error"`
 }
 
 // Search returns the pages that match a query, best first.
@@ -49,7 +53,11 @@ func (c *Client) Search(ctx context.Context, endpoint provider.Endpoint, query s
 	case status == http.StatusTooManyRequests:
 		return nil, errors.New("the rate limit or the monthly quota of the Brave key is used up")
 	case status != http.StatusOK || body.Type == "ErrorResponse":
-		said := strings.ReplaceAll(body.Error.Code+" "+body.Error.Detail, endpoint.Key, "[key]")
+		said := body.Error.Code + " " + body.Error.Detail
+		for _, cause := range body.Error.Meta.Errors {
+			said += "; " + cause.Msg
+		}
+		said = strings.ReplaceAll(said, endpoint.Key, "[key]")
 		return nil, fmt.Errorf("the search at Brave failed: %.300s", strings.TrimSpace(fmt.Sprint("status ", status, " ", said)))
 	case body.Type != "search" && body.Web.Results == nil:
 		return nil, errors.New("the server does not answer as Brave Search does; check BRAVE_BASE_URL")
@@ -66,7 +74,8 @@ func (c *Client) call(ctx context.Context, endpoint provider.Endpoint, query str
 	if err := c.limiter.Wait(ctx); err != nil {
 		return 0, body, err
 	}
-	address := strings.TrimRight(endpoint.BaseURL, "/") + "/res/v1/web/search?count=10&q=" + url.QueryEscape(query)
+	// Brave would search for its correction of a word that it does not know, such as a part number.
+	address := strings.TrimRight(endpoint.BaseURL, "/") + "/res/v1/web/search?count=10&spellcheck=false&q=" + url.QueryEscape(query)
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return 0, body, err

@@ -5,6 +5,7 @@ import (
 	"html"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // InventedURL is in the prose of every vendor's search, and is neither a result nor a citation.
@@ -22,6 +23,8 @@ type Search struct {
 	Skip bool
 	// Again makes Anthropic's model try a search beyond max_uses.
 	Again bool
+	// Corrected is what Brave's spell checker makes of any query. Brave searches for that, unless spellcheck is off.
+	Corrected string
 }
 
 // Searched is a web search that the server took.
@@ -145,20 +148,31 @@ func (s Search) response(query string, withSources bool) object {
 }
 
 func (s *Server) searchBrave(w http.ResponseWriter, r *http.Request) {
-	fail := func(code, detail string) {
-		writeJSON(w, http.StatusUnprocessableEntity, object{"type": "ErrorResponse", "error": object{"status": 422, "code": code, "detail": detail}})
+	fail := func(code, detail string, causes ...object) {
+		failure := object{"status": 422, "code": code, "detail": detail, "meta": object{"errors": causes}}
+		writeJSON(w, http.StatusUnprocessableEntity, object{"type": "ErrorResponse", "error": failure})
 	}
 	key, query := r.Header.Get("X-Subscription-Token"), r.URL.Query().Get("q")
 	if key != Key {
 		fail("SUBSCRIPTION_TOKEN_INVALID", "not a token: "+key)
 		return
 	}
+	if len(strings.Fields(query)) > 50 {
+		fail("VALIDATION", "Unable to validate request parameter(s)", object{"loc": []string{"query", "q"}, "msg": "more than 50 words"})
+		return
+	}
+	asked := object{"original": query}
+	s.mu.Lock()
+	if corrected := s.search.Corrected; corrected != "" && r.URL.Query().Get("spellcheck") != "false" {
+		asked["altered"], query = corrected, corrected
+	}
+	s.mu.Unlock()
 	search, _ := s.takeSearch(Searched{Protocol: "brave", Query: query})
 	if search.Error != "" {
 		fail(search.Error, "asked with "+key)
 		return
 	}
-	answer := object{"type": "search", "query": object{"original": query}}
+	answer := object{"type": "search", "query": asked}
 	var results []object
 	for _, r := range search.Results {
 		results = append(results, object{"url": r.URL, "title": html.EscapeString(r.Title), "description": "<strong>" + html.EscapeString(r.Snippet) + "</strong>"})
