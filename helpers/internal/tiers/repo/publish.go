@@ -21,7 +21,9 @@ const (
 )
 
 var (
-	pullURL       = regexp.MustCompile(`https?://\S+/pull/\d+`)
+	pullURL = regexp.MustCompile(`https?://\S+/pull/\d+`)
+	// remoteURL finds the host and OWNER/NAME, after a scheme or in scp's form.
+	remoteURL     = regexp.MustCompile(`^(?:\w+://)?(?:[^/]*@)?([\w.-]{2,})(?::\d+/|[:/])([\w.-]+/[\w.-]+?)(?:\.git)?/?$`)
 	plainWord     = regexp.MustCompile(`^[\pL\pN_][\pL\pN\pM_./-]*$`)
 	powerShellEnd = regexp.MustCompile(`['‘’‚‛]`)
 )
@@ -59,6 +61,9 @@ func (r Repo) Route(ctx context.Context, title string) (Route, error) {
 		route.Commands = []string{"git merge " + quote(r.Branch)}
 	default:
 		create := "gh pr create --head " + quote(r.Branch)
+		for _, word := range r.repoFlag(ctx) {
+			create += " " + word
+		}
 		if r.baseIsTracked(ctx, route.Remote) {
 			create += " --base " + quote(r.Origin.Branch)
 		}
@@ -89,6 +94,24 @@ func (r Repo) remote(ctx context.Context) (string, error) {
 	return "", nil
 }
 
+// repoFlag names the repository that the branch is pushed to. Of several remotes, gh would take
+// upstream or its own default, and look for the branch there.
+func (r Repo) repoFlag(ctx context.Context) []string {
+	// Whatever fails here has failed the push too.
+	all, _ := r.project().run(ctx, "remote")
+	remote, _ := r.remote(ctx)
+	address, _ := r.project().run(ctx, "remote", "get-url", "--push", "--", remote)
+	m := remoteURL.FindStringSubmatch(strings.TrimSpace(address))
+	switch {
+	case len(strings.Fields(all)) < 2 || m == nil || !strings.Contains(address, ":"):
+		return nil
+	case !strings.Contains(m[1], ".") || strings.HasPrefix(m[1], "github.com-"):
+		// gh resolves an ssh alias only in a remote, so its default host stands in.
+		return []string{"--repo", m[2]}
+	}
+	return []string{"--repo", m[1] + "/" + m[2]}
+}
+
 // Push sends the run's branch alone. The user's hooks run, as they may guard what leaves the machine.
 func (r Repo) Push(ctx context.Context, remote string) error {
 	ref := heads + r.Branch
@@ -106,7 +129,8 @@ func (r Repo) FindPullRequest(ctx context.Context) (url string, err error) {
 	if err != nil {
 		return "", err
 	}
-	out, err := r.Exec(ctx, r.Project, "gh", "pr", "list", "--head", r.Branch, "--state", "all", "--json", "url,state,headRefOid,isCrossRepository")
+	argv := []string{"gh", "pr", "list", "--head", r.Branch, "--state", "all", "--json", "url,state,headRefOid,isCrossRepository"}
+	out, err := r.Exec(ctx, r.Project, append(argv, r.repoFlag(ctx)...)...)
 	var pulls []struct {
 		URL, State, HeadRefOid string
 		IsCrossRepository      bool
@@ -139,7 +163,7 @@ func (r Repo) CreatePullRequest(ctx context.Context, title, body string) (url st
 	if r.hasBase(ctx, remote) {
 		argv = append(argv, "--base", r.Origin.Branch)
 	}
-	out, err := r.Exec(ctx, r.Project, argv...)
+	out, err := r.Exec(ctx, r.Project, append(argv, r.repoFlag(ctx)...)...)
 	if err == nil {
 		url = pullURL.FindString(out)
 	} else if _, rest, open := strings.Cut(err.Error(), "already exists"); open {

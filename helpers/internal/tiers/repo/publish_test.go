@@ -97,6 +97,34 @@ func TestPullRequestIsOpenedOnce(t *testing.T) {
 	b.refused(err, "gh auth login")
 }
 
+// choosingGH answers with the repository that gh takes when it cannot ask: that of --repo, or else of the remote that it ranks first.
+const choosingGH = `verb=$2
+for remote in origin github upstream; do repo=$(git remote get-url $remote 2>/dev/null || echo "$repo"); done
+while [ $# -gt 0 ]; do [ "$1" != --repo ] || repo=$2; shift; done
+if [ "$verb" = list ]; then echo "[{\"url\":\"https://$repo/pull/7\",\"state\":\"OPEN\"}]"; else echo "https://$repo/pull/7"; fi`
+
+func TestPullRequestIsOpenedWhereTheBranchWasPushed(t *testing.T) {
+	b, remote := finished(t)
+	b.git(b.Project, "remote", "add", "origin", remote)
+	b.git(b.Project, "remote", "add", "upstream", "theirs/board")
+	b.gh(choosingGH)
+	for address, want := range map[string]string{
+		"https://me:secret@example.com/me/board.git": "example.com/me/board",
+		"ssh://git@example.com:22/me/board/":         "example.com/me/board",
+		"git@example.com:me/board.js.git":            "example.com/me/board.js",
+		"git@github.com-work:me/board.git":           "me/board",
+		"work:me/board":                              "me/board",
+	} {
+		b.git(b.Project, "remote", "set-url", "--push", "origin", address)
+		created, err := b.CreatePullRequest(b.Context(), "", "")
+		b.ok(err)
+		found, err := b.FindPullRequest(b.Context())
+		b.ok(err)
+		b.equal([]string{created, found}, []string{"https://" + want + "/pull/7", "https://" + want + "/pull/7"})
+		b.equal(strings.Contains(b.route("").Commands[1], " --repo "+want+" "), true)
+	}
+}
+
 func TestOnlyThisRunsPullRequestIsFound(t *testing.T) {
 	b, _ := finished(t)
 	head := b.git(b.Project, "rev-parse", "fanout/1")
