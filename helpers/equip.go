@@ -19,6 +19,7 @@ import (
 	"fanout/helpers/internal/delegate"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/llm"
 	"fanout/helpers/tool"
 )
 
@@ -33,53 +34,81 @@ var (
 	planPrompt string
 )
 
-// equip chooses a run's tools and prompt. AGENTS.md is read here, once for the run.
+// equip chooses a run's tools and prompt.
 func (p *Project) equip(run *engine.Run) engine.Equipment {
-	self, dir := run.Thread(), p.options.Dir
+	self := run.Thread()
 	variables, identity := p.identity(self)
-	var role, worktree string
-	var tools func(context.Context) []tool.Tool
+	equipment := engine.Equipment{Variables: variables}
+	var role string
 	switch {
 	case self.Tab != nil && self.Tab.CLI != "":
-		return engine.Equipment{Variables: variables, Drive: p.options.Agents[self.Tab.CLI].Drive}
+		equipment.Drive = p.options.Agents[self.Tab.CLI].Drive
 	case self.Tier != nil:
 		tier := p.runs.Role(run, p.options.Tools)
 		allowed := append(tier.Tools, delegate.AskUser(run))
-		role, worktree, tools = tier.Prompt, tier.Worktree, func(context.Context) []tool.Tool { return allowed }
+		role, equipment.Worktree, equipment.Tools = tier.Prompt, tier.Worktree, func(context.Context) []tool.Tool { return allowed }
 	case self.IsHelper():
 		profile, own := run.Profile(), delegate.HelperTools(run)
 		role = fmt.Sprintf(helperPrompt, self.Name) + "\n" + profile.Instructions + "\n"
 		if len(self.Files) > 0 {
 			role += "\nOnly you can edit these while you work: " + strings.Join(self.Files, ", ") + "\n"
 		}
-		tools = func(ctx context.Context) []tool.Tool {
+		equipment.Tools = func(ctx context.Context) []tool.Tool {
 			offered := slices.Concat(p.options.Tools, p.options.MoreTools(ctx))
 			return append(slices.DeleteFunc(offered, func(t tool.Tool) bool { return !catalog.Allows(profile.Tools, t.Name) }), own...)
 		}
 	default:
-		role = mainPrompt
-		general := p.checkingTrees()
-		delegating := delegate.ParentTools(run, func() catalog.Set { return catalog.Load(dir) }, p.options.Models.Plan)
-		tools = func(ctx context.Context) []tool.Tool {
-			return slices.Concat(general, delegating(), p.options.MoreTools(ctx))
-		}
+		own := p.mainTools(run)
+		role, equipment.Tools = mainPrompt, func(ctx context.Context) []tool.Tool { return slices.Concat(own, p.options.MoreTools(ctx)) }
 	}
-	fixed := fmt.Sprintf("%s\n%s\n# Project\nFolder: %s\nSystem: %s. Date: %s.\n%s",
-		commonPrompt, role, cmp.Or(worktree, dir), runtime.GOOS, time.Now().Format(time.DateOnly), identity+projectInstructions(dir))
-	return engine.Equipment{Tools: tools, Worktree: worktree, Variables: variables, System: func(settings thread.Settings) string {
-		prompt := fixed
-		if settings.Spec != "" && !self.IsHelper() {
-			prompt += "\n# Spec\nThis thread implements " + settings.Spec + ". Read it first, and check your work against it.\n"
-		}
-		switch {
-		case settings.Mode != tool.ModePlan:
-		case self.IsHelper() || self.Tier != nil:
-			prompt += "\nThe user is only planning: you can read and research, but not edit files or run commands.\n"
-		default:
-			prompt += "\n" + planPrompt
-		}
-		return prompt
-	}}
+	equipment.Prompt = func(settings thread.Settings) []thread.Section {
+		self.Settings = settings
+		return p.prompt(self.Summary, role, cmp.Or(equipment.Worktree, p.options.Dir), identity)
+	}
+	return equipment
+}
+
+func (p *Project) mainTools(run *engine.Run) []tool.Tool {
+	return append(p.checkingTrees(), delegate.ParentTools(run, func() catalog.Set { return catalog.Load(p.options.Dir) }, p.options.Models.Plan)...)
+}
+
+// prompt is what a thread should know now. A section that changes is told again whole, so each is kept small.
+func (p *Project) prompt(self thread.Summary, role, folder, identity string) []thread.Section {
+	var types, spec, mode string
+	main := !self.IsHelper() && self.Tier == nil
+	if main {
+		types = delegate.ListTypes(catalog.Load(p.options.Dir))
+	}
+	if self.Settings.Spec != "" && !self.IsHelper() {
+		spec = "# Spec\nThis thread implements " + self.Settings.Spec + ". Read it first, and check your work against it.\n"
+	}
+	if planning := self.Settings.Mode == tool.ModePlan; planning && main {
+		mode = planPrompt
+	} else if planning {
+		mode = "The user is only planning: you can read and research, but not edit files or run commands.\n"
+	}
+	return []thread.Section{
+		{Topic: "rules", Text: commonPrompt},
+		{Topic: "role", Text: role},
+		{Topic: "types", Text: types, Ended: "You cannot start helpers."},
+		{Topic: "project", Text: fmt.Sprintf("# Project\nFolder: %s\nSystem: %s.", folder, runtime.GOOS)},
+		{Topic: "date", Text: "Date: " + time.Now().Format(time.DateOnly) + ".\n"},
+		{Topic: "command files", Text: identity, Ended: "You cannot use command files now."},
+		{Topic: "instructions", Text: projectInstructions(p.options.Dir), Ended: "The project no longer has instructions in AGENTS.md."},
+		{Topic: "spec", Text: spec, Ended: "This thread no longer implements a spec."},
+		{Topic: "mode", Text: mode, Ended: "Plan mode is over: you can edit files and run commands, as far as your tools and the user allow."},
+	}
+}
+
+// CheckModel asks a model's provider about it, and returns an error if its window is too small for a new thread.
+func (p *Project) CheckModel(ctx context.Context, id string) error {
+	if learner, ok := p.options.Models.(llm.Learner); ok {
+		learner.Learn(ctx, id)
+	}
+	// A model that cannot be opened is refused when the thread is created.
+	_, info, _ := p.options.Models.Open(id)
+	system := thread.Prompt(p.prompt(thread.Summary{}, mainPrompt, p.options.Dir, ""))
+	return engine.Cramped(info, system, tool.Describe(p.mainTools(nil)))
 }
 
 // instructionsLimit is how much of AGENTS.md goes into every request, in bytes.
@@ -92,11 +121,11 @@ func projectInstructions(dir string) string {
 	case os.IsNotExist(err) || err == nil && strings.TrimSpace(text) == "":
 		return ""
 	case err != nil:
-		return fmt.Sprintf("\nThe project's AGENTS.md could not be read (%v). Tell the user.\n", err)
+		return fmt.Sprintf("The project's AGENTS.md could not be read (%v). Tell the user.\n", err)
 	case len(text) > instructionsLimit:
 		text = strings.ToValidUTF8(text[:instructionsLimit], "") + "\n[Cut here. Read the file for the rest.]"
 	}
-	return "\n# The project's instructions (AGENTS.md)\n" + strings.TrimSpace(text) + "\n"
+	return "# The project's instructions (AGENTS.md)\n" + strings.TrimSpace(text) + "\n"
 }
 
 // readText reads up to limit bytes of a UTF-8 or UTF-16 file in the project. It

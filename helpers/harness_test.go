@@ -37,6 +37,8 @@ type world struct {
 	// steps holds each thread's unanswered request to the model.
 	steps map[string]*step
 	ran   []string
+	// more are the tools that come and go.
+	more []tool.Tool
 }
 
 type step struct {
@@ -67,6 +69,11 @@ func (w *world) open() {
 	w.Project, err = helpers.Open(helpers.Options{
 		Dir: w.dir, DataDir: w.data, Models: source{w}, Trees: w.treeOptions(),
 		Tools: append(w.tools(), w.fileTools()...), Limits: func() helpers.Limits { return w.limits },
+		MoreTools: func(context.Context) []tool.Tool {
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			return w.more
+		},
 	})
 	w.must(err)
 }
@@ -268,7 +275,8 @@ func (w *world) hasRun(want ...string) {
 	}
 }
 
-// tools record that they ran. A target that starts with "hang" runs until it is stopped.
+// tools record that they ran. A target that starts with "hang" runs until it is stopped,
+// and "3 images" gives as many.
 func (w *world) tools() []tool.Tool {
 	type on struct {
 		On string `json:"on"`
@@ -289,7 +297,9 @@ func (w *world) tools() []tool.Tool {
 					<-ctx.Done()
 					return tool.Result{}, ctx.Err()
 				}
-				return tool.Result{Text: "did " + a.On}, nil
+				var images int
+				_, _ = fmt.Sscanf(a.On, "%d images", &images)
+				return tool.Result{Text: "did " + a.On, Images: make([]llm.Image, images)}, nil
 			}}, nil
 		})
 	}
@@ -316,6 +326,9 @@ type model struct {
 func (m model) Stream(ctx context.Context, request llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
 	if problem := invalid(request.Messages); problem != "" {
 		m.Errorf("a vendor would refuse this request: %s", problem)
+	}
+	if _, stale := thoughts(request); stale > 0 || len(llm.Images(request.Messages)) > 100 {
+		m.Errorf("a vendor would refuse this request, for its images or %d thoughts that are bound to another conversation", stale)
 	}
 	s := &step{Request: request, model: m.id, emit: emit, reply: make(chan llm.Reply), fail: make(chan error)}
 	m.mu.Lock()

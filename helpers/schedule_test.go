@@ -22,7 +22,7 @@ import (
 var schedules = flag.Int("schedules", 25, "how many random schedules to run, from seed 0")
 
 // TestRandomSchedules plays a user and a model that do anything, at times at the
-// same instant. The world checks each request, and its bubble that no goroutine
+// same instant. The world checks each request, with what its reasoning is bound to, and its bubble that no goroutine
 // is left. Repeat one seed with -run 'RandomSchedules/^N$' -schedules N+1.
 func TestRandomSchedules(t *testing.T) {
 	for seed := range *schedules {
@@ -66,7 +66,13 @@ func (s *schedule) act() {
 	case 1:
 		s.crash()
 	case 2, 3:
-		s.pass(oneOf(s, time.Second, 6*time.Minute))
+		s.pass(oneOf(s, time.Second, 6*time.Minute, 24*time.Hour))
+	case 4:
+		s.write("AGENTS.md", oneOf(s, "", s.unique()))
+	case 5:
+		s.defineType(oneOf(s, "motor", "radio"), "", s.unique())
+	case 6, 7:
+		s.offerMore(oneOf(s, nil, []string{"scope"}, []string{"meter", "scope"})...)
 	default:
 		var group sync.WaitGroup
 		for range oneOf(s, 1, 1, 2, 4) {
@@ -100,7 +106,7 @@ func (s *schedule) choose() func() error {
 		answer := oneOf(s, helpers.Answer{Verdict: "allow"}, helpers.Answer{Verdict: "deny"}, helpers.Answer{Verdict: "allow-thread"}, helpers.Answer{Verdict: "reply", Text: "Yes"})
 		return func() error { return s.Answer(t.ID, request.ID, answer) }
 	}
-	message, all, mode := s.unique(), s.IntN(3) == 0, oneOf(s, tool.Modes()...)
+	message, all, mode, model := s.unique(), s.IntN(3) == 0, oneOf(s, tool.Modes()...), oneOf(s, "acme/big", "other/tiny")
 	send := func() error {
 		err := s.Send(t.ID, message, message)
 		s.acknowledged.Store(message, err == nil)
@@ -112,6 +118,7 @@ func (s *schedule) choose() func() error {
 		func() error { return s.Resume(t.ID) },
 		func() error { return s.Compact(t.ID) },
 		func() error { return s.Configure(t.ID, func(settings *helpers.Settings) { settings.Mode = mode }) },
+		func() error { return s.Configure(t.ID, func(settings *helpers.Settings) { settings.Model = model }) },
 	)
 }
 
@@ -120,7 +127,7 @@ func (s *schedule) modelMove(step *step, t helpers.Thread, other string) func() 
 	var failure error
 	switch roll := s.IntN(12); {
 	case roll == 0:
-		failure = oneOf[error](s, errors.New("broken"), busy(0), &llm.Error{Fault: llm.FaultTooLong})
+		failure = oneOf[error](s, errors.New("broken"), busy(0), &llm.Error{Fault: oneOf(s, llm.FaultTooLong, llm.FaultTooLong, llm.FaultImage, llm.FaultReasoning)})
 	case roll == 1:
 		reply = llm.Reply{Stop: oneOf(s, llm.StopEnd, llm.StopLength, llm.StopRefusal)}
 	case roll < 5 || len(step.Tools) == 0:
@@ -133,11 +140,13 @@ func (s *schedule) modelMove(step *step, t helpers.Thread, other string) func() 
 			if t.Parent != nil {
 				talk = call("message_parent", args{"text": "Hello", "wait": wait})
 			}
-			work := oneOf(s, read(s.unique()), edit(s.unique()), run(s.unique()), run("hang"+s.unique()), call("nope", nil), call("ask_user", args{"question": "Well?"}))
+			work := oneOf(s, read(s.unique()), read("60 images"+s.unique()), edit(s.unique()), run(s.unique()), run("hang"+s.unique()), call("nope", nil), call("ask_user", args{"question": "Well?"}))
 			reply.Parts = append(reply.Parts, oneOf(s, talk, talk, work))
 		}
 	}
-	reply.Usage.InputTokens = 100
+	if reply.Usage.InputTokens = 100; s.IntN(5) > 0 {
+		reply.Parts = append([]llm.Part{think(step.Request)}, reply.Parts...)
+	}
 	// The step may be stopped, or answered by another move, before this one lands.
 	return func() error {
 		step.emit(llm.Delta{Kind: llm.KindText, Text: "So"})

@@ -70,6 +70,7 @@ func describe(view engine.View) Thread {
 		Usage: Usage{
 			InputTokens: view.Usage.InputTokens, OutputTokens: view.Usage.OutputTokens, CostUSD: view.Usage.Cost(),
 			Millis: view.Usage.Millis, Context: view.Context, Window: view.Window,
+			Estimated: view.Usage.Estimated, WindowEstimated: view.WindowEstimated,
 		},
 		Order: view.First, UpdatedAt: view.UpdatedAt,
 	}

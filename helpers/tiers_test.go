@@ -40,9 +40,9 @@ func TestThreeTiersCompleteFromTheLeavesUpward(t *testing.T) {
 		w.shows("tier2", "SessionProtocol from Fanout", "TaskDelegation from etherclaw-tier1-0: 1.1.1, 1.2", "TaskDelegation to etherclaw-tier3-0", "CompletionNotice to etherclaw-tier1-0")
 
 		w.send("tier3", "What did you do?")
-		if w.step("tier3").offers("shell") || !w.step("tier3").offers("read_file") {
-			t.Fatal("a tier whose run is over should only read")
-		}
+		w.hears("tier3", "You can only read", "cannot be called now:", "shell")
+		w.calls("tier3", run("touch late"))
+		w.hears("tier3", `you have no tool "shell"; yours are read_file`)
 	})
 }
 

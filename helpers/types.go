@@ -109,6 +109,9 @@ type Usage struct {
 	// Context is the size of the last step and Window the model's limit (0 if unknown), in tokens.
 	Context int `json:"context"`
 	Window  int `json:"window"`
+	// Estimated and WindowEstimated say that a price, or the limit, is assumed from the model's family.
+	Estimated       bool `json:"estimated,omitempty"`
+	WindowEstimated bool `json:"windowEstimated,omitempty"`
 }
 
 // Timeline is a part of a thread's rows, with what is happening after the last.

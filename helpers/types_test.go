@@ -1,7 +1,6 @@
 package helpers_test
 
 import (
-	"fmt"
 	"testing"
 
 	"fanout/helpers"
@@ -35,7 +34,7 @@ func TestTypesChangeInTheMiddleOfARun(t *testing.T) {
 		w.delegate(1, true)
 		w.defineType("motor", "", "Old.")
 		w.send("main", "Use motor too")
-		w.contains(fmt.Sprint(w.step("main").Tools), "- motor: For tests")
+		w.hears("main", "- motor: For tests")
 		w.defineType("motor", "tools: Read", "New.")
 		w.calls("main", start(true, "motor"))
 		if w.contains(w.step("Hopper").System, "New."); w.step("Hopper").offers("shell") {
@@ -140,8 +139,7 @@ func TestPlanWritesASpecAndImplementHandsItToHelpers(t *testing.T) {
 		w.contains(w.Implement(w.main, "", spec).Error(), "is not a file")
 		w.write(spec, "# Revision B")
 		w.must(w.Implement(w.main, "", spec))
-		w.contains(w.step("main").System, "implements "+spec)
-		w.lacks(w.step("main").System, "# Plan mode")
+		w.hears("main", "implements "+spec, "Plan mode is over")
 		w.calls("main", start(true, "reviewer"))
 		w.hears("Faraday", spec)
 		w.shows("Faraday", "Task from Plan revision B", "Spec: "+spec)

@@ -110,7 +110,7 @@ func TestRunContinuesAThreadAndImplementsASpec(t *testing.T) {
 			return mock.Reply{Text: "Given: " + latest(r)}
 		case latest(r) == "Plan it":
 			return call("write_file", args{"path": ".embedr/specs/rev-b.md", "content": "# Revision B\n"})
-		case latest(r) == "Build it":
+		case strings.HasSuffix(latest(r), "Build it"):
 			return startHelpers(false, "a part")
 		case strings.Contains(latest(r), "<report"):
 			return mock.Reply{Text: latest(r)}

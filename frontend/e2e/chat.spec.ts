@@ -80,7 +80,7 @@ test("any model can be named, and a failure gives its cause, Settings and Retry"
   const turn = await model.main();
   expect(turn.body.model).toBe("claude-unlisted");
   turn.refuse(404, "not_found_error", "model: claude-unlisted");
-  await expect(app.rows("failed")).toContainText("The model is not available");
+  await expect(app.rows("failed")).toContainText("The model cannot be used");
   await expect(app.button("Effort: High")).toBeVisible();
   await app.button("Open Settings").click();
   await expect(app.dialog).toContainText("Key from the environment");

@@ -35,7 +35,7 @@ test("the plan, the set-up command and the sidebar's width are kept", async ({ a
   await page.getByRole("tab", { name: "Plan" }).click();
   const haiku = app.dialog.getByRole("listitem").filter({ hasText: "haiku-4-5" }).first();
   await haiku.getByRole("button", { name: "Only" }).click();
-  await expect(app.dialog.getByRole("checkbox", { checked: true }).first()).toHaveAccessibleName(/haiku|sonnet-4-5/i);
+  await expect(app.dialog.getByRole("checkbox", { checked: true }).first()).toHaveAccessibleName(/haiku|sonnet-4-6/i);
   await page.getByRole("tab", { name: "Project" }).click();
   await page.getByRole("textbox", { name: "Set-up command" }).fill("export BOARD=rev-b");
   await app.button("Save").click();
@@ -50,7 +50,7 @@ test("the plan, the set-up command and the sidebar's width are kept", async ({ a
   await expect(page.getByRole("complementary")).toHaveCSS("width", "320px");
 
   await page.getByRole("button", { name: "Model:" }).click();
-  await expect(page.getByRole("option")).toHaveText([/sonnet-4-5/, /haiku-4-5/]);
+  await expect(page.getByRole("option")).toHaveText([/sonnet-4-6/, /haiku-4-5/]);
   await page.keyboard.press("Escape");
   await app.choose("Mode", "Bypass permissions");
   await app.send("Which board?");

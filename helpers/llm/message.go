@@ -81,3 +81,17 @@ func Join(parts []Part, kind Kind) string {
 	}
 	return strings.Join(texts, "\n\n")
 }
+
+// Images returns the images in messages, in order.
+func Images(messages []Message) (images []Image) {
+	for _, message := range messages {
+		for _, part := range message.Parts {
+			if part.Image != nil {
+				images = append(images, *part.Image)
+			} else if part.Result != nil {
+				images = append(images, part.Result.Images...)
+			}
+		}
+	}
+	return images
+}

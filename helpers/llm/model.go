@@ -23,6 +23,12 @@ type Source interface {
 	Plan() []string
 }
 
+// Learner is a Source that can ask a provider about a model.
+type Learner interface {
+	// Learn brings up to date what Open says of a model. A failure is left for the request itself to report.
+	Learn(ctx context.Context, id string)
+}
+
 // Info describes a model.
 type Info struct {
 	// ID is the provider's name, a slash, and the provider's id for the model.
@@ -30,6 +36,10 @@ type Info struct {
 	Label string `json:"label"`
 	// Window is the context size in tokens, or 0 if it is unknown.
 	Window int `json:"window"`
+	// Estimated says that Window is assumed from the model's family.
+	Estimated bool `json:"estimated,omitempty"`
+	// Enlarge tells the user how to give the model a larger window, if they can.
+	Enlarge string `json:"-"`
 }
 
 // Effort is how hard a model thinks. The empty value is the model's default.
@@ -40,10 +50,10 @@ func Efforts() []Effort { return []Effort{"low", "medium", "high", "xhigh", "max
 
 // Tool describes a tool to the model.
 type Tool struct {
-	Name        string
-	Description string
+	Name        string `json:"name"`
+	Description string `json:"description"`
 	// Schema is the JSON Schema of the arguments, an object.
-	Schema json.RawMessage
+	Schema json.RawMessage `json:"schema,omitempty"`
 }
 
 // Request is everything that a model sees in one step.
@@ -54,6 +64,8 @@ type Request struct {
 	Effort   Effort
 	// CacheKey is the same for requests that share a prefix.
 	CacheKey string
+	// Room is how many tokens the window has left for the reply, or 0 if that is unknown.
+	Room int
 }
 
 // Delta is a piece of a reply. Its Kind is KindText, KindReasoning, or KindCall
@@ -88,6 +100,8 @@ type Usage struct {
 	CacheWriteTokens int `json:"cacheWriteTokens"`
 	// CostUSD is nil when the price is unknown.
 	CostUSD *float64 `json:"costUsd"`
+	// Estimated says that the prices were assumed from the model's family.
+	Estimated bool `json:"estimated,omitempty"`
 }
 
 // Fault is the kind of an Error.
@@ -100,6 +114,9 @@ const (
 	FaultNetwork   Fault = "network"   // the server could not be reached
 	FaultBusy      Fault = "busy"      // 429, 5xx, overload or a cut stream: worth another try
 	FaultTooLong   Fault = "too-long"  // the request exceeds the context window
+	FaultImage     Fault = "image"     // an image was refused
+	FaultImages    Fault = "images"    // the request has too many images
+	FaultReasoning Fault = "reasoning" // earlier reasoning was refused
 	FaultRejection Fault = "rejection" // any other refusal of the request
 )
 

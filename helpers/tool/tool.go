@@ -125,3 +125,12 @@ func New[A any](name, description string, effect Effect, prepare func(context.Co
 		},
 	}
 }
+
+// Describe returns tools as a model is told of them.
+func Describe(tools []Tool) []llm.Tool {
+	described := make([]llm.Tool, len(tools))
+	for i, t := range tools {
+		described[i] = t.Tool
+	}
+	return described
+}

@@ -12,11 +12,17 @@ import (
 // The routes of the pages of Settings.
 var (
 	TestProvider  = route[ProviderRequest, TestResponse]("testProvider")
+	CheckModel    = route[ModelRequest, Empty]("checkModel")
 	FindLocal     = route[Empty, LocalResponse]("findLocal")
 	Services      = route[Empty, ServicesResponse]("services")
 	SetServiceKey = route[ServiceKeyRequest, Empty]("serviceKey")
 	SetAppearance = route[config.Appearance, Empty]("appearance")
 )
+
+// ModelRequest names a model.
+type ModelRequest struct {
+	Model string `json:"model"`
+}
 
 // TestResponse counts the models that a provider offers.
 type TestResponse struct {
@@ -55,6 +61,9 @@ func (s *Server) routePreferences() {
 		count, err := registry.Test(ctx, in.Provider)
 		return TestResponse{count}, err
 	}))
+	inProject(s, CheckModel, func(open *session, in ModelRequest) (Empty, error) {
+		return Empty{}, open.project.CheckModel(open.ctx, in.Model)
+	})
 	handle(s, FindLocal, func(ctx context.Context, _ Empty) (LocalResponse, error) {
 		servers, err := registry.FindLocal(ctx)
 		return LocalResponse{servers}, err

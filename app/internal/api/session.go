@@ -46,6 +46,7 @@ type session struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	watching sync.Once
+	listing  sync.WaitGroup
 	// cleanUps run in reverse when the session closes.
 	cleanUps []func() error
 }
@@ -58,15 +59,26 @@ func newSession(dir string) *session {
 
 func (open *session) close() (err error) {
 	open.cancel()
+	// After this, keepFresh starts nothing.
+	open.watching.Do(func() {})
+	open.listing.Wait()
 	for _, cleanUp := range slices.Backward(open.cleanUps) {
 		err = errors.Join(err, cleanUp())
 	}
 	return err
 }
 
-// watchCatalog starts the watcher when a screen first shows the types.
-func (open *session) watchCatalog(changed func()) {
-	open.watching.Do(func() { go helpers.WatchCatalog(open.ctx, open.dir, changed) })
+// keepFresh watches the helper types and renews the lists of models, from when a screen first shows them.
+func (s *Server) keepFresh(open *session) {
+	open.watching.Do(func() {
+		go helpers.WatchCatalog(open.ctx, open.dir, s.appChanged)
+		if !open.demo {
+			open.listing.Go(func() {
+				s.options.Models.Refresh(open.ctx)
+				s.appChanged()
+			})
+		}
+	})
 }
 
 func (open *session) busy() bool {

@@ -77,7 +77,7 @@ func (s *Server) appState(open *session) *AppState {
 		state.Models, state.Plan = []llm.Info{info}, open.models.Plan()
 	}
 	if open.project != nil {
-		open.watchCatalog(s.appChanged)
+		s.keepFresh(open)
 		state.Project = &ProjectInfo{Dir: open.dir, Name: filepath.Base(open.dir), Demo: open.demo, Setup: saved.Projects[open.dir].Setup}
 		if open.empty() {
 			state.Project.Orphans = Orphans(s.options.Config.Dirs())
@@ -85,6 +85,16 @@ func (s *Server) appState(open *session) *AppState {
 	}
 	state.Catalog = helpers.LoadCatalog(open.dir)
 	return state
+}
+
+// startingSettings are those of a thread that is being created.
+func (s *Server) startingSettings(open *session, changes Changes) helpers.Settings {
+	if changes.Model == nil && !open.demo {
+		s.options.Models.PrepareDefault(open.ctx)
+	}
+	settings := s.newThreadSettings(open)
+	changes.apply(&settings)
+	return settings
 }
 
 // newThreadSettings never takes the mode from disk: a lenient one chosen for

@@ -73,8 +73,7 @@ func (s *Server) routeThreads() {
 }
 
 func (s *Server) newThread(open *session, in NewRequest) (helpers.Thread, error) {
-	settings := s.newThreadSettings(open)
-	in.Changes.apply(&settings)
+	settings := s.startingSettings(open, in.Changes)
 	if err := s.checkNew(open, settings); err != nil {
 		return helpers.Thread{}, err
 	}

@@ -94,10 +94,9 @@ func (open *session) path(name string) string {
 
 func (s *Server) up(open *session, in UpRequest) (TreeResponse, error) {
 	start := helpers.TreeStart{
-		File: open.path(in.File), Settings: s.newThreadSettings(open), Workers: in.Workers,
+		File: open.path(in.File), Settings: s.startingSettings(open, in.Changes), Workers: in.Workers,
 		Idle: time.Duration(in.IdleSeconds * float64(time.Second)), Publish: in.Publish, Afresh: in.Afresh,
 	}
-	in.Changes.apply(&start.Settings)
 	start.Settings.Spec = ""
 	if open.demo {
 		return TreeResponse{}, helpers.Refusal("the demo's scripted model cannot run a task tree; open a project of your own")

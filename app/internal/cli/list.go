@@ -43,12 +43,15 @@ type listedUsage struct {
 	InputTokens  int      `json:"inputTokens"`
 	OutputTokens int      `json:"outputTokens"`
 	CostUSD      *float64 `json:"costUsd"`
+	Estimated    bool     `json:"estimated,omitempty"`
 	Seconds      float64  `json:"seconds"`
 }
 
 func (u listedUsage) cost() string {
 	if u.CostUSD == nil {
 		return "cost unknown"
+	} else if u.Estimated {
+		return fmt.Sprintf("about $%.2f", *u.CostUSD)
 	}
 	return fmt.Sprintf("$%.2f", *u.CostUSD)
 }
@@ -58,7 +61,7 @@ func usageOf(threads ...helpers.Thread) listedUsage {
 	sum := listedUsage{CostUSD: new(0.0)}
 	for _, t := range threads {
 		sum.InputTokens, sum.OutputTokens = sum.InputTokens+t.Usage.InputTokens, sum.OutputTokens+t.Usage.OutputTokens
-		if t.Usage.CostUSD == nil {
+		if sum.Estimated = sum.Estimated || t.Usage.Estimated; t.Usage.CostUSD == nil {
 			sum.CostUSD = nil
 		} else if sum.CostUSD != nil {
 			*sum.CostUSD += *t.Usage.CostUSD

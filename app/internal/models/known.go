@@ -2,10 +2,9 @@ package models
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"fanout/app/internal/config"
 	"fanout/app/internal/provider"
@@ -25,11 +24,11 @@ func (r *Registry) Known() []llm.Info {
 		}
 		offered := r.offered(p, settings)
 		for _, spec := range offered {
-			known = append(known, info(p, spec))
+			known = append(known, r.info(p, spec, settings))
 			if alias := undated(spec.ID); alias != spec.ID && slices.Contains(named, p.Name+"/"+alias) && find(offered, alias).ID == spec.ID {
-				latest := describe(p, alias, r.listing(p), r.catalogue.of(p), settings)
+				latest := describe(p, alias, r.listing(p), catalogueOf(p), settings)
 				latest.Label += " (latest)"
-				known = append(known, info(p, latest))
+				known = append(known, r.info(p, latest, settings))
 			}
 		}
 	}
@@ -67,7 +66,7 @@ func (r *Registry) Default() string {
 		return id
 	}
 	settings, _ := r.cfg.Settings()
-	if _, _, err := r.resolve(settings, settings.Model); err == nil {
+	if p, id, err := r.resolve(settings, settings.Model); err == nil && !r.withdrawn(p, id, settings) {
 		return settings.Model
 	}
 	for _, p := range r.providers(settings) {
@@ -80,67 +79,71 @@ func (r *Registry) Default() string {
 	return ""
 }
 
+// withdrawn reports whether a vendor once had a model, and offers it no more.
+func (r *Registry) withdrawn(p Provider, id string, settings config.Settings) bool {
+	known := find(vendorSeeds[p.Name].Specs, id).ID != "" || retired(find(r.listing(p), id))
+	return known && find(r.offered(p, settings), id).ID == ""
+}
+
+func retired(spec provider.Spec) bool {
+	return spec.Retires != "" && spec.Retires <= time.Now().UTC().Format(time.DateOnly)
+}
+
+func lasting(spec provider.Spec) bool { return !spec.Deprecated && spec.Retires == "" }
+
+// successor returns the newest model of an id's family that has no end in sight.
+func successor(specs []provider.Spec, id string) string {
+	return newest(specs, func(spec provider.Spec) bool { return id != "" && lasting(spec) && family(spec.ID) == family(id) }).ID
+}
+
 // choose picks a provider's model for everyday work, which is not its dearest.
 func (r *Registry) choose(p Provider, settings config.Settings) string {
 	specs := r.offered(p, settings)
-	preferred := r.catalogue.of(p).Preferred
-	for _, suits := range []func(id string) bool{
-		func(id string) bool { return p.Name == anthropicName && strings.Contains(id, "sonnet") },
-		func(id string) bool { return id == preferred },
-		func(id string) bool { return !strings.HasSuffix(undated(id), "-pro") },
-		func(string) bool { return true },
+	preferred := catalogueOf(p).Preferred
+	if vendor(p.Name) {
+		preferred = successor(specs, preferred)
+	}
+	for _, suits := range []func(provider.Spec) bool{
+		func(spec provider.Spec) bool { return spec.ID == preferred },
+		func(spec provider.Spec) bool { return lasting(spec) && !strings.HasSuffix(undated(spec.ID), "-pro") },
+		func(provider.Spec) bool { return true },
 	} {
-		if i := slices.IndexFunc(specs, func(spec provider.Spec) bool { return suits(spec.ID) }); i >= 0 {
+		if i := slices.IndexFunc(specs, suits); i >= 0 {
 			return p.Name + "/" + specs[i].ID
 		}
 	}
 	return ""
 }
 
-// offered is the provider's own list if it has been fetched, else the catalogue's.
+// offered is the provider's own list if it has been fetched, else the catalogue's, without the
+// models that it calls retired. A gateway may serve one after its maker has stopped.
 func (r *Registry) offered(p Provider, settings config.Settings) []provider.Spec {
-	listed, seed := r.listing(p), r.catalogue.of(p)
+	listed, seed := r.listing(p), catalogueOf(p)
 	source := listed
 	if len(source) == 0 {
 		source = seed.Specs
 	}
 	var specs []provider.Spec
 	for _, spec := range source {
-		specs = append(specs, describe(p, spec.ID, listed, seed, settings))
+		if !retired(spec) {
+			specs = append(specs, describe(p, spec.ID, listed, seed, settings))
+		}
 	}
 	if vendor(p.Name) {
-		slices.SortStableFunc(specs, func(a, b provider.Spec) int {
-			return cmp.Or(slices.Compare(generation(b.ID), generation(a.ID)), cmp.Compare(outputPrice(b), outputPrice(a)))
-		})
+		slices.SortStableFunc(specs, newestFirst)
 	}
 	return specs
-}
-
-var versionNumber = regexp.MustCompile(`(\d+)(?:[.-](\d\d?)\b)?`)
-
-// generation reads 4.5 from "claude-opus-4-5-20251101" and from "gpt-4.5".
-func generation(id string) []int {
-	match := versionNumber.FindStringSubmatch(undated(id))
-	if match == nil {
-		return nil
-	}
-	major, _ := strconv.Atoi(match[1])
-	minor, _ := strconv.Atoi(match[2])
-	return []int{major, minor}
-}
-
-func outputPrice(spec provider.Spec) float64 {
-	if spec.Prices == nil {
-		return 0
-	}
-	return spec.Prices.Output
 }
 
 // describe lays the provider's list over the catalogue, and the user's overrides over both.
 func describe(p Provider, id string, listed []provider.Spec, seed seed, settings config.Settings) provider.Spec {
 	spec, own := find(seed.Specs, id), find(listed, id)
+	if spec.ID == "" {
+		spec = assume(seed.Specs, id)
+	}
 	override := settings.Models[p.Name+"/"+id]
-	spec.ID = id
+	spec.ID, spec.Deprecated, spec.Retires = id, own.Deprecated, cmp.Or(own.Retires, spec.Retires)
+	spec.Estimated = spec.Estimated && override.Window <= 0 && own.Window == 0
 	spec.Label = cmp.Or(own.Label, spec.Label, id)
 	spec.Window = cmp.Or(max(override.Window, 0), own.Window, spec.Window)
 	spec.MaxOutput = cmp.Or(own.MaxOutput, spec.MaxOutput)
@@ -152,12 +155,14 @@ func describe(p Provider, id string, listed []provider.Spec, seed seed, settings
 	return spec
 }
 
-// reprice needs both main prices for a model that has none; its cached tokens
+// reprice needs both main prices for a model that has none of its own; its cached tokens
 // then cost as much as input unless the user says otherwise.
 func reprice(known *provider.Prices, override config.Override) *provider.Prices {
-	if known == nil {
+	if override.Input == nil && override.Output == nil && override.CacheRead == nil && override.CacheWrite == nil {
+		return known
+	} else if known == nil || known.Estimated {
 		if override.Input == nil || override.Output == nil {
-			return nil
+			return known
 		}
 		known = &provider.Prices{CacheRead: *override.Input, CacheWrite: *override.Input}
 	}
@@ -169,6 +174,14 @@ func reprice(known *provider.Prices, override config.Override) *provider.Prices 
 	}
 }
 
-func info(p Provider, spec provider.Spec) llm.Info {
-	return llm.Info{ID: p.Name + "/" + spec.ID, Label: spec.Label, Window: spec.Window}
+// info lets a local server's word on the window stand, unless the user has set a smaller one.
+func (r *Registry) info(p Provider, spec provider.Spec, settings config.Settings) llm.Info {
+	info := llm.Info{ID: p.Name + "/" + spec.ID, Label: spec.Label, Window: spec.Window, Estimated: spec.Estimated}
+	chosen, served := settings.Models[info.ID].Window, r.servedBy(p, spec.ID)
+	if served.Window > 0 && (chosen <= 0 || served.Window < chosen) {
+		info.Window, info.Enlarge = served.Window, served.Enlarge
+	} else if chosen > 0 {
+		info.Enlarge = "Raise its window in settings.json."
+	}
+	return info
 }

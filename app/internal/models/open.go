@@ -34,7 +34,7 @@ func (r *Registry) Open(id string) (llm.Model, llm.Info, error) {
 	if err != nil {
 		return nil, llm.Info{}, err
 	}
-	spec := describe(p, modelID, r.listing(p), r.catalogue.of(p), settings)
+	spec := describe(p, modelID, r.listing(p), catalogueOf(p), settings)
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -50,7 +50,7 @@ func (r *Registry) Open(id string) (llm.Model, llm.Info, error) {
 		entry = opened{endpoint: endpoint, spec: spec, model: adapter(endpoint, spec)}
 		r.opened[id] = entry
 	}
-	return entry.model, info(p, spec), nil
+	return entry.model, r.info(p, spec, settings), nil
 }
 
 // resolve splits an id into a provider that is ready and that provider's id for the model.

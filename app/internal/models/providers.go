@@ -5,7 +5,6 @@ package models
 import (
 	"cmp"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -19,11 +18,13 @@ import (
 // changes take effect at once. Damaged settings count as empty, except in the
 // calls that can return the error.
 type Registry struct {
-	cfg       *config.Store
-	getenv    func(string) string
-	client    *http.Client
-	catalogue catalogue
-	brave     brave.Client
+	cfg    *config.Store
+	getenv func(string) string
+	client *http.Client
+	brave  brave.Client
+
+	// served has what local servers have said of their models, and attempts each provider's last failure to list them.
+	served, attempts sync.Map
 
 	mu     sync.Mutex
 	opened map[string]opened
@@ -31,10 +32,7 @@ type Registry struct {
 
 // New returns a registry. It does no I/O.
 func New(cfg *config.Store, getenv func(string) string) *Registry {
-	return &Registry{
-		cfg: cfg, getenv: getenv, client: provider.NewClient(), opened: map[string]opened{},
-		catalogue: catalogue{file: filepath.Join(cfg.Dirs().Cache, "catalogue.json")},
-	}
+	return &Registry{cfg: cfg, getenv: getenv, client: provider.NewClient(), opened: map[string]opened{}}
 }
 
 // Provider is a vendor or a server, and how far it is set up.

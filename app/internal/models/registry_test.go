@@ -83,7 +83,6 @@ func TestWithNothingSetUpOpenNamesTheFix(t *testing.T) {
 	}
 	_, _, err := r.Open("anthropic/x")
 	wantFailure(t, err, llm.FaultAuth, "ANTHROPIC_API_KEY")
-	same(t, "catalogue entries loaded", len(r.catalogue.seeds), 0)
 }
 
 func TestUnknownModelsWorkByTheirProvidersProtocol(t *testing.T) {
@@ -94,7 +93,6 @@ func TestUnknownModelsWorkByTheirProvidersProtocol(t *testing.T) {
 		same(t, "request", []string{sent.Protocol, sent.Model, string(sent.Effort)}, []string{c[1], "org/new:7b", "xhigh"})
 		same(t, "info", info, llm.Info{ID: c[0] + "/org/new:7b", Label: "org/new:7b"})
 		same(t, "cost", reply.Usage.CostUSD, nil)
-		same(t, "catalogue loaded", len(r.catalogue.seeds) > 0, i > 0)
 	}
 }
 
@@ -116,7 +114,6 @@ func TestCatalogueShapesTheRequest(t *testing.T) {
 }
 
 func TestCachedPricesAreFoundInWhicheverFieldHoldsThem(t *testing.T) {
-	var c catalogue
 	gemini := Provider{Name: "g", BaseURL: "https://" + geminiHost + "/v1beta/openai"}
 	for _, want := range []struct {
 		provider    Provider
@@ -124,13 +121,13 @@ func TestCachedPricesAreFoundInWhicheverFieldHoldsThem(t *testing.T) {
 		read, write float64
 	}{
 		{Provider{Name: "anthropic"}, "claude-sonnet-4-6", 0.3, 3.75},
-		{Provider{Name: "openai"}, "gpt-5.6-sol", 0.5, 6.25},
+		{Provider{Name: "openai"}, "gpt-5.6-sol", 0.4, 5},
 		{Provider{Name: "openai"}, "gpt-5.5", 0.5, 5},
 		{Provider{Name: "openai"}, "o3", 0.5, 2},
 		{Provider{Name: "openai"}, "gpt-5.5-pro", 30, 30},
 		{gemini, "gemini-3.7-flash", 0.075, 0.75},
 	} {
-		prices := find(c.of(want.provider).Specs, want.id).Prices
+		prices := find(catalogueOf(want.provider).Specs, want.id).Prices
 		if prices == nil || prices.CacheRead != want.read || prices.CacheWrite != want.write {
 			t.Errorf("%s: got %+v, want %v and %v", want.id, prices, want.read, want.write)
 		}
@@ -156,16 +153,16 @@ func TestPlanAndDefaultFollowTheEnvironmentThenSettingsThenWhatIsKnown(t *testin
 	r, _ := start(t, "ANTHROPIC_API_KEY", mock.Key)
 	plan := r.Plan()
 	last := -1
-	for _, id := range []string{"claude-opus-5", "claude-sonnet-5", "claude-opus-4-8", "claude-haiku-4-5-20251001", "claude-opus-4-20250514"} {
+	for _, id := range []string{"claude-opus-5", "claude-sonnet-5", "claude-opus-4-8", "claude-haiku-4-5-20251001"} {
 		at := slices.Index(plan, "anthropic/"+id)
 		if at <= last {
 			t.Errorf("%s is missing or out of order in %v", id, plan)
 		}
 		last = at
 	}
-	same(t, "default", r.Default(), "anthropic/claude-sonnet-5")
+	same(t, "default", r.Default(), "anthropic/claude-sonnet-5-5")
 	update(t, r, func(s *config.Settings) { s.Model = "openai/no-key" })
-	same(t, "default with an unusable choice", r.Default(), "anthropic/claude-sonnet-5")
+	same(t, "default with an unusable choice", r.Default(), "anthropic/claude-sonnet-5-5")
 	choose := func(s *config.Settings) { s.Model, s.Plan = "anthropic/mine", []string{"anthropic/a"} }
 	update(t, r, choose)
 	same(t, "default", r.Default(), "anthropic/mine")

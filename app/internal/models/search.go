@@ -76,9 +76,9 @@ func (r *Registry) vendorSearcher(p Provider, settings config.Settings) (web.Sea
 // searchModels gives the vendor's small model, then the everyday one for an
 // account that lacks it. The very cheapest models cannot search.
 func (r *Registry) searchModels(p Provider, settings config.Settings) []provider.Spec {
-	listed, seed := r.listing(p), r.catalogue.of(p)
+	listed, seed := r.listing(p), catalogueOf(p)
 	ids := []string{strings.TrimPrefix(r.choose(p, settings), p.Name+"/")}
-	if small := find(r.offered(p, settings), seed.Small).ID; small != "" {
+	if small := successor(r.offered(p, settings), seed.Small); small != "" {
 		ids = slices.Compact([]string{small, ids[0]})
 	}
 	var specs []provider.Spec

@@ -44,8 +44,8 @@ func TestEachEngineReturnsOnlyThePagesItFound(t *testing.T) {
 	const bill = " bills this search. It is not in the thread's cost."
 	for engine, want := range map[string]struct{ protocol, model, text string }{
 		"Brave":     {"brave", "", "1. A & B\nhttps://a.example/ldo.pdf\nIq <1 µA\n\n2. Other\nhttps://b.example/"},
-		"Anthropic": {"messages", "claude-haiku-4-5-20251001", "1. A & B\nhttps://a.example/ldo.pdf\nIq <1 µA\n\n2. Other\nhttps://b.example/\n\nAnthropic" + bill},
-		"OpenAI":    {"responses", "gpt-5.6-luna", "1. A & B\nhttps://a.example/ldo.pdf\n\n2. https://b.example/\n\nOpenAI" + bill},
+		"Anthropic": {"messages", "claude-haiku-5-5", "1. A & B\nhttps://a.example/ldo.pdf\nIq <1 µA\n\n2. Other\nhttps://b.example/\n\nAnthropic" + bill},
+		"OpenAI":    {"responses", "gpt-6-luna", "1. A & B\nhttps://a.example/ldo.pdf\n\n2. https://b.example/\n\nOpenAI" + bill},
 	} {
 		r, server := start(t, only(engine, mock.Key)...)
 		server.SetSearch(mock.Search{Again: true, Results: []mock.SearchResult{
@@ -125,7 +125,7 @@ func TestBraveIsAskedOnceMoreAfterARateLimit(t *testing.T) {
 }
 
 func TestAnAliasIsKnownOnceTheUserNamesIt(t *testing.T) {
-	const alias = "anthropic/claude-sonnet-4-5"
+	const alias = "anthropic/claude-haiku-4-5"
 	plain, _ := start(t, bothKeys...)
 	for _, variable := range []string{"FANOUT_MODEL", "FANOUT_PLAN"} {
 		r, _ := start(t, append([]string{variable, alias}, bothKeys...)...)

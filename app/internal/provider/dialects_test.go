@@ -100,6 +100,16 @@ func TestResponsesFailureInTheStreamIsExplained(t *testing.T) {
 	model, _ := responses.serve(t, provider.Spec{}, stream(
 		`{"type":"response.failed","response":{"error":{"code":"context_length_exceeded","message":"no"}}}`))
 	fails(t, model, hello(), llm.FaultTooLong, "too long")
+	for code, fault := range map[string]llm.Fault{
+		"server_error": llm.FaultBusy, "rate_limit_exceeded": llm.FaultBusy, "vector_store_timeout": llm.FaultBusy,
+		"invalid_prompt": llm.FaultRejection, "data_residency_mismatch": llm.FaultRejection, "bio_policy": llm.FaultRejection,
+		"misalignment_policy_violation": llm.FaultRejection, "a_code_of_next_year": llm.FaultRejection,
+		"invalid_image": llm.FaultImage, "image_too_large": llm.FaultImage, "image_content_policy_violation": llm.FaultImage,
+		"unsupported_image_media_type": llm.FaultImage, "image_file_not_found": llm.FaultImage,
+	} {
+		model, _ := responses.serve(t, provider.Spec{}, stream(`{"type":"response.failed","response":{"error":{"code":"`+code+`","message":"Our words."}}}`))
+		fails(t, model, hello(), fault, "It said: Our words.")
+	}
 }
 
 func TestChatSeparatesCallsHoweverTheServerMarksThem(t *testing.T) {
@@ -149,15 +159,74 @@ func TestAnOptionalFeatureThatIsRefusedIsLeftOutOfTheNextTry(t *testing.T) {
 		refusal, feature string
 	}{
 		{chat, `\"m1\" does not support thinking`, "reasoning_effort"},
-		{chat, "image input is not supported", "image_url"},
+		{chat, "max_tokens must be less than or equal to 8192", "max_tokens"},
+		{chat, "parallel_tool_calls: Extra inputs are not permitted", "parallel_tool_calls"},
 		{responses, "Your organization must be verified to generate reasoning summaries.", `"summary"`},
 	} {
 		model, server := c.adapter.serve(t, provider.Spec{}, mock.Reply{Status: 400, Body: `{"error":{"message":"` + c.refusal + `"}}`})
-		req := llm.Request{Effort: "high", Messages: []llm.Message{user(llm.Part{Kind: llm.KindImage, Image: &picture})}}
+		req := hello()
+		req.Effort = "high"
 		fails(t, model, req, llm.FaultBusy, "The next try")
 		fails(t, model, req, llm.FaultRejection, "refused the request")
 		for i, sent := range server.Requests() {
 			same(t, c.feature, strings.Contains(string(sent.Body), c.feature), i == 0)
 		}
 	}
+}
+
+func TestAThinkingModelTakesOverAmidAnotherModelsCalls(t *testing.T) {
+	req := hello()
+	req.Messages = append(req.Messages, assistant(llm.Text("Hello.")), user(llm.Text("Go on")),
+		assistant(call("c1", "wait", "{}"), call("c2", "wait", "{}")), user(result("c1", "done"), result("c2", "done")))
+	for _, id := range []string{"deepseek-v4-pro", "gemini-3.7-flash", "llama"} {
+		_, server := chat.serve(t, provider.Spec{}, mock.Reply{Text: "ok"})
+		ask(t, chat.build(chat.endpoint(t, server.URL), provider.Spec{ID: id}), req)
+		if body := string(server.Requests()[0].Body); id == "llama" && (strings.Contains(body, "reasoning_content") || strings.Contains(body, "extra_content")) {
+			t.Errorf("a server that may refuse unknown fields was sent %s", body)
+		}
+	}
+
+	model, server := chat.serve(t, provider.Spec{}, mock.Reply{Status: 400, Body: "thinking is enabled but reasoning_content is missing"}, mock.Reply{Text: "ok"})
+	fails(t, model, req, llm.FaultBusy, "The next try")
+	ask(t, model, req)
+	same(t, "turns with reasoning", strings.Count(string(server.Requests()[1].Body), "reasoning_content"), 2)
+}
+
+func TestClaudeIsCachedThroughAGateway(t *testing.T) {
+	_, server := chat.serve(t, provider.Spec{}, mock.Reply{Text: "ok"})
+	model := chat.build(chat.endpoint(t, server.URL), provider.Spec{ID: "anthropic/claude-sonnet-5.5"})
+	same(t, "cached tokens", ask(t, model, hello()).Usage.CacheReadTokens, mock.CacheReadTokens)
+}
+
+func TestEveryReplyHasALimit(t *testing.T) {
+	eachAdapter(t, func(t *testing.T, a adapter) {
+		limit := func(spec provider.Spec, room int) string {
+			model, server := a.serve(t, spec, mock.Reply{Text: "ok"})
+			req := hello()
+			req.Room = room
+			ask(t, model, req)
+			return field(t, server.Requests()[0], "max_tokens") + field(t, server.Requests()[0], "max_output_tokens")
+		}
+		same(t, "usual", limit(provider.Spec{}, 0), "32000")
+		same(t, "the model's own", limit(provider.Spec{MaxOutput: 8192}, 9000), "8192")
+		if a.name != messages.name {
+			same(t, "the room left", limit(provider.Spec{MaxOutput: 8192}, 900), "900")
+		}
+	})
+}
+
+func TestACallRepeatedWithOneIDIsMadeOnce(t *testing.T) {
+	block := `"content_block":{"type":"tool_use","id":"t1","name":"wait","input":{}}}`
+	item := `"item":{"type":"function_call","call_id":"t1","name":"wait","arguments":"{}"}}`
+	piece := `"id":"t1","function":{"name":"wait","arguments":"{}"}}]}}]}`
+	replies := map[string]mock.Reply{
+		messages.name: stream(`{"type":"content_block_start","index":0,`+block, `{"type":"content_block_start","index":1,`+block, `{"type":"message_stop"}`),
+		responses.name: stream(`{"type":"response.output_item.done","output_index":0,`+item, `{"type":"response.output_item.done","output_index":1,`+item,
+			`{"type":"response.completed","response":{}}`),
+		chat.name: stream(`{"choices":[{"delta":{"tool_calls":[{"index":0,`+piece, `{"choices":[{"delta":{"tool_calls":[{"index":1,`+piece, "[DONE]"),
+	}
+	eachAdapter(t, func(t *testing.T, a adapter) {
+		model, _ := a.serve(t, provider.Spec{}, replies[a.name])
+		same(t, "calls", outline(ask(t, model, hello()).Parts), "wait{}")
+	})
 }

@@ -54,11 +54,15 @@ type Exchange struct {
 	Emit func(llm.Delta)
 
 	said string
+	// stream counts down the bytes that a reply may still take.
+	stream io.LimitedReader
 }
 
 const (
 	maxErrorBody = 64 << 10
-	drainWait    = 100 * time.Millisecond
+	// maxStream is far more than the longest reply takes, with all its wrapping.
+	maxStream = 128 << 20
+	drainWait = 100 * time.Millisecond
 )
 
 // Do sends the request. Any answer but success is returned as an *llm.Error.
@@ -69,7 +73,8 @@ func (x *Exchange) Do(req *http.Request) (*http.Response, error) {
 		cancel()
 		return nil, x.unreachable(err)
 	}
-	body := &liveBody{Reader: bufio.NewReader(res.Body), source: res.Body, cancel: cancel, emit: x.Emit}
+	x.stream = io.LimitedReader{R: res.Body, N: maxStream}
+	body := &liveBody{Reader: bufio.NewReader(&x.stream), source: res.Body, cancel: cancel, emit: x.Emit}
 	res.Body = body
 	if res.StatusCode < 300 {
 		// Some servers answer a wrong address with success, and a page or a JSON error.

@@ -36,11 +36,17 @@ func (x *Exchange) Failure(ctx context.Context, err error) error {
 
 // Cut is the failure of a stream that ended before its end marker.
 func (x *Exchange) Cut() error {
+	if x.stream.N == 0 {
+		return Errorf(llm.FaultRejection, "%s sent a reply without end. Retry, or choose another model.", x.Endpoint.Label)
+	}
 	return Errorf(llm.FaultBusy, "The connection to %s ended before the reply was complete.", x.name())
 }
 
 // Garbled is the failure of a stream that holds something other than its protocol.
 func (x *Exchange) Garbled() error {
+	if x.stream.N == 0 {
+		return x.Cut()
+	}
 	return Errorf(llm.FaultBusy, "%s sent a reply that could not be read.", x.Endpoint.Label)
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
-	"slices"
 	"strings"
 
 	"fanout/helpers/llm"
@@ -48,15 +47,6 @@ func History(messages []llm.Message, textOnly bool) []llm.Message {
 		}
 	}
 	return history
-}
-
-// HasImages reports whether any message holds an image.
-func HasImages(messages []llm.Message) bool {
-	return slices.ContainsFunc(messages, func(message llm.Message) bool {
-		return slices.ContainsFunc(message.Parts, func(part llm.Part) bool {
-			return part.Image != nil || part.Result != nil && len(part.Result.Images) > 0
-		})
-	})
 }
 
 type repairer struct {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -22,39 +23,65 @@ func (x *Exchange) refused(status int, header http.Header, body []byte) *llm.Err
 	if status < 300 && complaint.status >= 400 {
 		status = complaint.status
 	}
-	label, said := x.Endpoint.Label, ""
-	if quote := x.quote(complaint.message); quote != "" {
-		said = " It said: " + quote
-	}
-	switch {
-	case status == 401 || x.Said("authentication_error", "invalid_api_key", "api key not valid", "valid api key"):
+	if status == 401 || x.Said("authentication_error", "invalid_api_key", "api key not valid", "valid api key") {
 		return x.badKey()
+	}
+	failure := x.explain(status, complaint)
+	if failure.Fault == llm.FaultBusy && header.Get("X-Should-Retry") == "false" {
+		failure.Fault = llm.FaultRejection
+	}
+	if quote := x.quote(complaint.message); quote != "" {
+		failure.Message += " It said: " + quote
+	}
+	failure.RetryAfter = retryAfter(header)
+	return failure
+}
+
+var (
+	aboutImages = regexp.MustCompile(`image|multimodal|\bvision\b|too much media`)
+	// passing are the codes of errors in a stream that another try may get past.
+	passing = regexp.MustCompile(`server|overload|api_error|timeout|unavailable|internal|upstream|provider_error`)
+)
+
+// explain tells what another try may mend from what it cannot.
+func (x *Exchange) explain(status int, complaint complaint) *llm.Error {
+	label := x.Endpoint.Label
+	switch {
+	case x.Said("spend_limit", "hard_limit", "api usage limits"):
+		return Errorf(llm.FaultAuth, "Your account with %s has reached its spending limit. Raise the limit there, or choose another provider.", x.name())
 	case status == 402 || x.Said("insufficient_quota", "billing_error", "credit balance"):
 		return Errorf(llm.FaultAuth, "Your account with %s has no credit left. Add credit there, or choose another model.", x.name())
 	case status == 429 && x.Said("request too large"):
 		return Errorf(llm.FaultTooLong, "The conversation is larger than your rate limit with %s allows. Start a new thread, or raise the limit.", x.name())
 	case status == 429 || status != 413 && x.Said("rate_limit"):
-		failure := Errorf(llm.FaultBusy, "%s is limiting your rate of requests.", label)
-		failure.RetryAfter = retryAfter(header)
-		return failure
-	case status == 413 || x.Said("context_length_exceeded", "exceed_context_size", "request_too_large", "prompt is too long",
-		"context length", "context window", "context size", "context limit", "maximum number of tokens", "maximum prompt length"):
+		return Errorf(llm.FaultBusy, "%s is limiting your rate of requests.", label)
+	case status == 413 || x.Said("context_length_exceeded", "exceed_context_size", "request_too_large", "prompt is too long", "context length",
+		"context window", "context size", "context limit", "maximum number of tokens", "maximum prompt length", "maximum model length"):
 		return Errorf(llm.FaultTooLong, "The conversation is too long for %s. Start a new thread, or choose a model with a larger context window.", cmp.Or(x.Model, "the model"))
 	case x.Model != "" && (x.Said("model_not_found", "not a valid model", "invalid model", "unknown model") ||
 		status < 500 && x.Said("model") && x.Said("not found", "not_found", "does not exist")):
 		return Errorf(llm.FaultModel, "%s has no model %q, or does not offer it to you. Choose another model.", label, x.Model)
+	case x.Said("bound to a different conversation", "`signature` in `thinking`", "invalid_encrypted_content", "blocks in the latest assistant message cannot be modified"):
+		return Errorf(llm.FaultReasoning, "%s refused the model's earlier reasoning.", label)
+	// llama.cpp and Ollama refuse an image with 500, and OpenRouter with 404.
+	case status <= 500 && status != 403 && aboutImages.MatchString(strings.ReplaceAll(x.said, strings.ToLower(x.Model), "")):
+		if x.Said("too many images", "too much media", "image(s) may be provided", "many-image", "only supports one image", "number of images") {
+			return Errorf(llm.FaultImages, "%s takes no more images in one request.", label)
+		}
+		return Errorf(llm.FaultImage, "%s refused an image.", label)
+	case x.Said("_policy", "invalid_prompt", "content_filter"):
+		return Errorf(llm.FaultRejection, "%s refused the request under its usage policy. Reword it in a new thread, or choose another provider.", label)
+	case x.Said("--jinja", "--enable-auto-tool-choice", "does not support tools"):
+		return Errorf(llm.FaultModel, "%s takes no tools with %s, and Fanout needs them. Change the server's options, or choose another model.", label, x.Model)
 	case status == 403:
-		return Errorf(llm.FaultAuth, "%s denied access. Check the key and its permissions in Settings.%s", label, said)
-	case status >= 500 || status == 408 || status == 409 || status == 0 && !x.Said("invalid"):
-		failure := Errorf(llm.FaultBusy, "%s is overloaded or has a fault.%s", label, said)
-		failure.RetryAfter = retryAfter(header)
-		return failure
+		return Errorf(llm.FaultAuth, "%s denied access. Check the key and its permissions in Settings.", label)
+	case status >= 500 && status != 501 || status == 408 || status == 409 ||
+		status == 0 && !x.Said("invalid") && (complaint.codes == "" || passing.MatchString(complaint.codes)):
+		return Errorf(llm.FaultBusy, "%s is overloaded or has a fault.", label)
 	case status != 0 && status < 400 || status == 404 || status == 405:
-		failure := x.wrongAddress()
-		failure.Message += said
-		return failure
+		return x.wrongAddress()
 	}
-	return Errorf(llm.FaultRejection, "%s refused the request. Try another model or effort.%s", label, said)
+	return Errorf(llm.FaultRejection, "%s refused the request. Try another model or effort.", label)
 }
 
 // badKey quotes nothing, as vendors echo a part of the key.
@@ -70,7 +97,7 @@ func (x *Exchange) badKey() *llm.Error {
 	return Errorf(llm.FaultAuth, "%s refused the key. Check that it is complete and not revoked, and paste it again in Settings.", x.Endpoint.Label)
 }
 
-const maxQuote = 300
+const maxQuote = 500
 
 // quote makes a server's words fit to show: one line, with no key, JSON or markup.
 func (x *Exchange) quote(text string) string {
@@ -122,16 +149,19 @@ func (c *complaint) read(value any) {
 			c.read(value[0])
 		}
 	case map[string]any:
-		for _, field := range []string{"type", "code"} {
+		for _, field := range []string{"type", "code", "error_code"} {
 			switch code := value[field].(type) {
 			case string:
-				c.codes += " " + code
+				// These two name the event, and not the error.
+				if code != "error" && code != "response.failed" {
+					c.codes += " " + code
+				}
 			case float64:
 				c.status = int(code)
 			}
 		}
 		// Later fields are more specific, and replace the message of earlier ones.
-		for _, field := range []string{"detail", "msg", "response", "error", "message", "metadata", "raw"} {
+		for _, field := range []string{"details", "detail", "msg", "response", "error", "message", "metadata", "raw"} {
 			c.read(value[field])
 		}
 	}

@@ -4,6 +4,8 @@
 package provider
 
 import (
+	"cmp"
+	"crypto/rand"
 	"slices"
 
 	"fanout/helpers/llm"
@@ -31,6 +33,45 @@ type Spec struct {
 	Efforts  []llm.Effort `json:"efforts,omitempty"`
 	TextOnly bool         `json:"textOnly,omitempty"`
 	Prices   *Prices      `json:"prices,omitempty"`
+	// Deprecated says that the model is closed to new users. Retires is the day from which it is gone, as 2027-01-14.
+	Deprecated bool   `json:"deprecated,omitempty"`
+	Retires    string `json:"retires,omitempty"`
+	// Estimated says that Window is assumed from the model's family.
+	Estimated bool `json:"-"`
+}
+
+// Limit returns the most tokens for a reply, given the room for it if that is known. It stays below
+// the model's own limit, since some refuse a request whose input and limit together exceed the window.
+func (s Spec) Limit(effort llm.Effort, room int) int {
+	limit := 32000
+	if effort == "xhigh" || effort == "max" {
+		limit = 64000
+	}
+	return min(limit, cmp.Or(s.MaxOutput, limit), cmp.Or(room, limit))
+}
+
+// Finish prices a reply, unless the server has, and gives each call an id of its own. A call
+// that comes again with the same id is the server's stutter, and must not run twice.
+func (s Spec) Finish(reply llm.Reply) llm.Reply {
+	if reply.Usage.CostUSD == nil {
+		reply.Usage.CostUSD = s.Prices.Cost(reply.Usage)
+		reply.Usage.Estimated = reply.Usage.CostUSD != nil && s.Prices.Estimated
+	}
+	made, taken := map[llm.Call]bool{}, map[string]bool{"": true}
+	reply.Parts = slices.DeleteFunc(reply.Parts, func(part llm.Part) bool {
+		call := part.Call
+		if call == nil {
+			return false
+		} else if call.ID != "" && made[*call] {
+			return true
+		}
+		if made[*call] = true; taken[call.ID] {
+			call.ID = "call_" + rand.Text()
+		}
+		taken[call.ID] = true
+		return false
+	})
+	return reply
 }
 
 // Effort returns the level to send for the wanted one, or "" to send none. Of
@@ -60,12 +101,19 @@ type Prices struct {
 	Output     float64 `json:"output"`
 	CacheRead  float64 `json:"cacheRead"`
 	CacheWrite float64 `json:"cacheWrite"`
+	// Long, if set, are the prices of a request of more than LongFrom tokens.
+	Long     *Prices `json:"-"`
+	LongFrom int     `json:"-"`
+	// Estimated says that they are assumed from the model's family.
+	Estimated bool `json:"-"`
 }
 
 // Cost prices a step. It is nil if there are no prices, or if the server counted nothing.
 func (p *Prices) Cost(usage llm.Usage) *float64 {
 	if p == nil || usage.InputTokens+usage.OutputTokens == 0 {
 		return nil
+	} else if p.Long != nil && usage.InputTokens > p.LongFrom {
+		p = p.Long
 	}
 	fresh := max(usage.InputTokens-usage.CacheReadTokens-usage.CacheWriteTokens, 0)
 	return new((float64(fresh)*p.Input + float64(usage.OutputTokens)*p.Output +

@@ -84,8 +84,8 @@ func TestMonitorTalksToABoardAndAgentsReadIt(t *testing.T) {
 			t.Errorf("%q gave %v", port, err)
 		}
 	}
-	if r.Tools() != nil {
-		t.Error("the tool is offered with nothing to read")
+	if _, err := r.Tools()[0].Prepare(t.Context(), tool.Env{}, nil); err == nil || !strings.Contains(err.Error(), "not connected") {
+		t.Errorf("with nothing to read, the tool says %v", err)
 	}
 	r.must(r.Connect(r.link, 115200))
 	r.say("boot\r\n\x1b[32mI (31) 起動\x1b[0m\r\nready\r\n")

@@ -3,6 +3,7 @@ package serial
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -27,15 +28,15 @@ type readArgs struct {
 	Wait  float64 `json:"wait_s,omitempty" jsonschema:"first listen for this long"`
 }
 
-// Tools returns read_serial, but only while there is or may soon be something to read.
+// Tools returns read_serial. It is there before the monitor is in use, since a tool that comes later costs a thread its prompt cache.
 func (m *Monitor) Tools() []tool.Tool {
-	if m.State().Link == Closed && m.Received.Empty() {
-		return nil
-	}
 	return []tool.Tool{tool.New("read_serial", "Read the last lines that the user's serial monitor received.", tool.Read, m.prepare)}
 }
 
 func (m *Monitor) prepare(_ context.Context, _ tool.Env, args readArgs) (tool.Action, error) {
+	if m.State().Link == Closed && m.Received.Empty() {
+		return tool.Action{}, errors.New("the serial monitor is not connected; the user can connect it in the Terminal tab")
+	}
 	intent := tool.Intent{Verb: "listen to", Subject: m.State().Port, Activity: "Reading the serial monitor…"}
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		select {

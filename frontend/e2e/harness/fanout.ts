@@ -63,7 +63,7 @@ export class Fanout {
   }
 
   serveAt(project: string, ...flags: string[]): Promise<string> {
-    const args = ["serve", "--project", project, "--model", "anthropic/claude-sonnet-4-5", ...flags];
+    const args = ["serve", "--project", project, "--model", "anthropic/claude-sonnet-4-6", ...flags];
     return this.start(args, { ANTHROPIC_API_KEY: goodKey });
   }
 

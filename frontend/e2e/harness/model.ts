@@ -170,7 +170,7 @@ export class Model {
     if (key !== goodKey) {
       refuse(response, 401, "authentication_error", "invalid x-api-key");
     } else if (request.method === "GET") {
-      const data = ["claude-sonnet-4-5", "claude-haiku-4-5"].map((id) => ({ type: "model", id }));
+      const data = ["claude-sonnet-4-6", "claude-haiku-4-5"].map((id) => ({ type: "model", id }));
       response.writeHead(200, { "Content-Type": "application/json" });
       response.end(JSON.stringify({ data, has_more: false }));
     } else {

@@ -20,6 +20,7 @@ export interface Routes {
   trust: { in: TrustRequest; out: Empty };
   distrust: { in: Empty; out: Empty };
   testProvider: { in: ProviderRequest; out: TestResponse };
+  checkModel: { in: ModelRequest; out: Empty };
   findLocal: { in: Empty; out: LocalResponse };
   services: { in: Empty; out: ServicesResponse };
   serviceKey: { in: ServiceKeyRequest; out: Empty };
@@ -541,6 +542,11 @@ export interface ModelInfo {
   id: string;
   label: string;
   window: number;
+  estimated?: boolean;
+}
+
+export interface ModelRequest {
+  model: string;
 }
 
 export interface NewRequest {
@@ -592,6 +598,7 @@ export interface Outcome {
   fileCount?: number;
   restsOn?: Record<string, string>;
   costUsd: number | null;
+  estimated?: boolean;
 }
 
 export interface Path {
@@ -1109,6 +1116,8 @@ export interface Usage {
   millis: number;
   context: number;
   window: number;
+  estimated?: boolean;
+  windowEstimated?: boolean;
 }
 
 export type Verdict = "allow" | "allow-thread" | "allow-project" | "deny" | "reply";

@@ -15,6 +15,7 @@ import { Field } from "./Field";
 import { focusComposer, startThread } from "./focus";
 import { HelperStrip } from "./HelperStrip";
 import { ModelMenu } from "./ModelMenu";
+import { ModelProblem } from "./ModelProblem";
 import "./composer.css";
 import { t } from "../words/t";
 
@@ -75,6 +76,7 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
             </button>
           )}
         </Failure>
+        {!thread && draft.text !== "" && settings.model && <ModelProblem key={settings.model} model={settings.model} />}
         <DraftFiles slot={slot} draft={draft} />
         <Field
           placeholder={placeholder(thread, run)}

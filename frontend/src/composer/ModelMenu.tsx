@@ -2,7 +2,7 @@ import { Check, ChevronDown, Cpu, Search } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type KeyboardEvent, useId, useState } from "react";
 import type { AppState } from "../api/types.gen";
-import { tokens } from "../ui/format";
+import { about, tokens } from "../ui/format";
 import { t } from "../words/t";
 import { ListOption } from "./ListOption";
 import { modelChoices, modelInfo } from "./models";
@@ -76,7 +76,7 @@ function ModelList({ app, value, onChange }: Props) {
             <span className="menu-text">
               <span className="clip">{model.label}</span> <small className="clip">{model.id}</small>
             </span>
-            {model.window > 0 && <span className="muted small">{tokens(model.window)}</span>}
+            {model.window > 0 && <span className="muted small">{about(tokens(model.window), model.estimated)}</span>}
             <span className="menu-check">{model.id === value && <Check />}</span>
           </ListOption>
         ))}

@@ -4,7 +4,7 @@ import type { Thread } from "../api/types.gen";
 import { useDescendants } from "../store/store";
 import { badgeType, titleOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
-import { tokens, totalCost } from "../ui/format";
+import { about, tokens, totalCost } from "../ui/format";
 import { WorkingTime } from "./Spent";
 import "./cost.css";
 import { t } from "../words/t";
@@ -15,7 +15,7 @@ export function Meter({ thread }: { thread: Thread }) {
   const cost = totalCost(all.map((each) => each.usage));
   if (!cost) return null;
   const used = all.reduce((sum, { usage }) => sum + usage.inputTokens + usage.outputTokens, 0);
-  const { context, window: limit } = thread.usage;
+  const { context, window: limit, windowEstimated } = thread.usage;
   const percent = limit > 0 ? Math.min(100, Math.ceil((100 * context) / limit)) : null;
   return (
     <Popover.Root>
@@ -48,9 +48,15 @@ export function Meter({ thread }: { thread: Thread }) {
           <Breakdown threads={all} />
           <p>
             {limit > 0
-              ? t("Context: {used} of {limit} tokens.", { used: tokens(context), limit: tokens(limit) })
+              ? t("Context: {used} of {limit} tokens.", {
+                  used: tokens(context),
+                  limit: about(tokens(limit), windowEstimated),
+                })
               : t("Context: {used} tokens; the limit is unknown.", { used: tokens(context) })}
           </p>
+          {all.some(({ usage }) => usage.estimated || usage.windowEstimated) && (
+            <p>{t("≈ marks an estimate: the model is newer than Fanout, which assumes the figures of its family.")}</p>
+          )}
           {all.length > 1 && <p>{t("Time spent side by side counts once for each thread.")}</p>}
         </Popover.Content>
       </Popover.Portal>

@@ -6,13 +6,20 @@ export function dollars(amount: number): string {
   return amount > 0 && amount < 0.005 ? "<$0.01" : `$${amount.toFixed(2)}`;
 }
 
+/** Marks a figure that is assumed from the model's family. */
+export function about(figure: string, estimated = false): string {
+  return estimated ? `≈${figure}` : figure;
+}
+
 /** The cost of several threads; empty before anything is used. An unknown price never counts as zero. */
 export function totalCost(usages: Usage[], unknown = t("Cost unknown")): string {
   const used = usages.filter((usage) => usage.inputTokens + usage.outputTokens > 0);
   if (used.length === 0) return "";
   const known = used.reduce((sum, usage) => sum + (usage.costUsd ?? 0), 0);
-  if (used.every((usage) => usage.costUsd !== null)) return dollars(known);
-  return known > 0 ? t("{amount} + unknown", { amount: dollars(known) }) : unknown;
+  const estimated = used.some((usage) => usage.estimated);
+  const amount = about(dollars(known), estimated);
+  if (used.every((usage) => usage.costUsd !== null)) return amount;
+  return known > 0 ? t("{amount} + unknown", { amount }) : unknown;
 }
 
 export function duration(millis: number): string {

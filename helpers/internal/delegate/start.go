@@ -21,19 +21,21 @@ type startArgs struct {
 	Wait bool `json:"wait,omitempty" jsonschema:"true: pause until they have reported; false: go on meanwhile"`
 }
 
-func listTypes(types catalog.Set) (list string) {
+// ListTypes words the helper types for the main agent.
+func ListTypes(types catalog.Set) string {
+	list := "Helper types:"
 	for _, t := range types.Types {
 		list += fmt.Sprintf("\n- %s: %s", t.Name, strings.Join(strings.Fields(t.Description), " "))
 		if t.Mode == catalog.Fork {
 			list += " (Sees this conversation.)"
 		}
 	}
-	return list
+	return list + "\n"
 }
 
 func startHelpers(run *engine.Run, load func() catalog.Set, plan func() []string) tool.Tool {
 	const description = "Start helpers, one per task, each in its own thread. Four run at once and the rest queue. " +
-		"Each report reaches you by itself. Types:"
+		"Each report reaches you by itself."
 	return unlisted("start_helpers", description, func(_ context.Context, args startArgs) (string, error) {
 		settings, types := run.Thread().Settings, load()
 		starts := make([]engine.Start, len(args.Tasks))

@@ -14,16 +14,9 @@ import (
 	"fanout/helpers/tool"
 )
 
-// ParentTools returns a function that gives a top-level thread's tools, with
-// the helper types as they are at that moment.
-func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string) func() []tool.Tool {
-	start := startHelpers(run, types, plan)
-	rest := []tool.Tool{waitForHelpers(run), messageHelper(run), stopHelper(run), readReport(run), AskUser(run)}
-	return func() []tool.Tool {
-		current := start
-		current.Description += listTypes(types())
-		return append([]tool.Tool{current}, rest...)
-	}
+// ParentTools returns a top-level thread's tools.
+func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string) []tool.Tool {
+	return []tool.Tool{startHelpers(run, types, plan), waitForHelpers(run), messageHelper(run), stopHelper(run), readReport(run), AskUser(run)}
 }
 
 // HelperTools returns the tools that every helper has, whatever its type allows.

@@ -28,34 +28,39 @@ func tooLong(err error) bool {
 	return ok && failure.Fault == llm.FaultTooLong
 }
 
-// replyWithin gets a reply, compacting first if the request nears the model's
-// window, and again if the provider finds it too long all the same.
-func (r *Run) replyWithin(s *step) ([]llm.Call, error) {
+// replyWithin gets a reply. It first makes the request fit what is known of the
+// model, and does so again if the provider refuses a part of it all the same.
+func (r *Run) replyWithin(s *step) (calls []llm.Call, err error) {
 	// A first message is left whole unless it cannot fit.
 	limit := s.window * 4 / 5
 	if len(s.Messages) == 1 {
-		limit = s.window
+		limit = s.window - min(s.window/16, 1000)
 	}
-	if s.compact || s.window > 0 && s.tokens() > limit && s.history() > s.window/4 {
-		if err := r.compact(s); err != nil {
-			return nil, err
+	if s.compact || s.window > 0 && s.tokens() > limit && s.history() > min(s.window/4, s.free()/2) {
+		err = r.compact(s)
+	}
+	for squeezed := 0; err == nil; {
+		if omitted := surplus(s.Messages); omitted != nil {
+			err = r.omit(s, omitted)
+			continue
+		}
+		calls, err = r.reply(s)
+		failure, refused := errors.AsType[*llm.Error](err)
+		if !refused {
+			break
+		} else if omitted := remedy(s.Messages, failure); omitted != nil {
+			err = r.omit(s, omitted)
+		} else if tooLong(err) && squeezed < squeezes {
+			// The real window is smaller than was thought, and at most this.
+			r.window = max(s.tokens()*3/4, 1000)
+			if s.window > 0 {
+				r.window = min(r.window, s.window*3/4)
+			}
+			s.window, squeezed = r.window, squeezed+1
+			err = r.compact(s)
 		}
 	}
-	for squeezed := 0; ; squeezed++ {
-		calls, err := r.reply(s)
-		if !tooLong(err) || squeezed == squeezes {
-			return calls, err
-		}
-		// The real window is smaller than was thought, and at most this.
-		r.window = max(s.tokens()*3/4, 1000)
-		if s.window > 0 {
-			r.window = min(r.window, s.window*3/4)
-		}
-		s.window = r.window
-		if err := r.compact(s); err != nil {
-			return nil, err
-		}
-	}
+	return calls, err
 }
 
 // compact replaces the model's context by one message: the task, notes on what
@@ -71,7 +76,7 @@ func (r *Run) compact(s *step) error {
 		return err
 	}
 	window := cmp.Or(s.window, assumedWindow)
-	budget := max(window-s.fixed(), window/3) * bytesPerToken
+	budget := max(window-s.fixed(), min(window/3, leastRoom)) * bytesPerToken
 	kept := carry(s.Messages, anchor, budget)
 	notes, usage, err := r.summarise(s, kept.past, budget)
 	if err != nil {
@@ -90,6 +95,13 @@ func (r *Run) compact(s *step) error {
 		r.setActivity(thinking)
 		return nil
 	})
+	if err == nil {
+		// With the conversation go its notices, so the prompt starts afresh.
+		err = r.update(func(tx *txn) error {
+			r.brief(tx, s)
+			return nil
+		})
+	}
 	r.refresh(s)
 	return err
 }
@@ -104,6 +116,9 @@ func (r *Run) summarise(s *step, text string, budget int) (notes string, usage [
 			prompt = "Your notes so far, to be extended:\n\n" + excerpt(notes, size/3) + "\n\nThe conversation goes on:\n\n" + piece
 		}
 		request := llm.Request{System: system, CacheKey: s.CacheKey, Messages: []llm.Message{{Role: llm.User, Parts: []llm.Part{llm.Text(prompt)}}}}
+		if s.window > 0 {
+			request.Room = s.window / 3
+		}
 		reply, err := r.ask(s, request, func(llm.Delta) {})
 		if tooLong(err) && size > 2000 {
 			size /= 2

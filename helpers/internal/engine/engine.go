@@ -32,14 +32,14 @@ type Options struct {
 	Changed func()
 }
 
-// Equipment gives each step of a run its prompt and tools. Both stay the same
-// unless the user changes something, so that prompt caches hit.
+// Equipment gives each step of a run its prompt and tools, as they are now. The
+// engine tells the model only what differs from what it was told before.
 type Equipment struct {
-	System func(thread.Settings) string
+	Prompt func(thread.Settings) []thread.Section
 	Tools  func(context.Context) []tool.Tool
 	// Variables go to its commands.
 	Variables []string
-	// Drive, if set, has an outside agent run the thread. System and Tools are then not used.
+	// Drive, if set, has an outside agent run the thread. Prompt and Tools are then not used.
 	Drive func(context.Context, *Outside) error
 	// Worktree, if set, is where the tools work in place of the project's folder.
 	Worktree string

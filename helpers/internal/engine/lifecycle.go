@@ -99,7 +99,7 @@ func (tx *txn) end(n *node, state *thread.State, how ending) {
 	}
 	n.stopBackground()
 	report := state.Work.Report(n.Status == thread.Finished)
-	outcome := &thread.Outcome{Status: n.Status, Reason: n.Reason, Capped: n.Cause == thread.AtLimit, Millis: n.Run.Millis, CostUSD: n.Run.Cost()}
+	outcome := &thread.Outcome{Status: n.Status, Reason: n.Reason, Capped: n.Cause == thread.AtLimit, Millis: n.Run.Millis, CostUSD: n.Run.Cost(), Estimated: n.Run.Estimated}
 	vouch(outcome, state, state.Work.Words())
 	from := n.Ref()
 	tx.deliver(n.parent, &thread.Input{

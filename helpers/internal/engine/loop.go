@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/tool"
 )
 
 // loop takes steps until the run is over. It returns nil only if it ended the run.
@@ -24,14 +26,10 @@ func (r *Run) loop() error {
 	}
 	for {
 		tools := equipment.Tools(r.ctx)
-		s, noModel := r.newStep()
+		s, noModel := r.newStep(equipment, tools)
 		speak, err := r.takeInbox(s)
 		if err = cmp.Or(err, noModel); err != nil {
 			return err
-		}
-		s.System = r.hide(equipment.System(s.settings))
-		for _, offered := range tools {
-			s.Tools = append(s.Tools, offered.Tool)
 		}
 		var calls []llm.Call
 		if speak {
@@ -39,7 +37,12 @@ func (r *Run) loop() error {
 		} else {
 			err = r.compact(s)
 		}
-		if err != nil {
+		if errors.Is(err, errCallAsText) {
+			if err = r.correct(); err == nil {
+				continue
+			}
+		}
+		if r.corrected = false; err != nil {
 			return err
 		}
 		if len(calls) > 0 {
@@ -71,6 +74,7 @@ func (r *Run) takeInbox(s *step) (speak bool, err error) {
 		if speak = !state.CompactionAsked || state.AwaitsReply() || n.IsHelper() || r.woken(); !speak {
 			return nil
 		}
+		r.brief(tx, s)
 		unread := len(state.Inbox)
 		if unread == 0 && !state.AwaitsReply() {
 			tx.notify(n, goOn)
@@ -91,16 +95,28 @@ func (r *Run) takeInbox(s *step) (speak bool, err error) {
 	return speak, err
 }
 
+// brief tells the model what has changed around it.
+func (r *Run) brief(tx *txn, s *step) {
+	if briefed := r.state.Brief(s.sections, s.offered); briefed != nil {
+		tx.add(r.node, briefed)
+	}
+}
+
 // reply streams one reply, stores it and returns its calls.
 func (r *Run) reply(s *step) (calls []llm.Call, err error) {
 	modelID := s.settings.Model
+	if s.window > 0 {
+		// Some servers refuse a limit that does not fit, and the estimate may be low.
+		s.Room = max((s.window-s.tokens())*3/4, 256)
+	}
 	reply, failure := r.ask(s, s.Request, r.showDelta)
+	asText := s.mendCalls(reply.Parts) == 0 && callAsText(llm.Join(reply.Parts, llm.KindText), s.offered)
 	err = r.engine.update(func(tx *txn) error {
 		written := r.stream.text.String()
 		r.stream = stream{}
 		if failure == nil {
 			calls = r.identifyCalls(reply.Parts)
-			tx.add(r.node, &thread.Replied{Model: modelID, Reply: reply, Window: s.window})
+			tx.add(r.node, &thread.Replied{Model: modelID, Reply: reply, AsText: asText, Window: s.window, Estimated: s.info.Estimated})
 		} else if r.stopped != nil && strings.TrimSpace(written) != "" {
 			tx.add(r.node, &thread.Replied{Model: modelID, Reply: llm.Reply{Parts: []llm.Part{llm.Text(written)}}, Partial: true})
 		}
@@ -111,8 +127,23 @@ func (r *Run) reply(s *step) (calls []llm.Call, err error) {
 		return nil, err
 	case failure == nil && reply.Stop == llm.StopRefusal:
 		return nil, &llm.Error{Fault: llm.FaultRejection, Message: "The model declined to answer. Reword the request, or choose another model."}
+	case asText:
+		return nil, errCallAsText
 	}
 	return calls, failure
+}
+
+// mendCalls unquotes the arguments of a reply's calls, and counts the calls.
+func (s *step) mendCalls(parts []llm.Part) (count int) {
+	for _, part := range parts {
+		if call := part.Call; call != nil {
+			if i := slices.IndexFunc(s.offered, func(t llm.Tool) bool { return t.Name == call.Name }); i >= 0 {
+				call.Args = tool.Unquote(s.offered[i].Schema, call.Args)
+			}
+			count++
+		}
+	}
+	return count
 }
 
 // identifyCalls returns a reply's calls, each with an id that is new to the

@@ -18,6 +18,8 @@ const (
 	longestDelay = 30 * time.Second
 	// longestRetryAfter is the longest wait that is sat out rather than reported.
 	longestRetryAfter = 10 * time.Minute
+	// longestReply is more bytes than any limit on tokens allows. It is for servers that ignore the limit.
+	longestReply = 1 << 20
 )
 
 // tries is how often a step is tried, by the kind of its failure. An address
@@ -40,7 +42,10 @@ type gate struct {
 	replies int
 }
 
-var errSilent = &llm.Error{Fault: llm.FaultBusy, Message: "The model sent nothing for 5 minutes."}
+var (
+	errSilent  = &llm.Error{Fault: llm.FaultBusy, Message: "The model sent nothing for 5 minutes."}
+	errEndless = &llm.Error{Fault: llm.FaultRejection, Message: "The model wrote 1 MB without ending its reply, so the reply was dropped. Retry, or choose another model."}
+)
 
 // ask gets one reply, trying again after failures that may pass.
 func (r *Run) ask(s *step, request llm.Request, show func(llm.Delta)) (llm.Reply, error) {
@@ -116,7 +121,7 @@ func (r *Run) passGate(provider string) error {
 	}
 }
 
-// try makes one attempt, and abandons it if the stream goes silent.
+// try makes one attempt, and abandons it if the stream goes silent or does not end.
 func (r *Run) try(model llm.Model, request llm.Request, show func(llm.Delta)) (llm.Reply, error) {
 	ctx, cancel := context.WithCancelCause(r.ctx)
 	defer cancel(nil)
@@ -124,11 +129,13 @@ func (r *Run) try(model llm.Model, request llm.Request, show func(llm.Delta)) (l
 	defer watchdog.Stop()
 	// A delta that comes after the stream has ended would show in the next step.
 	var streaming sync.Mutex
-	ended := false
+	ended, written := false, 0
 	reply, err := model.Stream(ctx, request, func(delta llm.Delta) {
 		streaming.Lock()
 		defer streaming.Unlock()
-		if !ended {
+		if written += len(delta.Text); written > longestReply {
+			cancel(errEndless)
+		} else if !ended {
 			watchdog.Reset(silenceLimit)
 			show(delta)
 		}
@@ -136,8 +143,8 @@ func (r *Run) try(model llm.Model, request llm.Request, show func(llm.Delta)) (l
 	streaming.Lock()
 	defer streaming.Unlock()
 	ended = true
-	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
-		err = errSilent
+	if cause := context.Cause(ctx); errors.Is(cause, errEndless) || err != nil && errors.Is(cause, errSilent) {
+		return llm.Reply{}, cause
 	}
 	return reply, err
 }

@@ -21,6 +21,10 @@ type Run struct {
 	window, limit int
 	// hide takes the user's keys out of what tools produce.
 	hide func(string) string
+	// learned is the model that its provider was last asked about, and corrected
+	// says that the last reply was a call written as text. Only the loop uses them.
+	learned   string
+	corrected bool
 
 	// The engine's lock guards the rest.
 

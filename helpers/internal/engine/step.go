@@ -1,15 +1,23 @@
 package engine
 
 import (
+	"cmp"
+	"fmt"
+
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/tool"
 )
 
 // step is one call of the model, with what is known of that model.
 type step struct {
 	llm.Request
+	// sections and offered are the prompt and the tools as they are now. The Request has them as first sent.
+	sections []thread.Section
+	offered  []llm.Tool
 	settings thread.Settings
 	model    llm.Model
+	info     llm.Info
 	// window is the model's context size in tokens, or 0 if it is unknown.
 	window int
 	// counted is the provider's own count of the context at the last reply.
@@ -20,15 +28,38 @@ type step struct {
 
 // newStep opens the thread's model as it is set now. The step is usable, for
 // taking the inbox, even if that fails.
-func (r *Run) newStep() (*step, error) {
+func (r *Run) newStep(equipment Equipment, tools []tool.Tool) (*step, error) {
+	models := r.engine.options.Models
+	if learner, ok := models.(llm.Learner); ok && r.learned != r.Thread().Settings.Model {
+		r.learned = r.Thread().Settings.Model
+		learner.Learn(r.ctx, r.learned)
+	}
 	self := r.Thread()
-	model, info, err := r.engine.options.Models.Open(self.Settings.Model)
-	s := &step{settings: self.Settings, model: model, window: info.Window}
+	model, info, err := models.Open(self.Settings.Model)
+	s := &step{sections: equipment.Prompt(self.Settings), offered: tool.Describe(tools), settings: self.Settings, model: model, info: info, window: info.Window}
 	if r.window > 0 && (s.window == 0 || r.window < s.window) {
 		s.window = r.window
 	}
-	s.Effort, s.CacheKey = self.Settings.Effort, self.ID
-	return s, err
+	for i, section := range s.sections {
+		s.sections[i].Text = r.hide(section.Text)
+	}
+	s.System, s.Tools, s.Effort, s.CacheKey = thread.Prompt(s.sections), s.offered, self.Settings.Effort, self.ID
+	return s, cmp.Or(err, Cramped(info, s.System, s.Tools))
+}
+
+// leastRoom is the tokens that a request, a small result and a reply need between them.
+const leastRoom = 2500
+
+// Cramped refuses a model whose window has no room beside the prompt and the tools.
+// Some servers would cut the conversation without a word.
+func Cramped(info llm.Info, system string, tools []llm.Tool) error {
+	needed := fixed(system, tools) + leastRoom
+	if info.Window == 0 || info.Window >= needed {
+		return nil
+	}
+	return &llm.Error{Fault: llm.FaultModel, Message: fmt.Sprintf(
+		"The model %s has a context of %d tokens, and Fanout needs about %d for its instructions, its tools and one result. %s",
+		info.ID, info.Window, (needed+99)/100*100, cmp.Or(info.Enlarge, "Choose a model with a larger one."))}
 }
 
 // refresh gives the step the conversation as it is now.
@@ -36,6 +67,9 @@ func (r *Run) refresh(s *step) {
 	r.engine.mu.Lock()
 	defer r.engine.mu.Unlock()
 	s.Messages, s.counted, s.compact = r.state.Messages(s.settings.Model), r.node.Context, r.state.CompactionAsked
+	if system, tools := r.state.Prefix(); system != "" {
+		s.System, s.Tools = system, tools
+	}
 	r.stepAt = r.node.Last
 }
 
@@ -45,19 +79,27 @@ func (s *step) share(count int) int {
 	if s.window == 0 {
 		return thread.ModelLimit
 	}
-	return min(thread.ModelLimit, max(s.window/max(count, 1), 1000))
+	return min(thread.ModelLimit, max(min(s.window, s.free()*3/2)/max(count, 1), 1000))
 }
+
+// free is the tokens that the window has for the conversation.
+func (s *step) free() int { return max(s.window-s.fixed(), leastRoom) }
 
 // tokens estimates the request. Some servers count nothing, so their count is only a floor.
 func (s *step) tokens() int {
-	return max(s.fixed()+s.history(), s.counted+size(s.Messages[len(s.Messages)-1:])/bytesPerToken)
+	last := len(s.Messages) - 1
+	return max(s.fixed()+size(s.Messages[:last])/4, s.counted) + size(s.Messages[last:])/bytesPerToken
 }
 
-// fixed estimates the tokens of the prompt and the tools.
-func (s *step) fixed() int {
-	bytes := len(s.System)
-	for _, offered := range s.Tools {
-		bytes += len(offered.Description) + len(offered.Schema)
+func (s *step) fixed() int { return fixed(s.System, s.Tools) }
+
+// fixed estimates the tokens of a prompt and its tools.
+func fixed(system string, tools []llm.Tool) int {
+	// wrapping is the JSON that a server puts around each tool.
+	const wrapping = 70
+	bytes := len(system)
+	for _, offered := range tools {
+		bytes += wrapping + len(offered.Name) + len(offered.Description) + len(offered.Schema)
 	}
 	return bytes / 4
 }

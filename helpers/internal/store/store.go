@@ -19,8 +19,9 @@ import (
 // ErrLocked means that another process has the log open.
 var ErrLocked = errors.New("another Fanout has this project's log open")
 
-// version is the format of the log, kept in SQLite's user_version.
-const version = 1
+// version is the format of the log, kept in SQLite's user_version. Format 2
+// adds two kinds of event to format 1, which is otherwise read as it is.
+const version = 2
 
 const schema = `
 CREATE TABLE events (
@@ -96,6 +97,8 @@ func (s *Store) connect(ctx context.Context) (err error) {
 	setup := "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
 	if found == 0 {
 		setup += fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT;", schema, version)
+	} else if found < version {
+		setup += fmt.Sprintf("PRAGMA user_version = %d;", version)
 	}
 	if _, err = s.writer.ExecContext(ctx, setup); err != nil || unmarked == nil {
 		return err

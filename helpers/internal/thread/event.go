@@ -126,8 +126,11 @@ type Replied struct {
 	Model   string    `json:"model"`
 	Reply   llm.Reply `json:"reply"`
 	Partial bool      `json:"partial,omitempty"`
-	// Window is the model's context size, or 0 if unknown.
-	Window int `json:"window,omitempty"`
+	// AsText marks a reply that is a call written as text, and so no answer.
+	AsText bool `json:"asText,omitempty"`
+	// Window is the model's context size, or 0 if unknown. Estimated says that it is assumed.
+	Window    int  `json:"window,omitempty"`
+	Estimated bool `json:"estimated,omitempty"`
 }
 
 // Called says what a call is about to do. It is stored before the call runs.
@@ -197,12 +200,14 @@ func (*Asked) Kind() string           { return "asked" }
 func (*Answered) Kind() string        { return "answered" }
 func (*Granted) Kind() string         { return "granted" }
 func (*Delegated) Kind() string       { return "delegated" }
+func (*Briefed) Kind() string         { return "briefed" }
+func (*Omitted) Kind() string         { return "omitted" }
 
 var bodies = []Body{
 	&Created{}, &Configured{}, &Input{}, &Taken{}, &Sent{}, &Moved{}, &Replied{},
 	&Called{}, &Returned{}, &Asked{}, &Answered{}, &Granted{}, &Delegated{},
 	&CompactionAsked{}, &Compacted{}, &Changed{}, &Recorded{}, &Closed{},
-	&Revised{}, &Marked{}, &Revoked{}, &Deleted{},
+	&Revised{}, &Marked{}, &Revoked{}, &Deleted{}, &Briefed{}, &Omitted{},
 }
 
 // Decode reads a stored body.

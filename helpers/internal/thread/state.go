@@ -35,6 +35,9 @@ type State struct {
 	// summarised says that the one turn is the summary of a finished exchange, which needs no reply.
 	summarised bool
 	turns      []turn
+	briefing   briefing
+	// staleTurns counts the turns whose reasoning was bound to a prefix that has since changed.
+	staleTurns int
 	callIDs    map[string]bool
 	status     Status
 }
@@ -65,6 +68,11 @@ func (s *State) Apply(event Event) {
 	case *Created:
 		s.Profile, s.Inbox, s.Work, s.status = body.Profile, nil, Work{}, Idle
 		s.helper, s.CompactionAsked = body.Parent != "" || body.Tier != nil, false
+		s.briefing.prompt, s.briefing.tools = nil, nil
+	case *Briefed:
+		s.applyBriefed(body)
+	case *Omitted:
+		s.omit(body)
 	case *Input:
 		if s.Inbox = append(s.Inbox, event); body.Afresh {
 			s.Seen, s.RestsOn = nil, map[string]string{}
@@ -99,6 +107,7 @@ func (s *State) Apply(event Event) {
 		s.CompactionAsked = true
 	case *Compacted:
 		s.summarised, s.turns, s.CompactionAsked = !s.AwaitsReply(), nil, false
+		s.briefing, s.staleTurns = briefing{}, 0
 		s.addUserPart(llm.Text(body.Text))
 	case *Moved:
 		if s.status.AtRest() {
@@ -171,7 +180,7 @@ func (s *State) addReply(replied *Replied) {
 		}
 	}
 	text := llm.Join(parts, llm.KindText)
-	if final := len(s.Open) == 0 && !replied.Partial; final && text != "" && replied.Reply.Stop == llm.StopLength {
+	if final := len(s.Open) == 0 && !replied.Partial && !replied.AsText; final && text != "" && replied.Reply.Stop == llm.StopLength {
 		s.Work.add(text+"\n\n[Cut off here by the model's output limit.]", true)
 	} else {
 		s.Work.add(text, final)
@@ -206,12 +215,12 @@ func (s *State) Unread(match func(*Input) bool) bool {
 }
 
 // Messages returns the conversation as one model may see it: without the
-// reasoning and the raw blocks of any other.
+// reasoning and the raw blocks of any other, or its own that are stale.
 func (s *State) Messages(model string) []llm.Message {
 	messages := make([]llm.Message, len(s.turns))
 	for i, turn := range s.turns {
 		messages[i] = turn.Message
-		if turn.Role == llm.Assistant && turn.model != model {
+		if turn.Role == llm.Assistant && (turn.model != model || i < s.staleTurns) {
 			messages[i].Parts = portable(turn.Parts)
 		}
 	}

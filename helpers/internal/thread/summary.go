@@ -46,6 +46,8 @@ type Summary struct {
 	// Context and Window are the size of the last step and the model's limit, in tokens.
 	Context int `json:"context,omitempty"`
 	Window  int `json:"window,omitempty"`
+	// WindowEstimated says that the limit is assumed from the model's family.
+	WindowEstimated bool `json:"windowEstimated,omitempty"`
 
 	// These are the seqs of the first event, of the last, of the last change of
 	// status (which orders the queue), of the last Taken and of the user's last message.
@@ -68,6 +70,8 @@ type Total struct {
 	// Millis is the working time up to the last event, without waits for the user or a slot.
 	Millis   int64 `json:"millis,omitempty"`
 	Unpriced bool  `json:"unpriced,omitempty"`
+	// Estimated says that the price of a step was assumed.
+	Estimated bool `json:"estimated,omitempty"`
 }
 
 // Cost is nil if the price of any step is unknown.
@@ -81,6 +85,7 @@ func (t Total) Cost() *float64 {
 func (t *Total) add(usage llm.Usage) {
 	t.InputTokens += usage.InputTokens
 	t.OutputTokens += usage.OutputTokens
+	t.Estimated = t.Estimated || usage.Estimated
 	if usage.CostUSD == nil {
 		t.Unpriced = true
 	} else {
@@ -162,7 +167,7 @@ func (s Summary) Apply(event Event) Summary {
 		if usage := body.Reply.Usage; !body.Partial {
 			s.Usage.add(usage)
 			s.Run.add(usage)
-			s.Context, s.Window = usage.InputTokens+usage.OutputTokens, body.Window
+			s.Context, s.Window, s.WindowEstimated = usage.InputTokens+usage.OutputTokens, body.Window, body.Estimated
 		}
 	case *Compacted:
 		for _, usage := range body.Usage {

@@ -107,6 +107,8 @@ type Outcome struct {
 	RestsOn map[string]string `json:"restsOn,omitempty"`
 	// CostUSD is the cost of the run, or nil if a price is unknown.
 	CostUSD *float64 `json:"costUsd"`
+	// Estimated says that a price was assumed from the model's family.
+	Estimated bool `json:"estimated,omitempty"`
 }
 
 // Request is an approval or a question that waits for the user.

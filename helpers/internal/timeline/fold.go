@@ -88,6 +88,10 @@ func (t *Timeline) Apply(event thread.Event) {
 		if body.Cut {
 			t.add(Row{Kind: Notice, Text: "The latest request is too long for this model, which has only its start, its end and a summary."})
 		}
+	case *thread.Omitted:
+		if body.Note != "" {
+			t.add(Row{Kind: Notice, Text: body.Note})
+		}
 	case *thread.Sent:
 		t.add(Row{Kind: Sent, Threads: []thread.Ref{body.To}, Text: body.Text, Letter: body.Letter})
 	case *thread.Moved:

@@ -47,8 +47,7 @@ func (m *model) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta
 	if err != nil {
 		return llm.Reply{}, exchange.Failure(ctx, err)
 	}
-	reply.Usage.CostUSD = m.spec.Prices.Cost(reply.Usage)
-	return reply, nil
+	return m.spec.Finish(reply), nil
 }
 
 // List returns the models that the endpoint's key may use.
@@ -61,7 +60,7 @@ func List(ctx context.Context, endpoint provider.Endpoint) ([]provider.Spec, err
 	}
 	var specs []provider.Spec
 	for _, info := range page.Data {
-		if info.ID != "" {
+		if info.ID != "" && info.Lifecycle != sdk.ModelInfoLifecycleRetired {
 			specs = append(specs, describe(info))
 		}
 	}
@@ -70,6 +69,7 @@ func List(ctx context.Context, endpoint provider.Endpoint) ([]provider.Spec, err
 
 func describe(info sdk.ModelInfo) provider.Spec {
 	spec := provider.Spec{ID: info.ID, Label: info.DisplayName, Window: int(info.MaxInputTokens), MaxOutput: int(info.MaxTokens)}
+	spec.Deprecated = info.Lifecycle == sdk.ModelInfoLifecycleDeprecated
 	can := info.Capabilities
 	switch {
 	case !can.JSON.Thinking.Valid():

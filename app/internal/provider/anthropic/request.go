@@ -12,25 +12,14 @@ import (
 	"fanout/helpers/llm"
 )
 
-// A reply's limit stays below the model's own, since some models refuse a
-// request whose input and limit together exceed the window.
-const (
-	usualOutput = 32000
-	largeOutput = 64000
-	leastBudget = 1024
-)
+const leastBudget = 1024
 
 var budgets = map[llm.Effort]int{"low": 2048, "medium": 8192, "high": 16384, "xhigh": 32000, "max": 48000}
 
 func params(spec provider.Spec, req llm.Request) sdk.MessageNewParams {
 	history := provider.History(req.Messages, spec.TextOnly)
-	limit := usualOutput
-	if req.Effort == "xhigh" || req.Effort == "max" {
-		limit = largeOutput
-	}
-	if spec.MaxOutput > 0 {
-		limit = min(limit, spec.MaxOutput)
-	}
+	// A limit that shrank with the room would change the budget, and so miss the cache.
+	limit := spec.Limit(req.Effort, 0)
 	effort := spec.Effort(req.Effort)
 	p := sdk.MessageNewParams{
 		Model:        sdk.Model(spec.ID),

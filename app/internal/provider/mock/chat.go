@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"fanout/helpers/llm"
 )
@@ -12,6 +14,7 @@ type chatBody struct {
 	Model   string     `json:"model"`
 	Stream  bool       `json:"stream"`
 	Effort  llm.Effort `json:"reasoning_effort"`
+	Cache   *struct{}  `json:"cache_control"`
 	Options struct {
 		Usage bool `json:"include_usage"`
 	} `json:"stream_options"`
@@ -27,7 +30,7 @@ type chatBody struct {
 type chatMessage struct {
 	Role      llm.Role `json:"role"`
 	Content   content  `json:"content"`
-	Reasoning string   `json:"reasoning_content"`
+	Reasoning *string  `json:"reasoning_content"`
 	CallID    string   `json:"tool_call_id"`
 	Calls     []struct {
 		ID       string `json:"id"`
@@ -35,6 +38,11 @@ type chatMessage struct {
 			Name      string `json:"name"`
 			Arguments string `json:"arguments"`
 		} `json:"function"`
+		Extra struct {
+			Google struct {
+				Signature string `json:"thought_signature"`
+			} `json:"google"`
+		} `json:"extra_content"`
 	} `json:"tool_calls"`
 }
 
@@ -55,9 +63,25 @@ func decodeChat(data []byte) (req Request, err error) {
 		}
 	}
 	if !body.Stream {
-		err = errNoStream
+		return req, errNoStream
 	}
-	return req, err
+	return req, body.checkThinking()
+}
+
+// checkThinking has the demands of two vendors. With tools, DeepSeek wants the reasoning of every earlier
+// turn. Gemini wants a signature on the first call of each step since the user last spoke.
+func (b chatBody) checkThinking() error {
+	thisTurn := true
+	for _, message := range slices.Backward(b.Messages) {
+		switch thisTurn = thisTurn && message.Role != llm.User; {
+		case message.Role != llm.Assistant:
+		case strings.HasPrefix(b.Model, "deepseek-") && len(b.Tools) > 0 && message.Reasoning == nil:
+			return errors.New("the `reasoning_content` in the thinking mode must be passed back to the API")
+		case strings.HasPrefix(b.Model, "gemini-") && thisTurn && len(message.Calls) > 0 && message.Calls[0].Extra.Google.Signature == "":
+			return errors.New("function call is missing a thought_signature in functionCall parts")
+		}
+	}
+	return nil
 }
 
 func (r *Request) addChat(message chatMessage) error {
@@ -80,8 +104,8 @@ func (r *Request) addChat(message chatMessage) error {
 		}
 		r.add(llm.User, part)
 	default:
-		if message.Reasoning != "" {
-			r.add(message.Role, llm.Part{Kind: llm.KindReasoning, Text: message.Reasoning})
+		if message.Reasoning != nil {
+			r.add(message.Role, llm.Part{Kind: llm.KindReasoning, Text: *message.Reasoning})
 		}
 		for _, call := range message.Calls {
 			parts = append(parts, callPart(call.ID, call.Function.Name, call.Function.Arguments))
@@ -117,7 +141,12 @@ func streamChat(out *events, req Request, reply Reply, ids []string) (end func()
 		send(object{}, reply.stopReason("stop", "tool_calls", "length", "content_filter"))
 		var body chatBody
 		if json.Unmarshal(req.Body, &body) == nil && body.Options.Usage {
-			chunk([]object{}, object{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "prompt_tokens_details": object{"cached_tokens": CacheReadTokens}})
+			cached := CacheReadTokens
+			// Through OpenRouter, Claude caches only when asked to.
+			if strings.HasPrefix(req.Model, "anthropic/") && body.Cache == nil {
+				cached = 0
+			}
+			chunk([]object{}, object{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "prompt_tokens_details": object{"cached_tokens": cached}})
 		}
 		out.raw("data: [DONE]")
 	}

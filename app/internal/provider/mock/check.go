@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,7 +15,7 @@ import (
 var plainName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 
 // thought is reasoning that the server has sent.
-type thought struct{ model, text string }
+type thought struct{ model, text, prefix string }
 
 // check applies the rules that do not depend on a protocol's layout. Where the
 // vendors differ, the strictest rule holds for all.
@@ -46,13 +47,35 @@ func check(req Request, reasoned map[string]thought) error {
 			return fmt.Errorf("message %d: %w", i, err)
 		}
 	}
-	// Reasoning must come back for the calls that are being answered, unless another model takes over.
+	// Reasoning must come back for the calls that are being answered, unless another model
+	// takes over or what stood before it has changed.
 	if last > 0 && len(open) > 0 {
 		want := reasoned[open[0]]
 		kept := func(p llm.Part) bool { return p.Kind == llm.KindReasoning && p.Text == want.text }
-		if want.model == req.Model && !slices.ContainsFunc(req.Messages[last-1].Parts, kept) {
+		if want.model == req.Model && want.prefix == req.prefixes[last-1] && !slices.ContainsFunc(req.Messages[last-1].Parts, kept) {
 			return fmt.Errorf("message %d: the reasoning before call %s was lost", last-1, open[0])
 		}
+	}
+	if req.Protocol == "messages" {
+		return cmp.Or(checkBinding(req), checkImages(req))
+	}
+	return nil
+}
+
+// checkImages holds a request to Anthropic's limit for models with a window of 200,000 tokens.
+func checkImages(req Request) error {
+	count := 0
+	for _, message := range req.Messages {
+		for _, part := range message.Parts {
+			if part.Image != nil {
+				count++
+			} else if part.Result != nil {
+				count += len(part.Result.Images)
+			}
+		}
+	}
+	if count > 100 {
+		return fmt.Errorf("too much media: 0 document pages + %d images > 100", count)
 	}
 	return nil
 }
@@ -70,8 +93,8 @@ func checkParts(req Request, message llm.Message) error {
 			return errors.New("a text block is empty")
 		case part.Kind == llm.KindReasoning && i == len(message.Parts)-1:
 			return errors.New("reasoning is not followed by text or a call")
-		case part.Kind == llm.KindReasoning && req.Protocol != "chat" && string(part.Raw) != encode(sign(req.Model, part.Text)):
-			return errors.New("the signature or encrypted content of reasoning is missing or altered")
+		case part.Kind == llm.KindReasoning && req.Protocol == "responses" && string(part.Raw) != encode(sign(req.Model, part.Text)):
+			return errors.New("the encrypted content of reasoning is missing or altered")
 		}
 	}
 	return nil

@@ -138,7 +138,7 @@ func streamMessages(out *events, req Request, reply Reply, ids []string) (end fu
 			out.send("content_block_delta", object{"index": index, "delta": object{"type": deltaType, field: piece}})
 		}
 		if field == "thinking" {
-			out.send("content_block_delta", object{"index": index, "delta": object{"type": "signature_delta", "signature": sign(req.Model, text)}})
+			out.send("content_block_delta", object{"index": index, "delta": object{"type": "signature_delta", "signature": bound(req, text)}})
 		}
 		out.send("content_block_stop", object{"index": index})
 		index++

@@ -43,6 +43,8 @@ type Request struct {
 	Messages []llm.Message
 	Header   http.Header
 	Body     []byte
+
+	prefixes []string
 }
 
 // Call is a tool call. Args is sent as JSON, or as it is if it is a string.
@@ -81,6 +83,8 @@ type Server struct {
 
 	mu       sync.Mutex
 	models   []string
+	facts    map[string]object
+	local    local
 	requests []Request
 	refusals []string
 	search   Search
@@ -94,7 +98,7 @@ type Server struct {
 // leaves or the test is over.
 func Start(t testing.TB, script func(ctx context.Context, req Request) Reply) *Server {
 	t.Helper()
-	s := &Server{script: script, reasoned: map[string]thought{}}
+	s := &Server{script: script, reasoned: map[string]thought{}, facts: map[string]object{}}
 	over, end := context.WithCancel(context.Background())
 	mux := http.NewServeMux()
 	for path, p := range map[string]protocol{
@@ -111,6 +115,8 @@ func Start(t testing.TB, script func(ctx context.Context, req Request) Reply) *S
 	}
 	mux.HandleFunc("GET /v1/models", s.list)
 	mux.HandleFunc("GET /res/v1/web/search", s.searchBrave)
+	mux.HandleFunc("/api/", s.serveLocal)
+	mux.HandleFunc("/props", s.serveLocal)
 	server := httptest.NewServer(mux)
 	t.Cleanup(func() {
 		end()
@@ -127,6 +133,20 @@ func (s *Server) SetModels(ids ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.models = append([]string{}, ids...)
+}
+
+// Describe adds fields to a model's entry in the list.
+func (s *Server) Describe(id string, fields map[string]any) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.facts[id] = fields
+}
+
+func (s *Server) modelsOr(usual string) []string {
+	if s.models == nil {
+		return []string{usual}
+	}
+	return s.models
 }
 
 // Requests returns the requests that reached the script, oldest first.
@@ -166,6 +186,7 @@ func (s *Server) answer(ctx context.Context, p protocol, w http.ResponseWriter, 
 	}
 	req, err := p.decode(body)
 	req.Protocol, req.Header, req.Body = p.name, r.Header, body
+	req.prefixes = prefixes(req)
 	status := http.StatusBadRequest
 	s.mu.Lock()
 	if err == nil {
@@ -173,6 +194,9 @@ func (s *Server) answer(ctx context.Context, p protocol, w http.ResponseWriter, 
 	}
 	if err == nil && s.models != nil && !slices.Contains(s.models, req.Model) {
 		status, err = http.StatusNotFound, fmt.Errorf("model: %s", req.Model)
+	}
+	if err == nil && s.local.admit(&req) {
+		err = fmt.Errorf("the request exceeds the available context size (%d tokens)", s.local.window)
 	}
 	if err == nil {
 		s.requests = append(s.requests, req)
@@ -209,7 +233,7 @@ func (s *Server) callIDs(req Request, reply Reply) []string {
 	for i := range ids {
 		ids[i] = newID("call")
 		if reply.Reasoning != "" {
-			s.reasoned[ids[i]] = thought{model: req.Model, text: reply.Reasoning}
+			s.reasoned[ids[i]] = thought{model: req.Model, text: reply.Reasoning, prefix: req.prefixes[len(req.prefixes)-1]}
 		}
 	}
 	return ids
@@ -224,24 +248,25 @@ func keyOf(r *http.Request, anthropic bool) string {
 
 func (s *Server) list(w http.ResponseWriter, r *http.Request) {
 	anthropic := r.Header.Get("Anthropic-Version") != ""
-	key, ids := keyOf(r, anthropic), []string{"mock-model"}
+	key, usual := keyOf(r, anthropic), "mock-model"
 	switch {
 	case key != Key && (key != "" || anthropic):
 		s.refuse(w, anthropic, http.StatusUnauthorized, "incorrect API key provided: "+key)
 		return
 	case anthropic:
-		ids = []string{"claude-sonnet-4-6"}
+		usual = "claude-sonnet-4-6"
 	case key != "":
-		ids = []string{"gpt-5.6-sol"}
+		usual = "gpt-5.6-sol"
 	}
 	s.mu.Lock()
-	if s.models != nil {
-		ids = s.models
-	}
-	s.mu.Unlock()
+	defer s.mu.Unlock()
 	data := []object{}
-	for _, id := range ids {
-		data = append(data, object{"id": id, "type": "model", "object": "model"})
+	for _, id := range s.modelsOr(usual) {
+		entry := object{"id": id, "type": "model", "object": "model"}
+		if maps.Copy(entry, s.facts[id]); s.local.kind == VLLM {
+			entry["owned_by"], entry["max_model_len"] = "vllm", s.local.window
+		}
+		data = append(data, entry)
 	}
 	writeJSON(w, http.StatusOK, object{"object": "list", "data": data, "has_more": false})
 }

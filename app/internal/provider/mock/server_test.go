@@ -55,6 +55,7 @@ func TestRefusesWhatVendorsRefuse(t *testing.T) {
 			if status != http.StatusOK {
 				t.Fatalf("a sound request got %d %s", status, stream)
 			}
+			_, stream = post(t, server, path, hi)
 			issued := regexp.MustCompile(`call_[A-Z0-9]{20,}`).FindString(stream)
 			cases := [][2]string{
 				{hi + "," + form.call + "," + hi, "has no result"},
@@ -72,7 +73,10 @@ func TestRefusesWhatVendorsRefuse(t *testing.T) {
 			case "messages":
 				marked := strings.Repeat(`,{"type":"text","text":"a","cache_control":{"type":"ephemeral"}}`, 5)[1:]
 				cases = append(cases, [2]string{`{"role":"user","content":[` + marked + `]}`, "at most 4"},
-					[2]string{hi + `,{"role":"assistant","content":[{"type":"thinking","thinking":"why","signature":"x"}]},` + pair, "altered"})
+					[2]string{hi + `,{"role":"assistant","content":[{"type":"thinking","thinking":"why","signature":"x"}]},` + pair, "Invalid `signature`"})
+				signature := regexp.MustCompile(`\w{64}\.\w{64}\.\w{64}`).FindString(stream)
+				thought := `,{"role":"assistant","content":[{"type":"thinking","thinking":"why","signature":"` + signature + `"}]},`
+				cases = append(cases, [2]string{`{"role":"user","content":"edited"}` + thought + pair, "bound to a different conversation"})
 			case "responses":
 				cases = append(cases, [2]string{hi + `,{"type":"reasoning","id":"rs","summary":[]},` + pair, "altered"})
 			}
@@ -82,8 +86,8 @@ func TestRefusesWhatVendorsRefuse(t *testing.T) {
 					t.Errorf("%s\ngot %d %s, want a refusal with %q", c[0], status, body, c[1])
 				}
 			}
-			if n := len(server.Requests()); n != 1 {
-				t.Errorf("%d requests reached the script, want 1", n)
+			if n := len(server.Requests()); n != 2 {
+				t.Errorf("%d requests reached the script, want 2", n)
 			}
 		})
 	}

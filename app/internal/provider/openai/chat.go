@@ -3,8 +3,8 @@ package openai
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
-	"sync/atomic"
 
 	"github.com/openai/openai-go/v3/packages/ssestream"
 
@@ -15,47 +15,44 @@ import (
 type chatModel struct {
 	endpoint provider.Endpoint
 	spec     provider.Spec
-	// Local servers say what a model lacks only by refusing it. Without these,
-	// one image in a thread's history would fail every later step.
-	noEffort, noImages atomic.Bool
+	dialect  *dialect
 }
 
 // NewChat returns a model that speaks Chat Completions. The key may be empty.
 func NewChat(endpoint provider.Endpoint, spec provider.Spec) llm.Model {
-	return &chatModel{endpoint: endpoint, spec: spec}
+	return &chatModel{endpoint: endpoint, spec: spec, dialect: newDialect(spec.ID)}
 }
 
 func (m *chatModel) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
 	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit}
-	history := provider.History(req.Messages, m.spec.TextOnly || m.noImages.Load())
-	params := m.params(req, history)
+	params := m.params(req)
 	var reply llm.Reply
 	response, err := send(ctx, exchange, "chat/completions", params)
 	if err == nil {
 		defer response.Body.Close()
 		reply, err = readChat(ssestream.NewDecoder(response), exchange)
 	}
-	switch {
-	case err == nil:
-		if reply.Usage.CostUSD == nil {
-			reply.Usage.CostUSD = m.spec.Prices.Cost(reply.Usage)
+	if err == nil {
+		return m.spec.Finish(reply), nil
+	}
+	// A want of credit or of room may mention the limit too, and would not be helped by sending none.
+	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fault != llm.FaultAuth && (failure.Fault != llm.FaultTooLong || req.Room == 0) {
+		if field := m.dialect.heed(exchange, params); field != "" {
+			err = provider.Errorf(llm.FaultBusy, "%s refused the request over %s. The next try is changed to suit.", m.spec.ID, field)
 		}
-		return reply, nil
-	case params["reasoning_effort"] != nil && exchange.Said("reasoning_effort", "reasoning effort", "support thinking", "think value", "reasoning value"):
-		m.noEffort.Store(true)
-		err = provider.Errorf(llm.FaultBusy, "%s does not take the effort %q. The next try goes without it.", m.spec.ID, params["reasoning_effort"])
-	case provider.HasImages(history) && exchange.Said("image", "multimodal", "vision") && exchange.Said("support", "not a multimodal", "missing data"):
-		m.noImages.Store(true)
-		err = provider.Errorf(llm.FaultBusy, "%s cannot read images. The next try leaves them out.", m.spec.ID)
 	}
 	return llm.Reply{}, exchange.Failure(ctx, err)
 }
 
 // params keeps to the fields that compatible servers share: some refuse any other.
-func (m *chatModel) params(req llm.Request, history []llm.Message) object {
-	p := object{"model": m.spec.ID, "stream": true, "stream_options": object{"include_usage": true}}
-	if effort := m.spec.Effort(req.Effort); effort != "" && !m.noEffort.Load() {
+func (m *chatModel) params(req llm.Request) object {
+	p := object{"model": m.spec.ID, "stream": true, "stream_options": object{"include_usage": true}, "max_tokens": m.spec.Limit(req.Effort, req.Room)}
+	if effort := m.spec.Effort(req.Effort); effort != "" {
 		p["reasoning_effort"] = effort
+	}
+	// Through OpenRouter, Claude caches only when asked to.
+	if strings.HasPrefix(strings.TrimPrefix(m.spec.ID, "~"), "anthropic/") {
+		p["cache_control"] = object{"type": "ephemeral"}
 	}
 	var tools, messages []object
 	for _, tool := range req.Tools {
@@ -68,7 +65,7 @@ func (m *chatModel) params(req llm.Request, history []llm.Message) object {
 	if req.System != "" {
 		messages = append(messages, object{"role": "system", "content": req.System})
 	}
-	for _, message := range history {
+	for _, message := range provider.History(req.Messages, m.spec.TextOnly) {
 		if message.Role == llm.Assistant {
 			messages = append(messages, assistantMessage(message.Parts))
 		} else {
@@ -76,6 +73,7 @@ func (m *chatModel) params(req llm.Request, history []llm.Message) object {
 		}
 	}
 	p["messages"] = messages
+	m.dialect.adapt(p)
 	return p
 }
 

@@ -3,7 +3,6 @@ package openai
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
 	"strings"
 
@@ -204,12 +203,7 @@ func (r *chatReply) whole() llm.Reply {
 	if r.text.Len() > 0 {
 		reply.Parts = append(reply.Parts, llm.Text(r.text.String()))
 	}
-	taken := map[string]bool{"": true}
 	for _, call := range r.calls {
-		if taken[call.id] {
-			call.id = "call_" + rand.Text()
-		}
-		taken[call.id] = true
 		part := llm.Part{Kind: llm.KindCall, Call: &llm.Call{ID: call.id, Name: call.name, Args: cmp.Or(call.args.String(), "{}")}}
 		if call.extra != nil {
 			part.Raw, _ = json.Marshal(map[string]any{"extra_content": call.extra})

@@ -16,6 +16,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/openai/openai-go/v3/option"
 
@@ -40,9 +41,12 @@ type object = map[string]any
 
 // send posts a body as JSON or, with none, gets.
 func send(ctx context.Context, exchange *provider.Exchange, path string, body object) (*http.Response, error) {
+	path, query, hasQuery := strings.Cut(path, "?")
 	address, err := url.JoinPath(exchange.Endpoint.BaseURL, path)
 	if err != nil {
 		return nil, err
+	} else if hasQuery {
+		address += "?" + query
 	}
 	method, header := http.MethodGet, http.Header{"Accept": {"application/json"}, "User-Agent": {"Fanout"}}
 	var data bytes.Buffer
@@ -95,7 +99,12 @@ type listed struct {
 	ContextLength int    `json:"context_length"`
 	ContextWindow int    `json:"context_window"`
 	MaxModelLen   int    `json:"max_model_len"`
-	Meta          struct {
+	MaxOutput     int    `json:"max_completion_tokens"`
+	Shutdown      string `json:"shutdown_date"`
+	Top           struct {
+		MaxOutput int `json:"max_completion_tokens"`
+	} `json:"top_provider"`
+	Meta struct {
 		Context int `json:"n_ctx"`
 	} `json:"meta"`
 	Architecture struct {
@@ -132,10 +141,12 @@ func List(ctx context.Context, endpoint provider.Endpoint) ([]provider.Spec, err
 		_ = json.Unmarshal(raw, &entry) // An added field of another type is left at zero.
 		if inputs := entry.Architecture.Inputs; entry.ID != "" {
 			specs = append(specs, provider.Spec{
-				ID:       entry.ID,
-				Label:    entry.Name,
-				Window:   cmp.Or(entry.ContextLength, entry.ContextWindow, entry.MaxModelLen, entry.Meta.Context),
-				TextOnly: len(inputs) > 0 && !slices.Contains(inputs, "image"),
+				ID:        entry.ID,
+				Label:     entry.Name,
+				Window:    cmp.Or(entry.ContextLength, entry.ContextWindow, entry.MaxModelLen, entry.Meta.Context),
+				MaxOutput: cmp.Or(entry.MaxOutput, entry.Top.MaxOutput),
+				Retires:   entry.Shutdown,
+				TextOnly:  len(inputs) > 0 && !slices.Contains(inputs, "image"),
 			})
 		}
 	}

@@ -50,12 +50,11 @@ func (m *responsesModel) Stream(ctx context.Context, req llm.Request, emit func(
 	if err != nil {
 		return llm.Reply{}, exchange.Failure(ctx, err)
 	}
-	reply.Usage.CostUSD = m.spec.Prices.Cost(reply.Usage)
-	return reply, nil
+	return m.spec.Finish(reply), nil
 }
 
 func (m *responsesModel) params(req llm.Request) responses.ResponseNewParams {
-	p := responses.ResponseNewParams{Model: m.spec.ID, Store: param.NewOpt(false)}
+	p := responses.ResponseNewParams{Model: m.spec.ID, Store: param.NewOpt(false), MaxOutputTokens: param.NewOpt(int64(m.spec.Limit(req.Effort, req.Room)))}
 	if req.System != "" {
 		p.Instructions = param.NewOpt(req.System)
 	}

@@ -38,7 +38,7 @@ export function StoppedRow({ thread, row, current }: RowProps) {
 /** The causes that Settings can mend, with their headings. */
 const settingsFaults: Record<string, string> = {
   auth: t("The provider refused access"),
-  model: t("The model is not available"),
+  model: t("The model cannot be used"),
   network: t("The provider could not be reached"),
 };
 

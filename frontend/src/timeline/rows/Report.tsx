@@ -8,7 +8,7 @@ import { Tally } from "../../report/standings";
 import { select, useThread } from "../../store/store";
 import { isActive, typeOf } from "../../store/threads";
 import { Badge } from "../../ui/Badge";
-import { dollars, duration, sentence } from "../../ui/format";
+import { about, dollars, duration, sentence } from "../../ui/format";
 import { Fold } from "../Fold";
 import type { RowProps } from "./props";
 import "../../report/report.css";
@@ -28,8 +28,8 @@ export function ReportRow({ thread, row, current }: RowProps) {
   const ref = row.threads?.[0];
   const helper = useThread(ref?.id);
   if (!ref || !row.outcome) return null;
-  const { status, reason, millis, costUsd, fileCount, references = none } = row.outcome;
-  const cost = costUsd === null ? t("cost unknown") : costUsd > 0 && dollars(costUsd);
+  const { status, reason, millis, costUsd, estimated, fileCount, references = none } = row.outcome;
+  const cost = costUsd === null ? t("cost unknown") : costUsd > 0 && about(dollars(costUsd), estimated);
   const resting = current && helper && !isActive(helper) ? helper : undefined;
   const summary = (
     <span className={status === "failed" ? "red" : undefined}>{ending(row.outcome, <b>{ref.name}</b>)}</span>

@@ -1,0 +1,83 @@
+package openai
+
+import (
+	"strings"
+	"sync"
+
+	"fanout/app/internal/provider"
+)
+
+// dialect is what one Chat Completions server is known to refuse or to demand.
+// Most say so only by refusing a request, so it learns as it goes.
+type dialect struct{ learned sync.Map }
+
+// optional has the fields that a request can do without, and the words in which servers refuse them.
+var optional = map[string][]string{
+	"reasoning_effort":    {"reasoning_effort", "reasoning effort", "support thinking", "think value", "reasoning value"},
+	"max_tokens":          {"max_tokens", "max_completion_tokens", "maxoutputtokens"},
+	"cache_control":       {"cache_control"},
+	"parallel_tool_calls": {"parallel_tool_calls"},
+}
+
+// What a thinking model wants on each earlier reply, also on those that another model wrote.
+const (
+	wantsReasoning = "reasoning_content"
+	wantsSignature = "thought_signature"
+)
+
+func newDialect(model string) *dialect {
+	d := &dialect{}
+	switch {
+	case strings.HasPrefix(model, "deepseek-") && !strings.Contains(model, "distill"):
+		d.learn(wantsReasoning)
+	case strings.HasPrefix(strings.TrimPrefix(model, "models/"), "gemini-"):
+		d.learn(wantsSignature)
+	}
+	return d
+}
+
+func (d *dialect) learn(trait string) { d.learned.Store(trait, true) }
+
+func (d *dialect) has(trait string) bool {
+	_, known := d.learned.Load(trait)
+	return known
+}
+
+// adapt takes out of a request what the server refuses, and fills in what it demands.
+func (d *dialect) adapt(params object) {
+	for field := range optional {
+		if d.has(field) {
+			delete(params, field)
+		}
+	}
+	for _, message := range params["messages"].([]object) {
+		if message["role"] != "assistant" {
+			continue
+		}
+		if d.has(wantsReasoning) && message[wantsReasoning] == nil {
+			// Some take an empty one for a missing one.
+			message[wantsReasoning] = " "
+		}
+		if calls, _ := message["tool_calls"].([]object); d.has(wantsSignature) && len(calls) > 0 && calls[0]["extra_content"] == nil {
+			// Google's stand-in for a call that Gemini did not make.
+			calls[0]["extra_content"] = object{"google": object{wantsSignature: "skip_thought_signature_validator"}}
+		}
+	}
+}
+
+// heed learns from a refusal of params, and returns the field that the next try will treat otherwise, if any.
+func (d *dialect) heed(exchange *provider.Exchange, params object) string {
+	for field, words := range optional {
+		if params[field] != nil && exchange.Said(words...) {
+			d.learn(field)
+			return field
+		}
+	}
+	for _, field := range []string{wantsReasoning, wantsSignature} {
+		if !d.has(field) && exchange.Said(field) && exchange.Said("missing", "must be passed") {
+			d.learn(field)
+			return field
+		}
+	}
+	return ""
+}

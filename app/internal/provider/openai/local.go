@@ -1,0 +1,134 @@
+package openai
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/url"
+	"strings"
+	"time"
+
+	"fanout/app/internal/provider"
+)
+
+// Served is the context that a local server really gives a model, which is often
+// far less than the model could take, and how its user makes that larger.
+type Served struct {
+	Window  int
+	Enlarge string
+}
+
+const (
+	askWait  = 5 * time.Second
+	loadWait = 5 * time.Minute
+)
+
+// AskServed asks in the way of Ollama, llama.cpp and LM Studio in turn. The first and the last know
+// only once the model is loaded, so it has them load it. The Window is 0 if no server tells.
+func AskServed(ctx context.Context, endpoint provider.Endpoint, model string) Served {
+	server := localServer{endpoint, model}
+	server.endpoint.BaseURL = strings.TrimSuffix(endpoint.BaseURL, "/v1")
+	for _, kind := range []struct {
+		window  func(context.Context) (tokens int, ours bool)
+		load    string
+		request object
+		enlarge string
+	}{
+		{server.ollama, "api/generate", object{"model": model, "stream": false},
+			"Raise Context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768, and try again."},
+		{server.llamaCpp, "", nil,
+			"Start llama-server with a larger context, such as -c 32768 -np 1, and try again."},
+		// Unlike its route for loading, a request leaves the model to be unloaded when idle.
+		{server.lmStudio, "v1/chat/completions", object{"model": model, "stream": true, "max_tokens": 1, "messages": []object{{"role": "user", "content": "Hi"}}},
+			"In LM Studio, load the model again with a Context Length of 32768 or more, and try again."},
+	} {
+		window, ours := kind.window(ctx)
+		if ours && window == 0 && kind.load != "" {
+			server.ask(ctx, loadWait, kind.load, kind.request, new(any))
+			window, _ = kind.window(ctx)
+		}
+		if ours {
+			return Served{window, kind.enlarge}
+		}
+	}
+	// Others, such as vLLM, state it in their list.
+	ctx, cancel := context.WithTimeout(ctx, askWait)
+	defer cancel()
+	listed, _ := List(ctx, endpoint)
+	for _, spec := range listed {
+		if spec.ID == model {
+			return Served{spec.Window, "Start the server with a larger context, such as --max-model-len 32768 in vLLM, and try again."}
+		}
+	}
+	return Served{}
+}
+
+type localServer struct {
+	endpoint provider.Endpoint
+	model    string
+}
+
+// ask leaves answer as it is if the server has no such route.
+func (s localServer) ask(ctx context.Context, wait time.Duration, path string, body object, answer any) {
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	response, err := send(ctx, &provider.Exchange{Endpoint: s.endpoint}, path, body)
+	if err != nil {
+		return
+	}
+	defer response.Body.Close()
+	data, _ := io.ReadAll(response.Body)
+	_ = json.Unmarshal(data, answer)
+}
+
+func (s localServer) ollama(ctx context.Context) (int, bool) {
+	var running struct {
+		Models []struct {
+			Name    string `json:"name"`
+			Context int    `json:"context_length"`
+		} `json:"models"`
+	}
+	s.ask(ctx, askWait, "api/ps", nil, &running)
+	for _, model := range running.Models {
+		if strings.EqualFold(model.Name, s.model) || strings.EqualFold(model.Name, s.model+":latest") {
+			return model.Context, true
+		}
+	}
+	return 0, running.Models != nil
+}
+
+// llamaCpp gives the context of one slot. A router of several models needs the name, and loads that model.
+func (s localServer) llamaCpp(ctx context.Context) (int, bool) {
+	var props struct {
+		Settings struct {
+			Context int `json:"n_ctx"`
+		} `json:"default_generation_settings"`
+	}
+	s.ask(ctx, askWait, "props?model="+url.QueryEscape(s.model), nil, &props)
+	return props.Settings.Context, props.Settings.Context > 0
+}
+
+func (s localServer) lmStudio(ctx context.Context) (int, bool) {
+	var list struct {
+		Models []struct {
+			Key       string `json:"key"`
+			Instances []struct {
+				ID     string `json:"id"`
+				Config struct {
+					Context int `json:"context_length"`
+				} `json:"config"`
+			} `json:"loaded_instances"`
+		} `json:"models"`
+	}
+	s.ask(ctx, askWait, "api/v1/models", nil, &list)
+	window, ours := 0, false
+	for _, model := range list.Models {
+		ours = ours || model.Instances != nil
+		for _, instance := range model.Instances {
+			if instance.ID == s.model || window == 0 && model.Key == s.model {
+				window = instance.Config.Context
+			}
+		}
+	}
+	return window, ours
+}

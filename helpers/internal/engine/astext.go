@@ -1,0 +1,46 @@
+package engine
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/llm"
+)
+
+// errCallAsText ends a reply that stands in for a call. A server leaves a call in the
+// text when the model misspells its template's markup, or when it has no parser for that.
+var errCallAsText = &llm.Error{Fault: llm.FaultModel, Message: "The model keeps writing its tool calls as text, so nothing was run. " +
+	"Choose a model that is made for tools, or turn on tool calls in its server: --jinja in llama.cpp, a tool-call parser in vLLM."}
+
+// writtenCall finds the name in the ways that models write a call.
+var writtenCall = regexp.MustCompile(`(?m)"(?:name|tool|tool_name|function)"\s*:\s*"(?:functions\.)?([\w-]+)"\s*,\s*"(?:arguments|parameters|args|input)"` +
+	`|"(?:arguments|parameters)"\s*:\s*\{.*\}\s*,\s*"name"\s*:\s*"([\w-]+)"` +
+	`|(?:<function=|invoke name="|<tool_call>\s*|\[TOOL_CALLS\]\s*|to=functions\.|call:)([\w-]+)` +
+	`|^\[?([\w-]+)\((?:\w+\s*=|\{")`)
+
+// callAsText reports whether a text ends in a call of one of the tools. One that goes on in prose only speaks of it.
+func callAsText(text string, tools []llm.Tool) bool {
+	if !strings.ContainsAny(text[max(len(text)-1, 0):], "}])>") && !strings.HasSuffix(text, "```") {
+		return false
+	}
+	return slices.ContainsFunc(writtenCall.FindAllStringSubmatch(text, -1), func(match []string) bool {
+		return slices.ContainsFunc(tools, func(t llm.Tool) bool { return t.Name == strings.Join(match[1:], "") })
+	})
+}
+
+// correct tells the model that its call was only text, unless it has just been told so.
+func (r *Run) correct() error {
+	if r.corrected {
+		return errCallAsText
+	}
+	r.corrected = true
+	return r.update(func(tx *txn) error {
+		tx.add(r.node, &thread.Input{
+			Source: thread.Notice, Note: "The model wrote a tool call as text, so it did not run. It was asked to make the call properly.",
+			Text: "You wrote a tool call as text, so nothing was run. Make the call through your tools. If it was only an example, answer in plain words.",
+		})
+		return nil
+	})
+}
