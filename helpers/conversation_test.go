@@ -176,6 +176,9 @@ func TestARefusedImageIsLeftOutAndTheThreadGoesOn(t *testing.T) {
 		w.sees("main", 0)
 		w.fails("main", refusal)
 		w.statuses("failed")
+		w.must(w.Configure(w.main, func(s *helpers.Settings) { s.Model = "other/eyes" }))
+		w.must(w.Resume(w.main))
+		w.sees("main", 3)
 	})
 }
 
@@ -211,6 +214,9 @@ func TestACallWrittenAsTextIsCorrectedOnceAndIsNeverTheAnswer(t *testing.T) {
 		"<function=read_file>\n<parameter=on>a</parameter>\n</function>",
 		`[TOOL_CALLS]read_file[ARGS]{"on": "a"}`,
 		`[read_file(on="a")]`,
+		"```\n{\n  \"name\": \"read_file\",\n  \"arguments\": {\"on\": \"a\"}\n}\n```\nLet me know the result.",
+		`I will read it: {"name": "read_file", "arguments": {"on": "a"}}`,
+		`{"name": "readfile", "arguments": {"on": "a"}}`,
 	} {
 		story(t, func(w *world) {
 			w.delegate(1, true)
@@ -218,7 +224,7 @@ func TestACallWrittenAsTextIsCorrectedOnceAndIsNeverTheAnswer(t *testing.T) {
 			w.hears("Faraday", "You wrote a tool call as text")
 			w.calls("Faraday", read("a"))
 			w.says("Faraday", written)
-			w.says("Faraday", "A call looks like "+written+", and I have made one.")
+			w.says("Faraday", `A call looks like {"name": "read_file", "arguments": {}}, and I have made one (see above)`)
 			w.hears("main", "status=\"finished\">\nA call looks like")
 
 			w.says("main", written)
@@ -229,7 +235,7 @@ func TestACallWrittenAsTextIsCorrectedOnceAndIsNeverTheAnswer(t *testing.T) {
 	}
 	story(t, func(w *world) {
 		w.begin(tool.ModeDefault, "Show me the JSON")
-		w.says("main", `{"name": "blink", "arguments": {"pin": 13}}`)
+		w.says("main", "Send this:\n```json\n{\"name\": \"blink\", \"arguments\": {\"pin\": 13}}\n```")
 		w.statuses("idle")
 	})
 }
@@ -248,5 +254,15 @@ func TestAReplyWithoutEndIsDropped(t *testing.T) {
 		synctest.Wait()
 		w.shows("main", "wrote 1 MB without ending")
 		w.statuses("failed")
+	})
+}
+
+func TestAReplyThatEndsWhileThinkingIsNoAnswer(t *testing.T) {
+	story(t, func(w *world) {
+		w.begin(tool.ModeDefault, "Go")
+		w.step("main").reply <- llm.Reply{Parts: []llm.Part{{Kind: llm.KindReasoning, Text: "Hmm"}}, Stop: llm.StopLength}
+		synctest.Wait()
+		w.statuses("failed")
+		w.shows("main", "before it had answered")
 	})
 }

@@ -108,7 +108,7 @@ func (p *Project) CheckModel(ctx context.Context, id string) error {
 	// A model that cannot be opened is refused when the thread is created.
 	_, info, _ := p.options.Models.Open(id)
 	system := thread.Prompt(p.prompt(thread.Summary{}, mainPrompt, p.options.Dir, ""))
-	return engine.Cramped(info, system, tool.Describe(p.mainTools(nil)))
+	return engine.Cramped(info, system, tool.Describe(append(p.mainTools(nil), p.options.MoreTools(ctx)...)))
 }
 
 // instructionsLimit is how much of AGENTS.md goes into every request, in bytes.

@@ -45,7 +45,7 @@ func revising(_ context.Context, r mock.Request) mock.Reply {
 // Its thread, "Hello", has signed reasoning, and a fork helper that was refused for it.
 func (u *user) inherits() {
 	u.runs("run", "Make the data folder")
-	logs, err := filepath.Glob(filepath.Join(strings.TrimPrefix(u.env[1], "FANOUT_HOME="), "*", "projects", "*", "log.sqlite"))
+	logs, err := filepath.Glob(filepath.Join(u.home(), "fanout", "data", "projects", "*", "log.sqlite"))
 	u.must(err)
 	stored, err := os.ReadFile("testdata/format-1/log.sqlite")
 	u.must(err)

@@ -73,6 +73,11 @@ func (u *user) write(path, content string) {
 	u.must(os.WriteFile(full, []byte(content), 0o644))
 }
 
+func (u *user) settings(content string) {
+	u.must(os.MkdirAll(filepath.Join(u.home(), "fanout"), 0o700))
+	u.must(os.WriteFile(filepath.Join(u.home(), "fanout", "settings.json"), []byte(content), 0o600))
+}
+
 func (u *user) read(path string) string {
 	data, _ := os.ReadFile(filepath.Join(u.project, path))
 	return string(data)

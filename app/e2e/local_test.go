@@ -44,7 +44,9 @@ func TestANewKeyGetsTheVendorsNewestEverydayModelAtAnEstimatedPrice(t *testing.T
 	server := mock.Start(t, revising)
 	server.SetModels("claude-opus-9", "claude-sonnet-9", "claude-sonnet-5-5")
 	u.env = append(u.env, "ANTHROPIC_API_KEY="+mock.Key, "ANTHROPIC_BASE_URL="+server.URL)
+	u.settings(`{"version": 1, "models": {"anthropic/claude-sonnet-9": {"maxOutput": 700}}}`)
 	u.runs("run", "Hello")
+	u.contains(string(server.Requests()[0].Body), `"max_tokens":700`)
 	u.contains(u.runs("threads"), "about $0.00")
 	u.contains(u.runs("threads", "--json"), "anthropic/claude-sonnet-9", `"estimated"`)
 }

@@ -16,13 +16,13 @@ import (
 )
 
 // startLlama serves the model on loopback, without randomness, and returns its address.
-func startLlama(u *user) string {
+func startLlama(u *user, context string) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	u.must(err)
 	u.must(listener.Close())
 	address := listener.Addr().(*net.TCPAddr)
 	server := exec.Command(os.Getenv("LLAMA_SERVER"), "-m", os.Getenv("LLAMA_MODEL"), "--host", "127.0.0.1", "--port", fmt.Sprint(address.Port),
-		"--jinja", "-c", "8192", "-np", "1", "-n", "160", "--temp", "0")
+		"--jinja", "-c", context, "-np", "1", "--temp", "0")
 	server.Env = u.env
 	u.must(server.Start())
 	u.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
@@ -63,7 +63,12 @@ func converse(u *user, prompt string) ([]thread, string) {
 // that, dictates the call. Either way the call must then really run.
 func TestRealModel(t *testing.T) {
 	u := newUser(t)
-	u.env = append(u.env, "FANOUT_LOCAL_BASE_URL="+startLlama(u))
+	u.env = append(u.env, "FANOUT_LOCAL_BASE_URL="+startLlama(u, "2048"))
+	_, refusal := u.exits(1, "run", "--model", "local/model", "Hello")
+	u.contains(refusal, "a context of 2048 tokens", "llama-server")
+
+	u.env = append(u.env, "FANOUT_LOCAL_BASE_URL="+startLlama(u, "8192"))
+	u.settings(`{"version": 1, "models": {"local/model": {"maxOutput": 160}}}`)
 	dictate := func(call string) string { return "Repeat this exactly:\n<tool_call>\n" + call + "\n</tool_call>" }
 	for _, feat := range []struct {
 		name    string

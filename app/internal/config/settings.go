@@ -48,6 +48,7 @@ type Project struct {
 // million tokens; nil keeps the known price.
 type Override struct {
 	Window     int      `json:"window,omitempty"`
+	MaxOutput  int      `json:"maxOutput,omitempty"`
 	Input      *float64 `json:"input,omitempty"`
 	Output     *float64 `json:"output,omitempty"`
 	CacheRead  *float64 `json:"cacheRead,omitempty"`

@@ -67,15 +67,17 @@ func newest(specs []provider.Spec, suits func(provider.Spec) bool) (found provid
 func assume(specs []provider.Spec, id string) provider.Spec {
 	own, age := family(id), generation(id)
 	maker, _, _ := strings.Cut(own, " ")
+	older := func(known provider.Spec) bool { return slices.Compare(generation(known.ID), age) <= 0 }
 	var spec provider.Spec
-	for _, akin := range []func(string) bool{
-		func(other string) bool { return other == own },
-		func(other string) bool { return strings.HasPrefix(other, maker+" ") },
+	for _, akin := range []func(provider.Spec) bool{
+		func(known provider.Spec) bool { return family(known.ID) == own && older(known) },
+		func(known provider.Spec) bool { return family(known.ID) == own },
+		func(known provider.Spec) bool {
+			return strings.HasPrefix(family(known.ID)+" ", maker+" ") && older(known)
+		},
 	} {
 		if spec.ID == "" && age != nil {
-			spec = newest(specs, func(known provider.Spec) bool {
-				return strings.HasPrefix(known.ID, maker) && akin(family(known.ID)) && slices.Compare(generation(known.ID), age) <= 0
-			})
+			spec = newest(specs, akin)
 		}
 	}
 	if spec.Prices != nil {

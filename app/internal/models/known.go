@@ -146,7 +146,7 @@ func describe(p Provider, id string, listed []provider.Spec, seed seed, settings
 	spec.Estimated = spec.Estimated && override.Window <= 0 && own.Window == 0
 	spec.Label = cmp.Or(own.Label, spec.Label, id)
 	spec.Window = cmp.Or(max(override.Window, 0), own.Window, spec.Window)
-	spec.MaxOutput = cmp.Or(own.MaxOutput, spec.MaxOutput)
+	spec.MaxOutput = cmp.Or(max(override.MaxOutput, 0), own.MaxOutput, spec.MaxOutput)
 	spec.TextOnly = spec.TextOnly || own.TextOnly
 	if own.Thinking != "" {
 		spec.Thinking, spec.Efforts = own.Thinking, own.Efforts

@@ -46,7 +46,7 @@ func TestWithoutAListNoRetiredModelIsOfferedOrKept(t *testing.T) {
 
 func TestANewerModelTakesTheProvidersFiguresAndElseItsFamilys(t *testing.T) {
 	r, server := start(t, bothKeys...)
-	server.SetModels("claude-opus-7", "claude-haiku-7", "claude-saga-7", "gpt-7-luna", "gpt-4-turbo", "gpt-6.2-sol")
+	server.SetModels("claude-opus-7", "claude-haiku-7", "claude-saga-7", "gpt-7-luna", "gpt-5.2-pro", "gpt-6.2-sol")
 	server.Describe("claude-opus-7", map[string]any{"max_input_tokens": 2_000_000, "max_tokens": 9000})
 	for _, c := range []struct {
 		id              string
@@ -59,6 +59,7 @@ func TestANewerModelTakesTheProvidersFiguresAndElseItsFamilys(t *testing.T) {
 		{"anthropic/claude-haiku-7", 1_000_000, true, false, 60*0.1 + 40*0.01 + 10*0.5},
 		{"anthropic/claude-saga-7", 1_000_000, true, false, 60*4 + 40*0.2 + 10*20},
 		{"openai/gpt-7-luna", 1_050_000, true, false, 60*0.1 + 40*0.01 + 10*0.5},
+		{"openai/gpt-5.2-pro", 1_050_000, true, false, 100*30 + 10*180},
 		{"openai/gpt-6.2-sol", 1_050_000, false, true, 60*2 + 40*0.1 + 10*10},
 	} {
 		r.Learn(t.Context(), c.id)

@@ -108,7 +108,7 @@ func TestResponsesFailureInTheStreamIsExplained(t *testing.T) {
 		"unsupported_image_media_type": llm.FaultImage, "image_file_not_found": llm.FaultImage,
 	} {
 		model, _ := responses.serve(t, provider.Spec{}, stream(`{"type":"response.failed","response":{"error":{"code":"`+code+`","message":"Our words."}}}`))
-		fails(t, model, hello(), fault, "It said: Our words.")
+		fails(t, model, pictured(), fault, "It said: Our words.")
 	}
 }
 
@@ -229,4 +229,18 @@ func TestACallRepeatedWithOneIDIsMadeOnce(t *testing.T) {
 		model, _ := a.serve(t, provider.Spec{}, replies[a.name])
 		same(t, "calls", outline(ask(t, model, hello()).Parts), "wait{}")
 	})
+}
+
+func TestALimitThatAServerCannotTakeIsLeftOutOrRenamed(t *testing.T) {
+	for refusal, want := range map[string]string{
+		"`inputs` tokens + `max_new_tokens` must be <= 32768":                          "",
+		"The maximum context length is 32768 tokens, and 32000 are for the completion": "",
+		"'max_tokens' is not supported. Use 'max_completion_tokens' instead.":          "32000",
+	} {
+		model, server := chat.serve(t, provider.Spec{}, mock.Reply{Status: 400, Body: refusal}, mock.Reply{Text: "ok"})
+		fails(t, model, hello(), llm.FaultBusy, "The next try")
+		ask(t, model, hello())
+		sent := server.Requests()[1]
+		same(t, refusal, []string{field(t, sent, "max_tokens"), field(t, sent, "max_completion_tokens")}, []string{"", want})
+	}
 }

@@ -52,6 +52,10 @@ type Exchange struct {
 	Model string
 	// Emit is set if the answer should be a stream.
 	Emit func(llm.Delta)
+	// Images says that the request has some.
+	Images bool
+	// Status is that of a refusal, or 0 for one that came inside a stream.
+	Status int
 
 	said string
 	// stream counts down the bytes that a reply may still take.

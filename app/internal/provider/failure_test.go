@@ -61,6 +61,8 @@ func TestFailuresAreExplainedAndNotRetried(t *testing.T) {
 		"bad image":          {body(400, `{"error":{"type":"invalid_request_error","message":"Could not process image"}}`), llm.FaultImage, "Could not process image"},
 		"no eyes":            {body(500, `{"error":{"code":500,"type":"server_error","message":"image input is not supported"}}`), llm.FaultImage, "not supported"},
 		"too many images":    {body(400, `{"object":"error","message":"At most 1 image(s) may be provided in one prompt.","code":400}`), llm.FaultImages, "At most 1"},
+		"an image by name":   {body(500, `{"error":{"message":"Failed to parse tool call arguments: flash the image to docs/image.png"}}`), llm.FaultBusy, "has a fault"},
+		"a limit by name":    {body(429, `{"error":{"message":"Slow down, or lower max_tokens"}}`), llm.FaultBusy, "limiting your rate"},
 		"no tool parser":     {body(400, `{"message":"\"auto\" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set"}`), llm.FaultModel, "--tool-call-parser"},
 		"key as 400":         {body(400, `[{"error":{"code":400,"message":"API key not valid."}}]`), llm.FaultAuth, "refused the key"},
 		"forbidden":          {body(403, `{"error":{"message":"Region not served"}}`), llm.FaultAuth, "Region not served"},
@@ -76,7 +78,7 @@ func TestFailuresAreExplainedAndNotRetried(t *testing.T) {
 		for name, c := range cases {
 			t.Run(name, func(t *testing.T) {
 				model, server := a.serve(t, provider.Spec{}, c.reply)
-				fails(t, model, hello(), c.fault, c.words)
+				fails(t, model, pictured(), c.fault, c.words)
 				same(t, "requests", len(server.Requests()), 1)
 			})
 		}
@@ -137,4 +139,10 @@ func TestNoNetworkNamesTheFix(t *testing.T) {
 			fails(t, a.build(endpoint, provider.Spec{ID: "m1"}), hello(), llm.FaultNetwork, "Check your network connection")
 		}
 	})
+}
+
+func pictured() llm.Request {
+	req := hello()
+	req.Messages[0].Parts = append(req.Messages[0].Parts, llm.Part{Kind: llm.KindImage, Image: &picture})
+	return req
 }

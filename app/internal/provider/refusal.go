@@ -23,7 +23,7 @@ func (x *Exchange) refused(status int, header http.Header, body []byte) *llm.Err
 	if status < 300 && complaint.status >= 400 {
 		status = complaint.status
 	}
-	if status == 401 || x.Said("authentication_error", "invalid_api_key", "api key not valid", "valid api key") {
+	if x.Status = status; status == 401 || x.Said("authentication_error", "invalid_api_key", "api key not valid", "valid api key") {
 		return x.badKey()
 	}
 	failure := x.explain(status, complaint)
@@ -38,7 +38,9 @@ func (x *Exchange) refused(status int, header http.Header, body []byte) *llm.Err
 }
 
 var (
-	aboutImages = regexp.MustCompile(`image|multimodal|\bvision\b|too much media`)
+	// aboutImages leaves out a file's name. A server's own fault may quote anything, so there it takes failsImages.
+	aboutImages = regexp.MustCompile(`(^|[^/\\-])image(s\b|[^./s-]|\.source|\.( |$)|$)|many-image|multimodal|\bvision\b|too much media`)
+	failsImages = regexp.MustCompile(`image input|(load|decode|process)( the| input| an)? image|image: unknown format|supports one image|multimodal`)
 	// passing are the codes of errors in a stream that another try may get past.
 	passing = regexp.MustCompile(`server|overload|api_error|timeout|unavailable|internal|upstream|provider_error`)
 )
@@ -64,7 +66,8 @@ func (x *Exchange) explain(status int, complaint complaint) *llm.Error {
 	case x.Said("bound to a different conversation", "`signature` in `thinking`", "invalid_encrypted_content", "blocks in the latest assistant message cannot be modified"):
 		return Errorf(llm.FaultReasoning, "%s refused the model's earlier reasoning.", label)
 	// llama.cpp and Ollama refuse an image with 500, and OpenRouter with 404.
-	case status <= 500 && status != 403 && aboutImages.MatchString(strings.ReplaceAll(x.said, strings.ToLower(x.Model), "")):
+	case x.Images && (status < 500 && status != 403 && aboutImages.MatchString(strings.ReplaceAll(x.said, strings.ToLower(x.Model), "")) ||
+		status == 500 && failsImages.MatchString(x.said)):
 		if x.Said("too many images", "too much media", "image(s) may be provided", "many-image", "only supports one image", "number of images") {
 			return Errorf(llm.FaultImages, "%s takes no more images in one request.", label)
 		}

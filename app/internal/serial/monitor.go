@@ -44,7 +44,6 @@ type Monitor struct {
 	Received scrollback.Buffer
 	taken    func(port string) bool
 	changed  func()
-	dial     func(port string, mode *device.Mode) (device.Port, error)
 
 	mu    sync.Mutex
 	state SerialState
@@ -54,7 +53,7 @@ type Monitor struct {
 
 // New returns a closed monitor, which keeps off a port while that is taken. It calls changed when its state has changed.
 func New(taken func(port string) bool, changed func()) *Monitor {
-	return &Monitor{taken: taken, changed: changed, dial: openPort, state: SerialState{Link: Closed}}
+	return &Monitor{taken: taken, changed: changed, state: SerialState{Link: Closed}}
 }
 
 // Ports lists the system's serial ports.
@@ -137,8 +136,7 @@ func (m *Monitor) Send(text string) error {
 
 // open and drop need the lock.
 func (m *Monitor) open() error {
-	// DTR and RTS stay up, as Linux and macOS raise them anyway. An ESP32 ignores the pair, and a board with native USB may wait for DTR.
-	port, err := m.dial(m.state.Port, &device.Mode{BaudRate: m.state.Baud})
+	port, err := openPort(m.state.Port, &device.Mode{BaudRate: m.state.Baud})
 	if err != nil {
 		return err
 	}
@@ -150,8 +148,6 @@ func (m *Monitor) open() error {
 
 func (m *Monitor) drop(link Link) {
 	if m.port != nil {
-		// RTS up with DTR down resets an ESP32, and Windows lowers DTR first when a port closes.
-		_ = m.port.SetRTS(false)
 		_ = m.port.Close()
 		m.port = nil
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
 
 	"fanout/helpers/tool"
 )
@@ -121,4 +122,18 @@ func TestMonitorGivesWayAndComesBackAfterAReset(t *testing.T) {
 	r.await(Open)
 	r.say("again\n")
 	r.expectRead(`{}`, "old\nnew\nagain")
+}
+
+// A pseudo-terminal has no DTR, but it keeps the flag by which a real port would lower it.
+func TestLettingGoOfAPortDoesNotHangItUp(t *testing.T) {
+	r := newRig(t)
+	settings, err := unix.IoctlGetTermios(int(r.board.Fd()), getTermios)
+	r.must(err)
+	settings.Cflag |= unix.HUPCL
+	r.must(unix.IoctlSetTermios(int(r.board.Fd()), setTermios, settings))
+	r.must(r.Connect(r.link, 115200))
+	r.Close()
+	if settings, err = unix.IoctlGetTermios(int(r.board.Fd()), getTermios); err != nil || settings.Cflag&unix.HUPCL != 0 {
+		t.Errorf("the next connection would reset the board: %v", err)
+	}
 }

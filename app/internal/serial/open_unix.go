@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	device "go.bug.st/serial"
+	"golang.org/x/sys/unix"
 )
 
 // openPort keeps the port from the app's children. The library would let each
@@ -15,6 +16,7 @@ import (
 func openPort(name string, mode *device.Mode) (device.Port, error) {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
+	keepLinesUp(name)
 	port, err := device.Open(name, mode)
 	if err != nil {
 		return nil, err
@@ -30,4 +32,18 @@ func openPort(name string, mode *device.Mode) (device.Port, error) {
 		}
 	}
 	return port, nil
+}
+
+// keepLinesUp stops a port from lowering DTR and RTS when it closes. The kernel raises both at every
+// open, whatever a program asks, and it is that rise which resets a board. Open reports any failure.
+func keepLinesUp(name string) {
+	fd, err := unix.Open(name, unix.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return
+	}
+	defer func() { _ = unix.Close(fd) }()
+	if settings, err := unix.IoctlGetTermios(fd, getTermios); err == nil {
+		settings.Cflag &^= unix.HUPCL
+		_ = unix.IoctlSetTermios(fd, setTermios, settings)
+	}
 }

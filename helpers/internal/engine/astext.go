@@ -20,14 +20,27 @@ var writtenCall = regexp.MustCompile(`(?m)"(?:name|tool|tool_name|function)"\s*:
 	`|(?:<function=|invoke name="|<tool_call>\s*|\[TOOL_CALLS\]\s*|to=functions\.|call:)([\w-]+)` +
 	`|^\[?([\w-]+)\((?:\w+\s*=|\{")`)
 
-// callAsText reports whether a text ends in a call of one of the tools. One that goes on in prose only speaks of it.
+// aside is the most bytes of prose that follow a call, as in "Let me know the result."
+const aside = 100
+
+// callAsText reports whether a reply is a call, or ends in a call of one of the tools. One that goes on in prose only speaks of it.
 func callAsText(text string, tools []llm.Tool) bool {
-	if !strings.ContainsAny(text[max(len(text)-1, 0):], "}])>") && !strings.HasSuffix(text, "```") {
+	matches := writtenCall.FindAllStringSubmatchIndex(text, -1)
+	if matches == nil {
 		return false
 	}
-	return slices.ContainsFunc(writtenCall.FindAllStringSubmatch(text, -1), func(match []string) bool {
-		return slices.ContainsFunc(tools, func(t llm.Tool) bool { return t.Name == strings.Join(match[1:], "") })
-	})
+	last := matches[len(matches)-1]
+	name := string(writtenCall.ExpandString(nil, "$1$2$3$4", text, last))
+	offered := slices.ContainsFunc(tools, func(t llm.Tool) bool { return t.Name == name })
+	line := text[strings.LastIndex(text[:last[0]], "\n")+1:]
+	// A call in the middle of a line counts only if nothing follows it.
+	if before := strings.TrimLeft(line[:len(line)-len(text[last[0]:])], " \t{[`"); before != "" && before[0] != '<' {
+		return offered && strings.ContainsAny(text[len(text)-1:], "}>")
+	}
+	after := text[strings.LastIndexAny(text, "}])>`")+1:]
+	// With a name that is no tool's, it may be JSON or code that was asked for, unless it is all that there is.
+	whole := after == "" && strings.ContainsAny(text[:1], "{<") && len(matches) == 1
+	return whole || offered && len(after) <= aside
 }
 
 // correct tells the model that its call was only text, unless it has just been told so.

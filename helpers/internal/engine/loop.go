@@ -110,7 +110,8 @@ func (r *Run) reply(s *step) (calls []llm.Call, err error) {
 		s.Room = max((s.window-s.tokens())*3/4, 256)
 	}
 	reply, failure := r.ask(s, s.Request, r.showDelta)
-	asText := s.mendCalls(reply.Parts) == 0 && callAsText(llm.Join(reply.Parts, llm.KindText), s.offered)
+	text := llm.Join(reply.Parts, llm.KindText)
+	asText := s.mendCalls(reply.Parts) == 0 && callAsText(text, s.offered)
 	err = r.engine.update(func(tx *txn) error {
 		written := r.stream.text.String()
 		r.stream = stream{}
@@ -127,6 +128,8 @@ func (r *Run) reply(s *step) (calls []llm.Call, err error) {
 		return nil, err
 	case failure == nil && reply.Stop == llm.StopRefusal:
 		return nil, &llm.Error{Fault: llm.FaultRejection, Message: "The model declined to answer. Reword the request, or choose another model."}
+	case failure == nil && reply.Stop == llm.StopLength && text == "" && len(calls) == 0:
+		return nil, &llm.Error{Fault: llm.FaultRejection, Message: "The model reached its output limit before it had answered. Retry with a lower effort, or give it a larger context."}
 	case asText:
 		return nil, errCallAsText
 	}

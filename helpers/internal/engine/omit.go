@@ -43,7 +43,7 @@ func remedy(messages []llm.Message, failure *llm.Error) *thread.Omitted {
 		// Vendors seldom say which. Those in the last message are the likely ones, as the others have been accepted.
 		accepted := len(llm.Images(messages[:len(messages)-1]))
 		return &thread.Omitted{
-			From: accepted % images, To: images, Mark: "[An image was left out, because the provider refused it. You have not seen it.]",
+			From: accepted % images, To: images, Mark: "[An image was left out, because the provider refused it.]",
 			Note: "The model goes on without an image. " + failure.Message,
 		}
 	case failure.Fault == llm.FaultReasoning && slices.ContainsFunc(messages, hasRaw):
@@ -58,6 +58,9 @@ func hasRaw(message llm.Message) bool {
 
 func (r *Run) omit(s *step, omitted *thread.Omitted) error {
 	defer r.refresh(s)
+	// Reasoning that followed an image was bound to it.
+	earlier := len(llm.Images(s.Messages[:len(s.Messages)-1]))
+	omitted.Model, omitted.Reasoning = s.settings.Model, omitted.Reasoning || omitted.From < earlier
 	return r.update(func(tx *txn) error {
 		tx.add(r.node, omitted)
 		return nil

@@ -8,9 +8,10 @@ import (
 
 // Omitted takes out of a model's context what its provider will not accept. The timeline keeps it.
 type Omitted struct {
-	// The images in the context, counted from 0, go from From up to To.
-	From int `json:"from,omitempty"`
-	To   int `json:"to,omitempty"`
+	// The images that Model is sent, counted from 0, go from From up to To. Another model still gets them.
+	Model string `json:"model,omitempty"`
+	From  int    `json:"from,omitempty"`
+	To    int    `json:"to,omitempty"`
 	// Reasoning says that all reasoning so far goes.
 	Reasoning bool `json:"reasoning,omitempty"`
 	// Mark stands in for each image, and Note tells the user.
@@ -18,32 +19,26 @@ type Omitted struct {
 	Note string `json:"note,omitempty"`
 }
 
-func (s *State) omit(omitted *Omitted) {
-	if omitted.Reasoning {
-		s.staleTurns = len(s.turns)
-	}
+// apply changes messages, but none of the parts that they share with the state.
+func (omitted *Omitted) apply(messages []llm.Message) {
 	at := -1
 	goes := func(llm.Image) bool {
 		at++
 		return omitted.From <= at && at < omitted.To
 	}
-	for i := range s.turns {
-		// A request that is under way may share these.
-		parts, changed := slices.Clone(s.turns[i].Parts), false
+	for i := range messages {
+		parts := slices.Clone(messages[i].Parts)
 		for j, part := range parts {
 			if part.Image != nil && goes(*part.Image) {
-				parts[j], changed = llm.Text(omitted.Mark), true
-			} else if part.Result != nil {
+				parts[j] = llm.Text(omitted.Mark)
+			} else if part.Result != nil && len(part.Result.Images) > 0 {
 				result := *part.Result
 				if result.Images = slices.DeleteFunc(slices.Clone(result.Images), goes); len(result.Images) < len(part.Result.Images) {
 					result.Text += "\n" + omitted.Mark
-					parts[j].Result, changed = &result, true
+					parts[j].Result = &result
 				}
 			}
 		}
-		// Reasoning that followed a changed turn was bound to it.
-		if s.turns[i].Parts = parts; changed && i < len(s.turns)-1 {
-			s.staleTurns = len(s.turns)
-		}
+		messages[i].Parts = parts
 	}
 }

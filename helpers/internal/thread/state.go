@@ -35,6 +35,7 @@ type State struct {
 	// summarised says that the one turn is the summary of a finished exchange, which needs no reply.
 	summarised bool
 	turns      []turn
+	omitted    []*Omitted
 	briefing   briefing
 	// staleTurns counts the turns whose reasoning was bound to a prefix that has since changed.
 	staleTurns int
@@ -72,7 +73,9 @@ func (s *State) Apply(event Event) {
 	case *Briefed:
 		s.applyBriefed(body)
 	case *Omitted:
-		s.omit(body)
+		if s.omitted = append(s.omitted, body); body.Reasoning {
+			s.staleTurns = len(s.turns)
+		}
 	case *Input:
 		if s.Inbox = append(s.Inbox, event); body.Afresh {
 			s.Seen, s.RestsOn = nil, map[string]string{}
@@ -107,7 +110,7 @@ func (s *State) Apply(event Event) {
 		s.CompactionAsked = true
 	case *Compacted:
 		s.summarised, s.turns, s.CompactionAsked = !s.AwaitsReply(), nil, false
-		s.briefing, s.staleTurns = briefing{}, 0
+		s.briefing, s.omitted, s.staleTurns = briefing{}, nil, 0
 		s.addUserPart(llm.Text(body.Text))
 	case *Moved:
 		if s.status.AtRest() {
@@ -222,6 +225,11 @@ func (s *State) Messages(model string) []llm.Message {
 		messages[i] = turn.Message
 		if turn.Role == llm.Assistant && (turn.model != model || i < s.staleTurns) {
 			messages[i].Parts = portable(turn.Parts)
+		}
+	}
+	for _, omitted := range s.omitted {
+		if omitted.Model == model {
+			omitted.apply(messages)
 		}
 	}
 	return messages

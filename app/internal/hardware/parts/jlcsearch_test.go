@@ -13,7 +13,7 @@ func TestJLCSearchShowsOnlyTheValuesAskedFor(t *testing.T) {
 		{"RES-A", "100mW ±1% 4.7kΩ 0603"}, {"RES-B", "100mW ±1% 47kΩ 0603"}, {"RES-C", "125mW ±5% 4.7kΩ 0805"},
 		{"RES-D", "±1% 10kΩ"}, {"RES-07110KL", "±1% 110kΩ"}, {"RES-E", "±1% 100Ω"}, {"RES-F", "±1% 1MΩ"}, {"RES-G", "±1% 1mΩ"},
 		{"AMS1117-3.3", "1A 3.3V SOT-223"}, {"AMS1117-5.0", "1A 5V 13V SOT-223"}, {"XTAL", "16MHz ±20ppm"},
-		{"4N35", "Optocoupler"}, {"1N4148W", "Diode"}, {"NE555", "Timer"}, {"SOCKET", "USB Type-C"},
+		{"4N35", "Optocoupler"}, {"1N4148W", "Diode"}, {"NE555", "Timer"}, {"SOCKET", "USB Type-C"}, {"WARM", "LED 3000K"},
 	} {
 		p := stocked(row[0], 900, "1")
 		p.Description = row[1]
@@ -26,6 +26,7 @@ func TestJLCSearchShowsOnlyTheValuesAskedFor(t *testing.T) {
 		"4.7k": "RES-A RES-C", "4K7 1%": "RES-A", "4700 ohm 0.125W": "RES-C", "10k": "RES-D", "100R": "RES-E", "1M": "RES-F", "1mΩ": "RES-G",
 		"AMS1117-3.3": "AMS1117-3.3", "ams1117 3V3": "AMS1117-3.3", "16mhz": "XTAL", "2.7k": "",
 		"4N35": "4N35", "4148W": "1N4148W", "555": "NE555", "C555": "CAP-A", "USB-C": "SOCKET",
+		"LED 3000K": "WARM", "1uF/25V": "CAP-B",
 	} {
 		_, result := find(t, b.Market, `{"query":"`+query+`"}`)
 		var shown []string

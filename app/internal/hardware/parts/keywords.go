@@ -26,7 +26,11 @@ var (
 	valueForm = regexp.MustCompile(`^((?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)([pPnNuUμmMkKG]?)((?i:[fhvawrΩ%]|hz|ohms?)?)$`)
 	// A letter in place of the point. 4N35 and 1N60 are part numbers.
 	letterPoint = regexp.MustCompile(`^(\d{1,3})(?:([kKrR])(\d{1,3})|([pnuμMvV])(\d))([FH]?)$`)
-	exponents   = map[string]int32{"p": -12, "P": -12, "n": -9, "N": -9, "u": -6, "U": -6, "μ": -6, "m": -3, "k": 3, "K": 3, "M": 6, "G": 9}
+	// 10uF/25V is two values, but 1/4W and MCP1700T-3302E/TT are one word.
+	betweenValues = regexp.MustCompile(`(\d[pnuμmkKM]?[FfVvHΩRkK%])/(\d)`)
+	// 3000K is a colour temperature, or a thermistor's B constant.
+	kelvin    = regexp.MustCompile(`^\d{4}[kK]$`)
+	exponents = map[string]int32{"p": -12, "P": -12, "n": -9, "N": -9, "u": -6, "U": -6, "μ": -6, "m": -3, "k": 3, "K": 3, "M": 6, "G": 9}
 )
 
 func parseValue(word string) *value {
@@ -48,7 +52,7 @@ func parseValue(word string) *value {
 }
 
 func keywords(text string) (list []keyword) {
-	for _, word := range strings.FieldsFunc(norm.NFKC.String(text), func(r rune) bool { return strings.ContainsRune(" ,;()±~@=、", r) }) {
+	for _, word := range strings.FieldsFunc(betweenValues.ReplaceAllString(norm.NFKC.String(text), "$1 $2"), func(r rune) bool { return strings.ContainsRune(" ,;()±~@=、", r) }) {
 		// A unit may stand apart from its number.
 		if last := len(list) - 1; last >= 0 && !strings.ContainsAny(word, "0123456789") && parseValue(list[last].text+word) != nil {
 			list, word = list[:last], list[last].text+word
@@ -61,7 +65,7 @@ func keywords(text string) (list []keyword) {
 // spelled writes a value as JLCPCB's descriptions do: 100nF for 0.1uF, and 4.7kΩ for 4k7Ω.
 func (k keyword) spelled() string {
 	// 4148W is more likely the end of a part number than 4.148kW.
-	if v := k.value; v == nil || v.unit == "%" || v.unit != "Ω" && v.amount.Floor().String()+v.unit == fold(k.text) {
+	if v := k.value; v == nil || v.unit == "%" || v.unit != "Ω" && v.amount.Floor().String()+v.unit == fold(k.text) || kelvin.MatchString(k.text) {
 		return k.text
 	}
 	for _, prefix := range []string{"G", "M", "k", "", "m", "u", "n", "p"} {

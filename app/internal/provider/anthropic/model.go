@@ -35,7 +35,7 @@ func options(exchange *provider.Exchange) []option.RequestOption {
 }
 
 func (m *model) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
-	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit}
+	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit, Images: len(llm.Images(req.Messages)) > 0}
 	service := sdk.NewMessageService(options(exchange)...)
 	var response *http.Response
 	stream := service.NewStreaming(ctx, params(m.spec, req), option.WithResponseInto(&response))

@@ -24,7 +24,7 @@ func NewChat(endpoint provider.Endpoint, spec provider.Spec) llm.Model {
 }
 
 func (m *chatModel) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
-	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit}
+	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit, Images: len(llm.Images(req.Messages)) > 0}
 	params := m.params(req)
 	var reply llm.Reply
 	response, err := send(ctx, exchange, "chat/completions", params)
@@ -35,9 +35,8 @@ func (m *chatModel) Stream(ctx context.Context, req llm.Request, emit func(llm.D
 	if err == nil {
 		return m.spec.Finish(reply), nil
 	}
-	// A want of credit or of room may mention the limit too, and would not be helped by sending none.
-	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fault != llm.FaultAuth && (failure.Fault != llm.FaultTooLong || req.Room == 0) {
-		if field := m.dialect.heed(exchange, params); field != "" {
+	if failure, ok := errors.AsType[*llm.Error](err); ok {
+		if field := m.dialect.heed(exchange, failure, params, req.Room); field != "" {
 			err = provider.Errorf(llm.FaultBusy, "%s refused the request over %s. The next try is changed to suit.", m.spec.ID, field)
 		}
 	}
@@ -73,7 +72,7 @@ func (m *chatModel) params(req llm.Request) object {
 		}
 	}
 	p["messages"] = messages
-	m.dialect.adapt(p)
+	m.dialect.adapt(p, req.Room)
 	return p
 }
 

@@ -1,10 +1,13 @@
 package openai
 
 import (
+	"fmt"
+	"net/http"
 	"strings"
 	"sync"
 
 	"fanout/app/internal/provider"
+	"fanout/helpers/llm"
 )
 
 // dialect is what one Chat Completions server is known to refuse or to demand.
@@ -14,7 +17,7 @@ type dialect struct{ learned sync.Map }
 // optional has the fields that a request can do without, and the words in which servers refuse them.
 var optional = map[string][]string{
 	"reasoning_effort":    {"reasoning_effort", "reasoning effort", "support thinking", "think value", "reasoning value"},
-	"max_tokens":          {"max_tokens", "max_completion_tokens", "maxoutputtokens"},
+	"max_tokens":          {"max_tokens", "max_completion_tokens", "max_new_tokens", "maxoutputtokens"},
 	"cache_control":       {"cache_control"},
 	"parallel_tool_calls": {"parallel_tool_calls"},
 }
@@ -23,6 +26,12 @@ var optional = map[string][]string{
 const (
 	wantsReasoning = "reasoning_content"
 	wantsSignature = "thought_signature"
+)
+
+// What a server does with the limit on a reply: it has a newer name for it, or refuses one that does not fit its window.
+const (
+	renamesLimit = "max_completion_tokens"
+	checksLimit  = "a limit beyond its window"
 )
 
 func newDialect(model string) *dialect {
@@ -36,7 +45,10 @@ func newDialect(model string) *dialect {
 	return d
 }
 
-func (d *dialect) learn(trait string) { d.learned.Store(trait, true) }
+func (d *dialect) learn(trait string) string {
+	d.learned.Store(trait, true)
+	return trait
+}
 
 func (d *dialect) has(trait string) bool {
 	_, known := d.learned.Load(trait)
@@ -44,7 +56,13 @@ func (d *dialect) has(trait string) bool {
 }
 
 // adapt takes out of a request what the server refuses, and fills in what it demands.
-func (d *dialect) adapt(params object) {
+func (d *dialect) adapt(params object, room int) {
+	if d.has(checksLimit) && room == 0 {
+		delete(params, "max_tokens")
+	} else if d.has(renamesLimit) {
+		params[renamesLimit] = params["max_tokens"]
+		delete(params, "max_tokens")
+	}
 	for field := range optional {
 		if d.has(field) {
 			delete(params, field)
@@ -65,18 +83,29 @@ func (d *dialect) adapt(params object) {
 	}
 }
 
-// heed learns from a refusal of params, and returns the field that the next try will treat otherwise, if any.
-func (d *dialect) heed(exchange *provider.Exchange, params object) string {
+// heed learns from a refusal of params, and returns what the next try will treat otherwise, if any.
+func (d *dialect) heed(exchange *provider.Exchange, failure *llm.Error, params object, room int) string {
+	limit := params["max_tokens"]
+	switch {
+	// A want of credit, or a limit on the rate, may mention a field too.
+	case failure.Fault == llm.FaultAuth || exchange.Status == http.StatusTooManyRequests:
+		return ""
+	case failure.Fault == llm.FaultTooLong:
+		if room > 0 || limit == nil || !exchange.Said(fmt.Sprint(limit)) {
+			return ""
+		}
+		return d.learn(checksLimit)
+	case limit != nil && exchange.Said(renamesLimit) && exchange.Said("instead"):
+		return d.learn(renamesLimit)
+	}
 	for field, words := range optional {
 		if params[field] != nil && exchange.Said(words...) {
-			d.learn(field)
-			return field
+			return d.learn(field)
 		}
 	}
 	for _, field := range []string{wantsReasoning, wantsSignature} {
 		if !d.has(field) && exchange.Said(field) && exchange.Said("missing", "must be passed") {
-			d.learn(field)
-			return field
+			return d.learn(field)
 		}
 	}
 	return ""

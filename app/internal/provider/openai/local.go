@@ -30,24 +30,13 @@ func AskServed(ctx context.Context, endpoint provider.Endpoint, model string) Se
 	server.endpoint.BaseURL = strings.TrimSuffix(endpoint.BaseURL, "/v1")
 	for _, kind := range []struct {
 		window  func(context.Context) (tokens int, ours bool)
-		load    string
-		request object
 		enlarge string
 	}{
-		{server.ollama, "api/generate", object{"model": model, "stream": false},
-			"Raise Context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768, and try again."},
-		{server.llamaCpp, "", nil,
-			"Start llama-server with a larger context, such as -c 32768 -np 1, and try again."},
-		// Unlike its route for loading, a request leaves the model to be unloaded when idle.
-		{server.lmStudio, "v1/chat/completions", object{"model": model, "stream": true, "max_tokens": 1, "messages": []object{{"role": "user", "content": "Hi"}}},
-			"In LM Studio, load the model again with a Context Length of 32768 or more, and try again."},
+		{server.ollama, "Raise Context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768, and try again."},
+		{server.llamaCpp, "Start llama-server with a larger context, such as -c 32768 -np 1, and try again."},
+		{server.lmStudio, "In LM Studio, load the model again with a Context Length of 32768 or more, and try again."},
 	} {
-		window, ours := kind.window(ctx)
-		if ours && window == 0 && kind.load != "" {
-			server.ask(ctx, loadWait, kind.load, kind.request, new(any))
-			window, _ = kind.window(ctx)
-		}
-		if ours {
+		if window, ours := kind.window(ctx); ours {
 			return Served{window, kind.enlarge}
 		}
 	}
@@ -88,13 +77,18 @@ func (s localServer) ollama(ctx context.Context) (int, bool) {
 			Context int    `json:"context_length"`
 		} `json:"models"`
 	}
+	if s.ask(ctx, askWait, "api/ps", nil, &running); running.Models == nil {
+		return 0, false
+	}
+	// Another program may have loaded it with a context of its own, which the next request would replace.
+	s.ask(ctx, loadWait, "api/generate", object{"model": s.model, "stream": false}, new(any))
 	s.ask(ctx, askWait, "api/ps", nil, &running)
 	for _, model := range running.Models {
 		if strings.EqualFold(model.Name, s.model) || strings.EqualFold(model.Name, s.model+":latest") {
 			return model.Context, true
 		}
 	}
-	return 0, running.Models != nil
+	return 0, true
 }
 
 // llamaCpp gives the context of one slot. A router of several models needs the name, and loads that model.
@@ -104,11 +98,21 @@ func (s localServer) llamaCpp(ctx context.Context) (int, bool) {
 			Context int `json:"n_ctx"`
 		} `json:"default_generation_settings"`
 	}
-	s.ask(ctx, askWait, "props?model="+url.QueryEscape(s.model), nil, &props)
+	s.ask(ctx, loadWait, "props?model="+url.QueryEscape(s.model), nil, &props)
 	return props.Settings.Context, props.Settings.Context > 0
 }
 
 func (s localServer) lmStudio(ctx context.Context) (int, bool) {
+	if window, ours := s.lmStudioLoaded(ctx); window > 0 || !ours {
+		return window, ours
+	}
+	// Unlike its route for loading, a request leaves the model to be unloaded when idle.
+	greeting := object{"model": s.model, "stream": true, "max_tokens": 1, "messages": []object{{"role": "user", "content": "Hi"}}}
+	s.ask(ctx, loadWait, "v1/chat/completions", greeting, new(any))
+	return s.lmStudioLoaded(ctx)
+}
+
+func (s localServer) lmStudioLoaded(ctx context.Context) (int, bool) {
 	var list struct {
 		Models []struct {
 			Key       string `json:"key"`

@@ -33,7 +33,7 @@ func NewResponses(endpoint provider.Endpoint, spec provider.Spec) llm.Model {
 }
 
 func (m *responsesModel) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
-	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit}
+	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit, Images: len(llm.Images(req.Messages)) > 0}
 	service := responses.NewResponseService(options(exchange)...)
 	params := m.params(req)
 	var response *http.Response
