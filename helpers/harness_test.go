@@ -28,6 +28,7 @@ type world struct {
 	main   string
 	plan   []string
 	limits helpers.Limits
+	budget float64
 	// windows are the context sizes of those models for which one is known.
 	windows map[string]int
 	// beforeShell lets a story hold up a command of a task tree.
@@ -69,6 +70,7 @@ func (w *world) open() {
 	w.Project, err = helpers.Open(helpers.Options{
 		Dir: w.dir, DataDir: w.data, Models: source{w}, Trees: w.treeOptions(),
 		Tools: append(w.tools(), w.fileTools()...), Limits: func() helpers.Limits { return w.limits },
+		Budget: func() float64 { return w.budget },
 		MoreTools: func(context.Context) []tool.Tool {
 			w.mu.Lock()
 			defer w.mu.Unlock()
@@ -315,7 +317,7 @@ type source struct{ *world }
 func (s source) Plan() []string { return s.plan }
 
 func (s source) Open(id string) (llm.Model, llm.Info, error) {
-	return model{s.world, id}, llm.Info{ID: id, Window: s.windows[id]}, nil
+	return model{s.world, id}, llm.Info{ID: id, Window: s.windows[id], Free: strings.HasPrefix(id, "local/")}, nil
 }
 
 type model struct {

@@ -42,6 +42,8 @@ type Options struct {
 	Secrets func() []string
 	// Limits, if set, returns the user's caps on a helper's run.
 	Limits func() Limits
+	// Budget, if set, returns what one message or one run of a tree may spend, in US dollars, or 0 for the default.
+	Budget func() float64
 	// Changed, if set, is called whenever a thread or its timeline changes. It
 	// must return at once and must not call the Project.
 	Changed func()
@@ -81,7 +83,7 @@ func Open(options Options) (*Project, error) {
 	}
 	p := &Project{options: options, store: log, changed: make(chan struct{}, 1), contents: contents{files: map[string]content{}}}
 	p.engine, err = engine.Open(engine.Options{
-		Project: options.Dir, Store: log, Models: options.Models, Secrets: options.Secrets, Limits: options.Limits,
+		Project: options.Dir, Store: log, Models: options.Models, Secrets: options.Secrets, Limits: options.Limits, Budget: options.Budget,
 		Equip: p.equip, Changed: func() {
 			options.Changed()
 			select {
@@ -120,6 +122,9 @@ func (p *Project) Close() error {
 	}
 	return errors.Join(err, p.store.Close())
 }
+
+// DefaultBudget is in US dollars.
+const DefaultBudget = engine.DefaultBudget
 
 // DefaultLimits are the caps on a helper's run where neither its type nor the user sets one.
 func DefaultLimits() Limits { return engine.DefaultLimits() }

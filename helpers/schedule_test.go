@@ -30,6 +30,7 @@ func TestRandomSchedules(t *testing.T) {
 			t.Parallel()
 			story(t, func(w *world) {
 				s := &schedule{world: w, Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
+				w.budget = oneOf(s, 0, 0.002)
 				w.defineType("twin", "mode: fork", "Go on.")
 				w.begin(tool.ModeDefault, "Begin")
 				for range 60 {

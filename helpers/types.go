@@ -59,8 +59,9 @@ type Thread struct {
 	// Reason says why the thread stopped or failed. Interrupted marks a stop by a quit or crash.
 	Reason      string `json:"reason,omitempty"`
 	Interrupted bool   `json:"interrupted,omitempty"`
-	// Capped marks a stop at a limit.
-	Capped bool `json:"capped,omitempty"`
+	// Capped marks a stop at a limit, and OverBudget one at the budget.
+	Capped     bool `json:"capped,omitempty"`
+	OverBudget bool `json:"overBudget,omitempty"`
 	// Edits rises with each change that it makes to files, and with each undo. Undone says that its changes are taken back.
 	Edits  int  `json:"edits"`
 	Undone bool `json:"undone,omitempty"`

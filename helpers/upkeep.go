@@ -1,6 +1,9 @@
 package helpers
 
 import (
+	"slices"
+	"time"
+
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers"
@@ -34,6 +37,32 @@ func (p *Project) Delete(id string) error {
 	defer p.mu.Unlock()
 	p.folds, p.index = nil, index{}
 	return p.engine.Delete(id, tiers.Stream(id))
+}
+
+// Attached is an attachment, with the time at which it was sent.
+type Attached struct {
+	Attachment
+	At time.Time
+}
+
+// AttachedOnlyTo lists what was attached to a thread or its helpers, without the files that another thread has too.
+func (p *Project) AttachedOnlyTo(id string) (own []Attached, err error) {
+	family, _ := p.engine.Family(id, 0)
+	shared := map[string]bool{}
+	err = p.store.Sayings(0, func(event thread.Event) {
+		input, ok := event.Body.(*thread.Input)
+		if !ok {
+			return
+		}
+		for _, attached := range input.Attachments {
+			if slices.ContainsFunc(family, func(member engine.View) bool { return member.ID == event.Thread }) {
+				own = append(own, Attached{attached, time.UnixMilli(event.At)})
+			} else if attached.Path != "" {
+				shared[attached.Path] = true
+			}
+		}
+	})
+	return slices.DeleteFunc(own, func(attached Attached) bool { return shared[attached.Path] }), err
 }
 
 // Permissions lists the standing permissions, the project's first.

@@ -37,3 +37,23 @@ test("a moved project is offered its threads", async ({ app, model, fanout, page
   await app.thread("Before the move").click();
   await expect(app.timeline).toContainText("Noted.");
 });
+
+test("work pauses at the budget with what was spent, and Continue goes on", async ({ app, model, page }) => {
+  await app.button("Settings").click();
+  await app.dialog.getByRole("tab", { name: "Limits" }).click();
+  const form = app.dialog.getByRole("form", { name: "Budget" });
+  await expect(form.getByRole("spinbutton")).toHaveValue("20");
+  await form.getByRole("spinbutton").fill("0.1");
+  await page.keyboard.press("Enter");
+  await expect(app.button("Saved", form)).toBeVisible();
+  await app.button("Close").click();
+
+  await app.send("Dig in");
+  (await model.main()).end(["start_helpers", { wait: true, tasks: [{ type: "reviewer", task: "Read on" }] }]);
+  (await model.helper("Read on")).end(["glob", { pattern: "*" }]);
+  await expect(app.rows("stopped")).toContainText("Paused at the budget of $0.10, having spent $0.12.");
+  await app.button("Continue", app.rows("stopped")).click();
+  (await model.main()).end(["wait_for_helpers", {}]);
+  (await model.helper("Read on")).say("All read.");
+  await expect(app.button("Faraday finished")).toBeVisible();
+});

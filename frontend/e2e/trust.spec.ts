@@ -108,7 +108,7 @@ test("a helper's use is shown live, and one that reaches a limit can continue", 
   await app.button("Settings").click();
   await app.dialog.getByRole("tab", { name: "Limits" }).click();
   await app.dialog.getByLabel("Cost in US dollars").fill("0.1");
-  await app.button("Save").click();
+  await page.keyboard.press("Enter");
   await expect(app.button("Saved")).toBeVisible();
   await app.button("Close").click();
 

@@ -38,6 +38,8 @@ type Info struct {
 	Window int `json:"window"`
 	// Estimated says that Window is assumed from the model's family.
 	Estimated bool `json:"estimated,omitempty"`
+	// Free marks a model on the user's own computer or network, which costs nothing unless it has a price.
+	Free bool `json:"-"`
 	// Enlarge tells the user how to give the model a larger window, if they can.
 	Enlarge string `json:"-"`
 }

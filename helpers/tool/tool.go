@@ -103,6 +103,8 @@ type Result struct {
 	// Note is for the screen alone, beside the call: "120 lines", "exit 2".
 	Note     string
 	Evidence []Evidence
+	// Fee is about what the user is billed for the call, in US dollars. It counts against the budget.
+	Fee float64
 }
 
 // New makes a tool whose arguments are the struct A. A field is required unless

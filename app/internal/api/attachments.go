@@ -174,3 +174,23 @@ func savePDF(project, name string, content []byte) (string, error) {
 		}
 	}
 }
+
+// discard removes the copies of what was attached to a deleted thread. One that was written later belongs to a draft, or to the user.
+func (open *session) discard(all []helpers.Attached) {
+	remove := func(name string, sent time.Time) {
+		if info, err := os.Lstat(name); err == nil && !info.ModTime().Truncate(time.Millisecond).After(sent) {
+			_ = os.Remove(name)
+		}
+	}
+	for _, attached := range all {
+		var content []byte
+		if attached.Image != nil {
+			content = attached.Image.Data
+		} else if path.Dir(attached.Path) == pdfFolder {
+			saved := filepath.Join(open.dir, attached.Path)
+			content, _ = os.ReadFile(saved)
+			remove(saved, attached.At)
+		}
+		remove(filepath.Join(open.data, "staged", tool.Hash(content)), attached.At)
+	}
+}

@@ -47,6 +47,8 @@ type AppState struct {
 	Defaults helpers.Settings `json:"defaults"`
 	// Limits are the caps on a helper's run that are in force where its type sets none.
 	Limits helpers.Limits `json:"limits"`
+	// Budget is the one in force for new threads, in US dollars.
+	Budget float64 `json:"budget"`
 	// TabMode is the most permission that a tab may have.
 	TabMode    tool.Mode         `json:"tabMode"`
 	Appearance config.Appearance `json:"appearance"`
@@ -135,6 +137,7 @@ type Changes struct {
 	Effort *llm.Effort `json:"effort,omitempty"`
 	Mode   *tool.Mode  `json:"mode,omitempty"`
 	Spec   *string     `json:"spec,omitempty"`
+	Budget *float64    `json:"budget,omitempty"`
 }
 
 // NewRequest creates a top-level thread, with a first message if Text is set.

@@ -81,6 +81,7 @@ func NewServer(options Options) *Server {
 	s.routeSync()
 	s.routeThreads()
 	s.routeSettings()
+	s.routeBudget()
 	s.routeDesk()
 	s.routeHardware()
 	s.routeChanges()

@@ -214,7 +214,7 @@ func (s *Server) own(open *session) (err error) {
 	open.consoles = newConsoles(kit.Shell, s.appChanged)
 	open.project, err = helpers.Open(helpers.Options{
 		Dir: open.dir, DataDir: data, Models: open.models, Tools: tools, Trees: s.treeOptions(open, kit, tools),
-		Limits: s.limits, Secrets: s.options.Models.Secrets, Changed: s.feed.advance,
+		Limits: s.limits, Budget: s.budget, Secrets: s.options.Models.Secrets, Changed: s.feed.advance,
 		MoreTools: func(ctx context.Context) []tool.Tool {
 			return append(open.changes.Wrap(open.servers.Tools(ctx)), open.consoles.monitor.Tools()...)
 		},

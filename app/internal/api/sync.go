@@ -66,6 +66,7 @@ func (s *Server) appState(open *session) *AppState {
 		Defaults: s.newThreadSettings(open), Limits: s.limits(), TabMode: s.tabMode(),
 		Appearance: saved.Appearance.Known(),
 	}
+	state.Budget = cmp.Or(state.Defaults.Budget, s.budget())
 	if err != nil {
 		state.Problem = err.Error()
 	}

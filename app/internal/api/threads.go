@@ -132,6 +132,7 @@ func (c Changes) apply(settings *helpers.Settings) {
 	set(&settings.Effort, c.Effort)
 	set(&settings.Mode, c.Mode)
 	set(&settings.Spec, c.Spec)
+	set(&settings.Budget, c.Budget)
 }
 
 func set[T any](field, value *T) {

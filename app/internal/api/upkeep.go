@@ -52,9 +52,7 @@ func (s *Server) routeUpkeep() {
 	onThread(s, Mark, func(p *helpers.Project, id string, in MarkRequest) (Empty, error) {
 		return Empty{}, p.Mark(id, in.Archived, in.Unread)
 	})
-	onThread(s, Delete, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
-		return Empty{}, p.Delete(id)
-	})
+	inProject(s, Delete, deleteThread)
 	onThread(s, Revise, func(p *helpers.Project, id string, in ReviseRequest) (Empty, error) {
 		return Empty{}, p.Revise(id, in.Seq, in.Text)
 	})
@@ -73,4 +71,19 @@ func (s *Server) routeUpkeep() {
 	inProject(s, Revoke, func(open *session, in helpers.Permission) (Empty, error) {
 		return Empty{}, open.project.Revoke(in)
 	})
+}
+
+func deleteThread(open *session, in ThreadRequest) (Empty, error) {
+	found, err := open.project.Find(in.Thread)
+	if err != nil {
+		return Empty{}, err
+	}
+	attached, err := open.project.AttachedOnlyTo(found.ID)
+	if err == nil {
+		err = open.project.Delete(found.ID)
+	}
+	if err == nil {
+		open.discard(attached)
+	}
+	return Empty{}, err
 }

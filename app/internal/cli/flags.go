@@ -2,8 +2,11 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +23,12 @@ func addSettingFlags(command *cobra.Command, withSpec bool) *settingFlags {
 	flags.StringVar(&chosen.Model, "model", "", "PROVIDER/MODEL (default: FANOUT_MODEL, or as last chosen)")
 	flags.StringVar((*string)(&chosen.Effort), "effort", "", "low, medium, high, xhigh or max")
 	flags.StringVar((*string)(&chosen.Mode), "mode", "", "plan, default, acceptEdits, auto or bypassPermissions")
+	flags.Func("budget", "what one message or one run of a tree may spend, in US `dollars` (default: 20, or as in Settings)", func(text string) (err error) {
+		if chosen.Budget, err = strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64); err != nil || !(chosen.Budget > 0 && chosen.Budget < 1e9) {
+			return errors.New("give an amount of more than 0, such as 5 or 0.50")
+		}
+		return nil
+	})
 	if withSpec {
 		flags.StringVar(&chosen.Spec, "spec", "", "the spec to implement, such as .embedr/specs/NAME.md")
 	}
@@ -37,7 +46,7 @@ func (f *settingFlags) defaultModel() { f.Model = cmp.Or(f.Model, os.Getenv("FAN
 
 // changes returns the flags that were given.
 func (f *settingFlags) changes() api.Changes {
-	return api.Changes{Model: given(f.Model), Effort: given(f.Effort), Mode: given(f.Mode), Spec: given(fromHere(f.Spec))}
+	return api.Changes{Model: given(f.Model), Effort: given(f.Effort), Mode: given(f.Mode), Spec: given(fromHere(f.Spec)), Budget: given(f.Budget)}
 }
 
 // fromHere looks for a path from the working directory, and else leaves it to the project's.
@@ -48,8 +57,8 @@ func fromHere(path string) string {
 	return path
 }
 
-func given[T ~string](value T) *T {
-	if value == "" {
+func given[T comparable](value T) *T {
+	if value == *new(T) {
 		return nil
 	}
 	return &value

@@ -58,7 +58,15 @@ func (f *follower) begin(ctx context.Context, existing string, changes api.Chang
 	if _, err := api.Configure.Call(ctx, f.client, api.ConfigureRequest{Thread: found.ID, Changes: changes}); err != nil {
 		return err
 	}
+	if prompt == "" {
+		return f.resume(ctx)
+	}
 	_, err = api.Send.Call(ctx, f.client, api.SendRequest{Thread: found.ID, Key: uuid.NewString(), Text: prompt})
+	return err
+}
+
+func (f *follower) resume(ctx context.Context) error {
+	_, err := api.Resume.Call(ctx, f.client, api.ThreadRequest{Thread: f.cursors.Thread})
 	return err
 }
 
@@ -90,7 +98,12 @@ func (f *follower) follow(ctx context.Context) error {
 		f.tell(rows)
 		f.tellActivity()
 		if !slices.ContainsFunc(f.threads, func(t helpers.Thread) bool { return !t.Status.AtRest() }) {
-			return nil
+			if !f.main().OverBudget || !f.asker.confirm(ctx, f.main().Reason+goOn) {
+				return nil
+			} else if err := f.resume(ctx); err != nil {
+				return err
+			}
+			continue
 		}
 		f.asker.attend(ctx, f.client, openRequests(f.threads))
 		if _, err := api.Wait.Call(ctx, f.client, api.Tick{Tick: f.tick}); err != nil {

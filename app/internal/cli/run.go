@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -15,12 +16,12 @@ import (
 )
 
 func (in *invocation) runCommand() *cobra.Command {
-	command := &cobra.Command{Use: "run PROMPT", Short: "Run until the thread and its helpers are at rest, and print the answer", Args: cobra.MinimumNArgs(1)}
+	command := &cobra.Command{Use: "run PROMPT", Short: "Run until the thread and its helpers are at rest, and print the answer"}
 	settings := addSettingFlags(command, true)
-	existing := command.Flags().String("thread", "", "continue this thread")
+	existing := command.Flags().String("thread", "", "continue this thread; with no prompt, from where it paused or stopped")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		ctx, prompt := command.Context(), strings.Join(args, " ")
-		if strings.TrimSpace(prompt) == "" {
+		if strings.TrimSpace(prompt) == "" && (len(args) > 0 || *existing == "") {
 			return helpers.Refusal("the prompt is empty")
 		}
 		if *existing == "" {
@@ -59,8 +60,12 @@ func (in *invocation) conclude(f *follower) error {
 	if err := in.print(map[string]any{"thread": main.ID, "status": main.Status, "answer": f.answer, "usage": usageOf(main), "total": usageOf(f.threads...)}, f.answer); err != nil {
 		return err
 	}
-	if main.Status == "failed" || main.Status == "stopped" {
+	if main.OverBudget {
+		return fmt.Errorf("%s To go on: fanout run --thread %s [--budget DOLLARS]", main.Reason, main.ID)
+	} else if main.Status == "failed" || main.Status == "stopped" {
 		return errors.New(main.Reason)
 	}
 	return nil
 }
+
+const goOn = " Spend as much again?"

@@ -70,7 +70,12 @@ func (in *invocation) up(ctx context.Context, server *api.Server, start api.UpRe
 	say(os.Stderr, "%s", opening(started.Run, start.Workers))
 	_, owned := server.Dir()
 	w := newTreeWatcher(server.Client(), started.Run, owned)
-	if err = w.watch(ctx); ctx.Err() != nil {
+	for err = w.watch(ctx); err == nil && w.overBudget() && w.asker.confirm(ctx, w.run.Reason+goOn); err = w.watch(ctx) {
+		if _, err := api.Resume.Call(ctx, server.Client(), api.ThreadRequest{Thread: w.run.ID}); err != nil {
+			return err
+		}
+	}
+	if ctx.Err() != nil {
 		// It fails if the run has just ended by itself.
 		if _, err := api.Down.Call(context.WithoutCancel(ctx), server.Client(), api.DownRequest{Force: owned}); err != nil && api.ProblemOf(err).Code == api.CodeBusy {
 			return suggestForce(err)
@@ -112,7 +117,9 @@ func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher, publish b
 	}{w.run, total}, text); err != nil {
 		return err
 	}
-	if w.run.Status != "completed" {
+	if w.overBudget() {
+		return fmt.Errorf("%s To go on, run the same command, with --budget DOLLARS for another amount", w.run.Reason)
+	} else if w.run.Status != "completed" {
 		return fmt.Errorf("the run has %s. %s", w.run.Status, w.run.Reason)
 	} else if w.run.Reason != "" {
 		return errors.New(w.run.Reason)

@@ -37,6 +37,10 @@ func (w *treeWatcher) tiers() (tiers []helpers.Thread) {
 	return tiers
 }
 
+func (w *treeWatcher) overBudget() bool {
+	return w.run.Status == "stopped" && slices.ContainsFunc(w.tiers(), func(t helpers.Thread) bool { return t.OverBudget })
+}
+
 func (w *treeWatcher) watch(ctx context.Context) error {
 	defer w.footer.clear()
 	cursors, shown := api.SyncRequest{App: -1}, int64(-1)

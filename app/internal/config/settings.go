@@ -18,6 +18,8 @@ type Settings struct {
 	MCP []MCPServer `json:"mcp,omitempty"`
 	// Limits cap one run of a helper whose type sets none.
 	Limits Limits `json:"limits,omitzero"`
+	// Budget is what one message or one run of a tree may spend, in US dollars. Zero means the default.
+	Budget float64 `json:"budget,omitempty"`
 	// TabMode is the most permission that a tab may have. Empty means acceptEdits.
 	TabMode    string     `json:"tabMode,omitempty"`
 	Appearance Appearance `json:"appearance,omitzero"`

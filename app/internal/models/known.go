@@ -178,6 +178,9 @@ func reprice(known *provider.Prices, override config.Override) *provider.Prices 
 func (r *Registry) info(p Provider, spec provider.Spec, settings config.Settings) llm.Info {
 	info := llm.Info{ID: p.Name + "/" + spec.ID, Label: spec.Label, Window: spec.Window, Estimated: spec.Estimated}
 	chosen, served := settings.Models[info.ID].Window, r.servedBy(p, spec.ID)
+	// A gateway on this computer may lead to a hosted model, so an address alone does not tell.
+	info.Free = provider.Nearby(hostname(p.BaseURL)) && !strings.HasSuffix(spec.ID, "cloud") &&
+		(served.Window > 0 || p.Name == localName && p.KeySource == "")
 	if served.Window > 0 && (chosen <= 0 || served.Window < chosen) {
 		info.Window, info.Enlarge = served.Window, served.Enlarge
 	} else if chosen > 0 {

@@ -91,7 +91,7 @@ func TestUnknownModelsWorkByTheirProvidersProtocol(t *testing.T) {
 		reply, info := ask(t, r, c[0]+"/org/new:7b", "xhigh")
 		sent := server.Requests()[i]
 		same(t, "request", []string{sent.Protocol, sent.Model, string(sent.Effort)}, []string{c[1], "org/new:7b", "xhigh"})
-		same(t, "info", info, llm.Info{ID: c[0] + "/org/new:7b", Label: "org/new:7b"})
+		same(t, "info", info, llm.Info{ID: c[0] + "/org/new:7b", Label: "org/new:7b", Free: c[0] == "local"})
 		same(t, "cost", reply.Usage.CostUSD, nil)
 	}
 }

@@ -3,6 +3,7 @@
 export interface Routes {
   attach: { in: AttachRequest; out: Staged };
   attached: { in: AttachedRequest; out: TextResponse };
+  budget: { in: BudgetRequest; out: Empty };
   changes: { in: ThreadRequest; out: ChangesResponse };
   diff: { in: DiffRequest; out: TextResponse };
   undo: { in: UndoRequest; out: UndoResponse };
@@ -124,6 +125,7 @@ export interface AppState {
   plan: string[];
   defaults: Settings;
   limits: Limits;
+  budget: number;
   tabMode: Mode;
   appearance: Appearance;
   catalog: Catalog;
@@ -210,6 +212,10 @@ export interface BroughtFile {
   problem?: string;
 }
 
+export interface BudgetRequest {
+  budget: number;
+}
+
 export interface Call {
   id: string;
   label: string;
@@ -231,6 +237,7 @@ export interface Changes {
   effort?: string;
   mode?: Mode;
   spec?: string;
+  budget?: number;
 }
 
 export interface ChangesResponse {
@@ -829,6 +836,7 @@ export interface Settings {
   effort: string;
   mode: Mode;
   spec: string;
+  budget?: number;
 }
 
 export interface SetupRequest {
@@ -942,6 +950,7 @@ export interface Thread {
   reason?: string;
   interrupted?: boolean;
   capped?: boolean;
+  overBudget?: boolean;
   edits: number;
   undone?: boolean;
   files?: string[];

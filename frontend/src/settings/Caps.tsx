@@ -43,7 +43,7 @@ export function Caps({ limits }: { limits: Limits }) {
       <h3>{t("Limits on each helper’s run")}</h3>
       <p>
         {t(
-          "A helper that reaches one stops with a partial report, and you can let it continue. Time spent waiting for you does not count, and the limit on cost needs a model whose price is known.",
+          "A helper that reaches one stops with a partial report, and you can let it continue. Time spent waiting for you does not count.",
         )}
       </p>
       <div className="inline-form">

@@ -6,6 +6,7 @@ import { Servers } from "../mcp/Servers";
 import { Dialog } from "../ui/Dialog";
 import { t } from "../words/t";
 import { Appearance } from "./Appearance";
+import { Budget } from "./Budget";
 import { Caps } from "./Caps";
 import { Permissions } from "./Permissions";
 import { Plan } from "./Plan";
@@ -41,6 +42,7 @@ export function Settings({ app }: { app: AppState }) {
           <Plan app={app} />
         </Tabs.Content>
         <Tabs.Content value="limits" tabIndex={-1}>
+          <Budget budget={app.budget} />
           <Caps limits={app.limits} />
         </Tabs.Content>
         <Tabs.Content value="services" tabIndex={-1}>

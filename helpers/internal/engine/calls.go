@@ -129,6 +129,7 @@ func (r *Run) record(call llm.Call, result tool.Result, failure error) error {
 			r.stream = stream{}
 		}
 		r.runaway.observe(call, result.Text)
+		r.charge(spending{dollars: result.Fee})
 		tx.add(r.node, returned)
 		return nil
 	})

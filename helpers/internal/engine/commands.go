@@ -73,7 +73,7 @@ func (e *Engine) Resume(id string) error {
 	return e.command(id, func(tx *txn, n *node) error {
 		helpers := 0
 		for _, helper := range n.children {
-			if helper.Cause == thread.Interrupted {
+			if helper.Cause == thread.Interrupted || helper.Cause == thread.OverBudget {
 				tx.resume(helper)
 				helpers++
 			}
@@ -89,6 +89,9 @@ func (e *Engine) Resume(id string) error {
 }
 
 func (tx *txn) resume(n *node) {
+	if n.Cause == thread.OverBudget {
+		n.renewBudget()
+	}
 	if n.Status == thread.Stopped {
 		tx.add(n, &thread.Input{Source: thread.Notice, Wake: true, Text: "You were stopped, and the user has resumed you. Go on from where you left off."})
 	}
@@ -113,6 +116,8 @@ func CheckSettings(settings thread.Settings) error {
 	switch {
 	case !slices.Contains(tool.Modes(), settings.Mode):
 		return refuse("there is no mode %q; the modes are %v", settings.Mode, tool.Modes())
+	case settings.Budget < 0:
+		return refuse("a budget cannot be negative")
 	case settings.Effort != "" && !slices.Contains(llm.Efforts(), settings.Effort):
 		return refuse("there is no effort %q; the levels are %v", settings.Effort, llm.Efforts())
 	}

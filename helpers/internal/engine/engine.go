@@ -26,6 +26,8 @@ type Options struct {
 	Secrets func() []string
 	// Limits, if set, returns the user's caps on a helper's run.
 	Limits func() thread.Limits
+	// Budget, if set, returns the user's budget, or 0 for the default.
+	Budget func() float64
 	// Equip is called at the start of each run.
 	Equip func(*Run) Equipment
 	// Changed is called, under the engine's lock, whenever something visible changes.
@@ -79,6 +81,8 @@ type node struct {
 	agent int
 	// yielded marks a helper that was restarted while another held some of its files. It owns none in that run.
 	yielded bool
+	// spent is what a top-level thread and all below it have used of their budget.
+	spent spending
 	// run is set while the thread's status is a running one.
 	run *Run
 	// errand, if set, is done by the next run in place of the loop. It ends that run.

@@ -81,11 +81,16 @@ func (tx *txn) stop(n *node, how ending) {
 	n.stopBackground()
 	switch {
 	case n.run != nil && n.run.stopped == nil:
-		n.run.stopped, n.run.stoppedAt = &how, tx.engine.seq
-		n.run.cancel()
+		n.run.halt(how)
 	case n.Status == thread.Queued:
 		tx.end(n, thread.NewState(), how)
 	}
+}
+
+// halt tells a run to end, and leaves alone what its thread has running in the background.
+func (r *Run) halt(how ending) {
+	r.stopped, r.stoppedAt = &how, r.engine.seq
+	r.cancel()
 }
 
 // end closes a thread's open calls, brings it to rest and posts its report.
@@ -99,7 +104,7 @@ func (tx *txn) end(n *node, state *thread.State, how ending) {
 	}
 	n.stopBackground()
 	report := state.Work.Report(n.Status == thread.Finished)
-	outcome := &thread.Outcome{Status: n.Status, Reason: n.Reason, Capped: n.Cause == thread.AtLimit, Millis: n.Run.Millis, CostUSD: n.Run.Cost(), Estimated: n.Run.Estimated}
+	outcome := &thread.Outcome{Status: n.Status, Reason: n.Reason, Capped: n.Cause.Capped(), Millis: n.Run.Millis, CostUSD: n.Run.Cost(), Estimated: n.Run.Estimated}
 	vouch(outcome, state, state.Work.Words())
 	from := n.Ref()
 	tx.deliver(n.parent, &thread.Input{

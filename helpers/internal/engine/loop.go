@@ -25,6 +25,9 @@ func (r *Run) loop() error {
 		return r.drive(equipment.Drive)
 	}
 	for {
+		if err := r.afford(); err != nil {
+			return err
+		}
 		tools := equipment.Tools(r.ctx)
 		s, noModel := r.newStep(equipment, tools)
 		speak, err := r.takeInbox(s)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -44,6 +45,9 @@ func (r *Run) drive(driver func(context.Context, *Outside) error) error {
 		}
 	})
 	for {
+		if err := r.afford(); err != nil {
+			return err
+		}
 		_, err := guarded(func() (any, error) { return nil, driver(r.ctx, &Outside{Env: env, Mail: mail, run: r}) })
 		if err = errors.Join(err, r.ctx.Err()); err != nil {
 			return errors.New(r.hide(err.Error()))
@@ -101,6 +105,7 @@ func (o *Outside) Reply(model string, reply llm.Reply) error {
 		} else {
 			reply.Stop = ""
 		}
+		r.chargeOutside(reply.Usage)
 		tx.add(r.node, &thread.Replied{Model: model, Reply: reply})
 		return nil
 	})
@@ -132,7 +137,7 @@ func (o *Outside) Approve(callID string, intent tool.Intent) (wait func() error)
 }
 
 // Stepped counts a step that made calls, and stops a run that is past a limit.
-func (o *Outside) Stepped() error { return o.run.checkProgress() }
+func (o *Outside) Stepped() error { return cmp.Or(o.run.checkProgress(), o.run.afford()) }
 
 // Earlier returns what the agent has been told and has said, for one that has lost its own record of it.
 // It is empty until the first Take.

@@ -64,6 +64,7 @@ func (r *Run) ask(s *step, request llm.Request, show func(llm.Delta)) (llm.Reply
 		g := r.engine.gates[provider]
 		if err == nil {
 			g.replies++
+			r.chargeReply(s, request, reply)
 		} else {
 			// Without Retry-After the fault may lie in this request, so others' successes excuse only so many.
 			if g.replies != repliesSeen && (failure.RetryAfter > 0 || total < tries[failure.Fault]) {

@@ -50,6 +50,7 @@ type Run struct {
 	awaitsHelpers bool
 	askedToReport bool
 	runaway       runaway
+	spent         spending
 }
 
 const (

@@ -53,7 +53,7 @@ func (r *Run) checkProgress() error {
 		}
 		if w.steps >= w.limits.Steps {
 			reason = fmt.Sprintf("Stopped at the limit of %d steps in one run.", w.limits.Steps)
-		} else if w.limits.CostUSD > 0 && r.node.Run.CostUSD >= w.limits.CostUSD {
+		} else if w.limits.CostUSD > 0 && r.spent.worth() >= w.limits.CostUSD {
 			reason = fmt.Sprintf("Stopped at the limit of $%.2f for one run.", w.limits.CostUSD)
 		}
 		if reason != "" {

@@ -81,6 +81,7 @@ func (e *Engine) Send(id string, typed Typed) error {
 }
 
 func (tx *txn) post(n *node, typed Typed) {
+	n.renewBudget()
 	input := &thread.Input{Source: thread.FromUser, Key: typed.Key, Text: typed.Text, Attachments: typed.Attachments, Wake: typed.Helper == nil}
 	if tx.deliver(n, input); typed.Helper == nil {
 		return

@@ -19,6 +19,9 @@ func (s *Store) Append(events []thread.Event, summaries []thread.Summary, durabl
 	if err := s.append(context.Background(), events, summaries, durable, erase); err != nil {
 		return fmt.Errorf("cannot write the log %s: %w. Free some space or mend the cause, then start Fanout again", s.path, err)
 	}
+	if erase != nil {
+		s.scrub(context.Background(), erase)
+	}
 	return nil
 }
 
@@ -55,12 +58,7 @@ func (s *Store) append(ctx context.Context, events []thread.Event, summaries []t
 			return err
 		}
 	}
-	if err := tx.Commit(); err != nil || erase == nil {
-		return err
-	}
-	// Old pages go at a later checkpoint if a reader holds up this one.
-	_, _ = s.writer.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
-	return nil
+	return tx.Commit()
 }
 
 // insert passes value, as JSON, as the statement's first argument.

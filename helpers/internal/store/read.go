@@ -4,9 +4,6 @@ import (
 	"database/sql"
 	"fmt"
 
-	// It decodes three times as fast as encoding/json, and every start reads all the summaries.
-	"github.com/segmentio/encoding/json"
-
 	"fanout/helpers/internal/thread"
 )
 
@@ -34,24 +31,6 @@ func (s *Store) events(apply func(thread.Event), where string, args ...any) erro
 		apply(event)
 		return nil
 	}, "SELECT seq, thread, at, kind, body FROM events WHERE "+where+" ORDER BY seq", args...)
-}
-
-// Summaries returns every thread's summary, oldest first.
-func (s *Store) Summaries() (summaries []thread.Summary, err error) {
-	var count int
-	if err := s.each(func(rows *sql.Rows) error { return rows.Scan(&count) }, "SELECT count(*) FROM threads"); err != nil {
-		return nil, err
-	}
-	summaries = make([]thread.Summary, 0, count)
-	err = s.each(func(rows *sql.Rows) error {
-		var data sql.RawBytes
-		if err := rows.Scan(&data); err != nil {
-			return err
-		}
-		summaries = append(summaries, thread.Summary{})
-		return json.Unmarshal(data, &summaries[len(summaries)-1])
-	}, "SELECT summary FROM threads ORDER BY first")
-	return summaries, err
 }
 
 // LastSeq returns the seq of the last event, or 0.

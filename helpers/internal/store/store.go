@@ -23,6 +23,8 @@ var ErrLocked = errors.New("another Fanout has this project's log open")
 // adds two kinds of event to format 1, which is otherwise read as it is.
 const version = 2
 
+const pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
+
 const schema = `
 CREATE TABLE events (
 	seq    INTEGER PRIMARY KEY,
@@ -62,20 +64,27 @@ func Open(dir string) (*Store, error) {
 	} else if !locked {
 		return nil, ErrLocked
 	}
-	if err := s.connect(context.Background()); err != nil {
+	if err := s.begin(); err != nil {
 		_ = s.Close()
 		return nil, s.unreadable(err)
 	}
 	return s, nil
 }
 
-func (s *Store) connect(ctx context.Context) (err error) {
+func (s *Store) begin() error {
 	// SQLite would take an emptied log for a new one.
 	marker := filepath.Join(filepath.Dir(s.path), "begun")
 	_, unmarked := os.Stat(marker)
 	if info, err := os.Stat(s.path); unmarked == nil && (err != nil || info.Size() == 0) {
 		return errors.New("it is empty or missing")
 	}
+	if err := s.connect(context.Background()); err != nil || unmarked == nil {
+		return err
+	}
+	return os.WriteFile(marker, nil, 0o600)
+}
+
+func (s *Store) dial(ctx context.Context) (err error) {
 	location := url.URL{
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/"),
 		RawQuery: "_pragma=busy_timeout(5000)",
@@ -84,7 +93,13 @@ func (s *Store) connect(ctx context.Context) (err error) {
 		return err
 	}
 	s.db.SetMaxOpenConns(3)
-	if s.writer, err = s.db.Conn(ctx); err != nil {
+	s.writer, err = s.db.Conn(ctx)
+	return err
+}
+
+// connect opens the file, and gives it the present format.
+func (s *Store) connect(ctx context.Context) error {
+	if err := s.dial(ctx); err != nil {
 		return err
 	}
 	var found int
@@ -94,30 +109,33 @@ func (s *Store) connect(ctx context.Context) (err error) {
 	if found > version {
 		return fmt.Errorf("it has format %d, and this Fanout reads up to %d; update Fanout", found, version)
 	}
-	setup := "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
+	setup := pragmas
 	if found == 0 {
 		setup += fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT;", schema, version)
 	} else if found < version {
-		setup += fmt.Sprintf("PRAGMA user_version = %d;", version)
+		return s.migrate(ctx, found)
 	}
-	if _, err = s.writer.ExecContext(ctx, setup); err != nil || unmarked == nil {
-		return err
+	_, err := s.writer.ExecContext(ctx, setup)
+	if _, done := os.Stat(s.unscrubbed()); err == nil && done == nil {
+		s.scrub(ctx, nil)
 	}
-	return os.WriteFile(marker, nil, 0o600)
+	return err
 }
 
 func (s *Store) unreadable(err error) error {
-	return fmt.Errorf("cannot read the log %s: %w. It was left as it is; if it is damaged, restore it from a backup, or move its folder away to start afresh", s.path, err)
+	return fmt.Errorf("cannot read the log %s: %w. It was left as it is; if it is damaged, move its folder away to start afresh", s.path, err)
 }
 
 // Close closes the log and lets another process open it.
-func (s *Store) Close() error {
-	var errs []error
+func (s *Store) Close() error { return errors.Join(s.disconnect(), s.lock.Close()) }
+
+func (s *Store) disconnect() (err error) {
 	if s.writer != nil {
-		errs = append(errs, s.writer.Close())
+		err = s.writer.Close()
 	}
 	if s.db != nil {
-		errs = append(errs, s.db.Close())
+		err = errors.Join(err, s.db.Close())
 	}
-	return errors.Join(append(errs, s.lock.Close())...)
+	s.writer, s.synced = nil, false
+	return err
 }

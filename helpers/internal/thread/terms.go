@@ -30,11 +30,15 @@ func (s Status) AtRest() bool { return !s.Running() && s != Queued }
 // Cause is why a thread stopped, or for one that failed, the llm.Fault.
 type Cause string
 
+// Capped reports whether the stop was at a limit, past which only the user can let work go on.
+func (c Cause) Capped() bool { return c == AtLimit || c == OverBudget }
+
 // The causes of a stop.
 const (
 	ByUser      Cause = "user"
 	ByParent    Cause = "parent"
 	AtLimit     Cause = "limit"
+	OverBudget  Cause = "budget"
 	Interrupted Cause = "interrupted" // by a quit or a crash
 	Halted      Cause = "halted"      // with the run of its task tree
 )
@@ -72,6 +76,8 @@ type Settings struct {
 	Mode   tool.Mode  `json:"mode"`
 	// Spec is the path of the spec that the thread implements.
 	Spec string `json:"spec"`
+	// Budget, if set on a top-level thread, replaces the user's usual one. It is in US dollars.
+	Budget float64 `json:"budget,omitempty"`
 }
 
 // Type identifies a helper's type as it was when the helper started.

@@ -76,6 +76,9 @@ func (r *run) tick(last map[statusFile]string) error {
 	}
 	truth := map[statusFile]string{}
 	err := r.transact(func(tx txn) {
+		if reason := tx.overBudget(); reason != "" {
+			tx.live.stop(halt(reason))
+		}
 		for _, each := range slices.Backward(tx.sessions) {
 			seen := tx.observe(each)
 			seen.Claim = tx.markedClaim(each, steady)
@@ -97,6 +100,20 @@ func (r *run) tick(last map[statusFile]string) error {
 		}
 	}
 	return err
+}
+
+// overBudget returns the reason to pause the run, once a tier has stopped at the budget and the others have ended their steps.
+func (tx txn) overBudget() (reason string) {
+	var latest int64
+	for _, each := range tx.sessions {
+		switch view := tx.View(each.thread); {
+		case view.Status == thread.Working && !view.AwaitsHelpers || tx.pending(each):
+			return ""
+		case view.Cause == thread.OverBudget && view.MovedAt > latest && !tx.complete(each):
+			reason, latest = view.Reason, view.MovedAt
+		}
+	}
+	return reason
 }
 
 // markedClaim returns the claim that a session's marker makes, if it makes a new one.

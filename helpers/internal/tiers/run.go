@@ -233,6 +233,7 @@ func (r *run) work(ctx context.Context) error {
 // rouse gives the first tier its tasks, and has each tier go on whose move it is.
 func (tx txn) rouse() {
 	tx.live.started, tx.live.working = true, true
+	tx.RenewBudget(tx.id)
 	tx.revision.Add(1)
 	if top := tx.top(); !tx.begun() {
 		tx.delegate(top, tx.left(top), "")

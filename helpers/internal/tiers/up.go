@@ -216,7 +216,7 @@ func (r *run) resume(ctx context.Context, planned *began, start *Start) error {
 		for i, id := range r.Threads {
 			if err := r.options.Engine.Configure(id, func(settings *thread.Settings) {
 				if settings.Model, settings.Effort = start.Settings.Model, start.Settings.Effort; i == 0 {
-					settings.Mode = start.Settings.Mode
+					settings.Mode, settings.Budget = start.Settings.Mode, cmp.Or(start.Settings.Budget, settings.Budget)
 				}
 			}); err != nil {
 				return err

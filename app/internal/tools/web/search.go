@@ -87,10 +87,13 @@ func (s Searcher) run(ctx context.Context, query string) (tool.Result, error) {
 		}
 		text.WriteString("\n")
 	}
+	var fee float64
 	if s.Billed {
+		// Both vendors ask a cent for a search, and the tokens of the model that makes it.
+		fee = 0.03
 		fmt.Fprintf(&text, "\n%s bills this search. It is not in the thread's cost.", s.Name)
 	}
-	return tool.Result{Text: strings.TrimSpace(text.String()), Note: note}, nil
+	return tool.Result{Text: strings.TrimSpace(text.String()), Note: note, Fee: fee}, nil
 }
 
 // merge joins what is known of each page, and drops hits that are not pages.

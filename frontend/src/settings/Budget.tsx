@@ -1,0 +1,51 @@
+import { useState } from "react";
+import { call } from "../api/client";
+import { refresh } from "../store/feed";
+import { Failure } from "../ui/Failure";
+import { useAction } from "../ui/useAction";
+import { t } from "../words/t";
+
+export function Budget({ budget }: { budget: number }) {
+  const [typed, setTyped] = useState<string>();
+  const [saved, setSaved] = useState(false);
+  const { run, busy, error } = useAction();
+  const shown = typed ?? String(budget);
+  const changed = Number(shown) !== budget;
+  const save = async () => {
+    await call("budget", { budget: Number(shown) });
+    await refresh();
+    setTyped(undefined);
+    setSaved(true);
+  };
+  return (
+    <form
+      className="section"
+      aria-label={t("Budget")}
+      onSubmit={(event) => {
+        event.preventDefault();
+        void run(save);
+      }}
+    >
+      <h3>{t("Budget")}</h3>
+      <p>{t("Work pauses when one message, or one run of a task tree, has cost this much with all its helpers.")}</p>
+      <div className="inline-form">
+        <label className="label">
+          {t("Budget in US dollars")}
+          <input
+            className="field"
+            type="number"
+            min="0.01"
+            step="any"
+            required
+            value={shown}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+        </label>
+        <button type="submit" className={changed ? "button primary" : "button"} disabled={busy || !changed}>
+          {saved && !changed ? t("Saved") : t("Save")}
+        </button>
+      </div>
+      <Failure error={error} />
+    </form>
+  );
+}

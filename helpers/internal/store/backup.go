@@ -1,0 +1,79 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+func (s *Store) backupPath(format int) string {
+	return filepath.Join(filepath.Dir(s.path), fmt.Sprintf("log-format-%d.sqlite", format))
+}
+
+// migrate keeps a copy of the log as it is, and then brings it to the present format.
+func (s *Store) migrate(ctx context.Context, from int) error {
+	if err := errors.Join(s.disconnect(), s.backUp(s.backupPath(from))); err != nil {
+		return fmt.Errorf("it needs an upgrade, and no copy could be made first: %w", err)
+	}
+	if err := s.dial(ctx); err != nil {
+		return err
+	}
+	_, err := s.writer.ExecContext(ctx, fmt.Sprintf("%s PRAGMA user_version = %d", pragmas, version))
+	return err
+}
+
+// backUp copies bytes, which works for a log that is damaged in part too.
+func (s *Store) backUp(path string) error {
+	source, err := os.Open(s.path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = source.Close() }()
+	copied, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(copied.Name()) }()
+	_, err = io.Copy(copied, source)
+	if err = errors.Join(err, copied.Sync(), copied.Close()); err != nil {
+		return err
+	}
+	return os.Rename(copied.Name(), path)
+}
+
+// unscrubbed is a file that is there while the log's unused space may hold erased text.
+func (s *Store) unscrubbed() string { return s.path + ".unscrubbed" }
+
+// scrub leaves nothing of erased threads in a backup, or in the log's unused space. With
+// no room on the disk for the second, it is done at the next start.
+func (s *Store) scrub(ctx context.Context, erased []string) {
+	for format := 1; format < version && erased != nil; format++ {
+		backup := &Store{path: s.backupPath(format)}
+		if _, missing := os.Stat(backup.path); missing == nil && errors.Join(backup.forget(ctx, erased), backup.disconnect()) != nil {
+			_ = os.Remove(backup.path)
+		}
+	}
+	_ = os.WriteFile(s.unscrubbed(), nil, 0o600)
+	if _, err := s.writer.ExecContext(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"); err == nil {
+		_ = os.Remove(s.unscrubbed())
+	}
+}
+
+func (s *Store) forget(ctx context.Context, threads []string) error {
+	if err := s.dial(ctx); err != nil {
+		return err
+	}
+	for _, id := range threads {
+		_, first := s.writer.ExecContext(ctx, "DELETE FROM events WHERE thread = ?", id)
+		_, second := s.writer.ExecContext(ctx, "DELETE FROM threads WHERE summary ->> 'id' = ?", id)
+		if err := cmp.Or(first, second); err != nil {
+			return err
+		}
+	}
+	_, err := s.writer.ExecContext(ctx, "VACUUM")
+	return err
+}
