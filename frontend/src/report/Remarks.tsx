@@ -35,7 +35,7 @@ export function Remarks({ row, resting }: Props) {
     );
   return (
     <>
-      {row.outcome?.capped && resting?.capped && (
+      {row.outcome?.capped && resting?.capped && !resting.overBudget && (
         <div className="remark">
           <Gauge className="amber" />
           <p>{sentences(sentence(said(row.outcome.reason ?? "")), t("Its report is partial."))}</p>
