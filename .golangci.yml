@@ -118,9 +118,10 @@ linters:
           allow:
             - fanout/helpers/llm
             - fanout/helpers/tool
+            - fanout/helpers/whole
             - fanout/helpers/internal/catalog
           deny:
-            - { pkg: fanout/helpers, desc: "catalog may import only llm and tool" }
+            - { pkg: fanout/helpers, desc: "catalog may import only llm, tool and whole" }
         delegate:
           list-mode: lax
           files:

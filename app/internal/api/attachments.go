@@ -18,6 +18,7 @@ import (
 	"fanout/helpers"
 	"fanout/helpers/llm"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 // The routes of attachments. A file is staged while its message is a draft.
@@ -160,17 +161,12 @@ func savePDF(project, name string, content []byte) (string, error) {
 	if strings.EqualFold(path.Ext(name), ".pdf") {
 		stem = name[:len(name)-len(".pdf")]
 	}
-	for n, saved := 2, pdfFolder+"/"+stem+".pdf"; ; n, saved = n+1, fmt.Sprintf("%s/%s-%d.pdf", pdfFolder, stem, n) {
-		info, err := root.Lstat(saved)
-		if errors.Is(err, fs.ErrNotExist) {
-			return saved, root.WriteFile(saved, content, 0o666)
-		} else if err != nil {
-			return "", err
-		} else if !info.Mode().IsRegular() {
-			continue
+	return whole.Numbered(pdfFolder+"/"+stem, ".pdf", func(saved string) error {
+		if info, err := root.Lstat(saved); err == nil && info.Mode().IsRegular() && info.Size() == int64(len(content)) {
+			if there, _ := root.ReadFile(saved); bytes.Equal(there, content) {
+				return nil
+			}
 		}
-		if there, _ := root.ReadFile(saved); bytes.Equal(there, content) {
-			return saved, nil
-		}
-	}
+		return whole.CreateIn(root, saved, content, 0o666)
+	})
 }

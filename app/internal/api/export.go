@@ -2,12 +2,12 @@ package api
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"strings"
 	"unicode"
+
+	"fanout/helpers/whole"
 )
 
 const exportsFolder = ".embedr/exports"
@@ -32,14 +32,6 @@ func saveThread(open *session, in ThreadRequest) (Text, error) {
 	}
 	words := strings.FieldsFunc(strings.ToLower(found.Name), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
 	stem := fmt.Sprintf("%s/%.50s", exportsFolder, cmp.Or(strings.Join(words, "-"), "thread"))
-	for n, path := 2, stem+".md"; ; n, path = n+1, fmt.Sprintf("%s-%d.md", stem, n) {
-		file, err := root.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		if errors.Is(err, fs.ErrExist) {
-			continue
-		} else if err != nil {
-			return Text{}, err
-		}
-		_, err = file.WriteString(text)
-		return Text{path}, errors.Join(err, file.Close())
-	}
+	path, err := whole.Numbered(stem, ".md", func(path string) error { return whole.CreateIn(root, path, []byte(text), 0o644) })
+	return Text{path}, err
 }

@@ -1,9 +1,7 @@
 package hardware
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +12,7 @@ import (
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/parts"
 	"fanout/helpers"
+	"fanout/helpers/whole"
 )
 
 // Export returns the content for a file named out, in the format that its
@@ -96,17 +95,6 @@ func (w *Workbench) ExportBeside(listing Listing, quote *parts.Quote, format, la
 	if stem += "-" + layout; layout == "" {
 		stem += "order"
 	}
-	for n, path := 2, stem+"."+format; ; n, path = n+1, fmt.Sprintf("%s-%d.%s", stem, n, format) {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if errors.Is(err, fs.ErrExist) {
-			continue
-		} else if err != nil {
-			return "", err
-		}
-		_, err = file.Write(data)
-		if err = errors.Join(err, file.Close()); err != nil {
-			return "", errors.Join(err, os.Remove(path))
-		}
-		return w.name(path), nil
-	}
+	path, err := whole.Numbered(stem, "."+format, func(path string) error { return whole.Create(path, data, 0o666) })
+	return w.name(path), err
 }

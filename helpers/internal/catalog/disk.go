@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+
+	"fanout/helpers/whole"
 )
 
 // maxSourceBytes bounds a file that is imported or edited, which may be too large to load as it is.
@@ -59,15 +61,7 @@ func create(path string, data []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		_ = os.Remove(path)
-	}
-	return err
+	return whole.Create(path, data, mode)
 }
 
 // createBeside writes a new file named after another, with its permissions: motor.md.orig, or else motor.md.orig2.

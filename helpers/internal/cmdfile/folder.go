@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -17,6 +18,7 @@ import (
 var skill string
 
 const (
+	skillName = "\nname: fanout-tabs\n"
 	firstPort = 10500
 	// keepAnswers is how long an answer waits for its caller.
 	keepAnswers = time.Hour
@@ -79,7 +81,8 @@ func take(dir string) (f folder, err error) {
 		own, _ := filepath.Match(strconv.Itoa(f.port)+"-*", info.Name())
 		return own
 	})
-	if shipped, _ := os.ReadFile(f.Skill()); string(shipped) != skill {
+	// The user names the folder, so a skill that is there may be another.
+	if there, err := os.ReadFile(f.Skill()); errors.Is(err, fs.ErrNotExist) || string(there) != skill && strings.Contains(string(there), skillName) {
 		// The protocol works without it.
 		_ = replace(f.Skill(), []byte(skill))
 	}
