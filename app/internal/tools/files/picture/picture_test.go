@@ -2,11 +2,15 @@ package picture
 
 import (
 	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/gif"
 	"image/png"
 	"math/rand/v2"
+	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -55,5 +59,25 @@ func TestDamagedImageIsRefused(t *testing.T) {
 	data := asPNG(t, image.NewGray(image.Rect(0, 0, 100, 100)))
 	if _, _, err := Fit(data[:len(data)-30]); err == nil {
 		t.Error("a cut image was accepted")
+	}
+}
+
+func TestDecodingIsBoundedByMemory(t *testing.T) {
+	allocated := func(data []byte) (uint64, error) {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, _, err := Fit(data)
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc, err
+	}
+	huge := asPNG(t, image.NewNRGBA(image.Rect(0, 0, 1, 1)))
+	binary.BigEndian.PutUint32(huge[16:], 9900)
+	binary.BigEndian.PutUint32(huge[20:], 9900)
+	binary.BigEndian.PutUint32(huge[29:], crc32.ChecksumIEEE(huge[12:29]))
+	if size, err := allocated(huge); size > 1<<20 || err == nil || !strings.Contains(err.Error(), "40 million") {
+		t.Errorf("a huge image took %d bytes and gave %v", size, err)
+	}
+	if size, err := allocated(asPNG(t, image.NewGray(image.Rect(0, 0, 500, 4000)))); size > 12<<20 || err != nil {
+		t.Errorf("scaling 2 MB of pixels took %d bytes and gave %v", size, err)
 	}
 }
