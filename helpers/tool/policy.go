@@ -32,6 +32,18 @@ type Grant struct {
 // Decide judges an intent. It is refused outright if ok is false. Otherwise it
 // may run once the user has agreed to the missing grants, at once if none is.
 func Decide(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool) {
+	if missing, ok = decideTargets(mode, intent, grants); !ok || mode == ModeBypass {
+		return missing, ok
+	}
+	for _, name := range intent.Secrets {
+		if need := (Grant{Effect: Read, Target: name}); !slices.Contains(grants, need) && !slices.Contains(missing, need) {
+			missing = append(missing, need)
+		}
+	}
+	return missing, true
+}
+
+func decideTargets(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool) {
 	unasked := mode == ModeBypass || mode == ModeAuto && intent.Sandboxed
 	if unasked && !intent.Insist && !intent.Once || intent.Effect == None {
 		return nil, true

@@ -61,3 +61,14 @@ func TestOnlyAutoTrustsTheSandboxAndNoModeOverridesAnInsistentCall(t *testing.T)
 		}
 	}
 }
+
+func TestASecretAsksInEveryModeButBypassUntilItIsGranted(t *testing.T) {
+	for _, mode := range Modes() {
+		intent := Intent{Effect: Read, Targets: []string{".env"}}
+		intent.Reveal(".env")
+		missing, ok := Decide(mode, intent, []Grant{{Effect: Edit}, {Read, "."}})
+		if again, _ := Decide(mode, intent, missing); !ok || len(missing) == 0 != (mode == ModeBypass) || len(again) != 0 {
+			t.Errorf("in %s it needs %v, and once granted %v", mode, missing, again)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"fanout/helpers/llm"
 )
@@ -79,6 +80,9 @@ type Intent struct {
 	Activity string `json:"activity"`
 	// Diff is the unified diff that an Edit would make.
 	Diff string `json:"diff,omitempty"`
+	// Secrets are the files with keys or credentials that the call would read, named
+	// as Targets are. Each asks in every mode but bypass, unless reading it is granted.
+	Secrets []string `json:"secrets,omitempty"`
 	// Sandboxed promises that a Command can write only the project's ordinary
 	// files, and reach neither the network nor Fanout's own data.
 	Sandboxed bool `json:"sandboxed,omitempty"`
@@ -91,6 +95,19 @@ type Intent struct {
 	// Sweeping marks a Command, such as git stash, that can discard others'
 	// edits. The engine sets Once for it while another thread is at work.
 	Sweeping bool `json:"sweeping,omitempty"`
+}
+
+// Reveal adds to an intent's Secrets, and tells the user of them.
+func (i *Intent) Reveal(secrets ...string) {
+	if len(secrets) == 0 {
+		return
+	}
+	i.Secrets = append(i.Secrets, secrets...)
+	shown := strings.Join(secrets[:min(len(secrets), 5)], ", ")
+	if len(secrets) > 5 {
+		shown += fmt.Sprintf(" (+%d)", len(secrets)-5)
+	}
+	i.Caution = strings.TrimSpace(i.Caution + " This can show the model the keys or credentials in these files: " + shown + ".")
 }
 
 // Result is the outcome of a call.

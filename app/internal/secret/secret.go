@@ -3,38 +3,82 @@ package secret
 
 import (
 	"bytes"
+	"io"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+	"syscall"
 )
 
+// Stores are the files and folders, under a home folder, in which anything may be a credential.
+var Stores = strings.Fields(`.ssh .gnupg .pki .password-store .local/share/keyrings .local/share/kwalletd Library/Keychains
+	Microsoft/Credentials Microsoft/Protect .aws .azure .kube .docker/config.json .config/gcloud .config/gh .config/glab-cli
+	.config/op .config/rclone .config/sops .config/git/credentials .cargo/credentials .cargo/credentials.toml .codex/auth.json
+	.claude/.credentials.json .mozilla .thunderbird .config/chromium .config/google-chrome .Xauthority`)
+
+// headSize is how much of a file File reads. A file that is a key is far smaller.
+const headSize = 64 << 10
+
 var (
-	// stores are folders in which anything may be a credential.
-	stores = regexp.MustCompile(`/(\.ssh|\.gnupg|\.aws|\.azure|\.kube|\.password-store|\.mozilla|\.thunderbird|\.pki|\.local/share/keyrings|library/keychains|` +
-		`\.config/(gcloud|gh|glab-cli|rclone|sops|op|google-chrome|chromium)|microsoft/(credentials|protect))/|/(\.docker/config|\.codex/auth)\.json$`)
-	names = regexp.MustCompile(`/(\.env(\..+|rc)?|.+\.env|[._]netrc|\.git-credentials|\.npmrc|\.pypirc|\.pgpass|\.my\.cnf|\.vault-token|\.htpasswd|\.\w+_history|` +
+	stores = strings.Fields(strings.ToLower("/" + strings.Join(Stores, "/ /") + "/"))
+	// Every name that names matches has one of the hints, which rule out most names many times faster.
+	hints = strings.Fields(".env rc credentials pass .cnf token _history .claude id_ key .p .jks .kdbx secret .der")
+	names = regexp.MustCompile(`^(\.env(\..+|rc)?|.+\.env|[._]netrc|\.git-credentials|\.npmrc|\.pypirc|\.pgpass|\.my\.cnf|\.vault-token|\.htpasswd|\.\w+_history|` +
 		`\.?credentials(\.(json|toml|ya?ml|ini|csv|h|tfrc\.json))?|\.claude\.json|` +
-		`id_(rsa|dsa|ecdsa|ed25519)(_sk)?|ssh_host_\w+_key|[^/]+\.(key|p8|pk8|p12|pfx|jks|keystore|ppk|kdbx)|` +
-		`([^/]*[._-])?secrets?\.(ya?ml|json|toml|ini|conf|txt|py|h|hpp)|` +
-		`[^/]*(priv|signing|secure_?boot|encrypt|hmac|aes)[^/]*key[^/]*\.(pem|der|bin|hex)|[^/]*(priv(ate)?|signing|key)\.(pem|der))$`)
+		`id_(rsa|dsa|ecdsa|ed25519)(_sk)?|ssh_host_\w+_key|.+\.(key|p8|pk8|p12|pfx|jks|keystore|ppk|kdbx)|` +
+		`(.*[._-])?secrets?\.(ya?ml|json|toml|ini|conf|txt|py|h|hpp)|` +
+		`.*(priv|signing|secure_?boot|encrypt|hmac|aes).*key.*\.(pem|der|bin|hex)|.*(priv(ate)?|signing|key)\.(pem|der))$`)
 	harmless = regexp.MustCompile(`[._-](example|sample|template|dist|pub)(\.\w+)?$|pub(lic)?[._-]?key[^/]*$|/\.ssh/(config|known_hosts|authorized_keys)$`)
 	// A key's heading counts only with a key after it, since source code that parses keys has the heading too.
-	privateKey = regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----(?s:.{0,200}?)[A-Za-z0-9+/]{40}|PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[A-Z0-9]{50}`)
+	privateKey = regexp.MustCompile(`^(PRIVATE KEY( BLOCK)?-----(?s:.{0,200}?)[A-Za-z0-9+/]{40}|PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[A-Z0-9]{50})`)
+	marks      = [][]byte{[]byte("PRIVATE KEY"), []byte("PuTTY-User-Key"), []byte("AGE-SECRET-KEY")}
 )
 
 // Path reports whether a file is a secret by its name or its folder. An absolute path tells most, as the project may lie inside a key store.
 func Path(name string) bool {
-	name = path.Join("/", strings.ToLower(filepath.ToSlash(name)))
-	return (names.MatchString("/"+path.Base(name)) || stores.MatchString(name)) && !harmless.MatchString(name)
+	name = strings.ToLower(filepath.ToSlash(name))
+	base := path.Base(name)
+	return (hasAny(base, hints) && names.MatchString(base) || hasAny("/"+name+"/", stores)) && !harmless.MatchString("/"+name)
+}
+
+func hasAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // Content reports whether data holds a private key, whatever its file is called.
 func Content(data []byte) bool {
-	for _, mark := range []string{"PRIVATE KEY", "PuTTY-User-Key", "AGE-SECRET-KEY"} {
-		if at := bytes.Index(data, []byte(mark)); at >= 0 && privateKey.Match(data[at:]) {
-			return true
+	for _, mark := range marks {
+		for rest := data; ; rest = rest[len(mark):] {
+			at := bytes.Index(rest, mark)
+			if at < 0 {
+				break
+			}
+			if rest = rest[at:]; privateKey.Match(rest) {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// File reports whether a regular file is a secret: by its path, by where that leads, or by how it starts.
+func File(name string) bool {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	target, _ := filepath.EvalSymlinks(name)
+	return Path(name) || Path(target) || startsWithKey(name)
+}
+
+func startsWithKey(name string) bool {
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	head, _ := io.ReadAll(io.LimitReader(file, headSize))
+	return Content(head)
 }

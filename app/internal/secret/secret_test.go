@@ -5,14 +5,20 @@ import (
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestKeysAndCredentialsAreKnownByTheirPaths(t *testing.T) {
 	for want, names := range map[bool]string{
 		true: `.ssh/id_ed25519 /home/ada/.ssh/work .aws/credentials .git-credentials .env fw/.env.local prod.env .netrc .docker/config.json
-			keys/secure_boot_signing_key.pem flash_encryption_key.bin signing.pem tls/server.KEY esphome/secrets.yaml arduino_secrets.h .bash_history`,
+			keys/secure_boot_signing_key.pem flash_encryption_key.bin signing.pem tls/server.KEY esphome/secrets.yaml arduino_secrets.h .bash_history
+			priv.pem private.der`,
 		false: `main.c .env.example secrets.example.yaml .ssh/id_ed25519.pub .ssh/config ca.pem public_key.pem signing_public_key.der keypad.c keymap.bin
 			keyboard.kicad_sch design_key_matrix.hex environment.md config.json .envoy/a.c credentials.c`,
 	} {
@@ -39,4 +45,28 @@ func TestAPrivateKeyIsKnownByItsContent(t *testing.T) {
 			t.Errorf("%s: got %v", text, !want)
 		}
 	}
+}
+
+func TestAFinderSeesWhatChangesInFoldersThatItKnows(t *testing.T) {
+	dir, finder := t.TempDir(), Finder{}
+	put := func(name, content string) {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, name := range []string{"fw/deep/main.c", "fw/deploy", "fw/.env", "node_modules/a/.env"} {
+		put(name, "")
+	}
+	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, time.Time{}, time.Unix(1, 0)) })
+	expect := func(want string) {
+		t.Helper()
+		if got := filepath.ToSlash(strings.ReplaceAll(strings.Join(finder.Below(t.Context(), dir), " "), dir, "")); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	expect("/fw/.env")
+	put("fw/deploy", "PuTTY-User-Key-File-3: dummy")
+	put("fw/deep/boot.key", "")
+	expect("/fw/.env /fw/deploy /fw/deep/boot.key")
 }

@@ -425,6 +425,7 @@ export interface Intent {
   subject: string;
   activity: string;
   diff?: string;
+  secrets?: string[];
   sandboxed?: boolean;
   caution?: string;
   insist?: boolean;

@@ -14,11 +14,12 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 const (
 	// TempPrefix names a file that is still being written.
-	TempPrefix = ".fanout-write-"
+	TempPrefix = whole.TempPrefix
 	// hiddenKey is what the engine shows a model in place of a key.
 	hiddenKey = "[key hidden by Fanout]"
 )
@@ -60,7 +61,10 @@ func plan(ctx context.Context, p place, revise revision) (before version, after 
 func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable bool) (tool.Action, error) {
 	intent := tool.Intent{Targets: []string{p.name}, Verb: "edit", Subject: p.name, Activity: "Editing " + p.base() + "…"}
 	seen, proposed, err := plan(ctx, p, revise)
-	if err != nil && p.inProject() {
+	if seen.exists() && p.isSecret(seen.raw) {
+		intent.Reveal(p.name)
+	}
+	if err != nil && p.inProject() && intent.Secrets == nil {
 		return tool.Action{}, err
 	}
 	if err != nil {
@@ -70,11 +74,11 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 	if !seen.exists() {
 		intent.Verb, intent.Activity = "create", "Creating "+p.base()+"…"
 	}
-	intent.Diff = diff(p, seen, proposed)
+	intent.Diff = diff(p, seen, proposed, intent.Secrets == nil)
 	lock := KiCadLock(p.project, p.path)
 	if lock != "" {
 		intent.Once = true
-		intent.Caution = fmt.Sprintf("KiCad has %s open (%s), and its next save will overwrite this change. Close it there first, or reload it afterwards.", p.base(), lock)
+		intent.Caution = strings.TrimSpace(fmt.Sprintf("KiCad has %s open (%s), and its next save will overwrite this change. Close it there first, or reload it afterwards. %s", p.base(), lock, intent.Caution))
 	}
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		d.writing.Lock()
@@ -84,6 +88,9 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 		}
 		now, content, err := plan(ctx, p, revise)
 		stale := !now.equal(seen)
+		if err := p.unapproved(intent, now.raw); err != nil && now.exists() {
+			return tool.Result{}, err
+		}
 		switch {
 		case stale && err != nil:
 			return tool.Result{}, fmt.Errorf("the file changed after this call was made, and nothing was written: %w", err)
@@ -109,11 +116,17 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 	}}, nil
 }
 
-func diff(p place, before version, after []byte) string {
+// diff is stored in the log even if the call is denied, so a secret's has no lines around the change.
+func diff(p place, before version, after []byte, surroundings bool) string {
 	name := strings.TrimPrefix(p.name, "/")
 	from := "a/" + name
 	if !before.exists() {
 		from = "/dev/null"
+	}
+	if !surroundings {
+		old := viewOf(before.raw)
+		text, _ := udiff.ToUnified(from, "b/"+name, old, udiff.Lines(old, viewOf(after)), 0) // the edits fit the text
+		return text
 	}
 	return udiff.Unified(from, "b/"+name, viewOf(before.raw), viewOf(after))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"fanout/app/internal/secret"
 	"fanout/helpers/tool"
 )
 
@@ -25,9 +26,13 @@ type Disk struct {
 func New(private ...string) *Disk { return &Disk{private: private} }
 
 // Locate resolves a path that a model gave. It returns the path to open, and
-// the name to put in an Intent's Targets. The file need not exist.
+// the name to put in an Intent's Targets. The file need not exist. It refuses
+// a secret, which only the tools that ask first may read.
 func (d *Disk) Locate(project, path string) (full, name string, err error) {
 	p, err := d.locate(project, path)
+	if err == nil && secret.File(p.alias) {
+		err = fmt.Errorf("%s holds keys or credentials, so this tool does not open it; read_file asks the user", p.name)
+	}
 	return p.path, p.name, err
 }
 

@@ -1,7 +1,7 @@
 package files
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,7 +10,9 @@ import (
 	"iter"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
+	"syscall"
 
 	"fanout/helpers/tool"
 )
@@ -19,6 +21,8 @@ const (
 	maxMatches = 500
 	// maxMatchLine is how much of a long line is shown, around its match.
 	maxMatchLine = 400
+	// batchSize is how many files share a goroutine and a buffer.
+	batchSize = 64
 )
 
 type grepArgs struct {
@@ -46,13 +50,21 @@ func (d *Disk) grep(_ context.Context, env tool.Env, args grepArgs) (tool.Action
 			s.pattern = "**/" + s.pattern
 		}
 	}
-	return tool.Action{Intent: searchIntent(s.root, args.Pattern), Run: func(ctx context.Context) (tool.Result, error) {
+	intent := searchIntent(s.root, args.Pattern)
+	if oneFile {
+		intent = root.reading(intent)
+	}
+	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		if oneFile {
 			if err := root.unmoved(); err != nil {
 				return tool.Result{}, err
 			}
-			found := search(ctx, root, m)
-			return report(func(yield func(matches) bool) { yield(found) }), cmp.Or(found.err, ctx.Err())
+			raw, _, err := load(root)
+			if err = cmp.Or(err, root.unapproved(intent, raw)); err != nil {
+				return tool.Result{}, err
+			}
+			found := search(ctx, root, raw, m)
+			return report(slices.Values([]matches{found})), cmp.Or(found.err, ctx.Err())
 		}
 		entries, err := d.find(ctx, s)
 		if err != nil {
@@ -69,39 +81,77 @@ type matches struct {
 	err   error
 }
 
-var errBinary = errors.New("is a binary file, not text")
+var (
+	errBinary = errors.New("is a binary file, not text")
+	errSecret = errors.New("holds keys or credentials")
+)
 
-// searchAll searches several files at once, and yields them in their order.
+// searchAll searches several batches of files at once, and yields them in their order.
 func searchAll(ctx context.Context, entries iter.Seq[entry], m matcher) iter.Seq[matches] {
 	return func(yield func(matches) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		pending := make(chan chan matches, min(runtime.GOMAXPROCS(0), 8))
+		pending := make(chan chan []matches, min(runtime.GOMAXPROCS(0), 8))
+		start := func(batch []place) {
+			done := make(chan []matches, 1)
+			pending <- done
+			go func() { done <- searchBatch(ctx, batch, m) }()
+		}
 		go func() {
 			defer close(pending)
+			var batch []place
 			for found := range entries {
 				if ctx.Err() != nil {
 					return
 				}
-				if !found.folder {
-					done := make(chan matches, 1)
-					pending <- done
-					go func() { done <- search(ctx, found.place, m) }()
+				if found.folder {
+					continue
+				}
+				if batch = append(batch, found.place); len(batch) == batchSize {
+					start(batch)
+					batch = nil
 				}
 			}
+			start(batch)
 		}()
 		for done := range pending {
-			if found := <-done; ctx.Err() == nil && !yield(found) {
-				cancel()
+			for _, found := range <-done {
+				if ctx.Err() == nil && !yield(found) {
+					cancel()
+				}
 			}
 		}
 	}
 }
 
-func search(ctx context.Context, p place, m matcher) matches {
-	text, err := loadText(p)
-	found := matches{name: p.name, err: err}
-	if err != nil || !m.possible(text) {
+// searchBatch judges a secret before it looks for a match, so that leaving one out tells nothing of its content.
+func searchBatch(ctx context.Context, batch []place, m matcher) (results []matches) {
+	var buffer bytes.Buffer
+	for _, p := range batch {
+		if ctx.Err() != nil {
+			break
+		}
+		found := matches{name: p.name, err: loadText(p, &buffer)}
+		if found.err == nil && p.isSecret(buffer.Bytes()) {
+			found.err = errSecret
+		} else if found.err == nil {
+			found = search(ctx, p, buffer.Bytes(), m)
+		}
+		if found.err != nil || found.lines != nil {
+			results = append(results, found)
+		}
+	}
+	return results
+}
+
+func search(ctx context.Context, p place, raw []byte, m matcher) matches {
+	found := matches{name: p.name}
+	doc, ok := decode(raw)
+	if !ok {
+		found.err = fmt.Errorf("%s %w", p.name, errBinary)
+	}
+	text := doc.text
+	if !ok || !m.possible(text) {
 		return found
 	}
 	number := 0
@@ -117,31 +167,27 @@ func search(ctx context.Context, p place, m matcher) matches {
 	return found
 }
 
-// loadText reads no more of a binary file than its start.
-func loadText(p place) (string, error) {
-	file, info, err := open(p)
+// loadText fills buffer with a file that a walk has found to be regular. It reads no more of a binary file than its start.
+func loadText(p place, buffer *bytes.Buffer) error {
+	file, err := os.OpenFile(p.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return "", err
+		return describe(p, err)
 	}
 	defer func() { _ = file.Close() }()
-	var from io.Reader = file
-	if info.Size() > sniffSize {
-		buffered := bufio.NewReaderSize(file, sniffSize)
-		head, _ := buffered.Peek(sniffSize)
-		if set, _ := detect(head); set == nil {
-			return "", fmt.Errorf("%s %w", p.name, errBinary)
-		}
-		from = buffered
+	buffer.Reset()
+	if size, err := buffer.ReadFrom(io.LimitReader(file, sniffSize)); err != nil {
+		return describe(p, err)
+	} else if size < sniffSize {
+		return nil
 	}
-	raw, err := readAll(p, from, info.Size())
+	if set, _ := detect(buffer.Bytes()); set == nil {
+		return errBinary
+	}
+	info, err := file.Stat()
 	if err != nil {
-		return "", err
+		return describe(p, err)
 	}
-	doc, ok := decode(raw)
-	if !ok {
-		return "", fmt.Errorf("%s %w", p.name, errBinary)
-	}
-	return doc.text, nil
+	return readRest(p, file, info.Size(), buffer)
 }
 
 func around(line string, at int) string {
@@ -159,25 +205,38 @@ func around(line string, at int) string {
 
 func report(files iter.Seq[matches]) tool.Result {
 	var out strings.Builder
-	shown, unread, example := 0, 0, ""
+	var secrets []string
+	shown, unread, example, cut := 0, 0, "", false
 	for file := range files {
-		if file.err != nil && !errors.Is(file.err, errBinary) {
+		if errors.Is(file.err, errSecret) {
+			secrets = append(secrets, file.name)
+		} else if file.err != nil && !errors.Is(file.err, errBinary) {
 			unread, example = unread+1, clip(file.err.Error(), 500)
 		}
 		for _, line := range file.lines {
-			if shown == maxMatches || out.Len()+len(line) > maxResult {
-				fmt.Fprintf(&out, "[The first %d matches. For the rest, narrow the pattern or path.]\n", shown)
-				return tool.Result{Text: out.String(), Note: fmt.Sprintf("over %d matches", shown)}
+			if cut = shown == maxMatches || out.Len()+len(line) > maxResult; cut {
+				break
 			}
 			out.WriteString(line)
 			shown++
 		}
+		if cut {
+			break
+		}
 	}
-	if shown == 0 {
+	note := count(shown, "match", "matches")
+	if cut {
+		note = fmt.Sprintf("over %d matches", shown)
+		fmt.Fprintf(&out, "[The first %d matches. For the rest, narrow the pattern or path.]\n", shown)
+	} else if shown == 0 {
 		out.WriteString("No matches. " + ignoredAdvice + "\n")
 	}
 	if unread > 0 {
 		fmt.Fprintf(&out, "[%s not searched. %s.]\n", count(unread, "file was", "files were"), example)
 	}
-	return tool.Result{Text: out.String(), Note: count(shown, "match", "matches")}
+	if secrets != nil {
+		fmt.Fprintf(&out, "[%s left out for holding keys or credentials: %s. Giving one as path asks the user.]\n",
+			count(len(secrets), "file was", "files were"), around(strings.Join(secrets, ", "), 0))
+	}
+	return tool.Result{Text: out.String(), Note: note}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 )
 
@@ -38,21 +39,40 @@ func load(p place) ([]byte, fs.FileInfo, error) {
 		return nil, nil, err
 	}
 	defer func() { _ = file.Close() }()
-	raw, err := readAll(p, file, info.Size())
-	return raw, info, err
+	var buffer bytes.Buffer
+	if err := readRest(p, file, info.Size(), &buffer); err != nil {
+		return nil, info, err
+	}
+	return buffer.Bytes(), info, nil
 }
 
-func readAll(p place, from io.Reader, size int64) ([]byte, error) {
+// readRest adds what is left of a file to buffer, unless the file is too large.
+func readRest(p place, from io.Reader, size int64, buffer *bytes.Buffer) error {
 	if size <= maxFile {
-		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+		buffer.Grow(int(size) + bytes.MinRead)
 		if _, err := buffer.ReadFrom(io.LimitReader(from, maxFile+1)); err != nil {
-			return nil, describe(p, err)
+			return describe(p, err)
 		}
 		if size = int64(buffer.Len()); size <= maxFile {
-			return buffer.Bytes(), nil
+			return nil
 		}
 	}
-	return nil, fmt.Errorf("%s has %d MB; the limit is 64, so use shell commands such as head, tail and grep", p.name, size>>20)
+	return fmt.Errorf("%s has %d MB; the limit is 64, so use shell commands such as head, tail and grep", p.name, size>>20)
+}
+
+// ReadFile is os.ReadFile for a file of a project. It refuses, without reading
+// it, a device, a pipe, or a file of more than limit bytes.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", filepath.Base(path))
+	case info.Size() > limit:
+		return nil, fmt.Errorf("%s has %d MB; the limit is %d MB", filepath.Base(path), (info.Size()+1<<20-1)>>20, limit>>20)
+	}
+	return os.ReadFile(path)
 }
 
 // describe words a system error with the name that the model knows.

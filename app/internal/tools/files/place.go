@@ -19,6 +19,8 @@ type place struct {
 	path string
 	// name is the path as the policy and the model see it.
 	name string
+	// alias is another path to the same file, where a link may lie between them.
+	alias string
 }
 
 func placeAt(project, resolved string) place {
@@ -60,7 +62,9 @@ func (d *Disk) locate(project, name string) (place, error) {
 	if d.fence(project).blocks(resolved) {
 		return place{}, fmt.Errorf("%s holds Fanout's own settings or data, which tools cannot read or change", name)
 	}
-	return placeAt(project, resolved), nil
+	p := placeAt(project, resolved)
+	p.alias = full
+	return p, nil
 }
 
 // resolve is filepath.EvalSymlinks for a path whose end may be missing or a

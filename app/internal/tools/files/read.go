@@ -33,8 +33,9 @@ func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action
 	if err != nil {
 		return tool.Action{}, err
 	}
+	intent := readIntent(p)
 	return tool.Action{
-		Intent: tool.Intent{Targets: []string{p.name}, Verb: "read", Subject: p.name, Activity: "Reading " + p.base() + "…"},
+		Intent: intent,
 		Run: func(ctx context.Context) (tool.Result, error) {
 			if err := p.unmoved(); err != nil {
 				return tool.Result{}, err
@@ -43,6 +44,9 @@ func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action
 			if err != nil {
 				return tool.Result{}, d.suggest(ctx, p, err)
 			}
+			if err := p.unapproved(intent, raw); err != nil {
+				return tool.Result{}, err
+			}
 			result, whole, err := show(p, raw, args)
 			if err == nil {
 				result.Evidence = []tool.Evidence{{Source: p.name, Hash: tool.Hash(raw), Read: whole}}
@@ -50,6 +54,10 @@ func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action
 			return result, err
 		},
 	}, nil
+}
+
+func readIntent(p place) tool.Intent {
+	return p.reading(tool.Intent{Effect: tool.Read, Targets: []string{p.name}, Verb: "read", Subject: p.name, Activity: "Reading " + p.base() + "…"})
 }
 
 // show also says whether its result has all of the text, with no line left out or cut short.

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -25,44 +26,56 @@ type entry struct {
 func (d *Disk) walk(ctx context.Context, root place, depth int) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		fence := d.fence(root.project)
-		var visit func(dir string, rs Ignores, depth int) bool
-		visit = func(dir string, rs Ignores, depth int) bool {
+		var visit func(dir place, rs Ignores, depth int) bool
+		visit = func(dir place, rs Ignores, depth int) bool {
 			// A folder that cannot be read must not spoil the rest of a search.
-			children, _ := os.ReadDir(dir)
-			rs = rs.Enter(dir)
+			children, _ := os.ReadDir(dir.path)
+			if slices.ContainsFunc(children, func(child fs.DirEntry) bool { return strings.HasPrefix(child.Name(), ".git") }) {
+				rs = rs.Enter(dir.path)
+			}
 			for _, child := range children {
-				full, kind := filepath.Join(dir, child.Name()), child.Type()
-				if child.Name() == ".git" || strings.HasPrefix(child.Name(), TempPrefix) || fence.blocks(full) || rs.Match(full, child.IsDir()) {
+				p, kind := dir.child(child.Name()), child.Type()
+				if child.Name() == ".git" || strings.HasPrefix(child.Name(), TempPrefix) || fence.blocks(p.path) || rs.Match(p.path, child.IsDir()) {
 					continue
 				}
 				if kind&fs.ModeSymlink != 0 {
-					kind = linkKind(full, root, fence)
+					p.alias, kind = follow(p.path, root, fence)
 				}
 				if !kind.IsDir() && !kind.IsRegular() {
 					continue
 				}
-				if ctx.Err() != nil || !yield(entry{placeAt(root.project, full), kind.IsDir()}) {
+				if ctx.Err() != nil || !yield(entry{p, kind.IsDir()}) {
 					return false
 				}
-				if child.IsDir() && depth != 1 && !visit(full, rs, depth-1) {
+				if child.IsDir() && depth != 1 && !visit(p, rs, depth-1) {
 					return false
 				}
 			}
 			return true
 		}
-		visit(root.path, inherited(root), depth)
+		visit(root, inherited(root), depth)
 	}
 }
 
-// linkKind returns the type of a link's target, if a search may look at it.
-func linkKind(link string, root place, fence fence) fs.FileMode {
+// child is the place of an entry of a folder. Inside the project it costs one allocation, as a walk makes very many.
+func (p place) child(name string) place {
+	const separator = string(filepath.Separator)
+	full := strings.TrimSuffix(p.path, separator) + separator + name
+	if rest, inside := strings.CutPrefix(full, p.project); inside && strings.HasPrefix(rest, separator) {
+		return place{project: p.project, path: full, name: filepath.ToSlash(rest[1:])}
+	}
+	return placeAt(p.project, full)
+}
+
+// follow returns a link's target and its type, if a search may look at it.
+func follow(link string, root place, fence fence) (string, fs.FileMode) {
 	target, err := filepath.EvalSymlinks(link)
 	if err == nil && !fence.blocks(target) && (within(root.project, target) || within(root.path, target)) {
 		if info, err := os.Stat(target); err == nil {
-			return info.Mode().Type()
+			return target, info.Mode().Type()
 		}
 	}
-	return fs.ModeSymlink
+	return "", fs.ModeSymlink
 }
 
 // scope is the part of the disk that a search covers.
@@ -102,10 +115,16 @@ func (d *Disk) find(ctx context.Context, s scope) (iter.Seq[entry], error) {
 	if strings.Contains(s.pattern, "**") {
 		depth = anyDepth
 	}
+	// Such a pattern needs only the last name, which is far quicker to match.
+	last, anywhere := strings.CutPrefix(s.pattern, "**/")
+	anywhere = anywhere && !strings.Contains(last, "/")
 	return func(yield func(entry) bool) {
 		for found := range d.walk(ctx, s.root, depth) {
-			rel := strings.TrimPrefix(filepath.ToSlash(found.path[len(s.root.path):]), "/")
-			if doublestar.MatchUnvalidated(s.pattern, rel) && !yield(found) {
+			pattern, name := s.pattern, strings.TrimPrefix(filepath.ToSlash(found.path[len(s.root.path):]), "/")
+			if anywhere {
+				pattern, name = last, found.base()
+			}
+			if doublestar.MatchUnvalidated(pattern, name) && !yield(found) {
 				return
 			}
 		}
