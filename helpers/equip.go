@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -94,7 +95,7 @@ func (p *Project) prompt(self thread.Summary, role, folder, identity string) []t
 		{Topic: "project", Text: fmt.Sprintf("# Project\nFolder: %s\nSystem: %s.", folder, runtime.GOOS)},
 		{Topic: "date", Text: "Date: " + time.Now().Format(time.DateOnly) + ".\n"},
 		{Topic: "command files", Text: identity, Ended: "You cannot use command files now."},
-		{Topic: "instructions", Text: projectInstructions(p.options.Dir), Ended: "The project no longer has instructions in AGENTS.md."},
+		{Topic: "instructions", Text: p.instructions(), Ended: "The project no longer has instructions in AGENTS.md."},
 		{Topic: "spec", Text: spec, Ended: "This thread no longer implements a spec."},
 		{Topic: "mode", Text: mode, Ended: "Plan mode is over: you can edit files and run commands, as far as your tools and the user allow."},
 	}
@@ -114,9 +115,12 @@ func (p *Project) CheckModel(ctx context.Context, id string) error {
 // instructionsLimit is how much of AGENTS.md goes into every request, in bytes.
 const instructionsLimit = 32 << 10
 
-// projectInstructions words the project's AGENTS.md for the prompt.
-func projectInstructions(dir string) string {
-	text, err := readText(dir, "AGENTS.md", instructionsLimit+1)
+// instructions words the project's AGENTS.md for the prompt.
+func (p *Project) instructions() string {
+	text, err := readText(p.options.Dir, "AGENTS.md", instructionsLimit+1)
+	if err == nil && p.options.Withheld != nil {
+		err = p.options.Withheld(filepath.Join(p.options.Dir, "AGENTS.md"))
+	}
 	switch {
 	case os.IsNotExist(err) || err == nil && strings.TrimSpace(text) == "":
 		return ""

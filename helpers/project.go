@@ -40,6 +40,8 @@ type Options struct {
 	// Secrets, if set, returns the keys to hide wherever they appear in what the
 	// user types or a tool returns.
 	Secrets func() []string
+	// Withheld, if set, says why a file's text must not go into a prompt, or else nil.
+	Withheld func(path string) error
 	// Limits, if set, returns the user's caps on a helper's run.
 	Limits func() Limits
 	// Changed, if set, is called whenever a thread or its timeline changes. It

@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
-	"fanout/app/internal/tools/shell"
+	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/web"
 	"fanout/helpers/tool"
 )
@@ -33,6 +33,7 @@ type input struct {
 	All         bool   `json:"replace_all"`
 	Path        string `json:"path"`
 	Pattern     string `json:"pattern"`
+	Output      string `json:"output_mode"`
 	Command     string `json:"command"`
 	URL         string `json:"url"`
 	Query       string `json:"query"`
@@ -47,10 +48,9 @@ func (d *driver) describe(ctx context.Context, u use) (tool.Intent, error) {
 	_ = json.Unmarshal(u.Input, &in)
 	switch u.Name {
 	case "Read":
-		_, name, err := d.Disk.Locate(d.run.Project, in.File)
-		return tool.Intent{Effect: tool.Read, Targets: []string{name}, Verb: "read", Subject: name, Activity: "Reading " + path.Base(name) + "…"}, err
+		return d.Disk.ReadIntent(d.run.Project, in.File)
 	case "Glob", "Grep":
-		return d.search(u, in)
+		return d.search(ctx, u, in)
 	case "Write":
 		return d.edit(ctx, in.File, func(string) string { return in.Content })
 	case "Edit":
@@ -59,7 +59,7 @@ func (d *driver) describe(ctx context.Context, u use) (tool.Intent, error) {
 		return d.edit(ctx, in.Notebook, func(old string) string { return old })
 	case "Bash", "Monitor":
 		if command := strings.TrimSpace(in.Command); command != "" {
-			return shell.Intent(command), nil
+			return d.Shell.Intent(ctx, command, cmp.Or(u.Dir, d.run.Project)), nil
 		}
 	case "WebFetch":
 		address, err := web.ParseURL(in.URL)
@@ -82,7 +82,7 @@ func (d *driver) describe(ctx context.Context, u use) (tool.Intent, error) {
 	}, nil
 }
 
-func (d *driver) search(u use, in input) (tool.Intent, error) {
+func (d *driver) search(ctx context.Context, u use, in input) (tool.Intent, error) {
 	root := cmp.Or(in.Path, ".")
 	// A glob can name a place of its own.
 	if u.Name == "Glob" && (filepath.IsAbs(in.Pattern) || strings.HasPrefix(in.Pattern, "~")) {
@@ -94,8 +94,31 @@ func (d *driver) search(u use, in input) (tool.Intent, error) {
 	if !filepath.IsAbs(root) && !strings.HasPrefix(root, "~") {
 		root = filepath.Join(u.Dir, root)
 	}
-	_, target, err := d.Disk.Locate(d.run.Project, root)
-	return tool.Intent{Effect: tool.Read, Targets: []string{target}, Verb: "search", Subject: in.Pattern, Activity: fmt.Sprintf("Searching for %.60s…", in.Pattern)}, err
+	intent, err := d.Disk.ReadIntent(d.run.Project, root)
+	if err != nil {
+		return intent, err
+	}
+	intent.Verb, intent.Subject, intent.Activity = "search", in.Pattern, fmt.Sprintf("Searching for %.60s…", in.Pattern)
+	if u.Name == "Grep" && in.Output == "content" {
+		intent.Reveal(d.matchingSecrets(ctx, intent.Targets[0], in.Pattern)...)
+	}
+	return intent, nil
+}
+
+// matchingSecrets names the secrets below a folder of which a search may show lines, as we cannot take those out of its result.
+func (d *driver) matchingSecrets(ctx context.Context, folder, pattern string) (names []string) {
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(d.run.Project, folder)
+	}
+	// These flags match whatever its options could.
+	loose, unknown := regexp.Compile("(?ims)" + pattern)
+	for _, path := range d.Shell.Secrets(ctx, folder) {
+		content, err := files.ReadFile(path, 1<<20)
+		if text, _ := files.Text(content); err != nil || unknown != nil || loose.MatchString(text) {
+			names = append(names, d.Shell.Name(path))
+		}
+	}
+	return names
 }
 
 // edit prepares our own write for its diff and its guards. Claude Code does the writing.

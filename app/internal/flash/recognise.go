@@ -4,8 +4,10 @@ package flash
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Any stands for the device of a command that names none. It may be any port or probe.
@@ -25,20 +27,32 @@ var (
 	platformio = flasher{flashes: uploads, options: "--upload-port", variable: "PLATFORMIO_UPLOAD_PORT"}
 	flashers   = map[string]flasher{
 		"pio": platformio, "platformio": platformio,
-		"esptool":  {idle: "version elf2image image_info image-info merge_bin merge-bin make_image make-image", options: "-p --port", variable: "ESPTOOL_PORT"},
-		"idf":      {flashes: hasFlashAction, options: "-p --port", variable: "ESPPORT"},
-		"west":     {flashes: func(args []string) bool { return slices.Contains(args, "flash") }, options: "--esp-device -i --dev-id --snr"},
-		"openocd":  {idle: "-v"},
-		"probe-rs": {idle: "-V help list chip complete", options: "--probe", variable: "PROBE_RS_PROBE"},
-		"avrdude":  {idle: "-?", options: "-P --port"},
+		"esptool":     {idle: "version elf2image image_info image-info merge_bin merge-bin make_image make-image", options: "-p --port", variable: "ESPTOOL_PORT"},
+		"idf":         {flashes: hasFlashAction, options: "-p --port", variable: "ESPPORT"},
+		"west":        {flashes: with("flash"), options: "--esp-device -i --dev-id --snr"},
+		"openocd":     {idle: "-v"},
+		"probe-rs":    {idle: "-V help list chip complete", options: "--probe", variable: "PROBE_RS_PROBE"},
+		"avrdude":     {idle: "-?", options: "-P --port"},
+		"espefuse":    {options: "-p --port", variable: "ESPTOOL_PORT"},
+		"espflash":    {idle: "-V save-image completions partition-table", options: "-p --port", variable: "ESPFLASH_PORT"},
+		"arduino-cli": {flashes: with("upload -u --upload burn-bootloader"), options: "-p --port"},
+		"cargo":       {flashes: with("flash embed espflash")},
+		"tinygo":      {flashes: with("flash"), options: "-port"},
+		"pyocd":       {flashes: with("flash load erase gdbserver gdb commander cmd")},
+		"picotool":    {flashes: with("load erase otp")},
+		"nrfutil":     {flashes: with("program erase recover dfu")},
+		"commander":   {flashes: with("flash masserase pageerase lock")},
+		"dfu-util":    {idle: "-V -l --list"},
+		"st-flash":    {}, "stm32_programmer_cli": {}, "stm32flash": {}, "nrfjprog": {idle: "-v -i --ids"}, "jlinkexe": {}, "jlink": {}, "bossac": {},
+		"dfu-programmer": {}, "teensy_loader_cli": {}, "flashrom": {}, "minichlink": {}, "wlink": {}, "wchisp": {}, "pymcuprog": {},
+		"mspdebug": {}, "iceprog": {}, "openfpgaloader": {}, "minipro": {}, "cargo-flash": {}, "cargo-embed": {},
 	}
 )
 
 // Device reports whether a program with these arguments is a flash command, and
 // on which port or probe. Variables are those that the command line sets, as NAME=value.
 func Device(program string, args, variables []string) (device string, flashes bool) {
-	name := strings.ToLower(path.Base(strings.ReplaceAll(program, `\`, "/")))
-	f, known := flashers[strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".py")]
+	f, known := find(program)
 	idle := strings.Fields(f.idle + " -h --help --version")
 	if !known || f.flashes != nil && !f.flashes(args) {
 		return Any, false
@@ -62,6 +76,41 @@ func Device(program string, args, variables []string) (device string, flashes bo
 	return device, true
 }
 
+// Known reports whether Device can judge a program by its arguments.
+func Known(program string) bool {
+	_, known := find(program)
+	return known
+}
+
+func find(program string) (flasher, bool) {
+	name := strings.ToLower(path.Base(strings.ReplaceAll(program, `\`, "/")))
+	f, known := flashers[strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".py")]
+	return f, known
+}
+
+func with(words string) func([]string) bool {
+	return func(args []string) bool {
+		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return slices.Contains(args, word) })
+	}
+}
+
+// deed matches a word of a name that means flashing, erasing or setting fuses.
+var deed = regexp.MustCompile(`^((re|do)?flash(all|er|ing|app|boot|fs|rom)?|(re)?program(mer)?|prog|upload(fs|er)?|(chip|mass)?erase(all|chip|flash)?|` +
+	`(write|set|burn)?[elh]?fuses?|burn|(un)?lockbits?|dfu|isp|ispload|(write|prog)flash|avrdude|openocd|jlink)$`)
+
+// Named reports whether the name of a script or of a build's target says that it programs a
+// board, as flash-app, burnFuses and erase.sh do. The name of a build's product, such as flash.bin, does not.
+func Named(name string) bool {
+	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
+	if slices.Contains(strings.Fields(".bin .hex .elf .uf2 .o .a .d .c .cpp .h .s .ld .map .lst .img"), strings.ToLower(path.Ext(name))) {
+		return false
+	}
+	words := strings.FieldsFunc(strings.ToLower(hump.ReplaceAllString(name, "$1 $2")), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, deed.MatchString) || slices.Contains(words, "lock") && slices.Contains(words, "bits")
+}
+
+var hump = regexp.MustCompile(`([a-z])([A-Z])`)
+
 func reachesBoard(arg string) bool {
 	return strings.Contains(arg, "flash") || slices.Contains([]string{"download", "run", "erase", "-c", "-f", "-U"}, arg)
 }
@@ -79,7 +128,7 @@ func uploads(args []string) bool {
 // hasFlashAction also finds app-flash, erase_flash and their like.
 func hasFlashAction(args []string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool {
-		return arg == "flash" || strings.HasSuffix(arg, "-flash") || strings.HasSuffix(arg, "_flash")
+		return arg == "flash" || strings.HasSuffix(arg, "-flash") || strings.HasSuffix(arg, "_flash") || strings.HasPrefix(arg, "erase") || strings.HasPrefix(arg, "efuse-")
 	})
 }
 

@@ -1,6 +1,7 @@
 package tiers
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -67,17 +68,21 @@ func (r *run) approve(ctx context.Context) error {
 	}
 	all := tool.Intent{Effect: tool.Command, Verb: "run", Subject: strings.Join(commands, "\n"), Sandboxed: true}
 	var caution string
+	var flashing []string
 	for _, command := range commands {
 		action, err := r.prepare(ctx, r.options.Project, command)
 		if err != nil {
 			return fmt.Errorf("the acceptance command %q cannot run: %w", thread.Shorten(command, 80), err)
 		}
-		all.Targets, caution = append(all.Targets, action.Targets...), action.Caution
+		all.Targets, caution = append(all.Targets, action.Targets...), cmp.Or(action.Caution, caution)
 		all.Sandboxed, all.Insist = all.Sandboxed && action.Sandboxed, all.Insist || action.Insist
-		all.Once = all.Once || action.Once
+		all.Once, all.Secrets = all.Once || action.Once, append(all.Secrets, action.Secrets...)
+		if action.Once {
+			flashing = append(flashing, command)
+		}
 	}
 	all.Caution = strings.TrimSpace("These are the tree's acceptance commands. They run each time that a tier claims completion. " + caution)
-	r.show(func() { r.live.sandboxed = all.Sandboxed })
+	r.show(func() { r.live.sandboxed, r.live.flashing = all.Sandboxed, flashing })
 	if err := r.options.Engine.Approve(ctx, r.id, all); err != nil {
 		return halt("The acceptance commands were not approved, so no tier was started. Approve them, or choose a mode that does not ask.")
 	}
@@ -124,6 +129,9 @@ func (r *run) runCheck(ctx context.Context, dir, command string) result {
 	defer stop()
 	var outcome tool.Result
 	action, err := r.prepare(ctx, dir, command)
+	if err == nil && action.Once && !slices.Contains(r.live.flashing, command) {
+		err = errors.New("it would now flash a board, which it did not when it was approved")
+	}
 	if err == nil && r.live.sandboxed && !action.Sandboxed {
 		err = errors.New("it was allowed only in the sandbox, and there is none here")
 	}

@@ -39,9 +39,10 @@ type live struct {
 	stirred chan struct{}
 	// started is set after the approval, and working from then until the tiers are stopped.
 	started, working bool
-	// mode and sandboxed are the terms on which the acceptance commands were approved.
+	// mode, sandboxed and flashing are the terms on which the acceptance commands were approved.
 	mode      tool.Mode
 	sandboxed bool
+	flashing  []string
 	// checking is the acceptance command that is running.
 	checking   check
 	workspaces map[string]workspace

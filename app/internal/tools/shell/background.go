@@ -131,7 +131,7 @@ func (s *Shell) prepareStop(_ context.Context, env tool.Env, args stopArgs) (too
 		return tool.Action{}, err
 	}
 	intent := j.intent("stop", "Stopping")
-	if devices, _ := flashing(j.command); len(devices) > 0 && !closed(j.process.gone) {
+	if devices, _ := flashing(j.command, s.options.Project); len(devices) > 0 && !closed(j.process.gone) {
 		intent.Effect, intent.Targets, intent.Once = tool.Command, []string{j.command}, true
 		intent.Caution = "A flash that is cut short can leave the board unable to start."
 	}

@@ -62,9 +62,3 @@ func systemProgram(name string, environ []string, project string) string {
 	}
 	return ""
 }
-
-// within reports whether path is dir or lies under it.
-func within(path, dir string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
-}

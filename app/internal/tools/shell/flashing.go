@@ -24,17 +24,28 @@ func (s *Shell) Share(queue *flash.Queue) { s.flashes = queue }
 
 // flashing returns the ports and probes that a command's flash programs use: none if
 // it has no such program. It errs towards yes. Detached is set if the command has an &.
-func flashing(command string) (devices []string, detached bool) {
+func flashing(command, dir string) (devices []string, detached bool) {
+	return flashSearch{read: map[string]bool{}}.command(command, dir)
+}
+
+// flashSearch follows a command into its scripts and Makefiles, each once.
+type flashSearch struct{ read map[string]bool }
+
+func (f flashSearch) command(command, dir string) (devices []string, detached bool) {
 	calls, variables, detached := simpleCalls(command)
 	feedsShell := slices.ContainsFunc(calls, func(words []string) bool {
 		return len(words) == 1 && slices.Contains(shells, programName(words[0]))
 	})
 	for _, words := range calls {
 		name := programName(words[0])
+		if name == "cd" && len(words) == 2 {
+			dir = from(dir, words[1])
+		}
 		if slices.Contains(printers, name) && !feedsShell || slices.Contains(namers, name) ||
 			name == "command" && len(words) > 1 && strings.EqualFold(words[1], "-v") {
 			continue
 		}
+		before := len(devices)
 		// A flasher counts at any place, since wrappers such as env, sudo and python -m are many.
 		for i, word := range words {
 			if word == "install" || word == "uninstall" {
@@ -45,9 +56,12 @@ func flashing(command string) (devices []string, detached bool) {
 				break
 			}
 			if len(word) < len(command) && strings.ContainsFunc(word, unicode.IsSpace) {
-				inner, innerDetached := flashing(word)
+				inner, innerDetached := f.command(word, dir)
 				devices, detached = append(devices, inner...), detached || innerDetached
 			}
+		}
+		if len(devices) == before && f.indirect(unwrap(words), dir) {
+			devices = append(devices, flash.Any)
 		}
 	}
 	slices.Sort(devices)

@@ -7,6 +7,7 @@ import (
 
 func TestFlashCommandsAreFoundWithTheirDevices(t *testing.T) {
 	const any, none = "[]", ""
+	dir := t.TempDir()
 	for want, commands := range map[string][]string{
 		any: {
 			"pio run -t upload", "platformio run --target=uploadfs -e esp32", "pio test -e native -e uno", "idf.py build flash monitor", "idf.py erase-flash",
@@ -15,6 +16,9 @@ func TestFlashCommandsAreFoundWithTheirDevices(t *testing.T) {
 			"python $IDF_PATH/tools/idf.py flash", `bash -lc "cd fw; pio run -t upload"`, "echo 'west flash' | sh", "esptool -p $PORT erase_flash",
 			"for p in a b; do esptool.py --port /dev/ttyUSB* erase_flash; done", "if ($x) { .\\tools\\ESPTOOL.EXE erase_flash }", "esptool write_flash 0 version",
 			"ESPPORT=/dev/a make; idf.py flash", "echo $(west flash)",
+			"make flash", "make -j8 all fuses", "make -C fw erase_chip", "make set-lock-bits", "ninja app-flash", "just burnFuses", "npm run upload",
+			"cmake --build build --target flash", "west build -t flash", "./flash.sh", "sudo bash tools/erase-all.sh", "python3 scripts/program_board.py",
+			"st-flash write a.bin 0x8000000", "espefuse.py burn_efuse JTAG_DISABLE", "cargo flash --chip x", "idf.py efuse-burn X",
 		},
 		"[/dev/a]": {
 			"pio run -t upload --upload-port /dev/a", "uv run esptool --port=/dev/a write-flash 0 a.bin", "ESPPORT=/dev/a idf.py flash",
@@ -26,15 +30,15 @@ func TestFlashCommandsAreFoundWithTheirDevices(t *testing.T) {
 			"pio run", "pio test -e native", "idf.py build", "west build -b nrf52dk", "esptool.py --chip esp32 merge_bin -o flash.bin 0 a.bin", "esptool version",
 			"openocd --version", "probe-rs list", "west flash --help", "which openocd avrdude", "command -v esptool", "pip install esptool",
 			"python -m pip install -U esptool", "sudo apt-get install -y openocd", "echo west flash", `git commit -m "fix idf.py flash"`, "cat openocd.cfg", "ls tools/openocd",
-			"grep -r avrdude . && bash build.sh",
+			"grep -r avrdude . && bash build.sh", "make", "make clean all", "make flash.bin", "make -C flash", "gcc -c flash.c", "cat flash.sh", "./program", "cargo build",
 		},
 	} {
 		for _, command := range commands {
 			got := none
-			if devices, _ := flashing(command); devices != nil {
+			if devices, _ := flashing(command, dir); devices != nil {
 				got = "[" + strings.Join(devices, " ") + "]"
 			}
-			if got != want || Intent(command).Once != (want != none) {
+			if got != want || New(Options{Project: dir}).Intent(t.Context(), command, dir).Once != (want != none) {
 				t.Errorf("%q: got %q, want %q", command, got, want)
 			}
 		}

@@ -25,6 +25,25 @@ func TestFlashAsksInEveryModeAndLeavesTheSandbox(t *testing.T) {
 	}
 }
 
+func TestAGrantDoesNotCoverATargetOrScriptThatFlashes(t *testing.T) {
+	b := newBench(t)
+	b.write(b.env.Project, "tools.mk", "DUDE ?= avrdude\nDUDE += -p m328p\n")
+	b.write(b.env.Project, "Makefile", "include tools.mk\nall: a.hex\na.hex: flash.c\n\tcc flash.c\nrelease: all secure\n"+
+		"secure:\n\t@$(DUDE) \\\n -U lock:w:0:m\nship: ; $(MAKE) release\nagain:\n\t$(MAKE) again\n")
+	b.write(b.env.Project, "go", "#!/bin/sh\n./go\nmake secure\n")
+	b.write(b.env.Project, "build.sh", "make all\n")
+	for command, want := range map[string]bool{
+		"make flash": true, "make secure": true, "make -j4 release": true, "make ship": true, "./go": true,
+		"make": false, "make all": false, "make again": false, "sh build.sh": false,
+	} {
+		action, err := b.prepare("shell", args{"command": command})
+		granted := []tool.Grant{{Effect: tool.Command, Target: "make"}, {Effect: tool.Command, Target: command}}
+		if missing, _ := tool.Decide(tool.ModeDefault, action.Intent, granted); err != nil || len(missing) > 0 != want {
+			t.Errorf("%s needs %v (%v)", command, missing, err)
+		}
+	}
+}
+
 func TestFlashIgnoresItsTimeOutAndFreesThePort(t *testing.T) {
 	b := newBench(t)
 	b.write(b.env.Project, "esptool", "echo written")

@@ -18,9 +18,10 @@ import (
 type gitGuard struct {
 	view *view
 	// program is "" if git is not installed.
-	program string
-	env     []string
-	seen    map[string]bool
+	program    string
+	env        []string
+	seen       map[string]bool
+	makeFolder func(path string)
 }
 
 // gitEnvironment keeps only what leads git to the user's own settings.
@@ -44,7 +45,9 @@ func (g gitGuard) guard(ctx context.Context, project string) error {
 			g.view.mounts[tree] = mount{kind: readOnly}
 		}
 	}
-	g.guardEntry(project)
+	if !g.view.reserve(filepath.Join(project, ".git")) {
+		g.guardEntry(project)
+	}
 	if dir == "" {
 		return nil
 	}
@@ -71,7 +74,7 @@ func (g gitGuard) belongs(ctx context.Context, dir, tree string) bool {
 // guardEntry holds a tree's .git, which is a folder or a file that names one.
 func (g gitGuard) guardEntry(tree string) {
 	entry := filepath.Join(tree, ".git")
-	if info, err := os.Stat(entry); err == nil && info.IsDir() {
+	if isGitDir(entry) {
 		g.view.pin(entry)
 	} else {
 		g.view.protect(entry)
@@ -126,6 +129,9 @@ func (g gitGuard) guardDir(ctx context.Context, dir, tree string) error {
 
 // guardHooks follows links, as a hook is often one to a script in the project.
 func (g gitGuard) guardHooks(dir string) {
+	if parent := resolved(filepath.Dir(dir)); parent != "" && g.view.at(parent) == writable {
+		g.makeFolder(dir)
+	}
 	g.view.protect(dir)
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -228,11 +234,4 @@ func pointer(file, prefix string) string {
 		return resolved(from(filepath.Dir(file), path))
 	}
 	return ""
-}
-
-func from(base, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(base, path)
 }

@@ -19,14 +19,22 @@ type program struct {
 	// Console is set if the terminal is its keyboard too.
 	Console bool
 
-	sandboxed bool
+	// hides is set if the sandbox keeps some of the project's files from it.
+	sandboxed, hides bool
 	// started, if set, is given the process.
 	started func(*process)
 }
 
 // watched is a path that must stay a symbolic link to Link, or stay absent if
 // Link is empty. A mount can protect neither.
-type watched struct{ Path, Link string }
+type watched struct {
+	Path, Link string
+	// Folder has an empty folder stand there while the program runs, which a mount can
+	// protect and the user can fill.
+	Folder bool
+	// Hold names a file in which to note a change, which is then left in place.
+	Hold string
+}
 
 // process is a running program, together with everything that it starts.
 type process struct {

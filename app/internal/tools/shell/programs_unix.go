@@ -14,7 +14,7 @@ import (
 var routines = map[string]string{
 	"git status": "", "git add": "", "git rev-parse": "", "git ls-files": "", "git describe": "", "git blame": "",
 	"git diff": "--output --ext-diff", "git log": "--output --ext-diff", "git show": "--output --ext-diff",
-	"git commit": "--amend",
+	"git commit": "-n --amend --no-verify",
 
 	"make":          "-f -E --file --makefile --eval",
 	"ninja":         "-f -t",
@@ -75,12 +75,5 @@ func unusual(arg, options string) bool {
 		slices.Contains(strings.Split(arg, "/"), "..") || short && (strings.Contains(arg, "/") || strings.Contains(arg, "..")) {
 		return true
 	}
-	return slices.ContainsFunc(strings.Fields(options), func(option string) bool {
-		if strings.HasPrefix(option, "--") {
-			// A long option can be abbreviated.
-			return arg == option || len(arg) > 2 && strings.HasPrefix(option, arg)
-		}
-		// Short ones can be run together.
-		return short && strings.Contains(arg, option[1:])
-	})
+	return hasOption([]string{arg}, options)
 }

@@ -10,7 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
+	"syscall"
 	"time"
 
 	"fanout/app/internal/variables"
@@ -19,13 +20,8 @@ import (
 // keepTemp is how long a project's temporary folder outlasts its last command.
 const keepTemp = 30 * 24 * time.Hour
 
-// keyStores are under the home folder.
-var keyStores = []string{
-	".ssh", ".gnupg", ".pki", ".password-store", ".local/share/keyrings", ".local/share/kwalletd",
-	".aws", ".azure", ".kube", ".docker", ".config/gcloud", ".config/gh", ".config/glab-cli", ".config/op",
-	".netrc", ".git-credentials", ".config/git/credentials", ".npmrc", ".pypirc", ".cargo/credentials", ".cargo/credentials.toml",
-	".mozilla", ".config/chromium", ".config/google-chrome", ".Xauthority",
-}
+// maxHidden keeps within the 9,000 arguments that bubblewrap takes.
+const maxHidden = 2000
 
 // redirected sends what builds write beside their output to the temporary folder.
 var redirected = []string{
@@ -42,8 +38,8 @@ type sandbox struct {
 	bubblewrap []string
 	// temp is /tmp to the commands.
 	temp string
-	// madeEmbedr is set if the project had no .embedr folder.
-	madeEmbedr atomic.Bool
+	// made has the paths of the folders that were missing.
+	made sync.Map
 }
 
 func newSandbox(options Options) (*sandbox, error) {
@@ -66,31 +62,43 @@ func newSandbox(options Options) (*sandbox, error) {
 	return box, nil
 }
 
-// confine looks at the project afresh, since the user may have changed it.
-func (b *sandbox) confine(ctx context.Context, prog program) (program, error) {
+// confine looks at the project afresh, since the user may have changed it. The hidden files cannot be opened.
+func (b *sandbox) confine(ctx context.Context, prog program, hidden []string) (program, error) {
 	project := b.options.Project
+	if len(hidden) > maxHidden {
+		return program{}, fmt.Errorf("the project has %d files with keys or credentials, and at most %d can be hidden", len(hidden), maxHidden)
+	}
 	if err := b.makeTemp(); err != nil {
 		return program{}, err
 	}
-	// Specs are written there while commands run, so a new one could not be set aside.
-	if os.Mkdir(filepath.Join(project, ".embedr"), 0o777) == nil {
-		b.madeEmbedr.Store(true)
-	}
+	// Specs are written there while commands run, so it must be there to be protected.
+	b.makeFolder(filepath.Join(project, ".embedr"))
 	v := &view{mounts: map[string]mount{"/": {kind: readOnly}, "/run": {kind: emptyFolder}, "/tmp": {kind: replaced, source: b.temp}}}
 	// NixOS keeps its programs there.
 	if _, err := os.Stat("/run/current-system"); err == nil {
 		v.mounts["/run/current-system"] = mount{kind: readOnly}
 	}
 	v.mounts[project] = mount{kind: writable}
-	git := gitGuard{view: v, program: systemProgram("git", b.options.Environ, project), env: gitEnvironment(prog.Env), seen: map[string]bool{}}
+	git := gitGuard{view: v, program: systemProgram("git", b.options.Environ, project), env: gitEnvironment(prog.Env), seen: map[string]bool{}, makeFolder: b.makeFolder}
 	if err := git.guard(ctx, project); err != nil {
 		return program{}, err
 	}
-	for _, name := range []string{".embedr", ".mcp.json", "AGENTS.md"} {
-		v.protect(filepath.Join(project, name))
+	servers, instructions := filepath.Join(project, ".mcp.json"), filepath.Join(project, "AGENTS.md")
+	for _, path := range []string{filepath.Join(project, ".embedr"), servers, instructions} {
+		v.protect(path)
+	}
+	// The user may be the one who makes these, so they stay. New servers wait to be trusted, and new instructions are held.
+	v.watched = slices.DeleteFunc(v.watched, func(w watched) bool { return w.Path == servers })
+	for i, w := range v.watched {
+		if w.Path == instructions {
+			v.watched[i].Hold = b.options.holdFile(instructions)
+		}
 	}
 	for _, path := range b.secrets(prog.Env) {
 		v.hide(path)
+	}
+	for _, path := range hidden {
+		v.lock(path)
 	}
 	if err := errors.Join(v.err, b.clearWay(v)); err != nil {
 		return program{}, err
@@ -106,15 +114,12 @@ func (b *sandbox) confine(ctx context.Context, prog program) (program, error) {
 			env = append(env, variable)
 		}
 	}
-	return program{Argv: slices.Concat(argv, []string{"--"}, prog.Argv), Env: env, Dir: project, Watch: v.watched, sandboxed: true}, nil
+	return program{Argv: slices.Concat(argv, []string{"--"}, prog.Argv), Env: env, Dir: project, Watch: v.watched, sandboxed: true, hides: len(hidden) > 0}, nil
 }
 
 func (b *sandbox) secrets(env []string) []string {
 	paths := slices.Concat(b.options.Private, []string{b.options.Temp, variables.Get(env, "XDG_RUNTIME_DIR"), variables.Get(env, "GNUPGHOME")})
-	for _, store := range keyStores {
-		paths = append(paths, filepath.Join(variables.Get(b.options.Environ, "HOME"), store))
-	}
-	return append(paths, boundSockets()...)
+	return slices.Concat(paths, b.options.keyStores(), boundSockets())
 }
 
 // boundSockets lists this computer's sockets, as a read-only mount does not stop a connection.
@@ -161,16 +166,23 @@ func (b *sandbox) clearWay(v *view) error {
 func (b *sandbox) pruneTemp() {
 	entries, _ := os.ReadDir(b.options.Temp)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepTemp {
+		if info, err := entry.Info(); err == nil && entry.Name() != heldFolder && time.Since(info.ModTime()) > keepTemp {
 			_ = os.RemoveAll(filepath.Join(b.options.Temp, entry.Name()))
 		}
 	}
 }
 
+// makeFolder gives a mount something to protect, until the project closes.
+func (b *sandbox) makeFolder(path string) {
+	if os.Mkdir(path, 0o777) == nil {
+		b.made.Store(path, nil)
+	}
+}
+
 // close needs every command to have ended.
 func (b *sandbox) close() {
-	if b.madeEmbedr.Load() {
-		_ = os.Remove(filepath.Join(b.options.Project, ".embedr")) // fails unless it is still empty
+	for path := range b.made.Range {
+		_ = syscall.Rmdir(path.(string)) // fails unless it is still empty
 	}
 }
 

@@ -103,23 +103,56 @@ func TestSandboxCommitsWhenTheRepositoryIsOutsideTheProject(t *testing.T) {
 	b.open("forged").blocked(commit)
 }
 
-func TestSandboxSetsAsideInstructionsThatACommandCreates(t *testing.T) {
+func TestInstructionsThatACommandMakesAreNotFollowed(t *testing.T) {
 	b := newSandboxBench(t)
+	instructions := filepath.Join(b.env.Project, "AGENTS.md")
 	b.outside("echo mine > notes.md; ln -s notes.md AGENTS.md")
-	b.blocked("echo x > AGENTS.md", "mkdir -p .embedr/agents", "rmdir .embedr")
-	result := b.call("shell", args{"command": "rm AGENTS.md; echo x | tee AGENTS.md > .mcp.json; git init -q; chmod a-w ."})
-	contains(t, result.Text, "AGENTS.md.blocked-", ".mcp.json.blocked-", ".git.blocked-")
-	b.outside(`test ! -e .mcp.json; test ! -e .git; test "$(cat AGENTS.md)" = mine; test "$(cat .mcp.json.blocked-*)" = x`)
+	b.blocked("echo x > AGENTS.md", "mkdir -p .embedr/agents", "rmdir .embedr", "git init -q", "rmdir .git")
+	b.call("shell", args{"command": "rm AGENTS.md"})
+	if b.outside(`test "$(cat AGENTS.md)" = mine`); b.shell.Withheld(instructions) != nil {
+		t.Error("the user's link is withheld")
+	}
 
 	w := b.witness()
-	b.expect("(trap 'echo x > .mcp.json; exit' TERM; exec 9>alive; echo >&9; sleep 600 & wait) &", "[No output.]")
+	b.outside("rm AGENTS.md")
+	b.expect("(trap 'echo x > AGENTS.md; exit' TERM; exec 9>alive; echo >&9; sleep 600 & wait) &", "[No output.]")
 	w.awaitStart()
-	b.shell.Close()
-	for _, name := range []string{".mcp.json", ".embedr"} {
+	b.blocked("git init -q", "git init -q")
+	if b.shell.Close(); b.shell.Withheld(instructions) == nil {
+		t.Error("a straggler's instructions are followed")
+	}
+	for _, name := range []string{".git", ".embedr"} {
 		if _, err := os.Lstat(filepath.Join(b.env.Project, name)); err == nil {
 			t.Errorf("%s is left", name)
 		}
 	}
+}
+
+func TestWhatTheUserMakesDuringACommandStays(t *testing.T) {
+	b := newSandboxBench(t)
+	w := b.witness()
+	b.outside("mkfifo done")
+	b.call("shell", args{"command": "echo > alive; read < done; touch .git/hooks/pre-commit", "background": true})
+	w.awaitStart()
+	b.outside("git init -q; echo mine > AGENTS.md; echo {} > .mcp.json; echo > done")
+	contains(t, b.call("shell_output", args{"id": "bg-1", "wait_s": 60}).Text, "Read-only", "AGENTS.md appeared")
+	b.outside(`test -f .git/HEAD; test "$(cat AGENTS.md .mcp.json | xargs)" = "mine {}"; test -z "$(ls -A | grep blocked)"`)
+	b.outside("echo more >> AGENTS.md")
+	if err := b.shell.Withheld(filepath.Join(b.env.Project, "AGENTS.md")); err != nil {
+		t.Errorf("once saved again: %v", err)
+	}
+}
+
+func TestSandboxHidesTheProjectsSecretsUnlessACommandAsksForThem(t *testing.T) {
+	b := newSandboxBench(t)
+	b.outside(`git init -q; echo .env > .gitignore; mkdir keys; echo TOKEN=dummy | tee .env keys/test.key ~/.bash_history; git add -A; git commit -qm first
+		echo 'cat .env' > a.sh; echo 'cat keys/*' > b.sh; echo 'cat ~/.bash_history' > c.sh`)
+	b.blocked("sh a.sh", "sh b.sh", "grep -r TOKEN .", "sh c.sh | grep TOKEN")
+	b.expect("git add -A && git commit -qm second && git status --short && git show --name-only --format=", "a.sh\nb.sh\nc.sh")
+	b.needs("cat .env", ".env")
+	b.needs("grep -r TOKEN .")
+	b.needs(": .env; sh a.sh", ".env")
+	b.expect(": .env; sh a.sh", "TOKEN=dummy")
 }
 
 func TestSandboxHidesKeysAndSocketsButNotAProjectAmongThem(t *testing.T) {

@@ -14,7 +14,7 @@ func newSandbox(Options) (*sandbox, error) { return nil, CheckSandbox(nil) }
 // CheckSandbox says why commands cannot be confined here.
 func CheckSandbox([]string) error { return errors.New("the sandbox exists only on Linux") }
 
-func (*sandbox) confine(context.Context, program) (program, error) {
+func (*sandbox) confine(context.Context, program, []string) (program, error) {
 	return program{}, CheckSandbox(nil)
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"fanout/app/internal/flash"
+	"fanout/app/internal/secret"
 	"fanout/helpers/tool"
 )
 
@@ -49,6 +50,7 @@ type Shell struct {
 	// confined is set once a command has used the sandbox.
 	confined atomic.Pointer[sandbox]
 	flashes  *flash.Queue
+	finder   secret.Finder
 
 	mu        sync.Mutex
 	closed    bool
@@ -138,7 +140,7 @@ type shellArgs struct {
 	Outside    bool    `json:"outside_sandbox,omitempty" jsonschema:"only after the sandbox blocked it; asks the user"`
 }
 
-func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.Action, error) {
+func (s *Shell) prepare(ctx context.Context, env tool.Env, args shellArgs) (tool.Action, error) {
 	command := strings.TrimLeft(args.Command, " \t\n")
 	switch {
 	case strings.TrimSpace(command) == "":
@@ -154,12 +156,13 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 	if env.Background == nil {
 		env.Background = context.Background()
 	}
-	intent := Intent(command)
-	devices, detached := flashing(command)
+	devices, detached := flashing(command, s.options.Project)
+	intent := describe(command, devices)
 	var box *sandbox
 	if len(devices) == 0 {
 		box = s.chooseSandbox(env.Mode, args.Outside, &intent)
 	}
+	approved := s.reveal(ctx, &intent, s.options.Project)
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		variables, warning, err := s.environment(ctx)
 		if err != nil {
@@ -169,7 +172,7 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 		prog := program{Argv: commandLine(command, variables), Env: variables, Dir: s.options.Project}
 		if box != nil {
 			s.confined.Store(box)
-			if prog, err = box.confine(ctx, prog); err != nil {
+			if prog, err = box.confine(ctx, prog, s.hidden(ctx, command, approved)); err != nil {
 				return tool.Result{}, fmt.Errorf("the command was not run, because the sandbox could not be set up: %w. To ask to run it outside, set outside_sandbox", err)
 			}
 		}
@@ -182,18 +185,28 @@ func (s *Shell) prepare(_ context.Context, env tool.Env, args shellArgs) (tool.A
 		} else {
 			result, err = s.foreground(ctx, env, prog, timeout)
 		}
+		if said := remarks(result.Text); box != nil && said != nil {
+			result.Note = said[0]
+		}
 		result.Text = warning + result.Text
 		return result, err
 	}}, nil
 }
 
-// Intent describes running a command outside the sandbox.
-func Intent(command string) tool.Intent {
+// Intent describes running a command in dir, outside the sandbox.
+func (s *Shell) Intent(ctx context.Context, command, dir string) tool.Intent {
+	devices, _ := flashing(command, dir)
+	intent := describe(command, devices)
+	s.reveal(ctx, &intent, dir)
+	return intent
+}
+
+func describe(command string, devices []string) tool.Intent {
 	intent := tool.Intent{
 		Effect: tool.Command, Targets: targets(command), Sweeping: sweeping(command),
 		Verb: "run", Subject: command, Activity: "Running " + brief(command) + "…",
 	}
-	if devices, _ := flashing(command); len(devices) > 0 {
+	if len(devices) > 0 {
 		intent.Once, intent.Caution = true, flashCaution
 	}
 	return intent
@@ -249,8 +262,12 @@ func (p program) hint() string {
 	if !p.sandboxed {
 		return ""
 	}
-	return " It ran in the sandbox: no network, devices or keys, and writes only to /tmp and the project's ordinary files." +
+	hint := " It ran in the sandbox: no network, devices or keys, and writes only to /tmp and the project's ordinary files." +
 		" If that is the cause, set outside_sandbox to ask the user."
+	if p.hides {
+		hint += " Files with keys or credentials cannot be opened there, unless the command names them, which asks the user: `: src/secrets.h; make`."
+	}
+	return hint
 }
 
 // ended is the result of a command that did not succeed.

@@ -47,7 +47,7 @@ func sweeping(command string) bool {
 	})
 }
 
-// wordsOf returns the words of a simple call, followed by its here-documents.
+// wordsOf returns the words of a simple call, followed by its here-documents and the file that it reads.
 func wordsOf(statement *syntax.Stmt) (words []string) {
 	call, ok := statement.Cmd.(*syntax.CallExpr)
 	if !ok || len(call.Args) == 0 {
@@ -59,7 +59,7 @@ func wordsOf(statement *syntax.Stmt) (words []string) {
 	for _, r := range statement.Redirs {
 		if r.Hdoc != nil {
 			words = append(words, spell(r.Hdoc.Parts))
-		} else if r.Op == syntax.WordHdoc {
+		} else if r.Op == syntax.WordHdoc || r.Op == syntax.RdrIn {
 			words = append(words, spell(r.Word.Parts))
 		}
 	}
@@ -75,14 +75,7 @@ func sweepingCall(words []string, whole string) bool {
 			}
 			continue
 		}
-		rest := words[i+1:]
-		for len(rest) > 0 && strings.HasPrefix(rest[0], "-") {
-			if slices.Contains(gitValued, rest[0]) && len(rest) > 1 {
-				rest = rest[1:]
-			}
-			rest = rest[1:]
-		}
-		switch {
+		switch rest := afterGitOptions(words[i+1:]); {
 		case len(rest) == 0, len(rest) > 1 && rest[0] == "stash" && (rest[1] == "list" || rest[1] == "show"):
 		case slices.Contains(sweepers, rest[0]), strings.Contains(rest[0], computed):
 			return true
@@ -92,6 +85,16 @@ func sweepingCall(words []string, whole string) bool {
 		}
 	}
 	return false
+}
+
+func afterGitOptions(args []string) []string {
+	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
+		if slices.Contains(gitValued, args[0]) && len(args) > 1 {
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	return args
 }
 
 func programName(word string) string {

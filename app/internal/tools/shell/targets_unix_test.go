@@ -56,7 +56,7 @@ func TestAGrantCoversOnlyOrdinaryArguments(t *testing.T) {
 		t.Error("granted programs ask again")
 	}
 	for _, command := range []string{
-		"git diff --output=x", "git diff --output x", "git diff --out{put,} x", `git diff --out\put x`, "git commit --am",
+		"git diff --output=x", "git diff --output x", "git diff --out{put,} x", `git diff --out\put x`, "git commit --am", "git commit -nm x", "git commit --no-verify",
 		"make CC=./x", "make -sf other", "make --eva x", "make -C ../other", "make -C/tmp", "sort -uo x y",
 		"cat ~/.ssh/id", "cat a/../../b", "./git status", "'git status'", "git statusx",
 	} {

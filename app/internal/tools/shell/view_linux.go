@@ -22,6 +22,10 @@ const (
 	replaced
 	emptyFolder
 	emptyFile
+	// locked fails to open, so that no build takes it for an empty file.
+	locked
+	// reserved is read-only, and is made just before the command starts.
+	reserved
 )
 
 type mount struct {
@@ -94,6 +98,19 @@ func (v *view) protect(path string) {
 	}
 }
 
+// reserve keeps a command out of a folder that is missing or empty, and reports whether it is.
+func (v *view) reserve(path string) bool {
+	if info, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		if err != nil || !info.IsDir() {
+			return false
+		} else if entries, err := os.ReadDir(path); err != nil || len(entries) > 0 {
+			return false
+		}
+	}
+	v.mounts[path], v.watched = mount{kind: reserved}, append(v.watched, watched{Path: path, Folder: true})
+	return true
+}
+
 // hide puts something empty in the place of a path. A project inside it stays.
 func (v *view) hide(path string) {
 	real := resolved(path)
@@ -109,6 +126,13 @@ func (v *view) hide(path string) {
 	}
 }
 
+// lock keeps a file from being opened, wherever its folder is moved.
+func (v *view) lock(path string) {
+	if real := resolved(path); real != "" && (v.at(real) == readOnly || v.at(real) == writable) {
+		v.mounts[real] = mount{kind: locked}
+	}
+}
+
 // arguments are bubblewrap's. In sorted order, a folder comes before its content.
 func (v *view) arguments() []string {
 	var args, last []string
@@ -121,6 +145,11 @@ func (v *view) arguments() []string {
 			args = append(args, "--bind", path, path)
 		case m.kind == replaced:
 			args = append(args, "--bind", m.source, path)
+		case m.kind == reserved:
+			args = append(args, "--ro-bind-try", path, path)
+		case m.kind == locked:
+			// Only --dev-bind lets a device be opened.
+			args = append(args, "--ro-bind", os.DevNull, path)
 		case m.kind == emptyFile:
 			args = append(args, "--dev-bind", os.DevNull, path)
 		default:

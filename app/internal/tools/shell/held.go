@@ -1,0 +1,56 @@
+package shell
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fanout/app/internal/secret"
+)
+
+// These follow a file's name in a command's output, and in the note beside its call.
+const (
+	heldRemark  = " appeared while a sandboxed command ran, so it is not followed until the user saves it again"
+	asideRemark = " appeared while a sandboxed command ran, and is protected, so it was renamed "
+)
+
+// heldFolder is in the sandbox's own folder, which no confined command sees.
+const heldFolder = "held"
+
+// holdFile is where a file is noted as one that a confined command may have written.
+func (o Options) holdFile(path string) string {
+	return filepath.Join(o.Temp, heldFolder, fmt.Sprintf("%x", sha256.Sum256([]byte(path))))
+}
+
+// stamp tells one saving of a file from the next. It is "" if there is no file.
+func stamp(path string) string {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.ModTime().UnixNano(), info.Size())
+}
+
+// Withheld says why a file must not instruct an agent, if it must not.
+func (s *Shell) Withheld(path string) error {
+	if secret.File(path) {
+		return errors.New("it holds keys or credentials")
+	}
+	if held, err := os.ReadFile(s.options.holdFile(path)); err == nil && string(held) == stamp(path) {
+		return errors.New("it" + heldRemark)
+	}
+	return nil
+}
+
+// remarks returns what the supervisor said of protected files, for the user, who may not open the output.
+func remarks(output string) (said []string) {
+	for line := range strings.Lines(output) {
+		if strings.HasPrefix(line, "[") && (strings.Contains(line, heldRemark) || strings.Contains(line, asideRemark)) {
+			said = append(said, strings.Trim(line, "[].\n"))
+		}
+	}
+	return said
+}
