@@ -14,9 +14,11 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// readRegular gives nil for a link or a FIFO, which a Worker could have put there.
+const largestFile = 256 << 20
+
+// readRegular gives nil for a link, a FIFO or a huge file, which a Worker could have put there.
 func readRegular(path string) []byte {
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestFile {
 		return nil
 	}
 	data, _ := os.ReadFile(path)

@@ -48,6 +48,9 @@ func (r Repo) Update(ctx context.Context, worker, message string) (commit string
 	if err != nil {
 		return "", err
 	}
+	if g, err = g.withHooks(ctx, r.Project); err != nil {
+		return "", err
+	}
 	if err := w.commit(ctx, g, message); err != nil {
 		return "", fmt.Errorf("the work in %s could not be committed: %w", w.path, err)
 	}
@@ -101,6 +104,8 @@ func (w *worktree) leaveOtherBranch(ctx context.Context) error {
 }
 
 func (w *worktree) commit(ctx context.Context, g git, message string) error {
+	// There is no such tree while files are in conflict.
+	staged, _ := w.git().run(ctx, "write-tree")
 	if err := w.stage(ctx); err != nil {
 		return err
 	}
@@ -110,6 +115,10 @@ func (w *worktree) commit(ctx context.Context, g git, message string) error {
 	}
 	message = cmp.Or(strings.TrimSpace(cut(message, maxMessage)), "Commit the work of "+w.worker)
 	_, err = g.run(ctx, "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--message="+message)
+	if exitCode(err) > 0 && staged != "" {
+		// What a hook has refused must not stay staged, where ignoring it would not help.
+		_, _ = w.git().run(ctx, "read-tree", "--reset", staged)
+	}
 	return err
 }
 
@@ -160,7 +169,7 @@ func (w *worktree) merge(ctx context.Context, g git, target string) error {
 			return err
 		}
 		_, failure := g.run(ctx, "merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "--no-log",
-			"--message=Merge "+w.repo.Branch, target)
+			"--message=Merge branch '"+w.repo.Branch+"'", target)
 		if failure == nil {
 			return os.Remove(note)
 		}
@@ -173,7 +182,7 @@ func (w *worktree) merge(ctx context.Context, g git, target string) error {
 		}
 		// A merge that met a lock can stay open with nothing merged. Concluding it would undo others' work.
 		if err == nil && w.has("MERGE_HEAD") {
-			_, err = g.run(ctx, "reset", "--quiet", "--merge")
+			_, err = w.git().run(ctx, "reset", "--quiet", "--merge")
 		}
 		if err != nil {
 			return err

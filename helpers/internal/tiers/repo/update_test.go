@@ -56,13 +56,11 @@ func TestProjectInsideARepositoryKeepsItsPlace(t *testing.T) {
 	b.tidy()
 }
 
-func TestUsersSettingsAndHooksDoNotInterfere(t *testing.T) {
+func TestUsersSettingsDoNotInterfere(t *testing.T) {
 	b := newBench(t)
 	b.write(b.home, ".gitconfig", "[merge]\nff=only\nverifySignatures\n[status]\nshowUntrackedFiles=no\n[commit]\ngpgSign\ncleanup=strip\n"+
 		"[core]\nautocrlf\nsafecrlf\nhooksPath=~/hooks\n[user]\nuseConfigOnly\n")
-	for _, hook := range []string{"pre-commit", "post-commit", "post-checkout", "post-merge", "reference-transaction", "pre-merge-commit"} {
-		b.script(b.home, "hooks/"+hook, `echo "$0" >>~/ran; exit 1`)
-	}
+	b.script(b.home, "hooks/post-checkout", `echo "$0" >>~/ran; exit 1`)
 	b.start()
 	b.write(b.Dir(ann), "a.c", "a\n")
 	commit, err := b.Update(b.Context(), ann, "#1 --amend $(x)")
@@ -72,9 +70,44 @@ func TestUsersSettingsAndHooksDoNotInterfere(t *testing.T) {
 
 	b.git(b.Project, "config", "user.name", "Mika")
 	b.write(b.Dir(bob), "b.c", "b\n")
-	b.equal(b.git(b.Project, "log", "-1", "--format=%an: %s", b.deliver(bob)), "Mika: Merge fanout/1")
+	b.equal(b.git(b.Project, "log", "-1", "--format=%an: %s", b.deliver(bob)), "Mika: Merge branch 'fanout/1'")
 	b.tidy()
 	b.equal(b.read(b.home, "ran"), "")
+}
+
+func TestAHooksRefusalKeepsAFileOutOfTheBranch(t *testing.T) {
+	for _, hooks := range []string{".git/hooks", "tools/hooks"} {
+		t.Run(hooks, func(t *testing.T) {
+			b := newBench(t)
+			b.script(b.Project, hooks+"/pre-commit", `if git diff --cached --name-only | grep pem; then echo "no keys, please"; exit 1; fi`)
+			if hooks != ".git/hooks" {
+				b.git(b.Project, "config", "core.hooksPath", hooks)
+				b.commit(b.Project)
+			}
+			b.start()
+			b.script(b.Dir(ann), "tools/hooks/pre-commit", "exit 0")
+			b.write(b.Dir(ann), "signing.pem", "dummy\n")
+			_, err := b.Update(b.Context(), ann, "Work")
+			b.refused(err, "no keys, please")
+
+			b.write(b.Dir(ann), ".gitignore", "*.pem\n")
+			b.deliver(ann)
+			b.equal(b.git(b.Project, "log", "--all", "--format=%h", "--", "signing.pem"), "")
+			b.equal(b.read(b.Dir(ann), "signing.pem"), "dummy\n")
+		})
+	}
+}
+
+func TestAHookCanRefuseAMerge(t *testing.T) {
+	b := started(t)
+	b.script(b.Project, ".git/hooks/pre-merge-commit", `test -e ~/allowed || { echo "not today"; exit 1; }`)
+	b.write(b.Dir(ann), "a.c", "a\n")
+	b.deliver(ann)
+	b.write(b.Dir(bob), "b.c", "b\n")
+	_, err := b.Update(b.Context(), bob, "Work")
+	b.refused(err, "not today")
+	b.write(b.home, "allowed", "")
+	b.equal(b.git(b.Project, "ls-tree", "--name-only", b.deliver(bob), "a.c", "b.c"), "a.c\nb.c")
 }
 
 func TestConflictStandsUntilItsMarkersAreGone(t *testing.T) {
