@@ -16,6 +16,8 @@ const (
 	watchEvery = time.Second
 	// settled is the age at which a file's time and size can stand for its content.
 	settled = 2 * time.Second
+	// largestRead is the most that any tool reads of a file, so a larger one has changed.
+	largestRead = 128 << 20
 )
 
 // Stale names the files that have changed under the report in a row.
@@ -53,8 +55,10 @@ func (p *Project) hash(path string) string {
 		known = content{}
 	} else if !known.trusted || known.size != info.Size() || !known.modified.Equal(info.ModTime()) {
 		known = content{size: info.Size(), modified: info.ModTime(), trusted: time.Since(info.ModTime()) > settled}
-		if data, err := os.ReadFile(full); err == nil {
-			known.hash = tool.Hash(data)
+		if known.size <= largestRead {
+			if data, err := os.ReadFile(full); err == nil {
+				known.hash = tool.Hash(data)
+			}
 		}
 	}
 	p.contents.files[path] = known

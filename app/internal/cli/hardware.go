@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -16,7 +18,9 @@ import (
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/parts"
+	"fanout/app/internal/tools/files"
 	"fanout/helpers"
+	"fanout/helpers/whole"
 )
 
 // onBench makes a command that needs neither a model nor the log.
@@ -42,12 +46,15 @@ func (in *invocation) bomCommand() *cobra.Command {
 	variant := flags.String("variant", "", "a variant of the KiCad design, in place of its default")
 	source := flags.Bool("source", false, "ask the distributors, which shows them the part numbers")
 	out := flags.String("out", "", "write it to this .csv or .xlsx file")
+	force := flags.Bool("force", false, "let --out replace a file")
 	layout := flags.String("layout", "", "jlcpcb, for the columns of its upload")
 	return in.onBench(command, func(bench *hardware.Workbench, args []string) error {
 		ordering := *source || flags.Changed("boards") || flags.Changed("spares")
 		switch {
 		case *layout != "" && *out == "":
 			return helpers.Refusal("--layout needs --out FILE")
+		case *force && *out == "":
+			return helpers.Refusal("--force needs --out FILE")
 		case flags.Changed("low-stock") && !ordering:
 			return helpers.Refusal("--low-stock needs --source, or --boards to use the stock last seen")
 		}
@@ -75,7 +82,7 @@ func (in *invocation) bomCommand() *cobra.Command {
 			text += "\n\n" + result.Quote.Text(result.Labels())
 		}
 		if *out != "" {
-			if err := export(bench, result.Listing, result.Quote, *out, *layout); err != nil {
+			if err := export(bench, result.Listing, result.Quote, *out, *layout, *force); err != nil {
 				return err
 			}
 			text += "\nWrote " + *out + "."
@@ -99,7 +106,7 @@ func bomTable(rows [][]string) string {
 	return table(lines)
 }
 
-func export(bench *hardware.Workbench, listing hardware.Listing, quote *parts.Quote, out, layout string) error {
+func export(bench *hardware.Workbench, listing hardware.Listing, quote *parts.Quote, out, layout string, force bool) error {
 	path, err := filepath.Abs(out)
 	if err != nil {
 		return err
@@ -108,7 +115,26 @@ func export(bench *hardware.Workbench, listing hardware.Listing, quote *parts.Qu
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, data, 0o666)
+	if err := whole.Create(path, data, 0o666); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if there, err := files.ReadFile(path, int64(len(data))); err == nil && bytes.Equal(there, data) {
+		return nil
+	}
+	old, err := os.Stat(path)
+	switch {
+	case err != nil || !old.Mode().IsRegular() || old.Mode()&0o222 == 0:
+		return helpers.Refusal(out + " is there already, and is not a file that can be written; give another name")
+	case !force:
+		return helpers.Refusal(out + " is there already; give another name, or replace it with --force")
+	}
+	if path, err = filepath.EvalSymlinks(path); err == nil {
+		err = files.Save(path, data, old, nil)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is left as it was: %w", out, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
 }
 
 func (in *invocation) checkCommand() *cobra.Command {

@@ -2,6 +2,7 @@ package hardware
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -51,6 +52,7 @@ func (w *Workbench) Check(ctx context.Context, path string, names ...string) ([]
 	}
 	subjects := found.names()
 	var skipped []string
+	var unread []design.Check
 	switch {
 	case info.IsDir():
 		for _, name := range w.bomFiles(full) {
@@ -59,7 +61,11 @@ func (w *Workbench) Check(ctx context.Context, path string, names ...string) ([]
 			}
 			listing, err := w.BOM(ctx, name)
 			if err != nil {
-				skipped = append(skipped, fmt.Sprintf("%s is named like a BOM but was not checked: %s.", name, strings.TrimPrefix(err.Error(), filepath.Join(w.Dir, name)+": ")))
+				reason := strings.TrimPrefix(err.Error(), filepath.Join(w.Dir, name)+": ")
+				skipped = append(skipped, fmt.Sprintf("%s is named like a BOM but was not checked: %s.", name, reason))
+				if wanted("bom") {
+					unread = append(unread, design.NotRun(name, "bom", errors.New(reason)))
+				}
 				continue
 			}
 			if len(found.names()) == 0 {
@@ -81,10 +87,7 @@ func (w *Workbench) Check(ctx context.Context, path string, names ...string) ([]
 	if len(subjects) == 0 {
 		return nil, helpers.Refusal(strings.Join(append([]string{"there is no KiCad or Zener board, or BOM file, in " + w.place(path)}, skipped...), "\n"))
 	}
-	checks = withUnmet(checks, names, subjects)
-	last := &checks[len(checks)-1]
-	last.Notes = append(last.Notes, skipped...)
-	return checks, ctx.Err()
+	return append(withUnmet(checks, names, subjects), unread...), ctx.Err()
 }
 
 // withUnmet adds, beside each subject's other checks, those of the names that nothing ran.

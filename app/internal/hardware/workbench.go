@@ -17,6 +17,7 @@ import (
 	"fanout/app/internal/hardware/parts"
 	"fanout/app/internal/hardware/symbols"
 	"fanout/app/internal/hardware/zener"
+	"fanout/app/internal/secret"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers"
 )
@@ -180,7 +181,7 @@ func (w *Workbench) bomFiles(dir string) (names []string) {
 		}
 		named := strings.ToLower(filepath.Base(filepath.Dir(w.name(path)))) + "/" + name
 		if entry.Type().IsRegular() && slices.Contains([]string{".csv", ".tsv", ".xlsx"}, filepath.Ext(name)) &&
-			!strings.HasPrefix(name, "~$") && name[0] != '.' && (strings.Contains(named, "bom") || strings.Contains(named, "部品表")) {
+			!strings.HasPrefix(name, "~$") && name[0] != '.' && (strings.Contains(named, "bom") || strings.Contains(named, "部品表")) && !secret.Path(path) {
 			names = append(names, w.name(path))
 		}
 		return nil

@@ -186,7 +186,7 @@ func sheetUsers(project, path string, isDir bool) map[string][]string {
 	pattern := regexp.MustCompile(`\(property\s+"Sheet ?file"\s+"([^"]+)"`)
 	legacy := regexp.MustCompile(`(?m)^F1 "([^"]+\.sch)"`)
 	for _, file := range slices.Compact(schematics) {
-		data, _ := os.ReadFile(file)
+		data, _ := readFile(file)
 		use := pattern
 		if isLegacy(file) {
 			use = legacy

@@ -104,7 +104,7 @@ func (c *CLI) runIn(ctx context.Context, p program, j job, settings settings, di
 	out := output{files: map[string][]byte{}, log: log}
 	entries, _ := os.ReadDir(outDir)
 	for _, entry := range entries {
-		if out.files[entry.Name()], err = os.ReadFile(filepath.Join(outDir, entry.Name())); err != nil {
+		if out.files[entry.Name()], err = readFile(filepath.Join(outDir, entry.Name())); err != nil {
 			return output{}, err
 		}
 	}

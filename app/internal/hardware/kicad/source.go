@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -73,13 +72,7 @@ func readProject(b Board) (contents, projectFile, error) {
 	return files, project, nil
 }
 
-// readFile refuses pipes and devices, which would never end.
-func readFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	return os.ReadFile(path)
-}
+func readFile(path string) ([]byte, error) { return files.ReadFile(path, sexpr.MaxFile) }
 
 func withoutBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")) }
 
@@ -99,6 +92,8 @@ func parseFile(path, kind string) ([]byte, *sexpr.Node, error) {
 		err = fmt.Errorf("%s is a Git LFS pointer; run git lfs pull", name)
 	case bytes.Contains(data, []byte("\n<<<<<<< ")):
 		err = fmt.Errorf("%s is damaged: it holds an unresolved merge conflict", name)
+	case errors.Is(err, sexpr.ErrTooMany):
+		err = fmt.Errorf("%s is too large: %w", name, err)
 	case err != nil:
 		err = fmt.Errorf("%s is damaged: %w", name, err)
 	case root.Head() != kind:

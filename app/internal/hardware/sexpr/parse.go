@@ -10,8 +10,36 @@ import (
 // maxDepth keeps a caller's recursion bounded. KiCad's files nest about ten deep.
 const maxDepth = 200
 
+const (
+	// MaxFile is the size of the largest file that is worth reading for Parse.
+	MaxFile = 128 << 20
+	// maxNodes bounds the memory that Parse takes, at 64 bytes a node.
+	maxNodes = 20_000_000
+)
+
+// ErrTooMany is the refusal of a file that may be sound.
+var ErrTooMany = errors.New("it has more than the limit of 20 million values and lists")
+
+// countNodes errs upwards, as it counts each word of a quoted text.
+func countNodes(data []byte) (n int) {
+	inWord, quotes := false, 0
+	for _, b := range data {
+		word := b > ' ' && b != '(' && b != ')' && b != '"'
+		if b == '"' {
+			quotes++
+		} else if b == '(' || word && !inWord {
+			n++
+		}
+		inWord = word
+	}
+	return n + quotes/2
+}
+
 // Parse reads the one list that makes up a file. It keeps no reference to data.
 func Parse(data []byte) (*Node, error) {
+	if len(data) > maxNodes && countNodes(data) > maxNodes {
+		return nil, ErrTooMany
+	}
 	p := parser{text: string(data)}
 	if strings.HasPrefix(p.text, "\ufeff") {
 		p.at = len("\ufeff")

@@ -1,6 +1,7 @@
 package sexpr
 
 import (
+	"errors"
 	"strings"
 	"testing"
 )
@@ -71,4 +72,10 @@ func FuzzParse(f *testing.F) {
 		}
 		check(root)
 	})
+}
+
+func TestTooManyNodesAreRefusedBeforeTheyAreMade(t *testing.T) {
+	if _, err := Parse([]byte("(" + strings.Repeat("a ", maxNodes) + ")")); !errors.Is(err, ErrTooMany) {
+		t.Errorf("got %v", err)
+	}
 }

@@ -2,7 +2,6 @@ package symbols
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,10 +9,10 @@ import (
 
 	"fanout/app/internal/hardware/kicad"
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/app/internal/tools/files"
 )
 
 const (
-	maxFile = 256 << 20
 	// maxUses stops sheets that multiply each other.
 	maxUses = 2000
 )
@@ -182,14 +181,4 @@ func (h hierarchy) elsewhere(file, reference string) []string {
 	return found
 }
 
-// readFile never opens a device or a pipe.
-func readFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxFile {
-		return nil, fmt.Errorf("%s is not a regular file of at most %d MB", filepath.Base(path), maxFile>>20)
-	}
-	return os.ReadFile(path)
-}
+func readFile(path string) ([]byte, error) { return files.ReadFile(path, sexpr.MaxFile) }
