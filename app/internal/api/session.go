@@ -138,6 +138,24 @@ func (s *Server) reopen(ctx context.Context, lost *session) error {
 	return s.replace(next)
 }
 
+// standBy takes over when the owner goes, also if no request comes to find that out.
+func (s *Server) standBy(open *session) {
+	for seen := (Tick{-1}); open.ctx.Err() == nil; {
+		var err error
+		if seen, err = Wait.Call(open.ctx, open.owner, seen); errors.Is(err, ErrNoOwner) && open.ctx.Err() == nil {
+			// A failure shows in the next request, which tries the same.
+			_ = s.reopen(open.ctx, open)
+		}
+		select {
+		case <-open.ctx.Done():
+		case <-time.After(standByPause):
+		}
+	}
+}
+
+// standByPause keeps a busy owner's every tick from waking those that stand by.
+const standByPause = 500 * time.Millisecond
+
 // Close interrupts the project's work, if this process owns it, and ends all that it started.
 func (s *Server) Close() error {
 	s.switching.Lock()
@@ -159,6 +177,8 @@ func (s *Server) replace(next *session) error {
 	// Only now would a request on the socket reach this project.
 	if next.socket != nil {
 		next.socket.serve(s)
+	} else if next.owner != nil && !s.options.Transient {
+		go s.standBy(next)
 	}
 	defer s.appChanged()
 	// The old project goes first, so that the app keeps its number.
@@ -215,6 +235,7 @@ func (s *Server) own(open *session) (err error) {
 	open.project, err = helpers.Open(helpers.Options{
 		Dir: open.dir, DataDir: data, Models: open.models, Tools: tools, Trees: s.treeOptions(open, kit, tools),
 		Limits: s.limits, Secrets: s.options.Models.Secrets, Changed: s.feed.advance,
+		Withheld: kit.Shell.Withheld,
 		MoreTools: func(ctx context.Context) []tool.Tool {
 			return append(open.changes.Wrap(open.servers.Tools(ctx)), open.consoles.monitor.Tools()...)
 		},
