@@ -33,6 +33,8 @@ type world struct {
 	windows map[string]int
 	// beforeShell lets a story hold up a command of a task tree.
 	beforeShell func(command string)
+	// equipping, if set, holds up each step before it begins, as a slow MCP server does.
+	equipping chan struct{}
 
 	mu sync.Mutex
 	// steps holds each thread's unanswered request to the model.
@@ -71,7 +73,13 @@ func (w *world) open() {
 		Dir: w.dir, DataDir: w.data, Models: source{w}, Trees: w.treeOptions(),
 		Tools: append(w.tools(), w.fileTools()...), Limits: func() helpers.Limits { return w.limits },
 		Budget: func() float64 { return w.budget },
-		MoreTools: func(context.Context) []tool.Tool {
+		MoreTools: func(ctx context.Context) []tool.Tool {
+			if w.equipping != nil {
+				select {
+				case <-w.equipping:
+				case <-ctx.Done():
+				}
+			}
 			w.mu.Lock()
 			defer w.mu.Unlock()
 			return w.more

@@ -67,8 +67,17 @@ func (p *Project) address(typed *engine.Typed, parent Settings) error {
 }
 
 // Revise replaces the text of a queued message, named by its row's Seq. With no text it is withdrawn.
+// The new text starts a helper where Send would.
 func (p *Project) Revise(id string, seq int64, text string) error {
-	return p.engine.Revise(id, seq, text)
+	typed := engine.Typed{Text: text}
+	view, _, err := p.engine.Live(id)
+	if err == nil && view.Tier == nil && !view.IsHelper() {
+		err = p.address(&typed, view.Settings)
+	}
+	if err != nil {
+		return err
+	}
+	return p.engine.Revise(id, seq, typed)
 }
 
 // Image returns an attachment of the row with a Seq.

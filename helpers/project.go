@@ -166,7 +166,7 @@ func (p *Project) Stop(id string, all bool) error {
 // Compact has a thread's context summarised before its next step, or at once if it is idle.
 func (p *Project) Compact(id string) error { return p.engine.Compact(id) }
 
-// Resume continues a thread that stopped or failed, and its interrupted helpers.
+// Resume continues a thread that stopped or failed, and the helpers that Stop all, the budget, a quit or a crash stopped.
 // For a tier whose tree is not running, it continues the tree.
 func (p *Project) Resume(id string) error {
 	if p.isTier(id) {

@@ -24,6 +24,8 @@ type Hit struct {
 	// Seq is that of the message's row.
 	Seq int64 `json:"seq"`
 	At  int64 `json:"at"`
+	// Call is set for a question, an answer or a reason for a denial. It names the row, and Seq is that of the request.
+	Call string `json:"call,omitempty"`
 	// Before, Match and After are the text around the first word.
 	Before string `json:"before"`
 	Match  string `json:"match"`
@@ -34,10 +36,12 @@ type Hit struct {
 type index struct {
 	through int64
 	entries []entry
+	// asked holds the place of each request that has had no answer, by its id.
+	asked map[string]entry
 }
 
 type entry struct {
-	thread       string
+	thread, call string
 	seq, at      int64
 	text, folded string
 }
@@ -54,6 +58,7 @@ func foldCase(text string) string {
 
 func (x *index) apply(event thread.Event) {
 	x.through = event.Seq
+	said := entry{thread: event.Thread, seq: event.Seq, at: event.At}
 	var text string
 	switch body := event.Body.(type) {
 	case *thread.Input:
@@ -65,10 +70,21 @@ func (x *index) apply(event thread.Event) {
 		text = llm.Join(body.Reply.Parts, llm.KindText)
 	case *thread.Revised:
 		x.entries = slices.DeleteFunc(x.entries, func(e entry) bool { return e.seq == body.Input })
-		event.Seq, text = body.Input, body.Text
+		said.seq, text = body.Input, body.Text
+	case *thread.Asked:
+		if x.asked == nil {
+			x.asked = map[string]entry{}
+		}
+		said.call, text = body.Request.CallID, body.Request.Question
+		x.asked[body.Request.ID] = said
+	case *thread.Answered:
+		request := x.asked[body.RequestID]
+		delete(x.asked, body.RequestID)
+		said.seq, said.call, text = request.seq, request.call, body.Answer.Text
 	}
 	if text = norm.NFKC.String(text); text != "" {
-		x.entries = append(x.entries, entry{event.Thread, event.Seq, event.At, text, foldCase(text)})
+		said.text, said.folded = text, foldCase(text)
+		x.entries = append(x.entries, said)
 	}
 }
 
@@ -101,7 +117,7 @@ func (e entry) hit(word string) Hit {
 	start := len([]rune(e.folded[:strings.Index(e.folded, word)]))
 	end := start + len([]rune(word))
 	hit := Hit{
-		Thread: e.thread, Seq: e.seq, At: e.at, Match: string(text[start:end]),
+		Thread: e.thread, Seq: e.seq, At: e.at, Call: e.call, Match: string(text[start:end]),
 		Before: string(text[max(0, start-leadIn):start]), After: string(text[end:min(len(text), end+leadOut)]),
 	}
 	if start > leadIn {

@@ -74,6 +74,7 @@ func describe(view engine.View) Thread {
 		},
 		Order: view.First, UpdatedAt: view.UpdatedAt,
 	}
+	t.ResumesWith = view.ResumesWith
 	if t.AgentID = view.AgentID; view.Tab != nil {
 		t.Tab = &Tab{CLI: view.Tab.CLI, Closed: view.Closed}
 	}

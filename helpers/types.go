@@ -59,6 +59,8 @@ type Thread struct {
 	// Reason says why the thread stopped or failed. Interrupted marks a stop by a quit or crash.
 	Reason      string `json:"reason,omitempty"`
 	Interrupted bool   `json:"interrupted,omitempty"`
+	// ResumesWith is the id of the thread above whose Resume also continues this one.
+	ResumesWith string `json:"resumesWith,omitempty"`
 	// Capped marks a stop at a limit, and OverBudget one at the budget.
 	Capped     bool `json:"capped,omitempty"`
 	OverBudget bool `json:"overBudget,omitempty"`

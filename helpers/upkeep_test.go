@@ -167,3 +167,23 @@ func TestRevokedPermissionAsksAgain(t *testing.T) {
 		}
 	})
 }
+
+func TestSearchFindsQuestionsAnswersAndReasons(t *testing.T) {
+	story(t, func(w *world) {
+		w.begin(tool.ModeDefault, "Go")
+		w.calls("main", call("ask_user", args{"question": "Which package?"}))
+		if hits, _ := w.Search("package"); len(hits) != 1 {
+			t.Fatalf("an open question gave %+v", hits)
+		}
+		w.answer("main", "reply", "The leadless one")
+		question := w.lastRow("main").Call
+		w.calls("main", run("make"))
+		w.answer("main", "deny", "Use ninja instead")
+		denied := w.lastRow("main").Calls[0].ID
+		for query, want := range map[string]string{"package": question, "leadless": question, "ninja": denied} {
+			if hits, err := w.Search(query); err != nil || len(hits) != 1 || hits[0].Call != want || want == "" {
+				t.Errorf("%q found %+v, %v", query, hits, err)
+			}
+		}
+	})
+}

@@ -63,7 +63,7 @@ func (in *invocation) stopCommand() *cobra.Command {
 }
 
 func (in *invocation) resumeCommand() *cobra.Command {
-	command := &cobra.Command{Use: "resume THREAD", Short: "Continue a stopped or failed thread, and its interrupted helpers", Args: cobra.ExactArgs(1)}
+	command := &cobra.Command{Use: "resume THREAD", Short: "Continue a stopped or failed thread, and the helpers that stopped with it", Args: cobra.ExactArgs(1)}
 	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
 		return in.finish(api.Resume.Call(ctx, client, api.ThreadRequest{Thread: args[0]}))
 	})

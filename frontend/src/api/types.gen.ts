@@ -395,6 +395,7 @@ export interface Hit {
   thread: string;
   seq: number;
   at: number;
+  call?: string;
   before: string;
   match: string;
   after: string;
@@ -764,6 +765,7 @@ export interface Row {
   calls?: Call[];
   spec?: string;
   answer?: string;
+  call?: string;
   outcome?: Outcome;
   cause?: string;
   letter?: Letter;
@@ -950,6 +952,7 @@ export interface Thread {
   status: Status;
   reason?: string;
   interrupted?: boolean;
+  resumesWith?: string;
   capped?: boolean;
   overBudget?: boolean;
   edits: number;

@@ -58,7 +58,11 @@ func (e *Engine) Stop(id string, all bool) error {
 			if target.run != nil {
 				runs = append(runs, target.run)
 			}
-			tx.stop(target, ending{silent: target != n, Moved: stopped})
+			how := ending{Moved: stopped}
+			if target != n {
+				how.silent, how.With = true, n.ID
+			}
+			tx.stop(target, how)
 		}
 		return nil
 	})
@@ -68,12 +72,26 @@ func (e *Engine) Stop(id string, all bool) error {
 	return err
 }
 
-// Resume continues a thread that stopped or failed, and its interrupted helpers.
+// resumesWith returns the thread whose Resume also continues n, if there is one.
+// A user who writes to a thread after Stop all has moved on from what that stopped.
+func (n *node) resumesWith() *node {
+	if n.Cause == thread.Interrupted || n.Cause == thread.OverBudget {
+		return n.parent
+	}
+	for above := n.parent; above != nil; above = above.parent {
+		if above.ID == n.StoppedWith && above.TypedAt < n.MovedAt {
+			return above
+		}
+	}
+	return nil
+}
+
+// Resume continues a thread that stopped or failed, and those below it that resume with it.
 func (e *Engine) Resume(id string) error {
 	return e.command(id, func(tx *txn, n *node) error {
 		helpers := 0
-		for _, helper := range n.children {
-			if helper.Cause == thread.Interrupted || helper.Cause == thread.OverBudget {
+		for _, helper := range n.descendants() {
+			if helper.resumesWith() == n {
 				tx.resume(helper)
 				helpers++
 			}

@@ -85,6 +85,8 @@ type node struct {
 	spent spending
 	// run is set while the thread's status is a running one.
 	run *Run
+	// woken is set if an input began the latest run.
+	woken *waking
 	// errand, if set, is done by the next run in place of the loop. It ends that run.
 	errand func(*Run)
 	// background is the life of the commands that the thread has left running.

@@ -35,7 +35,7 @@ func (tx *txn) create(created *thread.Created) *node {
 func (tx *txn) deliver(n *node, input *thread.Input) {
 	tx.add(n, input)
 	if n.Status.AtRest() && n.wokenBy(input) {
-		tx.begin(n, input.Source == thread.FromUser)
+		tx.wake(n, n.Last, input)
 	}
 }
 
@@ -50,6 +50,7 @@ func (n *node) wokenBy(input *thread.Input) bool {
 
 // begin starts a run of a thread at rest; a helper joins the queue.
 func (tx *txn) begin(n *node, quiet bool) {
+	n.woken = nil
 	if !n.IsHelper() {
 		tx.add(n, &thread.Moved{Status: thread.Working})
 		return
@@ -76,9 +77,14 @@ func (tx *txn) admit(parent *node) {
 	}
 }
 
-// stop ends a queued thread at once, and tells a running one to end.
+// stop ends a thread's run, and the commands that it has left running.
 func (tx *txn) stop(n *node, how ending) {
 	n.stopBackground()
+	tx.endRun(n, how)
+}
+
+// endRun ends a queued thread at once, and tells a running one to end.
+func (tx *txn) endRun(n *node, how ending) {
 	switch {
 	case n.run != nil && n.run.stopped == nil:
 		n.run.halt(how)
@@ -99,7 +105,7 @@ func (tx *txn) end(n *node, state *thread.State, how ending) {
 		tx.add(n, &thread.Returned{Result: llm.Result{CallID: call.ID, Text: n.unfinished(call), IsError: true}, Note: "stopped"})
 	}
 	tx.add(n, &how.Moved)
-	if !n.Reports() {
+	if !n.Reports() || how.Back {
 		return
 	}
 	n.stopBackground()

@@ -164,7 +164,7 @@ func (r *Run) end(tx *txn, how ending) {
 		input := event.Body.(*thread.Input)
 		fromUser := input.Source == thread.FromUser
 		if event.Seq > r.stoppedAt && n.Status.AtRest() && n.wokenBy(input) && (fromUser || how.Cause != thread.ByUser) {
-			tx.begin(n, fromUser)
+			tx.wake(n, event.Seq, input)
 		}
 	}
 	if n.IsHelper() {

@@ -49,7 +49,7 @@ func (e *Engine) CloseTab(id, key string) error {
 		}
 		closed := thread.Moved{Status: thread.Stopped, Cause: thread.ByParent, Reason: "Its tab was closed."}
 		tx.add(n, &thread.Closed{Key: key})
-		if n.Cause == thread.Interrupted {
+		if n.resumesWith() != nil {
 			// It would otherwise be resumed with its parent.
 			tx.add(n, &closed)
 		}

@@ -83,9 +83,18 @@ func (e *Engine) Send(id string, typed Typed) error {
 func (tx *txn) post(n *node, typed Typed) {
 	n.renewBudget()
 	input := &thread.Input{Source: thread.FromUser, Key: typed.Key, Text: typed.Text, Attachments: typed.Attachments, Wake: typed.Helper == nil}
-	if tx.deliver(n, input); typed.Helper == nil {
-		return
+	for _, helper := range n.descendants() {
+		if helper.resumesWith() == n {
+			// The message may end that.
+			tx.engine.touch(helper)
+		}
 	}
+	if tx.deliver(n, input); typed.Helper != nil {
+		tx.startDirectly(n, typed)
+	}
+}
+
+func (tx *txn) startDirectly(n *node, typed Typed) {
 	// A fork is cut where no call is open.
 	forkAt := n.Last
 	if n.run != nil {

@@ -69,31 +69,6 @@ func (e *Engine) Delete(id string, streams ...string) error {
 	})
 }
 
-// Revise replaces the text of a message of the user's that the model has not seen, or with none withdraws it.
-func (e *Engine) Revise(id string, input int64, text string) error {
-	if err := checkText(text); err != nil && text != "" {
-		return err
-	}
-	text = e.Hide(text)
-	return e.command(id, func(tx *txn, n *node) error {
-		var waiting bool
-		if err := e.options.Store.Replay(id, max(input-1, n.TakenAt), n.Last, func(event thread.Event) {
-			switch body := event.Body.(type) {
-			case *thread.Input:
-				waiting = waiting || event.Seq == input && body.Source == thread.FromUser && body.Wake
-			case *thread.Revised:
-				waiting = waiting && (body.Input != input || body.Text != "")
-			}
-		}); err != nil {
-			return err
-		} else if !waiting {
-			return refuse("the agent has already read that message; send another to correct it")
-		}
-		tx.add(n, &thread.Revised{Input: input, Text: text})
-		return nil
-	})
-}
-
 // Permission is a standing permission: the project's if Thread is nil.
 type Permission struct {
 	tool.Grant

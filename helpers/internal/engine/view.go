@@ -14,6 +14,8 @@ type View struct {
 	Activity      string
 	AwaitsHelpers bool
 	Retry         *Retry
+	// ResumesWith is the id of the thread whose Resume also continues this one.
+	ResumesWith string
 }
 
 func (n *node) view() View {
@@ -21,6 +23,9 @@ func (n *node) view() View {
 	view.Settings.Mode = n.mode()
 	if n.agent > 0 {
 		view.AgentID = "agent-" + strconv.Itoa(n.agent)
+	}
+	if above := n.resumesWith(); above != nil {
+		view.ResumesWith = above.ID
 	}
 	if n.run != nil {
 		view.Activity, view.AwaitsHelpers, view.Retry = n.run.activity, n.run.awaitsHelpers, n.run.retry

@@ -12,9 +12,9 @@ func (s *Store) Replay(id string, after, through int64, apply func(thread.Event)
 	return s.events(apply, "thread = ? AND seq > ? AND seq <= ?", id, after, through)
 }
 
-// Sayings passes all threads' inputs, revisions and replies after a seq to apply, in order.
+// Sayings passes all threads' inputs, revisions, replies, requests and answers after a seq to apply, in order.
 func (s *Store) Sayings(after int64, apply func(thread.Event)) error {
-	return s.events(apply, "seq > ? AND kind IN ('input', 'revised', 'replied')", after)
+	return s.events(apply, "seq > ? AND kind IN ('input', 'revised', 'replied', 'asked', 'answered')", after)
 }
 
 func (s *Store) events(apply func(thread.Event), where string, args ...any) error {

@@ -119,6 +119,10 @@ type Moved struct {
 	Reason string `json:"reason,omitempty"`
 	// Quiet marks a helper's run as the user's own, whose report wakes nobody.
 	Quiet bool `json:"quiet,omitempty"`
+	// With is the thread above whose Stop all this was.
+	With string `json:"with,omitempty"`
+	// Back calls off a run that took no step. The thread rests as it did before, and does not report.
+	Back bool `json:"back,omitempty"`
 }
 
 // Replied is a model's reply, or the text that it had written when it was stopped.

@@ -104,7 +104,7 @@ func (s *State) Apply(event Event) {
 			s.Inbox = slices.Delete(s.Inbox, i, i+1)
 		} else if i >= 0 {
 			revised := *s.Inbox[i].Body.(*Input)
-			revised.Text, s.Inbox[i].Body = body.Text, &revised
+			revised.Text, revised.Wake, s.Inbox[i].Body = body.Text, body.Wakes(), &revised
 		}
 	case *CompactionAsked:
 		s.CompactionAsked = true

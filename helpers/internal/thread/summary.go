@@ -30,6 +30,9 @@ type Summary struct {
 	Requests []Request    `json:"requests,omitempty"`
 	Grants   []tool.Grant `json:"grants,omitempty"`
 
+	// StoppedWith is the thread above whose Stop all stopped this one.
+	StoppedWith string `json:"stoppedWith,omitempty"`
+
 	// Runs counts a tab's runs that have ended, and Ended is how the last did.
 	Runs  int    `json:"runs,omitempty"`
 	Ended Status `json:"ended,omitempty"`
@@ -154,13 +157,15 @@ func (s Summary) Apply(event Event) Summary {
 	case *Moved:
 		if s.Status.AtRest() {
 			s.Run, s.Quiet, s.Archived = Total{}, body.Quiet, false
+		} else if body.Back {
+			s.Quiet = body.Quiet
 		} else if body.Status.AtRest() && s.Tab != nil {
 			s.Runs, s.Ended = s.Runs+1, body.Status
 		} else if body.Status.AtRest() && !s.IsHelper() && body.Cause != ByUser {
 			s.Unread = true
 		}
 		s.Status, s.Cause, s.Reason, s.MovedAt = body.Status, body.Cause, body.Reason, event.Seq
-		if s.Status.AtRest() {
+		if s.StoppedWith = body.With; s.Status.AtRest() {
 			s.Requests = nil
 		}
 	case *Replied:

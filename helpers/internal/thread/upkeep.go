@@ -8,7 +8,12 @@ import "fanout/helpers/tool"
 type Revised struct {
 	Input int64  `json:"input"`
 	Text  string `json:"text"`
+	// Direct says that the new text has started a helper.
+	Direct bool `json:"direct,omitempty"`
 }
+
+// Wakes says whether the message still deserves a step of its own.
+func (r *Revised) Wakes() bool { return r.Text != "" && !r.Direct }
 
 // Marked says whether a thread is archived, and whether its last run is unread.
 type Marked struct {

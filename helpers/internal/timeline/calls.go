@@ -89,7 +89,7 @@ func (t *Timeline) applyReturned(returned *thread.Returned) {
 	c := t.calls[result.CallID]
 	c.returnedAt = t.event.Seq
 	if c.question != "" {
-		t.add(Row{Kind: Question, Text: c.question, Answer: c.answer})
+		t.add(Row{Kind: Question, Text: c.question, Answer: c.answer, Call: result.CallID})
 		return
 	}
 	switch {

@@ -77,8 +77,8 @@ func (t *Timeline) Apply(event thread.Event) {
 				continue
 			}
 			row := t.edit(index)
-			if row.Text = body.Text; body.Text == "" {
-				row.Kind, row.Pending, row.Attachments = Withdrawn, false, nil
+			if row.Text, row.Pending = body.Text, body.Wakes(); body.Text == "" {
+				row.Kind, row.Attachments = Withdrawn, nil
 			}
 		}
 	case *thread.CompactionAsked:
@@ -95,7 +95,7 @@ func (t *Timeline) Apply(event thread.Event) {
 	case *thread.Sent:
 		t.add(Row{Kind: Sent, Threads: []thread.Ref{body.To}, Text: body.Text, Letter: body.Letter})
 	case *thread.Moved:
-		if kind, ok := map[thread.Status]RowKind{thread.Stopped: Stopped, thread.Failed: Failed}[body.Status]; ok {
+		if kind, ok := map[thread.Status]RowKind{thread.Stopped: Stopped, thread.Failed: Failed}[body.Status]; ok && !body.Back {
 			t.add(Row{Kind: kind, Text: body.Reason, Cause: body.Cause})
 		}
 	case *thread.Replied:

@@ -19,7 +19,7 @@ const (
 	Message   RowKind = "message"   // Threads[0], the sender, with no id if it is Fanout; Text; Letter
 	Sent      RowKind = "sent"      // Threads[0], the receiver; Text; Letter
 	Report    RowKind = "report"    // Threads[0], the helper; Text; Outcome
-	Question  RowKind = "question"  // Text, a question that is closed; Answer, if one came
+	Question  RowKind = "question"  // Text, a question that is closed; Answer, if one came; Call, the id of the call that asked
 	Spec      RowKind = "spec"      // Spec, a spec or a task tree that the agent has just written
 	Notice    RowKind = "notice"    // Text, a remark by the app
 	Stopped   RowKind = "stopped"   // Text, the reason
@@ -40,6 +40,7 @@ type Row struct {
 	Calls       []Call          `json:"calls,omitempty"`
 	Spec        string          `json:"spec,omitempty"`
 	Answer      string          `json:"answer,omitempty"`
+	Call        string          `json:"call,omitempty"`
 	Outcome     *thread.Outcome `json:"outcome,omitempty"`
 	Cause       thread.Cause    `json:"cause,omitempty"`
 	Letter      *thread.Letter  `json:"letter,omitempty"`
