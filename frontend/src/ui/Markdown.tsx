@@ -1,11 +1,13 @@
 import { type MouseEvent, memo, type ReactNode, useEffect, useState } from "react";
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
+import remarkCjkFriendly from "remark-cjk-friendly/parseOnly";
 import remarkGfm from "remark-gfm";
 import { Boundary } from "../frame/Boundary";
 import { CodeBlock } from "../reading/Code";
 import { PathCode } from "../reading/PathCode";
 import { openLink } from "../store/actions";
 import { blocks } from "./blocks";
+import { products } from "./products";
 import { Scroller } from "./Scroller";
 import { severityChips } from "./severity";
 import "./markdown.css";
@@ -67,7 +69,13 @@ interface Props {
 }
 
 const Parsed = memo(function Parsed({ text, chips = false, extension }: Props) {
-  const plugins = [gfm, ...(chips ? [severityChips] : []), ...(extension?.plugin ? [extension.plugin] : [])];
+  const plugins = [
+    gfm,
+    remarkCjkFriendly,
+    products,
+    ...(chips ? [severityChips] : []),
+    ...(extension?.plugin ? [extension.plugin] : []),
+  ];
   // Thousands of nested quotes or lists overflow the stack.
   return (
     <Boundary instead={<p className="verbatim">{text}</p>}>
