@@ -119,9 +119,6 @@ test("files stay with their draft through a failure, and follow it into the thre
   page,
 }) => {
   const files = page.locator(".composer").getByRole("listitem");
-  await app.composer.fill("Compare");
-  await give(page, "drop", { "first.pdf": btoa("%PDF-1.4\nfirst") });
-  await expect(files).toHaveText(["first.pdf"]);
   // One route stays throughout, because Playwright lets held requests go when its last route is removed.
   const holds = new Map<string, (route: Route) => void>();
   await page.route("**/api/{new,attach}", (route) => {
@@ -131,6 +128,9 @@ test("files stay with their draft through a failure, and follow it into the thre
     return hold ? hold(route) : route.continue();
   });
   const held = (name: string) => new Promise<Route>((hold) => holds.set(name, hold));
+  await app.composer.fill("Compare");
+  await give(page, "drop", { "first.pdf": btoa("%PDF-1.4\nfirst") });
+  await expect(files).toHaveText(["first.pdf"]);
   const failure = held("new");
   await page.keyboard.press("Enter");
   await (await failure).abort();

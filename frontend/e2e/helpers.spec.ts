@@ -92,7 +92,8 @@ test("four work and the rest queue; Stop spares them and Stop all does not", asy
   await expect(statuses).toHaveText(["stopped", "finished", "stopped", "stopped", "stopped", "stopped"]);
   await expect(app.button("Shannon was stopped")).toBeVisible();
   await expect(app.button("Stop all")).toBeHidden();
-  await expect(app.button("Resume")).toBeVisible();
+  await app.button("Resume").click();
+  await expect(statuses).toHaveText(["working", "finished", "working", "working", "working", "queued"]);
 });
 
 test("typing ends a wait, and a later report wakes the agent", async ({ app, model }) => {
@@ -203,6 +204,21 @@ test("an idle parent offers to resume its interrupted helpers", async ({ app, mo
   await page.goto(await fanout.serve());
   const strip = page.getByRole("region", { name: "Helpers" });
   await expect(strip).toContainText("1 helper interrupted");
+  await expect(app.thread("Background job")).toContainText("stopped");
+  await app.button("Waiting for you 1").click();
+  await app.button("Background job 1 helper interrupted", app.dialog).click();
   await app.button("Resume", strip).click();
   await expect(app.thread("Faraday")).toContainText("working");
+});
+
+test("an idle parent resumes the helpers that Stop all stopped", async ({ app, model, page }) => {
+  await app.send("Background jobs");
+  (await model.main()).end(startHelpers(false, ["reviewer", "Review it"], ["sourcing-bom", "Price it"]));
+  (await model.main()).say("They are under way.");
+  await expect(app.button("Stop")).toBeHidden();
+  await app.button("Stop all").click();
+  const strip = page.getByRole("region", { name: "Helpers" });
+  await expect(strip).toContainText("2 helpers stopped");
+  await app.button("Resume", strip).click();
+  await expect(app.threads.locator(".helpers .side-note")).toHaveText(["working", "working"]);
 });

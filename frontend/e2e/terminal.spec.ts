@@ -2,8 +2,20 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import type { Route } from "@playwright/test";
 import { startHelpers } from "./harness/model";
 import { expect, test } from "./harness/test";
+
+/** The board is the far end of a pseudo-terminal. */
+async function plugBoard() {
+  test.skip(process.platform !== "linux", "the board is util-linux's script");
+  const board = spawn("script", ["-qfc", "stty raw -echo; tty; exec sleep 120", "/dev/null"], {
+    env: { PATH: "/usr/bin:/bin" },
+  });
+  const lines = createInterface(board.stdout);
+  const [port] = await once(lines, "line");
+  return { board, lines, port: String(port) };
+}
 
 test("the shell takes every key, outlasts a reload, and starts again", async ({ app, model, fanout, page }) => {
   await app.send("Think it over");
@@ -57,14 +69,8 @@ test("the shell takes every key, outlasts a reload, and starts again", async ({ 
 });
 
 test("flash commands ask and queue, the monitor gives way, and Stop asks", async ({ ui, model, fanout, page }) => {
-  test.skip(process.platform !== "linux", "the board is util-linux's script");
-  // The board is the far end of a pseudo-terminal.
-  const board = spawn("script", ["-qfc", "stty raw -echo; tty; exec sleep 120", "/dev/null"], {
-    env: { PATH: "/usr/bin:/bin" },
-  });
+  const { board, lines, port } = await plugBoard();
   try {
-    const lines = createInterface(board.stdout);
-    const [port] = await once(lines, "line");
     const gate = join(fanout.home, "gate");
     execFileSync("mkfifo", [gate]);
     fanout.install("esptool", `printf '\\033[32mWriting\\033[m\\n'; cat ${gate}`);
@@ -124,6 +130,44 @@ test("flash commands ask and queue, the monitor gives way, and Stop asks", async
     await expect(status).toContainText("Listening");
     board.stdin.write("boot: rev B\r\n");
     await expect(screen).toContainText(/rev A.*rev B/);
+  } finally {
+    board.kill();
+  }
+});
+
+test("what is typed while the shell starts reaches it whole", async ({ app, page }) => {
+  const starts: Route[] = [];
+  await page.route("**/api/startShell", (route) => void starts.push(route));
+  const screen = app.panel.locator(".xterm-rows:visible");
+  const typeAcrossTheStart = async (before: string, after: string) => {
+    await page.keyboard.type(before);
+    await expect.poll(() => starts.length).toBe(1);
+    await starts.pop()?.continue();
+    await page.keyboard.type(after);
+  };
+  await app.openPanel("Terminal");
+  await typeAcrossTheStart("echo $((6*7))nd\nec", "ho $((7*7))th; exit\n");
+  await expect(screen).toContainText(/42nd.*49th/);
+  await app.button("New shell").click();
+  await typeAcrossTheStart("echo $((8", "*8))th\n");
+  await expect(screen).toContainText("64th");
+});
+
+test("the monitor outlasts noise, and its unsent line a reload", async ({ app, page }) => {
+  const { board, port } = await plugBoard();
+  try {
+    await app.openPanel("Terminal");
+    await app.panel.getByRole("tab", { name: "Serial monitor" }).click();
+    await app.panel.getByRole("textbox", { name: "Port" }).fill(port);
+    await app.button("Connect").click();
+    const line = app.panel.getByRole("textbox", { name: "Line to send" });
+    await line.fill("set gain 1");
+    board.stdin.write("rst\x1bPq\x1b(0\x1b_#\r\nboot: rev A\r\n");
+    const screen = app.panel.locator(".xterm-rows:visible");
+    await expect(screen).toContainText("boot: rev A");
+    await page.reload();
+    await expect(screen).toContainText("boot: rev A");
+    await expect(line).toHaveValue("set gain 1");
   } finally {
     board.kill();
   }

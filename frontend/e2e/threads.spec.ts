@@ -169,3 +169,57 @@ test("the sidebar lists the latest threads, and older ones when asked", async ({
   await app.thread("Show older").click();
   await expect(app.threads.getByRole("button")).toHaveCount(26);
 });
+
+test("helpers that have ended fold away, unless their thread is open", async ({ app, model, page }) => {
+  const lines = app.threads.getByRole("button");
+  await app.send("First");
+  (await model.main()).end(startHelpers(true, ["reviewer", "Job A"], ["reviewer", "Job B"], ["reviewer", "Job C"]));
+  for (const job of ["Job A", "Job B"]) (await model.helper(job)).say("Done.");
+  await expect(lines).toHaveText([/^First/, "Faraday: finished", "Hopper: finished", "Lovelace: working"]);
+  await page.keyboard.press("Control+n");
+  await app.send("Second");
+  const folded = [/^Second/, /^First/, "2 past helpers", "Lovelace: working"];
+  await expect(lines).toHaveText(folded);
+  await app.expectAccessible();
+  await app.thread("2 past helpers").click();
+  await expect(app.thread("Hopper")).toBeVisible();
+  await app.thread("2 past helpers").click();
+
+  await app.thread("First").click();
+  await app.thread("Second").click();
+  await expect(app.title).toHaveText("Second");
+  await expect(app.thread("Hopper")).toBeVisible();
+  await app.composer.hover();
+  await expect(lines).toHaveText(folded);
+});
+
+test("Find leads to a question, an answer and a reason for a denial", async ({ app, model, page }) => {
+  await app.send("Start");
+  (await model.main()).end(["ask_user", { question: "Which package?" }]);
+  await page.getByRole("textbox", { name: "Your answer" }).fill("The leadless one");
+  await page.keyboard.press("Enter");
+  (await model.main()).end(["shell", { command: "make" }]);
+  await app.button("Deny…").click();
+  await page.keyboard.type("Use ninja\n");
+  (await model.main()).say("Understood.");
+  for (const words of ["Which package", "leadless", "Use ninja"]) {
+    await page.keyboard.press("Control+n");
+    await page.keyboard.press("Control+k");
+    await page.keyboard.type(words);
+    await page.getByRole("option", { name: words }).click();
+    await expect(app.timeline.locator("[data-found]").getByText(words)).toBeInViewport();
+  }
+});
+
+test("a failure covers nothing, and stays where it happened", async ({ app, page }) => {
+  await app.send("At work");
+  await app.button("Thread actions").click();
+  await page.getByRole("menuitem", { name: "Archive" }).click();
+  await expect(page.getByRole("alert")).toContainText("stop them first");
+  const [toast, frame] = await Promise.all([".toast", ".frame"].map((part) => page.locator(part).boundingBox()));
+  expect(frame?.y).toBeGreaterThanOrEqual((toast?.y ?? Number.NaN) + (toast?.height ?? Number.NaN));
+  await expect(app.button("Send")).toBeInViewport({ ratio: 1 });
+  await app.expectAccessible();
+  await page.keyboard.press("Control+n");
+  await expect(page.getByRole("alert")).toBeHidden();
+});

@@ -3,6 +3,7 @@ import { useCallback, useRef } from "react";
 import { call } from "../api/client";
 import type { AttachedRequest } from "../api/types.gen";
 import { show } from "../store/store";
+import { ignoreSecondClick } from "../ui/secondClick";
 import { useLoad } from "../ui/useLoad";
 import { t } from "../words/t";
 import { type Draft, detach } from "./drafts";
@@ -36,9 +37,9 @@ export function Paper({ name, title }: { name: string; title?: string }) {
 
 /** What will go with a draft. */
 export function DraftFiles({ slot, draft }: { slot: string; draft: Draft }) {
-  if (draft.files.length === 0 && !draft.staging) return null;
+  if (draft.files.length === 0 && draft.staging.length === 0) return null;
   return (
-    <ul className="plain-list attachments" aria-label={t("Attachments")}>
+    <ul className="plain-list attachments" aria-label={t("Attachments")} onClickCapture={ignoreSecondClick}>
       {draft.files.map((file) => (
         <li key={file.id}>
           {file.image ? <Thumbnail name={file.name} id={file.id} /> : <Paper name={file.name} />}
@@ -55,7 +56,11 @@ export function DraftFiles({ slot, draft }: { slot: string; draft: Draft }) {
           </button>
         </li>
       ))}
-      {draft.staging ? <li className="paper muted">{t("Attaching…")}</li> : null}
+      {draft.staging.length > 0 && (
+        <li className="paper muted" aria-live="polite">
+          {draft.sending ? t("Attaching, then sending…") : t("Attaching…")}
+        </li>
+      )}
     </ul>
   );
 }

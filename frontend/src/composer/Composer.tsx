@@ -8,12 +8,13 @@ import { show, useDescendants } from "../store/store";
 import { isActive, titleOf } from "../store/threads";
 import { RunStrip } from "../tiers/RunStrip";
 import { Failure } from "../ui/Failure";
+import { ignoreSecondClick } from "../ui/secondClick";
 import { AttachButton, DraftFiles } from "./Attachments";
 import { EffortMenu, ModeMenu, WorkModeMenu } from "./Choices";
-import { canSend, draftAt, sendDraft, slotOf, useDrafts, writeDraft } from "./drafts";
+import { canSend, draftAt, sendDraft, slotOf, updateDraft, useDrafts } from "./drafts";
 import { Field } from "./Field";
 import { focusComposer, startThread } from "./focus";
-import { HelperStrip } from "./HelperStrip";
+import { HelperStrip, ResumeBelow } from "./HelperStrip";
 import { ModelMenu } from "./ModelMenu";
 import { ModelProblem } from "./ModelProblem";
 import "./composer.css";
@@ -56,7 +57,9 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
   return (
     <div className="dock column">
       {thread?.tier ? (
-        <RunStrip run={run} below={helpers} />
+        <RunStrip run={run} below={helpers}>
+          {run && isUp(run) && <ResumeBelow parent={thread} below={helpers} />}
+        </RunStrip>
       ) : (
         thread && <HelperStrip parent={thread} helpers={helpers} />
       )}
@@ -82,14 +85,14 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
           placeholder={placeholder(thread, run)}
           text={draft.text}
           types={thread?.parent || thread?.tier ? noTypes : app.catalog.types}
-          onText={(text) => writeDraft(slot, text)}
+          onText={(text) => updateDraft(slot, { text })}
           onEnter={send}
         />
         <div className="composer-bar">
           <Modes value={settings.mode} onChange={(mode) => configure({ mode })} />
           {!outside && <ModelMenu app={app} value={settings.model} onChange={(model) => configure({ model })} />}
           {!outside && <EffortMenu value={settings.effort} onChange={(effort) => configure({ effort })} />}
-          <div className="composer-actions">
+          <div className="composer-actions" onClickCapture={ignoreSecondClick}>
             {!outside && <AttachButton />}
             {thread && (leadsRun || helpers.some(isActive)) && (
               <button

@@ -4,6 +4,7 @@ import { report } from "../store/actions";
 import { select } from "../store/store";
 import { badgeType, isActive, statusWords, titleOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
+import { ignoreSecondClick } from "../ui/secondClick";
 import { Tip } from "../ui/Tip";
 import { said } from "../words/said";
 import { t } from "../words/t";
@@ -13,16 +14,14 @@ const mostBadges = 8;
 /** Keeps a thread's unfinished helpers in sight, wherever their start rows have scrolled to. */
 export function HelperStrip({ parent, helpers }: { parent: Thread; helpers: Thread[] }) {
   const active = helpers.filter(isActive);
-  const interrupted = helpers.filter((helper) => helper.interrupted && !isActive(helper));
-  if (active.length + interrupted.length === 0) return null;
+  const paused = helpers.filter((helper) => helper.resumesWith === parent.id);
+  if (active.length + paused.length === 0) return null;
   const counts = (["working", "waiting", "queued"] as const)
     .map((status) => ({ status, count: active.filter((helper) => helper.status === status).length }))
     .filter(({ count }) => count > 0);
-  // A parent that has stopped or failed offers the same in its last row.
-  const resumable = interrupted.length > 0 && parent.status !== "stopped" && parent.status !== "failed";
   return (
     <section className="strip" aria-label={t("Helpers")}>
-      <StripBadges threads={[...active, ...interrupted]} />
+      <StripBadges threads={[...active, ...paused]} />
       <p className="strip-counts clip" role="status">
         {counts.map(({ status, count }, i) => (
           <span key={status} className={status === "waiting" ? "amber" : undefined}>
@@ -31,16 +30,28 @@ export function HelperStrip({ parent, helpers }: { parent: Thread; helpers: Thre
               : t("{count} {status}", { count, status: statusWords[status] })}
           </span>
         ))}
-        {interrupted.length > 0 && (
-          <span>{t("{count} helper interrupted|{count} helpers interrupted", { count: interrupted.length })}</span>
+        {paused.length > 0 && (
+          <span>
+            {paused.every((helper) => helper.interrupted)
+              ? t("{count} helper interrupted|{count} helpers interrupted", { count: paused.length })
+              : t("{count} helper stopped|{count} helpers stopped", { count: paused.length })}
+          </span>
         )}
       </p>
-      {resumable && (
-        <button type="button" className="link" onClick={() => report(call("resume", { thread: parent.id }))}>
-          {t("Resume")}
-        </button>
-      )}
+      <ResumeBelow parent={parent} below={helpers} />
     </section>
+  );
+}
+
+export function ResumeBelow({ parent, below }: { parent: Thread; below: Thread[] }) {
+  // A parent that has stopped or failed offers the same in its last row.
+  if (parent.status === "stopped" || parent.status === "failed") return null;
+  if (!below.some((each) => each.resumesWith === parent.id)) return null;
+  const resume = () => report(call("resume", { thread: parent.id }));
+  return (
+    <button type="button" className="link" onClickCapture={ignoreSecondClick} onClick={resume}>
+      {t("Resume")}
+    </button>
   );
 }
 

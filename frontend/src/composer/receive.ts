@@ -19,7 +19,8 @@ export function receiveFiles(files: File[]) {
   updateDraft(slot, { error: undefined });
   void attach(
     slot,
-    files.filter((file) => !types.includes(file)).map((file) => () => stage(file)),
+    files.filter((file) => !types.includes(file)),
+    stage,
   );
   focusComposer();
 }

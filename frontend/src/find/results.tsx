@@ -68,8 +68,8 @@ export function useResults(query: string): { results: Result[]; searching?: bool
     ...actions
       .filter(({ label }) => matches(label))
       .map((action) => ({ ...action, key: action.label, group: t("Commands") })),
-    ...hits.map(({ thread, seq, before, match, after }) => ({
-      key: `${thread} ${seq}`,
+    ...hits.map(({ thread, seq, call, before, match, after }, i) => ({
+      key: `hit ${i}`,
       group: t("Messages"),
       label: pathOf(thread),
       icon: <TextSearch />,
@@ -82,7 +82,7 @@ export function useResults(query: string): { results: Result[]; searching?: bool
       ),
       run: () => {
         uncover();
-        jumpTo(thread, seq);
+        jumpTo(thread, seq, call);
       },
     })),
   ];

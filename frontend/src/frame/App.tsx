@@ -9,21 +9,23 @@ import { Announcer } from "../threads/Announcer";
 import { EmptyThread } from "../welcome/EmptyThread";
 import { FirstRun } from "../welcome/FirstRun";
 import { ProjectPicker } from "../welcome/ProjectPicker";
-import { Banners, Connecting, Toast } from "./Banners";
+import { Banners, Connecting } from "./Banners";
 import { Boundary } from "./Boundary";
 import { Header } from "./Header";
+import { Toast } from "./Toast";
 import { loadLater, useLater } from "./useLater";
 import "./frame.css";
 
 export function App() {
   const app = useStore((state) => state.app);
+  const covered = useStore((state) => state.overlay !== null);
   const { Overlays } = useLater();
   return (
     <Boundary>
       <Tooltip.Provider delayDuration={250} disableHoverableContent>
+        {!covered && <Toast />}
         {app ? <Screen app={app} /> : <Connecting />}
         {app && Overlays && <Overlays app={app} />}
-        <Toast />
         <Announcer />
       </Tooltip.Provider>
     </Boundary>

@@ -1,11 +1,10 @@
-import { Clapperboard, TriangleAlert, Unplug, X } from "lucide-react";
+import { Clapperboard, TriangleAlert, Unplug } from "lucide-react";
 import type { ApiError } from "../api/client";
 import type { AppState } from "../api/types.gen";
 import { TrustBanner } from "../mcp/TrustBanner";
 import { chooseFolder, report } from "../store/actions";
 import { useStore } from "../store/store";
 import { Logo } from "../ui/Badge";
-import { Failure } from "../ui/Failure";
 import { sentence } from "../ui/format";
 import { said } from "../words/said";
 import { t } from "../words/t";
@@ -60,20 +59,5 @@ export function Connecting() {
       <h1 className={outage ? undefined : "unseen"}>{outage ? t("Disconnected") : t("Starting Fanout")}</h1>
       {outage && <p role="alert">{explain(outage)}</p>}
     </main>
-  );
-}
-
-export function Toast() {
-  const message = useStore((state) => state.toast);
-  if (!message) return null;
-  const dismiss = () => useStore.setState({ toast: null });
-  return (
-    <div className="toast">
-      <Failure error={{ message }}>
-        <button type="button" className="icon-button" aria-label={t("Dismiss")} onClick={dismiss}>
-          <X />
-        </button>
-      </Failure>
-    </div>
   );
 }

@@ -1,11 +1,13 @@
 import { startThread } from "../composer/focus";
 import { bindFiles } from "../composer/receive";
+import { rescueAnswers } from "../requests/answers";
 import { stop } from "../store/actions";
 import { select, show, useStore } from "../store/store";
 import { isActive } from "../store/threads";
 import { markWhatIsRead } from "../threads/unread";
 import { isChord } from "../ui/keys";
 import { language } from "../words/language";
+import { dismissToastOnLeaving } from "./Toast";
 
 /** Sets up what belongs to the window as a whole. */
 export function bindWindow() {
@@ -14,6 +16,8 @@ export function bindWindow() {
 
   bindFiles();
   markWhatIsRead();
+  rescueAnswers();
+  dismissToastOnLeaving();
 
   // Pulses and glows that step on the same beat are painted together, however many there are.
   window.addEventListener("animationstart", ({ target }) => {

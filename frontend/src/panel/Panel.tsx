@@ -7,6 +7,7 @@ import { BomTab } from "../bom/BomTab";
 import { ChangesTab } from "../changes/ChangesTab";
 import { useStore } from "../store/store";
 import { focusShell } from "../terminal/state";
+import { TypeAhead } from "../terminal/TypeAhead";
 import { TiersTab } from "../tiers/TiersTab";
 import { type Pane, Resizer, useWidth } from "../ui/Resizer";
 import { Blank, IconButton, Waiting } from "./pieces";
@@ -110,6 +111,7 @@ export function Panel({ project }: { project: string }) {
           {seen.includes("tiers") && <TiersTab shown={tab === "tiers"} />}
         </Tabs.Content>
         <Tabs.Content className="bench-tab" value="terminal" forceMount hidden={tab !== "terminal"} tabIndex={-1}>
+          {tab === "terminal" && <TypeAhead />}
           <Suspense>
             {seen.includes("terminal") && <TerminalTab project={project} shown={tab === "terminal"} />}
           </Suspense>

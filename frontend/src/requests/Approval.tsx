@@ -9,8 +9,9 @@ import { Growing } from "../ui/Growing";
 import { Scroller } from "../ui/Scroller";
 import { said } from "../words/said";
 import { t, tx } from "../words/t";
+import { useAnswer } from "./answers";
 import { describeGrant } from "./grants";
-import { RequestCard, type RequestProps, useAnswer } from "./RequestCard";
+import { RequestCard, type RequestProps } from "./RequestCard";
 
 /** A tree can ask for thousands of commands at once. */
 const mostGrants = 12;
@@ -36,8 +37,16 @@ function wish({ effect, verb, subject }: Intent, name: ReactNode): ReactNode {
 }
 
 export function Approval({ intent, ...props }: RequestProps & { intent: Intent }) {
-  const { answer, busy, error } = useAnswer(props);
-  const [denying, setDenying] = useState(false);
+  const { answer, busy, error, typed, setText } = useAnswer(props);
+  // A reason that was left half typed is shown again, but takes the focus only when asked for.
+  const [form, setForm] = useState<"closed" | "restored" | "opened">(typed ? "restored" : "closed");
+  const denying = form !== "closed";
+  const deny = () => answer("deny", typed.trim());
+  const close = () => setForm("closed");
+  const cancel = () => {
+    setText(undefined);
+    close();
+  };
   const grants = props.ask.grants ?? [];
   const command = intent.effect === "command";
   const remote = command && intent.verb === "call";
@@ -67,7 +76,30 @@ export function Approval({ intent, ...props }: RequestProps & { intent: Intent }
       )}
       {intent.caution && <p className="amber">{said(intent.caution)}</p>}
       {denying ? (
-        <Denial busy={busy} onDeny={(reason) => answer("deny", reason)} onCancel={() => setDenying(false)} />
+        <fieldset
+          className="inline-form"
+          onKeyDown={(event) => {
+            if (event.key !== "Escape") return;
+            event.preventDefault();
+            close();
+          }}
+        >
+          <Growing
+            className="field"
+            autoFocus={form === "opened"}
+            aria-label={t("Reason")}
+            placeholder={t("Say why, or what to do instead (optional)")}
+            value={typed}
+            onText={setText}
+            onEnter={deny}
+          />
+          <button type="button" className="button primary tall" disabled={busy} onClick={deny}>
+            {t("Deny")}
+          </button>
+          <button type="button" className="button quiet tall" onClick={cancel}>
+            {t("Cancel")}
+          </button>
+        </fieldset>
       ) : (
         <fieldset className="buttons" disabled={busy}>
           <button type="button" className="button primary" onClick={() => answer("allow")}>
@@ -83,7 +115,7 @@ export function Approval({ intent, ...props }: RequestProps & { intent: Intent }
               </button>
             </>
           )}
-          <button type="button" className="button request-deny" onClick={() => setDenying(true)}>
+          <button type="button" className="button request-deny" onClick={() => setForm("opened")}>
             {t("Deny…")}
           </button>
         </fieldset>
@@ -116,36 +148,5 @@ function Coverage({ grants, tier }: { grants: Grant[]; tier: boolean }) {
         ? tx("A standing permission covers {covered}. The tiers of a tree share it.", { covered })
         : tx("A standing permission covers {covered}. A thread shares it with its helpers.", { covered })}
     </p>
-  );
-}
-
-function Denial({ busy, onDeny, onCancel }: { busy: boolean; onDeny: (reason: string) => void; onCancel: () => void }) {
-  const [reason, setReason] = useState("");
-  const deny = () => onDeny(reason.trim());
-  return (
-    <fieldset
-      className="inline-form"
-      onKeyDown={(event) => {
-        if (event.key !== "Escape") return;
-        event.preventDefault();
-        onCancel();
-      }}
-    >
-      <Growing
-        className="field"
-        autoFocus
-        aria-label={t("Reason")}
-        placeholder={t("Say why, or what to do instead (optional)")}
-        value={reason}
-        onText={setReason}
-        onEnter={deny}
-      />
-      <button type="button" className="button primary tall" disabled={busy} onClick={deny}>
-        {t("Deny")}
-      </button>
-      <button type="button" className="button quiet tall" onClick={onCancel}>
-        {t("Cancel")}
-      </button>
-    </fieldset>
   );
 }

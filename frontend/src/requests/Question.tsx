@@ -1,14 +1,14 @@
 import { MessageCircleQuestion } from "lucide-react";
-import { useState } from "react";
+import { focusComposer } from "../composer/focus";
 import { Failure } from "../ui/Failure";
 import { Growing } from "../ui/Growing";
 import { Markdown } from "../ui/Markdown";
 import { t, tx } from "../words/t";
-import { RequestCard, type RequestProps, useAnswer } from "./RequestCard";
+import { useAnswer } from "./answers";
+import { RequestCard, type RequestProps } from "./RequestCard";
 
 export function Question(props: RequestProps) {
-  const { answer, busy, error } = useAnswer(props);
-  const [text, setText] = useState("");
+  const { answer, busy, error, typed: text, setText } = useAnswer(props);
   const options = [...new Set(props.ask.options)];
   const reply = () => text.trim() && answer("reply", text.trim());
   return (
@@ -31,6 +31,7 @@ export function Question(props: RequestProps) {
           value={text}
           onText={setText}
           onEnter={reply}
+          onEscape={focusComposer}
         />
         <button type="button" className="button primary tall" disabled={busy || !text.trim()} onClick={reply}>
           {t("Answer")}

@@ -1,11 +1,9 @@
-import type { MouseEvent, ReactNode } from "react";
-import { call } from "../api/client";
-import type { Ask, Thread, Verdict } from "../api/types.gen";
-import { refresh } from "../store/feed";
+import type { ReactNode } from "react";
+import type { Ask, Thread } from "../api/types.gen";
 import { badgeType, titleOf } from "../store/threads";
 import { ThreadName } from "../timeline/ThreadName";
 import { Badge } from "../ui/Badge";
-import { useAction } from "../ui/useAction";
+import { ignoreSecondClick } from "../ui/secondClick";
 import { said } from "../words/said";
 import { t } from "../words/t";
 
@@ -14,16 +12,6 @@ export interface RequestProps {
   ask: Ask;
   /** Whether the card is in the timeline of the thread that asks. */
   own: boolean;
-}
-
-export function useAnswer({ thread, ask }: RequestProps) {
-  const { run, busy, error } = useAction();
-  const answer = (verdict: Verdict, text?: string) =>
-    run(async () => {
-      await call("answer", { thread: thread.id, request: ask.id, answer: { verdict, text } });
-      await refresh();
-    });
-  return { answer, busy, error };
 }
 
 interface Props extends RequestProps {
@@ -35,11 +23,6 @@ interface Props extends RequestProps {
   headline: (name: ReactNode) => ReactNode;
   aside?: ReactNode;
   children: ReactNode;
-}
-
-/** An answered card goes and another slides under the pointer, which a double click must not answer too. */
-function ignoreSecondClick(event: MouseEvent) {
-  if (event.detail > 1) event.stopPropagation();
 }
 
 export function RequestCard({ thread, ask, own, icon, asker, headline, aside, children }: Props) {

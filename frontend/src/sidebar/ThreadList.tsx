@@ -1,8 +1,17 @@
-import { Archive, History, Network } from "lucide-react";
-import { memo, useMemo, useState } from "react";
+import { Archive, ChevronRight, History, Network } from "lucide-react";
+import { memo, type ReactNode, useMemo, useState } from "react";
 import type { Status, Thread } from "../api/types.gen";
 import { select, useStore } from "../store/store";
-import { badgeType, type Family, families, isActive, statusWords, titleOf, typeOf } from "../store/threads";
+import {
+  badgeType,
+  type Family,
+  families,
+  isActive,
+  statusWords,
+  titleOf,
+  typeOf,
+  wasCutShort,
+} from "../store/threads";
 import { ThreadContextMenu } from "../threads/ThreadMenu";
 import { openRun } from "../tiers/state";
 import { Badge } from "../ui/Badge";
@@ -27,21 +36,29 @@ export function ThreadList() {
     );
   const listed = firstOf(current, limit);
   const unshelved = firstOf(archived, archiveOpen ? archived.length : 0);
+  const open = list.find(({ thread, helpers }) => [thread, ...helpers].some((each) => each.id === selected))?.thread.id;
+  // What was open stays unfolded until the pointer leaves, so that a click moves no line from under it.
+  const [held, setHeld] = useState<(string | undefined)[]>([]);
   const items = (shown: Family[]) => (
     <ul className="plain-list">
-      {shown.map((family) => (
-        <li key={family.thread.id}>
-          {family.thread.tier ? (
-            <TreeItems family={family} selected={selected} />
-          ) : (
-            <FamilyItems family={family} selected={selected} />
-          )}
-        </li>
-      ))}
+      {shown.map((family) => {
+        const { id, tier } = family.thread;
+        const Items = tier ? TreeItems : FamilyItems;
+        return (
+          <li key={id}>
+            <Items family={family} selected={selected} open={id === open || held.includes(id)} />
+          </li>
+        );
+      })}
     </ul>
   );
   return (
-    <nav className="threads" aria-labelledby="threads-title">
+    <nav
+      className="threads"
+      aria-labelledby="threads-title"
+      onPointerDown={() => setHeld([...held, open])}
+      onPointerLeave={() => setHeld([])}
+    >
       <h2 id="threads-title">{t("Threads")}</h2>
       {list.length === 0 && <p className="threads-empty">{t("Your threads and their helpers will appear here.")}</p>}
       {items(listed)}
@@ -71,20 +88,28 @@ export function ThreadList() {
 interface FamilyProps {
   family: Family;
   selected: string | null | undefined;
+  open: boolean;
 }
 
-function FamilyItems({ family, selected }: FamilyProps) {
+function FamilyItems({ family, selected, open }: FamilyProps) {
   const { thread, helpers } = family;
   return (
     <>
       <ThreadItem thread={thread} status={statusOf(family)} current={thread.id === selected} />
-      <Branch all={helpers} parent={thread.id} selected={selected} />
+      <Folding
+        all={helpers}
+        kept={open ? helpers : helpers.filter(isActive)}
+        label={(count) => t("{count} past helper|{count} past helpers", { count })}
+        parent={thread.id}
+        selected={selected}
+      />
     </>
   );
 }
 
 /** A task tree: its title, which opens the run, and under that its tiers from the first. */
-function TreeItems({ family: { thread, helpers }, selected }: FamilyProps) {
+function TreeItems({ family: { thread, helpers }, selected, open }: FamilyProps) {
+  const tiers = [thread, ...helpers];
   const title = thread.tier?.title;
   return (
     <>
@@ -100,24 +125,42 @@ function TreeItems({ family: { thread, helpers }, selected }: FamilyProps) {
           <span className="clip">{title}</span> {thread.unread && <span className="unseen">{t("unread")}</span>}
         </button>
       </ThreadContextMenu>
-      <Branch all={[thread, ...helpers]} parent={null} selected={selected} />
+      <Folding
+        all={tiers}
+        kept={open || tiers.some(isActive) ? tiers : []}
+        label={(count) => t("{count} tier|{count} tiers", { count })}
+        parent={null}
+        selected={selected}
+      />
     </>
   );
 }
 
-function Branch({
-  all,
-  parent,
-  selected,
-}: {
+interface BranchProps {
   all: Thread[];
   parent: string | null;
   selected: FamilyProps["selected"];
-}) {
+}
+
+/** A branch in which all but the kept threads are behind one line. */
+function Folding({ all, kept, label, ...props }: BranchProps & { kept: Thread[]; label: (count: number) => string }) {
+  const [unfolded, setUnfolded] = useState(false);
+  const count = all.length - kept.length;
+  const head = count > 0 && (
+    <button type="button" className="side-item past" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+      <ChevronRight />
+      <span className="clip">{label(count)}</span>
+    </button>
+  );
+  return <Branch {...props} all={unfolded ? all : kept} head={head} />;
+}
+
+function Branch({ all, parent, selected, head }: BranchProps & { head?: ReactNode }) {
   const children = all.filter((thread) => thread.parent === parent);
-  if (children.length === 0) return null;
+  if (children.length === 0 && !head) return null;
   return (
     <ul className="plain-list helpers">
+      {head && <li>{head}</li>}
       {children.map((child) => (
         <li key={child.id}>
           <HelperItem helper={child} current={child.id === selected} />
@@ -128,9 +171,11 @@ function Branch({
   );
 }
 
-/** An idle thread whose helpers are busy still has work going on. */
-function statusOf({ thread, helpers }: Family): Status {
-  return thread.status === "idle" && helpers.some(isActive) ? "working" : thread.status;
+/** An idle thread whose helpers are busy still has work going on, and one whose helpers were interrupted is not done. */
+function statusOf(family: Family): Status {
+  if (family.thread.status !== "idle") return family.thread.status;
+  if (family.helpers.some(isActive)) return "working";
+  return wasCutShort(family) ? "stopped" : "idle";
 }
 
 const ThreadItem = memo(function ThreadItem(props: { thread: Thread; status: Status; current: boolean }) {

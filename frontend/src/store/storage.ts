@@ -8,6 +8,17 @@ export function recall(key: string): string | null {
   }
 }
 
+/** All the values whose keys start alike, by the rest of the key. */
+export function recallAll(start: string): Record<string, string> {
+  const prefix = `fanout.${start}`;
+  try {
+    const kept = Object.entries<string>(localStorage).filter(([key]) => key.startsWith(prefix));
+    return Object.fromEntries(kept.map(([key, value]) => [key.slice(prefix.length), value]));
+  } catch {
+    return {};
+  }
+}
+
 /** Keeps a value across restarts. An empty one is forgotten. */
 export function remember(key: string, value: string) {
   try {

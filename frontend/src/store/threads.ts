@@ -18,6 +18,11 @@ export function isActive(thread: Thread): boolean {
   return thread.status === "working" || thread.status === "waiting" || thread.status === "queued";
 }
 
+/** Whether a quit or crash stopped some of a thread's helpers, whatever the thread itself was doing. */
+export function wasCutShort({ helpers }: Family): boolean {
+  return helpers.some((helper) => helper.interrupted);
+}
+
 export interface Family {
   thread: Thread;
   helpers: Thread[];

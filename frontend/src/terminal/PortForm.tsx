@@ -4,7 +4,9 @@ import { type FormEvent, useState } from "react";
 import { call } from "../api/client";
 import type { SerialState } from "../api/types.gen";
 import { useKept } from "../panel/state";
+import { useTyped } from "../store/typed";
 import { Failure } from "../ui/Failure";
+import { ignoreSecondClick } from "../ui/secondClick";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
 
@@ -13,7 +15,7 @@ const bauds = ["9600", "19200", "38400", "57600", "74880", "115200", "230400", "
 export function PortForm({ project, state }: { project: string; state: SerialState }) {
   const [keptPort, setPort] = useKept(project, "serial.port");
   const [keptBaud, keepBaud] = useKept(project, "serial.baud");
-  const [typedBaud, setBaud] = useState(keptBaud || "115200");
+  const [typedBaud = keptBaud || "115200", setBaud] = useTyped(project, "baud");
   const [ports, setPorts] = useState<string[]>();
   const { run, error } = useAction();
   const connected = state.link !== "closed";
@@ -30,7 +32,7 @@ export function PortForm({ project, state }: { project: string; state: SerialSta
 
   return (
     <>
-      <form className="port-form" onSubmit={submit}>
+      <form className="port-form" onSubmit={submit} onClickCapture={ignoreSecondClick}>
         <Combo
           name={t("Port")}
           listName={t("Serial ports")}

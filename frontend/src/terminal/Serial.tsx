@@ -1,12 +1,14 @@
 import { Cable, Eraser } from "lucide-react";
-import { type FormEvent, useEffect, useState } from "react";
+import { type FormEvent, useEffect } from "react";
 import { call } from "../api/client";
 import type { Link, SerialState } from "../api/types.gen";
 import { Picker } from "../panel/Picker";
 import { Blank, IconButton } from "../panel/pieces";
 import { useKept } from "../panel/state";
 import { report } from "../store/actions";
+import { useAllTyped, useTyped } from "../store/typed";
 import { Failure } from "../ui/Failure";
+import { ignoreSecondClick } from "../ui/secondClick";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
 import { clipboardKey } from "./keys";
@@ -69,7 +71,7 @@ export function Serial({ project, state, shown }: { project: string; state: Seri
 }
 
 function SendLine({ project, open }: { project: string; open: boolean }) {
-  const [line, setLine] = useState("");
+  const [line = "", setLine, key] = useTyped(project, "serial line");
   const [kept, setEnding] = useKept(project, "serial.ending");
   const ending = endings.find(({ value }) => value === kept) ?? endings[0];
   const { run, error } = useAction();
@@ -78,14 +80,15 @@ function SendLine({ project, open }: { project: string; open: boolean }) {
     event.preventDefault();
     void run(async () => {
       await call("sendSerial", { text: line + ending.text });
-      setLine((now) => (now.startsWith(line) ? now.slice(line.length) : now));
+      const now = useAllTyped.getState()[key] ?? "";
+      if (now.startsWith(line)) setLine(now.slice(line.length));
     });
   }
 
   return (
     <>
       <Failure error={error} />
-      <form className="send-line" onSubmit={submit}>
+      <form className="send-line" onSubmit={submit} onClickCapture={ignoreSecondClick}>
         <input
           className="field mono"
           aria-label={t("Line to send")}

@@ -4,10 +4,11 @@ import { call } from "../api/client";
 import type { ShellState } from "../api/types.gen";
 import { useStore } from "../store/store";
 import { Failure } from "../ui/Failure";
+import { ignoreSecondClick } from "../ui/secondClick";
 import { useAction } from "../ui/useAction";
 import { t, tx } from "../words/t";
 import { clipboardKey, connectShell } from "./keys";
-import { focusShell, useTerminal } from "./state";
+import { dropTypeAhead, focusShell, useTerminal } from "./state";
 import { useDisplay } from "./useDisplay";
 
 export function Shell({ state, shown }: { state: ShellState; shown: boolean }) {
@@ -20,11 +21,16 @@ export function Shell({ state, shown }: { state: ShellState; shown: boolean }) {
   const start = useCallback(async () => {
     if (!display) return;
     const thread = useStore.getState().selected ?? undefined;
-    await call("startShell", { thread, columns: display.terminal.cols, rows: display.terminal.rows });
+    try {
+      await call("startShell", { thread, columns: display.terminal.cols, rows: display.terminal.rows });
+    } catch (failure) {
+      dropTypeAhead();
+      throw failure;
+    }
   }, [display]);
 
-  // The first shell starts once the screen listens, so that its first questions are answered.
-  const due = shown && content !== "unknown" && !state.running && state.exit === undefined;
+  // A shell starts once the screen listens, so that its first questions are answered. Only the first starts unasked.
+  const due = shown && content !== "unknown" && !state.running && (state.exit === undefined || wanted);
   useEffect(() => {
     if (due) void run(start);
   }, [due, start]);
@@ -50,15 +56,18 @@ export function Shell({ state, shown }: { state: ShellState; shown: boolean }) {
   }, [display, state.running, ended, hint]);
 
   useEffect(() => {
-    if (!wanted || !shown || !display || !state.running) return;
-    display.terminal.focus();
-    useTerminal.setState({ wanted: false });
+    if (!shown || !display || !state.running) return;
+    const { ahead } = useTerminal.getState();
+    if (wanted) display.terminal.focus();
+    if (ahead) display.terminal.input(ahead.replaceAll("\n", "\r"));
+    dropTypeAhead();
   }, [wanted, shown, display, state.running]);
 
   return (
     <>
       <div className="screen">
-        <div ref={host} />
+        {/* biome-ignore lint/a11y/noStaticElementInteractions: the focus is that of the field which xterm.js puts here */}
+        <div ref={host} onFocus={() => !state.running && !ended && focusShell()} />
       </div>
       <Failure error={error} />
       <div className="terminal-foot">
@@ -71,7 +80,8 @@ export function Shell({ state, shown }: { state: ShellState; shown: boolean }) {
           ref={button}
           type="button"
           className={state.running ? "button compact quiet" : "button compact"}
-          onClick={() => run(() => (state.running ? call("endShell", {}) : start().then(focusShell)))}
+          onClickCapture={ignoreSecondClick}
+          onClick={() => (state.running ? run(() => call("endShell", {})) : focusShell())}
         >
           {!state.running && <RotateCw />}
           {state.running ? t("End shell") : t("New shell")}

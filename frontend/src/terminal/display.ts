@@ -1,6 +1,7 @@
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
 import { call } from "../api/client";
+import { NoiseFilter } from "./noise";
 import { followTheme } from "./theme";
 import "@xterm/xterm/css/xterm.css";
 
@@ -16,6 +17,7 @@ export class Display {
   /** Old output is being drawn, whose questions to the terminal must not be answered again. */
   replaying = false;
   private offset = -1;
+  private noise = new NoiseFilter();
 
   /** It lasts until life ends. */
   constructor(
@@ -57,9 +59,12 @@ export class Display {
       }
       this.offset = piece.next;
       this.replaying = piece.fresh === true;
-      if (piece.fresh) this.terminal.reset();
+      if (piece.fresh) {
+        this.terminal.reset();
+        this.noise = new NoiseFilter();
+      }
       const bytes = Uint8Array.from(atob(piece.data), (byte) => byte.charCodeAt(0));
-      await new Promise<void>((resolve) => this.terminal.write(bytes, resolve));
+      await new Promise<void>((resolve) => this.terminal.write(this.serial ? this.noise.pass(bytes) : bytes, resolve));
       this.replaying = false;
       drawn();
     }

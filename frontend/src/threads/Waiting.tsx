@@ -11,6 +11,13 @@ import { t } from "../words/t";
 import { useWaiting } from "./useWaiting";
 import "./threads.css";
 
+function whyStranded(thread: Thread, helpers: Thread[]): string {
+  const count = helpers.filter((helper) => helper.interrupted).length;
+  return count > 0 && thread.status !== "failed" && !thread.interrupted
+    ? t("{count} helper interrupted|{count} helpers interrupted", { count })
+    : sentence(said(thread.reason ?? ""));
+}
+
 /** Everything in the project that cannot go on without the user. */
 export function WaitingList() {
   const { asking, stranded, unpublished, count } = useWaiting();
@@ -33,12 +40,12 @@ export function WaitingList() {
       ))}
       {(stranded.length > 0 || unpublished) && (
         <div>
-          {stranded.map((thread) => (
+          {stranded.map(({ thread, helpers }) => (
             <button key={thread.id} type="button" className="menu-item waiting-line" onClick={() => select(thread.id)}>
               <CircleAlert />
               <span className="menu-text">
                 <span className="clip">{headingOf(thread)}</span>{" "}
-                <small className="clip">{sentence(said(thread.reason ?? ""))}</small>
+                <small className="clip">{whyStranded(thread, helpers)}</small>
               </span>
             </button>
           ))}

@@ -3,6 +3,7 @@ import { call } from "../api/client";
 import { forgetDraft } from "../composer/drafts";
 import { show, useDescendants, useThread } from "../store/store";
 import { headingOf } from "../store/threads";
+import { forgetTyped, useTyped } from "../store/typed";
 import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
@@ -15,11 +16,16 @@ import "./threads.css";
 const close = () => show(null);
 
 export function Rename({ id }: { id: string }) {
-  const [name, setName] = useState(useThread(id)?.name ?? "");
+  const current = useThread(id)?.name ?? "";
+  const [name = current, setName] = useTyped(id, "name");
   const { run, busy, error } = useAction();
   const save = (event: FormEvent) => {
     event.preventDefault();
-    void run(() => call("rename", { thread: id, name }).then(close));
+    void run(async () => {
+      await call("rename", { thread: id, name });
+      setName(undefined);
+      close();
+    });
   };
   return (
     <Dialog title={t("Rename the thread")} description={t("Only you see this name.")} size="small">
@@ -49,7 +55,10 @@ export function ConfirmDelete({ id }: { id: string }) {
   const { run, busy, error } = useAction();
   const erase = async () => {
     await call("delete", { thread: id });
-    for (const gone of [id, ...below.map((each) => each.id)]) forgetDraft(gone);
+    for (const gone of [id, ...below.map((each) => each.id)]) {
+      forgetDraft(gone);
+      forgetTyped(gone);
+    }
     close();
   };
   const footer = (

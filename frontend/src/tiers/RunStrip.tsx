@@ -1,3 +1,4 @@
+import type { PropsWithChildren } from "react";
 import { call } from "../api/client";
 import type { Thread, TreeRun } from "../api/types.gen";
 import { StripBadges } from "../composer/HelperStrip";
@@ -9,7 +10,7 @@ import { showTree, useStart } from "./state";
 import { progressOf, runWords } from "./tasks";
 
 /** Keeps the run, and the busy tiers below this one, in sight above a tier's composer. */
-export function RunStrip({ run, below }: { run: TreeRun | undefined; below: Thread[] }) {
+export function RunStrip({ run, below, children }: PropsWithChildren<{ run: TreeRun | undefined; below: Thread[] }>) {
   const tab = usePanel((state) => state.open && state.tab === "tiers");
   const starting = useStart((state) => state.file !== null);
   const waiting = below.filter((thread) => thread.status === "waiting").length;
@@ -30,6 +31,7 @@ export function RunStrip({ run, below }: { run: TreeRun | undefined; below: Thre
           {t("Continue")}
         </button>
       )}
+      {children}
       {(!tab || starting) && (
         <button type="button" className="link" onClick={showTree}>
           {t("Show tree")}

@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { unfolded } from "./places";
+import { useUnfolded } from "./places";
 
 interface Props {
   /** Under this name it stays open while other threads are read. */
@@ -18,11 +18,9 @@ interface Props {
 
 /** One quiet line that opens. Its content exists only while it is open. */
 export function Fold({ id, icon, summary, marks, aside, always, children }: Props) {
-  const [open, setOpen] = useState(id !== undefined && unfolded.has(id));
-  const toggle = () => {
-    if (id) unfolded[open ? "delete" : "add"](id);
-    setOpen(!open);
-  };
+  const [unnamed, setUnnamed] = useState(false);
+  const open = useUnfolded((unfolded) => (id ? unfolded[id] === true : unnamed));
+  const toggle = () => (id ? useUnfolded.setState({ [id]: !open }) : setUnnamed(!open));
   return (
     <>
       <div className="line">

@@ -2,7 +2,7 @@ import { useCallback, useLayoutEffect, useRef, useState } from "react";
 import type { Row } from "../api/types.gen";
 import { report } from "../store/actions";
 import { loadEarlierRows } from "../store/feed";
-import { type Place, places, useJumps } from "./places";
+import { type Place, places, useJumps, useUnfolded } from "./places";
 import { useDrawn } from "./useDrawn";
 
 /** How near the end counts as being there, in pixels. */
@@ -10,6 +10,8 @@ const slack = 24;
 
 /** A message that was found may share its seq with reasoning before it and a notice after it. */
 function rowAt(place: Place, rows: Row[]): number {
+  const called = rows.findIndex((row) => (row.calls?.map(({ id }) => id) ?? [row.call]).includes(place.call ?? ""));
+  if (called >= 0) return called;
   return rows.findLastIndex(({ seq, index, kind }) =>
     place.index === undefined ? seq <= place.seq && kind !== "notice" : index <= place.index,
   );
@@ -132,6 +134,9 @@ export function useFollow(thread: string, rows: Row[] | undefined) {
     if (first && !row) {
       drawn.drawAround(index);
       return;
+    }
+    if (place?.call && row?.dataset.kind === "tools") {
+      useUnfolded.setState({ [`${thread} ${index}`]: true, [`${thread} ${index} ${place.call}`]: true });
     }
     if (place && row && viewport.current) {
       viewport.current.scrollTop = row.offsetTop - place.offset;

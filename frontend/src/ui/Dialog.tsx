@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import { focusComposer } from "../composer/focus";
+import { Toast } from "../frame/Toast";
 import { show } from "../store/store";
 import { t } from "../words/t";
 import { Scroller } from "./Scroller";
@@ -71,6 +72,7 @@ export function Modal({ size, label, onClose = () => show(null), children }: Mod
                 <Radix.Description />
               </>
             )}
+            <Toast />
             {children}
           </Radix.Content>
         </Radix.Overlay>

@@ -4,10 +4,12 @@ interface Props extends Omit<ComponentProps<"textarea">, "value" | "onChange" | 
   value: string;
   onText: (text: string) => void;
   onEnter: () => void;
+  /** Takes Esc, which would otherwise stop the run. */
+  onEscape?: () => void;
 }
 
 /** A text field as tall as its text. A hidden copy sets the height, since WebKitGTK lacks field-sizing. */
-export function Growing({ value, onText, onEnter, className = "", ...props }: Props) {
+export function Growing({ value, onText, onEnter, onEscape, className = "", ...props }: Props) {
   const copy = useRef<HTMLDivElement>(null);
   const [height, setHeight] = useState<number>();
   useLayoutEffect(() => setHeight(copy.current?.offsetHeight));
@@ -25,9 +27,10 @@ export function Growing({ value, onText, onEnter, className = "", ...props }: Pr
         value={value}
         onChange={(event) => onText(event.target.value)}
         onKeyDown={(event) => {
-          if (event.key !== "Enter" || event.shiftKey) return;
+          const act = event.key === "Escape" ? onEscape : event.key === "Enter" && !event.shiftKey && onEnter;
+          if (!act) return;
           event.preventDefault();
-          onEnter();
+          act();
         }}
         {...props}
       />

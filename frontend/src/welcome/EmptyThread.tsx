@@ -1,4 +1,4 @@
-import { slotOf, writeDraft } from "../composer/drafts";
+import { addToDraft, draftAt, slotOf, updateDraft } from "../composer/drafts";
 import { focusComposer } from "../composer/focus";
 import { useStore } from "../store/store";
 import { Badge } from "../ui/Badge";
@@ -43,7 +43,12 @@ export function EmptyThread() {
 export function Suggestions({ thread }: { thread?: string }) {
   const project = useStore((state) => state.app?.project?.name);
   const suggest = (text: string) => {
-    writeDraft(slotOf(thread), text);
+    const slot = slotOf(thread);
+    // It replaces another suggestion, but never the user's own words.
+    const typed = draftAt(slot).text;
+    const last = requests.find((request) => typed.endsWith(request.text));
+    if (last) updateDraft(slot, { text: typed.slice(0, -last.text.length) });
+    addToDraft(slot, text);
     focusComposer();
   };
   return (

@@ -2,15 +2,23 @@ import { useState } from "react";
 import { call } from "../../api/client";
 import { Paper, Thumbnail } from "../../composer/Attachments";
 import { focusComposer } from "../../composer/focus";
+import { useTyped } from "../../store/typed";
 import { Failure } from "../../ui/Failure";
 import { Growing } from "../../ui/Growing";
+import { ignoreSecondClick } from "../../ui/secondClick";
 import { useAction } from "../../ui/useAction";
 import { t } from "../../words/t";
 import type { RowProps } from "./props";
 
 export function UserRow({ thread, row }: RowProps) {
   // An edit stays open if the agent reads the message meanwhile, so that what was typed is not lost.
-  const [edited, setEdited] = useState<string>();
+  const [edited, setEdited] = useTyped(thread, `edit/${row.seq}`);
+  // One that is shown again does not take the focus.
+  const [asked, setAsked] = useState(false);
+  const edit = () => {
+    setAsked(true);
+    setEdited(row.text);
+  };
   const { run, busy, error } = useAction();
   const close = () => {
     setEdited(undefined);
@@ -33,20 +41,16 @@ export function UserRow({ thread, row }: RowProps) {
         <Growing
           className="field bubble-edit"
           aria-label={t("Queued message")}
-          autoFocus
+          autoFocus={asked}
           value={edited}
           onText={setEdited}
           onEnter={save}
           onFocus={({ target }) => target.setSelectionRange(edited.length, edited.length)}
-          onKeyDownCapture={(event) => {
-            if (event.key !== "Escape") return;
-            event.preventDefault();
-            void cancel();
-          }}
+          onEscape={cancel}
         />
       )}
       {edited !== undefined ? (
-        <p className="bubble-note">
+        <p className="bubble-note" onClickCapture={ignoreSecondClick}>
           <button type="button" className="link" onClick={cancel}>
             {t("Cancel")}
           </button>
@@ -56,9 +60,9 @@ export function UserRow({ thread, row }: RowProps) {
         </p>
       ) : (
         row.pending && (
-          <p className="bubble-note">
+          <p className="bubble-note" onClickCapture={ignoreSecondClick}>
             <span>{t("Queued#message")}</span>
-            <button type="button" className="link" onClick={() => setEdited(row.text)}>
+            <button type="button" className="link" onClick={edit}>
               {t("Edit")}
             </button>
             <button type="button" className="link" disabled={busy} onClick={() => revise("")}>
