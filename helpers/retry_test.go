@@ -106,7 +106,7 @@ func TestRepeatingHelperIsWarnedAndThenStoppedWithItsWork(t *testing.T) {
 
 func TestRunThatMakesProgressStopsOnlyAtTheCapAndCanResume(t *testing.T) {
 	story(t, func(w *world) {
-		w.limits.CostUSD = 100
+		w.limits.CostUSD, w.budget = 100, 100
 		w.delegate(1, true)
 		for i := range 250 {
 			w.calls("Faraday", read("same"), read(fmt.Sprint(i)))
