@@ -38,6 +38,9 @@ func (p *Project) Up(ctx context.Context, start TreeStart) (id string, err error
 	return p.runs.Up(ctx, start)
 }
 
+// EarlierRun describes the run that Up would take up for a file. It is nil if there is none.
+func (p *Project) EarlierRun(file string) (*TreeRun, error) { return p.runs.Earlier(file) }
+
 // Down stops the run that is up, and returns it once all its processes are gone.
 func (p *Project) Down() (*TreeRun, error) { return p.runs.Down() }
 

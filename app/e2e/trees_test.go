@@ -268,6 +268,36 @@ func TestCtrlCDuringACheckStopsTheRun(t *testing.T) {
 	m.contains(m.runs(up...), "completed, 1 of 1 tasks done")
 }
 
+func TestAContinuedRunKeepsEachOptionThatIsNotGivenAgain(t *testing.T) {
+	m := newMaintainer(newUser(t), twoLeaves)
+	server := mock.Start(t, tiers("r", func(_ context.Context, task, _ string) string {
+		return "touch " + task + ".txt " + m.bin + "/working; [ -e " + m.bin + "/go-on ] || sleep 600"
+	}))
+	m.connect(server)
+	p := m.starts("up", "tree.toml", "--pr", "--workers", "2", "--mode", "bypassPermissions", "--model", "openai/gpt-5.5", "--effort", "low")
+	m.until("working", func() string { return m.shell("ls " + m.bin) })
+	m.ends(p, syscall.SIGINT, 1)
+	m.shell("touch " + m.bin + "/go-on")
+
+	out, errs := m.exits(0, "up", "tree.toml", "--effort", "high")
+	m.contains(out, "2 of 2 tasks done", "pull/7")
+	m.contains(errs, "openai/gpt-5.5 in the mode bypassPermissions", "--pr=false")
+	requests := server.Requests()
+	if last := requests[len(requests)-1]; last.Model != "gpt-5.5" || last.Effort != "high" {
+		t.Fatalf("it went on with %s at the effort %q", last.Model, last.Effort)
+	}
+}
+
+func TestAContinuedRunsPullRequestCanBeTakenBack(t *testing.T) {
+	m := newMaintainer(newUser(t), chain(2))
+	m.connect(mock.Start(t, tiers("r", writesDone)))
+	m.exits(1, "up", "tree.toml", "--pr")
+	m.contains(m.runs("up", "tree.toml", "--pr=false", "--mode", "bypassPermissions"), "completed")
+	if created := m.pullRequests(); created != "" {
+		t.Fatalf("gh was asked to %s", created)
+	}
+}
+
 func TestSecondUpJoinsTheRunAndOpensItsPullRequest(t *testing.T) {
 	m := newMaintainer(newUser(t), chain(2))
 	joined := make(chan struct{})

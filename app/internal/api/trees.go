@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,7 +18,7 @@ import (
 var (
 	Tree      = route[TreeRequest, TreeResponse]("tree")
 	TreeFiles = route[Empty, TreeFilesResponse]("treeFiles")
-	PlanTree  = route[UpRequest, TreeResponse]("planTree")
+	PlanTree  = route[UpRequest, PlanTreeResponse]("planTree")
 	Up        = route[UpRequest, TreeResponse]("up")
 	Down      = route[DownRequest, TreeResponse]("down")
 	Waive     = route[WaiveRequest, Empty]("waive")
@@ -34,21 +35,29 @@ type TreeResponse struct {
 	Run *helpers.TreeRun `json:"run"`
 }
 
+// PlanTreeResponse has the plan of a tree and, if the tree has been run, the run that Up would take up.
+type PlanTreeResponse struct {
+	Run     helpers.TreeRun  `json:"run"`
+	Earlier *helpers.TreeRun `json:"earlier,omitempty"`
+}
+
 // TreeFilesResponse lists the project's files that look like task trees.
 type TreeFilesResponse struct {
 	Files []string `json:"files"`
 }
 
-// UpRequest starts, continues or joins the run of a tree.
+// UpRequest starts, continues or joins the run of a tree. A run that continues keeps each option that is left out.
 type UpRequest struct {
 	// File is absolute, or relative to the project.
 	File    string  `json:"file"`
 	Changes Changes `json:"changes"`
-	// Workers and IdleSeconds are 1 and 60 if zero.
+	// Defaults are the caller's own, for a new run alone.
+	Defaults Changes `json:"defaults,omitzero"`
+	// Workers and IdleSeconds are 1 and 60 for a new run, if zero.
 	Workers     int     `json:"workers,omitempty"`
 	IdleSeconds float64 `json:"idleSeconds,omitempty"`
 	// Publish approves the push and the pull request at the end.
-	Publish bool `json:"publish,omitempty"`
+	Publish *bool `json:"publish,omitempty"`
 	// Afresh starts a new run even if this tree has one.
 	Afresh bool `json:"afresh,omitempty"`
 }
@@ -63,10 +72,7 @@ type WaiveRequest struct {
 func (s *Server) routeTrees() {
 	inProject(s, Tree, func(open *session, in TreeRequest) (TreeResponse, error) { return open.tree(in.Thread, nil) })
 	inProject(s, TreeFiles, func(open *session, _ Empty) (TreeFilesResponse, error) { return treeFiles(open.dir), nil })
-	inProject(s, PlanTree, func(open *session, in UpRequest) (TreeResponse, error) {
-		run, err := helpers.PlanTree(open.path(in.File), in.Workers)
-		return TreeResponse{&run}, err
-	})
+	inProject(s, PlanTree, planTree)
 	inProject(s, Up, s.up)
 	inProject(s, Down, down)
 	inProject(s, Waive, func(open *session, in WaiveRequest) (Empty, error) {
@@ -92,15 +98,39 @@ func (open *session) path(name string) string {
 	return filepath.Join(open.dir, name)
 }
 
-func (s *Server) up(open *session, in UpRequest) (TreeResponse, error) {
-	start := helpers.TreeStart{
-		File: open.path(in.File), Settings: s.startingSettings(open, in.Changes), Workers: in.Workers,
-		Idle: time.Duration(in.IdleSeconds * float64(time.Second)), Publish: in.Publish, Afresh: in.Afresh,
+func planTree(open *session, in UpRequest) (out PlanTreeResponse, err error) {
+	if out.Earlier, err = open.project.EarlierRun(open.path(in.File)); err != nil {
+		return out, err
 	}
-	start.Settings.Spec = ""
+	if out.Earlier != nil && !in.Afresh {
+		in.Workers = out.Earlier.Workers()
+	}
+	out.Run, err = helpers.PlanTree(open.path(in.File), in.Workers)
+	return out, err
+}
+
+func (s *Server) up(open *session, in UpRequest) (TreeResponse, error) {
 	if open.demo {
 		return TreeResponse{}, helpers.Refusal("the demo's scripted model cannot run a task tree; open a project of your own")
 	}
+	in.Changes.Spec = new("")
+	start := helpers.TreeStart{
+		File: open.path(in.File), Change: in.Changes.apply, Workers: in.Workers,
+		Idle: time.Duration(in.IdleSeconds * float64(time.Second)), Afresh: in.Afresh,
+	}
+	if in.Publish != nil {
+		start.Publish, start.Withhold = *in.Publish, !*in.Publish
+	}
+	switch earlier, err := open.project.EarlierRun(start.File); {
+	case err != nil:
+		return TreeResponse{}, err
+	case earlier != nil && !in.Afresh:
+		start.Settings = *earlier.Settings
+	default:
+		in.Defaults.Model = cmp.Or(in.Changes.Model, in.Defaults.Model)
+		start.Settings = s.startingSettings(open, in.Defaults)
+	}
+	start.Change(&start.Settings)
 	if err := s.checkNew(open, start.Settings); err != nil {
 		return TreeResponse{}, err
 	}

@@ -21,8 +21,8 @@ func (in *invocation) upCommand() *cobra.Command {
 	command := &cobra.Command{Use: "up TREE", Short: "Run a task tree as Manager and Worker tiers, or continue its run", Args: cobra.ExactArgs(1)}
 	settings, flags := addSettingFlags(command, false), command.Flags()
 	var start api.UpRequest
-	flags.IntVar(&start.Workers, "workers", 1, "how many Workers run side by side, from 1 to 4")
-	flags.BoolVar(&start.Publish, "pr", false, "push the branch and open a pull request at the end, without asking")
+	workers := flags.Int("workers", 1, "how many Workers run side by side, from 1 to 4")
+	publish := flags.Bool("pr", false, "push the branch and open a pull request at the end, without asking")
 	flags.BoolVar(&start.Afresh, "afresh", false, "start a new run even if this tree has one")
 	idle := flags.Duration("idle", time.Minute, "how long a tier may be idle before it is nudged")
 	dry := flags.Bool("dry-run", false, "print the tiers' protocols and start nothing")
@@ -31,7 +31,7 @@ func (in *invocation) upCommand() *cobra.Command {
 		switch {
 		case err != nil:
 			return err
-		case start.Workers == 0:
+		case *workers == 0:
 			return helpers.Refusal("--workers is from 1 to 4")
 		case *idle <= 0:
 			return helpers.Refusal("--idle must be more than 0, such as 60s")
@@ -39,15 +39,24 @@ func (in *invocation) upCommand() *cobra.Command {
 		if start.File = fromHere(args[0]); !filepath.IsAbs(start.File) {
 			start.File = filepath.Join(dir, start.File)
 		}
-		planned, err := helpers.PlanTree(start.File, start.Workers)
+		planned, err := helpers.PlanTree(start.File, *workers)
 		if err != nil {
 			return err
 		} else if *dry {
 			return in.printPlan(planned)
 		}
-		settings.Mode = cmp.Or(settings.Mode, tool.ModeDefault)
-		settings.defaultModel()
-		start.Changes, start.IdleSeconds = settings.changes(), idle.Seconds()
+		// A run that continues keeps whatever is not given again.
+		start.Changes = settings.changes()
+		start.Defaults = api.Changes{Mode: new(tool.ModeDefault), Model: given(os.Getenv("FANOUT_MODEL"))}
+		if flags.Changed("workers") {
+			start.Workers = *workers
+		}
+		if flags.Changed("idle") {
+			start.IdleSeconds = idle.Seconds()
+		}
+		if flags.Changed("pr") {
+			start.Publish = publish
+		}
 		return in.withServer(command.Context(), func(server *api.Server) error { return in.up(command.Context(), server, start) })
 	}
 	return command
@@ -78,14 +87,14 @@ func (in *invocation) up(ctx context.Context, server *api.Server, start api.UpRe
 		return errors.New("interrupted; the same command continues the run")
 	}
 	if err == nil {
-		err = in.concludeRun(ctx, w, start.Publish)
+		err = in.concludeRun(ctx, w)
 	}
 	linger(ctx, server)
 	return err
 }
 
-func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher, publish bool) error {
-	total := usageOf(w.tiers()...)
+func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher) error {
+	total, publish := usageOf(w.tiers()...), w.run.Publish
 	ask := !publish && w.run.Remote != "" && w.asker.input != nil
 	if ask {
 		// The evidence comes before the question.
@@ -94,7 +103,7 @@ func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher, publish b
 		}
 		publish = w.asker.confirm(ctx, fmt.Sprintf("Push %s to %s and open a pull request?", w.run.Branch, w.run.Remote))
 	}
-	// With --pr, this is left to do only for a run that another had started without it.
+	// With --pr, this is left to do only for a run that was joined just as it ended.
 	if publish && w.run.Remote != "" && (ask || w.run.Reason == "") {
 		if published, err := api.Publish.Call(ctx, w.client, api.TreeRequest{Thread: w.run.ID}); err != nil {
 			w.run.Reason = "The pull request was not opened: " + err.Error()

@@ -28,8 +28,12 @@ func opening(run *helpers.TreeRun, workers int) string {
 	if run.Sessions[0].Complete && run.Tasks[0].State != "skipped" {
 		return lines[0] + "\nThis tree's run has already completed; --afresh starts a new one."
 	}
-	if has := len(run.Sessions) - run.Depth + 1; workers > 1 && has != workers {
+	if has := run.Workers(); workers > 0 && has != workers {
 		lines = append(lines, fmt.Sprintf("--workers %d is ignored: this run has %d.", workers, has))
+	}
+	lines = append(lines, fmt.Sprintf("It uses %s in the mode %s.", run.Settings.Model, run.Settings.Mode))
+	if run.Publish {
+		lines = append(lines, "It ends with a push and a pull request; --pr=false takes that back.")
 	}
 	return strings.Join(append(lines, run.Notes...), "\n")
 }

@@ -10,6 +10,7 @@ import (
 
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/tiers/tree"
 	"fanout/helpers/tool"
 )
 
@@ -31,6 +32,13 @@ func (s *state) checksOf(tasks []string) (checks []check) {
 		}
 	}
 	return checks
+}
+
+// unchecked says whether a command has neither passed nor been waived, as after an edit of a finished task.
+func (s *state) unchecked() bool {
+	return slices.ContainsFunc(s.Tree.Tasks, func(task tree.Task) bool {
+		return slices.ContainsFunc(s.checksOf([]string{task.ID}), func(c check) bool { return !s.results[c].Passed && !s.waived[c] })
+	})
 }
 
 // prepare makes a command an action of the shell tool, so that it is judged,

@@ -36,6 +36,18 @@ func (tx txn) delegate(to *session, tasks []string, note string) {
 	}
 }
 
+// rebrief tells each Worker of edits to the tasks that it holds.
+func (tx txn) rebrief(before *state) {
+	for _, worker := range tx.workers() {
+		for _, id := range tx.held(worker) {
+			if brief := tx.brief(id); brief != before.brief(id) {
+				tx.Deliver(worker.thread, &thread.Input{Source: thread.Notice, Note: "Task " + id + " was edited in the tree's file.",
+					Text: "The tree's file was edited. This task now reads:\n\n" + brief})
+			}
+		}
+	}
+}
+
 // duty reminds a session of what it has to do.
 func (tx txn) duty(s *session) string {
 	held := tx.held(s)

@@ -141,7 +141,7 @@ func (r *run) workerIDs() (ids []string) {
 }
 
 // start needs the lock.
-func (r *run) start(publish bool) {
+func (r *run) start() {
 	ctx, stop := context.WithCancelCause(context.Background())
 	now := &live{stop: stop, done: make(chan struct{}), stirred: make(chan struct{}, 1), workspaces: map[string]workspace{}}
 	concluded := r.ending.Status == Completed
@@ -153,7 +153,11 @@ func (r *run) start(publish bool) {
 		if concluded {
 			r.publishStatus()
 		}
-		if (concluded || r.drive(ctx)) && publish {
+		completed := concluded || r.drive(ctx)
+		r.mu.Lock()
+		publish := completed && r.publishes
+		r.mu.Unlock()
+		if publish {
 			// The failure is shown with the run.
 			_ = r.publish(ctx)
 		}
@@ -205,7 +209,7 @@ func (r *run) work(ctx context.Context) error {
 		}
 	}
 	var finished bool
-	if err := r.update(func(tx txn) { finished = tx.finished() }); err != nil || finished {
+	if err := r.update(func(tx txn) { finished = tx.finished() && !tx.unchecked() }); err != nil || finished {
 		return errors.Join(err, marker.Ensure(r.options.Project))
 	}
 	if err := r.approve(ctx); err != nil {
@@ -240,6 +244,10 @@ func (tx txn) rouse() {
 	}
 	for _, each := range slices.Backward(tx.sessions) {
 		switch view := tx.View(each.thread); {
+		case tx.complete(each) && each.supervisor == nil && tx.unchecked():
+			tx.Deliver(each.thread, &thread.Input{Source: thread.Notice, Wake: true, Note: "The run goes on.",
+				Text: "The tree has acceptance commands that have not passed yet. Call complete_tasks to have them run."})
+			tx.Begin(each.thread)
 		case tx.complete(each):
 		case tx.owes(each) && !tx.pending(each), view.HasMail():
 			tx.Deliver(each.thread, &thread.Input{Source: thread.Notice, Note: "The run goes on.",

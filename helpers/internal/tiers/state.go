@@ -24,6 +24,8 @@ type record struct {
 	GaveUp string  `json:"gaveUp,omitempty"`
 	Waived *check  `json:"waived,omitempty"`
 	Ended  *ending `json:"ended,omitempty"`
+	// Publish says whether the user wants a pull request at the end.
+	Publish *bool `json:"publish,omitempty"`
 	// Opening is stored before gh is asked for a pull request, and Opened, its URL, after.
 	Opening bool   `json:"opening,omitempty"`
 	Opened  string `json:"opened,omitempty"`
@@ -101,10 +103,11 @@ type state struct {
 	results map[check]result
 	waived  map[check]bool
 	// landed is the latest acceptance of a Worker's claim.
-	landed  acceptance
-	ending  ending
-	opening bool
-	opened  string
+	landed    acceptance
+	ending    ending
+	publishes bool
+	opening   bool
+	opened    string
 }
 
 // session is one tier's thread with what it has been given and has done.
@@ -181,6 +184,8 @@ func (s *state) apply(seq int64, r record) {
 		s.waived[*r.Waived] = true
 	case r.Ended != nil:
 		s.ending = *r.Ended
+	case r.Publish != nil:
+		s.publishes = *r.Publish
 	case r.Opening:
 		s.opening = true
 	case r.Opened != "":

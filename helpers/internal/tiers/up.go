@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,15 +20,18 @@ import (
 
 const defaultIdle = time.Minute
 
-// Start says how to run a tree.
+// Start says how to run a tree. A run that continues keeps each option that is not given.
 type Start struct {
-	File     string
+	File string
+	// Settings are those of a new run. Each tier of a run that continues has Change applied to its own or, with
+	// no Change, gets this model, effort and mode.
 	Settings thread.Settings
-	// Workers and Idle are 1 and a minute if zero. A run that continues keeps its Workers.
+	Change   func(*thread.Settings)
+	// Workers and Idle are 1 and a minute for a new run, if zero. A run that has begun keeps its Workers.
 	Workers int
 	Idle    time.Duration
-	// Publish is the user's approval to push, and to open a pull request.
-	Publish bool
+	// Publish is the user's approval to push, and to open a pull request. Withhold takes an earlier one back.
+	Publish, Withhold bool
 	// Afresh starts a new run even if this tree has one.
 	Afresh bool
 }
@@ -60,8 +64,13 @@ func (t *Runs) Up(ctx context.Context, start Start) (string, error) {
 	if err = cmp.Or(err, checkSettings(start.Settings)); err != nil {
 		return "", err
 	}
-	if planned.Idle = cmp.Or(start.Idle, defaultIdle); planned.Idle < 0 {
+	if start.Idle < 0 {
 		return "", engine.Refusal("the idle time cannot be negative")
+	}
+	if start.Change == nil {
+		start.Change = func(s *thread.Settings) {
+			s.Model, s.Effort, s.Mode = start.Settings.Model, start.Settings.Effort, start.Settings.Mode
+		}
 	}
 	t.starting.Lock()
 	defer t.starting.Unlock()
@@ -69,30 +78,65 @@ func (t *Runs) Up(ctx context.Context, start Start) (string, error) {
 		if start.Afresh || !busy.continues(planned.Tree) {
 			return "", engine.Refusal(fmt.Sprintf("the tree %q is running in this project; stop it first with `fanout down`", busy.Tree.Tasks[0].Name))
 		}
-		return busy.id, nil
+		return busy.id, busy.update(func(tx txn) { tx.choosePublish(start) })
 	}
-	ids, err := t.ids()
-	if err != nil {
-		return "", err
-	}
-	for _, id := range ids {
-		r, err := t.find(id)
-		if err != nil {
+	if !start.Afresh {
+		switch r, err := t.runOf(planned.Tree); {
+		case err != nil:
 			return "", err
+		case r == nil:
+		case r.begun() || start.Workers == 0 || len(r.Protocols) == len(planned.Protocols):
+			return r.id, r.resume(ctx, planned.Tree, start)
+		default:
+			// It has no work to keep, and not the Workers that are asked for, so a new run takes over its options.
+			start.Idle, start.Publish = cmp.Or(start.Idle, r.Idle), start.Publish || r.publishes
 		}
-		if start.Afresh || !r.continues(planned.Tree) {
-			continue
-		}
-		if r.begun() || len(r.Protocols) == len(planned.Protocols) {
-			return id, r.resume(ctx, &planned, &start)
-		}
-		// It has no work to keep, and not the Workers that are asked for.
-		break
 	}
+	planned.Idle = cmp.Or(start.Idle, defaultIdle)
 	if err := t.locate(ctx, &planned); err != nil {
 		return "", err
 	}
 	return t.create(planned, start)
+}
+
+// Earlier describes the run that Up would take up for a file. It is nil if there is none.
+func (t *Runs) Earlier(file string) (*Run, error) {
+	planned, err := plan(file, 1)
+	if err != nil {
+		return nil, err
+	}
+	r, err := t.runOf(planned.Tree)
+	if r == nil {
+		return nil, err
+	}
+	return t.View(r.id)
+}
+
+// runOf finds the latest run of a tree, if it has one.
+func (t *Runs) runOf(edited *tree.Tree) (*run, error) {
+	ids, err := t.ids()
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		r, err := t.find(id)
+		if err != nil {
+			return nil, err
+		}
+		r.mu.Lock()
+		own := r.continues(edited)
+		r.mu.Unlock()
+		if own {
+			return r, nil
+		}
+	}
+	return nil, nil
+}
+
+func (tx txn) choosePublish(start Start) {
+	if publish := (tx.publishes || start.Publish) && !start.Withhold; publish != tx.publishes {
+		tx.record(record{Publish: &publish})
+	}
 }
 
 // locate gives a run the user's latest commit, and a branch that no other has worked on.
@@ -159,6 +203,7 @@ func (t *Runs) create(planned began, start Start) (string, error) {
 		}
 		r.id = planned.Threads[0]
 		tx.record(record{Began: &planned})
+		tx.choosePublish(start)
 		tx.Record(index, r.id)
 		for _, each := range tx.sessions {
 			tx.send(nil, each, thread.SessionProtocol, each.SessionID, fence(each.String()))
@@ -167,7 +212,7 @@ func (t *Runs) create(planned began, start Start) (string, error) {
 		return "", err
 	}
 	t.loaded[r.id] = r
-	r.start(start.Publish)
+	r.start()
 	return r.id, nil
 }
 
@@ -183,7 +228,7 @@ func (t *Runs) claimStatusFiles(id string) error {
 	return marker.Clear(t.options.Project)
 }
 
-// Continue takes up a stopped or failed run as it was, and says whether the thread's run is such a one.
+// Continue takes up a stopped or failed run with its file as it is now, and says whether the thread's run is such a one.
 func (t *Runs) Continue(id string) (continued bool, err error) {
 	t.starting.Lock()
 	defer t.starting.Unlock()
@@ -197,11 +242,17 @@ func (t *Runs) Continue(id string) (continued bool, err error) {
 	case busy != nil:
 		return false, engine.Refusal("another task tree is running in this project; stop it first")
 	}
-	return true, r.resume(context.Background(), nil, &Start{})
+	edited, err := tree.Read(r.File)
+	if err != nil {
+		return false, engine.Refusal(err.Error())
+	} else if !r.continues(edited) {
+		return false, engine.Refusal(fmt.Sprintf("the tasks in %s are no longer those of this run; put them back, or start a new run", filepath.Base(r.File)))
+	}
+	return true, r.resume(context.Background(), edited, Start{File: r.File})
 }
 
-// resume goes on with the tree and the settings of a new up or, if planned is nil, with those of the last.
-func (r *run) resume(ctx context.Context, planned *began, start *Start) error {
+// resume goes on with the tree as it is now. Its acceptance commands are put to the user again before any runs.
+func (r *run) resume(ctx context.Context, edited *tree.Tree, start Start) error {
 	next := r.began
 	if !r.begun() && r.ending.Status != Completed {
 		if err := r.locate(ctx, &next); err != nil {
@@ -211,12 +262,14 @@ func (r *run) resume(ctx context.Context, planned *began, start *Start) error {
 	if err := r.claimStatusFiles(r.id); err != nil {
 		return err
 	}
-	if planned != nil && r.ending.Status != Completed {
-		next.File, next.Tree, next.Idle = planned.File, planned.Tree, planned.Idle
+	next.File, next.Tree, next.Idle = start.File, edited, cmp.Or(start.Idle, r.Idle)
+	if start.Change != nil && r.ending.Status != Completed {
 		for i, id := range r.Threads {
 			if err := r.options.Engine.Configure(id, func(settings *thread.Settings) {
-				if settings.Model, settings.Effort = start.Settings.Model, start.Settings.Effort; i == 0 {
-					settings.Mode = start.Settings.Mode
+				// The lower tiers follow the first one's mode.
+				mode := settings.Mode
+				if start.Change(settings); i > 0 {
+					settings.Mode = mode
 				}
 			}); err != nil {
 				return err
@@ -226,12 +279,15 @@ func (r *run) resume(ctx context.Context, planned *began, start *Start) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	err := r.transact(func(tx txn) {
+		tx.choosePublish(start)
 		if tx.Record(index, r.id); r.ending.Status != Completed {
+			before := state{began: tx.began}
 			tx.record(record{Began: &next})
+			tx.rebrief(&before)
 		}
 	})
 	if err == nil {
-		r.start(start.Publish)
+		r.start()
 	}
 	return err
 }

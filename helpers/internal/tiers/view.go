@@ -46,6 +46,9 @@ type Run struct {
 	File   string    `json:"file"`
 	Depth  int       `json:"depth"`
 	Status RunStatus `json:"status"`
+	// Settings are the first tier's, and Publish says that a pull request is opened at the end. A plan has neither.
+	Settings *thread.Settings `json:"settings,omitempty"`
+	Publish  bool             `json:"publish,omitempty"`
 	// Reason says why it stopped or failed, or why its pull request could not be opened.
 	Reason string `json:"reason,omitempty"`
 	// Branch is empty for a run that works in place, or that ended before any work.
@@ -60,6 +63,9 @@ type Run struct {
 	// Tasks are in pre-order, the root first.
 	Tasks []Task `json:"tasks"`
 }
+
+// Workers counts the sessions of the last tier.
+func (r *Run) Workers() int { return len(r.Sessions) - r.Depth + 1 }
 
 // Session is one tier's thread.
 type Session struct {
@@ -97,6 +103,7 @@ type Check struct {
 func (tx txn) view() Run {
 	run := tx.describe(func(s *session) bool { return tx.View(s.thread).Cause == gaveUp })
 	run.ID, run.Branch, run.PullRequest = tx.id, tx.Branch, tx.opened
+	run.Settings, run.Publish = new(tx.View(tx.id).Settings), tx.publishes
 	run.Status, run.Reason = tx.ending.Status, tx.ending.Reason+tx.unpublished
 	switch {
 	case tx.live != nil && !tx.live.started:
