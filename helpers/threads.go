@@ -88,6 +88,17 @@ func describe(view engine.View) Thread {
 // LoadCatalog reads the helper types of the project in dir; with no dir, the built-in ones.
 func LoadCatalog(dir string) Catalog { return catalog.Load(dir) }
 
+// TypeModels returns, by name, the model of each type that names one in the plan, for a thread with a model of its own.
+func TypeModels(types Catalog, own string, plan []string) map[string]string {
+	models := map[string]string{}
+	for _, t := range types.Types {
+		if model := t.ModelIn(plan, own); model != "" {
+			models[t.Name] = model
+		}
+	}
+	return models
+}
+
 // WatchCatalog calls changed whenever the project's helper types may have
 // changed, until ctx ends.
 func WatchCatalog(ctx context.Context, dir string, changed func()) { catalog.Watch(ctx, dir, changed) }

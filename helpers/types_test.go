@@ -64,16 +64,21 @@ func TestForkStartsFromTheConversationBeforeTheOpenCall(t *testing.T) {
 
 func TestHelperUsesOnlyModelsInThePlan(t *testing.T) {
 	for named, want := range map[string]struct{ model, note string }{
-		"other/tiny":   {"other/tiny", ""},
-		"tiny":         {"other/tiny", ""},
-		"small":        {"acme/small", ""},
-		"big":          {"acme/big", ""},
-		"other/costly": {"acme/big", "names other/costly, which is not in your plan, so it uses the thread's model, acme/big"},
-		"inherit":      {"acme/big", "uses the thread's model, acme/big"},
+		"other/tiny":        {"other/tiny", ""},
+		"tiny":              {"other/tiny", ""},
+		"small":             {"acme/small", ""},
+		"big":               {"acme/big", ""},
+		"other/costly":      {"acme/big", "names other/costly, which is not in your plan, so it uses the thread's model, acme/big"},
+		"sonnet":            {"other/claude-sonnet-4-6", ""},
+		"Haiku":             {"acme/claude-3-haiku", ""},
+		"Claude Sonnet 4.5": {"other/claude-sonnet-4-5-20250929", ""},
+		"opus":              {"acme/big", "names opus, which is not in your plan"},
+		"inherit":           {"acme/big", "uses the thread's model, acme/big"},
 	} {
 		t.Run(named, func(t *testing.T) {
 			story(t, func(w *world) {
-				w.plan = []string{"other/small", "other/tiny", "acme/small"}
+				w.plan = []string{"other/small", "other/tiny", "acme/small", "other/claude-sonnet-4-5-20250929",
+					"other/claude-sonnet-4-6", "other/claude-haiku-4-5", "acme/claude-3-haiku"}
 				w.defineType("picky", "model: "+named, "Work.")
 				w.begin(tool.ModeDefault, "Go")
 				w.calls("main", start(true, "picky"))

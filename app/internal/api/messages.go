@@ -27,6 +27,7 @@ const (
 	CodeInvalid   Code = "invalid"   // the request was wrong
 	CodeModel     Code = "model"     // a model must be set up or chosen
 	CodeBusy      Code = "busy"      // threads are working; repeat with force to stop them
+	CodeReplaces  Code = "replaces"  // a saved key or address would be lost; repeat without keep
 	CodeForbidden Code = "forbidden" // the token, host or origin was wrong
 	CodeFailed    Code = "failed"
 )
@@ -43,6 +44,8 @@ type AppState struct {
 	// Models are the known models of the providers that are ready; Plan the enabled ones.
 	Models []llm.Info `json:"models"`
 	Plan   []string   `json:"plan"`
+	// TypeModels has, by a helper type's name, the model that it would get in a new thread, if that is the one it names.
+	TypeModels map[string]string `json:"typeModels"`
 	// Defaults are the settings of a new thread. No Model means that none is set up.
 	Defaults helpers.Settings `json:"defaults"`
 	// Limits are the caps on a helper's run that are in force where its type sets none.
@@ -215,9 +218,12 @@ type Listing struct {
 // ConnectRequest checks a provider and, if it answers, stores it. A Provider other
 // than anthropic, openai and local adds a compatible server of that name.
 type ConnectRequest struct {
+	// Provider may be empty for a server, which then gets a name that is free.
 	Provider string `json:"provider"`
 	Key      string `json:"key,omitempty"`
 	BaseURL  string `json:"baseUrl,omitempty"`
+	// Keep refuses, with CodeReplaces, to overwrite a saved key or address.
+	Keep bool `json:"keep,omitempty"`
 }
 
 // ProviderRequest names a provider.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -123,6 +124,9 @@ func handle[In, Out any](s *Server, route Route[In, Out], do func(context.Contex
 		if _, large := errors.AsType[*http.MaxBytesError](err); large {
 			writeProblem(w, helpers.Refusal("the request is too large; the limit for a message is 1 MB, and for an attachment 20 MB"))
 			return
+		} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+			writeProblem(w, helpers.Refusal(fmt.Sprintf("the field %s of %s cannot take this %s", wrong.Field, route.name, wrong.Value)))
+			return
 		} else if err != nil && !errors.Is(err, io.EOF) {
 			writeProblem(w, helpers.Refusal("the request is not the JSON that "+route.name+" takes: "+err.Error()))
 			return
@@ -176,7 +180,7 @@ func ProblemOf(err error) *Problem {
 
 var statuses = map[Code]int{
 	CodeInvalid: http.StatusBadRequest, CodeModel: http.StatusBadRequest, CodeBusy: http.StatusConflict,
-	CodeForbidden: http.StatusForbidden, CodeFailed: http.StatusInternalServerError,
+	CodeReplaces: http.StatusConflict, CodeForbidden: http.StatusForbidden, CodeFailed: http.StatusInternalServerError,
 }
 
 func writeProblem(w http.ResponseWriter, err error) {

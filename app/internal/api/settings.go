@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"fanout/app/internal/config"
@@ -19,6 +20,14 @@ func changeApp[In any](s *Server, route Route[In, Empty], do func(context.Contex
 func (s *Server) routeSettings() {
 	store := s.options.Config
 	changeApp(s, Connect, func(ctx context.Context, _ *session, in ConnectRequest) error {
+		if in.Provider == "" {
+			in.Provider = s.options.Models.NameFor(in.BaseURL)
+		}
+		if in.Keep {
+			if loss := s.options.Models.Replaces(in.Provider, in.Key, in.BaseURL); loss != "" {
+				return &Problem{Message: loss, Code: CodeReplaces}
+			}
+		}
 		chosen := s.options.Models.Default()
 		model, err := s.options.Models.Connect(ctx, in.Provider, in.Key, in.BaseURL)
 		if err != nil || chosen != "" {
@@ -38,7 +47,15 @@ func (s *Server) routeSettings() {
 		if open.demo {
 			return helpers.Refusal("the demo has only its scripted model; open a project of your own to choose a plan")
 		}
-		return store.Update(func(saved *config.Settings) { saved.Plan = in.Models })
+		if err := s.options.Models.SetPlan(in.Models); err != nil {
+			return err
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if len(in.Models) > 0 && !slices.Contains(in.Models, s.defaults.Model) {
+			s.defaults.Model = ""
+		}
+		return nil
 	})
 	changeApp(s, Setup, func(_ context.Context, open *session, in SetupRequest) error {
 		if open.project == nil {

@@ -84,6 +84,7 @@ func (s *Server) appState(open *session) *AppState {
 		}
 	}
 	state.Catalog = helpers.LoadCatalog(open.dir)
+	state.TypeModels = helpers.TypeModels(state.Catalog, state.Defaults.Model, state.Plan)
 	return state
 }
 

@@ -101,6 +101,10 @@ func (s *Store) storeSecrets(old, server MCPServer) (MCPServer, error) {
 	secrets := map[string]string{}
 	for i, value := range server.Values {
 		if !value.Secret {
+			// A secret is never shown, so it cannot become a plain value by itself.
+			if value.Value == "" && slices.Contains(old.Values, MCPValue{Name: value.Name, Secret: true}) {
+				return server, fmt.Errorf("enter the value of %s again, or keep it a secret", value.Name)
+			}
 			continue
 		}
 		if value.Value == "" {

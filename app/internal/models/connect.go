@@ -50,6 +50,45 @@ func (r *Registry) Connect(ctx context.Context, name, key, baseURL string) (mode
 	return r.choose(p, settings), nil
 }
 
+// NameFor names a server that the user has given no name.
+func (r *Registry) NameFor(baseURL string) string {
+	address, _ := cleanURL(localName, baseURL) // Connect refuses a wrong one
+	return r.freeName(localName, address)
+}
+
+// freeName returns the name of the server at an address or else the first of stem, stem-2 and so on that replaces nothing.
+func (r *Registry) freeName(stem, address string) string {
+	settings, _ := r.cfg.Settings()
+	for _, p := range r.providers(settings) {
+		if p.Ready && !vendor(p.Name) && p.BaseURL == address {
+			return p.Name
+		}
+	}
+	for n, name := 2, stem; ; n, name = n+1, fmt.Sprintf("%s-%d", stem, n) {
+		if p := r.provider(settings, name); !p.Ready && p.KeySource == "" {
+			return name
+		}
+	}
+}
+
+// Replaces says what Connect would overwrite, or returns "". What is wrong with the input is left to Connect.
+func (r *Registry) Replaces(name, key, baseURL string) string {
+	settings, _ := r.cfg.Settings()
+	name, badName := cleanName(name)
+	key, badKey := cleanKey(name, key)
+	current := r.provider(settings, name)
+	next, refused := r.propose(current, key, baseURL)
+	if errors.Join(badName, badKey, refused) != nil || !current.Ready {
+		return ""
+	}
+	if stored, _ := r.cfg.Key(name); next.KeySource != current.KeySource || current.KeySource != "" && key != "" && key != stored {
+		return fmt.Sprintf("This deletes the key that is saved for %s.", current.Label)
+	} else if next.BaseURL != current.BaseURL {
+		return fmt.Sprintf("This replaces the address that is saved for %s.", current.Label)
+	}
+	return ""
+}
+
 // Test lists a provider's models with the key and address in use, keeps the list, and counts it.
 func (r *Registry) Test(ctx context.Context, name string) (int, error) {
 	if _, err := r.Connect(ctx, name, "", ""); err != nil {

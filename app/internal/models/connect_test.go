@@ -128,6 +128,17 @@ func TestAServersKeyDoesNotFollowItsNameToAnotherHost(t *testing.T) {
 	same(t, "key", r.cfg.KeySource("lab"), "")
 }
 
+func TestAFoundServerTakesNoOthersName(t *testing.T) {
+	r, server := start(t, "FANOUT_LOCAL_SERVERS", "Ollama="+lister(t, `[{"id":"m"}]`, nil))
+	connect(t, r, "ollama", mock.Key, server.URL)
+	for range 2 {
+		found, err := r.FindLocal(t.Context())
+		same(t, "error", err, nil)
+		same(t, "model", connect(t, r, found[0].Name, "", found[0].BaseURL), "ollama-2/m")
+	}
+	same(t, "key", r.cfg.KeySource("ollama"), "file")
+}
+
 func TestAProvidersOwnListOverrulesTheCatalogue(t *testing.T) {
 	r, _ := start(t, "ANTHROPIC_BASE_URL", "")
 	connect(t, r, "local", "", lister(t, `{"data":[{"id":"a","meta":{"n_ctx":4096}},{"id":"b","max_model_len":32768,"name":7}]}`, nil))

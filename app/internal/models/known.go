@@ -35,48 +35,31 @@ func (r *Registry) Known() []llm.Info {
 	return known
 }
 
-// Plan lists the enabled models: FANOUT_PLAN, else the plan in the settings, else all that are known.
-func (r *Registry) Plan() []string {
-	settings, _ := r.cfg.Settings()
-	plan := r.chosenPlan(settings)
-	if len(plan) == 0 {
-		for _, model := range r.Known() {
-			plan = append(plan, model.ID)
-		}
-	}
-	return plan
-}
-
-func (r *Registry) chosenPlan(settings config.Settings) []string {
-	var plan []string
-	for id := range strings.SplitSeq(r.getenv("FANOUT_PLAN"), ",") {
-		if id = strings.TrimSpace(id); id != "" && !slices.Contains(plan, id) {
-			plan = append(plan, id)
-		}
-	}
-	if len(plan) > 0 {
-		return plan
-	}
-	return slices.Clone(settings.Plan)
-}
-
-// Default is the model for a new thread, or "" if none is set up.
+// Default is the model for a new thread, or "" if none is set up. Unless a variable names it, it is in the plan.
 func (r *Registry) Default() string {
 	if id := strings.TrimSpace(r.getenv("FANOUT_MODEL")); id != "" {
 		return id
 	}
 	settings, _ := r.cfg.Settings()
-	if p, id, err := r.resolve(settings, settings.Model); err == nil && !r.withdrawn(p, id, settings) {
+	plan := r.usablePlan(settings)
+	suits := func(id string) bool {
+		p, modelID, err := r.resolve(settings, id)
+		return err == nil && !r.withdrawn(p, modelID, settings) && (plan == nil || slices.Contains(plan, id))
+	}
+	if suits(settings.Model) {
 		return settings.Model
 	}
 	for _, p := range r.providers(settings) {
 		if p.Ready {
-			if id := r.choose(p, settings); id != "" {
+			if id := r.choose(p, settings); suits(id) {
 				return id
 			}
 		}
 	}
-	return ""
+	if len(plan) == 0 {
+		return ""
+	}
+	return plan[max(slices.IndexFunc(plan, suits), 0)]
 }
 
 // withdrawn reports whether a vendor once had a model, and offers it no more.

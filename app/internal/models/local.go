@@ -41,6 +41,7 @@ func (r *Registry) FindLocal(ctx context.Context) ([]LocalServer, error) {
 	defer cancel()
 	var asking sync.WaitGroup
 	for i := range servers {
+		servers[i].Name = r.freeName(servers[i].Name, servers[i].BaseURL)
 		asking.Go(func() { r.askLocal(ctx, &servers[i]) })
 	}
 	asking.Wait()

@@ -163,15 +163,17 @@ func TestPlanAndDefaultFollowTheEnvironmentThenSettingsThenWhatIsKnown(t *testin
 	same(t, "default", r.Default(), "anthropic/claude-sonnet-5-5")
 	update(t, r, func(s *config.Settings) { s.Model = "openai/no-key" })
 	same(t, "default with an unusable choice", r.Default(), "anthropic/claude-sonnet-5-5")
-	choose := func(s *config.Settings) { s.Model, s.Plan = "anthropic/mine", []string{"anthropic/a"} }
+	choose := func(s *config.Settings) {
+		s.Model, s.Plan = "anthropic/mine", []string{"anthropic/a", "anthropic/mine"}
+	}
 	update(t, r, choose)
 	same(t, "default", r.Default(), "anthropic/mine")
-	same(t, "plan", r.Plan(), []string{"anthropic/a"})
+	same(t, "plan", r.Plan(), []string{"anthropic/a", "anthropic/mine"})
 
-	r, _ = start(t, append(bothKeys, "FANOUT_MODEL", "local/m", "FANOUT_PLAN", " a/b, c/d ,,a/b")...)
+	r, _ = start(t, append(bothKeys, "FANOUT_MODEL", "local/m", "FANOUT_PLAN", " openai/b, anthropic/d ,,openai/b,nobody/e")...)
 	update(t, r, choose)
 	same(t, "default", r.Default(), "local/m")
-	same(t, "plan", r.Plan(), []string{"a/b", "c/d"})
+	same(t, "plan", r.Plan(), []string{"openai/b", "anthropic/d"})
 }
 
 func TestOpeningAgainKeepsTheModelUntilTheKeyChanges(t *testing.T) {

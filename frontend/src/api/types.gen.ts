@@ -66,7 +66,7 @@ export interface Routes {
   clearSerial: { in: Empty; out: Empty };
   tree: { in: TreeRequest; out: TreeResponse };
   treeFiles: { in: Empty; out: TreeFilesResponse };
-  planTree: { in: UpRequest; out: TreeResponse };
+  planTree: { in: UpRequest; out: PlanTreeResponse };
   up: { in: UpRequest; out: TreeResponse };
   down: { in: DownRequest; out: TreeResponse };
   waive: { in: WaiveRequest; out: Empty };
@@ -122,6 +122,7 @@ export interface AppState {
   providers: Provider[];
   models: ModelInfo[];
   plan: string[];
+  typeModels: Record<string, string>;
   defaults: Settings;
   limits: Limits;
   tabMode: Mode;
@@ -256,7 +257,7 @@ export interface Checks {
   checks: Check[];
 }
 
-export type Code = "invalid" | "model" | "busy" | "forbidden" | "failed";
+export type Code = "invalid" | "model" | "busy" | "replaces" | "forbidden" | "failed";
 
 export interface ConfigureRequest {
   thread?: string;
@@ -273,6 +274,7 @@ export interface ConnectRequest {
   provider: string;
   key?: string;
   baseUrl?: string;
+  keep?: boolean;
 }
 
 export interface ConsolesResponse {
@@ -379,6 +381,7 @@ export interface HelperType {
   source: string;
   replaces: boolean;
   tools: string[] | null;
+  unknownTools?: string[];
   maxCost?: number;
   maxMinutes?: number;
   maxSteps?: number;
@@ -405,6 +408,7 @@ export interface ImportTypeRequest {
   data: string;
   force?: boolean;
   name?: string;
+  keepBoth?: boolean;
 }
 
 export interface Imported {
@@ -645,6 +649,11 @@ export interface Place {
 
 export interface PlanRequest {
   models: string[];
+}
+
+export interface PlanTreeResponse {
+  run: TreeRun;
+  earlier?: TreeRun;
 }
 
 export interface PortsResponse {
@@ -1018,6 +1027,8 @@ export interface TreeRun {
   file: string;
   depth: number;
   status: RunStatus;
+  settings?: Settings;
+  publish?: boolean;
   reason?: string;
   branch?: string;
   pullRequest?: string;
@@ -1103,6 +1114,7 @@ export interface UndoResponse {
 export interface UpRequest {
   file: string;
   changes: Changes;
+  defaults?: Changes;
   workers?: number;
   idleSeconds?: number;
   publish?: boolean;

@@ -46,6 +46,8 @@ type Type struct {
 	Replaces bool `json:"replaces"`
 	// Tools names the tools that the type may call. Nil means all; empty, none.
 	Tools []string `json:"tools"`
+	// UnknownTools are the names among Tools that give no tool.
+	UnknownTools []string `json:"unknownTools,omitempty"`
 	// MaxCost (in US dollars), MaxMinutes and MaxSteps cap one run; 0 leaves it to the settings.
 	MaxCost      float64 `json:"maxCost,omitempty"`
 	MaxMinutes   float64 `json:"maxMinutes,omitempty"`
@@ -58,6 +60,7 @@ type Skipped struct {
 	File string `json:"file"`
 	// Reason is one of file-large, frontmatter, name, description-missing,
 	// description-long, label-long, body-long, effort, mode, duplicate, too-many.
+	// A draft's review may also give tools.
 	Reason string `json:"reason"`
 	// Message gives the cause and the fix. It does not repeat File.
 	Message string `json:"message"`

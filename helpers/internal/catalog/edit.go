@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -66,8 +67,10 @@ func Override(name string) (Draft, error) {
 // Review checks a draft as if it were saved in the project.
 func (draft Draft) Review(project string) Review {
 	review := Review{Text: draft.Text}
+	var saved Type
 	if draft.File != "" {
 		now, err := Open(project, draft.File)
+		saved, _ = parse(draft.File, []byte(now.Text)) // What is wrong with it is the draft's to mend.
 		review.Outdated = err != nil || now.Version != draft.Version
 	}
 	d, problem := readDocument(decode([]byte(draft.Text)))
@@ -87,6 +90,12 @@ func (draft Draft) Review(project string) Review {
 	t, problem := Load(project).admit(file, review.Text)
 	if draft.File == "" && isName(d.text("name")) && exists(filepath.Join(folder(project), file)) {
 		problem = skip("duplicate", "%s is there already; give this type another name", file)
+	}
+	// A name that the file already has may be meant for another program that reads it.
+	for _, name := range t.UnknownTools {
+		if problem == nil && !slices.Contains(saved.UnknownTools, name) {
+			problem = skip("tools", "there is no tool %.60q; correct or remove the name", name)
+		}
 	}
 	if review.Problem = problem; problem == nil {
 		review.Type = &t

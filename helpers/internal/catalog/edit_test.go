@@ -35,6 +35,17 @@ func TestToolsMeanTheSameAfterATripThroughTheForm(t *testing.T) {
 	}
 }
 
+func TestAnEditCannotAddANameThatGivesNoTool(t *testing.T) {
+	project, draft := opened(t, file("tools: TodoWrite"))
+	draft.Edits = map[string]string{"tools": "TodoWrite, read_fiel"}
+	_, err := draft.Save(project)
+	equal(t, err != nil && strings.Contains(err.Error(), `no tool "read_fiel"`), true)
+	draft.Edits["tools"] = "TodoWrite, Read, mcp__parts"
+	saved, err := draft.Save(project)
+	must(t, err)
+	equal(t, strings.Join(saved.UnknownTools, " "), "TodoWrite")
+}
+
 func TestSaveRefusesAFileThatChangedMeanwhile(t *testing.T) {
 	project, draft := opened(t, file())
 	write(t, filepath.Join(folder(project), "motor.md"), file("effort: low"))

@@ -30,6 +30,8 @@ type ImportOptions struct {
 	Force bool `json:"force,omitempty"`
 	// Name is used in place of the file's own.
 	Name string `json:"name,omitempty"`
+	// KeepBoth numbers the name, with the first number that is free when the file is written.
+	KeepBoth bool `json:"keepBoth,omitempty"`
 }
 
 // Imported is what became of one file.
@@ -126,7 +128,7 @@ func (im importing) run(data []byte) Imported {
 }
 
 func (im importing) chooseName(name string) string {
-	if holder := im.set.holder(name); im.Name == "" && im.inPlace && holder != "" && holder != im.file {
+	if holder := im.set.holder(name); im.KeepBoth || im.Name == "" && im.inPlace && holder != "" && holder != im.file {
 		return im.freeName(name)
 	}
 	return cmp.Or(im.Name, name)

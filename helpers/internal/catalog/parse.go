@@ -74,13 +74,18 @@ func parse(file string, data []byte) (Type, *Skipped) {
 		if given := text[limit.key]; given != "" {
 			number, err := strconv.ParseFloat(strings.TrimPrefix(given, "$"), 64)
 			if *limit.value = number; err != nil || !(number > 0 && number <= 1e6) {
-				return Type{}, skip("frontmatter", "line %d: %s must be a number above 0, such as 2 or 0.5, not %q", fields[limit.key].Line, limit.name, given)
+				return Type{}, skip("frontmatter", "line %d: %s must be a number above 0 and at most 1000000, such as 2 or 0.5, not %q", fields[limit.key].Line, limit.name, given)
 			}
 		}
 	}
 	t.MaxSteps = int(math.Ceil(steps))
 	if t.Tools, problem = parseTools(fields); problem != nil {
 		return Type{}, problem
+	}
+	for _, tool := range t.Tools {
+		if !isOwn(tool) && !isServers(tool) {
+			t.UnknownTools = append(t.UnknownTools, tool)
+		}
 	}
 	return t, check(t)
 }

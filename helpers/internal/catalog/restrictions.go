@@ -96,8 +96,8 @@ func isServers(tool string) bool {
 
 // noteLosses says what stays in the file but means nothing, or something else, here.
 func (c *conversion) noteLosses(t Type) {
-	if unknown := slices.DeleteFunc(slices.Clone(t.Tools), func(tool string) bool { return isOwn(tool) || isServers(tool) }); len(unknown) > 0 {
-		c.notes = append(c.notes, "these names give no tool in Fanout: "+strings.Join(unknown, ", "))
+	if t.UnknownTools != nil {
+		c.notes = append(c.notes, "these names give no tool in Fanout: "+strings.Join(t.UnknownTools, ", "))
 	}
 	for _, key := range []string{"permission", "permissions"} {
 		rules, _ := c.value(key).(map[string]any)

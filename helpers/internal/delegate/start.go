@@ -3,7 +3,6 @@ package delegate
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"fanout/helpers/internal/catalog"
@@ -100,29 +99,11 @@ func describe(t catalog.Type, parent thread.Settings, plan func() []string) engi
 	case strings.EqualFold(t.Model, "inherit"):
 		start.Note = fmt.Sprintf("This type inherits its model, so it uses the thread's model, %s.", parent.Model)
 	default:
-		if model := inPlan(t.Model, parent.Model, plan()); model != "" {
+		if model := t.ModelIn(plan(), parent.Model); model != "" {
 			start.Settings.Model = model
 		} else {
 			start.Note = fmt.Sprintf("This type names %s, which is not in your plan, so it uses the thread's model, %s.", t.Model, parent.Model)
 		}
 	}
 	return start
-}
-
-// inPlan finds a full or bare id in the plan, of which the thread's own model is
-// always a part. A bare id goes to the thread's provider first.
-func inPlan(named, own string, plan []string) string {
-	plan = append([]string{own}, plan...)
-	provider, _, _ := strings.Cut(own, "/")
-	for _, id := range []string{named, provider + "/" + named} {
-		if slices.Contains(plan, id) {
-			return id
-		}
-	}
-	for _, id := range plan {
-		if _, bare, _ := strings.Cut(id, "/"); bare == named {
-			return id
-		}
-	}
-	return ""
 }

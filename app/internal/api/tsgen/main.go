@@ -30,7 +30,7 @@ var unions = map[string]string{
 	"CheckState":  "not-run running passed failed waived",
 	"MCPState":    "not-started starting ready failed untrusted off",
 	"Link":        "closed open yielded lost",
-	"Code":        "invalid model busy forbidden failed",
+	"Code":        "invalid model busy replaces forbidden failed",
 
 	"ImportStatus": "imported fixed replaced unchanged exists failed",
 }
