@@ -79,3 +79,37 @@ test("a project's server waits for trust, and again once its file changes", asyn
   await ui.button("Not now").click();
   await expect(banner).toBeHidden();
 });
+
+test("a saved secret is never dropped unasked", async ({ app }) => {
+  const values = [{ name: "SHOP", value: "dummy-secret-shop", secret: true }];
+  await app.openSettings("MCP servers");
+  await app.post("saveMcp", { server: { name: "parts", command: "parts-server", values } });
+  const parts = app.dialog.getByRole("listitem", { name: "parts" });
+  await app.button("Edit parts").click();
+  await app.dialog.getByRole("checkbox", { name: "Secret" }).uncheck();
+  await app.button("Save").click();
+  await expect(app.dialog.getByRole("alert")).toContainText("Enter the value of SHOP again, or keep it a secret");
+  await app.button("Remove variable 1").click();
+  await app.button("Save").click();
+  await app.answer("This deletes the secret that is saved for SHOP.", "Keep it");
+  await expect(parts).toContainText("SHOP=(secret)");
+  await app.button("Save").click();
+  await app.answer("SHOP", "Delete and save");
+  await expect(parts).not.toContainText("SHOP");
+});
+
+test("a server that is switched off stays off when it is edited", async ({ app }) => {
+  await app.openSettings("MCP servers");
+  await app.post("saveMcp", { server: { name: "parts", command: "parts-server" } });
+  const parts = app.dialog.getByRole("listitem", { name: "parts" });
+  await app.button("Edit parts").click();
+  await app.button("Switch off parts").click();
+  await expect(parts).toContainText("Off");
+  for (const flag of ["--first", "--second"]) {
+    await app.dialog.getByLabel("Command or URL").fill(`parts-server ${flag}`);
+    await app.button("Save").click();
+    await expect(parts).toContainText(new RegExp(`Off.*${flag}`));
+    await expect(app.button("Add a server")).toBeVisible();
+    await app.button("Edit parts").click();
+  }
+});

@@ -1,41 +1,6 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage } from "node:http";
-import type { AddressInfo } from "node:net";
-import type { Page } from "@playwright/test";
-import { goodKey } from "./harness/model";
-import { test as base, expect } from "./harness/test";
-
-interface Listener {
-  host: string;
-  requests: IncomingMessage[];
-  stop: () => void;
-}
-
-/** Starts loopback servers that give one answer to everything. */
-const test = base.extend<{ listen: (status: number, body: object) => Promise<Listener> }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  listen: async ({}, use) => {
-    const started: Listener[] = [];
-    await use(async (status, body) => {
-      const requests: IncomingMessage[] = [];
-      const server = createServer((request, response) => {
-        requests.push(request);
-        response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
-      });
-      await once(server.listen(0, "127.0.0.1"), "listening");
-      const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
-      const listener = { host, requests, stop: () => void server.close().closeAllConnections() };
-      started.push(listener);
-      return listener;
-    });
-    for (const { stop } of started) stop();
-  },
-});
-
-async function openSettings(page: Page, tab: string) {
-  await page.getByRole("button", { name: "Settings", exact: true }).click();
-  await page.getByRole("tab", { name: tab }).click();
-}
+import { test } from "./harness/listen";
+import { goodKey, startHelpers } from "./harness/model";
+import { expect } from "./harness/test";
 
 test("local models are found only on request, and a provider can be tested", async ({ ui, fanout, page, listen }) => {
   const ollama = await listen(200, { data: [{ id: "qwen3:8b" }, { id: "nomic-embed-text" }, { id: "gemma3:4b" }] });
@@ -47,7 +12,7 @@ test("local models are found only on request, and a provider can be tested", asy
       FANOUT_LOCAL_SERVERS: servers,
     }),
   );
-  await openSettings(page, "Providers");
+  await ui.openSettings("Providers");
   await ui.button("Test Anthropic").click();
   await expect(ui.dialog).toContainText("Answers, with 2 models");
   expect(ollama.requests).toEqual([]);
@@ -81,7 +46,7 @@ test("saved keys set up a distributor and search at once", async ({ ui, model, f
       BRAVE_BASE_URL: `http://${service.host}`,
     }),
   );
-  await openSettings(page, "Parts and search");
+  await ui.openSettings("Parts and search");
   const field = (name: string) => page.getByLabel(name, { exact: true });
   const standing = ui.dialog.getByRole("listitem").filter({ hasText: "Mouser" });
   await expect(field("Digi-Key client ID")).toBeDisabled();
@@ -95,6 +60,7 @@ test("saved keys set up a distributor and search at once", async ({ ui, model, f
   await expect(ui.dialog).toContainText("Agents search through Brave.");
   await ui.expectAccessible();
   await ui.button("Remove Mouser Search API key").click();
+  await ui.answer("Delete the saved Mouser Search API key?", "Delete key");
   await expect(standing).toContainText("Not set up");
   await ui.button("Close").click();
 
@@ -111,7 +77,7 @@ test("a revoked permission is asked for again, and the tabs' mode is kept", asyn
   await app.request("The agent:").getByRole("button", { name: "project" }).click();
   const turn = await model.main();
 
-  await openSettings(page, "Permissions");
+  await app.openSettings("Permissions");
   await expect(app.dialog.getByRole("listitem")).toContainText("In every thread");
   await app.expectAccessible();
   await app.button("Revoke: Edit the project’s files").click();
@@ -123,14 +89,14 @@ test("a revoked permission is asked for again, and the tabs' mode is kept", asyn
   await page.reload();
   turn.end(["write_file", { path: "b.txt", content: "b\n" }]);
   await expect(app.request("The agent:")).toContainText("b.txt");
-  await openSettings(page, "Permissions");
+  await app.openSettings("Permissions");
   await expect(app.button("Mode: Plan", app.dialog)).toBeVisible();
 });
 
 test("the theme and language outlast a restart, and the first paint has the theme", async ({ app, fanout, page }) => {
   const body = page.locator("body");
   const [light, dark] = ["rgb(251, 250, 248)", "rgb(19, 20, 22)"];
-  await openSettings(page, "Appearance");
+  await app.openSettings("Appearance");
   await app.expectAccessible();
   await page.emulateMedia({ colorScheme: "light" });
   await expect(body).toHaveCSS("background-color", light);
@@ -173,4 +139,50 @@ test("a page that is not in front notifies of requests and finished runs", async
   await expect
     .poll(() => shown)
     .toEqual([expect.stringMatching(/: Needs your approval: .*rail\.txt/), "Check the rail: The run has finished."]);
+});
+
+test("a new thread and its helpers use the plan's model, also after a restart", async ({ ui, fanout, model, page }) => {
+  const serve = () => fanout.start(["serve", "--project", fanout.project], { ANTHROPIC_API_KEY: goodKey });
+  await page.goto(await serve());
+  await ui.post("testProvider", { provider: "anthropic" });
+  await ui.post("configure", { changes: { model: "anthropic/claude-sonnet-4-6" } });
+  await ui.openSettings("Plan");
+  await ui.dialog.getByRole("button", { name: /^Only .*Haiku/ }).click();
+  await ui.button("Close").click();
+  await expect(page.getByRole("button", { name: /^Model: .*Haiku/ })).toBeVisible();
+
+  await fanout.stop();
+  await page.goto(await serve());
+  await ui.send("Have it reviewed");
+  const main = await model.main();
+  main.end(startHelpers(true, ["reviewer", "Review it"]));
+  expect([main.body.model, (await model.helper("Review it")).body.model]).toEqual([
+    "claude-haiku-4-5",
+    "claude-haiku-4-5",
+  ]);
+});
+
+test("a plan from the environment is named as the cause, and nothing is saved", async ({ ui, fanout, page }) => {
+  const serve = (variables = {}) =>
+    fanout.start(["serve", "--project", fanout.project], { ANTHROPIC_API_KEY: goodKey, ...variables });
+  await page.goto(await serve({ FANOUT_PLAN: "anthropic/claude-sonnet-4-6" }));
+  await ui.post("testProvider", { provider: "anthropic" });
+  await ui.openSettings("Plan");
+  await ui.dialog.getByRole("button", { name: /^Only .*Haiku/ }).click();
+  await expect(ui.dialog.getByRole("alert")).toContainText("FANOUT_PLAN is set");
+  await fanout.stop();
+  await page.goto(await serve());
+  await ui.openSettings("Plan");
+  await expect(ui.dialog.getByRole("checkbox", { checked: true })).toHaveCount(2);
+});
+
+test("a cap that is too large is refused in plain words", async ({ app, page }) => {
+  await app.openSettings("Limits");
+  await page.getByLabel("Steps").fill("1e30");
+  await app.button("Save").click();
+  await expect(page.getByLabel("Steps")).toHaveJSProperty("validity.rangeOverflow", true);
+  // Without the field's own check, Fanout has the last word.
+  await page.getByLabel("Steps").evaluate((input) => input.removeAttribute("max"));
+  await app.button("Save").click();
+  await expect(app.dialog.getByRole("alert")).toContainText("The field steps of limits cannot take this number 1e+30");
 });

@@ -23,6 +23,7 @@ test("the first run turns down a bad key and leads on with a good one", async ({
   await expect(ui.dialog).toContainText("Key in a file");
   await ui.expectAccessible();
   await ui.button("Disconnect Anthropic").click();
+  await ui.answer("Disconnect Anthropic and delete its key?", "Disconnect");
   await expect(ui.dialog).toContainText("No provider yet.");
   await ui.button("Close").click();
   await expect(ui.rows("prose")).toHaveText("There is no BOM yet.");
@@ -50,7 +51,7 @@ test("the plan, the set-up command and the sidebar's width are kept", async ({ a
   await expect(page.getByRole("complementary")).toHaveCSS("width", "320px");
 
   await page.getByRole("button", { name: "Model:" }).click();
-  await expect(page.getByRole("option")).toHaveText([/sonnet-4-6/, /haiku-4-5/]);
+  await expect(page.getByRole("option")).toHaveText([/haiku-4-5/]);
   await page.keyboard.press("Escape");
   await app.choose("Mode", "Bypass permissions");
   await app.send("Which board?");

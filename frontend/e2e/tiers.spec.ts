@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { ToolCall } from "./harness/model";
+import type { Locator } from "@playwright/test";
+import type { Model, ToolCall } from "./harness/model";
 import { expect, test } from "./harness/test";
 
 const tree = `
@@ -32,6 +33,19 @@ dependencies = ["ldo"]
 
 const delegate: ToolCall = ["delegate_tasks", { tasks: ["rev-b"] }];
 const complete = (evidence: string): ToolCall => ["complete_tasks", { evidence }];
+
+/** Has each tier claim completion whenever it is asked anything. */
+async function claimUntilComplete(model: Model, status: Locator) {
+  await expect
+    .poll(
+      () => {
+        for (const turn of model.takeAll()) turn.end(complete("Checked."));
+        return status.textContent();
+      },
+      { intervals: [100], timeout: 20_000 },
+    )
+    .toBe("Completed");
+}
 
 test("a tree goes from the panel to a pull request", async ({ ui, fanout, model, page }) => {
   const remote = join(fanout.home, "remote.git");
@@ -91,16 +105,7 @@ test("a tree goes from the panel to a pull request", async ({ ui, fanout, model,
   await expect(ui.request("The task tree:").locator("pre")).toHaveText(["test -f ldo.txt"]);
   await ui.button("Allow").click();
 
-  // From here on, each tier claims completion whenever it is asked anything.
-  await expect
-    .poll(
-      () => {
-        for (const turn of model.takeAll()) turn.end(complete("Checked."));
-        return status.textContent();
-      },
-      { intervals: [100], timeout: 20_000 },
-    )
-    .toBe("Completed");
+  await claimUntilComplete(model, status);
   await expect(ui.panel).toContainText("2 of 2 tasks done");
   await expect(task("ldo")).toContainText(/Evidence commit [0-9a-f]+/);
   await expect(letter("CompletionNotice")).toContainText("from Manager 2");
@@ -171,4 +176,59 @@ test("a tree of 2,000 tasks is walked by keyboard in a small window", async ({ a
   await page.keyboard.press("Enter");
   await expect(app.panel).toBeHidden();
   await expect(app.title).toHaveText("Worker");
+});
+
+test("the start form keeps its choices, and Continue keeps the run's and reads the file again", async ({
+  ui,
+  fanout,
+  model,
+  page,
+}) => {
+  const pair = (check: string) =>
+    `[root]\nid = "rev-b"\nacceptance = [{ cmd = "${check}" }]\n${["a", "b"].map((id) => `[[subtask]]\nid = "${id}"\nparent = "rev-b"\n`).join("")}`;
+  const remote = join(fanout.home, "remote.git");
+  fanout.write("work/pair.toml", pair("true"));
+  fanout.commit();
+  fanout.git("init", "-q", "--bare", remote);
+  fanout.git("remote", "add", "origin", remote);
+  fanout.install("gh", 'if [ "$2" = create ]; then echo https://example.com/acme/sensor-node/pull/7; fi');
+  await page.goto(await fanout.serve());
+  const file = ui.panel.getByRole("textbox", { name: "Task tree file" });
+  const publish = ui.panel.getByRole("checkbox", { name: "Open a pull request" });
+  const status = ui.panel.getByRole("status");
+  const showsTheChoices = async () => {
+    await expect(ui.panel).toContainText("1 Manager and 2 Workers");
+    await expect(publish).toBeChecked();
+    await expect(ui.button("Mode: Accept edits", ui.panel)).toBeVisible();
+  };
+  await ui.openPanel("Tiers");
+  await ui.button("Start a tree…").click();
+  await file.fill("work/pair.toml");
+  await ui.panel.getByRole("radio", { name: "2" }).check();
+  await publish.check();
+  await ui.panel.getByRole("button", { name: "Mode:" }).click();
+  await page.getByRole("menuitemradio", { name: /^Accept edits/ }).click();
+  await page.reload();
+  await showsTheChoices();
+  await ui.button("Start").click();
+  await ui.button("Allow").click();
+  (await model.tier("1-0")).end(delegate);
+  await model.tier("2-0");
+  await ui.button("Stop", ui.panel).click();
+  await expect(status).toHaveText("Stopped");
+
+  await page.keyboard.press("ControlOrMeta+N");
+  await ui.button("New run").click();
+  await file.fill("work/pair.toml");
+  await showsTheChoices();
+  await ui.button("Cancel").click();
+
+  fanout.write("work/pair.toml", pair("test -f a.txt"));
+  await ui.button("Continue", ui.panel).click();
+  await ui.button("Review", ui.panel).click();
+  await expect(ui.request("The task tree:").locator("pre")).toHaveText(["test -f a.txt"]);
+  await ui.button("Allow").click();
+  (await model.tier("2-0")).end(["write_file", { path: "a.txt", content: "a\n" }]);
+  await claimUntilComplete(model, status);
+  await expect(ui.panel.getByRole("button", { name: "pull/7" })).toBeVisible();
 });

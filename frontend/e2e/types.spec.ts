@@ -133,3 +133,47 @@ test("a built-in type is overridden, and comes back when its file is removed", a
   await expect(app.button("Override Reviewer")).toBeVisible();
   expect(existsSync(path)).toBe(false);
 });
+
+test("the list shows the model and the tools that a type gets", async ({ app, fanout, page }) => {
+  fanout.write(".embedr/agents/fan.md", agent("model: haiku\ntools: Read, read_fiel"));
+  fanout.write(".embedr/agents/motor.md", agent("model: opus"));
+  await app.post("testProvider", { provider: "anthropic" });
+  await open(page);
+  await expect(page.getByRole("list", { name: "In this project" }).getByRole("listitem")).toContainText([
+    /give no tool: read_fiel.*Claude Haiku 4\.5/s,
+    "The thread’s model, as opus is not in your plan",
+  ]);
+  await app.button("Edit fan").click();
+  await expect(app.dialog).toContainText("May use read_file.");
+  await expect(app.dialog).not.toContainText("Valid");
+  await field(page, "Tools").fill("Read, grepp");
+  await expect(app.dialog.getByRole("status")).toContainText('There is no tool "grepp"');
+  await expect(field(page, "Tools")).toHaveAttribute("aria-invalid", "true");
+});
+
+test("Keep both gives each import of one name its own", async ({ app, fanout, page }) => {
+  await open(page);
+  await choose(page, Object.fromEntries(["a", "b", "c"].map((each) => [`${each}.md`, agent("name: fan", each)])));
+  await expect(app.button("Keep both")).toHaveCount(2);
+  for (const name of ["fan-2", "fan-3"]) {
+    await app.button("Keep both").first().click();
+    await expect(app.dialog).toContainText(`It loads as ${name}`);
+  }
+  expect(fanout.read(".embedr/agents/fan-3.md")).toMatch(/\nc\n$/);
+});
+
+test("a renamed override is a new type, and its draft outlasts a reload", async ({ app, page }) => {
+  await open(page);
+  await app.button("Override Reviewer").click();
+  await expect(app.dialog).toContainText("replaces the built-in");
+  await field(page, "Name").fill("house-review");
+  await expect(app.dialog).toContainText("New helper type");
+  await page.reload();
+  await open(page);
+  await expect(field(page, "Name")).toHaveValue("house-review");
+  await app.button("Save").click();
+  await expect(page.getByRole("list", { name: "In this project" })).toContainText("house-review.md");
+  await page.reload();
+  await open(page);
+  await expect(app.button("New type")).toBeVisible();
+});

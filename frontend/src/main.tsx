@@ -11,9 +11,11 @@ import { bindNative } from "./native/bind";
 import { followFeed } from "./store/feed";
 import { bindHash } from "./store/hash";
 import { followRun } from "./store/run";
+import { guardDoubleClicks } from "./ui/doubleClick";
 import { guardIme } from "./ui/ime";
 
 guardIme();
+guardDoubleClicks();
 bindWindow();
 bindNative();
 bindHash();

@@ -73,6 +73,16 @@ export class Screen {
     await expect(this.button(`${menu}: ${option}`)).toBeVisible();
   }
 
+  async openSettings(tab: string) {
+    await this.button("Settings").click();
+    await this.page.getByRole("tab", { name: tab }).click();
+  }
+
+  /** Answers a question that is asked in place. */
+  async answer(question: string, button: string) {
+    await this.button(button, this.page.locator(".confirm", { hasText: question })).click();
+  }
+
   async openPanel(tab: "Changes" | "BOM" | "Board" | "Tiers" | "Terminal") {
     await this.button("Workbench").click();
     await this.panel.getByRole("tab", { name: tab }).click();

@@ -3,27 +3,60 @@ import { useState } from "react";
 import { call, newKey } from "../api/client";
 import type { MCPServer, MCPValue } from "../api/types.gen";
 import { refresh } from "../store/feed";
+import { useUnsaved } from "../store/unsaved";
+import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
 
 type Row = MCPValue & { id: string };
 
+interface Entry {
+  name: string;
+  target: string;
+  rows: Row[];
+}
+
+function entryOf(server: MCPServer | undefined): Entry {
+  const rows = (server?.values ?? []).map((value) => ({ ...value, id: value.name }));
+  return { name: server?.name ?? "", target: server?.command ?? server?.url ?? "", rows };
+}
+
+function withoutSecrets(entry: Entry): Entry {
+  return { ...entry, rows: entry.rows.map((row) => (row.secret ? { ...row, value: "" } : row)) };
+}
+
+/** Where the unsaved edits of a server are kept; with no name, those of a new one. */
+export const serverForm = (name = "") => `mcp.server.${name}`;
+
 export function ServerForm({ former, onDone }: { former: MCPServer | undefined; onDone: () => void }) {
-  const [name, setName] = useState(former?.name ?? "");
-  const [target, setTarget] = useState(former?.command ?? former?.url ?? "");
-  const [rows, setRows] = useState<Row[]>(() => (former?.values ?? []).map((value) => ({ ...value, id: newKey() })));
+  const [entry, keep, forget] = useUnsaved(serverForm(former?.name), entryOf(former), withoutSecrets);
+  const { name, target, rows } = entry;
+  const [asking, setAsking] = useState(false);
+  const edit = (changes: Partial<Entry>) => {
+    keep({ ...entry, ...changes });
+    setAsking(false);
+  };
   const { run, busy, error } = useAction();
   const remote = /^\s*[a-z]+:\/\//i.test(target) || target === former?.url;
   const change = (id: string, changes: Partial<MCPValue>) =>
-    setRows(rows.map((row) => (row.id === id ? { ...row, ...changes } : row)));
+    edit({ rows: rows.map((row) => (row.id === id ? { ...row, ...changes } : row)) });
   const isStored = (row: Row) => row.secret && former?.values?.some((value) => value.secret && value.name === row.name);
+  // A row with no value keeps its secret, or is refused.
+  const lost = (former?.values ?? []).filter(
+    ({ name, secret }) => secret && !rows.some((row) => row.name.trim() === name && !row.value.trim()),
+  );
+  const close = () => {
+    forget();
+    onDone();
+  };
   const save = async () => {
+    setAsking(false);
     const values = rows.filter((row) => row.name || row.value).map(({ id: _, ...value }) => value);
     const server = { name, values, off: former?.off, ...(remote ? { url: target } : { command: target }) };
     await call("saveMcp", { former: former?.name, server });
     await refresh();
-    onDone();
+    close();
   };
   return (
     <form
@@ -31,7 +64,8 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
       aria-label={former ? t("Edit {name}", { name: former.name }) : t("New server")}
       onSubmit={(event) => {
         event.preventDefault();
-        void run(save);
+        if (lost.length > 0) setAsking(true);
+        else void run(save);
       }}
     >
       <div className="inline-form">
@@ -44,7 +78,7 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
             required
             spellCheck={false}
             value={name}
-            onChange={(event) => setName(event.target.value)}
+            onChange={(event) => edit({ name: event.target.value })}
           />
         </label>
         <label className="label">
@@ -55,7 +89,7 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
             spellCheck={false}
             placeholder={t("uvx some-server, or https://…")}
             value={target}
-            onChange={(event) => setTarget(event.target.value)}
+            onChange={(event) => edit({ target: event.target.value })}
           />
         </label>
       </div>
@@ -91,7 +125,7 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
             type="button"
             className="icon-button"
             aria-label={remote ? t("Remove header {n}", { n: i + 1 }) : t("Remove variable {n}", { n: i + 1 })}
-            onClick={() => setRows(rows.filter((other) => other !== row))}
+            onClick={() => edit({ rows: rows.filter((other) => other !== row) })}
           >
             <X />
           </button>
@@ -107,17 +141,27 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
         <button type="submit" className="button primary" disabled={busy}>
           {t("Save")}
         </button>
-        <button type="button" className="button quiet" onClick={onDone}>
+        <button type="button" className="button quiet" onClick={close}>
           {t("Cancel")}
         </button>
         <button
           type="button"
           className="button quiet server-add-value"
-          onClick={() => setRows([...rows, { id: newKey(), name: "", value: "", secret: true }])}
+          onClick={() => edit({ rows: [...rows, { id: newKey(), name: "", value: "", secret: true }] })}
         >
           <Plus /> {remote ? t("Add a header") : t("Add a variable")}
         </button>
       </div>
+      {asking && (
+        <Confirm
+          question={t("This deletes the secret that is saved for {names}.", {
+            names: lost.map(({ name }) => name).join(", "),
+          })}
+          verb={t("Delete and save")}
+          onConfirm={() => run(save)}
+          onKeep={() => setAsking(false)}
+        />
+      )}
     </form>
   );
 }

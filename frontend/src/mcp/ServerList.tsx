@@ -21,20 +21,21 @@ const states: Record<MCPState, { label: string; tone?: string }> = {
 interface Props {
   servers: MCPStatus[];
   actions?: (server: MCPStatus) => ReactNode;
+  question?: (server: MCPStatus) => ReactNode;
 }
 
-export function ServerList({ servers, actions }: Props) {
+export function ServerList({ servers, actions, question }: Props) {
   if (servers.length === 0) return null;
   return (
     <ul className="plain-list boxed">
       {servers.map((server) => (
-        <Server key={server.name} server={server} actions={actions?.(server)} />
+        <Server key={server.name} server={server} actions={actions?.(server)} question={question?.(server)} />
       ))}
     </ul>
   );
 }
 
-function Server({ server, actions }: { server: MCPStatus; actions: ReactNode }) {
+function Server({ server, actions, question }: { server: MCPStatus; actions: ReactNode; question: ReactNode }) {
   const { name, state, runs, offered, note, problem, stderr } = server;
   const { run, busy, error } = useAction();
   return (
@@ -59,6 +60,7 @@ function Server({ server, actions }: { server: MCPStatus; actions: ReactNode }) 
           {actions}
         </span>
       </div>
+      {question}
       {runs.length > 0 && <pre className="server-runs verbatim">{runs.join("\n")}</pre>}
       <Failure error={error ?? (problem && state !== "starting" ? { message: problem } : null)} />
       {stderr && state === "failed" && (

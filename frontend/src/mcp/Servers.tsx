@@ -1,12 +1,14 @@
 import { Pencil, Plus, Power, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call } from "../api/client";
-import type { MCPResponse, MCPServer } from "../api/types.gen";
+import type { MCPResponse } from "../api/types.gen";
+import { keepUnsaved, useUnsaved } from "../store/unsaved";
+import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { Tip } from "../ui/Tip";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
-import { ServerForm } from "./ServerForm";
+import { ServerForm, serverForm } from "./ServerForm";
 import { ServerList } from "./ServerList";
 import { Trust } from "./Trust";
 import { useServers } from "./useServers";
@@ -25,25 +27,14 @@ export function Servers() {
 }
 
 function Own({ now }: { now: MCPResponse }) {
-  const [editing, setEditing] = useState<{ former?: MCPServer } | null>(null);
+  const [editing, setEditing, stopEditing] = useUnsaved<{ name?: string } | null>("mcp.editing", null);
+  // Looked up afresh, since the server may be switched off while its form is open.
+  const former = now.saved.find((server) => server.name === editing?.name);
   const [removing, setRemoving] = useState<string | null>(null);
   const { run, error } = useAction();
   const actions = ({ name }: { name: string }) => {
     const saved = now.saved.find((server) => server.name === name);
     if (!saved) return null;
-    if (removing === name) {
-      const remove = () => run(() => call("removeMcp", { name }).finally(() => setRemoving(null)));
-      return (
-        <>
-          <button type="button" className="button compact" onClick={remove}>
-            {t("Remove")}
-          </button>
-          <button type="button" className="button compact quiet" onClick={() => setRemoving(null)}>
-            {t("Keep#server")}
-          </button>
-        </>
-      );
-    }
     const toggle = () => run(() => call("saveMcp", { former: name, server: { ...saved, off: !saved.off } }));
     return (
       <>
@@ -52,11 +43,31 @@ function Own({ now }: { now: MCPResponse }) {
           icon={<Power />}
           onClick={toggle}
         />
-        <Action label={t("Edit {name}", { name })} icon={<Pencil />} onClick={() => setEditing({ former: saved })} />
+        <Action label={t("Edit {name}", { name })} icon={<Pencil />} onClick={() => setEditing({ name })} />
         <Action label={t("Remove {name}", { name })} icon={<Trash2 />} onClick={() => setRemoving(name)} />
       </>
     );
   };
+  const remove = (name: string) =>
+    run(async () => {
+      setRemoving(null);
+      await call("removeMcp", { name });
+      keepUnsaved(serverForm(name));
+      if (editing?.name === name) stopEditing();
+    });
+  const question = ({ name }: { name: string }) =>
+    removing === name && (
+      <Confirm
+        question={
+          now.saved.some((server) => server.name === name && server.key)
+            ? t("Remove {name} and delete its secrets?", { name })
+            : t("Remove {name}?", { name })
+        }
+        verb={t("Remove")}
+        onConfirm={() => remove(name)}
+        onKeep={() => setRemoving(null)}
+      />
+    );
   return (
     <section className="section" aria-labelledby="servers-title">
       <h3 id="servers-title">{t("In every project")}</h3>
@@ -65,10 +76,14 @@ function Own({ now }: { now: MCPResponse }) {
           "The agent and its helpers get the tools of these MCP servers. A call needs the same approval as a command.",
         )}
       </p>
-      <ServerList servers={now.servers.filter((server) => server.source === "settings")} actions={actions} />
+      <ServerList
+        servers={now.servers.filter((server) => server.source === "settings")}
+        actions={actions}
+        question={question}
+      />
       <Failure error={error} />
       {editing ? (
-        <ServerForm key={editing.former?.name} former={editing.former} onDone={() => setEditing(null)} />
+        <ServerForm key={editing.name} former={former} onDone={stopEditing} />
       ) : (
         <div className="buttons">
           <button type="button" className="button" onClick={() => setEditing({})}>

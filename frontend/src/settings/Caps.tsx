@@ -2,6 +2,7 @@ import { useState } from "react";
 import { call } from "../api/client";
 import type { Limits } from "../api/types.gen";
 import { refresh } from "../store/feed";
+import { useUnsaved } from "../store/unsaved";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t, tx } from "../words/t";
@@ -16,7 +17,7 @@ const caps: { field: keyof Limits; label: string; step: string }[] = [
 const defaults: Limits = { costUsd: 0, minutes: 0, steps: 0 };
 
 export function Caps({ limits }: { limits: Limits }) {
-  const [typed, setTyped] = useState<Partial<Record<keyof Limits, string>>>({});
+  const [typed, setTyped, forget] = useUnsaved<Partial<Record<keyof Limits, string>>>("limits", {});
   const [saved, setSaved] = useState(false);
   const { run, busy, error } = useAction();
   const shown = (field: keyof Limits) => typed[field] ?? String(limits[field] || "");
@@ -25,7 +26,7 @@ export function Caps({ limits }: { limits: Limits }) {
     run(async () => {
       await call("limits", next);
       await refresh();
-      setTyped({});
+      forget();
       setSaved(true);
     });
   return (
@@ -54,6 +55,7 @@ export function Caps({ limits }: { limits: Limits }) {
               className="field"
               type="number"
               min="0"
+              max="1000000"
               step={step}
               placeholder={t("Default")}
               value={shown(field)}

@@ -1,10 +1,13 @@
 import { Tabs } from "radix-ui";
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { call } from "../api/client";
+import { asApiError, call } from "../api/client";
 import type { ConnectRequest } from "../api/types.gen";
 import { refresh } from "../store/feed";
+import { useUnsaved, useUnsavedSecret } from "../store/unsaved";
+import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import "./settings.css";
 
@@ -19,10 +22,11 @@ const servers = [
   { label: "llama.cpp", url: "http://localhost:8080/v1" },
 ];
 
-/** Connects a provider. Every tab stays mounted, so what was typed outlasts a look at another. */
+/** Connects a provider. Every tab stays mounted, so a check and its failure outlast a look at another. */
 export function ConnectForm() {
+  const [tab, setTab] = useUnsaved("connect.tab", "anthropic");
   return (
-    <Tabs.Root className="connect" defaultValue="anthropic">
+    <Tabs.Root className="connect" value={tab} onValueChange={setTab}>
       <Tabs.List className="segments" aria-label={t("Provider")}>
         {vendors.map(({ name, label }) => (
           <Tabs.Trigger key={name} value={name}>
@@ -44,12 +48,12 @@ export function ConnectForm() {
 }
 
 function VendorForm({ name, label, example }: (typeof vendors)[number]) {
-  const [key, setKey] = useState("");
+  const [key, setKey, forget] = useUnsavedSecret(`connect.${name}`);
   return (
     <Form
       request={key.trim() ? { provider: name, key: key.trim() } : null}
       note={t("Kept in the system keyring, or else in a file only you can read. Sent only to {name}.", { name: label })}
-      onConnected={() => setKey("")}
+      onConnected={forget}
     >
       <Field
         label={t("{name} API key", { name: label })}
@@ -63,29 +67,32 @@ function VendorForm({ name, label, example }: (typeof vendors)[number]) {
 }
 
 function ServerForm() {
-  const [baseUrl, setBaseUrl] = useState("");
-  const [name, setName] = useState("");
-  const [key, setKey] = useState("");
-  const request = { provider: name.trim() || "local", baseUrl: baseUrl.trim(), key: key.trim() };
+  const [typed, setTyped, forget] = useUnsaved("connect.server", { baseUrl: "", name: "", key: "" }, (all) => ({
+    ...all,
+    key: "",
+  }));
+  const { baseUrl, name, key } = typed;
+  const set = (field: keyof typeof typed) => (text: string) => setTyped({ ...typed, [field]: text });
+  const request = { provider: name.trim(), baseUrl: baseUrl.trim(), key: key.trim() };
   return (
     <Form
       request={request.baseUrl ? request : null}
       note={t("Any server that speaks Chat Completions. Its models are named NAME/MODEL.")}
-      onConnected={() => setKey("")}
+      onConnected={forget}
     >
       <div className="connect-address">
-        <Field label={t("Server address")} placeholder="http://HOST:PORT/v1" value={baseUrl} onText={setBaseUrl} />
+        <Field label={t("Server address")} placeholder="http://HOST:PORT/v1" value={baseUrl} onText={set("baseUrl")} />
         <div className="connect-presets">
           {servers.map(({ label, url }) => (
-            <button key={label} type="button" className="chip" onClick={() => setBaseUrl(url)}>
+            <button key={label} type="button" className="chip" onClick={() => set("baseUrl")(url)}>
               {label}
             </button>
           ))}
         </div>
       </div>
       <div className="inline-form">
-        <Field label={t("Name")} placeholder="local" value={name} onText={setName} />
-        <Field label={t("Key, if it needs one")} type="password" value={key} onText={setKey} />
+        <Field label={t("Name")} placeholder={t("Optional")} value={name} onText={set("name")} />
+        <Field label={t("Key, if it needs one")} type="password" value={key} onText={set("key")} />
       </div>
     </Form>
   );
@@ -120,17 +127,29 @@ interface FormProps {
 
 function Form({ request, note, onConnected, children }: FormProps) {
   const { run, busy, error } = useAction();
-  const connect = async (input: ConnectRequest) => {
-    await call("connect", input);
-    await refresh();
-    onConnected();
-  };
+  const [loss, setLoss] = useState<{ of: string; words: string }>();
+  // A question is about the input that it was asked for.
+  const entered = JSON.stringify(request);
+  const connect = (keep: boolean) =>
+    run(async () => {
+      setLoss(undefined);
+      if (!request) return;
+      try {
+        await call("connect", { ...request, keep });
+      } catch (failure) {
+        const { code, message } = asApiError(failure);
+        if (code !== "replaces") throw failure;
+        return setLoss({ of: entered, words: said(message) });
+      }
+      onConnected();
+      await refresh();
+    });
   return (
     <form
       className="connect-form"
       onSubmit={(event) => {
         event.preventDefault();
-        if (request) void run(() => connect(request));
+        void connect(true);
       }}
     >
       {children}
@@ -141,6 +160,14 @@ function Form({ request, note, onConnected, children }: FormProps) {
           {busy ? t("Checking…") : t("Connect")}
         </button>
       </div>
+      {loss?.of === entered && (
+        <Confirm
+          question={loss.words}
+          verb={t("Replace")}
+          onConfirm={() => connect(false)}
+          onKeep={() => setLoss(undefined)}
+        />
+      )}
     </form>
   );
 }

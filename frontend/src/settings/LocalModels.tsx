@@ -44,7 +44,7 @@ export function LocalModels({ providers }: { providers: Provider[] }) {
 function Finding({ server, connected }: { server: LocalServer; connected: boolean }) {
   const { label, name, baseUrl, models, problem } = server;
   const { run, busy, error } = useAction();
-  const connect = () => run(() => call("connect", { provider: name, baseUrl }).then(refresh));
+  const connect = () => run(() => call("connect", { provider: name, baseUrl, keep: true }).then(refresh));
   const found = models.length > 0;
   const absence = problem ? said(problem) : t("Not running at {address}", { address: new URL(baseUrl).host });
   return (

@@ -59,8 +59,7 @@ function Saved() {
                   type="button"
                   className="button"
                   aria-label={t("Revoke: {permission}", { permission: `${action} ${target}`.trim() })}
-                  // The second half of a double click would land on the next row.
-                  onClick={({ detail }) => detail < 2 && revoking.run(() => call("revoke", permission).then(reload))}
+                  onClick={() => revoking.run(() => call("revoke", permission).then(reload))}
                 >
                   {t("Revoke")}
                 </button>

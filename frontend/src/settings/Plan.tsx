@@ -33,7 +33,11 @@ export function Plan({ app }: { app: AppState }) {
   return (
     <section className="section">
       <h3>{t("Enabled models")}</h3>
-      <p>{t("The composer offers these. A helper type that names any other model gets its thread’s model instead.")}</p>
+      <p>
+        {t(
+          "New threads start with one of these, and the composer offers them. A helper type that names any other model gets its thread’s model instead.",
+        )}
+      </p>
       {all.length === 0 ? (
         <p>{t("Connect a provider to see its models.")}</p>
       ) : (

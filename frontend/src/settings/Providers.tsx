@@ -2,6 +2,7 @@ import { Check } from "lucide-react";
 import { useState } from "react";
 import { call } from "../api/client";
 import type { Provider } from "../api/types.gen";
+import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { said } from "../words/said";
@@ -38,6 +39,7 @@ export function Providers({ providers }: { providers: Provider[] }) {
 function Connected({ provider: { name, label: english, keySource, baseUrl } }: { provider: Provider }) {
   const label = said(english);
   const [count, setCount] = useState<number>();
+  const [asking, setAsking] = useState(false);
   const test = useAction();
   const removal = useAction();
   const runTest = () =>
@@ -45,6 +47,10 @@ function Connected({ provider: { name, label: english, keySource, baseUrl } }: {
       setCount(undefined);
       setCount((await call("testProvider", { provider: name })).models);
     });
+  const disconnect = () => {
+    setAsking(false);
+    void removal.run(() => call("disconnect", { provider: name }));
+  };
   return (
     <li className="entry">
       <span className="dot" data-state={test.error ? "bad" : "good"} />
@@ -76,11 +82,24 @@ function Connected({ provider: { name, label: english, keySource, baseUrl } }: {
           type="button"
           className="button"
           aria-label={t("Disconnect {name}", { name: label })}
-          disabled={removal.busy}
-          onClick={() => removal.run(() => call("disconnect", { provider: name }))}
+          aria-expanded={asking}
+          aria-disabled={removal.busy}
+          onClick={() => setAsking(true)}
         >
           {t("Disconnect")}
         </button>
+      )}
+      {asking && (
+        <Confirm
+          question={
+            keySource
+              ? t("Disconnect {name} and delete its key?", { name: label })
+              : t("Disconnect {name}?", { name: label })
+          }
+          verb={t("Disconnect")}
+          onConfirm={disconnect}
+          onKeep={() => setAsking(false)}
+        />
       )}
       <Failure error={removal.error ?? test.error} />
     </li>

@@ -2,6 +2,8 @@ import { useState } from "react";
 import { call } from "../api/client";
 import type { ServiceKey } from "../api/types.gen";
 import { DistributorLine } from "../bom/DistributorLine";
+import { useUnsavedSecret } from "../store/unsaved";
+import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { sentence } from "../ui/format";
 import { useAction } from "../ui/useAction";
@@ -60,15 +62,18 @@ export function Services() {
 }
 
 function KeyField({ stored: { variable, source }, onSaved }: { stored: ServiceKey; onSaved: () => void }) {
-  const [key, setKey] = useState("");
+  const [key, setKey, forget] = useUnsavedSecret(`key.${variable}`);
+  const [asking, setAsking] = useState(false);
   const { run, busy, error } = useAction();
   const label = labels[variable] ?? variable;
   const typed = key.trim();
-  const removes = source !== "" && source !== "environment" && !typed;
-  const save = (next: string) =>
+  const stored = source !== "" && source !== "environment";
+  const removes = stored && !typed;
+  const save = () =>
     run(async () => {
-      await call("serviceKey", { variable, key: next });
-      setKey("");
+      setAsking(false);
+      await call("serviceKey", { variable, key: typed });
+      forget();
       onSaved();
     });
   return (
@@ -76,7 +81,8 @@ function KeyField({ stored: { variable, source }, onSaved }: { stored: ServiceKe
       className="key-field"
       onSubmit={(event) => {
         event.preventDefault();
-        if (typed) void save(typed);
+        if (typed && stored) setAsking(true);
+        else if (typed) void save();
       }}
     >
       <label>
@@ -88,7 +94,10 @@ function KeyField({ stored: { variable, source }, onSaved }: { stored: ServiceKe
           placeholder={keyPlace(source)}
           disabled={source === "environment"}
           value={key}
-          onChange={(event) => setKey(event.target.value)}
+          onChange={(event) => {
+            setKey(event.target.value);
+            setAsking(false);
+          }}
         />
       </label>
       <button
@@ -96,10 +105,20 @@ function KeyField({ stored: { variable, source }, onSaved }: { stored: ServiceKe
         className={typed ? "button primary tall" : "button tall"}
         aria-label={removes ? t("Remove {name}", { name: label }) : t("Save {name}", { name: label })}
         disabled={busy || !(typed || removes)}
-        onClick={removes ? () => save("") : undefined}
+        onClick={removes ? () => setAsking(true) : undefined}
       >
         {removes ? t("Remove") : t("Save")}
       </button>
+      {asking && (
+        <Confirm
+          question={
+            removes ? t("Delete the saved {name}?", { name: label }) : t("Replace the saved {name}?", { name: label })
+          }
+          verb={removes ? t("Delete key") : t("Replace")}
+          onConfirm={save}
+          onKeep={() => setAsking(false)}
+        />
+      )}
       <Failure error={error} />
     </form>
   );

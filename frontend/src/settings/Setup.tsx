@@ -1,12 +1,13 @@
-import { useState } from "react";
 import { call } from "../api/client";
 import type { ProjectInfo } from "../api/types.gen";
+import { refresh } from "../store/feed";
+import { useUnsaved } from "../store/unsaved";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
 
 export function Setup({ project }: { project: ProjectInfo }) {
-  const [command, setCommand] = useState(project.setup);
+  const [command, setCommand, forget] = useUnsaved(`setup:${project.dir}`, project.setup);
   const { run, busy, error } = useAction();
   const changed = command.trim() !== project.setup;
   return (
@@ -21,7 +22,7 @@ export function Setup({ project }: { project: ProjectInfo }) {
         className="section"
         onSubmit={(event) => {
           event.preventDefault();
-          void run(() => call("setup", { command: command.trim() }));
+          void run(() => call("setup", { command: command.trim() }).then(refresh).then(forget));
         }}
       >
         <h3 id="setup-title">{t("Set-up command")}</h3>

@@ -11,7 +11,7 @@ import { progressOf, runWords } from "./tasks";
 /** Keeps the run, and the busy tiers below this one, in sight above a tier's composer. */
 export function RunStrip({ run, below }: { run: TreeRun | undefined; below: Thread[] }) {
   const tab = usePanel((state) => state.open && state.tab === "tiers");
-  const starting = useStart((state) => state.file !== null);
+  const starting = useStart().open;
   const waiting = below.filter((thread) => thread.status === "waiting").length;
   return (
     <section className="strip" aria-label={t("Task tree")}>

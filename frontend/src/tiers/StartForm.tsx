@@ -1,7 +1,7 @@
 import { FileCode } from "lucide-react";
 import { type FormEvent, useRef, useState } from "react";
 import { call } from "../api/client";
-import type { AppState, Settings, TreeRun } from "../api/types.gen";
+import type { AppState, Changes, Settings, TreeRun } from "../api/types.gen";
 import { EffortMenu, WorkModeMenu } from "../composer/Choices";
 import { ModelMenu } from "../composer/ModelMenu";
 import { Picker } from "../panel/Picker";
@@ -13,7 +13,7 @@ import { useStore } from "../store/store";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { Preview } from "./Preview";
-import { closeStart, openRun } from "./state";
+import { choose, closeStart, openRun, useStart } from "./state";
 import { progressOf } from "./tasks";
 import { usePlan } from "./usePlan";
 import "./start.css";
@@ -24,27 +24,27 @@ const loadFiles = () => call("treeFiles", {});
 const workerCounts = [1, 2, 3, 4];
 
 /** Workers cannot work in Plan mode, so the most careful of the others stands in. */
-function composerSettings(app: AppState): Omit<Settings, "spec"> {
-  const { threads, selected } = useStore.getState();
-  const { model, effort, mode } = threads[selected ?? ""] ?? app.defaults;
+function forWorkers({ model, effort, mode }: Omit<Settings, "spec">) {
   return { model, effort, mode: mode === "plan" ? "default" : mode };
 }
 
-export function StartForm({ app, first, shown }: { app: AppState; first: string; shown: boolean }) {
+export function StartForm({ app, shown }: { app: AppState; shown: boolean }) {
   const files = useFresh(loadFiles, shown).value?.files;
-  const [typed, setTyped] = useState(first || null);
-  const [workers, setWorkers] = useState(1);
-  const [settings, setSettings] = useState(() => composerSettings(app));
-  const [publish, setPublish] = useState(false);
-  const [wantsAfresh, setAfresh] = useState(false);
+  const chosen = useStart();
+  const { workers = 1, changes = {} } = chosen;
+  const [thread] = useState(() => useStore.getState().threads[useStore.getState().selected ?? ""]);
   const action = useAction();
   const scroller = useRef<HTMLDivElement>(null);
 
-  const text = typed ?? files?.[0] ?? "";
+  const text = chosen.file ?? files?.[0] ?? "";
   const file = text.trim();
-  const { plan, earlier, error, settled, reload } = usePlan(file, workers, shown);
-  const afresh = wantsAfresh && earlier !== undefined;
+  const { plan, earlier, error, settled, reload } = usePlan(file, workers, !!chosen.afresh, shown);
+  const afresh = !!chosen.afresh && earlier !== undefined;
   const continued = afresh ? undefined : earlier;
+  const base = forWorkers(continued?.settings ?? thread ?? app.defaults);
+  const settings = { ...base, ...changes };
+  const change = (more: Changes) => choose({ changes: { ...changes, ...more } });
+  const publish = chosen.publish ?? continued?.publish ?? false;
   // A run keeps its Workers, and a tree of one task has one.
   const fixed = (continued ?? (plan?.depth === 1 ? plan : undefined))?.sessions.filter(
     ({ role }) => role === "Worker",
@@ -53,7 +53,9 @@ export function StartForm({ app, first, shown }: { app: AppState; first: string;
   const start = (event: FormEvent) => {
     event.preventDefault();
     void action.run(async () => {
-      const { run } = await call("up", { file, workers, publish, afresh, changes: settings });
+      // Each tier of a run keeps what was not changed here.
+      const options = continued ? { changes: { mode: base.mode, ...changes } } : { changes: settings, workers };
+      const { run } = await call("up", { file, publish, afresh, ...options });
       await refresh();
       if (run) openRun(run.id);
     });
@@ -70,7 +72,7 @@ export function StartForm({ app, first, shown }: { app: AppState; first: string;
               label={t("Choose")}
               options={files.map((value) => ({ value, label: value }))}
               value={file}
-              onChange={setTyped}
+              onChange={(file) => choose({ file })}
             />
           )}
         </div>
@@ -83,7 +85,7 @@ export function StartForm({ app, first, shown }: { app: AppState; first: string;
           spellCheck={false}
           placeholder="task-tree.toml"
           value={text}
-          onChange={(event) => setTyped(event.target.value)}
+          onChange={(event) => choose({ file: event.target.value })}
         />
       </div>
       <div className="tiers" ref={scroller} aria-busy={!settled}>
@@ -107,21 +109,21 @@ export function StartForm({ app, first, shown }: { app: AppState; first: string;
                   type="radio"
                   name="workers"
                   checked={count === (fixed ?? workers)}
-                  onChange={() => setWorkers(count)}
+                  onChange={() => choose({ workers: count })}
                 />
                 {count}
               </label>
             ))}
           </fieldset>
           <div className="start-choices">
-            <WorkModeMenu value={settings.mode} onChange={(mode) => setSettings({ ...settings, mode })} />
-            <ModelMenu app={app} value={settings.model} onChange={(model) => setSettings({ ...settings, model })} />
-            <EffortMenu value={settings.effort} onChange={(effort) => setSettings({ ...settings, effort })} />
+            <WorkModeMenu value={settings.mode} onChange={(mode) => change({ mode })} />
+            <ModelMenu app={app} value={settings.model} onChange={(model) => change({ model })} />
+            <EffortMenu value={settings.effort} onChange={(effort) => change({ effort })} />
           </div>
         </div>
         {earlier && (
           <label className="start-tick">
-            <input type="checkbox" checked={afresh} onChange={(event) => setAfresh(event.target.checked)} />
+            <input type="checkbox" checked={afresh} onChange={(event) => choose({ afresh: event.target.checked })} />
             <span>
               {t("Start afresh")}{" "}
               <small>{t("This tree already has a run: {progress}.", { progress: progressOf(earlier).words })}</small>
@@ -131,7 +133,7 @@ export function StartForm({ app, first, shown }: { app: AppState; first: string;
         <Failure error={action.error} />
         <div className="start-row">
           <label className="start-tick" title={t("Pushes the run’s branch without asking again")}>
-            <input type="checkbox" checked={publish} onChange={(event) => setPublish(event.target.checked)} />
+            <input type="checkbox" checked={publish} onChange={(event) => choose({ publish: event.target.checked })} />
             {t("Open a pull request when done")}
           </label>
           <div className="buttons">

@@ -10,9 +10,9 @@ import { t } from "../words/t";
 
 export function TiersTab({ shown }: { shown: boolean }) {
   const app = useStore((state) => state.app);
-  const file = useStart((state) => state.file);
+  const { open } = useStart();
   const { run, error } = useRun();
-  if (app && file !== null) return <StartForm key={file} app={app} first={file} shown={shown} />;
+  if (app && open) return <StartForm app={app} shown={shown} />;
   if (run) return <Run key={run.id} run={run} error={error} />;
   if (error) return <Blank title={t("The run could not be read")} error={error} onRetry={reloadRun} />;
   if (run === undefined) return <Waiting>{t("Loading the run…")}</Waiting>;

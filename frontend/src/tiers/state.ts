@@ -1,25 +1,39 @@
-import { create } from "zustand";
+import type { Changes } from "../api/types.gen";
 import { small, uncover, usePanel } from "../panel/state";
 import { select, useStore } from "../store/store";
+import { keepUnsaved, unsavedIn, useUnsaved } from "../store/unsaved";
 
-/** The file that the start form opened with, which may be empty; null while the form is closed. */
-export const useStart = create<{ file: string | null }>(() => ({ file: null }));
-
-useStore.subscribe((now, before) => {
-  if (now.app?.project?.dir !== before.app?.project?.dir) closeStart();
-});
-
-export function closeStart() {
-  useStart.setState({ file: null });
+/** What the user has chosen in the start form. The rest follows the run that is continued, or else the composer. */
+interface Start {
+  open?: boolean;
+  file?: string;
+  workers?: number;
+  changes?: Changes;
+  publish?: boolean;
+  afresh?: boolean;
 }
 
-export function offerStart(file = "") {
-  useStart.setState({ file });
+const formOf = ({ app } = useStore.getState()) => `start:${app?.project?.dir}`;
+
+export function useStart(): Start {
+  return useUnsaved<Start>(useStore(formOf), {})[0];
+}
+
+export function choose(choices: Start) {
+  keepUnsaved(formOf(), { ...unsavedIn<Start>(formOf()), ...choices });
+}
+
+export function closeStart() {
+  keepUnsaved(formOf());
+}
+
+export function offerStart(file?: string) {
+  choose(file ? { open: true, file } : { open: true });
   usePanel.setState({ open: true, tab: "tiers" });
 }
 
 export function showTree() {
-  closeStart();
+  choose({ open: false });
   usePanel.setState({ open: true, tab: "tiers" });
 }
 

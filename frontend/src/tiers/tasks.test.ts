@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { TreeRun, TreeTask } from "../api/types.gen";
-import { commandsOf, continues, place, progressOf } from "./tasks";
+import { commandsOf, place, progressOf } from "./tasks";
 
 /** The task "r.a.x" is x, under a, under r. */
 function task(id: string, changes: Partial<TreeTask> = {}): TreeTask {
@@ -35,11 +35,4 @@ test("a task that was ticked off counts as done, and its commands are not run", 
   );
   expect(progressOf(plan).words).toBe("1 of 2 tasks done");
   expect(commandsOf(plan)).toEqual(["make"]);
-});
-
-test("a run continues after a task is ticked off, but not after one is renamed or unticked", () => {
-  const [open, ticked] = [run(root, task("r.a")), run(root, task("r.a", { state: "skipped" }))];
-  expect(continues(open, ticked)).toBe(true);
-  expect(continues(ticked, open)).toBe(false);
-  expect(continues(open, run(root, task("r.a", { name: "Other" })))).toBe(false);
 });

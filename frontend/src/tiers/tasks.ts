@@ -36,16 +36,6 @@ export function commandsOf(run: TreeRun): string[] {
   return [...new Set(checks.flatMap((check) => check.command || []))];
 }
 
-/** Whether starting a plan would take up this run: the tasks are the same, and none has been unticked. */
-export function continues(run: TreeRun, plan: TreeRun): boolean {
-  const same = (was: TreeTask, is: TreeTask | undefined) =>
-    was.id === is?.id &&
-    was.parent === is.parent &&
-    was.name === is.name &&
-    (is.state === "skipped" || was.state !== "skipped");
-  return run.tasks.length === plan.tasks.length && run.tasks.every((task, i) => same(task, plan.tasks[i]));
-}
-
 /** A task with what its place in the tree adds. */
 export interface Placed {
   task: TreeTask;

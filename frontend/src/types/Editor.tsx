@@ -1,7 +1,7 @@
 import { ChevronDown } from "lucide-react";
-import type { ChangeEvent } from "react";
+import { type ChangeEvent, useEffect } from "react";
 import { t } from "../words/t";
-import { type Editing, isChanged, revise } from "./editing";
+import { type Editing, isChanged, reviewAgain, revise } from "./editing";
 import { focusOnMount } from "./focus";
 import { ToolNames } from "./ToolNames";
 
@@ -15,11 +15,13 @@ const culprits: Record<string, string> = {
   "body-long": "instructions",
   effort: "effort",
   mode: "mode",
+  tools: "tools",
 };
 
 /** The Save button in the dialog's foot belongs to this form, so Enter in a field presses it. */
 export function Editor({ editing }: { editing: Editing }) {
   const { draft, fields } = editing;
+  useEffect(reviewAgain, []);
   return (
     <form id="type-form" className="type-form" onSubmit={(event) => event.preventDefault()}>
       {fields ? (
@@ -120,7 +122,7 @@ function Fields({ editing }: { editing: Editing }) {
           />
         </label>
         <p className="type-hint">
-          {review.type ? <ToolNames tools={review.type.tools} /> : t("For example: read_file, glob, grep")}
+          {review.type ? <ToolNames type={review.type} /> : t("For example: read_file, glob, grep")}
         </p>
       </div>
       <div className="inline-form">

@@ -7,6 +7,7 @@ import { said } from "../words/said";
 import { t } from "../words/t";
 import { discard, type Editing, isChanged, leave, reload, save, showAs } from "./editing";
 import { focusOnMount } from "./focus";
+import { unknownToolsOf } from "./ToolNames";
 
 export function EditorFoot({ editing }: { editing: Editing }) {
   const { draft, opened, fields, review, leaving } = editing;
@@ -39,7 +40,9 @@ export function EditorFoot({ editing }: { editing: Editing }) {
   const problem = (draft.file || tried || isChanged(editing)) && review.problem;
   const warning = review.outdated
     ? t("The file has changed since you opened it. Reload it before saving.")
-    : problem && sentence(said(problem.message));
+    : problem
+      ? sentence(said(problem.message))
+      : unknownToolsOf(review.type);
   return (
     <div key="editing" className="type-foot">
       <div id="type-status" className="type-warning amber" role="status">
@@ -60,7 +63,7 @@ export function EditorFoot({ editing }: { editing: Editing }) {
       >
         {fields ? t("Edit as text") : t("Edit as a form")}
       </button>
-      {review.type && !review.outdated && (
+      {review.type && !warning && (
         <span className="type-valid green">
           <Check /> {t("Valid")}
         </span>

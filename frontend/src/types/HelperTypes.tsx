@@ -25,7 +25,7 @@ export function HelperTypes({ catalog }: { catalog: Catalog }) {
     show(null);
   };
   const frame = editing
-    ? { ...heading(editing), footer: <EditorFoot editing={editing} />, onClose: () => leave(editing) }
+    ? { ...heading(editing, catalog), footer: <EditorFoot editing={editing} />, onClose: () => leave(editing) }
     : {
         title: t("Helper types"),
         description: t("The kinds of helper that the agent can start in this project."),
@@ -40,8 +40,9 @@ export function HelperTypes({ catalog }: { catalog: Catalog }) {
   );
 }
 
-function heading({ draft: { file }, builtIn: name }: Editing) {
+function heading({ draft: { file }, review }: Editing, { types }: Catalog) {
   if (file) return { title: t("Edit helper type"), description: <code>.embedr/agents/{file}</code> };
+  const name = types.find((type) => type.source === "built-in" && type.name === review.fields?.name)?.name;
   if (!name) return { title: t("New helper type"), description: t("The agent can use it from your next message.") };
   return {
     title: t("Override {name}", { name }),

@@ -66,11 +66,7 @@ function Item({ outcome: { id, source, result, request }, onRetry }: { outcome: 
         {result?.problem && <p className="type-text">{sentence(said(result.problem))}</p>}
         {result?.status === "exists" && request && (
           <p className="type-traits">
-            <button
-              type="button"
-              className="button compact"
-              onClick={() => retry({ ...request, name: result.freeName })}
-            >
+            <button type="button" className="button compact" onClick={() => retry({ ...request, keepBoth: true })}>
               {t("Keep both")}
             </button>
             <button type="button" className="button compact" onClick={() => retry({ ...request, force: true })}>
@@ -113,7 +109,7 @@ function Details({ result: { type, status, changes, notes, backup } }: { result:
             </dl>
           )}
           <p className="type-text">
-            <ToolNames tools={type.tools} />
+            <ToolNames type={type} />
           </p>
           {notes.map((note) => (
             <p key={note} className="type-text">

@@ -1,9 +1,12 @@
 import { TriangleAlert } from "lucide-react";
-import type { Catalog, HelperType, Skipped } from "../api/types.gen";
+import type { AppState, Catalog, HelperType, Skipped } from "../api/types.gen";
+import { modelInfo } from "../composer/models";
+import { useStore } from "../store/store";
 import { Badge } from "../ui/Badge";
 import { dollars, sentence } from "../ui/format";
 import { said } from "../words/said";
 import { t } from "../words/t";
+import { unknownToolsOf } from "./ToolNames";
 import { TypeRow } from "./TypeRow";
 
 /** The reasons that an import can mend; the others need the user. */
@@ -59,12 +62,20 @@ function SkippedItem({ skipped: { file, reason, message } }: { skipped: Skipped 
   );
 }
 
+/** The model that a helper of the type gets, if the type names one. */
+function modelOf({ name, model }: HelperType, app: AppState): string {
+  if (/^(inherit)?$/i.test(model)) return "";
+  const used = Object.hasOwn(app.typeModels, name) && app.typeModels[name];
+  return used ? modelInfo(app, used).label : t("The thread’s model, as {model} is not in your plan", { model });
+}
+
 function TypeItem({ type, editable }: { type: HelperType; editable: boolean }) {
   const file = type.source === "built-in" ? undefined : type.source;
+  const app = useStore((state) => state.app);
   const traits = [
     type.replaces && t("Replaces built-in"),
     type.mode === "fork" && t("Starts from the conversation"),
-    type.model !== "inherit" && type.model,
+    app && modelOf(type, app),
     type.effort && t("Effort: {level}", { level: type.effort }),
     type.maxCost && t("At most {amount}", { amount: dollars(type.maxCost) }),
     type.maxMinutes && t("At most {count} minute|At most {count} minutes", { count: type.maxMinutes }),
@@ -86,6 +97,7 @@ function TypeItem({ type, editable }: { type: HelperType; editable: boolean }) {
       builtIn={editable && (!file || type.replaces) ? type.name : undefined}
     >
       <p className="type-text">{type.source === "built-in" ? said(type.description) : type.description}</p>
+      {type.unknownTools && <p className="small amber">{unknownToolsOf(type)}</p>}
       {traits.length > 0 && (
         <p className="type-traits">
           {traits.map((trait) => (

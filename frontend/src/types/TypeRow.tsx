@@ -2,11 +2,12 @@ import { Trash2, Wrench } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { call } from "../api/client";
 import { refresh } from "../store/feed";
+import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
 import { editFile, overrideType, useEditing } from "./editing";
-import { focusBody, focusOnMount } from "./focus";
+import { focusBody } from "./focus";
 import { begin, clearOutcomes, settle } from "./outcomes";
 
 interface Props {
@@ -26,7 +27,6 @@ export function TypeRow({ mark, head, name, file, builtIn, fixable, children }: 
   const { run, error } = useAction();
   const [removing, setRemoving] = useState(false);
   const open = useRef<HTMLButtonElement>(null);
-  const trash = useRef<HTMLButtonElement>(null);
   const id = file ?? builtIn;
   useEffect(() => {
     if (!id || useEditing.getState().last !== id) return;
@@ -41,10 +41,6 @@ export function TypeRow({ mark, head, name, file, builtIn, fixable, children }: 
     clearOutcomes();
     setRemoving(false);
     await refresh();
-  };
-  const keep = () => {
-    setRemoving(false);
-    trash.current?.focus();
   };
   return (
     <li className="type">
@@ -75,12 +71,11 @@ export function TypeRow({ mark, head, name, file, builtIn, fixable, children }: 
           )}
           {file && (
             <button
-              ref={trash}
               type="button"
               className="icon-button"
               aria-label={t("Remove {name}", { name })}
               aria-expanded={removing}
-              onClick={() => setRemoving(!removing)}
+              onClick={() => setRemoving(true)}
             >
               <Trash2 />
             </button>
@@ -88,19 +83,16 @@ export function TypeRow({ mark, head, name, file, builtIn, fixable, children }: 
         </div>
         {children}
         {file && removing && (
-          <div className="type-confirm">
-            <p role="alert">
-              {builtIn
+          <Confirm
+            question={
+              builtIn
                 ? t("Delete {file} and go back to the built-in type?", { file })
-                : t("Delete {file}? This cannot be undone.", { file })}
-            </p>
-            <button ref={focusOnMount} type="button" className="button compact" onClick={keep}>
-              {t("Keep it")}
-            </button>
-            <button type="button" className="button compact red" onClick={() => run(() => remove(file))}>
-              {t("Delete file")}
-            </button>
-          </div>
+                : t("Delete {file}? This cannot be undone.", { file })
+            }
+            verb={t("Delete file")}
+            onConfirm={() => run(() => remove(file))}
+            onKeep={() => setRemoving(false)}
+          />
         )}
         <Failure error={error} />
       </div>

@@ -3,14 +3,13 @@ import { call } from "../api/client";
 import type { TypeDraft, TypeReview } from "../api/types.gen";
 import { refresh } from "../store/feed";
 import { useStore } from "../store/store";
+import { keepUnsaved, unsavedIn } from "../store/unsaved";
 import { clearOutcomes } from "./outcomes";
 
 export interface Editing {
   draft: TypeDraft;
   /** The text as it was opened, before any change. */
   opened: string;
-  /** The name of the built-in type that the draft started from. */
-  builtIn?: string;
   /** The form's values before the draft's edits; absent while the file is edited as text. */
   fields?: Record<string, string>;
   review: TypeReview;
@@ -18,11 +17,17 @@ export interface Editing {
   leaving?: boolean;
 }
 
-/** It outlives the dialog, so that another one opening over it loses no work. Last names the type or file to return to. */
-export const useEditing = create<{ editing?: Editing; last?: string }>(() => ({}));
+const formOf = ({ app } = useStore.getState()) => `type:${app?.project?.dir}`;
+
+/** A changed draft stays with its project until it is saved or discarded. Last names the type or file to return to. */
+export const useEditing = create<{ editing?: Editing; last?: string }>(() => ({ editing: unsavedIn(formOf()) }));
+
+useEditing.subscribe(({ editing }, before) => {
+  if (editing !== before.editing) keepUnsaved(formOf(), editing && isChanged(editing) ? editing : undefined);
+});
 
 useStore.subscribe((now, before) => {
-  if (now.app?.project?.dir !== before.app?.project?.dir) useEditing.setState({ editing: undefined, last: undefined });
+  if (formOf(now) !== formOf(before)) useEditing.setState({ editing: unsavedIn(formOf(now)), last: undefined });
 });
 
 function change(changes: Partial<Editing>) {
@@ -34,7 +39,7 @@ async function start(draft: TypeDraft, builtIn?: string) {
   // A form cannot show a mistake in the front matter's syntax.
   const fields = review.problem?.reason === "frontmatter" ? undefined : review.fields;
   clearOutcomes();
-  useEditing.setState({ editing: { draft, opened: draft.text, builtIn, fields, review }, last: builtIn ?? draft.file });
+  useEditing.setState({ editing: { draft, opened: draft.text, fields, review }, last: builtIn ?? draft.file });
 }
 
 export function createType() {
@@ -59,6 +64,12 @@ export async function revise(draft: TypeDraft) {
   // The last review stays on screen if there is no answer; saving then reports why.
   const review = await call("reviewType", draft).catch(() => undefined);
   if (review && useEditing.getState().editing?.draft === draft) change({ review });
+}
+
+/** The project's files may have changed while the draft was out of sight. */
+export function reviewAgain() {
+  const { editing } = useEditing.getState();
+  if (editing) void revise(editing.draft);
 }
 
 /** Moves the edits into the text, and shows that as a form or as it is. */
