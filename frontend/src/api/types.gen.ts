@@ -67,7 +67,7 @@ export interface Routes {
   clearSerial: { in: Empty; out: Empty };
   tree: { in: TreeRequest; out: TreeResponse };
   treeFiles: { in: Empty; out: TreeFilesResponse };
-  planTree: { in: UpRequest; out: TreeResponse };
+  planTree: { in: UpRequest; out: PlanTreeResponse };
   up: { in: UpRequest; out: TreeResponse };
   down: { in: DownRequest; out: TreeResponse };
   waive: { in: WaiveRequest; out: Empty };
@@ -123,6 +123,7 @@ export interface AppState {
   providers: Provider[];
   models: ModelInfo[];
   plan: string[];
+  typeModels: Record<string, string>;
   defaults: Settings;
   limits: Limits;
   budget: number;
@@ -263,7 +264,7 @@ export interface Checks {
   checks: Check[];
 }
 
-export type Code = "invalid" | "model" | "busy" | "forbidden" | "failed";
+export type Code = "invalid" | "model" | "busy" | "replaces" | "forbidden" | "failed";
 
 export interface ConfigureRequest {
   thread?: string;
@@ -280,6 +281,7 @@ export interface ConnectRequest {
   provider: string;
   key?: string;
   baseUrl?: string;
+  keep?: boolean;
 }
 
 export interface ConsolesResponse {
@@ -386,6 +388,7 @@ export interface HelperType {
   source: string;
   replaces: boolean;
   tools: string[] | null;
+  unknownTools?: string[];
   maxCost?: number;
   maxMinutes?: number;
   maxSteps?: number;
@@ -413,6 +416,7 @@ export interface ImportTypeRequest {
   data: string;
   force?: boolean;
   name?: string;
+  keepBoth?: boolean;
 }
 
 export interface Imported {
@@ -654,6 +658,11 @@ export interface Place {
 
 export interface PlanRequest {
   models: string[];
+}
+
+export interface PlanTreeResponse {
+  run: TreeRun;
+  earlier?: TreeRun;
 }
 
 export interface PortsResponse {
@@ -1031,6 +1040,8 @@ export interface TreeRun {
   file: string;
   depth: number;
   status: RunStatus;
+  settings?: Settings;
+  publish?: boolean;
   reason?: string;
   branch?: string;
   pullRequest?: string;
@@ -1116,6 +1127,7 @@ export interface UndoResponse {
 export interface UpRequest {
   file: string;
   changes: Changes;
+  defaults?: Changes;
   workers?: number;
   idleSeconds?: number;
   publish?: boolean;

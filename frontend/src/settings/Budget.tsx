@@ -1,20 +1,20 @@
 import { useState } from "react";
 import { call } from "../api/client";
 import { refresh } from "../store/feed";
+import { useUnsaved } from "../store/unsaved";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
 
 export function Budget({ budget }: { budget: number }) {
-  const [typed, setTyped] = useState<string>();
+  const [shown, setTyped, forget] = useUnsaved("budget", String(budget));
   const [saved, setSaved] = useState(false);
   const { run, busy, error } = useAction();
-  const shown = typed ?? String(budget);
   const changed = Number(shown) !== budget;
   const save = async () => {
     await call("budget", { budget: Number(shown) });
     await refresh();
-    setTyped(undefined);
+    forget();
     setSaved(true);
   };
   return (
