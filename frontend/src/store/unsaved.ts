@@ -1,9 +1,5 @@
 import { useMemo } from "react";
-import { create } from "zustand";
-import { recall, remember } from "./storage";
-
-/** The JSON of each form's content, by the form's name. It is empty once forgotten. */
-const useForms = create<Record<string, string>>(() => ({}));
+import { setTyped, useAllTyped } from "./typed";
 
 /** The forms that hold more than is stored, since a secret stays in memory. */
 const withSecrets = new Set<string>();
@@ -13,7 +9,7 @@ function askBeforeLeaving(event: Event) {
 }
 
 function jsonOf(form: string): string {
-  return useForms.getState()[form] ?? recall(`unsaved.${form}`) ?? "";
+  return useAllTyped.getState()[`form/${form}`] ?? "";
 }
 
 function parse<T>(json: string): T | undefined {
@@ -32,8 +28,7 @@ export function unsavedIn<T>(form: string): T | undefined {
 export function keepUnsaved<T>(form: string, content?: T, withoutSecrets = (whole: T) => whole) {
   const [json, stored] =
     content === undefined ? ["", ""] : [content, withoutSecrets(content)].map((each) => JSON.stringify(each));
-  useForms.setState({ [form]: json });
-  remember(`unsaved.${form}`, stored ?? "");
+  setTyped(`form/${form}`, json, stored);
   if (json === stored) withSecrets.delete(form);
   else withSecrets.add(form);
   if (withSecrets.size > 0) window.addEventListener("beforeunload", askBeforeLeaving);
@@ -45,7 +40,7 @@ export function keepUnsaved<T>(form: string, content?: T, withoutSecrets = (whol
  * the initial value, unless more has been typed since the render that it is from, as can happen during a save.
  */
 export function useUnsaved<T>(form: string, initial: T, withoutSecrets?: (whole: T) => T) {
-  const json = useForms(() => jsonOf(form));
+  const json = useAllTyped(() => jsonOf(form));
   const content = useMemo(() => parse<T>(json), [json]);
   const keep = (next: T) => keepUnsaved(form, next, withoutSecrets);
   const forget = () => {
