@@ -9,17 +9,37 @@ import (
 // Ledger returns what a thread has changed.
 func (p *Project) Ledger(id string) (Ledger, error) { return p.engine.Ledger(id) }
 
-// Undo passes a resting thread's ledger to revert, which takes its changes back
-// and returns what that changed. The thread and its parent are told. Undoing an
-// undo restores the thread's changes.
+// RecordChanges adds to a thread's ledger what was found only after a crash.
+// With lingering, no call was running, only processes that one had left.
+func (p *Project) RecordChanges(id string, changes []tool.Change, lingering bool) {
+	p.engine.RecordChanges(id, changes, lingering)
+}
+
+// Revert passes a resting thread's ledger to write, which undoes or redoes all of it or a part. It calls
+// record with its plan before it writes, and again when it has ended. The thread and its parent are told.
+func (p *Project) Revert(id string, write func(ledger Ledger, record func(Reverted) error) error) error {
+	return p.engine.Revert(id, write)
+}
+
+// Undo is Revert in one piece: revert takes all of the ledger's Changes back, and returns what that changed.
+// Undoing an undo restores the thread's changes.
 func (p *Project) Undo(id string, revert func(Ledger) ([]tool.Change, error)) (files []FileChange, err error) {
-	err = p.engine.Undo(id, func(ledger Ledger) ([]tool.Change, error) {
-		changes, err := revert(ledger)
-		files = thread.Net(changes)
-		return changes, err
+	err = p.Revert(id, func(ledger Ledger, record func(Reverted) error) (err error) {
+		done := Reverted{Redo: ledger.Undone}
+		if done.Changes, err = revert(ledger); err != nil {
+			return err
+		}
+		for i := range ledger.Changes {
+			done.Took = append(done.Took, i)
+		}
+		files = Net(done.Changes)
+		return record(done)
 	})
 	return files, err
 }
+
+// Net sums changes up by file, leaving out a file that ends as it began.
+func Net(changes []tool.Change) []FileChange { return thread.Net(changes) }
 
 // RunAgain has a helper redo its task, telling it which files have changed since its last report.
 func (p *Project) RunAgain(id string) error {

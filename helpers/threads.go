@@ -64,7 +64,7 @@ func describe(view engine.View) Thread {
 	t := Thread{
 		ID: view.ID, Name: view.Name, Task: view.Task, Tier: view.Tier,
 		Status: view.Status, Reason: view.Reason, Interrupted: view.Cause == thread.Interrupted,
-		Capped: view.Cause == thread.AtLimit, Edits: view.Edits, Undone: view.Undone, Files: view.Files,
+		Capped: view.Cause == thread.AtLimit, Edits: view.Edits, Undone: view.Undone, Partly: view.Partly, Files: view.Files,
 		Activity: view.Activity, Retry: view.Retry, AwaitsHelpers: view.AwaitsHelpers, Requests: append([]Request{}, view.Requests...),
 		Model: view.Settings.Model, Effort: view.Settings.Effort, Mode: view.Settings.Mode, Spec: view.Settings.Spec,
 		Usage: Usage{

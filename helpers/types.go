@@ -28,6 +28,8 @@ type (
 	Live = engine.Live
 	// Ledger is what a thread has changed.
 	Ledger = thread.Ledger
+	// Reverted is an undo or a redo, planned or ended.
+	Reverted = thread.Reverted
 	// FileChange is what became of one file: added, modified or deleted.
 	FileChange = thread.FileChange
 	// Limits cap one run of a helper. A zero field means the default.
@@ -64,6 +66,8 @@ type Thread struct {
 	// Edits rises with each change that it makes to files, and with each undo. Undone says that its changes are taken back.
 	Edits  int  `json:"edits"`
 	Undone bool `json:"undone,omitempty"`
+	// Partly says that the last undo or redo left some of them, or may have.
+	Partly bool `json:"partly,omitempty"`
 	// Files are the globs of the files that a helper owns while it is at work.
 	Files []string `json:"files,omitempty"`
 	// Activity is what a running thread is doing: "Reading power.zen…".

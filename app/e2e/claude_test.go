@@ -183,7 +183,10 @@ func TestClaudeAsksThroughOurCardsWhateverItsOwnSettingsAllow(t *testing.T) {
 	u.contains(changed, "power.txt", "env.txt")
 	u.lacks(changed, "mine.txt", "denied.txt")
 	u.contains(u.read("power.txt"), "22k")
-	u.runs("undo", "cc")
+	_, doubts := u.exits(1, "undo", "cc")
+	u.contains(doubts, "env.txt: something else")
+	u.lacks(doubts, "power.txt")
+	u.runs("undo", "cc", "--uncertain", "revert")
 	if u.read("power.txt") != "R1 10k\n" || u.read("env.txt") != "" || u.read("mine.txt") == "" {
 		t.Fatal("undo did not take back exactly the tab's changes")
 	}

@@ -31,10 +31,15 @@ type Change struct {
 	// BeforeMode and AfterMode are the file's fs.FileMode.
 	BeforeMode uint32 `json:"beforeMode,omitempty"`
 	AfterMode  uint32 `json:"afterMode,omitempty"`
-	// Scanned says that it was found after a command, so the model has not seen
-	// the content. Uncertain says that something else may have made it.
+	// Scanned says that it was found after a command, so the model has not seen the content.
+	// It is then Proven, by being just what the call spelt out, or else Uncertain: something else may have made it.
 	Scanned   bool `json:"scanned,omitempty"`
+	Proven    bool `json:"proven,omitempty"`
 	Uncertain bool `json:"uncertain,omitempty"`
+	// Moved says that the file existed before, in a place that scans do not see.
+	Moved bool `json:"moved,omitempty"`
+	// Unseen is no change, but says that there may have been some below Path.
+	Unseen bool `json:"unseen,omitempty"`
 }
 
 // Hash identifies a content.

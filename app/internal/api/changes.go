@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"fanout/app/internal/changes"
@@ -21,10 +20,15 @@ var (
 	SetLimits   = route[helpers.Limits, Empty]("limits")
 )
 
-// ChangesResponse lists the files that a thread has changed. It is empty once they are undone.
+// ChangesResponse lists the files that a thread has changed, without those that have been undone.
 type ChangesResponse struct {
 	Files  []helpers.FileChange `json:"files"`
 	Undone bool                 `json:"undone"`
+	// Redoable says that there are undone changes to restore, as there can be after a redo that left some.
+	Redoable bool `json:"redoable,omitempty"`
+	// Incomplete says that commands may have changed other files unseen, and CutShort that the last undo or redo did not end.
+	Incomplete bool `json:"incomplete,omitempty"`
+	CutShort   bool `json:"cutShort,omitempty"`
 }
 
 // DiffRequest asks for the unified diff of a thread's own changes to one file.
@@ -36,20 +40,33 @@ type DiffRequest struct {
 // UndoRequest takes a thread's changes back or, if they are undone, restores them.
 type UndoRequest struct {
 	Thread string `json:"thread"`
-	// Redo, if given, is which of the two is meant, so that a repeat is refused.
+	// Redo, if given, is which of the two is meant. It takes up what the last one left, and a mere repeat is refused.
 	Redo *bool `json:"redo,omitempty"`
 	// Uncertain says what to do with changes that something else may have made:
 	// keep or revert. If there are any and it is empty, nothing is written.
 	Uncertain string `json:"uncertain,omitempty"`
+	// Revert names files whose uncertain changes go, although the others' are kept.
+	Revert []string `json:"revert,omitempty"`
+	// Skip names files to leave as they are. With SkipConflicts, so are all that have a conflict.
+	Skip          []string `json:"skip,omitempty"`
+	SkipConflicts bool     `json:"skipConflicts,omitempty"`
 }
 
-// UndoResponse has either the files that were written, or conflicts and none.
+// UndoResponse has the files that were written. With Refused there are none, because of the conflicts; otherwise those were skipped.
 type UndoResponse struct {
 	Files     []helpers.FileChange `json:"files"`
 	Undone    bool                 `json:"undone"`
 	Conflicts []Conflict           `json:"conflicts"`
+	Refused   bool                 `json:"refused,omitempty"`
 	// Uncertain says that the conflicts are changes of uncertain author, which the request must decide on.
 	Uncertain bool `json:"uncertain,omitempty"`
+	// Redo says which of the two it was. Left has the files that it kept or skipped.
+	Redo bool                 `json:"redo,omitempty"`
+	Left []helpers.FileChange `json:"left,omitempty"`
+	// Incomplete says that commands may have changed other files unseen, which are not undone.
+	Incomplete bool `json:"incomplete,omitempty"`
+	// Saved is a folder with copies of the files that commands had changed, as the undo found them.
+	Saved string `json:"saved,omitempty"`
 }
 
 // Conflict is a file in which a thread's change cannot be taken back.
@@ -60,12 +77,10 @@ type Conflict struct {
 	Diff string `json:"diff"`
 }
 
-var errCollision = errors.New("the changes collide")
-
 func (s *Server) routeChanges() {
 	onThread(s, ListChanges, func(p *helpers.Project, id string, _ ThreadRequest) (ChangesResponse, error) {
 		ledger, err := p.Ledger(id)
-		return ChangesResponse{ledger.Files(), ledger.Undone}, err
+		return ChangesResponse{ledger.Files(), ledger.Undone, len(ledger.ToRevert(true)) > 0, ledger.Incomplete, ledger.CutShort}, err
 	})
 	onThread(s, RunAgain, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
 		return Empty{}, p.RunAgain(id)
@@ -106,21 +121,58 @@ func diff(open *session, in DiffRequest) (Text, error) {
 	} else if store != "" {
 		tracker = changes.New(open.dir, store)
 	}
-	text, err := tracker.Diff(ledger.Changes, in.Path)
+	text, err := tracker.Diff(ledger.ToRevert(false), in.Path)
 	return Text{text}, err
 }
 
-func doubts(open *session, ledger helpers.Ledger) (conflicts []Conflict) {
-	listed := map[string]bool{}
-	for _, change := range ledger.Changes {
-		if change.Uncertain && !listed[change.Path] {
-			listed[change.Path] = true
+// doubtsWithDiffs is how many uncertain files come with their diffs. A build can leave thousands.
+const doubtsWithDiffs = 20
+
+func doubts(open *session, ledger []tool.Change, paths []string) (conflicts []Conflict) {
+	for i, path := range paths {
+		doubt := Conflict{Path: path, Reason: "something else that ran at the time may have made this change"}
+		if i < doubtsWithDiffs {
 			// Without a diff, the reason still stands.
-			diff, _ := open.changes.Diff(ledger.Changes, change.Path)
-			conflicts = append(conflicts, Conflict{change.Path, "something else that ran at the time may have made this change", diff})
+			doubt.Diff, _ = open.changes.Diff(ledger, path)
 		}
+		conflicts = append(conflicts, doubt)
 	}
 	return conflicts
+}
+
+// choice works out what a request means for a ledger.
+func (in UndoRequest) choice(thread string, ledger helpers.Ledger) (changes.Choice, error) {
+	choice := changes.Choice{Thread: thread, Redo: ledger.Undone, Again: ledger.CutShort, Skip: in.Skip, SkipConflicts: in.SkipConflicts}
+	if in.Redo != nil {
+		choice.Redo = *in.Redo
+	} else if in.Uncertain == "revert" && !ledger.CutShort && slices.ContainsFunc(ledger.Files(), func(f helpers.FileChange) bool { return f.Uncertain }) {
+		// To ask for the changes that an undo kept is not to ask for a redo.
+		choice.Redo = false
+	}
+	list, ticked := ledger.ToRevert(choice.Redo), map[string]bool{}
+	if choice.Redo != ledger.Undone && len(helpers.Net(list)) == 0 && (choice.Redo || !ledger.Incomplete) {
+		return choice, helpers.Refusal("that has been done already")
+	}
+	recorded := map[string]bool{}
+	for _, change := range list {
+		recorded[change.Path] = true
+	}
+	for _, path := range slices.Concat(in.Skip, in.Revert) {
+		if !recorded[path] {
+			return choice, helpers.Refusal("no change to " + path + " is recorded")
+		}
+	}
+	for _, path := range in.Revert {
+		ticked[path] = true
+	}
+	switch in.Uncertain {
+	case "keep", "revert":
+		choice.Ticked = func(path string) bool { return in.Uncertain == "revert" || ticked[path] }
+	case "":
+	default:
+		return choice, helpers.Refusal("uncertain takes keep or revert")
+	}
+	return choice, nil
 }
 
 func undo(open *session, in UndoRequest) (out UndoResponse, err error) {
@@ -132,29 +184,34 @@ func undo(open *session, in UndoRequest) (out UndoResponse, err error) {
 		return out, cmp.Or(err, error(helpers.Refusal(found.Name+" worked in a git worktree, not in your files; its commits are on the run's branch, where git can revert them")))
 	}
 	out = UndoResponse{Files: []helpers.FileChange{}, Conflicts: []Conflict{}}
-	files, err := open.project.Undo(found.ID, func(ledger helpers.Ledger) ([]tool.Change, error) {
-		if out.Undone = ledger.Undone; in.Redo != nil && *in.Redo != ledger.Undone {
-			return nil, helpers.Refusal("that has been done already")
+	err = open.project.Revert(found.ID, func(ledger helpers.Ledger, record func(helpers.Reverted) error) error {
+		choice, err := in.choice(found.ID, ledger)
+		if err != nil {
+			return err
 		}
-		own := slices.DeleteFunc(slices.Clone(ledger.Changes), func(change tool.Change) bool { return change.Uncertain })
-		switch {
-		case ledger.Undone || len(own) == len(ledger.Changes) || in.Uncertain == "revert":
-			own = ledger.Changes
-		case in.Uncertain != "keep":
-			out.Conflicts, out.Uncertain = doubts(open, ledger), true
-			return nil, errCollision
-		case len(own) == 0:
-			return nil, helpers.Refusal("none of its changes is certainly its own, so there is nothing else to undo")
+		list := ledger.ToRevert(choice.Redo)
+		if out.Redo, out.Undone, out.Incomplete = choice.Redo, ledger.Undone, ledger.Incomplete && !choice.Redo; out.Incomplete && len(list) == 0 {
+			return nil
 		}
-		made, conflicts, err := open.changes.Revert(own)
-		for _, conflict := range conflicts {
-			out.Conflicts, err = append(out.Conflicts, Conflict(conflict)), errCollision
+		did, err := open.changes.Revert(list, choice, func(plan []tool.Change) error {
+			return record(helpers.Reverted{Redo: choice.Redo, Planned: true, Changes: plan})
+		})
+		if err != nil {
+			return err
 		}
-		return made, err
+		out.Conflicts, out.Uncertain = append(out.Conflicts, doubts(open, list, did.Doubts)...), did.Doubts != nil
+		for _, conflict := range did.Conflicts {
+			out.Conflicts = append(out.Conflicts, Conflict(conflict))
+		}
+		if did.Took == nil {
+			out.Refused, out.Left = len(out.Conflicts) > 0, helpers.Net(list)
+			return nil
+		}
+		done := helpers.Reverted{Redo: choice.Redo, Changes: did.Made, Took: did.Took}
+		ledger.Revert(done)
+		out.Files, out.Left, out.Undone, out.Saved = helpers.Net(did.Made), helpers.Net(ledger.ToRevert(choice.Redo)), ledger.Undone, did.Saved
+		done.Partial = len(out.Left) > 0 || out.Incomplete
+		return record(done)
 	})
-	if errors.Is(err, errCollision) {
-		return out, nil
-	}
-	out.Files, out.Undone = files, !out.Undone
 	return out, err
 }

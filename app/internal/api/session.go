@@ -226,6 +226,7 @@ func (s *Server) own(open *session) (err error) {
 		kit.Shell.Close()
 		return err
 	}
+	open.recoverContents()
 	open.cleanUps = append(open.cleanUps, func() error {
 		// Close reports the same failure.
 		_ = open.project.Interrupt()

@@ -142,6 +142,7 @@ func (s *Server) treeOptions(open *session, kit Kit, tools []tool.Tool) helpers.
 		run, rest, _ := strings.Cut(filepath.ToSlash(dir[len(worktrees)+1:]), "/")
 		worker, _, _ := strings.Cut(rest, "/")
 		tracker := changes.New(dir, open.worktreeContents(run, worker))
+		tracker.Recover(open.project.RecordChanges)
 		return tracker.Wrap(append(own.Tools, bench.Tools()...)), func() {
 			own.Shell.Close()
 			tracker.Close()
@@ -150,7 +151,7 @@ func (s *Server) treeOptions(open *session, kit Kit, tools []tool.Tool) helpers.
 }
 
 func (open *session) worktreeContents(run, worker string) string {
-	return filepath.Join(open.data, "worktree-contents", run[:8], worker)
+	return filepath.Join(open.worktreeStores(), run[:8], worker)
 }
 
 // worktreeStore returns the folder with the earlier contents of a thread that worked in a worktree, or else "".

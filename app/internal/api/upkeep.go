@@ -52,8 +52,12 @@ func (s *Server) routeUpkeep() {
 	onThread(s, Mark, func(p *helpers.Project, id string, in MarkRequest) (Empty, error) {
 		return Empty{}, p.Mark(id, in.Archived, in.Unread)
 	})
-	onThread(s, Delete, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
-		return Empty{}, p.Delete(id)
+	inProject(s, Delete, func(open *session, in ThreadRequest) (Empty, error) {
+		found, err := open.project.Find(in.Thread)
+		if err != nil {
+			return Empty{}, err
+		}
+		return Empty{}, open.forgetting(func() error { return open.project.Delete(found.ID) })
 	})
 	onThread(s, Revise, func(p *helpers.Project, id string, in ReviseRequest) (Empty, error) {
 		return Empty{}, p.Revise(id, in.Seq, in.Text)

@@ -17,10 +17,16 @@ func processorTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// BenchmarkRecordingACommand times what is added to a command that changes one of 20,000 files.
+// BenchmarkRecordingACommand times what is added to a command that changes one of many files.
 func BenchmarkRecordingACommand(t *testing.B) {
+	for _, count := range []int{20_000, 200_000} {
+		t.Run(fmt.Sprint(count), func(t *testing.B) { recordACommand(t, count) })
+	}
+}
+
+func recordACommand(t *testing.B, count int) {
 	b := newBench(t, map[string]string{".gitignore": "build/\n*.o\n*.elf\n*.map\n*-backups/\n/out\n**/cache\n*.log\n"})
-	for i := range 20_000 {
+	for i := range count {
 		b.put(fmt.Sprintf("lib%d/part%d/file%d.c", i/1000, i/20, i), strings.Repeat(fmt.Sprintf("int value%05d;\n", i), 128))
 	}
 	timed := func() float64 {

@@ -10,14 +10,16 @@ import (
 	"path/filepath"
 	"time"
 
+	"fanout/app/internal/secret"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
 
 // limits keep a huge project from holding up a command or filling the disk.
 type limits struct {
-	// file, baseline and kept are bytes: of one file, and of the two parts of the store.
-	file, baseline, kept int64
+	// file, baseline and kept are bytes: of one file, and of each rank in the two parts of the store.
+	file           int64
+	baseline, kept [ranks]int64
 	// entries is how many names a scan lists.
 	entries int
 	// time is what a scan may spend on listing, and again on reading.
@@ -33,9 +35,9 @@ type Tracker struct {
 	// turn is a lock for the rest, which a stopped call need not wait for.
 	turn  chan struct{}
 	store store
-	// tree is the project at the last scan. unsaved counts the files read since it was last stored.
-	tree    *node
-	unsaved int
+	// tree is the project at the last scan, which began at scanned. saved is the tree that the index on disk has.
+	tree, saved *node
+	scanned     time.Time
 	// written overrides tree for files that a tool or an undo wrote while commands ran.
 	written map[string]state
 	runs    []*run
@@ -65,9 +67,13 @@ func New(project, dir string, private ...string) *Tracker {
 	return &Tracker{
 		project: project,
 		private: append([]string{dir}, private...),
-		limits:  limits{file: 64 << 20, baseline: 512 << 20, kept: 2 << 30, entries: 100_000, time: 10 * time.Second},
+		limits: limits{
+			file: 64 << 20, entries: 500_000, time: 10 * time.Second,
+			baseline: [ranks]int64{source: 512 << 20, other: 512 << 20, output: 128 << 20},
+			kept:     [ranks]int64{source: 2 << 30, other: 512 << 20, output: 128 << 20},
+		},
 		turn:    make(chan struct{}, 1),
-		store:   store{dir: dir},
+		store:   store{dir: dir, freeSpace: freeSpace, banned: map[string]bool{}},
 		written: map[string]state{},
 		closing: make(chan struct{}),
 	}
@@ -103,7 +109,11 @@ func (t *Tracker) Wrap(tools []tool.Tool) []tool.Tool {
 		wrapped[i].Prepare = func(ctx context.Context, env tool.Env, args json.RawMessage) (tool.Action, error) {
 			action, err := inner.Prepare(ctx, env, args)
 			if err == nil && env.Record != nil {
-				action.Run = t.recorded(env, action)
+				var forecast Forecast
+				if inner.Name == "shell" {
+					forecast = OfCommand(action.Subject)
+				}
+				action.Run = t.recorded(env, action, forecast)
 			}
 			return action, err
 		}
@@ -111,12 +121,12 @@ func (t *Tracker) Wrap(tools []tool.Tool) []tool.Tool {
 	return wrapped
 }
 
-func (t *Tracker) recorded(env tool.Env, action tool.Action) func(context.Context) (tool.Result, error) {
+func (t *Tracker) recorded(env tool.Env, action tool.Action, forecast Forecast) func(context.Context) (tool.Result, error) {
 	return func(ctx context.Context) (tool.Result, error) {
 		ctx = files.WithJournal(ctx, func(w files.Write, save func() error) error { return t.journal(ctx, env, w, save) })
 		switch action.Effect {
 		case tool.Command:
-			return t.command(ctx, env, action)
+			return t.command(ctx, env, action, forecast)
 		case tool.None:
 			// A thread that learns that its job has ended must find the job's changes recorded.
 			defer t.Reap()
@@ -125,7 +135,7 @@ func (t *Tracker) recorded(env tool.Env, action tool.Action) func(context.Contex
 	}
 }
 
-// journal records a file tool's write, which happens only once it can be undone.
+// journal records a file tool's write, which happens only once it can be undone, unless the file is a secret.
 func (t *Tracker) journal(ctx context.Context, env tool.Env, w files.Write, save func() error) error {
 	if err := t.lockUnless(ctx); err != nil {
 		return err
@@ -134,14 +144,20 @@ func (t *Tracker) journal(ctx context.Context, env tool.Env, w files.Write, save
 	defer t.store.finish(t.limits.kept)
 	var from state
 	var err error
+	keep := func(v version) {
+		if t.isSecret(w.Path, v) {
+			t.store.ban(v.hash)
+		} else if err == nil {
+			// What a thread writes itself is no build's output.
+			err = t.store.keep(min(rankOf(w.Name), other), v.hash, v.content)
+		}
+	}
 	if w.Old != nil {
 		from = state{tool.Hash(w.Before), modeOf(w.Old.Mode())}
-		err = t.store.keep(from.hash, w.Before)
+		keep(version{from, w.Before})
 	}
 	to := state{tool.Hash(w.After), from.mode}
-	if err == nil {
-		err = t.store.keep(to.hash, w.After)
-	}
+	keep(version{to, w.After})
 	if err != nil {
 		t.store.abandon()
 		return fmt.Errorf("%s was not written, because a copy for undo could not be kept: %w", w.Name, err)
@@ -160,6 +176,11 @@ func (t *Tracker) journal(ctx context.Context, env tool.Env, w files.Write, save
 	return nil
 }
 
+// isSecret reports whether a file holds keys or credentials, or is a copy of one that does.
+func (t *Tracker) isSecret(path string, v version) bool {
+	return !v.link() && (secret.Path(path) || t.store.isBanned(v.hash) || secret.Content(v.content))
+}
+
 // Close records what commands that still run have changed, and stores the
 // baseline for the next start.
 func (t *Tracker) Close() {
@@ -171,7 +192,10 @@ func (t *Tracker) Close() {
 	close(t.closing)
 	t.catchUp()
 	t.runs = nil
-	if t.unsaved > 0 {
+	if t.tree == nil {
+		return
+	}
+	if t.saveRuns(); t.saved == nil || t.patches() != nil {
 		t.saveTree()
 	}
 }

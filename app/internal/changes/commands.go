@@ -2,8 +2,10 @@ package changes
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers/tool"
@@ -15,31 +17,32 @@ type run struct {
 	env tool.Env
 	// gone is set once the call has returned and left processes behind.
 	gone <-chan struct{}
+	// forecast is set once the call has succeeded and left none.
+	forecast Forecast
+	// warned says that its thread's record has been marked as incomplete.
+	warned bool
 }
 
-func (t *Tracker) command(ctx context.Context, env tool.Env, action tool.Action) (tool.Result, error) {
-	r := &run{env: env}
-	if err := t.begin(ctx, r); err != nil {
+func (t *Tracker) command(ctx context.Context, env tool.Env, action tool.Action, forecast Forecast) (tool.Result, error) {
+	end, err := t.Watch(ctx, env)
+	if err != nil {
 		return tool.Result{}, err
 	}
 	var gone <-chan struct{}
-	defer func() { t.end(r, gone) }()
-	return action.Run(shell.WithLinger(ctx, func(c <-chan struct{}) { gone = c }))
-}
-
-// Watch lays what changes from now on to a call that another program runs. end marks the
-// call's return; if gone is not nil, the call has left processes that last until it closes.
-func (t *Tracker) Watch(ctx context.Context, env tool.Env) (end func(gone <-chan struct{}), err error) {
-	r := &run{env: env}
-	if err := t.begin(ctx, r); err != nil {
-		return nil, err
+	var done Forecast
+	defer func() { end(gone, done) }()
+	result, err := action.Run(shell.WithLinger(ctx, func(c <-chan struct{}) { gone = c }))
+	if err == nil && !result.Failed {
+		done = forecast
 	}
-	return func(gone <-chan struct{}) { t.end(r, gone) }, nil
+	return result, err
 }
 
-func (t *Tracker) begin(ctx context.Context, r *run) error {
+// Watch lays what changes from now on to a call. end marks the call's return. If gone is not nil, the call
+// has left processes that last until it closes. done, if the call has succeeded, may say what it has written.
+func (t *Tracker) Watch(ctx context.Context, env tool.Env) (end func(gone <-chan struct{}, done Forecast), err error) {
 	if err := t.lockUnless(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	defer t.unlock()
 	if len(t.runs) > 0 {
@@ -47,27 +50,32 @@ func (t *Tracker) begin(ctx context.Context, r *run) error {
 	} else {
 		t.scan(ctx)
 	}
-	if ctx.Err() == nil {
-		t.runs = append(t.runs, r)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
-	return ctx.Err()
+	r := &run{env: env}
+	t.runs = append(t.runs, r)
+	t.saveRuns()
+	return func(gone <-chan struct{}, done Forecast) { t.end(r, gone, done) }, nil
 }
 
-func (t *Tracker) end(r *run, gone <-chan struct{}) {
+func (t *Tracker) end(r *run, gone <-chan struct{}, done Forecast) {
 	t.lock()
 	defer t.unlock()
-	t.catchUp()
 	if r.gone = gone; gone == nil {
-		t.runs = slices.DeleteFunc(t.runs, func(other *run) bool { return other == r })
-		return
+		ended := make(chan struct{})
+		close(ended)
+		r.gone, r.forecast = ended, done
+	} else {
+		go func() {
+			select {
+			case <-gone:
+				t.Reap()
+			case <-t.closing:
+			}
+		}()
 	}
-	go func() {
-		select {
-		case <-gone:
-			t.Reap()
-		case <-t.closing:
-		}
-	}()
+	t.catchUp()
 }
 
 func (r *run) over() bool { return isClosed(r.gone) }
@@ -85,50 +93,106 @@ func (t *Tracker) Reap() {
 // it, since a stopped command's changes count too.
 func (t *Tracker) catchUp() {
 	if len(t.runs) > 0 {
-		// One that ends during the scan may write behind it, and needs another.
-		going := slices.DeleteFunc(slices.Clone(t.runs), (*run).over)
 		t.scan(context.Background())
-		t.runs = going
 	}
 }
 
-// attribute gives changes to each thread that has a run.
-func (t *Tracker) attribute(found []tool.Change) {
-	if len(found) == 0 {
-		return
-	}
-	for _, c := range found {
-		t.store.pin(c.Before)
-		t.store.pin(c.After)
-	}
-	t.store.flush()
-	threads := map[string]*run{}
+// attribute gives a change to the thread whose call is proven to have made it, or else to each that has a run.
+func (t *Tracker) attribute(found []tool.Change, now *node) {
+	authors, origins := map[string]string{}, map[string]string{}
 	for _, r := range t.runs {
-		if threads[r.env.Thread] == nil || r.gone == nil {
-			threads[r.env.Thread] = r
+		if r.forecast == nil || len(found) == 0 {
+			continue
+		}
+		d := &draft{t, map[string]version{}, origins}
+		r.forecast(d)
+		for _, c := range found {
+			if d.proves(c) {
+				authors[c.Path] = r.env.Thread
+			}
 		}
 	}
-	for _, r := range threads {
-		own := slices.Clone(found)
-		for i := range own {
-			own[i].Scanned, own[i].Uncertain = true, len(threads) > 1 || r.gone != nil
+	found = t.traced(found, now, origins)
+	t.store.pinAll(found)
+	told := map[string]bool{}
+	for _, r := range t.runs {
+		var own []tool.Change
+		for _, c := range found {
+			c.Scanned, c.Proven, c.Uncertain = true, authors[c.Path] != "", authors[c.Path] == ""
+			if !told[r.env.Thread] && (c.Uncertain || authors[c.Path] == r.env.Thread) {
+				own = append(own, c)
+			}
 		}
-		r.env.Record(own)
+		if told[r.env.Thread] = true; (t.tree.Cut || now.Cut) && !r.warned {
+			own, r.warned = append(own, tool.Change{Path: ".", Scanned: true, Unseen: true}), true
+		}
+		if own != nil {
+			r.env.Record(own)
+		}
 	}
 }
 
-// excuse keeps a write that Fanout itself made from being laid to the runs.
-// What they had done to the file until then is still theirs.
-func (t *Tracker) excuse(made tool.Change) {
-	if len(t.runs) == 0 || filepath.IsAbs(filepath.FromSlash(made.Path)) {
+// traced deals with files that have come from where scans do not see, of which there may be no other copy.
+// If the place is known, their leaving it is a change too, so that undo moves them back. The others are marked.
+func (t *Tracker) traced(found []tool.Change, now *node, origins map[string]string) []tool.Change {
+	left := map[string]bool{}
+	for _, c := range found {
+		left[c.Before] = true
+	}
+	for i, c := range found {
+		n := now.find(c.Path)
+		if c.After == "" || left[c.After] || n == nil || !older(n.Stamp.Modified, t.scanned) {
+			continue
+		}
+		if origin := origins[c.Path]; origin != "" {
+			if _, err := os.Lstat(t.full(origin)); os.IsNotExist(err) {
+				found = append(found, change(origin, after(c), state{}))
+				continue
+			}
+		}
+		// What is unpacked or copied can have an old time too, but a new birth.
+		if old := t.tree.find(c.Path); old == nil || old.Stamp.Inode != n.Stamp.Inode {
+			found[i].Moved = older(birthOf(t.full(c.Path)), t.scanned)
+		}
+	}
+	return found
+}
+
+// older compares a file's time with a moment, allowing for the file system's coarser clock.
+func older(nanoseconds int64, than time.Time) bool {
+	tick := 20 * time.Millisecond
+	if nanoseconds%int64(10*time.Millisecond) == 0 {
+		tick = 3 * time.Second
+	}
+	return nanoseconds < than.Add(-tick).UnixNano()
+}
+
+// last returns what a file held when it was last scanned or written.
+func (t *Tracker) last(name string) (s state, known bool) {
+	if filepath.IsAbs(filepath.FromSlash(name)) {
+		return state{}, false
+	}
+	if s, known = t.written[name]; known {
+		return s, true
+	}
+	return t.tree.lookup(name)
+}
+
+// excuse keeps writes that Fanout itself made from being laid to the runs.
+// What they had done to the files until then is still theirs.
+func (t *Tracker) excuse(made ...tool.Change) {
+	if len(t.runs) == 0 {
 		return
 	}
-	last, known := t.written[made.Path]
-	if !known {
-		last, known = t.tree.lookup(made.Path)
+	var found []tool.Change
+	for _, c := range made {
+		if last, known := t.last(c.Path); known && last != before(c) && !unread(last.hash) {
+			found = append(found, change(c.Path, last, before(c)))
+		}
+		if !filepath.IsAbs(filepath.FromSlash(c.Path)) {
+			t.written[c.Path] = after(c)
+		}
 	}
-	if known && last != before(made) && !unread(last.hash) {
-		t.attribute([]tool.Change{change(made.Path, last, before(made))})
-	}
-	t.written[made.Path] = after(made)
+	t.attribute(found, &node{})
+	t.saveRuns()
 }

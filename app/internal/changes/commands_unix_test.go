@@ -22,7 +22,7 @@ func TestEveryKindOfChangeIsUndoneAndRestored(t *testing.T) {
 	if err != nil || !result.Failed || !b.ledger("t")[0].Scanned {
 		t.Fatal(result, err, b.ledger("t"))
 	}
-	b.recordedAs("t", "+dir -dir/f ~edit -file +file/in/new -gone ~link ~mode ~plain")
+	b.recordedAs("t", "+dir? -dir/f? ~edit? -file? +file/in/new? -gone? ~link? ~mode? ~plain?")
 	is := b.snapshot()
 	made := b.revert(b.ledger("t"))
 	b.isAs(was)
@@ -38,7 +38,7 @@ func TestStoppedCommandIsRecorded(t *testing.T) {
 	env.Output = func(string) { stop() }
 	_, err := b.try(ctx, env, "shell", args{"command": "echo 1 >a; echo ready; sleep 600"})
 	b.must(err)
-	b.recordedAs("t", "+a")
+	b.recordedAs("t", "+a?")
 }
 
 // gate makes a pipe beside the project, and returns a function that meets a command which reads it.

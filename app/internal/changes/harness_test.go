@@ -114,10 +114,16 @@ func (b *bench) edit(thread, path, old, with string) {
 // during runs work as if it were a thread's command.
 func (b *bench) during(thread string, work func()) {
 	b.Helper()
+	b.duringCommand(thread, "", work)
+}
+
+// duringCommand runs work in place of a command that succeeds.
+func (b *bench) duringCommand(thread, command string, work func()) {
+	b.Helper()
 	_, err := b.recorded(b.env(thread), tool.Action{Intent: tool.Intent{Effect: tool.Command}, Run: func(context.Context) (tool.Result, error) {
 		work()
 		return tool.Result{}, nil
-	}})(b.Context())
+	}}, OfCommand(command))(b.Context())
 	b.must(err)
 }
 
@@ -126,6 +132,10 @@ func (b *bench) recordedAs(thread, want string) {
 	b.Helper()
 	var got []string
 	for _, c := range b.ledger(thread) {
+		if c.Unseen {
+			got = append(got, "incomplete")
+			continue
+		}
 		sign := "~"
 		if c.Before == "" {
 			sign = "+"
@@ -139,19 +149,24 @@ func (b *bench) recordedAs(thread, want string) {
 	}
 }
 
+var everything = Choice{Thread: "t", Ticked: func(string) bool { return true }}
+
+func unheard([]tool.Change) error { return nil }
+
 func (b *bench) revert(ledger []tool.Change) []tool.Change {
 	b.Helper()
-	made, conflicts, err := b.Revert(ledger)
-	if err != nil || conflicts != nil {
-		b.Fatalf("the undo gave %v, %v", conflicts, err)
+	out, err := b.Revert(ledger, everything, unheard)
+	if err != nil || out.Conflicts != nil {
+		b.Fatalf("the undo gave %v, %v", out.Conflicts, err)
 	}
-	return made
+	return out.Made
 }
 
 func (b *bench) collides(thread, path, reason string) Conflict {
 	b.Helper()
 	was := b.snapshot()
-	made, conflicts, err := b.Revert(b.ledger(thread))
+	out, err := b.Revert(b.ledger(thread), everything, unheard)
+	made, conflicts := out.Made, out.Conflicts
 	if err != nil || made != nil || len(conflicts) != 1 || conflicts[0].Path != path || !strings.Contains(conflicts[0].Reason, reason) {
 		b.Fatalf("the undo gave %v, %v, %v; want a conflict in %s: %s", made, conflicts, err, path, reason)
 	}
@@ -179,3 +194,24 @@ func (b *bench) isAs(want string) {
 }
 
 func (b *bench) stored(part string) int { return len(listing(filepath.Join(b.store.dir, part))) }
+
+// crash drops the Tracker as a kill would, and starts another.
+func (b *bench) crash() {
+	b.lock()
+	close(b.closing)
+	b.runs = nil
+	b.unlock()
+	b.open()
+	b.Recover(func(thread string, found []tool.Change, _ bool) { b.env(thread).Record(found) })
+}
+
+// holding lists the files below a folder that have a text in them.
+func (b *bench) holding(dir, text string) (paths []string) {
+	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
+		if content, _ := os.ReadFile(path); strings.Contains(string(content), text) {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}

@@ -52,7 +52,7 @@ func TestOthersEditsAreNotLaidToACommand(t *testing.T) {
 		b.put("private/key", "x")
 		b.put(".git/index", "x")
 	})
-	b.recordedAs("t", "~both ~both")
+	b.recordedAs("t", "~both? ~both?")
 	b.revert(b.ledger("t"))
 	b.holds("both", "1\ntwo\n3\n")
 }
@@ -64,15 +64,18 @@ func TestUndoIsNotLaidToACommand(t *testing.T) {
 	b.recordedAs("t", "")
 }
 
-func TestOnlyChangesDuringAnOverlapAreUncertain(t *testing.T) {
+func TestChangeDuringAnOverlapGoesToEachThreadUnlessProven(t *testing.T) {
 	b := newBench(t, nil)
 	b.during("t", func() {
 		b.put("early", "1")
-		b.during("other", func() { b.put("shared", "1") })
+		b.duringCommand("other", "printf 1 >own", func() {
+			b.put("shared", "1")
+			b.put("own", "1")
+		})
 		b.put("late", "1")
 	})
-	b.recordedAs("t", "+early +shared? +late")
-	b.recordedAs("other", "+shared?")
+	b.recordedAs("t", "+early? +shared? +late?")
+	b.recordedAs("other", "+own +shared?")
 }
 
 func TestEditingGitignoreAddsAndDeletesNothing(t *testing.T) {
@@ -83,7 +86,7 @@ func TestEditingGitignoreAddsAndDeletesNothing(t *testing.T) {
 	})
 	b.during("t", func() { b.put("src/a", "2") })
 	b.during("t", func() { b.put("build/x", "2") })
-	b.recordedAs("t", "~.gitignore ~b ~build/x")
+	b.recordedAs("t", "~.gitignore? ~b? ~build/x?")
 }
 
 func TestChangeWithinOneClockTickIsFound(t *testing.T) {
@@ -96,7 +99,7 @@ func TestChangeWithinOneClockTickIsFound(t *testing.T) {
 		n := b.tree.child("a")
 		n.Stamp, n.Racy = now, now.racy(time.Unix(0, now.Changed))
 	})
-	b.recordedAs("t", "~a")
+	b.recordedAs("t", "~a?")
 }
 
 func TestContentsThatNoChangeNeedsAreDropped(t *testing.T) {
@@ -105,8 +108,8 @@ func TestContentsThatNoChangeNeedsAreDropped(t *testing.T) {
 		b.put("a", fmt.Sprint(i))
 		b.during("t", func() {})
 	}
-	if b.stored("baseline") != 1 || b.stored("kept") != 0 {
-		t.Errorf("the store has %d and %d contents", b.stored("baseline"), b.stored("kept"))
+	if b.stored("baseline") != 1 || b.stored("kept-other") != 0 {
+		t.Errorf("the store has %d and %d contents", b.stored("baseline"), b.stored("kept-other"))
 	}
 }
 
@@ -114,12 +117,13 @@ func TestRestartKeepsTheBaselineAndMendsIt(t *testing.T) {
 	b := newBench(t, map[string]string{"a": "first", "b": "second"})
 	b.during("t", func() {})
 	b.tree.each(func(n *node) { n.Racy = false })
+	b.saveTree()
 	b.Close()
 	b.must(os.Truncate(b.store.inBaseline(b.tree.child("b").Hash), 0))
 	b.open()
 	b.during("t", func() {
-		if b.unsaved != 1 {
-			t.Errorf("%d files were read, want only the one whose copy is damaged", b.unsaved)
+		if b.tree.child("a") != b.saved.child("a") || b.tree.child("b") == b.saved.child("b") {
+			t.Error("only the file whose copy is damaged should have been read")
 		}
 		b.must(os.Remove(b.full("a")))
 		b.must(os.Remove(b.full("b")))
@@ -131,7 +135,7 @@ func TestRestartKeepsTheBaselineAndMendsIt(t *testing.T) {
 
 func TestChangesPastTheLimitsAreListedButNotUndone(t *testing.T) {
 	for name, tighten := range map[string]func(*limits){
-		"file": func(l *limits) { l.file = 50 }, "baseline": func(l *limits) { l.baseline = 50 }, "kept": func(l *limits) { l.kept = 50 },
+		"file": func(l *limits) { l.file = 50 }, "baseline": func(l *limits) { l.baseline[other] = 50 }, "kept": func(l *limits) { l.kept[other] = 50 },
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t, map[string]string{"big": strings.Repeat("x", 99), "idle": strings.Repeat("y", 99), "small": "1"})
@@ -140,16 +144,16 @@ func TestChangesPastTheLimitsAreListedButNotUndone(t *testing.T) {
 				b.put("big", "cut")
 				b.put("small", "2")
 			})
-			b.recordedAs("t", "~big ~small")
+			b.recordedAs("t", "~big? ~small?")
 			b.collides("t", "big", "limits")
 		})
 	}
 }
 
-func TestFoldersPastTheCountLimitShowNoFalseChanges(t *testing.T) {
+func TestFoldersPastTheCountLimitMarkTheRecordIncomplete(t *testing.T) {
 	b := newBench(t, map[string]string{"a": "1", "b": "1", "d/1": "1", "d/2": "1", "d/3": "1"})
 	b.limits.entries = 5
 	b.during("t", func() { b.must(os.Remove(b.full("a"))) })
 	b.during("t", func() { b.put("c", "1") })
-	b.recordedAs("t", "-a +c")
+	b.recordedAs("t", "-a? incomplete +c? incomplete")
 }

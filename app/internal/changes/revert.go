@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -23,38 +24,121 @@ type Conflict struct {
 	Diff string
 }
 
+// Choice says which of a ledger's changes to take back.
+type Choice struct {
+	// Thread owns the ledger, and the copies that are saved.
+	Thread string
+	// Redo says that the ledger is an undo's. Again says that the last undo or redo was cut short.
+	Redo, Again bool
+	// Ticked says of each file with uncertain changes whether they go too. If it is nil, there must be none.
+	Ticked func(path string) bool
+	// Skip has files to leave as they are. With SkipConflicts, so are all that have a conflict.
+	Skip          []string
+	SkipConflicts bool
+}
+
+// Outcome is what Revert has done.
+type Outcome struct {
+	// Made, passed to Revert, restores the changes. Took has their places in the ledger, and is nil if nothing was done.
+	Made []tool.Change
+	Took []int
+	// Doubts are the files with uncertain changes, if the Choice did not decide on them.
+	Doubts    []string
+	Conflicts []Conflict
+	// Saved is a folder with copies of what was removed or replaced.
+	Saved string
+}
+
 // step takes one file from what it holds to what it should.
 type step struct {
 	name, path string
 	now        state
 	want       version
+	made       tool.Change
 }
 
-// Revert takes a ledger's changes back and leaves everyone else's. It writes
-// either every file or, with conflicts or an error, none. To restore the
-// changes, pass it what it made.
-func (t *Tracker) Revert(ledger []tool.Change) (made []tool.Change, conflicts []Conflict, err error) {
+// Revert takes a ledger's changes back and leaves everyone else's. It writes either all the chosen files or,
+// with doubts, conflicts that are not skipped or an error, none. First it passes its plan to announce, which must store it.
+func (t *Tracker) Revert(ledger []tool.Change, choice Choice, announce func(plan []tool.Change) error) (out Outcome, err error) {
 	t.lock()
 	defer t.unlock()
-	steps, conflicts := t.plan(ledger)
-	if len(conflicts) > 0 {
-		return nil, conflicts, nil
+	if choice.Again {
+		t.removeFragments(ledger)
 	}
-	if made, err = t.apply(steps); err != nil {
-		return nil, nil, err
+	chosen, doubts := choice.from(ledger)
+	if doubts != nil {
+		return Outcome{Doubts: doubts}, nil
 	}
-	for _, c := range made {
-		t.excuse(c)
+	own := make([]tool.Change, len(chosen))
+	for i, at := range chosen {
+		own[i] = ledger[at]
 	}
-	t.store.finish(t.limits.kept)
-	return made, nil, nil
+	steps, conflicts := t.plan(own, choice.Redo)
+	stuck := map[string]bool{}
+	for _, conflict := range conflicts {
+		stuck[conflict.Path] = true
+	}
+	chosen = slices.DeleteFunc(chosen, func(at int) bool { return stuck[ledger[at].Path] })
+	// If all that would go is a file that ends as it began, the thread is no more undone than before.
+	idle := len(histories(own)) == len(stuck) && len(histories(ledger)) > 0
+	if out.Conflicts = conflicts; idle || len(conflicts) > 0 && !choice.SkipConflicts {
+		return out, nil
+	}
+	if choice.Redo {
+		choice.Thread = ""
+	}
+	plan := make([]tool.Change, len(steps))
+	for i, s := range steps {
+		plan[i] = s.made
+	}
+	if out.Saved, err = t.secure(steps, choice.Thread); err == nil {
+		err = announce(plan)
+	}
+	if err != nil {
+		t.store.abandon()
+		return Outcome{}, errors.Join(fmt.Errorf("%w; no file was changed", err), os.RemoveAll(out.Saved))
+	}
+	defer t.store.finish(t.limits.kept)
+	if out.Made, err = t.apply(steps); err != nil {
+		return Outcome{}, err
+	}
+	t.excuse(out.Made...)
+	out.Took = append([]int{}, chosen...)
+	return out, nil
+}
+
+// from returns the places of the chosen changes, or the files that are yet to be decided on, source first.
+func (c Choice) from(ledger []tool.Change) (chosen []int, doubts []string) {
+	standing, skipped := histories(ledger), map[string]bool{}
+	for _, name := range c.Skip {
+		skipped[name] = true
+	}
+	for i, change := range ledger {
+		switch {
+		case skipped[change.Path]:
+		case c.Redo || !change.Uncertain || standing[change.Path] == nil:
+			chosen = append(chosen, i)
+		case c.Ticked == nil:
+			doubts, skipped[change.Path] = append(doubts, change.Path), true
+		case c.Ticked(change.Path):
+			chosen = append(chosen, i)
+		}
+	}
+	slices.SortFunc(doubts, func(a, b string) int { return cmp.Or(cmp.Compare(rankOf(a), rankOf(b)), strings.Compare(a, b)) })
+	return chosen, doubts
 }
 
 // plan returns the removals first, as they can make way for the rest.
-func (t *Tracker) plan(ledger []tool.Change) (steps []step, conflicts []Conflict) {
+func (t *Tracker) plan(ledger []tool.Change, redo bool) (steps []step, conflicts []Conflict) {
 	refuse := func(name string, err error, diff string) {
 		reason := err.Error()
 		conflicts = append(conflicts, Conflict{name, strings.ToUpper(reason[:1]) + reason[1:] + ".", diff})
+	}
+	// What is known of a file's changes passes to the undo's, and from those to a redo's.
+	marks := map[string]tool.Change{}
+	for _, c := range ledger {
+		m := marks[c.Path]
+		marks[c.Path] = tool.Change{Scanned: m.Scanned || c.Scanned, Uncertain: m.Uncertain || c.Uncertain, Moved: m.Moved || c.Moved}
 	}
 	byPath, removed := histories(ledger), map[string]bool{}
 	var writes []step
@@ -64,7 +148,7 @@ func (t *Tracker) plan(ledger []tool.Change) (steps []step, conflicts []Conflict
 		var err error
 		if obstacle := obstacleTo(path); obstacle == "" {
 			now, err = t.look(path)
-		} else if !removed[obstacle] {
+		} else if !removed[obstacle] && (before(byPath[name][0]).exists() || exists(path)) {
 			err = fmt.Errorf("%q on its path is now a symbolic link or a file", filepath.Base(obstacle))
 		}
 		if err != nil {
@@ -72,18 +156,23 @@ func (t *Tracker) plan(ledger []tool.Change) (steps []step, conflicts []Conflict
 			continue
 		}
 		want, failed, err := t.rewind(byPath[name], now)
-		if err != nil {
+		if err != nil && !errors.Is(err, errNotKept) {
 			refuse(name, err, t.unified(name, version{state: after(failed)}, want))
 			continue
-		}
-		if want.state == now.state {
+		} else if err == nil && want.state == now.state {
 			continue
 		}
-		if _, err := t.contentOf(want); want.hash != now.hash && (err != nil || unread(now.hash)) {
-			refuse(name, errNotKept, "")
-		} else if lock := files.KiCadLock(t.project, path); lock != "" {
-			refuse(name, fmt.Errorf("KiCad has it open (%s), and its next save would overwrite the undo; close it there first", lock), "")
-		} else if s := (step{name, path, now.state, want}); want.exists() {
+		if err == nil {
+			err = t.hindrance(path, now, want, marks[name].Moved && !redo)
+		}
+		if errors.Is(err, errNotKept) && t.isSecret(path, now) {
+			err = errSecret
+		}
+		s := step{name, path, now.state, want, change(name, now.state, want.state)}
+		s.made.Scanned, s.made.Uncertain, s.made.Moved = marks[name].Scanned, marks[name].Uncertain, marks[name].Moved
+		if s.made.Proven = s.made.Scanned && !s.made.Uncertain; err != nil {
+			refuse(name, err, "")
+		} else if want.exists() {
 			writes = append(writes, s)
 		} else {
 			steps, removed[path] = append(steps, s), true
@@ -92,9 +181,33 @@ func (t *Tracker) plan(ledger []tool.Change) (steps []step, conflicts []Conflict
 	for _, s := range writes {
 		if !s.now.exists() && obstacleTo(s.path) == "" && !vacated(s.path, removed) {
 			refuse(s.name, errors.New("a folder with other files has taken its place"), "")
+		} else {
+			steps = append(steps, s)
 		}
 	}
-	return append(steps, writes...), conflicts
+	return steps, conflicts
+}
+
+// hindrance returns why a file must not go from one version to another, if it must not.
+func (t *Tracker) hindrance(path string, now, want version, moved bool) error {
+	if want.hash != now.hash {
+		if _, err := t.contentOf(want); err != nil || unread(now.hash) {
+			return errNotKept
+		}
+		// The first release did keep secrets, and its changes to them can still be undone.
+		if now.exists() && t.isSecret(path, now) {
+			if _, err := t.store.get(now.hash); err != nil {
+				return errSecret
+			}
+		}
+		if moved && now.exists() {
+			return errors.New("it was moved here from a place that Fanout does not follow, so it may be the only copy")
+		}
+	}
+	if lock := files.KiCadLock(t.project, path); lock != "" {
+		return fmt.Errorf("KiCad has it open (%s), and its next save would overwrite the undo; close it there first", lock)
+	}
+	return nil
 }
 
 // obstacleTo returns the outermost of a path's folders that is a link or a file instead.

@@ -85,7 +85,9 @@ func TestFailedWriteRollsTheOthersBack(t *testing.T) {
 			b.put(name, "2")
 		}
 	})
-	steps, _ := b.plan(b.ledger("t"))
+	steps, _ := b.plan(b.ledger("t"), false)
+	_, err := b.secure(steps, "")
+	b.must(err)
 	b.put("z", "saved during the undo")
 	was := b.snapshot()
 	if _, err := b.apply(steps); err == nil || len(steps) != 3 {

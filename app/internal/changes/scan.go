@@ -11,22 +11,20 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
 
+	"fanout/app/internal/secret"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
 
-const (
-	// batch is how many folders are listed between two looks at the limits.
-	batch = 128
-	// saveAfter is how many files are read before the index is worth storing at once.
-	saveAfter = 500
-)
+// batch is how many folders are listed between two looks at the limits.
+const batch = 128
 
 // scanner builds the tree of the project as it is now.
 type scanner struct {
@@ -35,6 +33,8 @@ type scanner struct {
 	// blaming is set if there are runs to answer for what it finds.
 	blaming bool
 	fenced  []string
+	// room is how many more bytes of each rank the disk can spare.
+	room [ranks]int64
 }
 
 // visit is a file to read or a folder to list, with its node from the last scan, if any.
@@ -47,11 +47,13 @@ type visit struct {
 // scan brings the tree up to date, and attributes the differences to the runs.
 func (t *Tracker) scan(ctx context.Context) {
 	if t.tree == nil {
-		t.tree = t.loadTree()
+		t.loadTree(nil)
 	}
-	s := scanner{Tracker: t, started: time.Now(), blaming: len(t.runs) > 0}
 	// Without a store, changes are still listed.
-	_ = t.store.prepare()
+	_ = os.MkdirAll(t.store.inBaseline(""), 0o700)
+	s := scanner{Tracker: t, started: time.Now(), blaming: len(t.runs) > 0, room: t.store.room()}
+	// A run that ends during the scan may write behind it, and needs another.
+	going := slices.DeleteFunc(slices.Clone(t.runs), (*run).over)
 	for _, dir := range t.private {
 		if resolved, err := filepath.EvalSymlinks(dir); dir != "" && err == nil {
 			s.fenced = append(s.fenced, resolved)
@@ -63,15 +65,14 @@ func (t *Tracker) scan(ctx context.Context) {
 	}
 	s.read(ctx, stale)
 	if s.blaming {
-		t.attribute(t.withoutWritten(compare(t.tree, tree), tree))
+		t.attribute(t.withoutWritten(compare(t.tree, tree), tree), tree)
 	}
 	clear(t.written)
-	t.store.sweep(t.tree, tree)
-	t.tree = tree
+	old := t.tree
+	t.tree, t.scanned, t.runs = tree, s.started, going
+	t.saveRuns()
+	t.store.sweep(old, tree)
 	t.store.finish(t.limits.kept)
-	if t.unsaved >= saveAfter {
-		t.saveTree()
-	}
 }
 
 // withoutWritten measures the files that Fanout wrote from what it wrote.
@@ -102,8 +103,8 @@ func (s *scanner) walk(ctx context.Context) (tree *node, stale []visit) {
 		found := make([][]visit, len(folders))
 		inParallel(len(folders), func(i int) { found[i] = s.list(folders[i], room) })
 		for i, folder := range folders {
-			if len(folder.now.Children) > room {
-				folder.now.Known, folder.now.Children = false, nil
+			if folder.now.Cut || len(folder.now.Children) > room {
+				folder.now.Known, folder.now.Children, tree.Cut = false, nil, true
 				continue
 			}
 			room -= len(folder.now.Children)
@@ -116,6 +117,7 @@ func (s *scanner) walk(ctx context.Context) (tree *node, stale []visit) {
 			}
 		}
 	}
+	tree.Cut = tree.Cut || len(queue) > 0
 	return tree, stale
 }
 
@@ -133,6 +135,7 @@ func (s *scanner) list(folder visit, room int) (next []visit) {
 		entries = append(entries, more...)
 	}
 	if err != io.EOF {
+		folder.now.Cut = err == nil
 		return nil
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
@@ -167,7 +170,7 @@ func (s *scanner) list(folder visit, room int) (next []visit) {
 		case errors.Is(err, fs.ErrNotExist), err == nil && stamp.Mode.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
 		case err != nil:
 			now.Children = append(now.Children, &node{Name: name})
-		case old != nil && old.Known && !old.folder() && old.Stamp == stamp && !old.Racy && (old.Held || s.blaming || !s.fits(stamp.Size)):
+		case old != nil && old.Known && !old.folder() && old.Stamp == stamp && !old.Racy && (old.Held || old.Secret || s.blaming || !s.fits(old)):
 			now.Children = append(now.Children, old)
 		default:
 			v := visit{filepath.Join(folder.path, name), old, &node{Name: name, Stamp: stamp}, rules}
@@ -179,48 +182,81 @@ func (s *scanner) list(folder visit, room int) (next []visit) {
 	return next
 }
 
-func (s *scanner) fits(size int64) bool {
-	return size <= s.limits.file && s.store.baselineSize+size <= s.limits.baseline
+func (s *scanner) fits(n *node) bool {
+	size := n.Stamp.Size
+	return size <= s.limits.file && s.store.held[n.Rank]+size <= s.limits.baseline[n.Rank] && onDisk(size) <= s.room[n.Rank]
 }
 
-// read hashes files and copies them to the baseline, the smallest first, so that the limits leave out the fewest.
+// read hashes files and copies them to the baseline: source first, and the smallest first, so that the limits leave out the fewest.
 func (s *scanner) read(ctx context.Context, stale []visit) {
-	slices.SortFunc(stale, func(a, b visit) int { return cmp.Compare(a.now.Stamp.Size, b.now.Stamp.Size) })
-	room, deadline := s.limits.baseline-s.store.baselineSize, time.Now().Add(s.limits.time)
-	// What a command has changed is worth keeping even if the baseline is full.
-	var spare int64
-	if s.blaming {
-		spare = s.limits.baseline
-	}
-	totals, total := make([]int64, len(stale)), int64(0)
-	for i, v := range stale {
-		if v.old == nil || !v.old.Held || v.old.Stamp != v.now.Stamp {
-			total += v.now.Stamp.Size
-		}
-		totals[i] = total
-	}
+	deadline := time.Now().Add(s.limits.time)
 	inParallel(len(stale), func(i int) {
+		v := stale[i]
+		v.now.Rank, v.now.Secret = rankOf(filepath.ToSlash(v.path[len(s.project):])), !v.now.state().link() && secret.Path(v.path)
+	})
+	// Secrets are hashed before the rest, so that their copies are known for what they are.
+	order := func(v visit) int {
+		if v.now.Secret {
+			return -1
+		}
+		return int(v.now.Rank)
+	}
+	slices.SortFunc(stale, func(a, b visit) int {
+		return cmp.Or(order(a)-order(b), cmp.Compare(a.now.Stamp.Size, b.now.Stamp.Size))
+	})
+	copies, stays := s.allot(stale)
+	readOne := func(i int) {
 		old, n := stale[i].old, stale[i].now
 		n.Known, n.Hash = true, n.Stamp.standIn()
 		if s.blaming && old != nil && old.Hash == n.Hash {
 			return
 		}
-		if n.Stamp.Size <= s.limits.file && totals[i] <= room+spare && ctx.Err() == nil && time.Now().Before(deadline) {
+		if copies[i] && ctx.Err() == nil && time.Now().Before(deadline) {
 			if content, err := contentAt(stale[i].path, n.Stamp.Mode, s.limits.file); err == nil {
 				n.Hash, n.Racy = tool.Hash(content), n.Stamp.racy(s.started)
-				n.Held = s.store.hold(n.Hash, content) == nil
+				if n.Secret = n.Secret || s.store.isBanned(n.Hash) || secret.Content(content); n.Secret {
+					s.store.ban(n.Hash)
+				} else {
+					// The sweep drops what does not stay from the baseline, after any Change has pinned it.
+					n.Held = s.store.hold(n.Hash, content) == nil && stays[i]
+				}
 				return
 			}
 		}
 		if old != nil && old.Known && old.Stamp == n.Stamp {
-			n.Hash, n.Held, n.Racy = old.Hash, old.Held, old.Racy
+			n.Hash, n.Held, n.Racy, n.Secret = old.Hash, old.Held, old.Racy, old.Secret
 		}
-	})
-	s.unsaved += len(stale)
-	for i, v := range stale {
-		// The sweep drops these from the baseline, after any Change has pinned them.
-		v.now.Held = v.now.Held && totals[i] <= room
 	}
+	secrets := sort.Search(len(stale), func(i int) bool { return !stale[i].now.Secret })
+	inParallel(secrets, readOne)
+	inParallel(len(stale)-secrets, func(i int) { readOne(secrets + i) })
+}
+
+// allot says which files there is room to copy, and which of those can stay in the baseline.
+// What a command has changed is worth keeping even if the baseline is full.
+func (s *scanner) allot(stale []visit) (copies, stays []bool) {
+	held, written := s.store.held, int64(0)
+	for _, v := range stale {
+		if v.old != nil && v.old.Held {
+			held[v.old.Rank] -= v.old.Stamp.Size
+		}
+	}
+	copies, stays = make([]bool, len(stale)), make([]bool, len(stale))
+	for i, v := range stale {
+		r, size := v.now.Rank, v.now.Stamp.Size
+		limit, cost := s.limits.baseline[r], onDisk(size)
+		if v.old != nil && v.old.Held && v.old.Stamp == v.now.Stamp {
+			cost = 0
+		}
+		if stays[i] = held[r]+size <= limit; s.blaming {
+			limit *= 2
+		}
+		copies[i] = size <= s.limits.file && (v.now.Secret || held[r]+size <= limit && (cost == 0 || written+cost <= s.room[r]))
+		if copies[i] && !v.now.Secret {
+			held[r], written = held[r]+size, written+cost
+		}
+	}
+	return copies, stays
 }
 
 var errTooLarge = errors.New("it is too large to keep")

@@ -48,3 +48,13 @@ func stampOf(st *unix.Stat_t) stamp {
 	}
 	return stamp{Mode: mode, Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: st.Ino}
 }
+
+// freeSpace returns the bytes that can still be written to a folder's disk.
+func freeSpace(dir string) (int64, error) {
+	var st unix.Statfs_t
+	err := unix.Statfs(dir, &st)
+	if err == nil && st.Blocks == 0 {
+		err = unix.ENOSYS // some network file systems give no figures
+	}
+	return int64(st.Bavail) * int64(st.Bsize), err
+}

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -15,32 +16,82 @@ import (
 // syncedPins is how many files of one scan are synced one by one. More would hold up the command's result.
 const syncedPins = 64
 
-var errNotKept = errors.New("its content is not kept, as the file was unreadable or past the limits on what Fanout stores")
+var (
+	errNotKept = errors.New("its content is not kept, as the file was unreadable or past the limits on what Fanout stores")
+	errSecret  = errors.New("it holds keys or credentials, of which Fanout keeps no copy")
+)
 
 // store has contents under their hashes. The baseline mirrors the project as
-// last scanned, and kept has what a Change refers to.
+// last scanned, and kept has what a Change refers to, in a folder for each rank.
 type store struct {
-	dir string
+	dir       string
+	freeSpace func(dir string) (int64, error)
 
-	// mu guards the baseline while a scan reads files side by side.
+	// mu guards the baseline and the banned while a scan reads files side by side.
 	mu           sync.Mutex
 	baseline     map[string]int64
 	baselineSize int64
-	// uses counts the nodes that hold each content. The next sweep looks at the suspects.
+	// uses counts the nodes that hold each content, and held their bytes. The next sweep looks at the suspects.
 	uses     map[string]int
+	held     [ranks]int64
 	suspects []string
+	// banned has the hashes of secrets.
+	banned map[string]bool
 
-	// fresh lists what the present operation has added to kept.
+	// fresh lists the files that the present operation has added to kept.
 	fresh []string
-	// keptSize is unknown while zero.
-	keptSize int64
+	// keptSize is valid once measured.
+	keptSize [ranks]int64
+	measured bool
 }
 
 func (s *store) inBaseline(hash string) string { return filepath.Join(s.dir, "baseline", hash) }
-func (s *store) inKept(hash string) string     { return filepath.Join(s.dir, "kept", hash) }
 
-func (s *store) prepare() error {
-	return errors.Join(os.MkdirAll(s.inBaseline(""), 0o700), os.MkdirAll(s.inKept(""), 0o700))
+func (s *store) inKept(r rank, hash string) string {
+	return filepath.Join(s.dir, [ranks]string{"kept", "kept-other", "kept-output"}[r], hash)
+}
+
+// onDisk is the room that a file takes.
+func onDisk(size int64) int64 { return size + 4096 - size%4096 }
+
+// disk returns the free space, and what that would be without the store.
+func (s *store) disk() (free, whole int64) {
+	if !s.measured {
+		s.keptSize, s.measured = [ranks]int64{}, true
+		for r := range ranks {
+			for _, info := range listing(s.inKept(r, "")) {
+				s.keptSize[r] += info.Size()
+			}
+		}
+	}
+	free, err := s.freeSpace(s.dir)
+	if err != nil {
+		free = 1 << 60
+	}
+	return free, free + s.baselineSize + s.keptSize[source] + s.keptSize[other] + s.keptSize[output]
+}
+
+// room returns how much more may be copied. Source leaves half of a small disk, and the rest stop sooner, to leave room for source.
+func (s *store) room() [ranks]int64 {
+	free, whole := s.disk()
+	return [ranks]int64{free - min(2<<30, whole/2), free - min(3<<30, whole/8*5), free - min(4<<30, whole/4*3)}
+}
+
+var emptyHash = tool.Hash(nil)
+
+// ban keeps a secret from being copied under another name. A content that a harmless file had first, such as a template's, is none.
+func (s *store) ban(hash string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.uses[hash] == 0 && hash != emptyHash {
+		s.banned[hash] = true
+	}
+}
+
+func (s *store) isBanned(hash string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.banned[hash]
 }
 
 func listing(dir string) (infos []fs.FileInfo) {
@@ -54,10 +105,11 @@ func listing(dir string) (infos []fs.FileInfo) {
 }
 
 func (s *store) listBaseline() {
-	s.baseline, s.uses = map[string]int64{}, map[string]int{}
+	s.baseline, s.uses, s.suspects = map[string]int64{}, map[string]int{}, nil
+	s.baselineSize, s.held = 0, [ranks]int64{}
 	for _, info := range listing(s.inBaseline("")) {
 		s.baseline[info.Name()] = info.Size()
-		s.baselineSize += info.Size()
+		s.baselineSize += onDisk(info.Size())
 		s.suspects = append(s.suspects, info.Name())
 	}
 }
@@ -81,28 +133,32 @@ func (s *store) hold(hash string, content []byte) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.baselineSize += size - s.baseline[hash]
+	if _, counted := s.baseline[hash]; !counted {
+		s.baselineSize += onDisk(size)
+	}
 	s.baseline[hash], s.suspects = size, append(s.suspects, hash)
 	return nil
 }
 
+func (s *store) count(n *node, by int) {
+	if n != nil && n.Held {
+		s.uses[n.Hash] += by
+		s.held[n.Rank] += int64(by) * n.Stamp.Size
+		s.suspects = append(s.suspects, n.Hash)
+	}
+}
+
 // sweep drops from the baseline what the project no longer has.
 func (s *store) sweep(old, now *node) {
-	recount := func(n *node, by int) {
-		if n != nil && n.Held {
-			s.uses[n.Hash] += by
-			s.suspects = append(s.suspects, n.Hash)
-		}
-	}
 	pair("", old, now, func(_ string, old, now *node) bool {
-		recount(old, -1)
-		recount(now, 1)
+		s.count(old, -1)
+		s.count(now, 1)
 		return true
 	})
 	for _, hash := range s.suspects {
-		if s.uses[hash] == 0 {
+		if size, held := s.baseline[hash]; held && s.uses[hash] == 0 {
 			_ = os.Remove(s.inBaseline(hash))
-			s.baselineSize -= s.baseline[hash]
+			s.baselineSize -= onDisk(size)
 			delete(s.baseline, hash)
 			delete(s.uses, hash)
 		}
@@ -111,86 +167,109 @@ func (s *store) sweep(old, now *node) {
 }
 
 // keep stores a content durably.
-func (s *store) keep(hash string, content []byte) error {
-	path := s.inKept(hash)
+func (s *store) keep(r rank, hash string, content []byte) error {
+	path := s.inKept(r, hash)
 	info, err := os.Stat(path)
 	if err == nil && info.Size() == int64(len(content)) && touch(path) == nil {
 		return syncFile(path)
 	}
-	if err := s.prepare(); err != nil {
+	if err := os.MkdirAll(s.inKept(r, ""), 0o700); err != nil {
 		return err
 	}
 	if err := writeBlob(path, content, true); err != nil {
 		return err
 	}
-	s.fresh = append(s.fresh, hash)
+	s.fresh, s.keptSize[r] = append(s.fresh, path), s.keptSize[r]+int64(len(content))
 	return nil
 }
 
+// pinAll keeps the contents of changes, those of source first.
+func (s *store) pinAll(found []tool.Change) {
+	var byRank [ranks][]string
+	for _, c := range found {
+		r := rankOf(c.Path)
+		byRank[r] = append(byRank[r], c.Before, c.After)
+	}
+	for r, hashes := range byRank {
+		if hashes != nil && os.MkdirAll(s.inKept(rank(r), ""), 0o700) == nil {
+			for _, hash := range hashes {
+				s.pin(rank(r), hash)
+			}
+		}
+	}
+	s.flush()
+}
+
 // pin keeps a content that the baseline has. If it cannot, undo will say so.
-func (s *store) pin(hash string) {
-	path := s.inKept(hash)
-	if _, held := s.baseline[hash]; hash == "" || touch(path) == nil || !held {
+func (s *store) pin(r rank, hash string) {
+	path := s.inKept(r, hash)
+	size, held := s.baseline[hash]
+	if hash == "" || touch(path) == nil || !held {
 		return
 	}
 	if os.Link(s.inBaseline(hash), path) != nil {
-		if content, err := s.get(hash); err != nil || writeBlob(path, content, false) != nil {
+		if content, err := s.get(hash); err != nil || size > s.room()[r] || writeBlob(path, content, false) != nil {
 			return
 		}
 	}
 	_ = touch(path)
-	if s.fresh = append(s.fresh, hash); len(s.fresh) <= syncedPins {
+	if s.fresh, s.keptSize[r] = append(s.fresh, path), s.keptSize[r]+size; len(s.fresh) <= syncedPins {
 		_ = syncFile(path)
 	}
 }
 
 // flush makes the new names in kept durable, on systems that can sync a folder.
 func (s *store) flush() {
-	if dir, err := os.Open(s.inKept("")); err == nil {
-		_, _ = dir.Sync(), dir.Close()
+	synced := map[string]bool{}
+	for _, path := range s.fresh {
+		if name := filepath.Dir(path); !synced[name] {
+			synced[name] = true
+			if dir, err := os.Open(name); err == nil {
+				_, _ = dir.Sync(), dir.Close()
+			}
+		}
 	}
 }
 
 // abandon drops what was kept for a write that did not happen.
 func (s *store) abandon() {
-	for _, hash := range s.fresh {
-		_ = os.Remove(s.inKept(hash))
+	for _, path := range s.fresh {
+		_ = os.Remove(path)
 	}
-	s.fresh = nil
+	s.fresh, s.measured = nil, false
 }
 
-// finish ends an operation. Past the limit, the contents longest unused go.
-func (s *store) finish(limit int64) {
-	fresh := s.fresh
-	if s.fresh = nil; len(fresh) == 0 {
+// finish ends an operation. Past a rank's limit, or its share of a small disk, the contents
+// go whose size times the time since their last use is greatest, so that large ones go before small ones.
+func (s *store) finish(limits [ranks]int64) {
+	if len(s.fresh) == 0 {
 		return
 	}
-	if s.keptSize > 0 {
-		for _, hash := range fresh {
-			if info, err := os.Stat(s.inKept(hash)); err == nil {
-				s.keptSize += info.Size()
+	s.fresh = nil
+	_, whole := s.disk()
+	for r := range ranks {
+		limit := min(limits[r], whole/[ranks]int64{4, 16, 16}[r])
+		if s.keptSize[r] <= limit {
+			continue
+		}
+		infos, soon := listing(s.inKept(r, "")), time.Now().Add(time.Hour)
+		burden := func(info fs.FileInfo) float64 { return float64(info.Size()) * soon.Sub(info.ModTime()).Hours() }
+		slices.SortFunc(infos, func(a, b fs.FileInfo) int { return cmp.Compare(burden(a), burden(b)) })
+		s.keptSize[r] = 0
+		for _, info := range infos {
+			if s.keptSize[r]+info.Size() <= limit || os.Remove(s.inKept(r, info.Name())) != nil {
+				s.keptSize[r] += info.Size()
 			}
-		}
-		if s.keptSize <= limit {
-			return
-		}
-	}
-	infos := listing(s.inKept(""))
-	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	s.keptSize = 0
-	for _, info := range infos {
-		if s.keptSize+info.Size() <= limit || os.Remove(s.inKept(info.Name())) != nil {
-			s.keptSize += info.Size()
 		}
 	}
 }
 
 // get needs no lock, and checks what it returns against the hash.
 func (s *store) get(hash string) ([]byte, error) {
-	if hash == "" {
+	if hash == "" || hash == emptyHash {
 		return nil, nil
 	}
-	for _, path := range []string{s.inKept(hash), s.inBaseline(hash)} {
+	for _, path := range []string{s.inKept(source, hash), s.inKept(other, hash), s.inKept(output, hash), s.inBaseline(hash)} {
 		if content, err := os.ReadFile(path); err == nil && tool.Hash(content) == hash {
 			return content, nil
 		}

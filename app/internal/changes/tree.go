@@ -1,13 +1,9 @@
 package changes
 
 import (
-	"bytes"
-	"encoding/gob"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -56,6 +52,11 @@ type node struct {
 	Hash  string
 	// Held says that the baseline has the content, and Racy that the Stamp cannot vouch for it.
 	Held, Racy bool
+	// Secret says that the content must not be copied.
+	Secret bool
+	Rank   rank
+	// Cut, in the root, says that the limits left folders out.
+	Cut bool
 	// Known is false for what is ignored, unreadable or past the limits. Such a
 	// node exists, but nothing in or below it ever counts as a change.
 	Known bool
@@ -68,6 +69,20 @@ type node struct {
 }
 
 func (n *node) folder() bool { return n != nil && n.Stamp.Mode.IsDir() }
+
+// facts are what the index must have of a node. A folder's times do not matter.
+type facts struct {
+	stamp                  stamp
+	hash                   string
+	held, racy, known, cut bool
+}
+
+func (n *node) facts() facts {
+	if n.folder() {
+		return facts{stamp: stamp{Mode: fs.ModeDir}, known: n.Known, cut: n.Cut}
+	}
+	return facts{n.Stamp, n.Hash, n.Held, n.Racy, n.Known, n.Cut}
+}
 
 func (n *node) state() state {
 	if n == nil || n.folder() {
@@ -83,6 +98,15 @@ func (n *node) child(name string) *node {
 		}
 	}
 	return nil
+}
+
+func (n *node) find(path string) *node {
+	for name := range strings.SplitSeq(path, "/") {
+		if name != "." {
+			n = n.child(name)
+		}
+	}
+	return n
 }
 
 func (n *node) lookup(path string) (s state, known bool) {
@@ -141,30 +165,5 @@ func pair(name string, old, now *node, visit func(name string, old, now *node) b
 			}
 			was, is = was[1:], is[1:]
 		}
-	}
-}
-
-func (t *Tracker) treeFile() string { return filepath.Join(t.store.dir, "index") }
-
-// loadTree only saves work: an index that is old, damaged or missing costs some reading.
-func (t *Tracker) loadTree() *node {
-	t.store.listBaseline()
-	tree := &node{}
-	raw, err := os.ReadFile(t.treeFile())
-	if err != nil || gob.NewDecoder(bytes.NewReader(raw)).Decode(tree) != nil {
-		return &node{}
-	}
-	tree.each(func(n *node) {
-		if n.Held = n.Held && t.store.holds(n.Hash, n.Stamp.Size); n.Held {
-			t.store.uses[n.Hash]++
-		}
-	})
-	return tree
-}
-
-func (t *Tracker) saveTree() {
-	var raw bytes.Buffer
-	if gob.NewEncoder(&raw).Encode(t.tree) == nil && writeBlob(t.treeFile(), raw.Bytes(), false) == nil {
-		t.unsaved = 0
 	}
 }

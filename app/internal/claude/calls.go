@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"regexp"
 
+	"fanout/app/internal/changes"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/llm"
 	"fanout/helpers/tool"
@@ -21,12 +22,12 @@ type call struct {
 	denied  bool
 	over    bool
 	// endWatch is set while what changes is laid to it.
-	endWatch func(gone <-chan struct{})
+	endWatch func(gone <-chan struct{}, done changes.Forecast)
 }
 
-func (c *call) unwatch(gone <-chan struct{}) {
+func (c *call) unwatch(gone <-chan struct{}, done changes.Forecast) {
 	if c.endWatch != nil {
-		c.endWatch(gone)
+		c.endWatch(gone, done)
 		c.endWatch = nil
 	}
 }
@@ -137,7 +138,11 @@ func (d *driver) returned(blocks content) error {
 		if c.intent.Effect == tool.Command && (d.tasks > 0 || detaches.MatchString(c.intent.Subject)) {
 			lingers = d.gone
 		}
-		c.unwatch(lingers)
+		if b.IsError {
+			c.unwatch(lingers, nil)
+		} else {
+			c.unwatch(lingers, d.forecast(c))
+		}
 		result := tool.Result{Text: b.Content.text(), Failed: b.IsError}
 		if code := exitCode.FindStringSubmatch(result.Text); b.IsError && code != nil {
 			result.Note = "exit " + code[1]

@@ -221,7 +221,7 @@ func (d *driver) finish() {
 	d.close()
 	close(d.gone)
 	for _, c := range d.calls {
-		c.unwatch(nil)
+		c.unwatch(nil, nil)
 	}
 	d.Changes.Reap()
 }

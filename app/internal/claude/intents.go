@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/changes"
 	"fanout/app/internal/tools/shell"
 	"fanout/app/internal/tools/web"
 	"fanout/helpers/tool"
@@ -80,6 +81,21 @@ func (d *driver) describe(ctx context.Context, u use) (tool.Intent, error) {
 	return tool.Intent{
 		Effect: tool.Command, Targets: []string{u.Name}, Verb: "call", Subject: fmt.Sprintf("%s %s", u.Name, u.Input), Activity: "Calling " + u.Name + "…",
 	}, nil
+}
+
+// forecast says what a call that has succeeded has written, if its input tells.
+func (d *driver) forecast(c *call) changes.Forecast {
+	var in input
+	switch {
+	case json.Unmarshal(c.allowed, &in) != nil:
+	case c.Name == "Write":
+		return changes.OfEdit(c.intent.Subject, func(string) string { return in.Content })
+	case c.Name == "Edit":
+		return changes.OfEdit(c.intent.Subject, in.replace)
+	case c.Name == "Bash" && c.Dir == d.run.Project:
+		return changes.OfCommand(in.Command)
+	}
+	return nil
 }
 
 func (d *driver) search(u use, in input) (tool.Intent, error) {

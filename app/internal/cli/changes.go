@@ -32,8 +32,20 @@ func (in *invocation) changesCommand() *cobra.Command {
 				return err
 			}
 			text := cmp.Or(fileList(changed.Files), "No files changed.")
-			if changed.Undone {
+			switch {
+			case changed.CutShort:
+				text += "\nThe last undo or redo was cut short; `fanout undo` finishes it."
+			case changed.Undone && len(changed.Files) > 0:
+				text += "\nThe last undo left these; `fanout undo --rest` takes them back too."
+			case changed.Undone && changed.Incomplete:
+				text = "Its recorded changes have been taken back; `fanout undo` restores them."
+			case changed.Undone:
 				text = "Its changes have been undone; `fanout undo` restores them."
+			case changed.Incomplete && len(changed.Files) == 0:
+				text = "No change was seen."
+			}
+			if changed.Incomplete {
+				text += "\nBut " + incomplete + "."
 			}
 			for _, file := range changed.Files {
 				if *withDiffs && !in.json {
@@ -50,31 +62,78 @@ func (in *invocation) changesCommand() *cobra.Command {
 	return command
 }
 
+const incomplete = "the record is incomplete: the project has more files than a scan can list, so a command may have changed others, which stay as they are"
+
 func (in *invocation) undoCommand() *cobra.Command {
 	command := &cobra.Command{Use: "undo THREAD", Short: "Take back a thread's changes and no others; once more, to restore them", Args: cobra.ExactArgs(1)}
-	uncertain := command.Flags().String("uncertain", "", "keep or revert the changes that something else may have made")
+	var request api.UndoRequest
+	flags := command.Flags()
+	flags.StringVar(&request.Uncertain, "uncertain", "", "keep or revert the changes that something else may have made")
+	flags.StringArrayVar(&request.Skip, "skip", nil, "leave the file at `PATH` as it is; may be repeated")
+	flags.BoolVar(&request.SkipConflicts, "skip-conflicts", false, "leave the files that have a conflict, and do the others")
+	rest := flags.Bool("rest", false, "take back what an earlier undo left")
+	redo := flags.Bool("redo", false, "restore what has been undone")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if *uncertain != "" && *uncertain != "keep" && *uncertain != "revert" {
+		switch request.Thread = args[0]; {
+		case request.Uncertain != "" && request.Uncertain != "keep" && request.Uncertain != "revert":
 			return helpers.Refusal("--uncertain takes keep or revert")
+		case *rest && *redo:
+			return helpers.Refusal("give --rest or --redo, not both")
+		case *rest || *redo:
+			request.Redo = redo
 		}
 		return in.withReader(command.Context(), func(client *api.Client) error {
-			result, err := api.Undo.Call(command.Context(), client, api.UndoRequest{Thread: args[0], Uncertain: *uncertain})
-			if err != nil {
+			result, err := api.Undo.Call(command.Context(), client, request)
+			switch {
+			case err != nil:
 				return err
+			case result.Refused:
+				return errors.Join(in.print(result, ""), errors.New(refusal(result)))
+			case result.Incomplete:
+				return errors.Join(in.print(result, undoText(result)), errors.New(incomplete))
 			}
-			text := map[bool]string{true: "Undone. The same command restores the changes.", false: "Restored."}[result.Undone]
-			if len(result.Conflicts) == 0 {
-				return in.print(result, strings.TrimSpace(fileList(result.Files)+"\n"+text))
-			}
-			message := "nothing was written, because of these conflicts:"
-			for _, conflict := range result.Conflicts {
-				message += "\n" + strings.TrimSpace(conflict.Path+": "+conflict.Reason+"\n"+conflict.Diff)
-			}
-			if result.Uncertain {
-				message += "\nChoose with --uncertain keep or --uncertain revert."
-			}
-			return errors.Join(in.print(result, ""), errors.New(message))
+			return in.print(result, undoText(result))
 		})
 	}
 	return command
+}
+
+func conflictList(conflicts []api.Conflict, withDiffs bool) string {
+	var out strings.Builder
+	for _, conflict := range conflicts {
+		if out.WriteString("\n" + conflict.Path + ": " + conflict.Reason); withDiffs && conflict.Diff != "" {
+			out.WriteString("\n" + strings.TrimSpace(conflict.Diff))
+		}
+	}
+	return out.String()
+}
+
+func refusal(result api.UndoResponse) string {
+	message := "nothing was written, because of these conflicts:" + conflictList(result.Conflicts, true)
+	if result.Uncertain {
+		return message + "\nChoose with --uncertain keep or --uncertain revert. With revert, --skip PATH keeps one file."
+	}
+	return message + "\nTo leave these files and do the others, add --skip-conflicts."
+}
+
+// undoText says "Undone" or "Restored" only of the whole.
+func undoText(result api.UndoResponse) string {
+	text := fileList(result.Files)
+	switch {
+	case len(result.Left) > 0:
+		text += "\nLeft as they are:\n" + fileList(result.Left) + conflictList(result.Conflicts, false)
+		if result.Redo {
+			text += "\nTo restore those later, use --redo."
+		} else {
+			text += "\nTo take those back later, use --rest."
+		}
+	case result.Redo:
+		text += "\nRestored."
+	case !result.Incomplete:
+		text += "\nUndone. To restore the changes, undo once more."
+	}
+	if result.Saved != "" {
+		text += "\nWhat was removed or replaced is saved in " + result.Saved
+	}
+	return strings.TrimSpace(text)
 }

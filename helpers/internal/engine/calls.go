@@ -78,10 +78,11 @@ type runFunc = func(context.Context) (tool.Result, error)
 
 func (r *Run) env() (env tool.Env, err error) {
 	err = r.update(func(*txn) error {
+		id := r.node.ID
 		env = tool.Env{
-			Project: cmp.Or(r.worktree, r.engine.options.Project), Thread: r.node.ID, Mode: r.node.mode(), Variables: r.variables,
+			Project: cmp.Or(r.worktree, r.engine.options.Project), Thread: id, Mode: r.node.mode(), Variables: r.variables,
 			Background: r.node.backgroundContext(), Unseen: r.unseen, Output: func(string) {},
-			Record: func(changes []tool.Change) { r.engine.recordChanges(r.node, changes) },
+			Record: func(changes []tool.Change) { r.engine.RecordChanges(id, changes, true) },
 		}
 		return nil
 	})

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"fanout/helpers/internal/evidence"
@@ -10,29 +11,32 @@ import (
 	"fanout/helpers/tool"
 )
 
-// recordChanges works after a stop and after the run too, since a command's changes are found late.
-func (e *Engine) recordChanges(n *node, changes []tool.Change) {
+// RecordChanges adds to a thread's ledger, after a stop and after the run too, since a command's changes are found late.
+// With lingering, the changes may be those of a process that outlived its call.
+func (e *Engine) RecordChanges(id string, changes []tool.Change, lingering bool) {
 	// If the log cannot be written, halt has said so.
 	_ = e.update(func(tx *txn) error {
+		n, err := e.find(id)
 		// What turns up after an undo is not a resting thread's doing, and must not take the undo's place.
-		if late := n.Undone && n.Status.AtRest(); len(changes) > 0 && !e.closed && !late && !n.Deleted {
-			tx.changed(n, &thread.Changed{Changes: changes})
+		if err != nil || len(changes) == 0 || e.closed || lingering && n.Undone && n.Status.AtRest() {
+			return nil
+		}
+		tx.durable = true
+		tx.add(n, &thread.Changed{Changes: changes})
+		if n.IsHelper() {
+			e.credit(changes, "the helper "+n.Name)
+		} else {
+			e.credit(changes, fmt.Sprintf("the agent of %q", n.Name))
 		}
 		return nil
 	})
 }
 
-func (tx *txn) changed(n *node, changed *thread.Changed) {
-	tx.durable = true
-	tx.add(n, changed)
-	for _, change := range changed.Changes {
-		author := "the helper " + n.Name
-		if changed.Undo {
-			author = "the user's undo"
-		} else if !n.IsHelper() {
-			author = fmt.Sprintf("the agent of %q", n.Name)
+func (e *Engine) credit(changes []tool.Change, author string) {
+	for _, change := range changes {
+		if !change.Uncertain {
+			e.authors[change.Path] = authorship{change.After, author}
 		}
-		tx.engine.authors[change.Path] = authorship{change.After, author}
 	}
 }
 
@@ -97,9 +101,9 @@ func (e *Engine) Ledger(id string) (ledger thread.Ledger, err error) {
 	return ledger, err
 }
 
-// Undo passes a thread's ledger to revert, which writes the files and returns
-// what it changed. That is recorded, and the thread and its parent are told.
-func (e *Engine) Undo(id string, revert func(thread.Ledger) ([]tool.Change, error)) error {
+// Revert passes a resting thread's ledger to write, which undoes or redoes, and
+// calls record before it writes and after. The thread and its parent are told.
+func (e *Engine) Revert(id string, write func(ledger thread.Ledger, record func(thread.Reverted) error) error) error {
 	e.undoing.Lock()
 	defer e.undoing.Unlock()
 	ledger, err := e.Ledger(id)
@@ -110,10 +114,10 @@ func (e *Engine) Undo(id string, revert func(thread.Ledger) ([]tool.Change, erro
 		switch {
 		case !n.Status.AtRest():
 			return refuse("%s is still at work; stop it first", n.Name)
-		case !ledger.Undone && len(ledger.Files()) == 0:
+		case !ledger.Undone && !ledger.Incomplete && len(ledger.Files())+len(ledger.ToRevert(true)) == 0:
 			return refuse("%s has changed no files", n.Name)
 		}
-		for _, change := range ledger.Changes {
+		for _, change := range slices.Concat(ledger.ToRevert(false), ledger.ToRevert(true)) {
 			if owner := e.owner(&node{}, change.Path); owner != nil {
 				return refuse("%s belongs to %s until it ends; wait for it, or stop it", change.Path, owner.Name)
 			}
@@ -122,30 +126,38 @@ func (e *Engine) Undo(id string, revert func(thread.Ledger) ([]tool.Change, erro
 	}); err != nil {
 		return err
 	}
-	changes, err := revert(ledger)
-	if err != nil {
-		return err
-	}
-	return e.command(id, func(tx *txn, n *node) error {
-		tx.changed(n, &thread.Changed{Changes: changes, Undo: true})
-		var paths []string
-		for _, file := range thread.Net(ledger.Changes) {
-			paths = append(paths, file.Path)
-		}
-		verb := map[bool]string{true: "undid", false: "restored"}[n.Undone]
-		files := thread.Shorten(strings.Join(paths, ", "), 2000)
-		for told := n; told != nil; told = told.parent {
-			whose := n.Name + "'s"
-			if told == n {
-				whose = "this thread's"
+	return write(ledger, func(r thread.Reverted) error {
+		return e.command(id, func(tx *txn, n *node) error {
+			if tx.add(n, &r); !r.Planned {
+				e.credit(r.Changes, "the user's undo")
+				tx.tellOf(n, r, ledger.ToRevert(r.Redo))
 			}
-			tx.add(told, &thread.Input{
-				Source: thread.Notice, Note: fmt.Sprintf("You %s %s changes to %s.", verb, whose, files),
-				Text: fmt.Sprintf("The user %s %s changes to %s. Leave that as it is, and read these files again before you rely on them.", verb, whose, files),
-			})
-		}
-		return nil
+			return nil
+		})
 	})
+}
+
+func (tx *txn) tellOf(n *node, r thread.Reverted, from []tool.Change) {
+	var took []tool.Change
+	for _, i := range r.Took {
+		took = append(took, from[i])
+	}
+	var paths []string
+	for _, file := range thread.Net(took) {
+		paths = append(paths, file.Path)
+	}
+	verb := map[bool]string{false: "undid", true: "restored"}[r.Redo]
+	files := thread.Shorten(strings.Join(paths, ", "), 2000)
+	for told := n; told != nil && paths != nil; told = told.parent {
+		whose := n.Name + "'s"
+		if told == n {
+			whose = "this thread's"
+		}
+		tx.add(told, &thread.Input{
+			Source: thread.Notice, Note: fmt.Sprintf("You %s %s changes to %s.", verb, whose, files),
+			Text: fmt.Sprintf("The user %s %s changes to %s. Leave that as it is, and read these files again before you rely on them.", verb, whose, files),
+		})
+	}
 }
 
 // RunAgain has a helper redo its task because files that it rested on have changed.

@@ -147,8 +147,8 @@ type Returned struct {
 	Evidence []tool.Evidence `json:"evidence,omitempty"`
 }
 
-// Changed records changes to files: the thread's own or, with Undo, those by
-// which the user took them back or restored them.
+// Changed records changes to files: the thread's own or, with Undo, which only
+// format 1 wrote, those by which the user took them back or restored them.
 type Changed struct {
 	Changes []tool.Change `json:"changes"`
 	Undo    bool          `json:"undo,omitempty"`
@@ -206,7 +206,7 @@ func (*Omitted) Kind() string         { return "omitted" }
 var bodies = []Body{
 	&Created{}, &Configured{}, &Input{}, &Taken{}, &Sent{}, &Moved{}, &Replied{},
 	&Called{}, &Returned{}, &Asked{}, &Answered{}, &Granted{}, &Delegated{},
-	&CompactionAsked{}, &Compacted{}, &Changed{}, &Recorded{}, &Closed{},
+	&CompactionAsked{}, &Compacted{}, &Changed{}, &Reverted{}, &Recorded{}, &Closed{},
 	&Revised{}, &Marked{}, &Revoked{}, &Deleted{}, &Briefed{}, &Omitted{},
 }
 

@@ -2,8 +2,6 @@ package thread
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"fanout/helpers/llm"
@@ -46,69 +44,6 @@ type Reference struct {
 	Excerpt string `json:"excerpt,omitempty"`
 }
 
-// FileChange is what became of one file over several changes.
-type FileChange struct {
-	Path string `json:"path"`
-	// Change is added, modified or deleted.
-	Change string `json:"change"`
-	// Uncertain says that something running at the same time may have made it.
-	Uncertain bool `json:"uncertain,omitempty"`
-}
-
-// Ledger is a fold of what a thread has changed.
-type Ledger struct {
-	// Changes are what the next undo would revert, oldest first: the thread's own
-	// or, if it is Undone, the undo's.
-	Changes []tool.Change
-	Undone  bool
-}
-
-// Apply advances the ledger.
-func (l *Ledger) Apply(event Event) {
-	switch body := event.Body.(type) {
-	case *Created:
-		*l = Ledger{}
-	case *Changed:
-		if body.Undo || l.Undone {
-			l.Changes = nil
-		}
-		l.Changes, l.Undone = append(l.Changes, body.Changes...), body.Undo && !l.Undone
-	}
-}
-
-// Files lists, by path, the thread's changes that stand.
-func (l *Ledger) Files() []FileChange {
-	if l.Undone {
-		return []FileChange{}
-	}
-	return Net(l.Changes)
-}
-
-// Net sums changes up by file, leaving out a file that ends as it began.
-func Net(changes []tool.Change) []FileChange {
-	net := map[string]tool.Change{}
-	for _, change := range changes {
-		if first, ok := net[change.Path]; ok {
-			change.Before, change.BeforeMode, change.Uncertain = first.Before, first.BeforeMode, change.Uncertain || first.Uncertain
-		}
-		net[change.Path] = change
-	}
-	files := []FileChange{}
-	for _, path := range slices.Sorted(maps.Keys(net)) {
-		change, kind := net[path], "modified"
-		switch {
-		case change.Before == change.After && change.BeforeMode == change.AfterMode:
-			continue
-		case change.Before == "":
-			kind = "added"
-		case change.After == "":
-			kind = "deleted"
-		}
-		files = append(files, FileChange{path, kind, change.Uncertain})
-	}
-	return files
-}
-
 // Limits cap one run of a helper. A zero field means the default.
 type Limits struct {
 	CostUSD float64 `json:"costUsd"`
@@ -137,11 +72,4 @@ func (o *Outcome) Findings() (lines []string) {
 		lines = append(lines, "Files changed, by Fanout's record: "+strings.Join(files, ", "))
 	}
 	return lines
-}
-
-func (f FileChange) String() string {
-	if f.Uncertain {
-		return f.Path + " (" + f.Change + ", perhaps by something else that ran at the time)"
-	}
-	return f.Path + " (" + f.Change + ")"
 }

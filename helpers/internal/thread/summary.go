@@ -38,9 +38,10 @@ type Summary struct {
 	Deleted bool `json:"deleted,omitempty"`
 
 	Usage Total `json:"usage"`
-	// Edits counts the Changed events, and Undone says that the last took the changes back.
+	// Edits counts the Changed and Reverted events. Undone says that the last took changes back, and Partly that it left some.
 	Edits  int  `json:"edits,omitempty"`
 	Undone bool `json:"undone,omitempty"`
+	Partly bool `json:"partly,omitempty"`
 	// Run is the usage of the latest run.
 	Run Total `json:"run"`
 	// Context and Window are the size of the last step and the model's limit, in tokens.
@@ -176,7 +177,11 @@ func (s Summary) Apply(event Event) Summary {
 		}
 		s.Context = len(body.Text) / 4
 	case *Changed:
-		s.Edits, s.Undone = s.Edits+1, body.Undo && !s.Undone
+		s.Edits, s.Undone, s.Partly = s.Edits+1, body.Undo && !s.Undone, false
+	case *Reverted:
+		if s.Edits, s.Partly = s.Edits+1, body.Partial || body.Planned; !body.Planned {
+			s.Undone = !body.Redo
+		}
 	case *Asked:
 		s.Requests, s.Status = append(slices.Clip(s.Requests), body.Request), Waiting
 	case *Answered:

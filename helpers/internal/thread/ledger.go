@@ -1,0 +1,164 @@
+package thread
+
+import (
+	"maps"
+	"slices"
+
+	"fanout/helpers/tool"
+)
+
+// Reverted records an undo or a redo by the user: once before it writes, and once when it has ended.
+type Reverted struct {
+	Redo bool `json:"redo,omitempty"`
+	// Planned marks the first record. If no second follows, any of the Changes may have been made.
+	Planned bool          `json:"planned,omitempty"`
+	Changes []tool.Change `json:"changes"`
+	// Took has the places, in the ledger's ToRevert, of the changes that no longer hold.
+	Took []int `json:"took,omitempty"`
+	// Partial says that others still do, or may.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// Kind names the event in the log.
+func (*Reverted) Kind() string { return "reverted" }
+
+// FileChange is what became of one file over several changes.
+type FileChange struct {
+	Path string `json:"path"`
+	// Change is added, modified or deleted.
+	Change string `json:"change"`
+	// Uncertain says that something running at the same time may have made it.
+	Uncertain bool `json:"uncertain,omitempty"`
+}
+
+func (f FileChange) String() string {
+	if f.Uncertain {
+		return f.Path + " (" + f.Change + ", perhaps by something else that ran at the time)"
+	}
+	return f.Path + " (" + f.Change + ")"
+}
+
+// Ledger is a fold of what a thread has changed.
+type Ledger struct {
+	// Changes are what the next undo would revert, oldest first: the thread's own
+	// or, if it is Undone, the undo's.
+	Changes []tool.Change
+	Undone  bool
+	// Incomplete says that a command may have changed files unseen.
+	Incomplete bool
+	// CutShort says that the last undo or redo did not end.
+	CutShort bool
+	// rest is the other of those two lists, which is empty unless an undo or redo went only part of the way.
+	rest []tool.Change
+}
+
+func (l *Ledger) side(redo bool) *[]tool.Change {
+	if redo == l.Undone {
+		return &l.Changes
+	}
+	return &l.rest
+}
+
+// ToRevert returns the thread's changes that stand or, for a redo, those that undos have made.
+func (l *Ledger) ToRevert(redo bool) []tool.Change { return *l.side(redo) }
+
+// Apply advances the ledger.
+func (l *Ledger) Apply(event Event) {
+	switch body := event.Body.(type) {
+	case *Created:
+		*l = Ledger{}
+	case *Reverted:
+		l.Revert(*body)
+	case *Changed:
+		if body.Undo {
+			l.flip(body.Changes)
+		} else {
+			l.Add(body.Changes)
+		}
+	}
+}
+
+// Add takes in changes of the thread's own, after which an undo can no longer be redone.
+func (l *Ledger) Add(changes []tool.Change) {
+	if l.Undone {
+		l.Changes, l.rest, l.Undone = l.rest, nil, false
+	}
+	for _, change := range changes {
+		if l.Incomplete = l.Incomplete || change.Unseen; !change.Unseen {
+			// Format 1 took whatever a scan found for the command's.
+			change.Uncertain = change.Uncertain || change.Scanned && !change.Proven
+			l.Changes = append(l.Changes, change)
+		}
+	}
+}
+
+// Revert takes in an undo or a redo. One that is only planned leaves its files in both lists,
+// which is safe since reverting a change that does not hold does nothing.
+func (l *Ledger) Revert(r Reverted) {
+	from, to := l.side(r.Redo), l.side(!r.Redo)
+	latest := map[string]tool.Change{}
+	for _, change := range *to {
+		latest[change.Path] = change
+	}
+	for _, change := range r.Changes {
+		if latest[change.Path] != change {
+			*to = append(*to, change)
+		}
+	}
+	if l.CutShort = r.Planned; r.Planned {
+		return
+	}
+	took := map[int]bool{}
+	for _, i := range r.Took {
+		took[i] = true
+	}
+	var left []tool.Change
+	for i, change := range *from {
+		if !took[i] {
+			left = append(left, change)
+		}
+	}
+	if *from = left; l.Undone == r.Redo {
+		l.Changes, l.rest, l.Undone = l.rest, l.Changes, !l.Undone
+	}
+}
+
+// flip takes in an undo or a redo of format 1, which did not pass on what was uncertain.
+func (l *Ledger) flip(changes []tool.Change) {
+	doubted := map[string]bool{}
+	for _, change := range l.Changes {
+		doubted[change.Path] = doubted[change.Path] || change.Uncertain
+	}
+	l.Changes, l.Undone = slices.Clone(changes), !l.Undone
+	for i, change := range changes {
+		l.Changes[i].Scanned, l.Changes[i].Uncertain = doubted[change.Path], doubted[change.Path]
+	}
+}
+
+// Files lists, by path, the thread's changes that stand.
+func (l *Ledger) Files() []FileChange { return Net(l.ToRevert(false)) }
+
+// Net sums changes up by file, leaving out a file that ends as it began.
+func Net(changes []tool.Change) []FileChange {
+	net := map[string]tool.Change{}
+	for _, change := range changes {
+		if first, ok := net[change.Path]; ok {
+			change.Before, change.BeforeMode, change.Uncertain = first.Before, first.BeforeMode, change.Uncertain || first.Uncertain
+		}
+		net[change.Path] = change
+	}
+	files := []FileChange{}
+	for _, path := range slices.Sorted(maps.Keys(net)) {
+		change, kind := net[path], "modified"
+		switch {
+		case change.Before == change.After && change.BeforeMode == change.AfterMode:
+			continue
+		case change.Before == "":
+			kind = "added"
+		case change.After == "":
+			kind = "deleted"
+		}
+		files = append(files, FileChange{path, kind, change.Uncertain})
+	}
+	return files
+}
