@@ -38,7 +38,7 @@ func (p *Project) Undo(id string, revert func(Ledger) ([]tool.Change, error)) (f
 	return files, err
 }
 
-// Net sums changes up by file, leaving out a file that ends as it began.
+// Net sums changes up by file.
 func Net(changes []tool.Change) []FileChange { return thread.Net(changes) }
 
 // RunAgain has a helper redo its task, telling it which files have changed since its last report.

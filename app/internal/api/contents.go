@@ -37,8 +37,6 @@ func (open *session) recoverContents() {
 	runs, _ := os.ReadDir(open.worktreeStores())
 	for _, run := range runs {
 		dir := filepath.Join(open.worktreeStores(), run.Name())
-		// The Managers' store is the run's folder itself.
-		_ = changes.Upgrade(dir)
 		workers, _ := os.ReadDir(dir)
 		for _, worker := range workers {
 			_ = changes.Upgrade(filepath.Join(dir, worker.Name()))

@@ -23,6 +23,9 @@ type play struct {
 	record helpers.Ledger
 	// folded is how many of the thread's changes the record has, and lines how many lines have been written.
 	folded, lines int
+	// held has, for each file, all that it has ever held, and given all that the user has ticked.
+	held  map[string]string
+	given string
 }
 
 var playFiles = []string{"a.c", "b.c", "c.txt", "d/e.c", "d/f.o"}
@@ -48,6 +51,7 @@ func (p *play) grown(name, author string) string {
 func (p *play) userSaves() {
 	name := p.file()
 	p.put(name, p.grown(name, "user"))
+	p.held[name] += p.text(name)
 }
 
 func (p *play) all() (text string) {
@@ -72,6 +76,7 @@ func (p *play) command() {
 	case p.IntN(3) == 0 && p.text(name) != "" && name != to:
 		words = "mv " + name + " " + to
 		p.put(to, p.text(name))
+		p.held[to] += p.text(to)
 		p.must(os.Remove(p.full(name)))
 	case p.IntN(3) == 0 && p.text(name) != "":
 		words = "rm " + name
@@ -95,12 +100,8 @@ func (p *play) turn(choice Choice, killed bool) {
 	list, errKilled := p.record.ToRevert(choice.Redo), errors.New("killed")
 	choice.Thread, choice.Again, choice.SkipConflicts = "t", p.record.CutShort, true
 	if killed {
-		var own []tool.Change
 		chosen, _ := choice.from(list)
-		for _, at := range chosen {
-			own = append(own, list[at])
-		}
-		steps, _ := p.plan(own, choice.Redo)
+		steps, _, _ := p.settle(list, chosen, choice.Redo)
 		func() {
 			defer func() {
 				if r := recover(); r != nil && r != any(errKilled) {
@@ -135,11 +136,11 @@ func (p *play) fold() {
 }
 
 // The user's lines that are in the project before an undo are there after it. Those
-// in a file that the user ticked may instead be among the saved copies.
+// that have been in a file which the user has ticked may instead be among the saved copies.
 func TestUndoLosesNothingThatTheUserWrote(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			p := &play{bench: newBench(t, nil), Rand: rand.New(rand.NewPCG(seed, 2))}
+			p := &play{bench: newBench(t, nil), Rand: rand.New(rand.NewPCG(seed, 2)), held: map[string]string{}}
 			for range 6 {
 				p.userSaves()
 			}
@@ -168,11 +169,9 @@ func (p *play) undoAndCheck() {
 		ticked[p.file()] = true
 	}
 	choice := Choice{Ticked: func(name string) bool { return ticked[name] }}
-	// A line that the agent has moved to another file goes back with it, unless that file is skipped.
-	mayBeSaved := ""
 	for _, c := range p.record.ToRevert(false) {
-		if ticked[c.Path] && c.Uncertain || c.Proven && p.wasMoved(c) {
-			mayBeSaved += p.text(c.Path)
+		if ticked[c.Path] && c.Uncertain {
+			p.given += p.held[c.Path]
 		}
 	}
 	if p.IntN(3) == 0 {
@@ -180,7 +179,7 @@ func (p *play) undoAndCheck() {
 	}
 	p.turn(choice, false)
 	for line := range strings.Lines(was) {
-		if strings.HasPrefix(line, "<user") && !strings.Contains(p.all(), line) && (!strings.Contains(mayBeSaved, line) || p.holding(p.savedFor("t"), line) == nil) {
+		if strings.HasPrefix(line, "<user") && !strings.Contains(p.all(), line) && (!strings.Contains(p.given, line) || p.holding(p.savedFor("t"), line) == nil) {
 			p.Fatalf("%q is lost; the project was\n%sand is\n%s", line, exact, p.snapshot())
 		}
 	}
@@ -192,9 +191,4 @@ func (p *play) undoAndCheck() {
 	}
 	p.turn(Choice{Redo: true}, false)
 	p.isAs(exact)
-}
-
-// wasMoved reports whether a change put there what another file had held.
-func (p *play) wasMoved(c tool.Change) bool {
-	return slices.ContainsFunc(p.ledger("t"), func(d tool.Change) bool { return d.Path != c.Path && d.Before == c.After && c.After != "" })
 }

@@ -69,18 +69,9 @@ func (t *Tracker) Revert(ledger []tool.Change, choice Choice, announce func(plan
 	if doubts != nil {
 		return Outcome{Doubts: doubts}, nil
 	}
-	own := make([]tool.Change, len(chosen))
-	for i, at := range chosen {
-		own[i] = ledger[at]
-	}
-	steps, conflicts := t.plan(own, choice.Redo)
-	stuck := map[string]bool{}
-	for _, conflict := range conflicts {
-		stuck[conflict.Path] = true
-	}
-	chosen = slices.DeleteFunc(chosen, func(at int) bool { return stuck[ledger[at].Path] })
+	steps, chosen, conflicts := t.settle(ledger, chosen, choice.Redo)
 	// If all that would go is a file that ends as it began, the thread is no more undone than before.
-	idle := len(histories(own)) == len(stuck) && len(histories(ledger)) > 0
+	idle := len(histories(pick(ledger, chosen))) == 0 && len(histories(ledger)) > 0
 	if out.Conflicts = conflicts; idle || len(conflicts) > 0 && !choice.SkipConflicts {
 		return out, nil
 	}
@@ -107,9 +98,43 @@ func (t *Tracker) Revert(ledger []tool.Change, choice Choice, announce func(plan
 	return out, nil
 }
 
+func pick(ledger []tool.Change, places []int) []tool.Change {
+	own := make([]tool.Change, len(places))
+	for i, at := range places {
+		own[i] = ledger[at]
+	}
+	return own
+}
+
+// settle plans for the chosen changes, and drops the files that have a conflict until none has: to leave one can strand another.
+func (t *Tracker) settle(ledger []tool.Change, chosen []int, redo bool) (steps []step, going []int, conflicts []Conflict) {
+	drop := func(found []Conflict) bool {
+		stuck := map[string]bool{}
+		for _, conflict := range found {
+			stuck[conflict.Path] = true
+		}
+		conflicts, chosen = append(conflicts, found...), slices.DeleteFunc(chosen, func(at int) bool { return stuck[ledger[at].Path] })
+		return len(found) > 0
+	}
+	for {
+		steps, found := t.plan(pick(ledger, chosen), redo)
+		if drop(found); !drop(stranded(ledger, chosen)) {
+			doubtMoves(pick(ledger, chosen), steps)
+			return steps, chosen, conflicts
+		}
+	}
+}
+
 // from returns the places of the chosen changes, or the files that are yet to be decided on, source first.
 func (c Choice) from(ledger []tool.Change) (chosen []int, doubts []string) {
-	standing, skipped := histories(ledger), map[string]bool{}
+	standing, skipped, doubted := histories(ledger), map[string]bool{}, map[string]bool{}
+	// A file that ends as it began needs no decision, unless the thread has done away with what may be someone else's.
+	for _, change := range ledger {
+		if doubted[change.Path] && !change.Uncertain {
+			standing[change.Path] = append(standing[change.Path], change)
+		}
+		doubted[change.Path] = doubted[change.Path] || change.Uncertain
+	}
 	for _, name := range c.Skip {
 		skipped[name] = true
 	}

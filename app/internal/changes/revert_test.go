@@ -177,3 +177,25 @@ func TestUndoLeavesWhatTheOthersAloneWouldHaveMade(t *testing.T) {
 		})
 	}
 }
+
+func TestMovedFileStaysIfItCannotGoBack(t *testing.T) {
+	b := newBench(t, map[string]string{"a": "only", "c": "1"})
+	b.duringCommand("t", "mv a b", func() { b.must(os.Rename(b.full("a"), b.full("b"))) })
+	b.edit("t", "c", "1", "2")
+	b.put("a", "new")
+	out, err := b.Revert(b.ledger("t"), Choice{SkipConflicts: true}, unheard)
+	if b.must(err); len(out.Conflicts) != 2 {
+		t.Errorf("the conflicts are %v", out.Conflicts)
+	}
+	b.holds("b", "only")
+	b.holds("c", "1")
+}
+
+func TestFileSavedDuringOneCommandAndRemovedByTheNextComesBack(t *testing.T) {
+	b := newBench(t, nil)
+	b.during("t", func() { b.put("a", "the user's") })
+	b.duringCommand("t", "rm a", func() { b.must(os.Remove(b.full("a"))) })
+	_, err := b.Revert(b.ledger("t"), Choice{Ticked: func(string) bool { return false }}, unheard)
+	b.must(err)
+	b.holds("a", "the user's")
+}

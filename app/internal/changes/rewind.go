@@ -42,7 +42,8 @@ func histories(ledger []tool.Change) map[string][]tool.Change {
 // rewind takes one file's changes out of a version of it, newest first. If one
 // cannot be, it returns that one and the version that it had got to.
 func (t *Tracker) rewind(history []tool.Change, v version) (version, tool.Change, error) {
-	if v.state == before(history[0]) {
+	// A file that the thread itself has left as it began has lost what others wrote in between, and is not yet undone.
+	if v.state == before(history[0]) && v.state != after(history[len(history)-1]) {
 		return v, tool.Change{}, nil
 	}
 	for _, c := range slices.Backward(history) {

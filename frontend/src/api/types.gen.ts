@@ -236,6 +236,9 @@ export interface Changes {
 export interface ChangesResponse {
   files: FileChange[];
   undone: boolean;
+  redoable?: boolean;
+  incomplete?: boolean;
+  cutShort?: boolean;
 }
 
 export interface Check {
@@ -944,6 +947,7 @@ export interface Thread {
   capped?: boolean;
   edits: number;
   undone?: boolean;
+  partly?: boolean;
   files?: string[];
   activity?: string;
   retry?: Retry;
@@ -1091,13 +1095,21 @@ export interface UndoRequest {
   thread: string;
   redo?: boolean;
   uncertain?: string;
+  revert?: string[];
+  skip?: string[];
+  skipConflicts?: boolean;
 }
 
 export interface UndoResponse {
   files: FileChange[];
   undone: boolean;
   conflicts: Conflict[];
+  refused?: boolean;
   uncertain?: boolean;
+  redo?: boolean;
+  left?: FileChange[];
+  incomplete?: boolean;
+  saved?: string;
 }
 
 export interface UpRequest {

@@ -8,12 +8,11 @@ import { badgeType, isActive, statusWords, titleOf, typeOf } from "../store/thre
 import { Badge } from "../ui/Badge";
 import { Diff } from "../ui/Diff";
 import { t, tx } from "../words/t";
+import { pageFiles } from "./Doubts";
 import { FileLine, uncertainty } from "./FileLine";
-import { UndoButton, UndoResult, useUndo } from "./Undo";
+import { incompleteness, UndoButton, UndoResult, useUndo } from "./Undo";
 import { useRecord } from "./useRecord";
 
-/** A build can touch thousands of files, so they are listed a page at a time. */
-const pageFiles = 50;
 /** Up to this many files, the diffs are open from the start. */
 const fewFiles = 3;
 
@@ -25,7 +24,7 @@ export function Author({ thread }: { thread: Thread }) {
   const run = useRunOf(thread);
   const undoable = !thread.tier || (run !== undefined && !run.branch);
   const [shown, setShown] = useState(pageFiles);
-  const files = thread.undone ? [] : (value?.files ?? []);
+  const files = thread.undone && !thread.partly ? [] : (value?.files ?? []);
   const facts = [
     !thread.tier && (thread.type ? typeOf(thread) : t("Main agent")),
     files.length > 0 && t("{count} file|{count} files", { count: files.length }),
@@ -47,11 +46,20 @@ export function Author({ thread }: { thread: Thread }) {
         </p>
       )}
       <UndoResult undo={undo} />
-      {thread.undone ? (
+      {value?.incomplete && !undo.last?.result.incomplete && <p className="note amber">{incompleteness}</p>}
+      {value?.cutShort && <p className="note amber">{t("The last undo or redo was cut short.")}</p>}
+      {undoable && (thread.undone ? files.length > 0 : value?.redoable && !value.undone) && (
+        <div className="undo-buttons">
+          <UndoButton undo={undo} rest />
+        </div>
+      )}
+      {thread.undone && !thread.partly ? (
         <p className="note">{t("Its changes are undone. Redo puts them back.")}</p>
       ) : (
         pending ||
-        (files.length === 0 && !value?.undone && <p className="note">{t("Its files are as they were before.")}</p>)
+        (files.length === 0 && !value?.undone && !value?.incomplete && (
+          <p className="note">{t("Its files are as they were before.")}</p>
+        ))
       )}
       {files.slice(0, shown).map((file) => (
         <Disclosure

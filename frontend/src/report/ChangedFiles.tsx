@@ -17,14 +17,14 @@ export function ChangedFiles({ helper, outcome, latest }: { helper: Thread; outc
     <section
       className="changed"
       aria-label={t("Files that {name} changed", { name: helper.name })}
-      data-undone={undone || undefined}
+      data-undone={(undone && !helper.partly) || undefined}
     >
       <div className="changed-head">
         <p>
           <b>{t("Changed {count} file|Changed {count} files", { count })}</b>
-          {undone && ` · ${t("undone")}`}
+          {undone && ` · ${helper.partly ? t("partly undone") : t("undone")}`}
         </p>
-        {!helper.undone && (
+        {(!helper.undone || helper.partly) && (
           <button
             type="button"
             className="button quiet compact"

@@ -65,7 +65,7 @@ export function ConfirmDelete({ id }: { id: string }) {
   );
   const description = [
     count > 0 && t("The thread below it goes too.|The {count} threads below it go too.", { count }),
-    t("Your files stay as they are, and its changes can no longer be undone."),
+    t("Your files stay as they are. Its changes can no longer be undone, and the copies that its undos saved go too."),
   ];
   return (
     <Dialog

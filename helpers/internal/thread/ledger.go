@@ -138,27 +138,35 @@ func (l *Ledger) flip(changes []tool.Change) {
 // Files lists, by path, the thread's changes that stand.
 func (l *Ledger) Files() []FileChange { return Net(l.ToRevert(false)) }
 
-// Net sums changes up by file, leaving out a file that ends as it began.
+// Net sums changes up by file. It leaves out a file that ends as it began,
+// unless the thread has done away with what may be someone else's change to it.
 func Net(changes []tool.Change) []FileChange {
-	net := map[string]tool.Change{}
+	net, overwrote := map[string]tool.Change{}, map[string]tool.Change{}
 	for _, change := range changes {
 		if first, ok := net[change.Path]; ok {
+			if first.Uncertain && !change.Uncertain {
+				overwrote[change.Path] = change
+			}
 			change.Before, change.BeforeMode, change.Uncertain = first.Before, first.BeforeMode, change.Uncertain || first.Uncertain
 		}
 		net[change.Path] = change
 	}
+	same := func(c tool.Change) bool { return c.Before == c.After && c.BeforeMode == c.AfterMode }
 	files := []FileChange{}
 	for _, path := range slices.Sorted(maps.Keys(net)) {
 		change, kind := net[path], "modified"
+		if same(change) {
+			change = overwrote[path]
+		}
 		switch {
-		case change.Before == change.After && change.BeforeMode == change.AfterMode:
+		case same(change):
 			continue
 		case change.Before == "":
 			kind = "added"
 		case change.After == "":
 			kind = "deleted"
 		}
-		files = append(files, FileChange{path, kind, change.Uncertain})
+		files = append(files, FileChange{path, kind, net[path].Uncertain})
 	}
 	return files
 }

@@ -40,7 +40,7 @@ export function ReportRow({ thread, row, current }: RowProps) {
       {current && helper?.undone ? (
         <span className="chip">
           <Undo2 />
-          {t("Changes undone")}
+          {helper.partly ? t("Changes partly undone") : t("Changes undone")}
         </span>
       ) : (
         fileCount && (

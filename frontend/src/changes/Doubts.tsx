@@ -1,0 +1,64 @@
+import { useState } from "react";
+import type { Conflict } from "../api/types.gen";
+import { Disclosure } from "../panel/pieces";
+import { Diff } from "../ui/Diff";
+import { t } from "../words/t";
+
+/** A build can touch thousands of files, so they are listed a page at a time. */
+export const pageFiles = 50;
+
+/** The files that something else may have changed, to tick. None is ticked at first. */
+export function Doubts({ files, decide }: { files: Conflict[]; decide: (ticked: string[]) => void }) {
+  const [ticked, setTicked] = useState<string[]>([]);
+  const [shown, setShown] = useState(pageFiles);
+  const all = ticked.length === files.length;
+  return (
+    <>
+      <p className="doubts-help muted">
+        {t("These changed while a command ran, perhaps by your own hand. Tick those to undo; the others stay.")}
+      </p>
+      <ul className="plain-list">
+        {files.slice(0, shown).map(({ path, diff }) => (
+          <li key={path} className="doubt">
+            <label>
+              <input
+                type="checkbox"
+                checked={ticked.includes(path)}
+                onChange={({ target }) =>
+                  setTicked(target.checked ? [...ticked, path] : ticked.filter((each) => each !== path))
+                }
+              />
+              <code>{path}</code>
+            </label>
+            {diff && (
+              <Disclosure summary={t("Diff")} startOpen={files.length <= 3}>
+                <Diff diff={diff} />
+              </Disclosure>
+            )}
+          </li>
+        ))}
+      </ul>
+      {files.length > shown && (
+        <button type="button" className="link" onClick={() => setShown(shown + pageFiles)}>
+          {t("Show more ({count} file left)|Show more ({count} files left)", { count: files.length - shown })}
+        </button>
+      )}
+      <div className="undo-buttons">
+        <button type="button" className="button compact" onClick={() => decide(ticked)}>
+          {ticked.length === 0
+            ? t("Keep these, undo the rest")
+            : t("Undo the rest and {count} ticked file|Undo the rest and {count} ticked files", {
+                count: ticked.length,
+              })}
+        </button>
+        <button
+          type="button"
+          className="button quiet compact"
+          onClick={() => setTicked(all ? [] : files.map((file) => file.path))}
+        >
+          {all ? t("Tick none") : t("Tick all")}
+        </button>
+      </div>
+    </>
+  );
+}
