@@ -29,10 +29,13 @@ func recordACommand(t *testing.B, count int) {
 	for i := range count {
 		b.put(fmt.Sprintf("lib%d/part%d/file%d.c", i/1000, i/20, i), strings.Repeat(fmt.Sprintf("int value%05d;\n", i), 128))
 	}
+	// timed runs commands until the baseline is whole, and returns their processor time.
 	timed := func() float64 {
-		start := time.Now()
-		b.during("t", func() {})
-		return float64(time.Since(start).Milliseconds())
+		start := processorTime()
+		for whole := false; !whole; whole = len(b.store.baseline) > count {
+			b.during("t", func() {})
+		}
+		return float64((processorTime() - start).Milliseconds())
 	}
 	cold := timed()
 	b.Close()
@@ -47,6 +50,6 @@ func recordACommand(t *testing.B, count int) {
 	if got := len(b.ledger("t")); got != n {
 		t.Fatalf("%d of %d changes were recorded", got, n)
 	}
-	t.ReportMetric(cold, "cold-ms")
-	t.ReportMetric(restart, "restart-ms")
+	t.ReportMetric(cold, "cold-cpu-ms")
+	t.ReportMetric(restart, "restart-cpu-ms")
 }

@@ -120,24 +120,28 @@ func (s *store) holds(hash string, size int64) bool {
 	return ok && held == size
 }
 
+// hold writes in place, which halves the work for a small file. A fragment fails its size or its hash.
 func (s *store) hold(hash string, content []byte) error {
 	size := int64(len(content))
 	s.mu.Lock()
-	held := s.holds(hash, size)
-	s.mu.Unlock()
-	if held {
+	was, listed := s.baseline[hash]
+	if listed && was == size {
+		s.mu.Unlock()
 		return nil
+	} else if listed {
+		s.baselineSize -= onDisk(was)
 	}
-	if err := writeBlob(s.inBaseline(hash), content, false); err != nil {
-		return err
+	s.baseline[hash], s.baselineSize, s.suspects = size, s.baselineSize+onDisk(size), append(s.suspects, hash)
+	s.mu.Unlock()
+	err := os.WriteFile(s.inBaseline(hash), content, 0o600)
+	if err != nil {
+		_ = os.Remove(s.inBaseline(hash))
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.baseline, hash)
+		s.baselineSize -= onDisk(size)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if _, counted := s.baseline[hash]; !counted {
-		s.baselineSize += onDisk(size)
-	}
-	s.baseline[hash], s.suspects = size, append(s.suspects, hash)
-	return nil
+	return err
 }
 
 func (s *store) count(n *node, by int) {
