@@ -118,6 +118,19 @@ func TestCommandThatACrashCutShortCanBeUndone(t *testing.T) {
 	u.has("main.c", "uncommitted")
 }
 
+func TestUndoOfAnIncompleteRecordSaysSoAndFails(t *testing.T) {
+	u := newUser(t)
+	u.write("main.c", "sound")
+	u.ends(u.paused("echo broken > main.c", writeCall("own", "x")), syscall.SIGKILL, -1)
+	for _, index := range u.stored("main.c") {
+		u.must(os.Truncate(index, 10))
+	}
+	told, warning := u.exits(1, "undo", u.threads()[0].ID)
+	u.contains(warning, "the record is incomplete")
+	u.lacks(told, "Undone")
+	u.has("own", "")
+}
+
 func TestUndoReachesDeepIntoALargeWorkspace(t *testing.T) {
 	u := newUser(t)
 	u.write("lib/0/0", "")
@@ -129,10 +142,10 @@ func TestUndoReachesDeepIntoALargeWorkspace(t *testing.T) {
 			u.must(os.Link(filepath.Join(dir, "0"), filepath.Join(dir, fmt.Sprint(i%1000))))
 		}
 	}
-	u.write("z/deep/down/pins.h", "sound")
-	main := u.hasAgentDo(writeCall("own", "x"), shellCall("echo broken > z/deep/down/pins.h"))
+	u.write("lib/99/deep/pins.h", "sound")
+	main := u.hasAgentDo(writeCall("own", "x"), shellCall("echo broken > lib/99/deep/pins.h"))
 	u.contains(u.runs("undo", main), "Undone")
-	u.has("z/deep/down/pins.h", "sound")
+	u.has("lib/99/deep/pins.h", "sound")
 }
 
 func TestRebuiltAndHugeFilesDoNotHoldSourceHostage(t *testing.T) {

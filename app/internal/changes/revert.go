@@ -24,6 +24,16 @@ type Conflict struct {
 	Diff string
 }
 
+// sentence is an error that is already worded as a Conflict's Reason.
+type sentence string
+
+func (s sentence) Error() string { return string(s) }
+
+const (
+	errSecret sentence = "It holds keys or credentials, of which Fanout keeps no copy."
+	errMoved  sentence = "It was moved here from a place that Fanout does not follow, so it may be the only copy."
+)
+
 // Choice says which of a ledger's changes to take back.
 type Choice struct {
 	// Thread owns the ledger, and the copies that are saved.
@@ -156,7 +166,7 @@ func (c Choice) from(ledger []tool.Change) (chosen []int, doubts []string) {
 // plan returns the removals first, as they can make way for the rest.
 func (t *Tracker) plan(ledger []tool.Change, redo bool) (steps []step, conflicts []Conflict) {
 	refuse := func(name string, err error, diff string) {
-		reason := err.Error()
+		reason := strings.TrimSuffix(err.Error(), ".")
 		conflicts = append(conflicts, Conflict{name, strings.ToUpper(reason[:1]) + reason[1:] + ".", diff})
 	}
 	// What is known of a file's changes passes to the undo's, and from those to a redo's.
@@ -226,7 +236,7 @@ func (t *Tracker) hindrance(path string, now, want version, moved bool) error {
 			}
 		}
 		if moved && now.exists() {
-			return errors.New("it was moved here from a place that Fanout does not follow, so it may be the only copy")
+			return errMoved
 		}
 	}
 	if lock := files.KiCadLock(t.project, path); lock != "" {

@@ -16,10 +16,7 @@ import (
 // syncedPins is how many files of one scan are synced one by one. More would hold up the command's result.
 const syncedPins = 64
 
-var (
-	errNotKept = errors.New("its content is not kept, as the file was unreadable or past the limits on what Fanout stores")
-	errSecret  = errors.New("it holds keys or credentials, of which Fanout keeps no copy")
-)
+var errNotKept = errors.New("its content is not kept, as the file was unreadable or past the limits on what Fanout stores")
 
 // store has contents under their hashes. The baseline mirrors the project as
 // last scanned, and kept has what a Change refers to, in a folder for each rank.
