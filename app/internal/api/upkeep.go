@@ -80,7 +80,7 @@ func deleteThread(open *session, in ThreadRequest) (Empty, error) {
 	}
 	attached, err := open.project.AttachedOnlyTo(found.ID)
 	if err == nil {
-		err = open.project.Delete(found.ID)
+		err = open.forgetting(func() error { return open.project.Delete(found.ID) })
 	}
 	if err == nil {
 		open.discard(attached)

@@ -17,16 +17,25 @@ func processorTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// BenchmarkRecordingACommand times what is added to a command that changes one of 20,000 files.
+// BenchmarkRecordingACommand times what is added to a command that changes one of many files.
 func BenchmarkRecordingACommand(t *testing.B) {
+	for _, count := range []int{20_000, 200_000} {
+		t.Run(fmt.Sprint(count), func(t *testing.B) { recordACommand(t, count) })
+	}
+}
+
+func recordACommand(t *testing.B, count int) {
 	b := newBench(t, map[string]string{".gitignore": "build/\n*.o\n*.elf\n*.map\n*-backups/\n/out\n**/cache\n*.log\n"})
-	for i := range 20_000 {
+	for i := range count {
 		b.put(fmt.Sprintf("lib%d/part%d/file%d.c", i/1000, i/20, i), strings.Repeat(fmt.Sprintf("int value%05d;\n", i), 128))
 	}
+	// timed runs commands until the baseline is whole, and returns their processor time.
 	timed := func() float64 {
-		start := time.Now()
-		b.during("t", func() {})
-		return float64(time.Since(start).Milliseconds())
+		start := processorTime()
+		for whole := false; !whole; whole = len(b.store.baseline) > count {
+			b.during("t", func() {})
+		}
+		return float64((processorTime() - start).Milliseconds())
 	}
 	cold := timed()
 	b.Close()
@@ -41,6 +50,6 @@ func BenchmarkRecordingACommand(t *testing.B) {
 	if got := len(b.ledger("t")); got != n {
 		t.Fatalf("%d of %d changes were recorded", got, n)
 	}
-	t.ReportMetric(cold, "cold-ms")
-	t.ReportMetric(restart, "restart-ms")
+	t.ReportMetric(cold, "cold-cpu-ms")
+	t.ReportMetric(restart, "restart-cpu-ms")
 }

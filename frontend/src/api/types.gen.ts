@@ -244,6 +244,9 @@ export interface Changes {
 export interface ChangesResponse {
   files: FileChange[];
   undone: boolean;
+  redoable?: boolean;
+  incomplete?: boolean;
+  cutShort?: boolean;
 }
 
 export interface Check {
@@ -966,6 +969,7 @@ export interface Thread {
   overBudget?: boolean;
   edits: number;
   undone?: boolean;
+  partly?: boolean;
   files?: string[];
   activity?: string;
   retry?: Retry;
@@ -1115,13 +1119,21 @@ export interface UndoRequest {
   thread: string;
   redo?: boolean;
   uncertain?: string;
+  revert?: string[];
+  skip?: string[];
+  skipConflicts?: boolean;
 }
 
 export interface UndoResponse {
   files: FileChange[];
   undone: boolean;
   conflicts: Conflict[];
+  refused?: boolean;
   uncertain?: boolean;
+  redo?: boolean;
+  left?: FileChange[];
+  incomplete?: boolean;
+  saved?: string;
 }
 
 export interface UpRequest {

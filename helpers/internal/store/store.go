@@ -20,7 +20,7 @@ import (
 var ErrLocked = errors.New("another Fanout has this project's log open")
 
 // version is the format of the log, kept in SQLite's user_version. Format 2
-// adds two kinds of event to format 1, which is otherwise read as it is.
+// adds some kinds of event to format 1, which is otherwise read as it is.
 const version = 2
 
 const pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
