@@ -102,7 +102,7 @@ var deed = regexp.MustCompile(`^((re|do)?flash(all|er|ing|app|boot|fs|rom)?|(re)
 // board, as flash-app, burnFuses and erase.sh do. The name of a build's product, such as flash.bin, does not.
 func Named(name string) bool {
 	name = path.Base(strings.ReplaceAll(name, `\`, "/"))
-	if slices.Contains(strings.Fields(".bin .hex .elf .uf2 .o .a .d .c .cpp .h .s .ld .map .lst .img"), strings.ToLower(path.Ext(name))) {
+	if slices.Contains(strings.Fields(".bin .hex .elf .uf2 .o .a .d .c .cpp .h .s .ld .map .lst .img .dfu .srec .out .log"), strings.ToLower(path.Ext(name))) {
 		return false
 	}
 	words := strings.FieldsFunc(strings.ToLower(hump.ReplaceAllString(name, "$1 $2")), func(r rune) bool { return !unicode.IsLetter(r) })

@@ -3,6 +3,7 @@ package shell
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +20,9 @@ const flashCaution = "This can change what is on a connected board. It runs outs
 var namers = strings.Fields(`which whereis type hash test [ ls cd cp mv rm mkdir touch chmod ln file stat head tail less wc diff sed
 	git pip pip3 apt apt-get apt-cache dpkg dnf pacman brew pgrep pkill killall`)
 
+// toolchain matches compilers and their like, also for another processor, whose arguments are paths.
+var toolchain = regexp.MustCompile(`(^|-)(cc|gcc|[cg]\+\+|clang(\+\+)?|sdcc|as|ar|ld|objcopy|objdump|size)(-[\d.]+)?$`)
+
 // Share makes flash commands wait in a queue that others use too. It must come before the first command.
 func (s *Shell) Share(queue *flash.Queue) { s.flashes = queue }
 
@@ -29,7 +33,11 @@ func flashing(command, dir string) (devices []string, detached bool) {
 }
 
 // flashSearch follows a command into its scripts and Makefiles, each once.
-type flashSearch struct{ read map[string]bool }
+type flashSearch struct {
+	read map[string]bool
+	// prose is set inside an argument that no shell is seen to run, whose first word may be just a word.
+	prose bool
+}
 
 func (f flashSearch) command(command, dir string) (devices []string, detached bool) {
 	calls, variables, detached := simpleCalls(command)
@@ -41,7 +49,7 @@ func (f flashSearch) command(command, dir string) (devices []string, detached bo
 		if name == "cd" && len(words) == 2 {
 			dir = from(dir, words[1])
 		}
-		if slices.Contains(printers, name) && !feedsShell || slices.Contains(namers, name) ||
+		if slices.Contains(printers, name) && !feedsShell || slices.Contains(namers, name) || toolchain.MatchString(name) ||
 			name == "command" && len(words) > 1 && strings.EqualFold(words[1], "-v") {
 			continue
 		}
@@ -56,7 +64,11 @@ func (f flashSearch) command(command, dir string) (devices []string, detached bo
 				break
 			}
 			if len(word) < len(command) && strings.ContainsFunc(word, unicode.IsSpace) {
-				inner, innerDetached := f.command(word, dir)
+				quoted := f
+				quoted.prose = !feedsShell && !slices.ContainsFunc(words[:i], func(word string) bool {
+					return word == "ssh" || slices.Contains(shells, programName(word))
+				})
+				inner, innerDetached := quoted.command(word, dir)
 				devices, detached = append(devices, inner...), detached || innerDetached
 			}
 		}

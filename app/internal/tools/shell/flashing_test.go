@@ -19,6 +19,7 @@ func TestFlashCommandsAreFoundWithTheirDevices(t *testing.T) {
 			"make flash", "make -j8 all fuses", "make -C fw erase_chip", "make set-lock-bits", "ninja app-flash", "just burnFuses", "npm run upload",
 			"cmake --build build --target flash", "west build -t flash", "./flash.sh", "sudo bash tools/erase-all.sh", "python3 scripts/program_board.py",
 			"st-flash write a.bin 0x8000000", "espefuse.py burn_efuse JTAG_DISABLE", "cargo flash --chip x", "idf.py efuse-burn X",
+			"cmake --build b --target all flash", "cmake --build b --target=flash", "ssh pi 'cd fw; make flash'", "sh -c 'flash-board now'", "docker run x './flash.sh now'",
 		},
 		"[/dev/a]": {
 			"pio run -t upload --upload-port /dev/a", "uv run esptool --port=/dev/a write-flash 0 a.bin", "ESPPORT=/dev/a idf.py flash",
@@ -31,6 +32,7 @@ func TestFlashCommandsAreFoundWithTheirDevices(t *testing.T) {
 			"openocd --version", "probe-rs list", "west flash --help", "which openocd avrdude", "command -v esptool", "pip install esptool",
 			"python -m pip install -U esptool", "sudo apt-get install -y openocd", "echo west flash", `git commit -m "fix idf.py flash"`, "cat openocd.cfg", "ls tools/openocd",
 			"grep -r avrdude . && bash build.sh", "make", "make clean all", "make flash.bin", "make -C flash", "gcc -c flash.c", "cat flash.sh", "./program", "cargo build",
+			"pio run -t clean -e uno_isp", "west build -t rom_report samples/flash_shell", "cmake -Bout -S samples/flash", "make app.dfu", "ctest -R 'flash driver'",
 		},
 	} {
 		for _, command := range commands {

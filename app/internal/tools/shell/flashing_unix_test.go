@@ -76,3 +76,29 @@ func TestBackgroundFlashKeepsItsPortUntilItEnds(t *testing.T) {
 		t.Errorf("the activity went %q", activities)
 	}
 }
+
+func TestAMakefileIsReadAsMakeReadsIt(t *testing.T) {
+	b := newBench(t)
+	for text, want := range map[string]bool{
+		"all:\n\t$(RM) -r flash_out openocd\n":                                    false,
+		"all:\n\t$(CC) -o flash_test -I vendor/JLink a.c\n":                       false,
+		"all:\n\t$(CROSS)gcc -Ivendor/jlink a.c\n":                                false,
+		"all:\n\t$(info Now run avrdude)\n\tpython3 log.py 'Flash used'\n":        false,
+		"all:\n\ttrue\ndefine SEND\n\tavrdude -e\nendef\nflash:\n\t$(SEND)\n":     false,
+		"all:\n\ttrue\nA = 1\nifdef B\n\tTOOL = openocd\nendif\n":                 false,
+		"$(info usage: make all flash)\nall:\n\ttrue\nflash:\n\tavrdude\n":        false,
+		"ship: PORT = a\nall:\n\ttrue\nship:\n\tavrdude\n":                        false,
+		"all: program\nprogram: a.o\n\tcc -o $@ a.o\n":                            false,
+		"define SEND\n\t@echo go\n\t@avrdude -e\nendef\nall:\n\t$(call SEND,a)\n": true,
+		"ifdef B\n\tTOOL = openocd\nendif\nall:\n\t$(TOOL)\n":                     true,
+		"TOOL = avrdude\nTOOL ?= true\nall:\n\t$(TOOL)\n":                         true,
+		"all: fuses\nfuses:\n\tvendor-tool 0xE2\n":                                true,
+	} {
+		b.write(b.env.Project, "Makefile", text)
+		for _, command := range []string{"make", "make --directory=. all"} {
+			if got := b.shell.Intent(t.Context(), command, b.env.Project).Once; got != want {
+				t.Errorf("%s asks: %v, with\n%s", command, got, text)
+			}
+		}
+	}
+}

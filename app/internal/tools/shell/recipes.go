@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -25,10 +26,7 @@ var (
 	// targetOptions are how other build tools are given one.
 	targetOptions = map[string]string{"cmake": "-t --target", "west": "-t --target", "pio": "-t --target", "platformio": "-t --target"}
 
-	shellScript  = regexp.MustCompile(`^#!.*\b(ba|z|da|k)?sh\b`)
-	makeVariable = regexp.MustCompile(`\$[({]([\w.-]+)[)}]`)
-	makeSetting  = regexp.MustCompile(`^\s*(?:export\s+|override\s+)?([\w.-]+)\s*([:?+]*)=\s*(.*)`)
-	makeInclude  = regexp.MustCompile(`^[-s]?include\s+(.*)`)
+	shellScript = regexp.MustCompile(`^#!.*\b(ba|z|da|k)?sh\b`)
 )
 
 // unwrap returns a call from the word that names what it really runs.
@@ -44,12 +42,12 @@ func unwrap(words []string) []string {
 func (f flashSearch) indirect(words []string, dir string) bool {
 	name, args := programName(words[0]), words[1:]
 	if options, ok := targetOptions[name]; ok {
-		i := slices.IndexFunc(args, func(arg string) bool { return hasOption([]string{arg}, options) })
-		return i >= 0 && slices.ContainsFunc(args[i:], flash.Named)
+		return slices.ContainsFunc(targetsOf(name, args, strings.Fields(options)), flash.Named)
 	}
 	if !slices.Contains(runners, name) {
 		// A compiler's output is often called so.
-		if name != "program" && name != "prog" && !strings.ContainsAny(name, " \n") && !flash.Known(name) && flash.Named(words[0]) {
+		if name != "program" && name != "prog" && !strings.ContainsAny(name, " \n") && !flash.Known(name) && flash.Named(words[0]) &&
+			(!f.prose || strings.ContainsAny(words[0], "./")) {
 			return true
 		}
 		script := f.text(from(dir, words[0]), "")
@@ -63,6 +61,10 @@ func (f flashSearch) indirect(words []string, dir string) bool {
 			i, dir = i+1, from(dir, args[i+1])
 		case strings.HasPrefix(arg, "-C"):
 			dir = from(dir, arg[2:])
+		case strings.HasPrefix(arg, "--directory="):
+			dir = from(dir, strings.TrimPrefix(arg, "--directory="))
+		case strings.HasPrefix(arg, "--file="):
+			makefiles = []string{strings.TrimPrefix(arg, "--file=")}
 		case valued && (arg == "-f" || arg == "--file"):
 			i, makefiles = i+1, []string{args[i+1]}
 		case strings.Trim(arg, "0123456789") != "" && arg[0] != '-' && !strings.Contains(arg, "="):
@@ -72,7 +74,7 @@ func (f flashSearch) indirect(words []string, dir string) bool {
 	if named := slices.ContainsFunc(goals, flash.Named); named || !strings.HasSuffix(name, "make") {
 		return named
 	}
-	m := makefile{variables: map[string]string{"MAKE": "make"}, rules: map[string]*rule{}}
+	m := makefile{variables: maps.Clone(makeDefaults), rules: map[string]*rule{}}
 	load := func(name string) string { return f.text(from(dir, name), strings.Join(goals, " ")) }
 	for _, name := range makefiles {
 		m.parse(load(name), load)
@@ -83,7 +85,7 @@ func (f flashSearch) indirect(words []string, dir string) bool {
 	for ; len(goals) > 0; goals = goals[1:] {
 		if r := m.rules[goals[0]]; r != nil {
 			delete(m.rules, goals[0])
-			if slices.ContainsFunc(r.recipe, func(line string) bool { return f.flashes(m.expand(line), dir) }) {
+			if r.namedForFlashing(goals[0]) || slices.ContainsFunc(r.recipe, func(line string) bool { return f.flashes(m.expand(line), dir) }) {
 				return true
 			}
 			goals = append(goals, r.needs...)
@@ -92,7 +94,25 @@ func (f flashSearch) indirect(words []string, dir string) bool {
 	return false
 }
 
+// targetsOf returns the values of the options. Only cmake takes several after one.
+func targetsOf(program string, args, options []string) (targets []string) {
+	wanted := false
+	for _, arg := range args {
+		if option, value, joined := strings.Cut(arg, "="); strings.HasPrefix(arg, "-") {
+			if wanted = slices.Contains(options, option); wanted && joined {
+				targets, wanted = append(targets, value), program == "cmake"
+			} else if len(arg) > 2 && slices.Contains(options, arg[:2]) {
+				targets = append(targets, arg[2:])
+			}
+		} else if wanted {
+			targets, wanted = append(targets, arg), program == "cmake"
+		}
+	}
+	return targets
+}
+
 func (f flashSearch) flashes(command, dir string) bool {
+	f.prose = false
 	devices, _ := f.command(command, dir)
 	return devices != nil
 }
@@ -110,72 +130,4 @@ func (f flashSearch) text(path, purpose string) string {
 	f.read[key] = true
 	text, _ := files.Text(content)
 	return text
-}
-
-// makefile is as much of one as can be known without running it, which even make -n may do.
-// Both sides of a condition count.
-type makefile struct {
-	variables map[string]string
-	rules     map[string]*rule
-}
-
-type rule struct{ needs, recipe []string }
-
-func (m makefile) parse(text string, load func(name string) string) {
-	var current []*rule
-	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
-		if !strings.HasPrefix(line, "\t") {
-			line, _, _ = strings.Cut(line, "#")
-			if set := makeSetting.FindStringSubmatch(line); set != nil {
-				if set[2] == "+" {
-					set[3] = m.variables[set[1]] + " " + set[3]
-				}
-				m.variables[set[1]] = set[3]
-				continue
-			}
-			if included := makeInclude.FindStringSubmatch(line); included != nil {
-				for name := range strings.FieldsSeq(m.expand(included[1])) {
-					m.parse(load(name), load)
-				}
-				continue
-			}
-			targets, rest, isRule := strings.Cut(line, ":")
-			if !isRule {
-				continue
-			}
-			rest, line, _ = strings.Cut(strings.TrimLeft(rest, ":"), ";")
-			current = m.declare(strings.Fields(m.expand(targets)), strings.Fields(m.expand(rest)))
-		}
-		for _, r := range current {
-			r.recipe = append(r.recipe, line)
-		}
-	}
-}
-
-func (m makefile) declare(targets, needs []string) (rules []*rule) {
-	for _, target := range targets {
-		if m.rules[target] == nil {
-			m.rules[target] = &rule{}
-		}
-		if m.variables[".DEFAULT_GOAL"] == "" && target[0] != '.' && !strings.Contains(target, "%") {
-			m.variables[".DEFAULT_GOAL"] = target
-		}
-		m.rules[target].needs, rules = append(m.rules[target].needs, needs...), append(rules, m.rules[target])
-	}
-	return rules
-}
-
-// expand gives a line as the shell would get it. Variables may refer to themselves, so it gives up after a few rounds.
-func (m makefile) expand(line string) string {
-	room := maxCommand
-	for range 5 {
-		line = makeVariable.ReplaceAllStringFunc(line, func(use string) string {
-			value := m.variables[use[2:len(use)-1]]
-			if room -= len(value); room < 0 {
-				return ""
-			}
-			return value
-		})
-	}
-	return strings.TrimLeft(strings.ReplaceAll(line, "$$", "$"), " \t@-+")
 }
