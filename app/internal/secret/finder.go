@@ -35,9 +35,11 @@ type listing struct {
 // suspect remembers a verdict on one version of a file.
 type suspect struct {
 	path string
-	mu   sync.Mutex
-	seen time.Time
-	key  bool
+	// named is set if its name makes it likely.
+	named bool
+	mu    sync.Mutex
+	seen  time.Time
+	key   bool
 }
 
 // Below returns the paths of the secrets in dir, at any depth. It enters no link.
@@ -75,6 +77,8 @@ func (f *Finder) list(dir string) (found listing) {
 				found.folders = append(found.folders, path)
 			}
 		case entry.Type()&^fs.ModeSymlink != 0:
+		case Path(path) && !Named(path, nil):
+			found.suspects = append(found.suspects, &suspect{path: path, named: true})
 		case Path(path):
 			if File(path) {
 				found.named = append(found.named, path)
@@ -91,13 +95,13 @@ func (f *Finder) list(dir string) (found listing) {
 
 func (s *suspect) holdsKey() bool {
 	info, err := os.Stat(s.path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > headSize {
+	if err != nil || !info.Mode().IsRegular() || info.Size() > headSize && !s.named {
 		return false
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.seen.Equal(info.ModTime()) {
-		if s.key = startsWithKey(s.path); time.Since(info.ModTime()) > settled {
+		if s.key = s.named && File(s.path) || Content(head(s.path)); time.Since(info.ModTime()) > settled {
 			s.seen = info.ModTime()
 		}
 	}

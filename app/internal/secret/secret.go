@@ -31,7 +31,8 @@ var (
 		`id_(rsa|dsa|ecdsa|ed25519)(_sk)?|ssh_host_\w+_key|.+\.(key|p8|pk8|p12|pfx|jks|keystore|ppk|kdbx)|` +
 		`(.*[._-])?secrets?\.(ya?ml|json|toml|ini|conf|txt|py|h|hpp)|` +
 		`.*(priv|signing|secure_?boot|encrypt|hmac|aes).*key.*\.(pem|der|bin|hex)|.*(priv(ate)?|signing|key)\.(pem|der))$`)
-	harmless = regexp.MustCompile(`[._-](example|sample|template|dist|pub)(\.\w+)?$|pub(lic)?[._-]?key[^/]*$|/\.ssh/(config|known_hosts|authorized_keys)$`)
+	harmless   = regexp.MustCompile(`[._-](example|sample|template|dist|pub)(\.\w+)?$|pub(lic)?[._-]?key[^/]*$|/\.ssh/(config|known_hosts|authorized_keys)$`)
+	assignment = regexp.MustCompile(`(?im)^\x{FEFF}?[ \t#]*((export|set)\s+)?[\w.$:-]+\s*[=:]|(token|secret|passw\w*|key)"\s*:`)
 	// A key's heading counts only with a key after it, since source code that parses keys has the heading too.
 	privateKey = regexp.MustCompile(`^(PRIVATE KEY( BLOCK)?-----(?s:.{0,200}?)[A-Za-z0-9+/]{40}|PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[A-Z0-9]{50})`)
 	marks      = [][]byte{[]byte("PRIVATE KEY"), []byte("PuTTY-User-Key"), []byte("AGE-SECRET-KEY")}
@@ -42,6 +43,16 @@ func Path(name string) bool {
 	name = strings.ToLower(filepath.ToSlash(name))
 	base := path.Base(name)
 	return (hasAny(base, hints) && names.MatchString(base) || hasAny("/"+name+"/", stores)) && !harmless.MatchString("/"+name)
+}
+
+// Named is Path for a file whose content is at hand. Build tools use the extension .env for
+// other things than variables, so such a name counts only if the file sets one.
+func Named(name string, data []byte) bool {
+	stem, dotenv := strings.CutSuffix(strings.ToLower(name), ".env")
+	if dotenv && filepath.Base(name) != filepath.Ext(name) && !Path(stem) {
+		return Path(name) && (assignment.Match(data) || bytes.IndexByte(data, 0) >= 0)
+	}
+	return Path(name)
 }
 
 func hasAny(text string, parts []string) bool {
@@ -70,15 +81,17 @@ func File(name string) bool {
 		return false
 	}
 	target, _ := filepath.EvalSymlinks(name)
-	return Path(name) || Path(target) || startsWithKey(name)
+	start := head(name)
+	return Named(name, start) || Named(target, start) || Content(start)
 }
 
-func startsWithKey(name string) bool {
+// head is nil for a file that cannot be read.
+func head(name string) []byte {
 	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return false
+		return nil
 	}
 	defer func() { _ = file.Close() }()
-	head, _ := io.ReadAll(io.LimitReader(file, headSize))
-	return Content(head)
+	data, _ := io.ReadAll(io.LimitReader(file, headSize))
+	return data
 }

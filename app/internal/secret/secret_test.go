@@ -70,3 +70,19 @@ func TestAFinderSeesWhatChangesInFoldersThatItKnows(t *testing.T) {
 	put("fw/deep/boot.key", "")
 	expect("/fw/.env /fw/deploy /fw/deep/boot.key")
 }
+
+func TestAFileWithTheExtensionEnvCountsIfItSetsVariables(t *testing.T) {
+	for text, want := range map[string]bool{
+		"# Staging\nexport DB=postgres://a:b@c\n": true, "\uFEFFA = b": true, `{"api_token": "x"}`: true,
+		"{\n    \"IDF_TARGET\": \"esp32\"\n}\n": false,
+	} {
+		dir, finder := t.TempDir(), Finder{}
+		path := filepath.Join(dir, "config.env")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if File(path) != want || len(finder.Below(t.Context(), dir)) > 0 != want || !Named(".env", []byte(text)) || !Named(".ssh/a.env", []byte(text)) {
+			t.Errorf("%q is misjudged", text)
+		}
+	}
+}

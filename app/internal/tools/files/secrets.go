@@ -9,7 +9,7 @@ import (
 
 // isSecret judges the content that a place has. A link's own name counts too.
 func (p place) isSecret(raw []byte) bool {
-	if secret.Path(p.path) || p.alias != "" && secret.Path(p.alias) || secret.Content(raw) {
+	if secret.Named(p.path, raw) || p.alias != "" && secret.Named(p.alias, raw) || secret.Content(raw) {
 		return true
 	}
 	set, _ := detectUTF16(raw[:min(len(raw), sniffSize)])
