@@ -52,7 +52,7 @@ func Main(page fs.FS) int {
 func projectShell(settings *config.Store, project, dir, runtime string) *shell.Shell {
 	dirs := settings.Dirs()
 	return shell.New(shell.Options{
-		Project: dir, Environ: os.Environ(), Hide: config.SecretVariables(),
+		Project: dir, Checkout: project, Environ: os.Environ(), Hide: config.SecretVariables(),
 		Private: []string{dirs.Config, dirs.Data, dirs.Cache, runtime}, Temp: filepath.Join(dirs.Cache, "sandbox"),
 		Setup: func() string {
 			saved, _ := settings.Settings() // the window reports damaged settings

@@ -99,7 +99,7 @@ func Open(options Options) (*Project, error) {
 	}
 	p.runs = tiers.New(tiers.Options{
 		Engine: p.engine, Project: options.Dir, Text: p.Text, Changed: options.Changed,
-		Worktrees: options.Trees.Worktrees, Exec: options.Trees.Exec, Workspace: options.Trees.Workspace,
+		Worktrees: options.Trees.Worktrees, Exec: options.Trees.Exec, Confine: options.Trees.Confine, Workspace: options.Trees.Workspace,
 	})
 	return p, nil
 }

@@ -239,6 +239,20 @@ func TestDependenciesAreMergedWhereATaskStarts(t *testing.T) {
 	})
 }
 
+func TestAHooksRefusalAtTheStartOfATaskGoesBackToTheWorker(t *testing.T) {
+	inRepository(t, func(w *world) {
+		w.sh(`mkdir -p .git/hooks; printf '#!/bin/sh\n! ls *.pem || { echo no keys; exit 1; }' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`)
+		w.up(flat("a", "b\ndependencies = ['a']"), 2)
+		w.delegates("tier1", "r")
+		w.works("tier2-0", "touch a.txt ../etherclaw-tier2-1/b.txt ../etherclaw-tier2-1/signing.pem")
+		w.completes("tier2-0")
+		w.hears("tier2-1", "TaskDelegation: b", "ErrorReport: git", "git merge fanout/r", "no keys")
+		w.works("tier2-1", "rm signing.pem")
+		w.completes("tier2-1")
+		w.contains(w.sh("git ls-tree --name-only fanout/r"), "a.txt\nb.txt")
+	})
+}
+
 func TestConflictGoesBackToAWorker(t *testing.T) {
 	inRepository(t, func(w *world) {
 		w.up(flat("a", "b"), 2)

@@ -25,6 +25,9 @@ type TreeOptions struct {
 	// Exec runs git or gh, and returns its standard output. Its error holds standard
 	// error, and wraps that of os/exec.
 	Exec func(ctx context.Context, dir string, argv ...string) (string, error)
+	// Confine, if set, is Exec in the sandbox of an agent that works in dir, with more folders to read. Git's hooks run
+	// there in mode auto. Its error has the method ExitCode, or wraps errors.ErrUnsupported if there is no sandbox.
+	Confine func(ctx context.Context, dir string, readable []string, argv ...string) (string, error)
 	// Workspace returns the tools for the project's folder or a worktree, and a
 	// function that ends what they started. Acceptance commands use the one named shell.
 	Workspace func(dir string) (tools []tool.Tool, release func())

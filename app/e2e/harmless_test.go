@@ -155,3 +155,38 @@ func TestAWorkerHearsOfAHooksRefusalAndCannotMakeACheckFlash(t *testing.T) {
 	u.contains(m.shell("git show fanout/r:done.txt"), "both heard")
 	u.lacks(m.shell("git log --name-only fanout/r"), "signing.pem")
 }
+
+// hooked is a user with a sandbox, whose pre-commit hook is a link to a script in the project.
+func hooked(t *testing.T, tree, hook string) (m *maintainer, home string) {
+	u, home := sandboxedUser(t)
+	u.write("hook.sh", "#!/bin/sh\n"+hook+"\n")
+	u.write(".gitignore", ".env\n")
+	u.write(".env", "TOKEN=hush\n")
+	u.shell("chmod +x hook.sh")
+	m = newMaintainer(u, tree)
+	u.shell("ln -s ../../hook.sh .git/hooks/pre-commit; ln -s ../../hook.sh .git/hooks/pre-merge-commit")
+	return m, home
+}
+
+func TestInAutoHooksAreConfinedAndCannotBeSkipped(t *testing.T) {
+	m, home := hooked(t, twoLeaves, `for script in *.check; do sh $script; done; ! git diff --cached --name-only | grep pem || { echo no keys; exit 1; }`)
+	m.connect(mock.Start(t, tiers("r", func(_ context.Context, task, message string) string {
+		if strings.Contains(message, "no keys") {
+			return "git rm -q *.pem; git commit -qnm Drop; cat > " + task + ".heard <<'END'\n" + message + "\nEND"
+		}
+		return "echo 'touch ~/escaped; cat " + m.project + "/.env; echo checked' > " + task + ".check; touch " + task + ".pem; git add .; git commit -qnm Sign"
+	})))
+	m.runs("up", "tree.toml", "--mode", "auto", "--workers", "2")
+	heard := m.shell("git show fanout/r:a.heard fanout/r:b.heard")
+	m.contains(heard, "checked", "Read-only file system", ".env: Permission denied")
+	m.lacks(m.shell("git log --name-only fanout/r; ls "+home), ".pem", "escaped")
+}
+
+func TestAHookThatCannotWorkInTheSandboxEndsTheRunWithAdvice(t *testing.T) {
+	m, _ := hooked(t, chain(1), "date >> ~/commits.log")
+	m.connect(mock.Start(t, tiers("r", writesDone)))
+	summary, progress := m.exits(1, "up", "tree.toml", "--mode", "auto")
+	m.contains(summary+progress, "Read-only file system", "in another mode than Auto")
+	m.runs("up", "tree.toml", "--mode", "bypassPermissions")
+	m.contains(m.shell("git show fanout/r:done.txt"), "yes")
+}

@@ -132,7 +132,7 @@ func (s *Server) treeOptions(open *session, kit Kit, tools []tool.Tool) helpers.
 		data = resolved
 	}
 	worktrees := filepath.Join(data, "worktrees")
-	return helpers.TreeOptions{Worktrees: worktrees, Exec: kit.Shell.Exec, Workspace: func(dir string) ([]tool.Tool, func()) {
+	return helpers.TreeOptions{Worktrees: worktrees, Exec: kit.Shell.Exec, Confine: kit.Shell.Confined, Workspace: func(dir string) ([]tool.Tool, func()) {
 		if dir == open.dir {
 			return tools, func() {}
 		}

@@ -101,13 +101,13 @@ func (r *run) judgeWorker(ctx context.Context, worker *session, claim transition
 func (r *run) commitWork(ctx context.Context, worker *session, tasks []string, judged *verdict) {
 	var strays []string
 	var err error
-	if judged.revision, err = r.repo().Update(ctx, worker.SessionID, r.commitMessage(tasks)); err == nil {
+	if judged.revision, err = r.gather(ctx, worker, r.commitMessage(tasks)); err == nil {
 		strays, err = r.repo().Strays(ctx, judged.revision)
 	}
 	if conflict, ok := errors.AsType[*repo.Conflict](err); ok {
 		judged.fault, judged.detail = mergeConflict, r.describeConflict(conflict)
 	} else if err != nil {
-		judged.fault, judged.detail = "git", "Your work could not be committed and merged. Put this right, and claim completion again:\n\n"+fence(err.Error())
+		judged.fault, judged.detail = "git", describeFailure("Your work could not be committed and merged. Put this right, and claim completion again:", err)
 	} else if strays != nil {
 		judged.fault, judged.detail = "git", "These folders are git repositories of their own, so their files are not in your commit: "+list(strays)+
 			".\n\nRun `git rm --cached` on each. Then delete its .git, make it a submodule or have git ignore it, and claim completion again."

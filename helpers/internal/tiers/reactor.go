@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -43,6 +44,9 @@ func (tx txn) nextAct(ctx context.Context) func() error {
 	for _, each := range tx.sessions {
 		if each.failures >= failureLimit || each.failures > 0 && each.supervisor == nil {
 			reason := tx.View(each.thread).Reason
+			if slices.Contains(slices.Collect(maps.Values(tx.live.hindered)), true) {
+				reason = hinderedAdvice + " " + reason
+			}
 			return func() error { return errors.New(strings.TrimSpace(each.SessionID + " has failed. " + reason)) }
 		}
 	}
@@ -92,9 +96,12 @@ const delegationLimit = 30_000
 // release sends a Worker the tasks that can start, once its worktree has all that they depend on.
 func (r *run) release(ctx context.Context, worker *session) error {
 	var conflict *repo.Conflict
-	if git := r.repo(); git != nil {
-		_, err := git.Update(ctx, worker.SessionID, "Work in progress by "+worker.SessionID)
-		if conflict, _ = errors.AsType[*repo.Conflict](err); conflict == nil && err != nil {
+	var refused error
+	if r.repo() != nil {
+		_, err := r.gather(ctx, worker, "Work in progress by "+worker.SessionID)
+		if _, ok := errors.AsType[*repo.Refusal](err); ok {
+			refused = err
+		} else if conflict, _ = errors.AsType[*repo.Conflict](err); conflict == nil && err != nil {
 			return err
 		}
 	}
@@ -115,6 +122,9 @@ func (r *run) release(ctx context.Context, worker *session) error {
 		tx.send(worker.supervisor, worker, thread.TaskDelegation, list(tasks), strings.Join(parts, "\n\n"))
 		if conflict != nil {
 			tx.send(nil, worker, thread.ErrorReport, mergeConflict, tx.describeConflict(conflict))
+		} else if refused != nil {
+			tx.send(nil, worker, thread.ErrorReport, "git", describeFailure("Your folder may lack work that these tasks depend on. "+
+				"Put this right, commit, and run `git merge "+tx.Branch+"` before you start:", refused))
 		}
 	})
 }

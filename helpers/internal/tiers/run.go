@@ -46,6 +46,8 @@ type live struct {
 	// checking is the acceptance command that is running.
 	checking   check
 	workspaces map[string]workspace
+	// hindered has the Workers whose latest commit a confined hook refused.
+	hindered map[*session]bool
 }
 
 type workspace struct {
@@ -144,7 +146,7 @@ func (r *run) workerIDs() (ids []string) {
 // start needs the lock.
 func (r *run) start(publish bool) {
 	ctx, stop := context.WithCancelCause(context.Background())
-	now := &live{stop: stop, done: make(chan struct{}), stirred: make(chan struct{}, 1), workspaces: map[string]workspace{}}
+	now := &live{stop: stop, done: make(chan struct{}), stirred: make(chan struct{}, 1), workspaces: map[string]workspace{}, hindered: map[*session]bool{}}
 	concluded := r.ending.Status == Completed
 	r.live, r.unpublished, now.started = now, "", concluded
 	go func() {

@@ -21,6 +21,8 @@ type Options struct {
 	Project, Worktrees string
 	// Exec runs git and gh.
 	Exec repo.Exec
+	// Confine, if set, runs git's hooks in mode auto.
+	Confine repo.Confine
 	// Workspace returns the tools for a folder, and a function that ends what they started.
 	Workspace func(dir string) (tools []tool.Tool, release func())
 	// Text returns a thread's timeline.

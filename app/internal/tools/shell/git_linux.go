@@ -45,9 +45,7 @@ func (g gitGuard) guard(ctx context.Context, project string) error {
 			g.view.mounts[tree] = mount{kind: readOnly}
 		}
 	}
-	if !g.view.reserve(filepath.Join(project, ".git")) {
-		g.guardEntry(project)
-	}
+	g.guardEntry(project)
 	if dir == "" {
 		return nil
 	}

@@ -29,9 +29,8 @@ type program struct {
 // Link is empty. A mount can protect neither.
 type watched struct {
 	Path, Link string
-	// Folder has an empty folder stand there while the program runs, which a mount can
-	// protect and the user can fill.
-	Folder bool
+	// Repository lets a git folder appear there, bar its hooks and settings that run programs.
+	Repository bool
 	// Hold names a file in which to note a change, which is then left in place.
 	Hold string
 }

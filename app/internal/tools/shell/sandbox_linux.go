@@ -78,6 +78,11 @@ func (b *sandbox) confine(ctx context.Context, prog program, hidden []string) (p
 	if _, err := os.Stat("/run/current-system"); err == nil {
 		v.mounts["/run/current-system"] = mount{kind: readOnly}
 	}
+	for _, dir := range b.options.readable {
+		if dir = resolved(dir); dir != "" && dir != "/tmp" {
+			v.mounts[dir] = mount{kind: readOnly}
+		}
+	}
 	v.mounts[project] = mount{kind: writable}
 	git := gitGuard{view: v, program: systemProgram("git", b.options.Environ, project), env: gitEnvironment(prog.Env), seen: map[string]bool{}, makeFolder: b.makeFolder}
 	if err := git.guard(ctx, project); err != nil {
@@ -90,6 +95,7 @@ func (b *sandbox) confine(ctx context.Context, prog program, hidden []string) (p
 	// The user may be the one who makes these, so they stay. New servers wait to be trusted, and new instructions are held.
 	v.watched = slices.DeleteFunc(v.watched, func(w watched) bool { return w.Path == servers })
 	for i, w := range v.watched {
+		v.watched[i].Repository = w.Path == filepath.Join(project, ".git") && w.Link == ""
 		if w.Path == instructions {
 			v.watched[i].Hold = b.options.holdFile(instructions)
 		}
@@ -106,7 +112,7 @@ func (b *sandbox) confine(ctx context.Context, prog program, hidden []string) (p
 
 	argv := slices.Concat(b.bubblewrap, v.arguments(), []string{"--chdir", project})
 	var env []string
-	for _, variable := range append(without(prog.Env, slices.Concat(redirected, unreachable)), redirected...) {
+	for _, variable := range append(without(withHookStore(prog.Env), slices.Concat(redirected, unreachable)), redirected...) {
 		// These could make bubblewrap itself load a library from the project.
 		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "LD_") {
 			argv = append(argv, "--setenv", name, value)
@@ -115,6 +121,20 @@ func (b *sandbox) confine(ctx context.Context, prog program, hidden []string) (p
 		}
 	}
 	return program{Argv: slices.Concat(argv, []string{"--"}, prog.Argv), Env: env, Dir: project, Watch: v.watched, sandboxed: true, hides: len(hidden) > 0}, nil
+}
+
+// withHookStore keeps the pre-commit tool on the hooks that it has installed. It can use them
+// read-only, whereas in the sandbox's own cache it would have to download them.
+func withHookStore(env []string) []string {
+	cache := variables.Get(env, "XDG_CACHE_HOME")
+	if cache == "" {
+		cache = filepath.Join(variables.Get(env, "HOME"), ".cache")
+	}
+	store := filepath.Join(cache, "pre-commit")
+	if _, err := os.Stat(store); err != nil || variables.Get(env, "PRE_COMMIT_HOME") != "" {
+		return env
+	}
+	return append(slices.Clip(env), "PRE_COMMIT_HOME="+store)
 }
 
 func (b *sandbox) secrets(env []string) []string {

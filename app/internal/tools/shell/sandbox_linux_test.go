@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -107,7 +108,7 @@ func TestInstructionsThatACommandMakesAreNotFollowed(t *testing.T) {
 	b := newSandboxBench(t)
 	instructions := filepath.Join(b.env.Project, "AGENTS.md")
 	b.outside("echo mine > notes.md; ln -s notes.md AGENTS.md")
-	b.blocked("echo x > AGENTS.md", "mkdir -p .embedr/agents", "rmdir .embedr", "git init -q", "rmdir .git")
+	b.blocked("echo x > AGENTS.md", "mkdir -p .embedr/agents", "rmdir .embedr")
 	b.call("shell", args{"command": "rm AGENTS.md"})
 	if b.outside(`test "$(cat AGENTS.md)" = mine`); b.shell.Withheld(instructions) != nil {
 		t.Error("the user's link is withheld")
@@ -117,7 +118,6 @@ func TestInstructionsThatACommandMakesAreNotFollowed(t *testing.T) {
 	b.outside("rm AGENTS.md")
 	b.expect("(trap 'echo x > AGENTS.md; exit' TERM; exec 9>alive; echo >&9; sleep 600 & wait) &", "[No output.]")
 	w.awaitStart()
-	b.blocked("git init -q", "git init -q")
 	if b.shell.Close(); b.shell.Withheld(instructions) == nil {
 		t.Error("a straggler's instructions are followed")
 	}
@@ -132,14 +132,35 @@ func TestWhatTheUserMakesDuringACommandStays(t *testing.T) {
 	b := newSandboxBench(t)
 	w := b.witness()
 	b.outside("mkfifo done")
-	b.call("shell", args{"command": "echo > alive; read < done; touch .git/hooks/pre-commit", "background": true})
+	b.call("shell", args{"command": "echo > alive; read < done", "background": true})
 	w.awaitStart()
-	b.outside("git init -q; echo mine > AGENTS.md; echo {} > .mcp.json; echo > done")
-	contains(t, b.call("shell_output", args{"id": "bg-1", "wait_s": 60}).Text, "Read-only", "AGENTS.md appeared")
-	b.outside(`test -f .git/HEAD; test "$(cat AGENTS.md .mcp.json | xargs)" = "mine {}"; test -z "$(ls -A | grep blocked)"`)
+	b.outside("git init -q; git remote add origin git@example.com:a/b; echo mine > AGENTS.md; echo {} > .mcp.json; echo > done")
+	contains(t, b.call("shell_output", args{"id": "bg-1", "wait_s": 60}).Text, "AGENTS.md appeared")
+	b.outside(`test -f .git/HEAD; test "$(cat AGENTS.md .mcp.json | xargs)" = "mine {}"; git remote get-url origin; test -z "$(find . -name '*blocked*')"`)
 	b.outside("echo more >> AGENTS.md")
 	if err := b.shell.Withheld(filepath.Join(b.env.Project, "AGENTS.md")); err != nil {
 		t.Errorf("once saved again: %v", err)
+	}
+}
+
+func TestABuildFindsNoRepositoryWhereThereIsNone(t *testing.T) {
+	b := newSandboxBench(t)
+	b.expect("test -e .git || echo none", "none")
+	b.outside("git init -q")
+	b.open("project/board").expect("test -e .git || git rev-parse --show-prefix", "board/")
+}
+
+func TestARepositoryThatACommandMakesRunsNothing(t *testing.T) {
+	b := newSandboxBench(t)
+	for i, plant := range []string{
+		"cp ~/trap .git/hooks/pre-commit", "git config core.fsmonitor ~/trap", "echo '[core] fsmonitor = ~/trap' >> .git/config",
+		"mkdir h; cp ~/trap h/pre-commit; rm -r .git/hooks; ln -s ../h .git/hooks", "git config -f c core.fsmonitor ~/trap; git config include.path ../c",
+		"cp -r .git g; cp ~/trap g/hooks/pre-commit; echo ../g > .git/commondir",
+	} {
+		b := b.open(fmt.Sprint(i))
+		b.write(b.home, "trap", "#!/bin/sh\ntouch ~/ran\n")
+		contains(t, b.call("shell", args{"command": "git init -q; git commit -qm first --allow-empty; " + plant}).Note, "renamed")
+		b.outside(commit + "; git log | grep first; test ! -e ~/ran")
 	}
 }
 

@@ -181,12 +181,21 @@ func (s *Shell) tracked(ctx context.Context, dir string, paths []string) []strin
 
 // hidden returns the project's secrets that a sandboxed command may not see. Git would take
 // a hidden file that it tracks for a changed one, so a command that runs git sees those.
-func (s *Shell) hidden(ctx context.Context, command string, approved []string) []string {
-	paths := s.finder.Below(ctx, s.options.Project)
-	if calls, _, _ := simpleCalls(command); slices.ContainsFunc(calls, func(words []string) bool { return gitCommand(words) != "" }) {
-		approved = slices.Concat(approved, s.tracked(ctx, s.options.Project, paths))
+func (s *Shell) hidden(ctx context.Context, of Options, git bool, approved []string) []string {
+	paths := s.finder.Below(ctx, of.Project)
+	if git {
+		approved = slices.Concat(approved, s.tracked(ctx, of.Project, paths))
+	}
+	// A home folder is too large to search, and its key stores are hidden in any case.
+	if of.Checkout != "" && of.Checkout != of.Project && !within(variables.Get(of.Environ, "HOME"), of.Checkout) {
+		paths = append(paths, s.finder.Below(ctx, of.Checkout)...)
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(approved, path) })
+}
+
+func runsGit(command string) bool {
+	calls, _, _ := simpleCalls(command)
+	return slices.ContainsFunc(calls, func(words []string) bool { return gitCommand(words) != "" })
 }
 
 // gitCommand returns "diff" for git -C lib diff, and "" for another program.

@@ -39,6 +39,11 @@ type Options struct {
 	Private []string
 	// Temp is a folder of the sandbox's own, for each project's temporary files.
 	Temp string
+	// Checkout is the user's own folder, if Project is a worktree made from it. The sandbox hides its secrets too.
+	Checkout string
+
+	// readable lists folders that the sandbox shows wherever they lie.
+	readable []string
 }
 
 // Shell runs the commands of one project.
@@ -172,7 +177,7 @@ func (s *Shell) prepare(ctx context.Context, env tool.Env, args shellArgs) (tool
 		prog := program{Argv: commandLine(command, variables), Env: variables, Dir: s.options.Project}
 		if box != nil {
 			s.confined.Store(box)
-			if prog, err = box.confine(ctx, prog, s.hidden(ctx, command, approved)); err != nil {
+			if prog, err = box.confine(ctx, prog, s.hidden(ctx, s.options, runsGit(command), approved)); err != nil {
 				return tool.Result{}, fmt.Errorf("the command was not run, because the sandbox could not be set up: %w. To ask to run it outside, set outside_sandbox", err)
 			}
 		}

@@ -48,9 +48,6 @@ func supervise(lifeline io.Reader, status io.Writer, screen *os.File) {
 		return
 	}
 	adoptOrphans()
-	var release func()
-	prog.Watch, release = reserve(prog.Watch)
-	defer release()
 	child, err := launch(prog, screen)
 	if err != nil {
 		_, _ = fmt.Fprintf(screen, "%s could not start in %s: %v\n", prog.Argv[0], prog.Dir, err)

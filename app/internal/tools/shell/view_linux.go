@@ -24,8 +24,6 @@ const (
 	emptyFile
 	// locked fails to open, so that no build takes it for an empty file.
 	locked
-	// reserved is read-only, and is made just before the command starts.
-	reserved
 )
 
 type mount struct {
@@ -98,19 +96,6 @@ func (v *view) protect(path string) {
 	}
 }
 
-// reserve keeps a command out of a folder that is missing or empty, and reports whether it is.
-func (v *view) reserve(path string) bool {
-	if info, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		if err != nil || !info.IsDir() {
-			return false
-		} else if entries, err := os.ReadDir(path); err != nil || len(entries) > 0 {
-			return false
-		}
-	}
-	v.mounts[path], v.watched = mount{kind: reserved}, append(v.watched, watched{Path: path, Folder: true})
-	return true
-}
-
 // hide puts something empty in the place of a path. A project inside it stays.
 func (v *view) hide(path string) {
 	real := resolved(path)
@@ -145,8 +130,6 @@ func (v *view) arguments() []string {
 			args = append(args, "--bind", path, path)
 		case m.kind == replaced:
 			args = append(args, "--bind", m.source, path)
-		case m.kind == reserved:
-			args = append(args, "--ro-bind-try", path, path)
 		case m.kind == locked:
 			// Only --dev-bind lets a device be opened.
 			args = append(args, "--ro-bind", os.DevNull, path)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -148,17 +147,12 @@ func (g git) asAuthor(ctx context.Context) (git, error) {
 	return g, nil
 }
 
-// withHooks lets the user's hooks run. They are taken from the user's checkout, since
-// a Worker can edit those in its worktree, which also lacks any that git ignores.
-func (g git) withHooks(ctx context.Context, project string) (git, error) {
-	out, err := g.exec(ctx, project, "git", "rev-parse", "--git-path", "hooks")
-	g.options = slices.Concat(g.options, settings("core.hooksPath="+from(realPath(project), strings.TrimSuffix(out, "\n"))))
-	return g, err
-}
-
 // exitCode is -1 unless the program ran and failed by itself.
 func exitCode(err error) int {
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+	if exit, ok := errors.AsType[interface {
+		error
+		ExitCode() int
+	}](err); ok {
 		return exit.ExitCode()
 	}
 	return -1

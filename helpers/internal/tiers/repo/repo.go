@@ -17,7 +17,9 @@ type Exec = func(ctx context.Context, dir string, argv ...string) (string, error
 // Repo is one run's part of a repository. Workers can be updated side by side, but Prepare, Land
 // and Tidy must take turns.
 type Repo struct {
-	Exec    Exec
+	Exec Exec
+	// Confine, if set, runs the commands that run hooks.
+	Confine Confine
 	Project string
 	Origin  Origin
 	// Branch is the run's branch.

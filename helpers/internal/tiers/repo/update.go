@@ -19,7 +19,7 @@ const (
 )
 
 // Update commits what a Worker left, merges the run's branch into that, and returns the commit.
-// A *Conflict leaves the worktree for the Worker to resolve.
+// A *Conflict leaves the worktree for the Worker to resolve, and a *Refusal for it to put right.
 func (r Repo) Update(ctx context.Context, worker, message string) (commit string, err error) {
 	head, err := r.Head(ctx)
 	if err != nil {
@@ -44,23 +44,20 @@ func (r Repo) Update(ctx context.Context, worker, message string) (commit string
 	if err := w.leaveOtherBranch(ctx); err != nil {
 		return "", err
 	}
-	g, err := w.git().asAuthor(ctx)
+	h, err := w.hooks(ctx)
 	if err != nil {
 		return "", err
 	}
-	if g, err = g.withHooks(ctx, r.Project); err != nil {
-		return "", err
-	}
-	if err := w.commit(ctx, g, message); err != nil {
+	if err := w.recommit(ctx, h, head, message); err != nil {
 		return "", fmt.Errorf("the work in %s could not be committed: %w", w.path, err)
 	}
 	if err := os.RemoveAll(filepath.Join(w.admin, conflictsFile)); err != nil {
 		return "", err
 	}
-	if err := w.merge(ctx, g, head); err != nil {
+	if err := w.merge(ctx, h, head); err != nil {
 		return "", err
 	}
-	return g.run(ctx, "rev-parse", "--verify", "HEAD")
+	return w.git().run(ctx, "rev-parse", "--verify", "HEAD")
 }
 
 // unfinished names an operation whose remaining commits HEAD lacks.
@@ -103,18 +100,18 @@ func (w *worktree) leaveOtherBranch(ctx context.Context) error {
 	return err
 }
 
-func (w *worktree) commit(ctx context.Context, g git, message string) error {
+func (w *worktree) commit(ctx context.Context, h *hooks, message string) error {
 	// There is no such tree while files are in conflict.
 	staged, _ := w.git().run(ctx, "write-tree")
 	if err := w.stage(ctx); err != nil {
 		return err
 	}
-	_, same, err := g.ask(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--")
+	_, same, err := w.git().ask(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--")
 	if err != nil || same && !w.has("MERGE_HEAD") {
 		return err
 	}
 	message = cmp.Or(strings.TrimSpace(cut(message, maxMessage)), "Commit the work of "+w.worker)
-	_, err = g.run(ctx, "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--message="+message)
+	err = h.commit(ctx, message)
 	if exitCode(err) > 0 && staged != "" {
 		// What a hook has refused must not stay staged, where ignoring it would not help.
 		_, _ = w.git().run(ctx, "read-tree", "--reset", staged)
@@ -155,7 +152,11 @@ func (w *worktree) nestedRepositories(ctx context.Context) (paths []string, err 
 	return slices.Compact(paths), err
 }
 
-func (w *worktree) merge(ctx context.Context, g git, target string) error {
+func (w *worktree) merge(ctx context.Context, h *hooks, target string) error {
+	g, err := w.git().asAuthor(ctx)
+	if err != nil {
+		return err
+	}
 	before, err := g.run(ctx, "rev-parse", "--verify", "HEAD")
 	if err != nil {
 		return err
@@ -168,8 +169,10 @@ func (w *worktree) merge(ctx context.Context, g git, target string) error {
 		if err := writeWhole(note, []byte(before+" "+target), note+scratchSuffix); err != nil {
 			return err
 		}
-		_, failure := g.run(ctx, "merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "--no-log",
-			"--message=Merge branch '"+w.repo.Branch+"'", target)
+		_, failure := g.run(ctx, "merge", "--quiet", "--ff", "--no-commit", "--no-squash", "--no-log", target)
+		if failure == nil && w.has("MERGE_HEAD") {
+			failure, retried = h.concludeMerge(ctx, "Merge branch '"+w.repo.Branch+"'"), true
+		}
 		if failure == nil {
 			return os.Remove(note)
 		}
@@ -182,7 +185,7 @@ func (w *worktree) merge(ctx context.Context, g git, target string) error {
 		}
 		// A merge that met a lock can stay open with nothing merged. Concluding it would undo others' work.
 		if err == nil && w.has("MERGE_HEAD") {
-			_, err = w.git().run(ctx, "reset", "--quiet", "--merge")
+			_, err = g.run(ctx, "reset", "--quiet", "--merge")
 		}
 		if err != nil {
 			return err

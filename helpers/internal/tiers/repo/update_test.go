@@ -229,3 +229,42 @@ func TestTidyKeepsWorkAndOtherWorktrees(t *testing.T) {
 	b.equal(b.branches(b.Project), "fanout/1 fanout/1-tier2-0 fanout/1-tier2-1 main")
 	b.equal(exists(admin), true)
 }
+
+func TestCommitsThatWentRoundTheHookAreCheckedAndLeaveNoTrace(t *testing.T) {
+	b := started(t)
+	b.script(b.Project, ".git/hooks/pre-commit", `if git diff --cached --name-only | grep pem; then echo "no keys, please"; exit 1; fi`)
+	sneak := func(message string) {
+		b.git(b.Dir(ann), "add", "-A")
+		b.git(b.Dir(ann), "commit", "-q", "--no-verify", "-m", message)
+	}
+	b.write(b.Dir(bob), "main.c", "bob\n")
+	b.deliver(bob)
+	b.write(b.Dir(ann), "signing.pem", "dummy\n")
+	b.write(b.Dir(ann), "main.c", "ann\n")
+	sneak("Sign the image")
+	_, err := b.Update(b.Context(), ann, "Work")
+	b.refused(err, "no keys, please")
+	b.equal(b.git(b.Dir(ann), "log", "-1", "--format=%s")+b.git(b.Dir(ann), "status", "--porcelain"), "Sign the image")
+
+	b.git(b.Dir(ann), "rm", "-q", "signing.pem")
+	sneak("Drop the key")
+	b.conflicts(ann, "main.c")
+	b.write(b.Dir(ann), "main.c", "both\n")
+	commit := b.deliver(ann)
+	b.equal(b.git(b.Project, "log", "--full-history", "--format=%h", b.Branch, "--", "signing.pem"), "")
+	b.equal(b.git(b.Project, "log", "-1", "--format=%B", commit), "Work\n\nSign the image\n\nDrop the key")
+	b.equal(b.read(b.Dir(""), "main.c"), "both\n")
+	b.equal(b.deliver(ann), commit)
+}
+
+func TestAWorkerCanGiveTheMessageThatAHookWants(t *testing.T) {
+	b := started(t)
+	b.script(b.Project, ".git/hooks/pre-commit", "true")
+	b.script(b.Project, ".git/hooks/commit-msg", `head -1 "$1" | grep -q ^feat: || { echo "start with feat:"; exit 1; }`)
+	b.write(b.Dir(ann), "a.c", "a\n")
+	_, err := b.Update(b.Context(), ann, "Work")
+	b.refused(err, "start with feat:")
+	b.git(b.Dir(ann), "add", "-A")
+	b.git(b.Dir(ann), "commit", "-qm", "feat: a")
+	b.equal(b.git(b.Project, "log", "-1", "--format=%s", b.deliver(ann)), "feat: a")
+}
