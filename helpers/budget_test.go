@@ -1,6 +1,7 @@
 package helpers_test
 
 import (
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -103,5 +104,16 @@ func TestOneBudgetCoversARunOfATree(t *testing.T) {
 		w.completes("tier2")
 		w.completes("tier1")
 		w.stands("completed: done done")
+	})
+}
+
+func TestAReplyThatBreaksOffCountsAgainstTheBudget(t *testing.T) {
+	story(t, func(w *world) {
+		w.budget = 1
+		w.begin(tool.ModeDefault, "Go")
+		w.step("main").emit(llm.Delta{Kind: llm.KindText, Text: strings.Repeat("word", 50_000)})
+		w.fails("main", busy(0))
+		w.pass(time.Minute)
+		w.shows("main", "Paused at the budget")
 	})
 }

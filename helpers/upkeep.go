@@ -2,7 +2,6 @@ package helpers
 
 import (
 	"slices"
-	"time"
 
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
@@ -39,14 +38,8 @@ func (p *Project) Delete(id string) error {
 	return p.engine.Delete(id, tiers.Stream(id))
 }
 
-// Attached is an attachment, with the time at which it was sent.
-type Attached struct {
-	Attachment
-	At time.Time
-}
-
-// AttachedOnlyTo lists what was attached to a thread or its helpers, without the files that another thread has too.
-func (p *Project) AttachedOnlyTo(id string) (own []Attached, err error) {
+// AttachedOnlyTo lists what was attached to a thread or its helpers, where a file that another thread has too counts as not Made.
+func (p *Project) AttachedOnlyTo(id string) (own []Attachment, err error) {
 	family, _ := p.engine.Family(id, 0)
 	shared := map[string]bool{}
 	err = p.store.Sayings(0, func(event thread.Event) {
@@ -56,13 +49,16 @@ func (p *Project) AttachedOnlyTo(id string) (own []Attached, err error) {
 		}
 		for _, attached := range input.Attachments {
 			if slices.ContainsFunc(family, func(member engine.View) bool { return member.ID == event.Thread }) {
-				own = append(own, Attached{attached, time.UnixMilli(event.At)})
+				own = append(own, attached)
 			} else if attached.Path != "" {
 				shared[attached.Path] = true
 			}
 		}
 	})
-	return slices.DeleteFunc(own, func(attached Attached) bool { return shared[attached.Path] }), err
+	for i := range own {
+		own[i].Made = own[i].Made && !shared[own[i].Path]
+	}
+	return own, err
 }
 
 // Permissions lists the standing permissions, the project's first.

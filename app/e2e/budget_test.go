@@ -38,6 +38,10 @@ func TestRunStopsAtTheBudgetAndSaysHowToGoOn(t *testing.T) {
 	u.paidFor(server, 20)
 	u.exits(1, "run", "--thread", id, "--budget", "2")
 	u.paidFor(server, 22)
+	u.exits(1, "run", "--thread", id, "--budget", "3", "Again")
+	u.paidFor(server, 25)
+	u.exits(1, "run", "--thread", id, "With the usual budget")
+	u.paidFor(server, 45)
 	for _, wrong := range []string{"0", "-1", "NaN", "lots"} {
 		_, said = u.exits(2, "run", "--budget="+wrong, "Go")
 		u.contains(said, "more than 0")
@@ -71,4 +75,23 @@ func TestUpStopsAtTheBudgetAndGoesOnWithAnother(t *testing.T) {
 	u.paidFor(server, 3)
 	u.exits(1, "up", "tree.toml", "--budget", "2")
 	u.paidFor(server, 5)
+}
+
+func TestSettingsReplaceTheBudgetThatTheAppWasStartedWith(t *testing.T) {
+	u := newUser(t)
+	server := spendthrift(u)
+	_, address := u.serves("--budget", "4")
+	u.posts(address, "new", args{"key": "1", "text": "Go"})
+	u.reaches("stopped")
+	u.posts(address, "budget", args{"budget": 2})
+	u.runs("resume", u.threads()[0].ID)
+	u.reaches("stopped")
+	u.paidFor(server, 6)
+}
+
+func TestAHostedModelBehindALocalGatewayIsBounded(t *testing.T) {
+	u := newUser(t)
+	spendthrift(u)
+	_, said := u.exits(1, "run", "--model", "local/claude-opus-5", "--budget", "0.002", "Go")
+	u.contains(said, "tokens of unknown price")
 }

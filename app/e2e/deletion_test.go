@@ -59,9 +59,12 @@ func TestDeletingAThreadDeletesAllThatOnlyItStored(t *testing.T) {
 	var picture bytes.Buffer
 	u.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 9, 9))))
 	own, shared := []byte("%PDF-1.4 moonshot"), []byte("%PDF-1.4 of both")
+	u.write(".embedr/attachments/mine.pdf", "%PDF-1.4 mine")
+	draft := attach("draft.pdf", shared)
 	var doomed thread
 	u.must(json.Unmarshal([]byte(u.posts(address, "new", args{"key": "1", "text": "The moonshot", "attachments": []any{
 		attach("a.png", picture.Bytes()), attach("own.pdf", own), attach("shared.pdf", shared),
+		attach("mine.pdf", []byte("%PDF-1.4 mine")), attach("noted.pdf", []byte("%PDF-1.4 plain")),
 	}})), &doomed))
 	u.posts(address, "new", args{"key": "2", "text": "Another", "attachments": []any{attach("shared.pdf", shared)}})
 	u.until("true", func() string {
@@ -72,6 +75,7 @@ func TestDeletingAThreadDeletesAllThatOnlyItStored(t *testing.T) {
 		t.Fatal("the upgrade kept no backup")
 	}
 
+	u.write(".embedr/attachments/noted.pdf", "%PDF-1.4 noted")
 	u.posts(address, "delete", args{"thread": doomed.ID})
 	u.posts(address, "delete", args{"thread": u.threads()[0].ID})
 	for _, gone := range [][]byte{[]byte("moonshot"), picture.Bytes(), []byte("Think again")} {
@@ -80,5 +84,8 @@ func TestDeletingAThreadDeletesAllThatOnlyItStored(t *testing.T) {
 		}
 	}
 	u.contains(u.read(".embedr/attachments/shared.pdf"), "of both")
+	u.has(".embedr/attachments/mine.pdf", "%PDF-1.4 mine")
+	u.has(".embedr/attachments/noted.pdf", "%PDF-1.4 noted")
+	u.posts(address, "send", args{"thread": u.threads()[0].ID, "key": "3", "text": "The draft", "attachments": []any{draft}})
 	u.contains(u.runs("view", u.threads()[0].ID), "ordinary report")
 }

@@ -159,7 +159,7 @@ func TestWrongUseExitsWithTwo(t *testing.T) {
 	for want, command := range map[string][]string{
 		"No model is chosen":  {"run", "Hello"},
 		"names no provider":   {"run", "--model", "claude-x", "Hello"},
-		"requires at least 1": {"run"},
+		"the prompt is empty": {"run"},
 		"unknown flag":        {"threads", "--nope"},
 		"no such command":     {"thredas"},
 		"no thread or helper": {"view", "Nobody"},

@@ -101,7 +101,7 @@ func TestUndoNeverRemovesAFileThatWasMovedInFromAnIgnoredFolder(t *testing.T) {
 	main := u.hasAgentDo(shellCall("mv captures/cal.csv cal.csv"), shellCall("mv captures/r*.csv ."), shellCall("echo 1 > ~/a; touch -t 202001010000 ~/a; cp -p ~/a copy"))
 	_, refusal := u.exits(1, "undo", main, "--uncertain", "revert")
 	u.contains(refusal, "raw.csv", "only copy")
-	u.runs("undo", main, "--uncertain", "revert", "--skip-conflicts")
+	u.exits(1, "undo", main, "--uncertain", "revert", "--skip-conflicts")
 	u.has("captures/cal.csv", "only captures/cal.csv")
 	u.has("cal.csv", "")
 	u.has("raw.csv", "only captures/raw.csv")
@@ -226,4 +226,33 @@ func TestDeletedTreeLeavesNoContents(t *testing.T) {
 	if left := m.stored("by the worker"); left != nil {
 		t.Fatalf("%v are left", left)
 	}
+}
+
+func TestUndoOwnsUpToWhatACommandDidToIgnoredFiles(t *testing.T) {
+	for command, status := range map[string]int{
+		"sed -i 's/1/2/' main.c local.h": 1, "rm captures/cal.csv && echo x > n.txt": 1, "mv main.c captures/cal.csv": 1,
+		"rm -rf build && echo x > n.txt": 0, "echo x > /dev/null; echo x > n.txt": 0,
+	} {
+		u := newUser(t)
+		u.write(".gitignore", "captures/\nlocal.h\nbuild/\n")
+		for _, name := range []string{"main.c", "local.h", "captures/cal.csv", "build/main.o"} {
+			u.write(name, "1\n")
+		}
+		told, _ := u.exits(status, "undo", u.hasAgentDo(shellCall(command)))
+		if u.has("main.c", "1\n"); strings.Contains(told, "Undone") != (status == 0) {
+			t.Errorf("after %s, undo said: %s", command, told)
+		}
+	}
+}
+
+func TestUndoKeepsAnIgnoredFileThatWasMovedByOtherMeans(t *testing.T) {
+	u := newUser(t)
+	u.write(".gitignore", "captures/\n")
+	u.write("captures/cal.csv", "only\n")
+	u.write("captures/raw.csv", "rewritten\n")
+	main := u.hasAgentDo(shellCall("mv captures/cal.csv cal.csv && echo x >> cal.csv"), writeCall("raw.csv", "rewritten\n"), shellCall("rm captures/raw.csv"))
+	told, _ := u.exits(1, "undo", main, "--uncertain", "revert", "--skip-conflicts")
+	u.has("cal.csv", "only\nx\n")
+	u.contains(told, "only copy", "is saved in")
+	u.contains(strings.Join(u.stored("rewritten"), " "), "/raw.csv")
 }

@@ -179,10 +179,10 @@ test("a plan from the environment is named as the cause, and nothing is saved", 
 test("a cap that is too large is refused in plain words", async ({ app, page }) => {
   await app.openSettings("Limits");
   await page.getByLabel("Steps").fill("1e30");
-  await app.button("Save").click();
+  await app.button("Save").last().click();
   await expect(page.getByLabel("Steps")).toHaveJSProperty("validity.rangeOverflow", true);
   // Without the field's own check, Fanout has the last word.
   await page.getByLabel("Steps").evaluate((input) => input.removeAttribute("max"));
-  await app.button("Save").click();
+  await app.button("Save").last().click();
   await expect(app.dialog.getByRole("alert")).toContainText("The field steps of limits cannot take this number 1e+30");
 });

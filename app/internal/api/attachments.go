@@ -2,6 +2,8 @@ package api
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/rand"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -102,7 +104,8 @@ func (open *session) stage(in AttachRequest) (out Staged, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return out, err
 	}
-	out.ID = tool.Hash(content)
+	// Each draft has its own copy, which goes with its own thread.
+	out.ID = tool.Hash(content) + "-" + rand.Text()
 	return out, os.WriteFile(filepath.Join(dir, out.ID), content, 0o600)
 }
 
@@ -118,7 +121,7 @@ func fileName(given string) string {
 
 func (open *session) staged(file Staged) ([]byte, error) {
 	content, err := os.ReadFile(filepath.Join(open.data, "staged", filepath.Base(file.ID)))
-	if err != nil || tool.Hash(content) != file.ID {
+	if err != nil || !strings.HasPrefix(file.ID, tool.Hash(content)) {
 		return nil, helpers.Refusal(file.Name + " is no longer there; remove it and attach it again")
 	}
 	return content, nil
@@ -134,10 +137,10 @@ func (open *session) attachments(staged []Staged) (all []helpers.Attachment, err
 		if err != nil {
 			return nil, err
 		}
-		attached := helpers.Attachment{Name: fileName(file.Name)}
+		attached := helpers.Attachment{Name: fileName(file.Name), Staged: filepath.Base(file.ID)}
 		if picture.Is(content) {
 			attached.Image = new(asImage(content))
-		} else if attached.Path, err = savePDF(open.dir, attached.Name, content); err != nil {
+		} else if attached.Path, attached.Made, err = savePDF(open.dir, attached.Name, content); err != nil {
 			return nil, fmt.Errorf("%s could not be saved in %s: %w", attached.Name, pdfFolder, err)
 		}
 		all = append(all, attached)
@@ -146,47 +149,50 @@ func (open *session) attachments(staged []Staged) (all []helpers.Attachment, err
 }
 
 // savePDF writes over nothing, follows no link out of the project, and keeps its folder out of git.
-func savePDF(project, name string, content []byte) (string, error) {
+func savePDF(project, name string, content []byte) (saved string, made bool, err error) {
 	root, err := os.OpenRoot(project)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	defer func() { _ = root.Close() }()
 	if _, err := root.Stat(pdfFolder); errors.Is(err, fs.ErrNotExist) {
 		if err := errors.Join(root.MkdirAll(pdfFolder, 0o777), root.WriteFile(pdfFolder+"/.gitignore", []byte("*\n"), 0o666)); err != nil {
-			return "", err
+			return "", false, err
 		}
 	}
 	stem := name
 	if strings.EqualFold(path.Ext(name), ".pdf") {
 		stem = name[:len(name)-len(".pdf")]
 	}
-	return whole.Numbered(pdfFolder+"/"+stem, ".pdf", func(saved string) error {
-		if info, err := root.Lstat(saved); err == nil && info.Mode().IsRegular() && info.Size() == int64(len(content)) {
-			if there, _ := root.ReadFile(saved); bytes.Equal(there, content) {
-				return nil
-			}
+	saved, err = whole.Numbered(pdfFolder+"/"+stem, ".pdf", func(saved string) error {
+		if made = !bytes.Equal(savedPDF(project, saved), content); !made {
+			return nil
 		}
 		return whole.CreateIn(root, saved, content, 0o666)
 	})
+	return saved, made, err
 }
 
-// discard removes the copies of what was attached to a deleted thread. One that was written later belongs to a draft, or to the user.
-func (open *session) discard(all []helpers.Attached) {
-	remove := func(name string, sent time.Time) {
-		if info, err := os.Lstat(name); err == nil && !info.ModTime().Truncate(time.Millisecond).After(sent) {
-			_ = os.Remove(name)
-		}
+// savedPDF returns nothing for what could not have been attached.
+func savedPDF(project, name string) []byte {
+	full := filepath.Join(project, name)
+	if info, err := os.Lstat(full); err != nil || !info.Mode().IsRegular() || info.Size() > attachmentLimit {
+		return nil
 	}
+	content, _ := os.ReadFile(full)
+	return content
+}
+
+// discard removes Fanout's copies of what was attached to a deleted thread, but for a PDF that has been changed since.
+func (open *session) discard(all []helpers.Attachment) {
 	for _, attached := range all {
-		var content []byte
+		hash := tool.Hash(savedPDF(open.dir, attached.Path))
 		if attached.Image != nil {
-			content = attached.Image.Data
-		} else if path.Dir(attached.Path) == pdfFolder {
-			saved := filepath.Join(open.dir, attached.Path)
-			content, _ = os.ReadFile(saved)
-			remove(saved, attached.At)
+			hash = tool.Hash(attached.Image.Data)
+		} else if attached.Made && strings.HasPrefix(attached.Staged, hash) {
+			_ = os.Remove(filepath.Join(open.dir, attached.Path))
 		}
-		remove(filepath.Join(open.data, "staged", tool.Hash(content)), attached.At)
+		// The first release staged a file under its hash alone.
+		_ = os.Remove(filepath.Join(open.data, "staged", cmp.Or(attached.Staged, hash)))
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"fanout/helpers"
 )
 
-// SetBudget sets the budget of every thread that was not given one of its own.
+// SetBudget sets the budget of every message and run that is not given one of its own.
 var SetBudget = route[BudgetRequest, Empty]("budget")
 
 // BudgetRequest is in US dollars.
@@ -31,5 +31,7 @@ func (s *Server) routeBudget() {
 
 func (s *Server) budget() float64 {
 	saved, _ := s.options.Config.Settings()
-	return cmp.Or(max(saved.Budget, 0), helpers.DefaultBudget)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return cmp.Or(s.defaults.Budget, max(saved.Budget, 0), helpers.DefaultBudget)
 }

@@ -151,6 +151,9 @@ func (in UndoRequest) choice(thread string, ledger helpers.Ledger) (changes.Choi
 	}
 	list, ticked := ledger.ToRevert(choice.Redo), map[string]bool{}
 	if choice.Redo != ledger.Undone && len(helpers.Net(list)) == 0 && (choice.Redo || !ledger.Incomplete) {
+		if choice.Redo {
+			return choice, helpers.Refusal("nothing is left to restore: that has been done already, or the thread has changed files since its undo")
+		}
 		return choice, helpers.Refusal("that has been done already")
 	}
 	recorded := map[string]bool{}

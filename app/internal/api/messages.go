@@ -163,6 +163,8 @@ type SendRequest struct {
 	Key         string   `json:"key"`
 	Text        string   `json:"text"`
 	Attachments []Staged `json:"attachments,omitempty"`
+	// Budget, if given, replaces the usual one for this message.
+	Budget *float64 `json:"budget,omitempty"`
 }
 
 // ConfigureRequest changes a thread's settings or, with no Thread, the defaults.

@@ -66,7 +66,7 @@ func (s *Server) appState(open *session) *AppState {
 		Defaults: s.newThreadSettings(open), Limits: s.limits(), TabMode: s.tabMode(),
 		Appearance: saved.Appearance.Known(),
 	}
-	state.Budget = cmp.Or(state.Defaults.Budget, s.budget())
+	state.Budget = s.budget()
 	if err != nil {
 		state.Problem = err.Error()
 	}
@@ -105,7 +105,8 @@ func (s *Server) newThreadSettings(open *session) helpers.Settings {
 	s.mu.Lock()
 	settings := s.defaults
 	s.mu.Unlock()
-	settings.Mode = cmp.Or(settings.Mode, tool.ModeDefault)
+	// The app's budget is looked up at each step, so that Settings can change it.
+	settings.Mode, settings.Budget = cmp.Or(settings.Mode, tool.ModeDefault), 0
 	if open.demo {
 		settings.Model = demo.Model
 		return settings

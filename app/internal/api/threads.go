@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 
 	"fanout/helpers"
@@ -96,6 +97,12 @@ func send(open *session, in SendRequest) (Empty, error) {
 	attachments, err := open.attachments(in.Attachments)
 	if err != nil {
 		return Empty{}, err
+	}
+	// A budget that came with an earlier message ends with it.
+	if found.Parent == nil && found.Tier == nil && (in.Budget != nil || found.Usage.Millis+int64(found.Usage.InputTokens) > 0) {
+		if err := open.project.Configure(found.ID, func(settings *helpers.Settings) { settings.Budget = *cmp.Or(in.Budget, new(0.0)) }); err != nil {
+			return Empty{}, err
+		}
 	}
 	return Empty{}, open.project.Send(found.ID, in.Key, in.Text, attachments...)
 }

@@ -17,7 +17,7 @@ import (
 
 func (t *Tracker) savedFor(thread string) string { return filepath.Join(t.store.dir, "saved", thread) }
 
-// secure keeps both contents of each step, so that all can be taken back. If thread is given, what a scan
+// secure keeps both contents of each step, so that all can be taken back. If thread is given, what goes or a scan
 // found is also saved under its own name, since it may be someone's only copy and redo does not last.
 func (t *Tracker) secure(steps []step, thread string) (saved string, err error) {
 	defer t.store.flush()
@@ -36,7 +36,7 @@ func (t *Tracker) secure(steps []step, thread string) (saved string, err error) 
 		if err == nil && s.want.exists() {
 			err = t.store.keep(rankOf(s.name), s.want.hash, content)
 		}
-		if err == nil && thread != "" && s.made.Scanned && now.exists() && !t.isSecret(s.path, now) {
+		if err == nil && thread != "" && (s.made.Scanned || !s.want.exists()) && now.exists() && !t.isSecret(s.path, now) {
 			if saved == "" {
 				saved = filepath.Join(t.savedFor(thread), time.Now().Format("2006-01-02-150405-")+rand.Text()[:4])
 			}

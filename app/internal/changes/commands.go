@@ -100,12 +100,14 @@ func (t *Tracker) catchUp() {
 // attribute gives a change to the thread whose call is proven to have made it, or else to each that has a run.
 func (t *Tracker) attribute(found []tool.Change, now *node) {
 	authors, origins := map[string]string{}, map[string]string{}
+	unfollowed := map[*run][]string{}
 	for _, r := range t.runs {
-		if r.forecast == nil || len(found) == 0 {
+		if r.forecast == nil {
 			continue
 		}
 		d := &draft{t, map[string]version{}, origins}
 		r.forecast(d)
+		unfollowed[r] = d.unfollowed(now)
 		for _, c := range found {
 			if d.proves(c) {
 				authors[c.Path] = r.env.Thread
@@ -126,6 +128,11 @@ func (t *Tracker) attribute(found []tool.Change, now *node) {
 		if told[r.env.Thread] = true; (t.tree.Cut || now.Cut) && !r.warned {
 			own, r.warned = append(own, tool.Change{Path: ".", Scanned: true, Unseen: true}), true
 		}
+		for _, name := range unfollowed[r] {
+			if !slices.ContainsFunc(found, func(c tool.Change) bool { return c.Path == name }) {
+				own = append(own, tool.Change{Path: name, Scanned: true, Unseen: true})
+			}
+		}
 		if own != nil {
 			r.env.Record(own)
 		}
@@ -135,24 +142,26 @@ func (t *Tracker) attribute(found []tool.Change, now *node) {
 // traced deals with files that have come from where scans do not see, of which there may be no other copy.
 // If the place is known, their leaving it is a change too, so that undo moves them back. The others are marked.
 func (t *Tracker) traced(found []tool.Change, now *node, origins map[string]string) []tool.Change {
-	left := map[string]bool{}
+	left, inodes := map[string]bool{}, map[any]bool{}
 	for _, c := range found {
-		left[c.Before] = true
+		if left[c.Before] = true; c.Before != "" && t.tree.find(c.Path) != nil {
+			inodes[t.tree.find(c.Path).Stamp.Inode] = true
+		}
 	}
 	for i, c := range found {
 		n := now.find(c.Path)
-		if c.After == "" || left[c.After] || n == nil || !older(n.Stamp.Modified, t.scanned) {
+		if c.After == "" || left[c.After] || n == nil {
 			continue
 		}
-		if origin := origins[c.Path]; origin != "" {
-			if _, err := os.Lstat(t.full(origin)); os.IsNotExist(err) {
+		untouched, origin := older(n.Stamp.Modified, t.scanned), origins[c.Path]
+		if _, err := os.Lstat(t.full(origin)); origin != "" && os.IsNotExist(err) {
+			// One that was edited on the way cannot be put back as it was.
+			if found[i].Moved = !untouched; untouched {
 				found = append(found, change(origin, after(c), state{}))
-				continue
 			}
-		}
-		// What is unpacked or copied can have an old time too, but a new birth.
-		if old := t.tree.find(c.Path); old == nil || old.Stamp.Inode != n.Stamp.Inode {
-			found[i].Moved = older(birthOf(t.full(c.Path)), t.scanned)
+		} else if birth := birthOf(t.full(c.Path)); !inodes[n.Stamp.Inode] && (untouched || birth > 0) {
+			// What is unpacked or copied can have an old time too, but a new birth.
+			found[i].Moved = older(birth, t.scanned)
 		}
 	}
 	return found

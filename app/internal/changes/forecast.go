@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fanout/helpers/tool"
@@ -93,4 +94,18 @@ func (d *draft) copy(from, to string, move bool) {
 func (d *draft) proves(c tool.Change) bool {
 	v, drafted := d.files[c.Path]
 	return drafted && v.hash == c.After && (c.Before == "" || c.After == "" || c.BeforeMode == c.AfterMode)
+}
+
+// unfollowed lists the project's files that the call has written where scans do not see, apart from build output.
+func (d *draft) unfollowed(now *node) (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(d.files)) {
+		_, before := d.last(name)
+		_, after := now.lookup(name)
+		// The name may be a folder's.
+		built := rankOf(name) == output || rankOf(name+"/x") == output
+		if filepath.IsLocal(name) && (!before || !after) && !built {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -62,7 +62,7 @@ func (in *invocation) changesCommand() *cobra.Command {
 	return command
 }
 
-const incomplete = "the record is incomplete: a scan could not cover the whole project, so a command may have changed other files, which stay as they are"
+const incomplete = "the record is incomplete: a command may have changed files that are ignored, or that a scan did not reach, and those stay as they are"
 
 func (in *invocation) undoCommand() *cobra.Command {
 	command := &cobra.Command{Use: "undo THREAD", Short: "Take back a thread's changes and no others; once more, to restore them", Args: cobra.ExactArgs(1)}

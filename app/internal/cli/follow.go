@@ -61,7 +61,7 @@ func (f *follower) begin(ctx context.Context, existing string, changes api.Chang
 	if prompt == "" {
 		return f.resume(ctx)
 	}
-	_, err = api.Send.Call(ctx, f.client, api.SendRequest{Thread: found.ID, Key: uuid.NewString(), Text: prompt})
+	_, err = api.Send.Call(ctx, f.client, api.SendRequest{Thread: found.ID, Key: uuid.NewString(), Text: prompt, Budget: changes.Budget})
 	return err
 }
 

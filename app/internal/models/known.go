@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -157,13 +158,16 @@ func reprice(known *provider.Prices, override config.Override) *provider.Prices 
 	}
 }
 
+// hostedOnly matches the families whose weights nobody has at home.
+var hostedOnly = regexp.MustCompile(`(?i)claude|opus|sonnet|gemini|grok|gpt-?[3-9]|(^|/)o\d`)
+
 // info lets a local server's word on the window stand, unless the user has set a smaller one.
 func (r *Registry) info(p Provider, spec provider.Spec, settings config.Settings) llm.Info {
 	info := llm.Info{ID: p.Name + "/" + spec.ID, Label: spec.Label, Window: spec.Window, Estimated: spec.Estimated}
 	chosen, served := settings.Models[info.ID].Window, r.servedBy(p, spec.ID)
 	// A gateway on this computer may lead to a hosted model, so an address alone does not tell.
 	info.Free = provider.Nearby(hostname(p.BaseURL)) && !strings.HasSuffix(spec.ID, "cloud") &&
-		(served.Window > 0 || p.Name == localName && p.KeySource == "")
+		(served.Window > 0 || p.Name == localName && p.KeySource == "" && !hostedOnly.MatchString(spec.ID))
 	if served.Window > 0 && (chosen <= 0 || served.Window < chosen) {
 		info.Window, info.Enlarge = served.Window, served.Enlarge
 	} else if chosen > 0 {

@@ -822,6 +822,7 @@ export interface SendRequest {
   key: string;
   text: string;
   attachments?: Staged[];
+  budget?: number;
 }
 
 export interface SerialState {

@@ -17,7 +17,7 @@ type Undo = ReturnType<typeof useUndo>;
 type Choice = Omit<UndoRequest, "thread">;
 
 export const incompleteness = t(
-  "The record is incomplete. A scan could not cover the whole project, so a command may have changed other files, which undo leaves as they are.",
+  "The record is incomplete. A command may have changed files that are ignored, or that a scan did not reach. Undo leaves those as they are.",
 );
 
 /** Takes a thread's changes back or, once they are undone, restores them. */

@@ -76,7 +76,8 @@ export async function attach(slot: string, uploads: File[], stage: (file: File) 
   for (const upload of uploads) {
     try {
       const file = await stage(upload);
-      const others = draftAt(to.slot).files.filter(({ id }) => id !== file.id);
+      // An id begins with the hash of the content.
+      const others = draftAt(to.slot).files.filter(({ id }) => id.split("-")[0] !== file.id.split("-")[0]);
       if (others.length >= mostFiles) {
         refused.push(upload.name);
         const names = refused.join(", ");

@@ -48,15 +48,16 @@ func (r *Run) charge(more spending) {
 	r.node.root().spent.add(more)
 }
 
-// chargeReply needs the engine's lock. A server that counts nothing is charged by the sizes.
-func (r *Run) chargeReply(s *step, request llm.Request, reply llm.Reply) {
-	usage := reply.Usage
+// chargeReply goes by the sizes if the server has counted nothing.
+func (r *Run) chargeReply(s *step, request llm.Request, usage llm.Usage, written int) {
 	if usage.CostUSD == nil && s.info.Free {
 		return
 	} else if usage.CostUSD == nil && usage.InputTokens+usage.OutputTokens == 0 {
 		usage.InputTokens = fixed(request.System, request.Tools) + size(request.Messages)/4
-		usage.OutputTokens = size([]llm.Message{{Parts: reply.Parts}}) / 4
+		usage.OutputTokens = written / 4
 	}
+	r.engine.mu.Lock()
+	defer r.engine.mu.Unlock()
 	r.charge(spendingOf(usage))
 }
 

@@ -54,8 +54,20 @@ func (r *Run) ask(s *step, request llm.Request, show func(llm.Delta)) (llm.Reply
 	for {
 		if err := r.passGate(provider); err != nil {
 			return llm.Reply{}, err
+		} else if total > 0 {
+			if err := r.afford(); err != nil {
+				return llm.Reply{}, err
+			}
 		}
-		reply, err := r.try(s.model, request, show)
+		written := 0
+		reply, err := r.try(s.model, request, func(delta llm.Delta) {
+			written += len(delta.Text)
+			show(delta)
+		})
+		// A reply that broke off is billed too.
+		if err == nil || written > 0 {
+			r.chargeReply(s, request, reply.Usage, written)
+		}
 		failure, _ := errors.AsType[*llm.Error](err)
 		if r.ctx.Err() != nil || err != nil && (failure == nil || tries[failure.Fault] == 0) {
 			return reply, err
@@ -64,7 +76,6 @@ func (r *Run) ask(s *step, request llm.Request, show func(llm.Delta)) (llm.Reply
 		g := r.engine.gates[provider]
 		if err == nil {
 			g.replies++
-			r.chargeReply(s, request, reply)
 		} else {
 			// Without Retry-After the fault may lie in this request, so others' successes excuse only so many.
 			if g.replies != repliesSeen && (failure.RetryAfter > 0 || total < tries[failure.Fault]) {

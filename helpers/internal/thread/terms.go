@@ -66,6 +66,9 @@ type Attachment struct {
 	Name  string     `json:"name"`
 	Image *llm.Image `json:"image,omitempty"`
 	Path  string     `json:"path,omitempty"`
+	// Staged names the app's own copy, and Made says that the file at Path was made for this message.
+	Staged string `json:"staged,omitempty"`
+	Made   bool   `json:"made,omitempty"`
 }
 
 // Settings are what the user chooses for a thread. A helper with no Mode
