@@ -38,135 +38,63 @@ linters:
         test-support:
           files: ["$all", "!$test", "!${config-path}/app/internal/provider/mock/**"]
           deny:
+            - { pkg: fanout/helpers/need, desc: only tests need programs }
             - { pkg: fanout/app/internal/provider/mock, desc: only tests import the mock servers }
             - { pkg: fanout/app/internal/desktop/windowtest, desc: only tests drive the window }
             - { pkg: fanout/app/internal/hardware/parts/partstest, desc: only tests import the mock distributors }
             - { pkg: fanout/app/internal/hardware/datasheet/pdftest, desc: only tests make PDFs }
             - { pkg: fanout/app/internal/hardware/zener/pcbtest, desc: only tests use the stand-in for pcb }
 
-        # The layers of the core. A package's own name is allowed for its external tests.
-        base:
-          list-mode: lax
-          files:
-            - "${config-path}/helpers/llm/**"
-            - "${config-path}/helpers/tool/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-          deny:
-            - { pkg: fanout/helpers, desc: "llm and tool import nothing else of the core" }
+        # The layers of the core. Any may import the leaves, which are the packages right below helpers.
+        # A package's own name is allowed for its external tests.
+        leaves:
+          files: ["${config-path}/helpers/{llm,tool,say,text,whole,need}/**"]
+          deny: [{ pkg: fanout/helpers/internal, desc: a leaf imports only leaves }]
         thread:
           list-mode: lax
-          files:
-            - "${config-path}/helpers/internal/thread/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-            - fanout/helpers/internal/thread
-          deny:
-            - { pkg: fanout/helpers, desc: "thread may import only llm and tool" }
-        store:
-          list-mode: lax
-          files:
-            - "${config-path}/helpers/internal/store/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-            - fanout/helpers/internal/store
-            - fanout/helpers/internal/thread
-          deny:
-            - { pkg: fanout/helpers, desc: "store may import only llm, tool and thread" }
-        engine:
-          list-mode: lax
-          files:
-            - "${config-path}/helpers/internal/engine/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-            - fanout/helpers/internal/engine
-            - fanout/helpers/internal/thread
-            - fanout/helpers/internal/store
-            - fanout/helpers/internal/evidence
-          deny:
-            - { pkg: fanout/helpers, desc: "engine may import only llm, tool, thread, store and evidence" }
-        evidence:
-          list-mode: lax
-          files:
-            - "${config-path}/helpers/internal/evidence/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-            - fanout/helpers/internal/evidence
-            - fanout/helpers/internal/thread
-          deny:
-            - { pkg: fanout/helpers, desc: "evidence may import only llm, tool and thread" }
-        timeline:
-          list-mode: lax
-          files:
-            - "${config-path}/helpers/internal/timeline/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-            - fanout/helpers/internal/timeline
-            - fanout/helpers/internal/thread
-          deny:
-            - { pkg: fanout/helpers, desc: "timeline may import only llm, tool and thread" }
+          files: ["${config-path}/helpers/internal/thread/**"]
+          allow: [fanout/helpers/internal/thread]
+          deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
         catalog:
           list-mode: lax
-          files:
-            - "${config-path}/helpers/internal/catalog/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-            - fanout/helpers/whole
-            - fanout/helpers/internal/catalog
-          deny:
-            - { pkg: fanout/helpers, desc: "catalog may import only llm, tool and whole" }
+          files: ["${config-path}/helpers/internal/catalog/**"]
+          allow: [fanout/helpers/internal/catalog]
+          deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
+        store:
+          list-mode: lax
+          files: ["${config-path}/helpers/internal/store/**"]
+          allow: [fanout/helpers/internal/store, fanout/helpers/internal/thread]
+          deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
+        evidence:
+          list-mode: lax
+          files: ["${config-path}/helpers/internal/evidence/**"]
+          allow: [fanout/helpers/internal/evidence, fanout/helpers/internal/thread]
+          deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
+        timeline:
+          list-mode: lax
+          files: ["${config-path}/helpers/internal/timeline/**"]
+          allow: [fanout/helpers/internal/timeline, fanout/helpers/internal/thread]
+          deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
+        engine:
+          list-mode: lax
+          files: ["${config-path}/helpers/internal/engine/**"]
+          allow: [fanout/helpers/internal/engine, fanout/helpers/internal/thread, fanout/helpers/internal/store, fanout/helpers/internal/evidence]
+          deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
         delegate:
           list-mode: lax
-          files:
-            - "${config-path}/helpers/internal/delegate/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-            - fanout/helpers/internal/delegate
-            - fanout/helpers/internal/engine
-            - fanout/helpers/internal/catalog
-            - fanout/helpers/internal/thread
-          deny:
-            - { pkg: fanout/helpers, desc: "delegate may import only llm, tool, engine, catalog and thread" }
+          files: ["${config-path}/helpers/internal/delegate/**"]
+          allow: [fanout/helpers/internal/delegate, fanout/helpers/internal/engine, fanout/helpers/internal/catalog, fanout/helpers/internal/thread]
+          deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
         tiers:
           list-mode: lax
-          files:
-            - "${config-path}/helpers/internal/tiers/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-            - fanout/helpers/internal/tiers
-            - fanout/helpers/internal/engine
-            - fanout/helpers/internal/thread
-          deny:
-            - { pkg: fanout/helpers, desc: "tiers may import only llm, tool, engine and thread" }
+          files: ["${config-path}/helpers/internal/tiers/**"]
+          allow: [fanout/helpers/internal/tiers, fanout/helpers/internal/engine, fanout/helpers/internal/thread]
+          deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
         cmdfile:
           list-mode: lax
-          files:
-            - "${config-path}/helpers/internal/cmdfile/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-            - fanout/helpers/internal/cmdfile
-            - fanout/helpers/internal/delegate
-            - fanout/helpers/internal/engine
-            - fanout/helpers/internal/thread
-          deny:
-            - { pkg: fanout/helpers, desc: "cmdfile may import only llm, tool, delegate, engine and thread" }
+          files: ["${config-path}/helpers/internal/cmdfile/**"]
+          allow: [fanout/helpers/internal/cmdfile, fanout/helpers/internal/delegate, fanout/helpers/internal/engine, fanout/helpers/internal/thread]
+          deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
         unlisted:
-          list-mode: lax
-          files:
-            - "${config-path}/helpers/internal/**"
-            - "!${config-path}/helpers/internal/{store,engine,timeline,delegate,tiers,cmdfile,thread,catalog,evidence}/**"
-          allow:
-            - fanout/helpers/llm
-            - fanout/helpers/tool
-          deny:
-            - { pkg: fanout/helpers, desc: "give this package a rule in .golangci.yml" }
+          files: ["${config-path}/helpers/internal/**", "!${config-path}/helpers/internal/{thread,catalog,store,evidence,timeline,engine,delegate,tiers,cmdfile}/**"]
+          deny: [{ pkg: fanout/helpers/internal, desc: give this package a rule in .golangci.yml }]

@@ -9,5 +9,7 @@ export default defineConfig({
     // Code that is loaded later shares classes with the first screen.
     cssCodeSplit: false,
   },
+  // The Japanese for Go's texts lies beside the Go code.
+  server: { fs: { allow: [".."] } },
   test: { include: ["src/**/*.test.{ts,tsx}"] },
 });

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -312,7 +312,7 @@ func TestAmbiguousNameListsTheIDs(t *testing.T) {
 		first := w.id("faraday")
 		w.delegate(1, true)
 		_, err := w.Find("FARADAY")
-		if _, ok := errors.AsType[helpers.Refusal](err); !ok {
+		if _, ok := errors.AsType[say.Refusal](err); !ok {
 			t.Fatalf("got %v, want a refusal", err)
 		}
 		w.contains(err.Error(), "2 helpers are named Faraday", first)

@@ -15,6 +15,7 @@ import (
 
 	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -293,7 +294,7 @@ func (w *world) tools() []tool.Tool {
 	}
 	define := func(name, verb string, effect tool.Effect) tool.Tool {
 		return tool.New(name, "", effect, func(_ context.Context, env tool.Env, a on) (tool.Action, error) {
-			intent := tool.Intent{Targets: []string{a.On}, Verb: verb, Subject: a.On, Activity: "Busy with " + a.On + "…", Diff: "+" + a.On}
+			intent := tool.Intent{Targets: []string{a.On}, Verb: verb, Subject: a.On, Activity: say.F("Busy with %s…", a.On), Diff: "+" + a.On}
 			intent.Sweeping = strings.HasPrefix(a.On, "git ")
 			return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 				w.mu.Lock()
@@ -313,7 +314,7 @@ func (w *world) tools() []tool.Tool {
 			}}, nil
 		})
 	}
-	return []tool.Tool{define("read_file", "read", tool.Read), define("edit_file", "edit", tool.Edit), define("shell", "run", tool.Command)}
+	return []tool.Tool{define("read_file", "read", tool.Read).Worded(tool.Reading), define("edit_file", "edit", tool.Edit).Worded(tool.Editing), define("shell", "run", tool.Command).Worded(tool.Running)}
 }
 
 func read(path string) llm.Part   { return call("read_file", args{"on": path}) }

@@ -9,6 +9,7 @@ import (
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // Attachment goes with a message: an Image that the model sees, or the Path of a file that it can read.
@@ -60,7 +61,7 @@ func (p *Project) address(typed *engine.Typed, parent Settings) error {
 		return nil
 	}
 	if start.Task = strings.TrimSpace(strings.TrimLeft(task, ",:、：")); start.Task == "" {
-		return Refusal("write the task after @" + name)
+		return say.Refuse("write the task after @%s", name)
 	}
 	typed.Helper, typed.Series = &start, delegate.NameAt
 	return nil
@@ -88,7 +89,7 @@ func (p *Project) Image(id string, seq int64, index int) (image *llm.Image, err 
 		}
 	})
 	if err == nil && image == nil {
-		err = Refusal("that message has no such image")
+		err = say.Refuse("that message has no such image")
 	}
 	return image, err
 }

@@ -5,6 +5,7 @@ package helpers
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -19,9 +20,6 @@ import (
 // ErrLocked is returned by Open while another process has the project's log.
 var ErrLocked = store.ErrLocked
 
-// Refusal is an error in what was asked, as opposed to a failure to do it.
-type Refusal = engine.Refusal
-
 // Options says which project to open, and with what.
 type Options struct {
 	// Dir is the project's folder: absolute, with symbolic links resolved.
@@ -33,6 +31,8 @@ type Options struct {
 	Tools []tool.Tool
 	// MoreTools, if set, returns tools that come and go. It is called before each step.
 	MoreTools func(context.Context) []tool.Tool
+	// Verbs word the calls of those tools, also while they are gone.
+	Verbs []tool.Verb
 	// Agents are the outside agents that can run a tab, by the name of their command.
 	Agents map[string]Agent
 	// Trees is needed to run task trees.
@@ -78,6 +78,9 @@ func Open(options Options) (*Project, error) {
 	}
 	if options.MoreTools == nil {
 		options.MoreTools = func(context.Context) []tool.Tool { return nil }
+	}
+	for _, each := range options.Tools {
+		options.Verbs = slices.Concat(options.Verbs, each.Verbs)
 	}
 	log, err := store.Open(options.DataDir)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"fanout/helpers/internal/store"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -79,7 +80,7 @@ func (s *schedule) act() {
 		for range oneOf(s, 1, 1, 2, 4) {
 			move := s.choose()
 			group.Go(func() {
-				if err := move(); err != nil && !errors.As(err, new(helpers.Refusal)) {
+				if err := move(); err != nil && !errors.As(err, new(say.Refusal)) {
 					s.Error(err)
 				}
 			})
@@ -182,7 +183,7 @@ func (s *schedule) drain() {
 				s.says(t.ID, s.unique())
 			case t.Retry != nil:
 				s.pass(time.Minute)
-			case strings.Contains(t.Activity, "hang"):
+			case strings.Contains(t.Activity.String(), "hang"):
 				s.must(s.Stop(t.ID, false))
 			}
 		}

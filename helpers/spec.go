@@ -1,10 +1,10 @@
 package helpers
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -22,11 +22,11 @@ func (p *Project) specPath(path string) (string, error) {
 	}
 	full, err := filepath.EvalSymlinks(full)
 	if info, statErr := os.Stat(full); err != nil || statErr != nil || !info.Mode().IsRegular() {
-		return "", Refusal(fmt.Sprintf("the spec %s is not a file; specs are in .embedr/specs", path))
+		return "", say.Refuse("the spec %s is not a file; specs are in .embedr/specs", path)
 	}
 	inside, err := filepath.Rel(p.options.Dir, full)
 	if err != nil || !filepath.IsLocal(inside) {
-		return "", Refusal(fmt.Sprintf("the spec %s is outside the project; copy it into .embedr/specs", path))
+		return "", say.Refuse("the spec %s is outside the project; copy it into .embedr/specs", path)
 	}
 	return filepath.ToSlash(inside), nil
 }
@@ -51,7 +51,7 @@ func (p *Project) Implement(id, key, path string) error {
 		id = *target.Parent
 	}
 	if path == "" {
-		return Refusal("no spec was named")
+		return say.Refuse("no spec was named")
 	}
 	if err := p.Configure(id, func(settings *Settings) {
 		if settings.Spec = path; settings.Mode == tool.ModePlan {

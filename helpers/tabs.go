@@ -13,6 +13,7 @@ import (
 	"fanout/helpers/internal/delegate"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -36,7 +37,7 @@ func (p *Project) Serve(files CommandFiles) error {
 		},
 	})
 	if err != nil {
-		return Refusal(err.Error())
+		return say.Refuse("%v", err)
 	}
 	p.files.Store(adapter)
 	return nil

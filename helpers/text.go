@@ -64,9 +64,9 @@ func (t Thread) Doing() (lines []string) {
 	case t.Retry != nil:
 		return []string{who + " will try again in a moment. " + t.Retry.Reason}
 	case t.Parent == nil && t.Tier == nil:
-		return []string{t.Activity}
+		return []string{t.Activity.String()}
 	}
-	return []string{who + ": " + t.Activity}
+	return []string{who + ": " + t.Activity.String()}
 }
 
 // Markdown returns a thread, followed by each thread below it, as one document.

@@ -8,6 +8,7 @@ import (
 	"fanout/helpers/internal/catalog"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 )
 
 // Threads returns, oldest first, the threads that have changed since a cursor
@@ -53,11 +54,11 @@ func (p *Project) Find(idOrName string) (Thread, error) {
 	}
 	switch len(choices) {
 	case 0:
-		return Thread{}, Refusal(fmt.Sprintf("there is no thread or helper %q; `fanout threads` lists them", idOrName))
+		return Thread{}, say.Refuse("there is no thread or helper %q; `fanout threads` lists them", idOrName)
 	case 1:
 		return describe(found), nil
 	}
-	return Thread{}, Refusal(fmt.Sprintf("%d helpers are named %s; give the id of one:\n%s", len(choices), found.Name, strings.Join(choices, "\n")))
+	return Thread{}, say.Refuse("%d helpers are named %s; give the id of one:\n%s", len(choices), found.Name, strings.Join(choices, "\n"))
 }
 
 func describe(view engine.View) Thread {

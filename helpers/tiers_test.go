@@ -10,6 +10,7 @@ import (
 
 	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -344,7 +345,7 @@ func TestRunGoesOnWithoutRedoingTasks(t *testing.T) {
 				stop(w)
 				w.statuses("stopped stopped")
 				w.stands("stopped: pending done pending")
-				if _, refused := errors.AsType[helpers.Refusal](w.Send(w.id("tier2"), "", "Go")); !refused {
+				if _, refused := errors.AsType[say.Refusal](w.Send(w.id("tier2"), "", "Go")); !refused {
 					t.Fatal("a tier took a message while its run was down")
 				}
 

@@ -1,10 +1,10 @@
 package helpers
 
 import (
-	"fmt"
 	"slices"
 
 	"fanout/helpers/internal/timeline"
+	"fanout/helpers/say"
 )
 
 const (
@@ -26,7 +26,7 @@ func (p *Project) withTimeline(id string, use func(*timeline.Timeline, Live)) er
 	if err != nil {
 		return err
 	}
-	f := &fold{id, timeline.New()}
+	f := &fold{id, timeline.New(p.options.Verbs)}
 	if i := slices.IndexFunc(p.folds, func(f *fold) bool { return f.id == id }); i >= 0 {
 		f = p.folds[i]
 		p.folds = slices.Delete(p.folds, i, i+1)
@@ -67,7 +67,7 @@ func (p *Project) Detail(id, callID string) (Detail, error) {
 		return detail, err
 	}
 	if sources == nil {
-		return detail, Refusal(fmt.Sprintf("the thread has no call %q", callID))
+		return detail, say.Refuse("the thread has no call %q", callID)
 	}
 	for _, seq := range sources {
 		if err := p.store.Replay(id, seq-1, seq, detail.Apply); err != nil {

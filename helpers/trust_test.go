@@ -122,7 +122,7 @@ func TestSweepingCommandAsksOnlyWhileAnotherThreadWorks(t *testing.T) {
 		if request := w.thread("Faraday").Requests[0]; len(request.Grants) > 0 {
 			t.Fatal("a standing permission is offered")
 		} else {
-			w.contains(request.Intent.Caution, "at work: Hopper.")
+			w.contains(request.Intent.Caution.String(), "at work: Hopper.")
 		}
 		w.answer("Faraday", "deny", "")
 		w.says("Hopper", "Done.")

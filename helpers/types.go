@@ -6,6 +6,7 @@ import (
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/timeline"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -74,7 +75,7 @@ type Thread struct {
 	// Files are the globs of the files that a helper owns while it is at work.
 	Files []string `json:"files,omitempty"`
 	// Activity is what a running thread is doing: "Reading power.zen…".
-	Activity string `json:"activity,omitempty"`
+	Activity say.Text `json:"activity,omitzero"`
 	// Retry is set while a failed step waits for its next try.
 	Retry *Retry `json:"retry,omitempty"`
 	// AwaitsHelpers is set during a wait, which a message from the user ends.

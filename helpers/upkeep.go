@@ -6,6 +6,7 @@ import (
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers"
+	"fanout/helpers/say"
 )
 
 // Permission is a standing permission: the project's if Thread is nil.
@@ -29,7 +30,7 @@ func (p *Project) Mark(id string, archived, unread *bool) error {
 // Delete erases a top-level thread and its helpers from the log, for good. Files stay as they are.
 func (p *Project) Delete(id string) error {
 	if p.runs.Current() == id && id != "" {
-		return Refusal("this task tree is running; stop it first")
+		return say.Refuse("this task tree is running; stop it first")
 	}
 	defer p.export()
 	p.mu.Lock()

@@ -21,6 +21,18 @@ type Evidence struct {
 	Status string `json:"status,omitempty"`
 }
 
+// Fact is one thing that a result states, such as that R3 has the value 5100 Ω. The core stores
+// facts without understanding them, and a report is compared with them.
+type Fact struct {
+	Subject  string `json:"subject"`
+	Property string `json:"property"`
+	// Value is a word or, with a Unit, a decimal number.
+	Value string `json:"value"`
+	Unit  string `json:"unit,omitempty"`
+	// Source is where it is from: a file, named as in an Intent's Targets, or a vendor.
+	Source string `json:"source,omitempty"`
+}
+
 // Change is one file going from one content to another.
 type Change struct {
 	// Path is named as in an Intent's Targets.

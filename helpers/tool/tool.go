@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // Tool is something that a model can call. Build one with New.
@@ -16,6 +17,8 @@ type Tool struct {
 	// Effect is the most that a call can do. A helper type that may not edit
 	// is not offered tools that can.
 	Effect Effect
+	// Verbs word its calls for the screen.
+	Verbs []Verb
 	// Prepare checks the arguments and says what the call would do, without
 	// doing it. An error goes to the model as the call's result.
 	Prepare func(ctx context.Context, env Env, args json.RawMessage) (Action, error)
@@ -34,7 +37,7 @@ type Env struct {
 	// Output shows more of a running call's output to the user. It is not stored.
 	Output func(text string)
 	// Doing, if set, replaces the activity line of a running call.
-	Doing func(activity string)
+	Doing func(activity say.Text)
 	// Background outlives the call. It ends when the user stops the thread,
 	// when a helper's run ends, and when the project closes.
 	Background context.Context
@@ -77,7 +80,7 @@ type Intent struct {
 	Verb    string `json:"verb"`
 	Subject string `json:"subject"`
 	// Activity is shown while the call runs: "Reading power.zen…".
-	Activity string `json:"activity"`
+	Activity say.Text `json:"activity"`
 	// Diff is the unified diff that an Edit would make.
 	Diff string `json:"diff,omitempty"`
 	// Secrets are the files with keys or credentials that the call would read, named
@@ -88,8 +91,8 @@ type Intent struct {
 	Sandboxed bool `json:"sandboxed,omitempty"`
 	// Caution is shown with the request for approval. With Insist, that request
 	// is made in every mode, unless the user has granted these very Targets.
-	Caution string `json:"caution,omitempty"`
-	Insist  bool   `json:"insist,omitempty"`
+	Caution say.Text `json:"caution,omitzero"`
+	Insist  bool     `json:"insist,omitempty"`
 	// Once makes the request in every mode, whatever has been granted.
 	Once bool `json:"once,omitempty"`
 	// Sweeping marks a Command, such as git stash, that can discard others'
@@ -107,7 +110,7 @@ func (i *Intent) Reveal(secrets ...string) {
 	if len(secrets) > 5 {
 		shown += fmt.Sprintf(" (+%d)", len(secrets)-5)
 	}
-	i.Caution = strings.TrimSpace(i.Caution + " This can show the model the keys or credentials in these files: " + shown + ".")
+	i.Caution = say.Sentences(i.Caution, say.F("This can show the model the keys or credentials in these files: %s.", shown))
 }
 
 // Result is the outcome of a call.
@@ -118,8 +121,9 @@ type Result struct {
 	// Failed marks an outcome such as a command's non-zero exit.
 	Failed bool
 	// Note is for the screen alone, beside the call: "120 lines", "exit 2".
-	Note     string
+	Note     say.Text
 	Evidence []Evidence
+	Facts    []Fact
 	// Fee is about what the user is billed for the call, in US dollars. It counts against the budget.
 	Fee float64
 }

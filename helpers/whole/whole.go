@@ -1,13 +1,16 @@
-// Package whole makes new files that appear complete or not at all, and never in the place of another.
+// Package whole writes files that appear complete or not at all.
 package whole
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/natefinch/atomic"
 )
 
 // TempPrefix names a file that is still being written.
@@ -70,4 +73,13 @@ func about(name string, err error) error {
 		err = inner.Err
 	}
 	return &fs.PathError{Op: "write", Path: name, Err: err}
+}
+
+// Replace writes a file in one step, so that a reader or a crash finds the old content or the new.
+// It is for Fanout's own files: the folder is made, and both are for the user alone.
+func Replace(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(content))
 }

@@ -19,6 +19,7 @@ import (
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 	"fanout/helpers/whole"
 )
@@ -82,17 +83,17 @@ func (open *session) stage(in AttachRequest) (out Staged, err error) {
 	out.Name, out.Image = fileName(in.Name), picture.Is(content)
 	switch {
 	case err != nil:
-		return out, helpers.Refusal("the file's data is not base64")
+		return out, say.Refuse("the file's data is not base64")
 	case len(content) > attachmentLimit:
-		return out, helpers.Refusal(out.Name + " is over the limit of 20 MB for an attachment; save it in the project and name it with @")
+		return out, say.Refuse("%s is over the limit of 20 MB for an attachment; save it in the project and name it with @", out.Name)
 	case out.Image:
 		image, _, err := picture.Fit(content)
 		if err != nil {
-			return out, helpers.Refusal(out.Name + ": " + err.Error())
+			return out, say.Refuse("%s: %v", out.Name, err)
 		}
 		content = image.Data
 	case !isPDF(content):
-		return out, helpers.Refusal(out.Name + " is not a PNG, JPEG, GIF or WebP image, nor a PDF; save it in the project and name it with @")
+		return out, say.Refuse("%s is not a PNG, JPEG, GIF or WebP image, nor a PDF; save it in the project and name it with @", out.Name)
 	}
 	dir := filepath.Join(open.data, "staged")
 	entries, _ := os.ReadDir(dir)
@@ -122,7 +123,7 @@ func fileName(given string) string {
 func (open *session) staged(file Staged) ([]byte, error) {
 	content, err := os.ReadFile(filepath.Join(open.data, "staged", filepath.Base(file.ID)))
 	if err != nil || !strings.HasPrefix(file.ID, tool.Hash(content)) {
-		return nil, helpers.Refusal(file.Name + " is no longer there; remove it and attach it again")
+		return nil, say.Refuse("%s is no longer there; remove it and attach it again", file.Name)
 	}
 	return content, nil
 }
@@ -130,7 +131,7 @@ func (open *session) staged(file Staged) ([]byte, error) {
 // attachments turns staged files into what a message carries.
 func (open *session) attachments(staged []Staged) (all []helpers.Attachment, err error) {
 	if len(staged) > mostAttachments {
-		return nil, helpers.Refusal(fmt.Sprintf("a message takes at most %d attachments", mostAttachments))
+		return nil, say.Refuse("a message takes at most %d attachments", mostAttachments)
 	}
 	for _, file := range staged {
 		content, err := open.staged(file)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/config"
+	"fanout/helpers/say"
 )
 
 // The page shows text from models and files, so it may load nothing from elsewhere.
@@ -57,7 +58,7 @@ func Guard(next http.Handler, token string) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		writeProblem(w, &Problem{Code: CodeForbidden, Message: refusal})
+		writeProblem(w, &Problem{Code: CodeForbidden, Message: say.Plain(refusal)})
 	})
 }
 

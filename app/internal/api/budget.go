@@ -6,6 +6,7 @@ import (
 
 	"fanout/app/internal/config"
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // SetBudget sets the budget of every message and run that is not given one of its own.
@@ -19,7 +20,7 @@ type BudgetRequest struct {
 func (s *Server) routeBudget() {
 	changeApp(s, SetBudget, func(_ context.Context, _ *session, in BudgetRequest) error {
 		if in.Budget <= 0 {
-			return helpers.Refusal("the budget must be more than 0")
+			return say.Refuse("the budget must be more than 0")
 		}
 		// It replaces the one that the app was started with.
 		s.mu.Lock()

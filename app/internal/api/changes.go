@@ -8,6 +8,7 @@ import (
 	"fanout/app/internal/changes"
 	"fanout/app/internal/config"
 	"fanout/helpers"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -89,7 +90,7 @@ func (s *Server) routeChanges() {
 	inProject(s, Undo, undo)
 	changeApp(s, SetLimits, func(_ context.Context, _ *session, in helpers.Limits) error {
 		if in.CostUSD < 0 || in.Minutes < 0 || in.Steps < 0 {
-			return helpers.Refusal("a limit cannot be negative; 0 means the default")
+			return say.Refuse("a limit cannot be negative; 0 means the default")
 		}
 		return s.options.Config.Update(func(saved *config.Settings) { saved.Limits = config.Limits(in) })
 	})
@@ -152,9 +153,9 @@ func (in UndoRequest) choice(thread string, ledger helpers.Ledger) (changes.Choi
 	list, ticked := ledger.ToRevert(choice.Redo), map[string]bool{}
 	if choice.Redo != ledger.Undone && len(helpers.Net(list)) == 0 && (choice.Redo || !ledger.Incomplete) {
 		if choice.Redo {
-			return choice, helpers.Refusal("nothing is left to restore: that has been done already, or the thread has changed files since its undo")
+			return choice, say.Refuse("nothing is left to restore: that has been done already, or the thread has changed files since its undo")
 		}
-		return choice, helpers.Refusal("that has been done already")
+		return choice, say.Refuse("that has been done already")
 	}
 	recorded := map[string]bool{}
 	for _, change := range list {
@@ -162,7 +163,7 @@ func (in UndoRequest) choice(thread string, ledger helpers.Ledger) (changes.Choi
 	}
 	for _, path := range slices.Concat(in.Skip, in.Revert) {
 		if !recorded[path] {
-			return choice, helpers.Refusal("no change to " + path + " is recorded")
+			return choice, say.Refuse("no change to %s is recorded", path)
 		}
 	}
 	for _, path := range in.Revert {
@@ -173,7 +174,7 @@ func (in UndoRequest) choice(thread string, ledger helpers.Ledger) (changes.Choi
 		choice.Ticked = func(path string) bool { return in.Uncertain == "revert" || ticked[path] }
 	case "":
 	default:
-		return choice, helpers.Refusal("uncertain takes keep or revert")
+		return choice, say.Refuse("uncertain takes keep or revert")
 	}
 	return choice, nil
 }
@@ -184,7 +185,7 @@ func undo(open *session, in UndoRequest) (out UndoResponse, err error) {
 		return out, err
 	}
 	if store, err := worktreeStore(open, found); err != nil || store != "" {
-		return out, cmp.Or(err, error(helpers.Refusal(found.Name+" worked in a git worktree, not in your files; its commits are on the run's branch, where git can revert them")))
+		return out, cmp.Or(err, error(say.Refuse("%s worked in a git worktree, not in your files; its commits are on the run's branch, where git can revert them", found.Name)))
 	}
 	out = UndoResponse{Files: []helpers.FileChange{}, Conflicts: []Conflict{}}
 	err = open.project.Revert(found.ID, func(ledger helpers.Ledger, record func(helpers.Reverted) error) error {

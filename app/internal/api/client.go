@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -13,6 +12,7 @@ import (
 	"os"
 
 	"fanout/app/internal/config"
+	"fanout/helpers/say"
 )
 
 // ErrNoOwner means that no process answers for the project.
@@ -81,7 +81,7 @@ func (r Route[In, Out]) Call(ctx context.Context, client *Client, in In) (out Ou
 	}
 	problem := &Problem{}
 	if json.Unmarshal(body, problem) != nil {
-		problem = &Problem{Code: CodeFailed, Message: fmt.Sprintf("the running Fanout cannot do %q (%s); restart it", r.name, response.Status)}
+		problem = &Problem{Code: CodeFailed, Message: say.F("the running Fanout cannot do %q (%s); restart it", r.name, response.Status)}
 	}
 	return out, problem
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,12 +11,12 @@ import (
 	"strings"
 
 	"fanout/app/internal/config"
-	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 const recentLimit = 10
 
-var errNoWindow = helpers.Refusal("only the window can do that")
+var errNoWindow = say.Refuse("only the window can do that")
 
 // routeDesk serves what belongs to this process whoever owns the project: choosing one, and links.
 func (s *Server) routeDesk() {
@@ -91,11 +90,11 @@ func ResolveFolder(path string) (string, error) {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || path == "":
-		return "", helpers.Refusal(fmt.Sprintf("there is no folder %q", path))
+		return "", say.Refuse("there is no folder %q", path)
 	case err != nil:
-		return "", helpers.Refusal(fmt.Sprintf("cannot open the folder %q: %v", path, err))
+		return "", say.Refuse("cannot open the folder %q: %v", path, err)
 	case !isFolder(dir):
-		return "", helpers.Refusal(fmt.Sprintf("%q is a file; give the folder that holds the project", path))
+		return "", say.Refuse("%q is a file; give the folder that holds the project", path)
 	}
 	return dir, nil
 }
@@ -107,7 +106,7 @@ func list(path string) (Listing, error) {
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return Listing{}, helpers.Refusal(err.Error())
+		return Listing{}, say.Refuse("%v", err)
 	}
 	listing := Listing{Dir: dir, Parent: filepath.Dir(dir), Folders: []string{}}
 	for _, entry := range entries {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // DownRequest stops the running task tree. Force allows it to cut a flash command short.
@@ -41,8 +42,8 @@ func (open *session) spareFlash(stopping func(helpers.Thread) bool, below bool) 
 		owner, err := open.project.Find(flash.Thread)
 		for t := owner; err == nil && flash.Running; t, err = open.project.Find(*t.Parent) {
 			if stopping(t) {
-				return &Problem{Code: CodeBusy, Message: fmt.Sprintf(
-					"`%.200s` is still running, and a flash that is cut short can leave the board unable to start", flash.Command)}
+				return &Problem{Code: CodeBusy, Message: say.Plain(fmt.Sprintf(
+					"`%.200s` is still running, and a flash that is cut short can leave the board unable to start", flash.Command))}
 			}
 			if !below || t.Parent == nil {
 				break

@@ -3,13 +3,12 @@ package api
 import (
 	"context"
 	"encoding/base64"
-	"fmt"
 
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/parts"
-	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // The routes of the BOM and Board panels.
@@ -137,7 +136,7 @@ func pictures(ctx context.Context, bench *hardware.Workbench, in PicturesRequest
 		out.Problem = err.Error()
 	}
 	if in.Index < 0 || in.Index >= len(drawn) {
-		return out, helpers.Refusal(fmt.Sprintf("%s has %d pictures", in.Path, len(drawn)))
+		return out, say.Refuse("%s has %d pictures", in.Path, len(drawn))
 	}
 	for _, p := range drawn {
 		out.Pictures = append(out.Pictures, Picture{p.View, p.Sheet, p.Title, p.X, p.Y, p.Width, p.Height, p.Mirrored})

@@ -8,7 +8,7 @@ import (
 
 	"fanout/app/internal/config"
 	"fanout/app/internal/tools/mcp"
-	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // The routes of MCP servers and of trust in a project.
@@ -67,7 +67,7 @@ func (s *Server) routeMCP() {
 	changeMCP(s, Trust, func(open *session, in TrustRequest) error {
 		err := store.Trust(open.dir, in.Digest)
 		if errors.Is(err, config.ErrChanged) {
-			return helpers.Refusal(err.Error())
+			return say.Refuse("%v", err)
 		}
 		return err
 	})
@@ -98,7 +98,7 @@ func saveMCP(store *config.Store, in SaveMCPRequest) error {
 	saved, _ := store.Settings() // saving reports damaged settings
 	others := slices.DeleteFunc(saved.MCP, func(other config.MCPServer) bool { return other.Name == in.Former })
 	if err := mcp.Check(server, others); err != nil {
-		return helpers.Refusal(err.Error())
+		return say.Refuse("%v", err)
 	}
 	return store.SaveMCP(in.Former, server)
 }

@@ -4,6 +4,7 @@ import (
 	"fanout/app/internal/config"
 	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -13,11 +14,14 @@ type Empty struct{}
 // Problem is the body of every response whose status is not 200.
 type Problem struct {
 	// Message is for the user: what failed, and what to do.
-	Message string `json:"message"`
-	Code    Code   `json:"code"`
+	Message say.Text `json:"message"`
+	Code    Code     `json:"code"`
 }
 
-func (p *Problem) Error() string { return p.Message }
+func (p *Problem) Error() string { return p.Message.String() }
+
+// Say makes it a say.Sayer.
+func (p *Problem) Say() say.Text { return p.Message }
 
 // Code sorts Problems by what a client can do about them.
 type Code string

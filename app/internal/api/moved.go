@@ -4,14 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/google/uuid"
 
 	"fanout/app/internal/config"
-	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // labelFile says which folder a log belongs to. It is written with the first thread.
@@ -59,18 +58,18 @@ func (s *Server) Adopt(ctx context.Context, former string) error {
 	_, unlabelled := os.Stat(filepath.Join(from, labelFile))
 	switch {
 	case open.owner != nil:
-		return helpers.Refusal("another Fanout has this project open; bring the threads over there, or quit it first")
+		return say.Refuse("another Fanout has this project open; bring the threads over there, or quit it first")
 	case open.project == nil || open.demo:
 		return errNoProject
 	case unlabelled != nil:
-		return helpers.Refusal(fmt.Sprintf("no threads are kept for %s; `fanout adopt` lists the folders that have some", former))
+		return say.Refuse("no threads are kept for %s; `fanout adopt` lists the folders that have some", former)
 	case isFolder(former):
-		return helpers.Refusal(fmt.Sprintf("%s is still there, and keeps its threads", former))
+		return say.Refuse("%s is still there, and keeps its threads", former)
 	case !open.empty():
-		return helpers.Refusal("this project has threads of its own, and two logs cannot be merged")
+		return say.Refuse("this project has threads of its own, and two logs cannot be merged")
 	}
 	if running, err := Dial(ctx, dirs, former); err == nil {
-		return errors.Join(helpers.Refusal("a Fanout still has "+former+" open; quit it first"), running.Close())
+		return errors.Join(say.Refuse("a Fanout still has %s open; quit it first", former), running.Close())
 	}
 	err = s.replace(newSession(""))
 	if err == nil {

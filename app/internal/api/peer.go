@@ -5,6 +5,8 @@ import (
 	"net"
 	"net/http"
 	"slices"
+
+	"fanout/helpers/say"
 )
 
 // readingRoutes are all that an agent's command may call. A route that is not listed counts as a change.
@@ -35,9 +37,9 @@ func guardPeers(next http.Handler) http.Handler {
 		case from.user || slices.Contains(readingRoutes, r.URL.Path):
 			next.ServeHTTP(w, r)
 		case from.err != nil:
-			writeProblem(w, &Problem{Code: CodeForbidden, Message: "Fanout cannot tell which process is asking, so it may only read: " + from.err.Error()})
+			writeProblem(w, &Problem{Code: CodeForbidden, Message: say.F("Fanout cannot tell which process is asking, so it may only read: %s", from.err)})
 		default:
-			writeProblem(w, &Problem{Code: CodeForbidden, Message: "a command that an agent started may only read; only the user can answer, send or make other changes"})
+			writeProblem(w, &Problem{Code: CodeForbidden, Message: say.F("a command that an agent started may only read; only the user can answer, send or make other changes")})
 		}
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"fanout/app/internal/config"
 	"fanout/app/internal/hardware/parts"
 	"fanout/app/internal/models"
-	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // The routes of the pages of Settings.
@@ -81,7 +81,7 @@ func (s *Server) routePreferences() {
 	})
 	changeApp(s, SetAppearance, func(_ context.Context, _ *session, in config.Appearance) error {
 		if in != in.Known() {
-			return helpers.Refusal(`the theme is "light" or "dark", and the language "en" or "ja"; leave either empty to follow the system`)
+			return say.Refuse("the theme is \"light\" or \"dark\", and the language \"en\" or \"ja\"; leave either empty to follow the system")
 		}
 		return store.Update(func(saved *config.Settings) { saved.Appearance = in })
 	})

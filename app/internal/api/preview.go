@@ -3,13 +3,12 @@ package api
 import (
 	"bytes"
 	"encoding/base64"
-	"fmt"
 	"strings"
 
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/files/picture"
-	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // The routes that show the user the project's files.
@@ -54,7 +53,7 @@ func (s *Server) routePreview() {
 func preview(open *session, in PreviewRequest) (out PreviewResponse, err error) {
 	var content []byte
 	if content, out.Path, err = open.bench.Disk.Load(open.dir, in.Path); err != nil {
-		return out, helpers.Refusal(err.Error())
+		return out, say.Refuse("%v", err)
 	}
 	if picture.Is(content) {
 		image, _, err := picture.Fit(content)
@@ -63,7 +62,7 @@ func preview(open *session, in PreviewRequest) (out PreviewResponse, err error) 
 	}
 	text, ok := files.Text(content)
 	if !ok || isPDF(content) {
-		return out, helpers.Refusal(fmt.Sprintf("%s is neither text nor a picture, so it has no preview", out.Path))
+		return out, say.Refuse("%s is neither text nor a picture, so it has no preview", out.Path)
 	}
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	start := max(0, min(in.Line-previewLines/2, len(lines)-previewLines))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -17,6 +16,7 @@ import (
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -123,13 +123,13 @@ func handle[In, Out any](s *Server, route Route[In, Out], do func(context.Contex
 		var in In
 		err := json.NewDecoder(http.MaxBytesReader(w, r.Body, bodyLimit)).Decode(&in)
 		if _, large := errors.AsType[*http.MaxBytesError](err); large {
-			writeProblem(w, helpers.Refusal("the request is too large; the limit for a message is 1 MB, and for an attachment 20 MB"))
+			writeProblem(w, say.Refuse("the request is too large; the limit for a message is 1 MB, and for an attachment 20 MB"))
 			return
 		} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-			writeProblem(w, helpers.Refusal(fmt.Sprintf("the field %s of %s cannot take this %s", wrong.Field, route.name, wrong.Value)))
+			writeProblem(w, say.Refuse("the field %s of %s cannot take this %s", wrong.Field, route.name, wrong.Value))
 			return
 		} else if err != nil && !errors.Is(err, io.EOF) {
-			writeProblem(w, helpers.Refusal("the request is not the JSON that "+route.name+" takes: "+err.Error()))
+			writeProblem(w, say.Refuse("the request is not the JSON that %s takes: %v", route.name, err))
 			return
 		}
 		if out, err := do(r.Context(), in); err != nil {
@@ -170,8 +170,8 @@ func ProblemOf(err error) *Problem {
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		return problem
 	}
-	problem := &Problem{Message: err.Error(), Code: CodeFailed}
-	if _, ok := errors.AsType[helpers.Refusal](err); ok {
+	problem := &Problem{Message: say.Of(err), Code: CodeFailed}
+	if _, ok := errors.AsType[say.Refusal](err); ok {
 		problem.Code = CodeInvalid
 	} else if _, ok := errors.AsType[*llm.Error](err); ok {
 		problem.Code = CodeModel

@@ -18,9 +18,11 @@ import (
 	"fanout/app/internal/config"
 	"fanout/app/internal/demo"
 	"fanout/app/internal/hardware"
+	"fanout/app/internal/serial"
 	"fanout/app/internal/tools/mcp"
 	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -109,8 +111,8 @@ func (s *Server) Open(ctx context.Context, in OpenRequest) error {
 		}
 	}
 	if old := s.current(); old.busy() && !in.Force {
-		return &Problem{Code: CodeBusy, Message: fmt.Sprintf(
-			"Threads are still working in %s. Opening another project interrupts them; you can resume them later.", filepath.Base(old.dir))}
+		return &Problem{Code: CodeBusy, Message: say.Plain(fmt.Sprintf(
+			"Threads are still working in %s. Opening another project interrupts them; you can resume them later.", filepath.Base(old.dir)))}
 	}
 	next := newSession(dir)
 	if in.Demo {
@@ -235,6 +237,7 @@ func (s *Server) own(open *session) (err error) {
 	open.project, err = helpers.Open(helpers.Options{
 		Dir: open.dir, DataDir: data, Models: open.models, Tools: tools, Trees: s.treeOptions(open, kit, tools),
 		Limits: s.limits, Budget: s.budget, Secrets: s.options.Models.Secrets, Changed: s.feed.advance, Withheld: kit.Shell.Withheld,
+		Verbs: []tool.Verb{serial.Listen},
 		MoreTools: func(ctx context.Context) []tool.Tool {
 			return append(open.changes.Wrap(open.servers.Tools(ctx)), open.consoles.monitor.Tools()...)
 		},

@@ -7,6 +7,7 @@ import (
 
 	"fanout/app/internal/config"
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // changeApp serves a route that changes the AppState.
@@ -25,7 +26,7 @@ func (s *Server) routeSettings() {
 		}
 		if in.Keep {
 			if loss := s.options.Models.Replaces(in.Provider, in.Key, in.BaseURL); loss != "" {
-				return &Problem{Message: loss, Code: CodeReplaces}
+				return &Problem{Message: say.Plain(loss), Code: CodeReplaces}
 			}
 		}
 		chosen := s.options.Models.Default()
@@ -45,7 +46,7 @@ func (s *Server) routeSettings() {
 	})
 	changeApp(s, Plan, func(_ context.Context, open *session, in PlanRequest) error {
 		if open.demo {
-			return helpers.Refusal("the demo has only its scripted model; open a project of your own to choose a plan")
+			return say.Refuse("the demo has only its scripted model; open a project of your own to choose a plan")
 		}
 		if err := s.options.Models.SetPlan(in.Models); err != nil {
 			return err

@@ -8,7 +8,7 @@ import (
 	"fanout/app/internal/serial"
 	"fanout/app/internal/terminal"
 	"fanout/app/internal/tools/shell"
-	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // The routes of the Terminal tab. None is among the readingRoutes, so an agent's command can neither type nor watch.
@@ -100,7 +100,7 @@ func (s *Server) routeTerminal() {
 	onConsoles(s, TypeKeys, func(open *session, in KeysRequest) error {
 		keys, err := base64.StdEncoding.DecodeString(in.Data)
 		if err != nil {
-			return helpers.Refusal("the keys are not base64")
+			return say.Refuse("the keys are not base64")
 		}
 		return open.consoles.terminal.Type(keys)
 	})
@@ -134,7 +134,7 @@ func (s *Server) routeTerminal() {
 func onConsoles[In any](s *Server, route Route[In, Empty], do func(*session, In) error) {
 	inProject(s, route, func(open *session, in In) (Empty, error) {
 		if err := do(open, in); err != nil {
-			return Empty{}, helpers.Refusal(err.Error())
+			return Empty{}, say.Refuse("%v", err)
 		}
 		return Empty{}, nil
 	})

@@ -5,9 +5,10 @@ import (
 	"context"
 
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
-var errNoProject = helpers.Refusal("no project is open")
+var errNoProject = say.Refuse("no project is open")
 
 // inProject serves a route that needs an open project.
 func inProject[In, Out any](s *Server, route Route[In, Out], do func(*session, In) (Out, error)) {

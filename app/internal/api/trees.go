@@ -11,6 +11,7 @@ import (
 
 	"fanout/app/internal/changes"
 	"fanout/helpers"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -111,7 +112,7 @@ func planTree(open *session, in UpRequest) (out PlanTreeResponse, err error) {
 
 func (s *Server) up(open *session, in UpRequest) (TreeResponse, error) {
 	if open.demo {
-		return TreeResponse{}, helpers.Refusal("the demo's scripted model cannot run a task tree; open a project of your own")
+		return TreeResponse{}, say.Refuse("the demo's scripted model cannot run a task tree; open a project of your own")
 	}
 	in.Changes.Spec = new("")
 	start := helpers.TreeStart{

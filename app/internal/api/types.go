@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // The routes by which the user imports and edits helper types.
@@ -40,7 +41,7 @@ func (s *Server) routeTypes() {
 		defer s.appChanged()
 		data, err := base64.StdEncoding.DecodeString(in.Data)
 		if err != nil {
-			return helpers.Imported{}, helpers.Refusal("the file's data is not base64")
+			return helpers.Imported{}, say.Refuse("the file's data is not base64")
 		}
 		return helpers.ImportType(open.dir, in.File, data, in.ImportOptions), nil
 	})

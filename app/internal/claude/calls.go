@@ -10,6 +10,7 @@ import (
 	"fanout/app/internal/changes"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -145,9 +146,9 @@ func (d *driver) returned(blocks content) error {
 		}
 		result := tool.Result{Text: b.Content.text(), Failed: b.IsError}
 		if code := exitCode.FindStringSubmatch(result.Text); b.IsError && code != nil {
-			result.Note = "exit " + code[1]
+			result.Note = say.F("exit %s", code[1])
 		} else if !b.IsError && c.intent.Diff != "" {
-			result.Note = files.Tally(c.intent.Diff)
+			result.Note = say.Plain(files.Tally(c.intent.Diff))
 		}
 		c.over = true
 		if err := d.run.Returned(c.ID, result, c.denied); err != nil {

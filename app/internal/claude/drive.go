@@ -13,6 +13,7 @@ import (
 
 	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // wakeGrace is how long an idle Claude Code gets to start the turn that follows its last background task.
@@ -44,7 +45,7 @@ type driver struct {
 
 func (o Options) drive(ctx context.Context, run *helpers.Outside) error {
 	d := &driver{Options: o, run: run, unread: map[string]bool{}, calls: map[string]*call{}, verdicts: make(chan verdict), gone: make(chan struct{})}
-	run.Doing("Starting Claude Code…")
+	run.Doing(say.F("Starting Claude Code…"))
 	earlier := run.Earlier()
 	resumed, err := d.connect(ctx, len(earlier) > 0)
 	if err != nil {
@@ -192,10 +193,10 @@ func (d *driver) track(l line) {
 			d.waking = time.After(wakeGrace)
 		}
 	case "api_retry":
-		d.run.Doing("Retrying…")
+		d.run.Doing(say.F("Retrying…"))
 	}
 	if d.idle && d.tasks > 0 {
-		d.run.Doing("Waiting for its background work…")
+		d.run.Doing(say.F("Waiting for its background work…"))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"fanout/app/internal/changes"
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/web"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -69,17 +70,17 @@ func (d *driver) describe(ctx context.Context, u use) (tool.Intent, error) {
 		}
 		return web.Intent(address, "Fetching "+address.Host+"…"), nil
 	case "WebSearch":
-		return tool.Intent{Effect: tool.Fetch, Targets: []string{"Claude Code's web search"}, Verb: "search the web for", Subject: in.Query, Activity: "Searching the web…"}, nil
+		return tool.Intent{Effect: tool.Fetch, Targets: []string{"Claude Code's web search"}, Verb: "search the web for", Subject: in.Query, Activity: say.F("Searching the web…")}, nil
 	case "Agent", "Task":
 		// A sub-agent's own calls come to us, but making a worktree for it does not.
 		if in.Isolation == "" {
-			return tool.Intent{Effect: tool.None, Verb: "delegate", Subject: in.Description, Activity: "Waiting for a sub-agent…"}, nil
+			return tool.Intent{Effect: tool.None, Verb: "delegate", Subject: in.Description, Activity: say.F("Waiting for a sub-agent…")}, nil
 		}
 	case "ToolSearch", "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop":
 		return tool.Intent{Effect: tool.None, Verb: "call", Subject: u.Name}, nil
 	}
 	return tool.Intent{
-		Effect: tool.Command, Targets: []string{u.Name}, Verb: "call", Subject: fmt.Sprintf("%s %s", u.Name, u.Input), Activity: "Calling " + u.Name + "…",
+		Effect: tool.Command, Targets: []string{u.Name}, Verb: "call", Subject: fmt.Sprintf("%s %s", u.Name, u.Input), Activity: say.F("Calling %s…", u.Name),
 	}, nil
 }
 
@@ -114,7 +115,7 @@ func (d *driver) search(ctx context.Context, u use, in input) (tool.Intent, erro
 	if err != nil {
 		return intent, err
 	}
-	intent.Verb, intent.Subject, intent.Activity = "search", in.Pattern, fmt.Sprintf("Searching for %.60s…", in.Pattern)
+	intent.Verb, intent.Subject, intent.Activity = "search", in.Pattern, say.F("Searching for %.60s…", in.Pattern)
 	if u.Name == "Grep" && in.Output == "content" {
 		intent.Reveal(d.matchingSecrets(ctx, intent.Targets[0], in.Pattern)...)
 	}
@@ -143,7 +144,7 @@ func (d *driver) edit(ctx context.Context, file string, revise func(old string) 
 	intent := action.Intent
 	if intent.Effect = tool.Edit; slices.ContainsFunc(strings.Split(strings.ToLower(intent.Subject), "/"), configures) {
 		intent.Insist = true
-		intent.Caution = strings.TrimSpace("This file instructs Claude Code, or can make it run commands. " + intent.Caution)
+		intent.Caution = say.Sentences(say.F("This file instructs Claude Code, or can make it run commands."), intent.Caution)
 	}
 	return intent, err
 }

@@ -40,7 +40,7 @@ func newAsker() *asker {
 func (a *asker) leave(open []openRequest) {
 	for _, request := range open {
 		if a.left = append(a.left, request.ID); a.input == nil {
-			say(os.Stderr, "%s was already waiting for you, in the app or with `fanout answer`: %s", request.thread.Name, request.Summary)
+			tell(os.Stderr, "%s was already waiting for you, in the app or with `fanout answer`: %s", request.thread.Name, request.Summary)
 		}
 	}
 }
@@ -91,7 +91,7 @@ func (a *asker) startReading() {
 
 func (a *asker) ask(ctx context.Context, client *api.Client, request openRequest) {
 	defer close(a.asking)
-	say(os.Stderr, "\n%s", prompt(request))
+	tell(os.Stderr, "\n%s", prompt(request))
 	for {
 		select {
 		case <-ctx.Done():
@@ -105,7 +105,7 @@ func (a *asker) ask(ctx context.Context, client *api.Client, request openRequest
 			if err == nil || ctx.Err() != nil {
 				return
 			}
-			say(os.Stderr, "%v", err)
+			tell(os.Stderr, "%v", err)
 		}
 	}
 }
@@ -116,7 +116,7 @@ func (a *asker) confirm(ctx context.Context, question string) bool {
 		return false
 	}
 	a.startReading()
-	say(os.Stderr, "%s [y/N]", question)
+	tell(os.Stderr, "%s [y/N]", question)
 	select {
 	case <-ctx.Done():
 		return false
@@ -129,7 +129,7 @@ func prompt(request openRequest) string {
 	request.thread.Requests = []helpers.Request{request.Request}
 	text := request.thread.Doing()[0]
 	if request.Intent != nil {
-		return strings.TrimSpace(text+"\n"+request.Intent.Diff+request.Intent.Caution) +
+		return strings.TrimSpace(text+"\n"+request.Intent.Diff+request.Intent.Caution.String()) +
 			"\n[y] allow  [t] allow for this thread and its helpers  [p] always allow in this project  [n REASON] deny"
 	}
 	for i, option := range request.Options {
@@ -162,6 +162,6 @@ func decline(ctx context.Context, client *api.Client, request openRequest) {
 	}
 	// It fails only if the request has been closed from elsewhere.
 	if request.answer(ctx, client, helpers.Answer{Verdict: "deny", Text: reason}) == nil {
-		say(os.Stderr, "Refused for lack of a terminal (see --mode): %s", request.Summary)
+		tell(os.Stderr, "Refused for lack of a terminal (see --mode): %s", request.Summary)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"fanout/app/internal/api"
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 func fileList(files []helpers.FileChange) string {
@@ -76,9 +77,9 @@ func (in *invocation) undoCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, args []string) error {
 		switch request.Thread = args[0]; {
 		case request.Uncertain != "" && request.Uncertain != "keep" && request.Uncertain != "revert":
-			return helpers.Refusal("--uncertain takes keep or revert")
+			return say.Refuse("--uncertain takes keep or revert")
 		case *rest && *redo:
-			return helpers.Refusal("give --rest or --redo, not both")
+			return say.Refuse("give --rest or --redo, not both")
 		case *rest || *redo:
 			request.Redo = redo
 		}

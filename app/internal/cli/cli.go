@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
+	"fanout/helpers/say"
 )
 
 // invocation holds what all commands share.
@@ -55,10 +57,10 @@ func Run(ctx context.Context, args []string, options api.Options) int {
 	case err == nil:
 		return 0
 	case !in.began:
-		say(os.Stderr, "fanout: %v\nUsage: %s", err, command.UseLine())
+		tell(os.Stderr, "fanout: %v\nUsage: %s", err, command.UseLine())
 		return 2
 	}
-	say(os.Stderr, "fanout: %v", err)
+	tell(os.Stderr, "fanout: %v", err)
 	if code := api.ProblemOf(err).Code; code == api.CodeInvalid || code == api.CodeModel {
 		return 2
 	}
@@ -107,9 +109,14 @@ func (in *invocation) withOwner(ctx context.Context, use func(*api.Client) error
 // print writes a command's result: value with --json, and else text, if any.
 func (in *invocation) print(value any, text string) error {
 	if in.json {
-		encoder := json.NewEncoder(os.Stdout)
+		var data bytes.Buffer
+		encoder := json.NewEncoder(&data)
 		encoder.SetEscapeHTML(false)
-		return encoder.Encode(value)
+		if err := encoder.Encode(value); err != nil {
+			return err
+		}
+		_, err := os.Stdout.Write(say.English(data.Bytes()))
+		return err
 	}
 	if text == "" {
 		return nil
@@ -118,7 +125,7 @@ func (in *invocation) print(value any, text string) error {
 	return err
 }
 
-func say(w io.Writer, format string, args ...any) {
+func tell(w io.Writer, format string, args ...any) {
 	_, _ = fmt.Fprintln(w, plain(fmt.Sprintf(format, args...)))
 }
 

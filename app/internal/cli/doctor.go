@@ -12,6 +12,7 @@ import (
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // diagnosis is one thing that Fanout can use. Detail says what was found, or how to get it.
@@ -34,7 +35,7 @@ func unless(ready bool, fix string) error {
 	if ready {
 		return nil
 	}
-	return helpers.Refusal(fix)
+	return say.Refuse("%s", fix)
 }
 
 func (in *invocation) doctorCommand() *cobra.Command {

@@ -52,7 +52,7 @@ func (f *follower) begin(ctx context.Context, existing string, changes api.Chang
 		f.told = rows[len(rows)-1].Index + 1
 	}
 	if changes.Mode == nil && found.Mode != tool.ModeDefault {
-		say(os.Stderr, "This thread is in mode %s; --mode changes that.", found.Mode)
+		tell(os.Stderr, "This thread is in mode %s; --mode changes that.", found.Mode)
 	}
 	f.asker.leave(openRequests(f.threads))
 	if _, err := api.Configure.Call(ctx, f.client, api.ConfigureRequest{Thread: found.ID, Changes: changes}); err != nil {
@@ -125,22 +125,22 @@ func (f *follower) tell(rows []helpers.Row) {
 			continue
 		}
 		if f.untold {
-			say(os.Stderr, "%s", f.answer)
+			tell(os.Stderr, "%s", f.answer)
 		}
 		if f.untold = row.Kind == "prose"; f.untold {
 			f.answer = row.Text
 		} else {
 			heading, _, _ := strings.Cut(row.String(), "\n")
-			say(os.Stderr, "%s", heading)
+			tell(os.Stderr, "%s", heading)
 		}
 	}
 }
 
 func (f *follower) tellActivity() {
 	for _, t := range f.threads {
-		if t.Status == "working" && t.Activity != f.activity[t.ID] {
-			f.activity[t.ID] = t.Activity
-			say(os.Stderr, "%s", strings.Join(t.Doing(), "\n"))
+		if t.Status == "working" && t.Activity.String() != f.activity[t.ID] {
+			f.activity[t.ID] = t.Activity.String()
+			tell(os.Stderr, "%s", strings.Join(t.Doing(), "\n"))
 		}
 	}
 }

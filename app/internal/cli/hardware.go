@@ -19,7 +19,7 @@ import (
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/parts"
 	"fanout/app/internal/tools/files"
-	"fanout/helpers"
+	"fanout/helpers/say"
 	"fanout/helpers/whole"
 )
 
@@ -52,11 +52,11 @@ func (in *invocation) bomCommand() *cobra.Command {
 		ordering := *source || flags.Changed("boards") || flags.Changed("spares")
 		switch {
 		case *layout != "" && *out == "":
-			return helpers.Refusal("--layout needs --out FILE")
+			return say.Refuse("--layout needs --out FILE")
 		case *force && *out == "":
-			return helpers.Refusal("--force needs --out FILE")
+			return say.Refuse("--force needs --out FILE")
 		case flags.Changed("low-stock") && !ordering:
-			return helpers.Refusal("--low-stock needs --source, or --boards to use the stock last seen")
+			return say.Refuse("--low-stock needs --source, or --boards to use the stock last seen")
 		}
 		var result struct {
 			hardware.Listing
@@ -124,9 +124,9 @@ func export(bench *hardware.Workbench, listing hardware.Listing, quote *parts.Qu
 	old, err := os.Stat(path)
 	switch {
 	case err != nil || !old.Mode().IsRegular() || old.Mode()&0o222 == 0:
-		return helpers.Refusal(out + " is there already, and is not a file that can be written; give another name")
+		return say.Refuse("%s is there already, and is not a file that can be written; give another name", out)
 	case !force:
-		return helpers.Refusal(out + " is there already; give another name, or replace it with --force")
+		return say.Refuse("%s is there already; give another name, or replace it with --force", out)
 	}
 	if path, err = filepath.EvalSymlinks(path); err == nil {
 		err = files.Save(path, data, old, nil)

@@ -15,8 +15,8 @@ import (
 
 	"fanout/app/internal/api"
 	"fanout/app/internal/desktop"
-	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const loopback = "127.0.0.1:0"
@@ -94,7 +94,7 @@ func (in *invocation) start(ctx context.Context, project api.OpenRequest) (*api.
 		}
 	} else if last := server.LastProject(); last != "" {
 		if err := server.Open(ctx, api.OpenRequest{Dir: last}); err != nil {
-			say(os.Stderr, "fanout: %v", err)
+			tell(os.Stderr, "fanout: %v", err)
 		}
 	}
 	server.Remember()
@@ -103,7 +103,7 @@ func (in *invocation) start(ctx context.Context, project api.OpenRequest) (*api.
 
 func (in *invocation) serve(ctx context.Context, address string, project api.OpenRequest) error {
 	if _, _, err := net.SplitHostPort(address); err != nil {
-		return helpers.Refusal(fmt.Sprintf("--addr takes HOST:PORT, such as 127.0.0.1:8080, not %q", address))
+		return say.Refuse("--addr takes HOST:PORT, such as 127.0.0.1:8080, not %q", address)
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
@@ -124,14 +124,14 @@ func (in *invocation) serve(ctx context.Context, address string, project api.Ope
 		return errors.Join(err, server.Close())
 	}
 	if dir, owned := server.Dir(); dir != "" && !owned {
-		say(os.Stderr, "Another Fanout has this project open, so this one shows its threads and uses its settings.")
+		tell(os.Stderr, "Another Fanout has this project open, so this one shows its threads and uses its settings.")
 	} else if project.Demo {
-		say(os.Stderr, "This is a demo with a scripted model, on a throwaway copy in %s.", dir)
+		tell(os.Stderr, "This is a demo with a scripted model, on a throwaway copy in %s.", dir)
 	}
 	if exposed {
-		say(os.Stderr, "Warning: other machines can reach this address, and nothing is encrypted. Whoever has the token can run commands as you.")
+		tell(os.Stderr, "Warning: other machines can reach this address, and nothing is encrypted. Whoever has the token can run commands as you.")
 	}
-	say(os.Stderr, "Open that address in a browser. Ctrl-C quits.")
+	tell(os.Stderr, "Open that address in a browser. Ctrl-C quits.")
 
 	web := &http.Server{Handler: api.Guard(server, token), ReadHeaderTimeout: 30 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = web.Close() })()

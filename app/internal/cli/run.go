@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
-	"fanout/helpers"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -22,7 +22,7 @@ func (in *invocation) runCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, args []string) error {
 		ctx, prompt := command.Context(), strings.Join(args, " ")
 		if strings.TrimSpace(prompt) == "" && (len(args) > 0 || *existing == "") {
-			return helpers.Refusal("the prompt is empty")
+			return say.Refuse("the prompt is empty")
 		}
 		if *existing == "" {
 			// A running app's own choices do not leak into a script's run.
@@ -51,7 +51,7 @@ func (in *invocation) runCommand() *cobra.Command {
 
 func linger(ctx context.Context, server *api.Server) {
 	server.Linger(ctx, func() {
-		say(os.Stderr, "This run is over, but others are using the project through it. Staying until they are done; Ctrl-C quits.")
+		tell(os.Stderr, "This run is over, but others are using the project through it. Staying until they are done; Ctrl-C quits.")
 	})
 }
 

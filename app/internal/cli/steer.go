@@ -11,6 +11,7 @@ import (
 
 	"fanout/app/internal/api"
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // done is the JSON of a command that has nothing else to tell.
@@ -145,7 +146,7 @@ func findRequest(ctx context.Context, client *api.Client, name, id string) (open
 	}
 	switch len(open) {
 	case 0:
-		return openRequest{}, helpers.Refusal(strings.TrimSpace(named.Name + " has no open request " + id))
+		return openRequest{}, say.Refuse("%s", strings.TrimSpace(named.Name+" has no open request "+id))
 	case 1:
 		return open[0], nil
 	}
@@ -153,7 +154,7 @@ func findRequest(ctx context.Context, client *api.Client, name, id string) (open
 	for _, request := range open {
 		message += fmt.Sprintf("\n%s  %s: %s", request.ID, request.thread.Name, request.Summary)
 	}
-	return openRequest{}, helpers.Refusal(message)
+	return openRequest{}, say.Refuse("%s", message)
 }
 
 // parseAnswer reads what was typed: any words for a question, or deny to leave it; for an approval a

@@ -14,6 +14,7 @@ import (
 
 	"fanout/app/internal/api"
 	"fanout/helpers"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -32,9 +33,9 @@ func (in *invocation) upCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case *workers == 0:
-			return helpers.Refusal("--workers is from 1 to 4")
+			return say.Refuse("--workers is from 1 to 4")
 		case *idle <= 0:
-			return helpers.Refusal("--idle must be more than 0, such as 60s")
+			return say.Refuse("--idle must be more than 0, such as 60s")
 		}
 		if start.File = fromHere(args[0]); !filepath.IsAbs(start.File) {
 			start.File = filepath.Join(dir, start.File)
@@ -76,7 +77,7 @@ func (in *invocation) up(ctx context.Context, server *api.Server, start api.UpRe
 	if err != nil {
 		return err
 	}
-	say(os.Stderr, "%s", opening(started.Run, start.Workers))
+	tell(os.Stderr, "%s", opening(started.Run, start.Workers))
 	_, owned := server.Dir()
 	w := newTreeWatcher(server.Client(), started.Run, owned)
 	for err = w.watch(ctx); err == nil && w.overBudget() && w.asker.confirm(ctx, w.run.Reason+goOn); err = w.watch(ctx) {
@@ -104,7 +105,7 @@ func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher) error {
 	if ask {
 		// The evidence comes before the question.
 		if !in.json {
-			say(os.Stdout, "%s", summary(w.run, total))
+			tell(os.Stdout, "%s", summary(w.run, total))
 		}
 		publish = w.asker.confirm(ctx, fmt.Sprintf("Push %s to %s and open a pull request?", w.run.Branch, w.run.Remote))
 	}
@@ -146,7 +147,7 @@ func (in *invocation) downCommand() *cobra.Command {
 				if err != nil {
 					return suggestForce(err)
 				}
-				say(os.Stderr, "Stopped %s, with %s. `fanout up` continues it.", stopped.Run.Name, tally(stopped.Run))
+				tell(os.Stderr, "Stopped %s, with %s. `fanout up` continues it.", stopped.Run.Name, tally(stopped.Run))
 				return in.print(stopped.Run, "")
 			})
 		},

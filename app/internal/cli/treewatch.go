@@ -119,7 +119,7 @@ func (w *treeWatcher) show(ctx context.Context) {
 func (w *treeWatcher) tell(subject, line string) {
 	if line != "" && line != w.told[subject] {
 		w.footer.clear()
-		say(os.Stderr, "%s", line)
+		tell(os.Stderr, "%s", line)
 	}
 	w.told[subject] = line
 }
@@ -129,7 +129,7 @@ func (w *treeWatcher) standing() []string {
 	lines := []string{"", tally(w.run) + ", " + usageOf(w.tiers()...).cost()}
 	for _, tier := range w.tiers() {
 		if tier.Status == "working" {
-			lines = append(lines, "  "+tier.Name+": "+oneLine(tier.Activity))
+			lines = append(lines, "  "+tier.Name+": "+oneLine(tier.Activity.String()))
 		}
 	}
 	return lines

@@ -78,7 +78,7 @@ func (in *invocation) noteUntrusted() {
 		return
 	}
 	if slices.ContainsFunc(mcp.Preview(config.ReadBrought(dir)).Servers, func(s mcp.Status) bool { return s.State == mcp.Untrusted }) {
-		say(os.Stderr, "The servers in .mcp.json are not trusted, so they do not start. Read the file, then run `fanout trust`.")
+		tell(os.Stderr, "The servers in .mcp.json are not trusted, so they do not start. Read the file, then run `fanout trust`.")
 	}
 }
 

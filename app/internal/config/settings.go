@@ -21,7 +21,9 @@ type Settings struct {
 	// Budget is what one message or one run of a tree may spend, in US dollars. Zero means the default.
 	Budget float64 `json:"budget,omitempty"`
 	// TabMode is the most permission that a tab may have. Empty means acceptEdits.
-	TabMode    string     `json:"tabMode,omitempty"`
+	TabMode string `json:"tabMode,omitempty"`
+	// Encoding is that of files which are not Unicode. Empty follows the system's language.
+	Encoding   string     `json:"encoding,omitempty"`
 	Appearance Appearance `json:"appearance,omitzero"`
 	Window     Window     `json:"window,omitzero"`
 	// Recent lists project folders.

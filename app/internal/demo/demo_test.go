@@ -49,7 +49,7 @@ func TestEveryKindOfRowAppearsWithoutAClick(t *testing.T) {
 		s.until("four at work, with activity lines, and two queued", func(threads []helpers.Thread) bool {
 			var statuses []string
 			for _, thread := range threads[1:] {
-				statuses = append(statuses, fmt.Sprint(thread.Status, " ", thread.Activity != ""))
+				statuses = append(statuses, fmt.Sprint(thread.Status, " ", !thread.Activity.IsZero()))
 			}
 			return slices.Equal(statuses, []string{"working true", "working true", "working true", "working true", "queued false", "queued false"})
 		})

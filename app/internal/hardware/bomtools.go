@@ -10,6 +10,7 @@ import (
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/parts"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -18,9 +19,9 @@ const linesPerCall = 250
 
 func (w *Workbench) bomTools() []tool.Tool {
 	return []tool.Tool{
-		tool.New("read_bom", "Read and check a BOM: a CSV or xlsx file, or that of a KiCad or Zener design.", tool.Read, w.readBOM),
-		tool.New("source_bom", "Ask distributors about a BOM: order quantities, prices, totals, stock, lifecycle, alternates.", tool.Fetch, w.sourceBOM),
-		tool.New("export_bom", "Write a BOM as .csv or .xlsx. With boards, adds the order from source_bom.", tool.Edit, w.exportBOM),
+		tool.New("read_bom", "Read and check a BOM: a CSV or xlsx file, or that of a KiCad or Zener design.", tool.Read, w.readBOM).Worded(readingBOM),
+		tool.New("source_bom", "Ask distributors about a BOM: order quantities, prices, totals, stock, lifecycle, alternates.", tool.Fetch, w.sourceBOM).Worded(pricing),
+		tool.New("export_bom", "Write a BOM as .csv or .xlsx. With boards, adds the order from source_bom.", tool.Edit, w.exportBOM).Worded(tool.Creating, tool.Editing),
 	}
 }
 
@@ -46,7 +47,7 @@ func (w *Workbench) readBOM(_ context.Context, _ tool.Env, args readArgs) (tool.
 		if to < len(listing.Lines) {
 			lines = append(lines, fmt.Sprintf("[More from offset %d.]", to))
 		}
-		return tool.Result{Text: strings.Join(lines, "\n"), Note: plural(len(listing.Lines), "line")}, nil
+		return tool.Result{Text: strings.Join(lines, "\n"), Note: say.Plain(plural(len(listing.Lines), "line"))}, nil
 	})
 }
 
@@ -75,7 +76,7 @@ func (w *Workbench) sourceBOM(_ context.Context, _ tool.Env, args sourceArgs) (t
 	if _, err := w.Market.Cached(nil, terms); err != nil {
 		return tool.Action{}, err
 	}
-	intent := tool.Intent{Targets: w.Market.Hosts(), Verb: "price", Subject: "the BOM of " + w.place(name), Activity: "Checking stock and prices…"}
+	intent := tool.Intent{Targets: w.Market.Hosts(), Verb: "price", Subject: "the BOM of " + w.place(name), Activity: say.F("Checking stock and prices…")}
 	if len(intent.Targets) == 0 {
 		intent.Effect = tool.Read
 	}
@@ -85,7 +86,7 @@ func (w *Workbench) sourceBOM(_ context.Context, _ tool.Env, args sourceArgs) (t
 			return tool.Result{}, err
 		}
 		quote, err := w.Quote(ctx, listing, terms, true)
-		return tool.Result{Text: listing.Heading() + "\n" + quote.Text(listing.Labels()), Note: plural(terms.Boards, "board")}, err
+		return tool.Result{Text: listing.Heading() + "\n" + quote.Text(listing.Labels()), Note: say.Plain(plural(terms.Boards, "board"))}, err
 	})}, nil
 }
 
@@ -126,7 +127,7 @@ func (w *Workbench) exportBOM(ctx context.Context, env tool.Env, args exportArgs
 	action, replaced, err := w.Disk.Replace(ctx, w.Dir, args.Out, data)
 	// A workbook cannot be read as text first, so this asks where write_file would refuse.
 	if err == nil && len(replaced) > 0 && env.Unseen != nil && env.Unseen(action.Subject, tool.Hash(replaced)) != nil {
-		action.Once, action.Caution = true, "This replaces a file that the agent has not read as it is now."
+		action.Once, action.Caution = true, say.F("This replaces a file that the agent has not read as it is now.")
 	}
 	write := action.Run
 	action.Run = func(ctx context.Context) (tool.Result, error) {
@@ -141,3 +142,12 @@ func (w *Workbench) exportBOM(ctx context.Context, env tool.Env, args exportArgs
 	}
 	return action, err
 }
+
+var (
+	readingBOM = tool.Verb{Name: "read the BOM of", Do: say.F("Read the BOM of"), Did: say.F("Read the BOM of"), Tally: func(n int) say.Text {
+		return say.Count(n, "read %d BOM", "read %d BOMs")
+	}}
+	pricing = tool.Verb{Name: "price", Do: say.F("Price"), Did: say.F("Priced"), Tally: func(n int) say.Text {
+		return say.Count(n, "priced %d BOM", "priced %d BOMs")
+	}}
+)

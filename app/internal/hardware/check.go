@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/design"
-	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 var kicadChecks = []string{"erc", "drc", "parity", "dfm", "manufacturing"}
@@ -20,7 +20,7 @@ func (w *Workbench) Check(ctx context.Context, path string, names ...string) ([]
 	all := append(slices.Clone(kicadChecks), "zener", "bom")
 	for _, name := range names {
 		if !slices.Contains(all, name) {
-			return nil, helpers.Refusal(fmt.Sprintf("there is no check %q; the checks are %s", name, strings.Join(all, ", ")))
+			return nil, say.Refuse("there is no check %q; the checks are %s", name, strings.Join(all, ", "))
 		}
 	}
 	wanted := func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }
@@ -85,7 +85,7 @@ func (w *Workbench) Check(ctx context.Context, path string, names ...string) ([]
 		}
 	}
 	if len(subjects) == 0 {
-		return nil, helpers.Refusal(strings.Join(append([]string{"there is no KiCad or Zener board, or BOM file, in " + w.place(path)}, skipped...), "\n"))
+		return nil, say.Refuse("%s", strings.Join(append([]string{"there is no KiCad or Zener board, or BOM file, in " + w.place(path)}, skipped...), "\n"))
 	}
 	return append(withUnmet(checks, names, subjects), unread...), ctx.Err()
 }

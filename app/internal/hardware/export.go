@@ -11,7 +11,7 @@ import (
 
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/parts"
-	"fanout/helpers"
+	"fanout/helpers/say"
 	"fanout/helpers/whole"
 )
 
@@ -23,15 +23,15 @@ func (w *Workbench) Export(listing Listing, quote *parts.Quote, out, layout stri
 	target, _, _ := w.resolve(out)
 	switch {
 	case options.Format != "csv" && options.Format != "xlsx":
-		return nil, helpers.Refusal(fmt.Sprintf("%s must end in .csv or .xlsx", out))
+		return nil, say.Refuse("%s must end in .csv or .xlsx", out)
 	case sameFile(source, target):
-		return nil, helpers.Refusal(fmt.Sprintf("%s is the BOM that is being read, and would lose its other columns; give another name", out))
+		return nil, say.Refuse("%s is the BOM that is being read, and would lose its other columns; give another name", out)
 	case quote != nil && layout == "":
 		options.Extra = orderColumns(*quote)
 	}
 	data, err := bom.Export(listing.BOM, options)
 	if err != nil {
-		return nil, helpers.Refusal(err.Error())
+		return nil, say.Refuse("%v", err)
 	}
 	return data, nil
 }

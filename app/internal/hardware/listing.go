@@ -2,14 +2,13 @@ package hardware
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/parts"
-	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // Listing is a BOM with where it came from.
@@ -33,7 +32,7 @@ func (w *Workbench) BOM(ctx context.Context, path string) (Listing, error) {
 		evidence.File(ctx, full)
 		read, err := bom.ReadFile(full)
 		if err != nil {
-			return Listing{}, helpers.Refusal(err.Error())
+			return Listing{}, say.Refuse("%v", err)
 		}
 		return Listing{BOM: read, Path: w.name(full), Notes: []string{}}, nil
 	}
@@ -68,7 +67,7 @@ func (w *Workbench) VariantBOM(ctx context.Context, path, variant string) (Listi
 	}
 	found = boards{kicad: found.withBOM().kicad}
 	if err := exactlyOne("KiCad board", w.place(path), found.names()); err != nil {
-		return Listing{}, helpers.Refusal(fmt.Sprintf("a variant needs one KiCad design: %v", err))
+		return Listing{}, say.Refuse("a variant needs one KiCad design: %v", err)
 	}
 	return w.designBOM(ctx, found, variant)
 }
@@ -91,7 +90,7 @@ func (w *Workbench) designBOM(ctx context.Context, one boards, variant string) (
 		}
 	}
 	if listing.Path = one.names()[0]; err != nil {
-		return Listing{}, helpers.Refusal(fmt.Sprintf("cannot make the BOM of %s: %v", listing.Path, err))
+		return Listing{}, say.Refuse("cannot make the BOM of %s: %v", listing.Path, err)
 	}
 	listing.BOM, listing.Notes = bom.FromComponents(components), append([]string{}, notes...)
 	listing.Source = "from " + source
@@ -129,7 +128,7 @@ func (w *Workbench) Quote(ctx context.Context, listing Listing, terms parts.Term
 		quote, err = w.Market.Cached(wants, terms)
 	}
 	if err != nil && ctx.Err() == nil {
-		err = helpers.Refusal(err.Error())
+		err = say.Refuse("%v", err)
 	}
 	return quote, err
 }

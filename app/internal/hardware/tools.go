@@ -12,6 +12,7 @@ import (
 	"fanout/app/internal/hardware/symbols"
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -19,8 +20,8 @@ import (
 func (w *Workbench) Tools() []tool.Tool {
 	return slices.Concat(
 		[]tool.Tool{
-			tool.New("check_board", "Run ERC, DRC, parity, DFM, manufacturing-file, Zener and BOM checks on each board at path. Changes nothing.", tool.Read, w.checkBoard),
-			tool.New("view_board", "Look at a KiCad schematic sheet, or a side of the board.", tool.Read, w.viewBoard),
+			tool.New("check_board", "Run ERC, DRC, parity, DFM, manufacturing-file, Zener and BOM checks on each board at path. Changes nothing.", tool.Read, w.checkBoard).Worded(checking),
+			tool.New("view_board", "Look at a KiCad schematic sheet, or a side of the board.", tool.Read, w.viewBoard).Worded(viewing),
 		},
 		w.KiCad.Tools(w.Disk), w.Zener.Tools(w.Disk), []tool.Tool{symbols.SetPartTool(w.Disk)},
 		w.bomTools(), w.Market.Tools(), w.Library.Tools(w.Disk), w.Datasheets.Tools(w.Disk),
@@ -35,7 +36,7 @@ func (w *Workbench) reading(path, verb, activity string, run func(ctx context.Co
 		subject = "the project"
 	}
 	return tool.Action{
-		Intent: tool.Intent{Targets: []string{name}, Verb: verb, Subject: subject, Activity: activity},
+		Intent: tool.Intent{Targets: []string{name}, Verb: verb, Subject: subject, Activity: say.Plain(activity)},
 		Run:    evidence.Gather(w.Disk, w.Dir, func(ctx context.Context) (tool.Result, error) { return run(ctx, w.name(full)) }),
 	}, err
 }
@@ -75,7 +76,7 @@ func (w *Workbench) checkBoard(_ context.Context, _ tool.Env, args checkArgs) (t
 				note = append(note, fmt.Sprintf("%d %s", counts[status], status))
 			}
 		}
-		return tool.Result{Text: DescribeChecks(checks, perRule, "For the rest, name one check and set all."), Note: strings.Join(note, ", "), Evidence: outcomes}, err
+		return tool.Result{Text: DescribeChecks(checks, perRule, "For the rest, name one check and set all."), Note: say.Plain(strings.Join(note, ", ")), Evidence: outcomes}, err
 	})
 }
 
@@ -101,7 +102,7 @@ func (w *Workbench) viewBoard(_ context.Context, _ tool.Env, args viewArgs) (too
 				return tool.Result{}, err
 			}
 			image, _, err := picture.Fit(data)
-			return tool.Result{Text: fmt.Sprintf("The %s of %s, drawn by kicad-cli.", args.View, board.Name), Images: []llm.Image{image}, Note: args.View}, err
+			return tool.Result{Text: fmt.Sprintf("The %s of %s, drawn by kicad-cli.", args.View, board.Name), Images: []llm.Image{image}, Note: say.Plain(args.View)}, err
 		}
 		pdf, sheets, err := w.KiCad.SchematicPDF(ctx, board)
 		if err != nil {
@@ -115,7 +116,7 @@ func (w *Workbench) viewBoard(_ context.Context, _ tool.Env, args viewArgs) (too
 		}
 		image, err := w.Datasheets.Render(ctx, pdf, page+1, quadrant(args.Quadrant))
 		text := fmt.Sprintf("Sheet %s of %s, drawn by kicad-cli. The sheets are %s.", sheets[page], board.Name, strings.Join(sheets, ", "))
-		return tool.Result{Text: text, Images: []llm.Image{image}, Note: "sheet " + sheets[page]}, err
+		return tool.Result{Text: text, Images: []llm.Image{image}, Note: say.F("sheet %s", sheets[page])}, err
 	})
 }
 
@@ -127,3 +128,12 @@ func quadrant(number int) *datasheet.Area {
 	const size = 0.56
 	return &datasheet.Area{X: float64((number-1)%2) * (1 - size), Y: float64((number-1)/2) * (1 - size), Width: size, Height: size}
 }
+
+var (
+	checking = tool.Verb{Name: "check", Do: say.F("Check"), Did: say.F("Checked"), Tally: func(n int) say.Text {
+		return say.Count(n, "ran %d board check", "ran %d board checks")
+	}}
+	viewing = tool.Verb{Name: "view", Do: say.F("View"), Did: say.F("Viewed"), Tally: func(n int) say.Text {
+		return say.Count(n, "viewed %d picture", "viewed %d pictures")
+	}}
+)

@@ -5,7 +5,6 @@ package hardware
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,7 +18,7 @@ import (
 	"fanout/app/internal/hardware/zener"
 	"fanout/app/internal/secret"
 	"fanout/app/internal/tools/files"
-	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // Workbench is a project with the means to examine it. None of them does any
@@ -58,7 +57,7 @@ func (w *Workbench) resolve(path string) (full string, info fs.FileInfo, err err
 		full = filepath.Join(w.Dir, full)
 	}
 	if info, err = os.Stat(full); err != nil {
-		return "", nil, helpers.Refusal(fmt.Sprintf("%s: %v", path, errors.Unwrap(err)))
+		return "", nil, say.Refuse("%s: %v", path, errors.Unwrap(err))
 	}
 	return full, info, nil
 }
@@ -91,7 +90,7 @@ func (w *Workbench) find(path string) (found boards, err error) {
 		found.zener, err = zener.Find(w.Dir, full)
 	}
 	if err != nil {
-		return found, helpers.Refusal(err.Error())
+		return found, say.Refuse("%v", err)
 	}
 	return found, nil
 }
@@ -118,11 +117,11 @@ func (w *Workbench) place(path string) string {
 func exactlyOne(what, where string, names []string) error {
 	switch len(names) {
 	case 0:
-		return helpers.Refusal(fmt.Sprintf("there is no %s in %s", what, where))
+		return say.Refuse("there is no %s in %s", what, where)
 	case 1:
 		return nil
 	}
-	return helpers.Refusal(fmt.Sprintf("there is more than one %s in %s; give the path of one: %s", what, where, strings.Join(names, ", ")))
+	return say.Refuse("there is more than one %s in %s; give the path of one: %s", what, where, strings.Join(names, ", "))
 }
 
 // Inventory lists what a project has to look at, as paths from its folder.

@@ -15,6 +15,7 @@ import (
 	"fanout/app/internal/provider/mock"
 	"fanout/app/internal/tools/web"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -63,7 +64,7 @@ func TestEachEngineReturnsOnlyThePagesItFound(t *testing.T) {
 		same(t, "searches", server.Searches(), []mock.Searched{{Protocol: want.protocol, Model: want.model, Query: "LDO 3.3 V & µA"}})
 		same(t, "intent", intent, tool.Intent{
 			Effect: tool.Fetch, Targets: []string{strings.TrimPrefix(server.URL, "http://")},
-			Verb: "search the web for", Subject: "LDO 3.3 V & µA", Activity: "Searching the web…",
+			Verb: "search the web for", Subject: "LDO 3.3 V & µA", Activity: say.F("Searching the web…"),
 		})
 	}
 }

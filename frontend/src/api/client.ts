@@ -1,3 +1,4 @@
+import { said, sayings } from "../words/said";
 import { t } from "../words/t";
 import type { Code, Problem, Routes } from "./types.gen";
 
@@ -27,9 +28,10 @@ export async function call<Name extends keyof Routes>(
   } catch {
     throw new ApiError(t("Fanout is not answering. Check that it is still running, then try again."), "unreachable");
   }
+  await sayings;
   if (response.status !== 200) {
     const problem = body as Problem;
-    throw new ApiError(problem.message, problem.code);
+    throw new ApiError(said(problem.message), problem.code);
   }
   return body as Routes[Name]["out"];
 }

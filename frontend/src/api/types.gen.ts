@@ -219,10 +219,10 @@ export interface BudgetRequest {
 
 export interface Call {
   id: string;
-  label: string;
+  label: Said;
   subject: string;
   state: CallState;
-  note?: string;
+  note?: Said;
   thought?: string;
 }
 
@@ -438,11 +438,11 @@ export interface Intent {
   targets?: string[];
   verb: string;
   subject: string;
-  activity: string;
+  activity: Said;
   diff?: string;
   secrets?: string[];
   sandboxed?: boolean;
-  caution?: string;
+  caution?: Said;
   insist?: boolean;
   once?: boolean;
   sweeping?: boolean;
@@ -686,7 +686,7 @@ export interface PreviewResponse {
 }
 
 export interface Problem {
-  message: string;
+  message: Said;
   code: Code;
 }
 
@@ -772,6 +772,7 @@ export interface Row {
   kind: RowKind;
   at: number;
   text: string;
+  said?: Said;
   pending?: boolean;
   threads?: ThreadRef[];
   calls?: Call[];
@@ -796,6 +797,8 @@ export interface RowsResponse {
 }
 
 export type RunStatus = "planned" | "starting" | "running" | "stopped" | "failed" | "completed";
+
+export type Said = string | { $say: string; list?: boolean; values?: Said[] };
 
 export interface SaveMCPRequest {
   former?: string;
@@ -972,7 +975,7 @@ export interface Thread {
   undone?: boolean;
   partly?: boolean;
   files?: string[];
-  activity?: string;
+  activity?: Said;
   retry?: Retry;
   awaitsHelpers?: boolean;
   requests: Ask[];

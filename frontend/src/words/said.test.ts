@@ -1,28 +1,36 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
-import { inJapanese } from "./japanese";
-import sayings from "./sayings.ja.json";
+import { afterEach, expect, test, vi } from "vitest";
+
+async function saidIn(language: string) {
+  vi.resetModules();
+  vi.doMock("./language", () => ({ language }));
+  const { said, sayings } = await import("./said");
+  await sayings;
+  return said;
+}
+
+afterEach(() => vi.doUnmock("./language"));
+
+const count = ($say: string, n: number) => ({ $say, values: [String(n)] });
+const summary = {
+  $say: ", ",
+  list: true,
+  values: [count("read %d files", 3), { $say: "searched once" }, count("%d step denied", 1)],
+};
 
 test.each([
-  ["Reading a (1), b.c…", "a (1), b.c を読んでいます…"],
-  ["Reading the serial monitor…", "シリアルモニターを読んでいます…"],
-  ["Read 3 files, searched once, 1 step denied", "3 件のファイルを読み取り、1 回検索、1 件を拒否"],
-  ["Ran 1 command", "1 件のコマンドを実行"],
-  [
-    "Acme is overloaded or has a fault. It said: $& {a} Fanout tried 6 times.",
-    "Acme が混雑しているか、障害が起きています。応答: $& {a}6 回試しました。",
-  ],
+  [{ $say: "Reading %s…", values: ["a (1), b.c"] }, "a (1), b.c を読んでいます…"],
+  [{ $say: "Reading the serial monitor…" }, "シリアルモニターを読んでいます…"],
+  [summary, "3 件のファイルを読み取り、1 回検索、1 件を拒否"],
+  [count("ran %d command", 1), "1 件のコマンドを実行"],
+  [{ $say: "Reading %s…", values: ["$& {1}"] }, "$& {1} を読んでいます…"],
+  [{ $say: "a wording of an earlier release, %d%%", values: ["5"] }, "a wording of an earlier release, 5%"],
   ["Read the manual, then ask", "Read the manual, then ask"],
+  ["Reading the serial monitor…", "Reading the serial monitor…"],
   ["", ""],
-])("%s", (english, japanese) => expect(inJapanese(english)).toBe(japanese));
+])("%j in Japanese", async (text, japanese) => expect((await saidIn("ja"))(text)).toBe(japanese));
 
-test("each saying is still one that Fanout says", () => {
-  const source = ["../helpers", "../app/internal"]
-    .flatMap((dir) => readdirSync(dir, { recursive: true, encoding: "utf8" }).map((name) => join(dir, name)))
-    .filter((path) => /(?<!_test)\.go$|builtin.*\.md$/.test(path))
-    .map((path) => readFileSync(path, "utf8").replaceAll('\\"', '"'))
-    .join("\n");
-  const pieces = Object.keys(sayings).flatMap((english) => english.split(/\{~?\w\}/));
-  expect(pieces.filter((piece) => !source.includes(piece))).toEqual([]);
+test("English needs no catalogue", async () => {
+  const said = await saidIn("en");
+  expect(said(summary)).toBe("read 3 files, searched once, 1 step denied");
+  expect(said({ $say: "%s: %v", values: ["%s", { $say: "permission denied" }] })).toBe("%s: permission denied");
 });

@@ -1,8 +1,11 @@
 import { createElement, Fragment, type ReactNode } from "react";
-import { readTranslations } from "./japanese";
 import { language } from "./language";
 
-const translations = language === "ja" ? readTranslations() : undefined;
+// Each folder keeps the Japanese for its own English texts. They stay text until they are needed.
+// Importing them later would take a top-level await, with which WebKit can resolve an import() too early.
+const catalogues = import.meta.glob<string>("../*/ja.json", { eager: true, query: "?raw", import: "default" });
+const entriesOf = (json: string) => Object.entries<string>(JSON.parse(json));
+const translations = language === "ja" ? new Map(Object.values(catalogues).flatMap(entriesOf)) : undefined;
 
 let grouped: Intl.NumberFormat | undefined;
 

@@ -142,7 +142,7 @@ func (r *Run) returned(callID string, result tool.Result, denied bool) *thread.R
 			result.Evidence[i].Read = false
 		}
 	}
-	return &thread.Returned{Note: result.Note, Denied: denied, Evidence: result.Evidence, Result: llm.Result{
+	return &thread.Returned{Note: result.Note.Map(r.hide), Denied: denied, Evidence: result.Evidence, Facts: result.Facts, Result: llm.Result{
 		CallID: callID, Text: fit(r.hide(result.Text), r.limit), Images: result.Images, IsError: result.Failed,
 	}}
 }

@@ -8,6 +8,7 @@ import (
 
 	"fanout/helpers/internal/evidence"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -113,13 +114,13 @@ func (e *Engine) Revert(id string, write func(ledger thread.Ledger, record func(
 	if err := e.command(id, func(_ *txn, n *node) error {
 		switch {
 		case !n.Status.AtRest():
-			return refuse("%s is still at work; stop it first", n.Name)
+			return say.Refuse("%s is still at work; stop it first", n.Name)
 		case !ledger.Undone && !ledger.Incomplete && len(ledger.Files())+len(ledger.ToRevert(true)) == 0:
-			return refuse("%s has changed no files", n.Name)
+			return say.Refuse("%s has changed no files", n.Name)
 		}
 		for _, change := range slices.Concat(ledger.ToRevert(false), ledger.ToRevert(true)) {
 			if owner := e.owner(&node{}, change.Path); owner != nil {
-				return refuse("%s belongs to %s until it ends; wait for it, or stop it", change.Path, owner.Name)
+				return say.Refuse("%s belongs to %s until it ends; wait for it, or stop it", change.Path, owner.Name)
 			}
 		}
 		return nil
@@ -164,7 +165,7 @@ func (tx *txn) tellOf(n *node, r thread.Reverted, from []tool.Change) {
 func (e *Engine) RunAgain(id string, changed []string) error {
 	return e.command(id, func(tx *txn, n *node) error {
 		if !n.Reports() || !n.Status.AtRest() {
-			return refuse("only a helper that has ended can run again, and %s is %s", n.Name, n.Status)
+			return say.Refuse("only a helper that has ended can run again, and %s is %s", n.Name, n.Status)
 		}
 		text := "The user asks you to do your task again, on the files as they are now, and to write a whole new report."
 		if len(changed) > 0 {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"fanout/helpers/say"
 )
 
 // Paths are compared without case, because some file systems ignore it.
@@ -23,7 +25,7 @@ func (e *Engine) cleanClaims(globs []string) (claims []string, err error) {
 			claim = "**"
 		}
 		if strings.TrimSpace(glob) == "" || path.IsAbs(claim) || strings.HasPrefix(claim+"/", "../") || !doublestar.ValidatePattern(claim) || strings.Count(claim, "{") > 4 {
-			return nil, refuse("%q is not a path or a glob inside the project", glob)
+			return nil, say.Refuse("%q is not a path or a glob inside the project", glob)
 		}
 		claims = append(claims, claim)
 	}
@@ -92,7 +94,7 @@ func (e *Engine) checkClaims(starts []Start) (err error) {
 		for _, claim := range starts[i].Files {
 			for other, holder := range held {
 				if overlap(claim, other) {
-					return refuse("%s of task %d overlaps %s of %s; give those edits to one helper", claim, i+1, other, holder)
+					return say.Refuse("%s of task %d overlaps %s of %s; give those edits to one helper", claim, i+1, other, holder)
 				}
 			}
 		}

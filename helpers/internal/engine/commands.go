@@ -6,6 +6,7 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -31,7 +32,7 @@ func (e *Engine) Configure(id string, change func(*thread.Settings)) error {
 				// A tab keeps a mode of its own, since any process can prompt it.
 				settings.Mode = ""
 			case stricter(limit, settings.Mode):
-				return refuse("a helper cannot have more permission than its parent; change the mode of %q", n.parent.Name)
+				return say.Refuse("a helper cannot have more permission than its parent; change the mode of %q", n.parent.Name)
 			}
 		}
 		tx.add(n, &thread.Configured{Name: n.Name, Settings: settings})
@@ -100,7 +101,7 @@ func (e *Engine) Resume(id string) error {
 		case n.Status == thread.Stopped || n.Status == thread.Failed:
 			tx.resume(n)
 		case helpers == 0:
-			return refuse("%s has nothing to resume: it is %s", n.Name, n.Status)
+			return say.Refuse("%s has nothing to resume: it is %s", n.Name, n.Status)
 		}
 		return nil
 	})
@@ -122,9 +123,9 @@ func (tx *txn) resume(n *node) {
 func checkText(text string) error {
 	switch {
 	case strings.TrimSpace(text) == "":
-		return refuse("the text is empty")
+		return say.Refuse("the text is empty")
 	case len(text) > messageLimit:
-		return refuse("the text has %d bytes; the limit is 1 MB. Save it as a file in the project and name the file", len(text))
+		return say.Refuse("the text has %d bytes; the limit is 1 MB. Save it as a file in the project and name the file", len(text))
 	}
 	return nil
 }
@@ -133,11 +134,11 @@ func checkText(text string) error {
 func CheckSettings(settings thread.Settings) error {
 	switch {
 	case !slices.Contains(tool.Modes(), settings.Mode):
-		return refuse("there is no mode %q; the modes are %v", settings.Mode, tool.Modes())
+		return say.Refuse("there is no mode %q; the modes are %v", settings.Mode, tool.Modes())
 	case settings.Budget < 0:
-		return refuse("a budget cannot be negative")
+		return say.Refuse("a budget cannot be negative")
 	case settings.Effort != "" && !slices.Contains(llm.Efforts(), settings.Effort):
-		return refuse("there is no effort %q; the levels are %v", settings.Effort, llm.Efforts())
+		return say.Refuse("there is no effort %q; the levels are %v", settings.Effort, llm.Efforts())
 	}
 	return nil
 }

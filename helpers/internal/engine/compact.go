@@ -8,6 +8,7 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const summaryPrompt = `You write the notes from which an agent will go on with its work, in place of its conversation so far.
@@ -69,7 +70,7 @@ func (r *Run) compact(s *step) error {
 	var anchor string
 	var busy []thread.Ref
 	if err := r.update(func(*txn) error {
-		r.setActivity("Summarising the conversation…")
+		r.setActivity(say.F("Summarising the conversation…"))
 		anchor, busy = r.state.Anchor, atWork(r.node.children)
 		return nil
 	}); err != nil {
@@ -139,9 +140,9 @@ func (r *Run) summarise(s *step, text string, budget int) (notes string, usage [
 func (e *Engine) Compact(id string) error {
 	return e.command(id, func(tx *txn, n *node) error {
 		if n.Tab != nil && n.Tab.CLI != "" {
-			return refuse("%s is run by an outside agent, which keeps its own conversation short", n.Name)
+			return say.Refuse("%s is run by an outside agent, which keeps its own conversation short", n.Name)
 		} else if n.TakenAt == 0 {
-			return refuse("%s has nothing to summarise yet", n.Name)
+			return say.Refuse("%s has nothing to summarise yet", n.Name)
 		}
 		tx.add(n, &thread.CompactionAsked{})
 		if !n.IsHelper() && n.Status == thread.Idle {

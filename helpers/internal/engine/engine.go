@@ -7,12 +7,12 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 
 	"fanout/helpers/internal/store"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -94,13 +94,6 @@ type node struct {
 	endBackground context.CancelFunc
 }
 
-// Refusal is an error in what was asked, as opposed to a failure to do it.
-type Refusal string
-
-func (r Refusal) Error() string { return string(r) }
-
-func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(format, args...)) }
-
 var errClosing = errors.New("the project is closing")
 
 // Open loads the list of threads and marks those that were at work as stopped.
@@ -178,7 +171,7 @@ func (e *Engine) find(id string) (*node, error) {
 	if n := e.nodes[id]; n != nil && !n.Deleted {
 		return n, nil
 	}
-	return nil, refuse("there is no thread %q", id)
+	return nil, say.Refuse("there is no thread %q", id)
 }
 
 // await blocks until done, which runs under the lock, is true or ctx ends.

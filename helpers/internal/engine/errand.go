@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -14,7 +15,7 @@ func (e *Engine) Approve(ctx context.Context, id string, intent tool.Intent) err
 	outcome := make(chan error, 1)
 	if err := e.command(id, func(tx *txn, n *node) error {
 		if !n.Status.AtRest() {
-			return refuse("%s is at work", n.Name)
+			return say.Refuse("%s is at work", n.Name)
 		}
 		n.errand = func(r *Run) {
 			defer context.AfterFunc(ctx, r.cancel)()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 )
 
 // The most helpers that one call may start, and that one thread may have queued.
@@ -85,11 +86,11 @@ func (n *node) checkStarts(starts []Start) error {
 	}
 	switch {
 	case n.IsHelper():
-		return refuse("a helper cannot start helpers")
+		return say.Refuse("a helper cannot start helpers")
 	case len(starts) == 0 || len(starts) > startLimit:
-		return refuse("one call starts 1 to %d helpers, not %d", startLimit, len(starts))
+		return say.Refuse("one call starts 1 to %d helpers, not %d", startLimit, len(starts))
 	case queued+len(starts) > queueLimit:
-		return refuse("%d helpers are queued already, and the limit is %d; wait for some to end", queued, queueLimit)
+		return say.Refuse("%d helpers are queued already, and the limit is %d; wait for some to end", queued, queueLimit)
 	}
 	for i, start := range starts {
 		if err := checkText(start.Task); err != nil {
@@ -97,7 +98,7 @@ func (n *node) checkStarts(starts []Start) error {
 		}
 		for _, helper := range n.children {
 			if helper.Cause == thread.ByUser && helper.MovedAt > n.TypedAt && helper.Task == thread.Preview(start.Task) {
-				return refuse("task %d is that of %s, which the user stopped; ask them before starting it again", i+1, helper.Name)
+				return say.Refuse("task %d is that of %s, which the user stopped; ask them before starting it again", i+1, helper.Name)
 			}
 		}
 	}
@@ -113,9 +114,9 @@ func (n *node) helper(name string) (*node, error) {
 		known = append(known, helper.Ref())
 	}
 	if known == nil {
-		return nil, refuse("you have started no helpers")
+		return nil, say.Refuse("you have started no helpers")
 	}
-	return nil, refuse("you have no helper %q, only %s", name, thread.Names(known))
+	return nil, say.Refuse("you have no helper %q, only %s", name, thread.Names(known))
 }
 
 // withHelper is an update on one of the run's helpers.
@@ -133,13 +134,13 @@ func (r *Run) withHelper(name string, change func(*txn, *node) error) error {
 func (r *Run) MessageHelper(name, text string) (restarted bool, err error) {
 	err = r.withHelper(name, func(tx *txn, helper *node) error {
 		if helper.Cause == thread.ByUser || helper.run != nil && helper.run.stopped != nil {
-			return refuse("the user stopped %s, and only the user can restart it; do not hand its task to another helper", helper.Name)
+			return say.Refuse("the user stopped %s, and only the user can restart it; do not hand its task to another helper", helper.Name)
 		}
 		if helper.Closed {
-			return refuse("%s is a tab that has been closed", helper.Name)
+			return say.Refuse("%s is a tab that has been closed", helper.Name)
 		}
 		if helper.Cause == thread.AtLimit {
-			return refuse("%s reached a limit, and only the user can let it continue", helper.Name)
+			return say.Refuse("%s reached a limit, and only the user can let it continue", helper.Name)
 		}
 		restarted = helper.Status.AtRest()
 		return tx.message(r.node, helper, text)
@@ -175,7 +176,7 @@ func (r *Run) StopHelper(name string) error {
 	var run *Run
 	err := r.withHelper(name, func(tx *txn, helper *node) error {
 		if helper.Status.AtRest() {
-			return refuse("%s has already ended", helper.Name)
+			return say.Refuse("%s has already ended", helper.Name)
 		}
 		run = helper.run
 		tx.stop(helper, ending{silent: true, Moved: thread.Moved{
@@ -194,7 +195,7 @@ func (r *Run) Report(name string) (report string, err error) {
 	err = r.withHelper(name, func(_ *txn, helper *node) error {
 		var ok bool
 		if report, ok = r.state.Reports[helper.ID]; !ok {
-			return refuse("%s has not reported yet", helper.Name)
+			return say.Refuse("%s has not reported yet", helper.Name)
 		}
 		return nil
 	})

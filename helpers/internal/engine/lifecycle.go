@@ -8,6 +8,7 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // slots is how many helpers of one thread run at once.
@@ -102,7 +103,7 @@ func (r *Run) halt(how ending) {
 // end closes a thread's open calls, brings it to rest and posts its report.
 func (tx *txn) end(n *node, state *thread.State, how ending) {
 	for _, call := range state.Open {
-		tx.add(n, &thread.Returned{Result: llm.Result{CallID: call.ID, Text: n.unfinished(call), IsError: true}, Note: "stopped"})
+		tx.add(n, &thread.Returned{Result: llm.Result{CallID: call.ID, Text: n.unfinished(call), IsError: true}, Note: say.F("stopped")})
 	}
 	tx.add(n, &how.Moved)
 	if !n.Reports() || how.Back {

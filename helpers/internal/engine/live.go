@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -38,12 +39,12 @@ func (r *Run) showDelta(delta llm.Delta) {
 	switch delta.Kind {
 	case llm.KindText:
 		r.stream.text.WriteString(delta.Text)
-		r.setActivity("Writing…")
+		r.setActivity(say.F("Writing…"))
 	case llm.KindReasoning:
 		r.stream.reasoning.WriteString(delta.Text)
 		r.setActivity(thinking)
 	default:
-		r.setActivity("Preparing the next step…")
+		r.setActivity(say.F("Preparing the next step…"))
 		return
 	}
 	r.engine.options.Changed()
@@ -63,20 +64,20 @@ func (r *Run) showOutput(callID, text string) {
 // showIntent keeps a read's line up until the model answers: the file is read in
 // an instant, and it is the model's reading of it that takes the time.
 func (r *Run) showIntent(intent tool.Intent) {
-	if intent.Activity != "" {
+	if !intent.Activity.IsZero() {
 		r.setActivity(intent.Activity)
 		r.reading = looksOnly(intent.Effect)
 	}
 }
 
-func (r *Run) showActivity(activity string) {
+func (r *Run) showActivity(activity say.Text) {
 	r.engine.mu.Lock()
 	defer r.engine.mu.Unlock()
 	r.setActivity(activity)
 }
 
 // setActivity needs the engine's lock.
-func (r *Run) setActivity(activity string) {
+func (r *Run) setActivity(activity say.Text) {
 	r.reading = false
 	if r.activity != activity {
 		r.activity = activity

@@ -8,6 +8,7 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -84,7 +85,7 @@ func (o *Outside) Take() (texts []string, err error) {
 func (o *Outside) Show(delta llm.Delta) { o.run.showDelta(delta) }
 
 // Doing sets the activity line.
-func (o *Outside) Doing(activity string) {
+func (o *Outside) Doing(activity say.Text) {
 	o.run.engine.mu.Lock()
 	defer o.run.engine.mu.Unlock()
 	o.run.setActivity(activity)

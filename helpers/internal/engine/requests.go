@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -25,7 +26,7 @@ func (r *Run) gate(callID string, intent *tool.Intent, announce bool) (request s
 	err = r.update(func(tx *txn) error {
 		if others := r.othersAtWork(); intent.Sweeping && len(others) > 0 {
 			intent.Once = true
-			intent.Caution = strings.TrimSpace("This can discard the edits of others who are at work: " + thread.Names(others) + ". " + intent.Caution)
+			intent.Caution = say.Sentences(say.F("This can discard the edits of others who are at work: %s.", thread.Names(others)), intent.Caution)
 		}
 		if announce {
 			tx.add(r.node, &thread.Called{CallID: callID, Intent: *intent})
@@ -161,7 +162,7 @@ func (e *Engine) Answer(id, requestID string, answer thread.Answer) error {
 	return e.command(id, func(tx *txn, n *node) error {
 		i := slices.IndexFunc(n.Requests, func(r thread.Request) bool { return r.ID == requestID })
 		if i < 0 {
-			return refuse("%s has no open request %q; it may have been answered already", n.Name, requestID)
+			return say.Refuse("%s has no open request %q; it may have been answered already", n.Name, requestID)
 		}
 		request := n.Requests[i]
 		if err := check(request, answer); err != nil {
@@ -188,11 +189,11 @@ func check(request thread.Request, answer thread.Answer) error {
 	case request.Intent == nil && answer.Verdict == thread.Reply:
 		return checkText(answer.Text)
 	case request.Intent == nil:
-		return refuse("this is a question, so answer it in words: %s", request.Summary)
+		return say.Refuse("this is a question, so answer it in words: %s", request.Summary)
 	case !slices.Contains([]thread.Verdict{thread.Allow, thread.AllowThread, thread.AllowProject}, answer.Verdict):
-		return refuse("this is an approval, so answer allow or deny: %s", request.Summary)
+		return say.Refuse("this is an approval, so answer allow or deny: %s", request.Summary)
 	case answer.Text != "":
-		return refuse("allow takes no words; to ask for something else, deny with that as the reason")
+		return say.Refuse("allow takes no words; to ask for something else, deny with that as the reason")
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const (
@@ -115,7 +116,7 @@ func (r *Run) passGate(provider string) error {
 		left := time.Until(g.opensAt)
 		if left > 0 {
 			r.retry = &Retry{At: g.opensAt.UnixMilli(), Reason: g.reason}
-			r.setActivity("Waiting to try again…")
+			r.setActivity(say.F("Waiting to try again…"))
 			r.engine.touch(r.node)
 		} else if r.retry != nil {
 			r.retry = nil

@@ -1,6 +1,9 @@
 package engine
 
-import "fanout/helpers/internal/thread"
+import (
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
+)
 
 // waking is the input that began a run, and the rest that it ended. No run outlasts the process, so it is not stored.
 type waking struct {
@@ -33,7 +36,7 @@ func (e *Engine) Revise(id string, seq int64, typed Typed) error {
 		}
 		message := unread[seq]
 		if message == nil || message.Source != thread.FromUser {
-			return refuse("the agent has already read that message; send another to correct it")
+			return say.Refuse("the agent has already read that message; send another to correct it")
 		}
 		revised := &thread.Revised{Input: seq, Text: typed.Text, Direct: typed.Helper != nil}
 		if tx.add(n, revised); revised.Direct {

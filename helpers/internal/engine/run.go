@@ -6,6 +6,7 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // Run is one busy period of a thread. Its exported methods are for the tools
@@ -36,7 +37,7 @@ type Run struct {
 	// beganAt is the seq at which it began.
 	beganAt  int64
 	stream   stream
-	activity string
+	activity say.Text
 	retry    *Retry
 	reading  bool
 	// stopped is how the run must end, as decided when the log stood at stoppedAt.
@@ -53,9 +54,10 @@ type Run struct {
 	spent         spending
 }
 
+var thinking = say.F("Thinking…")
+
 const (
-	thinking = "Thinking…"
-	goOn     = "Go on from where you left off."
+	goOn = "Go on from where you left off."
 )
 
 // launch needs the engine's lock. A run lives under no call's context, so it

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -45,7 +46,7 @@ func (e *Engine) PromptTab(id, key, text string) error {
 func (e *Engine) CloseTab(id, key string) error {
 	return e.command(id, func(tx *txn, n *node) error {
 		if n.Tab == nil {
-			return refuse("%s is not a tab", n.Name)
+			return say.Refuse("%s is not a tab", n.Name)
 		}
 		closed := thread.Moved{Status: thread.Stopped, Cause: thread.ByParent, Reason: "Its tab was closed."}
 		tx.add(n, &thread.Closed{Key: key})

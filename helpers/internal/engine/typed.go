@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 )
 
 const (
@@ -70,7 +71,7 @@ func (e *Engine) Send(id string, typed Typed) error {
 			return err
 		}
 		if typed.Attachments != nil && n.Tab != nil && n.Tab.CLI != "" {
-			return refuse("%s is run by an outside agent, which takes no attachments here; save the file in the project and name it", n.Name)
+			return say.Refuse("%s is run by an outside agent, which takes no attachments here; save the file in the project and name it", n.Name)
 		}
 		if n.Name == untitled {
 			tx.add(n, &thread.Configured{Name: typed.title(), Settings: n.Settings})

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -16,9 +17,9 @@ func (e *Engine) Rename(id, name string) error {
 	return e.command(id, func(tx *txn, n *node) error {
 		switch {
 		case name == "":
-			return refuse("the name is empty")
+			return say.Refuse("the name is empty")
 		case n.IsHelper() || n.Tier != nil:
-			return refuse("a helper or a tier keeps its name, since agents address it by that")
+			return say.Refuse("a helper or a tier keeps its name, since agents address it by that")
 		}
 		tx.add(n, &thread.Configured{Name: name, Settings: n.Settings})
 		return nil
@@ -33,9 +34,9 @@ func (e *Engine) Mark(id string, change func(*thread.Marked)) error {
 		case marks == n.Marked:
 			return nil
 		case n.IsHelper():
-			return refuse("%s is a helper, and goes with its parent", n.Name)
+			return say.Refuse("%s is a helper, and goes with its parent", n.Name)
 		case marks.Archived && !n.Archived && n.familyAtWork():
-			return refuse("this thread or its helpers are at work; stop them first")
+			return say.Refuse("this thread or its helpers are at work; stop them first")
 		}
 		tx.durable = false
 		tx.add(n, &marks)
@@ -50,9 +51,9 @@ func (e *Engine) Delete(id string, streams ...string) error {
 	return e.command(id, func(tx *txn, n *node) error {
 		switch {
 		case n.IsHelper():
-			return refuse("%s is a helper, and goes with its parent", n.Name)
+			return say.Refuse("%s is a helper, and goes with its parent", n.Name)
 		case n.familyAtWork():
-			return refuse("this thread or its helpers are at work; stop them first")
+			return say.Refuse("this thread or its helpers are at work; stop them first")
 		}
 		tx.erase = streams
 		for _, gone := range append([]*node{n}, n.descendants()...) {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 )
 
 // View is a snapshot of a thread. Its Settings hold the mode in force.
@@ -11,7 +12,7 @@ type View struct {
 	thread.Summary
 	// AgentID is set for a top-level thread or a tab: agent-3.
 	AgentID       string
-	Activity      string
+	Activity      say.Text
 	AwaitsHelpers bool
 	Retry         *Retry
 	// ResumesWith is the id of the thread whose Resume also continues this one.

@@ -1,6 +1,9 @@
 package engine
 
-import "fanout/helpers/internal/thread"
+import (
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
+)
 
 // pause is a wait that a step's calls have asked for. It begins after the last
 // of them has its result, so their order does not matter and no call stays open.
@@ -26,7 +29,7 @@ func (r *Run) wait(pending pause) error {
 	case pending.mailFrom != "":
 		return r.engine.await(r.ctx, func() bool {
 			if r.awaitsHelpers = !r.woken(); r.awaitsHelpers {
-				r.setActivity("Waiting for " + pending.mailFrom + "…")
+				r.setActivity(say.F("Waiting for %s…", pending.mailFrom))
 			}
 			return !r.awaitsHelpers
 		})
@@ -55,7 +58,7 @@ func (r *Run) waitForHelpers(helpers []*node) error {
 			r.awaitsHelpers = true
 			r.engine.changed.Broadcast()
 		}
-		r.setActivity("Waiting for " + thread.Names(busy) + "…")
+		r.setActivity(say.F("Waiting for %s…", thread.Names(busy)))
 		return false
 	}); err != nil {
 		return err
@@ -74,7 +77,7 @@ func (r *Run) waitForHelpers(helpers []*node) error {
 func (r *Run) waitForAnswer(askedAt int64) error {
 	parent := r.node.parent
 	if err := r.engine.await(r.ctx, func() bool {
-		r.setActivity("Waiting for an answer from the main agent…")
+		r.setActivity(say.F("Waiting for an answer from the main agent…"))
 		return r.addressed() || parent.run == nil || parent.run.awaitsHelpers && parent.TakenAt > askedAt
 	}); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -146,7 +147,8 @@ type Called struct {
 // Returned is a call's result.
 type Returned struct {
 	Result   llm.Result      `json:"result"`
-	Note     string          `json:"note,omitempty"`
+	Note     say.Text        `json:"note,omitzero"`
+	Facts    []tool.Fact     `json:"facts,omitempty"`
 	Denied   bool            `json:"denied,omitempty"`
 	Evidence []tool.Evidence `json:"evidence,omitempty"`
 }

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers/tree"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -75,7 +75,7 @@ func (r *run) approve(ctx context.Context) error {
 		return err
 	}
 	all := tool.Intent{Effect: tool.Command, Verb: "run", Subject: strings.Join(commands, "\n"), Sandboxed: true}
-	var caution string
+	var caution say.Text
 	var flashing []string
 	for _, command := range commands {
 		action, err := r.prepare(ctx, r.options.Project, command)
@@ -89,7 +89,7 @@ func (r *run) approve(ctx context.Context) error {
 			flashing = append(flashing, command)
 		}
 	}
-	all.Caution = strings.TrimSpace("These are the tree's acceptance commands. They run each time that a tier claims completion. " + caution)
+	all.Caution = say.Sentences(say.F("These are the tree's acceptance commands. They run each time that a tier claims completion."), caution)
 	r.show(func() { r.live.sandboxed, r.live.flashing = all.Sandboxed, flashing })
 	if err := r.options.Engine.Approve(ctx, r.id, all); err != nil {
 		return halt("The acceptance commands were not approved, so no tier was started. Approve them, or choose a mode that does not ask.")
@@ -187,7 +187,7 @@ func (t *Runs) Waive(id, task, command string) error {
 		}
 	})
 	if err == nil && waived == nil {
-		return engine.Refusal(fmt.Sprintf("task %q has no such failed acceptance command to waive", task))
+		return say.Refuse("task %q has no such failed acceptance command to waive", task)
 	}
 	return err
 }

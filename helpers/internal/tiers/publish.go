@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"fanout/helpers/internal/engine"
+	"fanout/helpers/say"
 )
 
 // Publish pushes a completed run's branch and opens its pull request. Calling it is the user's approval.
@@ -18,7 +18,7 @@ func (t *Runs) Publish(ctx context.Context, id string) error {
 	able := r.publishable() || r.opened != ""
 	r.mu.Unlock()
 	if !able {
-		return engine.Refusal("a pull request needs a completed run with commits, a remote and gh")
+		return say.Refuse("a pull request needs a completed run with commits, a remote and gh")
 	}
 	return r.publish(ctx)
 }

@@ -3,7 +3,6 @@
 package tiers
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/tiers/repo"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -81,7 +81,7 @@ func (t *Runs) find(id string) (*run, error) {
 	case err != nil:
 		return nil, err
 	case view.Tier == nil:
-		return nil, engine.Refusal(view.Name + " is not a tier of a task tree")
+		return nil, say.Refuse("%s is not a tier of a task tree", view.Name)
 	case view.Parent != "":
 		return t.find(view.Parent)
 	}
@@ -97,7 +97,7 @@ func (t *Runs) find(id string) (*run, error) {
 	return t.loaded[id], nil
 }
 
-const errNoRun = engine.Refusal("no task tree has been run in this project; start one with `fanout up TREE`")
+var errNoRun = say.Refuse("no task tree has been run in this project; start one with `fanout up TREE`")
 
 // View describes the run that a thread is a tier of or, for "", the latest. It is nil if there is none.
 func (t *Runs) View(id string) (*Run, error) {
@@ -127,7 +127,7 @@ func (t *Runs) Tier(name string) (id string, err error) {
 		id, choices = each.thread, append(choices, each.thread+"  "+each.SessionID)
 	}
 	if len(choices) > 1 {
-		return "", engine.Refusal(fmt.Sprintf("%s has %d Workers; give the id or the name of one:\n%s", name, len(choices), strings.Join(choices, "\n")))
+		return "", say.Refuse("%s has %d Workers; give the id or the name of one:\n%s", name, len(choices), strings.Join(choices, "\n"))
 	}
 	return id, nil
 }
@@ -137,7 +137,7 @@ func (t *Runs) Down() (*Run, error) {
 	t.starting.Lock()
 	defer t.starting.Unlock()
 	if !t.halt("Stopped by the user.") {
-		return nil, engine.Refusal("no task tree is running in this project")
+		return nil, say.Refuse("no task tree is running in this project")
 	}
 	return t.View("")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"fanout/helpers/internal/tiers/marker"
 	"fanout/helpers/internal/tiers/repo"
 	"fanout/helpers/internal/tiers/tree"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -52,7 +52,7 @@ func plan(file string, workers int) (planned began, err error) {
 		planned.Protocols, err = tree.Plan(planned.Tree, cmp.Or(workers, 1))
 	}
 	if err != nil {
-		return planned, engine.Refusal(err.Error())
+		return planned, say.Refuse("%v", err)
 	}
 	planned.File, planned.Threads = file, make([]string, len(planned.Protocols))
 	return planned, nil
@@ -65,7 +65,7 @@ func (t *Runs) Up(ctx context.Context, start Start) (string, error) {
 		return "", err
 	}
 	if start.Idle < 0 {
-		return "", engine.Refusal("the idle time cannot be negative")
+		return "", say.Refuse("the idle time cannot be negative")
 	}
 	if start.Change == nil {
 		start.Change = func(s *thread.Settings) {
@@ -76,7 +76,7 @@ func (t *Runs) Up(ctx context.Context, start Start) (string, error) {
 	defer t.starting.Unlock()
 	if busy, _ := t.up(); busy != nil {
 		if start.Afresh || !busy.continues(planned.Tree) {
-			return "", engine.Refusal(fmt.Sprintf("the tree %q is running in this project; stop it first with `fanout down`", busy.Tree.Tasks[0].Name))
+			return "", say.Refuse("the tree %q is running in this project; stop it first with `fanout down`", busy.Tree.Tasks[0].Name)
 		}
 		return busy.id, busy.update(func(tx txn) { tx.choosePublish(start) })
 	}
@@ -158,14 +158,14 @@ func (t *Runs) locate(ctx context.Context, planned *began) error {
 		planned.Branch, err = repo.FreeBranch(ctx, t.options.Exec, t.options.Project, planned.Tree.Tasks[0].ID, taken)
 	}
 	if err != nil {
-		return engine.Refusal(err.Error())
+		return say.Refuse("%v", err)
 	}
 	return nil
 }
 
 func checkSettings(settings thread.Settings) error {
 	if settings.Mode == tool.ModePlan {
-		return engine.Refusal("Workers cannot work in plan mode; choose another mode, or see the plan with --dry-run")
+		return say.Refuse("Workers cannot work in plan mode; choose another mode, or see the plan with --dry-run")
 	}
 	return engine.CheckSettings(settings)
 }
@@ -240,13 +240,13 @@ func (t *Runs) Continue(id string) (continued bool, err error) {
 	case busy == r || r.ending.Status == Completed:
 		return false, nil
 	case busy != nil:
-		return false, engine.Refusal("another task tree is running in this project; stop it first")
+		return false, say.Refuse("another task tree is running in this project; stop it first")
 	}
 	edited, err := tree.Read(r.File)
 	if err != nil {
-		return false, engine.Refusal(err.Error())
+		return false, say.Refuse("%v", err)
 	} else if !r.continues(edited) {
-		return false, engine.Refusal(fmt.Sprintf("the tasks in %s are no longer those of this run; put them back, or start a new run", filepath.Base(r.File)))
+		return false, say.Refuse("the tasks in %s are no longer those of this run; put them back, or start a new run", filepath.Base(r.File))
 	}
 	return true, r.resume(context.Background(), edited, Start{File: r.File})
 }
@@ -299,7 +299,7 @@ func (t *Runs) CheckSend(id string) error {
 	case err != nil || view.Status == Running || view.Status == Completed:
 		return err
 	case view.Status == Starting:
-		return engine.Refusal("the run has not started yet; approve its acceptance commands first")
+		return say.Refuse("the run has not started yet; approve its acceptance commands first")
 	}
-	return engine.Refusal("this tier's run is not up; continue it first, with Resume or `fanout up`")
+	return say.Refuse("this tier's run is not up; continue it first, with Resume or `fanout up`")
 }

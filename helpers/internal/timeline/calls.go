@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -31,7 +32,7 @@ func (t *Timeline) endsWithTools() bool {
 }
 
 func (t *Timeline) list(c *call, id, verb, subject string) {
-	entry := Call{ID: id, Subject: subject, Thought: t.thought, verb: verb}
+	entry := Call{ID: id, Subject: subject, Thought: t.thought, verb: t.verb(verb)}
 	t.thought = ""
 	if !t.endsWithTools() {
 		t.add(Row{Kind: Tools})
@@ -39,19 +40,21 @@ func (t *Timeline) list(c *call, id, verb, subject string) {
 	c.row = len(t.rows) - 1
 	row := t.edit(c.row)
 	c.position, row.Calls = len(row.Calls), append(slices.Clip(row.Calls), entry)
-	t.setState(c, CallRunning, "")
+	t.setState(c, CallRunning, say.Text{})
 }
 
-func (t *Timeline) setState(c *call, state CallState, note string) {
+func (t *Timeline) setState(c *call, state CallState, note say.Text) {
 	if c.row < 0 {
 		return
 	}
 	row := t.edit(c.row)
 	row.Calls = slices.Clone(row.Calls)
 	entry := &row.Calls[c.position]
-	entry.State, entry.Note = state, note
-	entry.Label = label(*entry)
-	row.Text = summarize(row.Calls)
+	if entry.State, entry.Note, entry.Label = state, note, entry.verb.Do; state == CallDone {
+		entry.Label = entry.verb.Did
+	}
+	row.Said = summarize(row.Calls)
+	row.Text = capitalize(row.Said.String())
 }
 
 func (t *Timeline) applyCalled(called *thread.Called) {
@@ -70,18 +73,18 @@ func (t *Timeline) applyAsked(request thread.Request) {
 	c := cmp.Or(t.calls[request.CallID], &call{row: -1})
 	c.question = request.Question
 	t.asking[request.ID] = c
-	t.setState(c, CallAsking, "")
+	t.setState(c, CallAsking, say.Text{})
 }
 
 func (t *Timeline) applyAnswered(answered *thread.Answered) {
 	c := t.asking[answered.RequestID]
 	delete(t.asking, answered.RequestID)
 	if answered.Answer.Verdict == thread.Deny {
-		t.setState(c, CallDenied, "")
+		t.setState(c, CallDenied, say.Text{})
 		return
 	}
 	c.answer = answered.Answer.Text
-	t.setState(c, CallRunning, "")
+	t.setState(c, CallRunning, say.Text{})
 }
 
 func (t *Timeline) applyReturned(returned *thread.Returned) {
@@ -129,52 +132,36 @@ func (d *Detail) Apply(event thread.Event) {
 	}
 }
 
-// wording is how calls with one verb are told of.
-type wording struct{ past, one, many string }
-
-var wordings = map[string]wording{
-	"read":               {"read", "1 file", "files"},
-	"search":             {"searched", "once", "times"},
-	"edit":               {"edited", "1 file", "files"},
-	"create":             {"created", "1 file", "files"},
-	"run":                {"ran", "1 command", "commands"},
-	"fetch":              {"fetched", "1 page", "pages"},
-	"check":              {"ran", "1 board check", "board checks"},
-	"view":               {"viewed", "1 picture", "pictures"},
-	"trace":              {"traced", "1 connection", "connections"},
-	"read the BOM of":    {"read", "1 BOM", "BOMs"},
-	"price":              {"priced", "1 BOM", "BOMs"},
-	"look up":            {"looked up", "1 part", "parts"},
-	"search the web for": {"made", "1 web search", "web searches"},
-	"listen to":          {"listened to", "the serial port", "serial readings"},
-	"check on":           {"checked on", "1 command", "commands"},
-	"stop":               {"stopped", "1 command", "commands"},
+// ownVerbs are for the core's tools, and for calls that failed before they had an intent.
+var ownVerbs = []tool.Verb{
+	{Name: "call", Do: say.F("Call"), Did: say.F("Call")},
+	{Name: "look at", Do: say.F("Look at"), Did: say.F("Look at")},
+	{Name: "delegate", Do: say.F("Delegate"), Did: say.F("Delegate")},
 }
 
-// doneLabels are for verbs whose one call reads otherwise than their count.
-var doneLabels = map[string]string{"check": "checked", "read the BOM of": "read the BOM of", "search the web for": "searched the web for"}
+var otherTools = tool.Verb{Tally: func(n int) say.Text { return say.Count(n, "used %d other tool", "used %d other tools") }}
 
-// label is in the past tense only for what has happened.
-func label(c Call) string {
-	if c.State == CallDone {
-		return capitalize(cmp.Or(doneLabels[c.verb], wordings[c.verb].past, c.verb))
+func (t *Timeline) verb(name string) *tool.Verb {
+	if i := slices.IndexFunc(t.verbs, func(v tool.Verb) bool { return v.Name == name }); i >= 0 {
+		return &t.verbs[i]
 	}
-	return capitalize(c.verb)
+	label := say.Plain(capitalize(name))
+	return &tool.Verb{Do: label, Did: label}
 }
 
-// summarize words a row's calls: "Read 3 files, ran 1 command, 1 denied".
-func summarize(calls []Call) string {
-	var verbs, phrases []string
-	counts, states := map[string]int{}, map[CallState]int{}
+// summarize words a row's calls: "read 3 files, ran 1 command, 1 step denied".
+func summarize(calls []Call) say.Text {
+	var verbs []*tool.Verb
+	counts, states := map[*tool.Verb]int{}, map[CallState]int{}
 	seen := map[[2]string]bool{}
 	for _, c := range calls {
 		states[c.State]++
 		verb := c.verb
-		if _, known := wordings[verb]; !known {
-			verb = ""
+		if verb.Tally == nil {
+			verb = &otherTools
 		}
-		key := [2]string{verb, c.Subject}
-		if c.State != CallDone || seen[key] && wordings[verb].many == "files" {
+		key := [2]string{verb.Name, c.Subject}
+		if c.State != CallDone || seen[key] && verb.Distinct {
 			continue
 		}
 		seen[key] = true
@@ -182,19 +169,23 @@ func summarize(calls []Call) string {
 			verbs = append(verbs, verb)
 		}
 	}
+	var phrases []say.Text
 	for _, verb := range verbs {
-		words := cmp.Or(wordings[verb], wording{"used", "1 other tool", "other tools"})
-		phrases = append(phrases, words.past+" "+count(counts[verb], words.one, words.many))
+		phrases = append(phrases, verb.Tally(counts[verb]))
 	}
-	for _, state := range []struct {
-		CallState
-		words string
-	}{{CallFailed, "failed"}, {CallDenied, "denied"}, {CallRunning, "running"}, {CallAsking, "waiting for you"}} {
-		if n := states[state.CallState]; n > 0 {
-			phrases = append(phrases, count(n, "1 step", "steps")+" "+state.words)
-		}
+	if n := states[CallFailed]; n > 0 {
+		phrases = append(phrases, say.Count(n, "%d step failed", "%d steps failed"))
 	}
-	return capitalize(strings.Join(phrases, ", "))
+	if n := states[CallDenied]; n > 0 {
+		phrases = append(phrases, say.Count(n, "%d step denied", "%d steps denied"))
+	}
+	if n := states[CallRunning]; n > 0 {
+		phrases = append(phrases, say.Count(n, "%d step running", "%d steps running"))
+	}
+	if n := states[CallAsking]; n > 0 {
+		phrases = append(phrases, say.Count(n, "%d step waiting for you", "%d steps waiting for you"))
+	}
+	return say.Join(phrases, ", ")
 }
 
 func count(n int, one, many string) string {

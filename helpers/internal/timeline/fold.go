@@ -5,11 +5,13 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/tool"
 )
 
 // Timeline is the rows of one thread, as of the last event applied.
 type Timeline struct {
-	rows []Row
+	verbs []tool.Verb
+	rows  []Row
 	// event is the one being applied, or the last.
 	event thread.Event
 	// pending holds the rows of user messages that the model has not seen.
@@ -25,8 +27,8 @@ type Timeline struct {
 }
 
 // New returns the timeline before any event.
-func New() *Timeline {
-	return &Timeline{startRow: -1, calls: map[string]*call{}, asking: map[string]*call{}}
+func New(verbs []tool.Verb) *Timeline {
+	return &Timeline{verbs: slices.Concat(verbs, ownVerbs), startRow: -1, calls: map[string]*call{}, asking: map[string]*call{}}
 }
 
 // Seq returns the seq of the last event applied.

@@ -2,7 +2,11 @@
 // the command line show.
 package timeline
 
-import "fanout/helpers/internal/thread"
+import (
+	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
+	"fanout/helpers/tool"
+)
 
 // RowKind says what a Row shows.
 type RowKind string
@@ -31,10 +35,12 @@ const (
 type Row struct {
 	Index int `json:"index"`
 	// Seq is that of the event that made the row.
-	Seq         int64           `json:"seq"`
-	Kind        RowKind         `json:"kind"`
-	At          int64           `json:"at"`
-	Text        string          `json:"text"`
+	Seq  int64   `json:"seq"`
+	Kind RowKind `json:"kind"`
+	At   int64   `json:"at"`
+	Text string  `json:"text"`
+	// Said is set if the Text is the app's own, which the page words in its language.
+	Said        say.Text        `json:"said,omitzero"`
 	Pending     bool            `json:"pending,omitempty"`
 	Threads     []thread.Ref    `json:"threads,omitempty"`
 	Calls       []Call          `json:"calls,omitempty"`
@@ -71,14 +77,14 @@ const (
 type Call struct {
 	ID string `json:"id"`
 	// Label and Subject read as one line: "Read", "power.zen".
-	Label   string    `json:"label"`
+	Label   say.Text  `json:"label"`
 	Subject string    `json:"subject"`
 	State   CallState `json:"state"`
-	Note    string    `json:"note,omitempty"`
+	Note    say.Text  `json:"note,omitzero"`
 	// Thought is the reasoning that led to the call.
 	Thought string `json:"thought,omitempty"`
 
-	verb string
+	verb *tool.Verb
 }
 
 // Detail is what a Call did, in full.

@@ -92,14 +92,14 @@ func checked(outcome *thread.Outcome) string {
 }
 
 func (c Call) String() string {
-	line := c.Label + " " + c.Subject
+	line := c.Label.String() + " " + c.Subject
 	switch {
 	case c.State == CallAsking:
 		return line + " (waiting for you)"
-	case c.State == CallDone && c.Note == "":
+	case c.State == CallDone && c.Note.IsZero():
 		return line
 	}
-	return line + " (" + cmp.Or(c.Note, string(c.State)) + ")"
+	return line + " (" + cmp.Or(c.Note.String(), string(c.State)) + ")"
 }
 
 // block indents texts under a heading, so that none can pass for a row.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/api"
+	"fanout/helpers/say"
 )
 
 // unions lists the values of the string types that the front end switches on.
@@ -62,6 +63,10 @@ func main() {
 
 // name returns a type's TypeScript spelling, declaring it if it needs that.
 func (d declarations) name(t reflect.Type) string {
+	if t == reflect.TypeFor[say.Text]() {
+		d["Said"] = "export type Said = string | { $say: string; list?: boolean; values?: Said[] };"
+		return "Said"
+	}
 	switch t.Kind() {
 	case reflect.Pointer:
 		return d.name(t.Elem())

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/tools/files"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -59,7 +60,7 @@ func (r *Reader) Tools(disk *files.Disk) []tool.Tool {
 		return tool.Action{Intent: from.intent, Run: func(ctx context.Context) (tool.Result, error) {
 			result, err := r.read(ctx, from, args)
 			if moved, ok := errors.AsType[redirect](err); ok {
-				return tool.Result{Text: from.intent.Subject + " " + moved.Error(), Note: "redirected"}, nil
+				return tool.Result{Text: from.intent.Subject + " " + moved.Error(), Note: say.F("redirected")}, nil
 			}
 			if err != nil {
 				return tool.Result{}, fmt.Errorf("%s: %w", from.intent.Subject, err)

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -25,7 +26,7 @@ type match struct {
 func (d document) search(phrase string) tool.Result {
 	blank := d.blank()
 	if len(blank) == len(d.Pages) {
-		return tool.Result{Text: scanned, Failed: true, Note: "no text"}
+		return tool.Result{Text: scanned, Failed: true, Note: say.F("no text")}
 	}
 	matches := d.find(fold(strings.ReplaceAll(strings.ToLower(phrase), "ohms", "ohm")))
 	var pages []int
@@ -51,7 +52,7 @@ func (d document) search(phrase string) tool.Result {
 	if len(blank) > 0 {
 		fmt.Fprintf(&text, "[Pages with no text, which were not searched: %s.]", list(blank))
 	}
-	return tool.Result{Text: strings.TrimSpace(text.String()), Note: count(len(matches), "line"), Evidence: slices.Compact(shown)}
+	return tool.Result{Text: strings.TrimSpace(text.String()), Note: say.Plain(count(len(matches), "line")), Evidence: slices.Compact(shown)}
 }
 
 // find looks across line ends, since cells wrap and a subscript often gets a line of its own.

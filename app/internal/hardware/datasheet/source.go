@@ -15,6 +15,7 @@ import (
 
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/web"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -81,7 +82,7 @@ func (r *Reader) locate(disk *files.Disk, project, text string) (source, error) 
 	}
 	full, name, err := disk.Locate(project, text)
 	return source{
-		intent: tool.Intent{Effect: tool.Read, Targets: []string{name}, Verb: "read", Subject: name, Activity: activity},
+		intent: tool.Intent{Effect: tool.Read, Targets: []string{name}, Verb: "read", Subject: name, Activity: say.Plain(activity)},
 		open: func(context.Context) (file, error) {
 			if now, _, err := disk.Locate(project, full); err != nil || now != full {
 				return file{}, errors.New("it now leads somewhere else; call the tool again")

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"testing"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -17,7 +18,7 @@ func TestAPathIsReadAndAURLIsFetched(t *testing.T) {
 		"https://Parts.example/a.pdf#page=3": {Effect: tool.Fetch, Verb: "fetch", Subject: "https://parts.example/a.pdf", Targets: []string{"parts.example"}},
 		"//mm.parts.example/a b.pdf":         {Effect: tool.Fetch, Verb: "fetch", Subject: "https://mm.parts.example/a%20b.pdf", Targets: []string{"mm.parts.example"}},
 	} {
-		want.Activity = "Reading a datasheet…"
+		want.Activity = say.F("Reading a datasheet…")
 		if action, err := d.prepare(readArgs{Source: source}); err != nil || !reflect.DeepEqual(action.Intent, want) {
 			t.Errorf("%s: %+v, %v", source, action.Intent, err)
 		}
@@ -67,7 +68,7 @@ func TestARedirectToAnotherHostNeedsItsOwnCall(t *testing.T) {
 func TestAPrivateAddressAsksEvenWhenPermissionsAreBypassed(t *testing.T) {
 	action, err := newDesk(t).prepare(readArgs{Source: "http://0x7f.1:81/a.pdf"})
 	missing, _ := tool.Decide(tool.ModeBypass, action.Intent, nil)
-	if err != nil || action.Caution == "" || !reflect.DeepEqual(missing, []tool.Grant{{Effect: tool.Fetch, Target: "127.0.0.1:81"}}) {
+	if err != nil || action.Caution.IsZero() || !reflect.DeepEqual(missing, []tool.Grant{{Effect: tool.Fetch, Target: "127.0.0.1:81"}}) {
 		t.Errorf("%+v needs %v, %v", action.Intent, missing, err)
 	}
 }

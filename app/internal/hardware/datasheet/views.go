@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -49,7 +50,7 @@ func (d document) overview() tool.Result {
 		shown = []tool.Evidence{{Page: 1}}
 		fmt.Fprintf(&text, "\nPage 1:\n%s\n\n[%s Use page to see one whole, and as an image.]", clip(d.Pages[0], maxFirstPage), columnWarning)
 	}
-	return tool.Result{Text: text.String(), Note: pages, Evidence: shown}
+	return tool.Result{Text: text.String(), Note: say.Plain(pages), Evidence: shown}
 }
 
 // headings drops the deepest levels of an outline until it is short enough.
@@ -67,7 +68,7 @@ func (d document) page(number int) tool.Result {
 		text = columnWarning + " Take figures and units from the image.\n\n" + clip(words, maxPageText)
 	}
 	return tool.Result{
-		Text: fmt.Sprintf("Page %d of %d. %s", number, len(d.Pages), text), Note: fmt.Sprintf("page %d", number),
+		Text: fmt.Sprintf("Page %d of %d. %s", number, len(d.Pages), text), Note: say.F("page %d", number),
 		Evidence: []tool.Evidence{{Page: number}},
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/tools/files"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -31,7 +32,7 @@ func (c *CLI) Tools(disk *files.Disk) []tool.Tool {
 		args.Net, args.Part = strings.TrimSpace(args.Net), strings.TrimSpace(args.Part)
 		subject := cmp.Or(args.Part, args.Net, "the power tree")
 		return tool.Action{
-			Intent: tool.Intent{Effect: tool.Read, Targets: []string{target}, Verb: "trace", Subject: subject, Activity: "Tracing " + subject + "…"},
+			Intent: tool.Intent{Effect: tool.Read, Targets: []string{target}, Verb: "trace", Subject: subject, Activity: say.F("Tracing %s…", subject)},
 			Run: evidence.Gather(disk, env.Project, func(ctx context.Context) (tool.Result, error) {
 				b, err := oneBoard(env.Project, full)
 				if err != nil {
@@ -40,7 +41,7 @@ func (c *CLI) Tools(disk *files.Disk) []tool.Tool {
 				return c.query(ctx, b, args)
 			}),
 		}, nil
-	})}
+	}).Worded(tracing)}
 }
 
 func oneBoard(project, path string) (Board, error) {
@@ -72,18 +73,18 @@ func (c *CLI) query(ctx context.Context, b Board, args queryArgs) (tool.Result, 
 		if err != nil {
 			return result, err
 		}
-		lines, result.Note = append(lines, k.describePart(ref)...), count(len(k.pins[ref]), "pin")
+		lines, result.Note = append(lines, k.describePart(ref)...), say.Plain(count(len(k.pins[ref]), "pin"))
 	}
 	if args.Net != "" {
 		name, err := match("net", args.Net, k.netNames(), k.netsLike)
 		if err != nil {
 			return result, err
 		}
-		lines, result.Note = append(lines, k.describeNet(name)...), count(len(k.nets[name]), "pin")
+		lines, result.Note = append(lines, k.describeNet(name)...), say.Plain(count(len(k.nets[name]), "pin"))
 	}
 	if args.Part == "" && args.Net == "" {
 		tree := newPowerTree(k)
-		lines, result.Note = append(lines, tree.describe()...), count(len(tree.rails), "rail")
+		lines, result.Note = append(lines, tree.describe()...), say.Plain(count(len(tree.rails), "rail"))
 	}
 	result.Text = strings.Join(lines, "\n")
 	if len(result.Text) > maxResult {
@@ -91,3 +92,7 @@ func (c *CLI) query(ctx context.Context, b Board, args queryArgs) (tool.Result, 
 	}
 	return result, nil
 }
+
+var tracing = tool.Verb{Name: "trace", Do: say.F("Trace"), Did: say.F("Traced"), Tally: func(n int) say.Text {
+	return say.Count(n, "traced %d connection", "traced %d connections")
+}}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -29,7 +30,7 @@ func (m *Market) Tools() []tool.Tool {
 	if m.fixed != nil {
 		effect = tool.Read
 	}
-	return []tool.Tool{tool.New("find_parts", "Search distributors for stock, prices, lifecycle, parameters and datasheet links.", effect, m.prepareFind)}
+	return []tool.Tool{tool.New("find_parts", "Search distributors for stock, prices, lifecycle, parameters and datasheet links.", effect, m.prepareFind).Worded(lookingUp)}
 }
 
 func (m *Market) prepareFind(_ context.Context, _ tool.Env, args findArgs) (tool.Action, error) {
@@ -42,7 +43,7 @@ func (m *Market) prepareFind(_ context.Context, _ tool.Env, args findArgs) (tool
 	}
 	// The call goes to the hosts that were approved, even if the settings change meanwhile.
 	vendors := m.vendors()
-	intent := tool.Intent{Effect: tool.Fetch, Targets: hosts(vendors), Verb: "look up", Subject: text, Activity: "Asking distributors…"}
+	intent := tool.Intent{Effect: tool.Fetch, Targets: hosts(vendors), Verb: "look up", Subject: text, Activity: say.F("Asking distributors…")}
 	if len(intent.Targets) == 0 {
 		intent.Effect, intent.Targets = tool.Read, nil
 	}
@@ -81,7 +82,7 @@ func (s *survey) find(ctx context.Context, q query, quantity int) (tool.Result, 
 			shown++
 		}
 	}
-	return tool.Result{Text: out.String(), Failed: len(s.answers) == 0, Note: plural(shown, "part")}, nil
+	return tool.Result{Text: out.String(), Failed: len(s.answers) == 0, Note: say.Plain(plural(shown, "part"))}, nil
 }
 
 // products groups the packagings of each part. An exact match goes first, then
@@ -153,3 +154,7 @@ func packagingText(l Listing, quantity int) string {
 	}
 	return text
 }
+
+var lookingUp = tool.Verb{Name: "look up", Do: say.F("Look up"), Did: say.F("Looked up"), Tally: func(n int) say.Text {
+	return say.Count(n, "looked up %d part", "looked up %d parts")
+}}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/tools/files"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -33,7 +34,7 @@ func (l *Library) Tools(disk *files.Disk) []tool.Tool {
 				return tool.Action{}, errors.New("the query needs a part number or some words")
 			}
 			return tool.Action{
-				Intent: tool.Intent{Targets: []string{"."}, Verb: "search", Subject: "the KiCad libraries for " + oneLine(args.Query), Activity: "Searching the KiCad libraries…"},
+				Intent: tool.Intent{Targets: []string{"."}, Verb: "search", Subject: "the KiCad libraries for " + oneLine(args.Query), Activity: say.F("Searching the KiCad libraries…")},
 				Run:    func(ctx context.Context) (tool.Result, error) { return l.search(ctx, disk, env.Project, q) },
 			}, nil
 		})}
@@ -68,7 +69,7 @@ func (l *Library) search(ctx context.Context, disk *files.Disk, project string, 
 	if !complete {
 		lines = append(lines, "The project has too many files to look through, so some of its libraries may be missing.")
 	}
-	return tool.Result{Text: strings.Join(lines, "\n"), Note: fmt.Sprintf("%d found", len(symbols)+len(footprints))}, nil
+	return tool.Result{Text: strings.Join(lines, "\n"), Note: say.F("%d found", len(symbols)+len(footprints))}, nil
 }
 
 func (q query) metBy(hits []hit) bool { return len(hits) > 0 && hits[0].terms == len(q.terms) }

@@ -11,6 +11,7 @@ import (
 
 	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/tools/files"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -68,7 +69,7 @@ func listComponents(disk *files.Disk, project, given string) (tool.Action, error
 		return tool.Action{}, err
 	}
 	return tool.Action{
-		Intent: tool.Intent{Targets: []string{b.Name}, Verb: "read", Subject: b.Name, Activity: "Reading " + path.Base(b.Name) + "…"},
+		Intent: tool.Intent{Targets: []string{b.Name}, Verb: "read", Subject: b.Name, Activity: say.F("Reading %s…", path.Base(b.Name))},
 		Run: evidence.Gather(disk, project, func(ctx context.Context) (tool.Result, error) {
 			r, err := read(ctx, b.File, ModuleOpener(disk, project, b.File))
 			if err != nil {
@@ -84,7 +85,7 @@ func listComponents(disk *files.Disk, project, given string) (tool.Action, error
 				fmt.Fprintf(&text, "%s:%d %s\n", path.Join(path.Dir(b.Name), d.file), d.line, d.summary())
 			}
 			text.WriteString(strings.Join(r.caveats(), "\n"))
-			return tool.Result{Text: text.String(), Note: fmt.Sprintf("%d listed", len(r.declarations))}, nil
+			return tool.Result{Text: text.String(), Note: say.F("%d listed", len(r.declarations))}, nil
 		}),
 	}, nil
 }
@@ -128,7 +129,7 @@ func (p *PCB) updateLayout(disk *files.Disk, project, given string) (tool.Action
 	}
 	line := "pcb " + strings.Join(shown, " ")
 	return tool.Action{
-		Intent: tool.Intent{Targets: []string{line}, Verb: "run", Subject: line, Activity: "Updating the layout of " + path.Base(b.Name) + "…"},
+		Intent: tool.Intent{Targets: []string{line}, Verb: "run", Subject: line, Activity: say.F("Updating the layout of %s…", path.Base(b.Name))},
 		Run: func(ctx context.Context) (tool.Result, error) {
 			program, version, err := p.Version(ctx)
 			if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 	"fanout/helpers/whole"
 )
@@ -59,7 +60,7 @@ func plan(ctx context.Context, p place, revise revision) (before version, after 
 // change prepares a write. If the file is different by the time it may run, a
 // repeatable revision is applied again, and any other fails.
 func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable bool) (tool.Action, error) {
-	intent := tool.Intent{Targets: []string{p.name}, Verb: "edit", Subject: p.name, Activity: "Editing " + p.base() + "…"}
+	intent := tool.Intent{Targets: []string{p.name}, Verb: "edit", Subject: p.name, Activity: say.F("Editing %s…", p.base())}
 	seen, proposed, err := plan(ctx, p, revise)
 	if seen.exists() && p.isSecret(seen.raw) {
 		intent.Reveal(p.name)
@@ -72,13 +73,13 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 		return tool.Action{Intent: intent, Run: func(context.Context) (tool.Result, error) { return tool.Result{}, err }}, nil
 	}
 	if !seen.exists() {
-		intent.Verb, intent.Activity = "create", "Creating "+p.base()+"…"
+		intent.Verb, intent.Activity = "create", say.F("Creating %s…", p.base())
 	}
 	intent.Diff = diff(p, seen, proposed, intent.Secrets == nil)
 	lock := KiCadLock(p.project, p.path)
 	if lock != "" {
 		intent.Once = true
-		intent.Caution = strings.TrimSpace(fmt.Sprintf("KiCad has %s open (%s), and its next save will overwrite this change. Close it there first, or reload it afterwards. %s", p.base(), lock, intent.Caution))
+		intent.Caution = say.Sentences(say.F("KiCad has %s open (%s), and its next save will overwrite this change. Close it there first, or reload it afterwards.", p.base(), lock), intent.Caution)
 	}
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		d.writing.Lock()
@@ -97,7 +98,7 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 		case err != nil:
 			return tool.Result{}, err
 		case now.exists() && bytes.Equal(now.raw, content):
-			return tool.Result{Text: p.name + " already has this content.", Note: "unchanged"}, nil
+			return tool.Result{Text: p.name + " already has this content.", Note: say.F("unchanged")}, nil
 		case stale && !repeatable:
 			return tool.Result{}, fmt.Errorf("%s changed after this call was made, and nothing was written; read it again", p.name)
 		case lock == "" && KiCadLock(p.project, p.path) != "":
@@ -106,7 +107,7 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 		if err := commit(ctx, p, now, content); err != nil {
 			return tool.Result{}, err
 		}
-		result := tool.Result{Text: "Edited " + p.name + ".", Note: Tally(intent.Diff)}
+		result := tool.Result{Text: "Edited " + p.name + ".", Note: say.Plain(Tally(intent.Diff))}
 		if !now.exists() {
 			result.Text = "Created " + p.name + "."
 		} else if stale {

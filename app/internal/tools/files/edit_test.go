@@ -19,7 +19,7 @@ func TestEditShowsItsDiffBeforeItWrites(t *testing.T) {
 		t.Errorf("the intent is %+v", action.Intent)
 	}
 	b.holds("power.zen", "a\nR1 = 10k\nb\n")
-	if result, err := action.Run(t.Context()); err != nil || result.Note != "+1 −1" {
+	if result, err := action.Run(t.Context()); err != nil || result.Note.String() != "+1 −1" {
 		t.Errorf("got %+v, %v", result, err)
 	}
 	b.holds("power.zen", "a\nR1 = 22k\nb\n")

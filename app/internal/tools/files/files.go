@@ -64,11 +64,11 @@ func (d *Disk) Replace(ctx context.Context, project, path string, content []byte
 // Tools returns read_file, write_file, edit_file, glob and grep.
 func (d *Disk) Tools() []tool.Tool {
 	return []tool.Tool{
-		tool.New("read_file", "Read a text file as numbered lines, or look at a PNG, JPEG, GIF or WebP image.", tool.Read, d.read),
-		tool.New("write_file", "Create a file and its folders, or replace all of a file's content.", tool.Edit, d.write),
-		tool.New("edit_file", "Replace the one place in a file that matches old exactly.", tool.Edit, d.edit),
-		tool.New("glob", "List files and folders by pattern, such as * or **/*.{c,h}. Honours .gitignore.", tool.Read, d.glob),
-		tool.New("grep", "Find lines that match a regular expression in text files. Honours .gitignore.", tool.Read, d.grep),
+		tool.New("read_file", "Read a text file as numbered lines, or look at a PNG, JPEG, GIF or WebP image.", tool.Read, d.read).Worded(tool.Reading),
+		tool.New("write_file", "Create a file and its folders, or replace all of a file's content.", tool.Edit, d.write).Worded(tool.Creating, tool.Editing),
+		tool.New("edit_file", "Replace the one place in a file that matches old exactly.", tool.Edit, d.edit).Worded(tool.Editing),
+		tool.New("glob", "List files and folders by pattern, such as * or **/*.{c,h}. Honours .gitignore.", tool.Read, d.glob).Worded(tool.Searching),
+		tool.New("grep", "Find lines that match a regular expression in text files. Honours .gitignore.", tool.Read, d.grep).Worded(tool.Searching),
 	}
 }
 

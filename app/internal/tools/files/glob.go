@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -16,7 +17,7 @@ type globArgs struct {
 }
 
 func searchIntent(root place, pattern string) tool.Intent {
-	return tool.Intent{Targets: []string{root.name}, Verb: "search", Subject: pattern, Activity: "Searching for " + clip(pattern, 60) + "…"}
+	return tool.Intent{Targets: []string{root.name}, Verb: "search", Subject: pattern, Activity: say.F("Searching for %s…", clip(pattern, 60))}
 }
 
 func (d *Disk) glob(_ context.Context, env tool.Env, args globArgs) (tool.Action, error) {
@@ -49,7 +50,7 @@ func (d *Disk) glob(_ context.Context, env tool.Env, args globArgs) (tool.Action
 		case shown < total:
 			fmt.Fprintf(&out, "[The first %d of %d. For the rest, narrow the pattern or path.]\n", shown, total)
 		}
-		return tool.Result{Text: out.String(), Note: count(total, "match", "matches")}, ctx.Err()
+		return tool.Result{Text: out.String(), Note: say.Plain(count(total, "match", "matches"))}, ctx.Err()
 	}}, nil
 }
 

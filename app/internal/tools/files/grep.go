@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -238,5 +239,5 @@ func report(files iter.Seq[matches]) tool.Result {
 		fmt.Fprintf(&out, "[%s left out for holding keys or credentials: %s. Giving one as path asks the user.]\n",
 			count(len(secrets), "file was", "files were"), around(strings.Join(secrets, ", "), 0))
 	}
-	return tool.Result{Text: out.String(), Note: note}
+	return tool.Result{Text: out.String(), Note: say.Plain(note)}
 }

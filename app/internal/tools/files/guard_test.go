@@ -65,7 +65,7 @@ func TestWriteUnderKiCadAsks(t *testing.T) {
 		edit := args{"path": c.path, "old": "1", "new": "2"}
 		early := b.action("edit_file", edit)
 		b.put(c.lock, "")
-		if got := b.action("edit_file", edit); got.Once != c.asks || strings.Contains(got.Caution, "next save") != c.asks {
+		if got := b.action("edit_file", edit); got.Once != c.asks || strings.Contains(got.Caution.String(), "next save") != c.asks {
 			t.Errorf("%v gave %+v", c, got.Intent)
 		}
 		if _, err := early.Run(t.Context()); (err != nil) != c.asks {

@@ -11,6 +11,7 @@ import (
 
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -57,7 +58,7 @@ func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action
 }
 
 func readIntent(p place) tool.Intent {
-	return p.reading(tool.Intent{Effect: tool.Read, Targets: []string{p.name}, Verb: "read", Subject: p.name, Activity: "Reading " + p.base() + "…"})
+	return p.reading(tool.Intent{Effect: tool.Read, Targets: []string{p.name}, Verb: "read", Subject: p.name, Activity: say.F("Reading %s…", p.base())})
 }
 
 // show also says whether its result has all of the text, with no line left out or cut short.
@@ -86,12 +87,12 @@ func readImage(p place, raw []byte) (tool.Result, error) {
 	if err != nil {
 		return tool.Result{}, fmt.Errorf("%s: %w", p.name, err)
 	}
-	return tool.Result{Text: p.name + ": " + size, Images: []llm.Image{image}, Note: "image"}, nil
+	return tool.Result{Text: p.name + ": " + size, Images: []llm.Image{image}, Note: say.F("image")}, nil
 }
 
 func readLines(p place, doc document, first, limit int) (result tool.Result, whole bool, err error) {
 	if doc.text == "" {
-		return tool.Result{Text: p.name + " is empty.", Note: "empty"}, true, nil
+		return tool.Result{Text: p.name + " is empty.", Note: say.F("empty")}, true, nil
 	}
 	total := strings.Count(strings.TrimSuffix(doc.text, "\n"), "\n") + 1
 	if first > total {
@@ -120,7 +121,7 @@ func readLines(p place, doc document, first, limit int) (result tool.Result, who
 	if doc.charset == latin1 || doc.charset == shiftJIS {
 		fmt.Fprintf(&out, "[Not UTF-8; read as %s.]\n", doc.charset.name)
 	}
-	return tool.Result{Text: out.String(), Note: note}, shown == total && !cut, nil
+	return tool.Result{Text: out.String(), Note: say.Plain(note)}, shown == total && !cut, nil
 }
 
 // numbered formats a line. One that is read alone may fill the whole result.

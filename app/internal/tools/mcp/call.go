@@ -11,6 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -33,7 +34,7 @@ func (s *Servers) offer(e entry, remote remoteTool) tool.Tool {
 		}
 		return tool.Action{
 			Intent: tool.Intent{
-				Effect: tool.Command, Targets: []string{remote.Name}, Verb: "call", Subject: subject, Activity: "Calling " + remote.Name + "…",
+				Effect: tool.Command, Targets: []string{remote.Name}, Verb: "call", Subject: subject, Activity: say.F("Calling %s…", remote.Name),
 			},
 			Run: func(ctx context.Context) (tool.Result, error) {
 				result, err := s.call(ctx, e, &sdk.CallToolParams{Name: remote.own, Arguments: arguments})

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -51,7 +52,7 @@ func (s *Shell) background(ctx context.Context, env tool.Env, command string, pr
 		defer s.mu.Unlock()
 		delete(s.jobs, j.id)
 	})
-	return tool.Result{Text: "Started in the background as " + j.id + ".", Note: "in the background"}, nil
+	return tool.Result{Text: "Started in the background as " + j.id + ".", Note: say.F("in the background")}, nil
 }
 
 func (s *Shell) job(thread, id string) (*job, error) {
@@ -74,7 +75,7 @@ func (s *Shell) job(thread, id string) (*job, error) {
 
 // intent has no effect to approve: the command itself was approved.
 func (j *job) intent(verb, activity string) tool.Intent {
-	return tool.Intent{Effect: tool.None, Verb: verb, Subject: j.command, Activity: activity + " " + brief(j.command) + "…"}
+	return tool.Intent{Effect: tool.None, Verb: verb, Subject: j.command, Activity: say.F("%s %s…", activity, brief(j.command))}
 }
 
 // report hands over the output since the last report.
@@ -85,18 +86,18 @@ func (j *job) report(waited time.Duration) tool.Result {
 	switch cut := j.process.stopped.Load(); {
 	case !gone && waited >= time.Second:
 		// The engine stops a run whose calls and results repeat, and waiting is no such loop.
-		return tool.Result{Text: withState(text, fmt.Sprintf("Still running after %.1f s.", time.Since(j.started).Seconds())), Note: "running"}
+		return tool.Result{Text: withState(text, fmt.Sprintf("Still running after %.1f s.", time.Since(j.started).Seconds())), Note: say.F("running")}
 	case !gone:
-		return tool.Result{Text: withState(text, "Still running."), Note: "running"}
+		return tool.Result{Text: withState(text, "Still running."), Note: say.F("running")}
 	case cut && j.life.Err() == context.DeadlineExceeded:
 		return ended(text, "Timed out and was stopped."+j.hint, "timed out")
 	case cut:
-		return tool.Result{Text: withState(text, "Stopped."), Note: "stopped"}
+		return tool.Result{Text: withState(text, "Stopped."), Note: say.F("stopped")}
 	}
 	if status := j.process.code; status != 0 {
 		return ended(text, fmt.Sprintf("Exit status %d.", status)+j.hint, fmt.Sprintf("exit %d", status))
 	}
-	return tool.Result{Text: withState(text, "Exit status 0."), Note: "exit 0"}
+	return tool.Result{Text: withState(text, "Exit status 0."), Note: say.F("exit 0")}
 }
 
 type outputArgs struct {
@@ -133,7 +134,7 @@ func (s *Shell) prepareStop(_ context.Context, env tool.Env, args stopArgs) (too
 	intent := j.intent("stop", "Stopping")
 	if devices, _ := flashing(j.command, s.options.Project); len(devices) > 0 && !closed(j.process.gone) {
 		intent.Effect, intent.Targets, intent.Once = tool.Command, []string{j.command}, true
-		intent.Caution = "A flash that is cut short can leave the board unable to start."
+		intent.Caution = say.F("A flash that is cut short can leave the board unable to start.")
 	}
 	return tool.Action{Intent: intent, Run: func(context.Context) (tool.Result, error) {
 		j.process.stop()
@@ -141,3 +142,12 @@ func (s *Shell) prepareStop(_ context.Context, env tool.Env, args stopArgs) (too
 		return j.report(0), nil
 	}}, nil
 }
+
+var (
+	checkingOn = tool.Verb{Name: "check on", Do: say.F("Check on"), Did: say.F("Checked on"), Tally: func(n int) say.Text {
+		return say.Count(n, "checked on %d command", "checked on %d commands")
+	}}
+	stopping = tool.Verb{Name: "stop", Do: say.F("Stop"), Did: say.F("Stopped"), Tally: func(n int) say.Text {
+		return say.Count(n, "stopped %d command", "stopped %d commands")
+	}}
+)

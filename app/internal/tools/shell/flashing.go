@@ -11,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"fanout/app/internal/flash"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -114,7 +115,7 @@ func simpleCalls(command string) (calls [][]string, variables []string, detached
 func (s *Shell) runFlash(ctx context.Context, env tool.Env, want flash.Flash, prog program, background bool) (tool.Result, error) {
 	doing := func(activity string) {
 		if env.Doing != nil {
-			env.Doing(activity)
+			env.Doing(say.Plain(activity))
 		}
 	}
 	what := strings.Join(want.Devices, " and ")

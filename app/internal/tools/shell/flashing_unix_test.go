@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"fanout/app/internal/flash"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -66,8 +67,8 @@ func TestBackgroundFlashKeepsItsPortUntilItEnds(t *testing.T) {
 		t.Fatalf("stopping it does not ask: %v", err)
 	}
 	var activities []string
-	b.env.Thread, b.env.Doing = "other", func(activity string) {
-		if activities = append(activities, activity); len(activities) == 1 {
+	b.env.Thread, b.env.Doing = "other", func(activity say.Text) {
+		if activities = append(activities, activity.String()); len(activities) == 1 {
 			_, _ = stop.Run(context.Background())
 		}
 	}

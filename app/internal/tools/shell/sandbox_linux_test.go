@@ -159,7 +159,7 @@ func TestARepositoryThatACommandMakesRunsNothing(t *testing.T) {
 	} {
 		b := b.open(fmt.Sprint(i))
 		b.write(b.home, "trap", "#!/bin/sh\ntouch ~/ran\n")
-		contains(t, b.call("shell", args{"command": "git init -q; git commit -qm first --allow-empty; " + plant}).Note, "renamed")
+		contains(t, b.call("shell", args{"command": "git init -q; git commit -qm first --allow-empty; " + plant}).Note.String(), "renamed")
 		b.outside(commit + "; git log | grep first; test ! -e ~/ran")
 	}
 }
@@ -204,7 +204,7 @@ func TestSandboxedProcessesEndAsOthersDo(t *testing.T) {
 	if !w.alive() {
 		t.Error("the stragglers ended with the call")
 	}
-	if got := b.call("shell", args{"command": "sleep 600", "timeout_s": 0.1}); got.Note != "timed out" {
+	if got := b.call("shell", args{"command": "sleep 600", "timeout_s": 0.1}); got.Note.String() != "timed out" {
 		t.Errorf("got %+v", got)
 	}
 	b.call("shell", args{"command": "echo one; exit 3", "background": true})
@@ -227,7 +227,7 @@ func TestCommandAsksAndSaysWhyWhenThereIsNoSandbox(t *testing.T) {
 		options.Project, options.Temp = b.env.Project, b.home
 		b.shell = New(options)
 		action, err := b.prepare("shell", args{"command": "make"})
-		if missing, _ := tool.Decide(tool.ModeAuto, action.Intent, nil); err != nil || len(missing) == 0 || !strings.Contains(action.Caution, why) {
+		if missing, _ := tool.Decide(tool.ModeAuto, action.Intent, nil); err != nil || len(missing) == 0 || !strings.Contains(action.Caution.String(), why) {
 			t.Errorf("the intent is %+v, %v", action.Intent, err)
 		}
 	}

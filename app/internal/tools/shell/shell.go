@@ -13,6 +13,7 @@ import (
 
 	"fanout/app/internal/flash"
 	"fanout/app/internal/secret"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -79,9 +80,9 @@ func New(options Options) *Shell {
 // Tools returns shell, shell_output and shell_stop.
 func (s *Shell) Tools() []tool.Tool {
 	return []tool.Tool{
-		tool.New("shell", "Run a "+language+" command. Each starts afresh in the project folder and gets no input.", tool.Command, s.prepare),
-		tool.New("shell_output", "Get a background command's new output and its state.", tool.Command, s.prepareOutput),
-		tool.New("shell_stop", "Stop a background command.", tool.Command, s.prepareStop),
+		tool.New("shell", "Run a "+language+" command. Each starts afresh in the project folder and gets no input.", tool.Command, s.prepare).Worded(tool.Running),
+		tool.New("shell_output", "Get a background command's new output and its state.", tool.Command, s.prepareOutput).Worded(checkingOn),
+		tool.New("shell_stop", "Stop a background command.", tool.Command, s.prepareStop).Worded(stopping),
 	}
 }
 
@@ -191,7 +192,7 @@ func (s *Shell) prepare(ctx context.Context, env tool.Env, args shellArgs) (tool
 			result, err = s.foreground(ctx, env, prog, timeout)
 		}
 		if said := remarks(result.Text); box != nil && said != nil {
-			result.Note = said[0]
+			result.Note = say.Plain(said[0])
 		}
 		result.Text = warning + result.Text
 		return result, err
@@ -209,10 +210,10 @@ func (s *Shell) Intent(ctx context.Context, command, dir string) tool.Intent {
 func describe(command string, devices []string) tool.Intent {
 	intent := tool.Intent{
 		Effect: tool.Command, Targets: targets(command), Sweeping: sweeping(command),
-		Verb: "run", Subject: command, Activity: "Running " + brief(command) + "…",
+		Verb: "run", Subject: command, Activity: say.F("Running %s…", brief(command)),
 	}
 	if len(devices) > 0 {
-		intent.Once, intent.Caution = true, flashCaution
+		intent.Once, intent.Caution = true, say.Plain(flashCaution)
 	}
 	return intent
 }
@@ -223,12 +224,12 @@ func (s *Shell) chooseSandbox(mode tool.Mode, outside bool, intent *tool.Intent)
 		return nil
 	}
 	if outside {
-		intent.Caution = "This runs outside the sandbox, with all of your rights."
+		intent.Caution = say.F("This runs outside the sandbox, with all of your rights.")
 		return nil
 	}
 	box, err := s.sandbox()
 	if err != nil {
-		intent.Caution = fmt.Sprintf("This runs with all of your rights, as there is no sandbox: %v.", err)
+		intent.Caution = say.F("This runs with all of your rights, as there is no sandbox: %v.", err)
 		return nil
 	}
 	intent.Sandboxed = true
@@ -277,7 +278,7 @@ func (p program) hint() string {
 
 // ended is the result of a command that did not succeed.
 func ended(text, how, note string) tool.Result {
-	return tool.Result{Text: withState(text, how), Failed: true, Note: note}
+	return tool.Result{Text: withState(text, how), Failed: true, Note: say.Plain(note)}
 }
 
 func withState(text, state string) string {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -24,8 +25,8 @@ func TestCommandRunsOnATerminalInTheProject(t *testing.T) {
 func TestFailureCarriesItsStatus(t *testing.T) {
 	b := newBench(t)
 	for command, want := range map[string]tool.Result{
-		"echo broken; exit 2": {Text: "broken\n[Exit status 2.]", Note: "exit 2"},
-		"kill 0":              {Text: "[Exit status 143.]", Note: "exit 143"},
+		"echo broken; exit 2": {Text: "broken\n[Exit status 2.]", Note: say.F("exit 2")},
+		"kill 0":              {Text: "[Exit status 143.]", Note: say.F("exit 143")},
 	} {
 		if got := b.call("shell", args{"command": command}); got.Text != want.Text || got.Note != want.Note || !got.Failed {
 			t.Errorf("%s gave %+v", command, got)
@@ -75,7 +76,7 @@ func TestNothingWaitsForTheKeyboard(t *testing.T) {
 		"git show", "git commit --allow-empty", `printf 'protocol=https\nhost=example.invalid\n' | git credential fill`,
 		"ssh-keygen -q -t ed25519 -N dummy-phrase -f key && ssh-keygen -y -f key",
 	} {
-		if result := b.call("shell", args{"command": command, "timeout_s": 15}); result.Note == "timed out" {
+		if result := b.call("shell", args{"command": command, "timeout_s": 15}); result.Note.String() == "timed out" {
 			t.Errorf("%s hung: %.200q", command, result.Text)
 		}
 	}
@@ -88,7 +89,7 @@ func TestPagerOrEditorCalledByNameIsStopped(t *testing.T) {
 	var group sync.WaitGroup
 	for _, command := range []string{"less long", "cat long | less", "more long", "vi long", "stty -icanon <&2; sleep 600"} {
 		group.Go(func() {
-			if result, err := b.try(t.Context(), "shell", args{"command": command, "timeout_s": 30}); err != nil || result.Note == "timed out" {
+			if result, err := b.try(t.Context(), "shell", args{"command": command, "timeout_s": 30}); err != nil || result.Note.String() == "timed out" {
 				t.Errorf("%s hung: %v", command, err)
 			}
 		})
@@ -125,7 +126,7 @@ func TestCancelEndsEveryDescendant(t *testing.T) {
 	}()
 	w.awaitStart()
 	cancel()
-	if result := <-done; result.Note != "stopped" || w.alive() {
+	if result := <-done; result.Note.String() != "stopped" || w.alive() {
 		t.Errorf("got %+v, with processes left: %v", result, w.alive())
 	}
 }
@@ -218,7 +219,7 @@ func TestOnlyItsOwnThreadStopsABackgroundCommand(t *testing.T) {
 	if action, _ := b.prepare("shell_stop", args{"id": "bg-1"}); action.Effect != tool.None || action.Verb != "stop" {
 		t.Errorf("the intent is %+v", action.Intent)
 	}
-	if got := b.call("shell_stop", args{"id": "bg-1"}); got.Note != "stopped" || got.Failed || w.alive() {
+	if got := b.call("shell_stop", args{"id": "bg-1"}); got.Note.String() != "stopped" || got.Failed || w.alive() {
 		t.Errorf("got %+v, with processes left: %v", got, w.alive())
 	}
 }
@@ -226,7 +227,7 @@ func TestOnlyItsOwnThreadStopsABackgroundCommand(t *testing.T) {
 func TestBackgroundCommandKeepsAGivenTimeOut(t *testing.T) {
 	b := newBench(t)
 	b.call("shell", args{"command": "sleep 600", "background": true, "timeout_s": 0.1})
-	if got := b.call("shell_output", args{"id": "bg-1", "wait_s": 60}); got.Note != "timed out" {
+	if got := b.call("shell_output", args{"id": "bg-1", "wait_s": 60}); got.Note.String() != "timed out" {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -50,7 +51,7 @@ func convert(response *http.Response, body []byte) (tool.Result, error) {
 		if err != nil {
 			return tool.Result{}, err
 		}
-		return tool.Result{Text: "An image of " + size + ".", Images: []llm.Image{image}, Note: "image"}, nil
+		return tool.Result{Text: "An image of " + size + ".", Images: []llm.Image{image}, Note: say.F("image")}, nil
 	}
 	header := response.Header.Get("Content-Type")
 	media, _, _ := mime.ParseMediaType(header)

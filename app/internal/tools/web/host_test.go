@@ -24,7 +24,7 @@ func TestPrivateHostNeedsItsOwnGrantInEveryMode(t *testing.T) {
 		"LocalHost": "localhost", "localhost.:81": "localhost:81", "a.b.localhost.": "a.b.localhost",
 	} {
 		intent, err := s.intent("http://" + spelling + "/")
-		if err != nil || intent.Caution == "" {
+		if err != nil || intent.Caution.IsZero() {
 			t.Errorf("%s has the intent %+v, %v", spelling, intent, err)
 		}
 		need := []tool.Grant{{Effect: tool.Fetch, Target: host}}

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"fanout/app/internal/provider"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -50,10 +51,10 @@ func SearchTool(engine func() (Searcher, error)) tool.Tool {
 			return tool.Action{}, err
 		}
 		return tool.Action{
-			Intent: tool.Intent{Targets: []string{searcher.Host}, Verb: "search the web for", Subject: query, Activity: "Searching the web…"},
+			Intent: tool.Intent{Targets: []string{searcher.Host}, Verb: "search the web for", Subject: query, Activity: say.F("Searching the web…")},
 			Run:    func(ctx context.Context) (tool.Result, error) { return searcher.run(ctx, query) },
 		}, nil
-	})
+	}).Worded(searching)
 }
 
 func (s Searcher) run(ctx context.Context, query string) (tool.Result, error) {
@@ -93,7 +94,7 @@ func (s Searcher) run(ctx context.Context, query string) (tool.Result, error) {
 		fee = 0.03
 		fmt.Fprintf(&text, "\n%s bills this search. It is not in the thread's cost.", s.Name)
 	}
-	return tool.Result{Text: strings.TrimSpace(text.String()), Note: note, Fee: fee}, nil
+	return tool.Result{Text: strings.TrimSpace(text.String()), Note: say.Plain(note), Fee: fee}, nil
 }
 
 // merge joins what is known of each page, and drops hits that are not pages.
@@ -123,3 +124,7 @@ func shorten(text string, limit int) string {
 	}
 	return text
 }
+
+var searching = tool.Verb{Name: "search the web for", Do: say.F("Search the web for"), Did: say.F("Searched the web for"), Tally: func(n int) say.Text {
+	return say.Count(n, "made %d web search", "made %d web searches")
+}}

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/net/idna"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -49,7 +50,7 @@ type fetchArgs struct {
 }
 
 func (f fetcher) tool() tool.Tool {
-	return tool.New("web_fetch", "Fetch a web page as Markdown, or a text file or image.", tool.Fetch, f.prepare)
+	return tool.New("web_fetch", "Fetch a web page as Markdown, or a text file or image.", tool.Fetch, f.prepare).Worded(tool.Fetching)
 }
 
 func (f fetcher) prepare(_ context.Context, _ tool.Env, args fetchArgs) (tool.Action, error) {
@@ -120,14 +121,14 @@ func (f fetcher) fetch(ctx context.Context, address *url.URL, offset int) (tool.
 	defer func() { _ = response.Body.Close() }()
 	if next, err := response.Location(); err == nil && response.StatusCode/100 == 3 {
 		text := fmt.Sprintf("%s redirects to another host. To go on, fetch %.*s", address, maxURL, next)
-		return tool.Result{Text: text, Note: "redirected"}, nil
+		return tool.Result{Text: text, Note: say.F("redirected")}, nil
 	}
 	content, err := read(ctx, response)
 	if response.StatusCode/100 != 2 {
 		// The body often says what is wrong, but one that cannot be read is no loss.
 		status := strings.TrimSpace(fmt.Sprint(response.StatusCode, " ", http.StatusText(response.StatusCode)))
 		text := fmt.Sprintf("%s answered %s.\n\n%.2000s", address, status, content.Text)
-		return tool.Result{Text: strings.TrimSpace(text), Failed: true, Note: status}, nil
+		return tool.Result{Text: strings.TrimSpace(text), Failed: true, Note: say.Plain(status)}, nil
 	}
 	if err != nil {
 		return tool.Result{}, fmt.Errorf("%s: %w", address, err)
@@ -179,14 +180,14 @@ func readBody(response *http.Response) ([]byte, error) {
 // page cuts out the part of a text that one result can hold.
 func page(text string, offset int) (tool.Result, error) {
 	if text == "" {
-		return tool.Result{Text: "[The page has no text. It may need JavaScript, which is not run.]", Note: "empty"}, nil
+		return tool.Result{Text: "[The page has no text. It may need JavaScript, which is not run.]", Note: say.F("empty")}, nil
 	}
 	all := []rune(text)
 	if offset >= len(all) {
 		return tool.Result{}, fmt.Errorf("the page has only %d characters; offset %d is past its end", len(all), offset)
 	}
 	end := min(offset+pageSize, len(all))
-	result := tool.Result{Text: string(all[offset:end]), Note: fmt.Sprintf("%d characters", end-offset)}
+	result := tool.Result{Text: string(all[offset:end]), Note: say.F("%d characters", end-offset)}
 	if end < len(all) {
 		result.Text += fmt.Sprintf("\n\n[Characters %d-%d of %d. For more, use offset %d.]", offset, end, len(all), end)
 	}

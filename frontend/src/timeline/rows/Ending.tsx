@@ -17,7 +17,7 @@ export function StoppedRow({ thread, row, current }: RowProps) {
         <span className="line-icon">
           <CirclePause />
         </span>
-        <p className="verbatim">{sentence(said(row.text)) || t("Stopped")}</p>
+        <p className="verbatim">{sentence(said(row.said ?? row.text)) || t("Stopped")}</p>
         {current && (
           <button
             type="button"
@@ -53,7 +53,7 @@ export function FailedRow({ thread, row, current }: RowProps) {
         </span>
         <b>{fault ?? t("The run failed")}</b>
       </div>
-      <p className="verbatim">{sentence(said(row.text))}</p>
+      <p className="verbatim">{sentence(said(row.said ?? row.text))}</p>
       {current && (
         <div className="buttons">
           <button

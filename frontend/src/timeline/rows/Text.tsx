@@ -28,7 +28,7 @@ export function NoticeRow({ row }: RowProps) {
       <span className="line-icon">
         <Info />
       </span>
-      <p className="verbatim">{sentence(said(row.text))}</p>
+      <p className="verbatim">{sentence(said(row.said ?? row.text))}</p>
     </div>
   );
 }

@@ -4,6 +4,7 @@ import type { Call, CallState } from "../../api/types.gen";
 import { FileLink } from "../../reading/PathCode";
 import { Markdown } from "../../ui/Markdown";
 import { Scroller } from "../../ui/Scroller";
+import { sentence } from "../../ui/format";
 import { said } from "../../words/said";
 import { t } from "../../words/t";
 import { CallResult } from "../CallResult";
@@ -20,7 +21,7 @@ const states: Record<CallState, { icon: ReactNode; word: string }> = {
 
 export function ToolsRow({ thread, row }: RowProps) {
   return (
-    <Fold id={`${thread} ${row.index}`} icon={<Wrench />} summary={said(row.text)}>
+    <Fold id={`${thread} ${row.index}`} icon={<Wrench />} summary={sentence(said(row.said))}>
       <ul className="plain-list calls">
         {row.calls?.map((call) => (
           <li key={call.id} data-state={call.state}>

@@ -1,0 +1,48 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+)
+
+// Clip cuts a text after limit characters, and marks the cut.
+func Clip(text string, limit int) string {
+	for at := range text {
+		if limit--; limit < 0 {
+			return text[:at] + "…"
+		}
+	}
+	return text
+}
+
+// OneLine makes each run of white space one space.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Count words a number of things in English: "1 pin", "3 pins". The window's texts use say.Count.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// A Collator has buffers, so two goroutines cannot share one.
+var collators = sync.Pool{New: func() any { return collate.New(language.Und, collate.Numeric) }}
+
+// Natural orders names as people do, R2 before R10. Only equal names compare as equal.
+func Natural(a, b string) int {
+	collator := collators.Get().(*collate.Collator)
+	defer collators.Put(collator)
+	if order := collator.CompareString(a, b); order != 0 {
+		return order
+	}
+	return strings.Compare(a, b)
+}
+
+// Distance counts the characters to add, drop or change to turn a into b.
+func Distance(a, b string) int { return levenshtein.ComputeDistance(a, b) }
