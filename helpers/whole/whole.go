@@ -2,19 +2,18 @@
 package whole
 
 import (
-	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/natefinch/atomic"
 )
 
 // TempPrefix names a file that is still being written.
 const TempPrefix = ".fanout-write-"
+
+const fresh = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 
 // Create writes a new file. It fails with fs.ErrExist if the path is taken.
 func Create(path string, content []byte, mode fs.FileMode) error {
@@ -28,7 +27,6 @@ func Create(path string, content []byte, mode fs.FileMode) error {
 
 // CreateIn is Create for a name that may not lead out of root.
 func CreateIn(root *os.Root, name string, content []byte, mode fs.FileMode) error {
-	const fresh = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	if _, err := root.Lstat(name); err == nil {
 		return about(name, fs.ErrExist)
 	}
@@ -38,10 +36,7 @@ func CreateIn(root *os.Root, name string, content []byte, mode fs.FileMode) erro
 		return about(name, err)
 	}
 	defer func() { _ = root.Remove(temp) }()
-	if _, err = file.Write(content); err == nil {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	if err := fill(file, content, Options{}); err != nil {
 		return about(name, err)
 	}
 	if root.Link(temp, name) == nil {
@@ -71,15 +66,75 @@ func about(name string, err error) error {
 		return nil
 	} else if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
+	} else if inner, ok := errors.AsType[*os.LinkError](err); ok {
+		err = inner.Err
 	}
 	return &fs.PathError{Op: "write", Path: name, Err: err}
 }
 
-// Replace writes a file in one step, so that a reader or a crash finds the old content or the new.
-// It is for Fanout's own files: the folder is made, and both are for the user alone.
+// Replace is Write for Fanout's own files: the file and a new folder are for the user alone.
 func Replace(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(content))
+	return Write(path, content, Options{Mode: new(fs.FileMode(0o600))})
+}
+
+// Options say what a written file is like.
+type Options struct {
+	// Old is the file that it replaces, whose owner and mode it gets.
+	Old fs.FileInfo
+	// Mode outranks that and the umask. With fs.ModeSymlink, the content is a link's target.
+	Mode *fs.FileMode
+	// Unsynced saves time, but a loss of power may then leave the file empty.
+	Unsynced bool
+}
+
+// Write makes a file and its folders, and puts it in place by a rename, so that a reader or a crash finds the old content or the new.
+func Write(path string, content []byte, options Options) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	temp := filepath.Join(filepath.Dir(path), TempPrefix+rand.Text())
+	err := draft(temp, content, options)
+	if err == nil {
+		err = os.Rename(temp, path)
+	}
+	if err != nil {
+		_ = os.Remove(temp)
+	}
+	return about(path, err)
+}
+
+func draft(temp string, content []byte, options Options) error {
+	// Until it has its mode, nobody else may open it.
+	first := fs.FileMode(0o600)
+	switch {
+	case options.Mode == nil && options.Old == nil:
+		first = 0o666
+	case options.Mode == nil:
+		options.Mode = new(options.Old.Mode())
+	case *options.Mode&fs.ModeSymlink != 0:
+		return os.Symlink(string(content), temp)
+	}
+	file, err := os.OpenFile(temp, fresh, first)
+	if err != nil {
+		return err
+	}
+	return fill(file, content, options)
+}
+
+func fill(file *os.File, content []byte, options Options) error {
+	_, err := file.Write(content)
+	// Some file systems, such as FAT, refuse owners and modes.
+	if options.Old != nil {
+		keepOwner(file, options.Old)
+	}
+	if options.Mode != nil {
+		_ = file.Chmod(*options.Mode)
+	}
+	if err == nil && !options.Unsynced {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
 }

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 func (t *Tracker) savedFor(thread string) string { return filepath.Join(t.store.dir, "saved", thread) }
@@ -55,7 +55,7 @@ func saveCopy(s step, now version, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil || !now.link() && os.Link(s.path, to) == nil {
 		return err
 	}
-	return writeBlob(to, now.content, true)
+	return whole.Replace(to, now.content)
 }
 
 // apply carries out the steps, and takes them back if one fails.
@@ -132,17 +132,7 @@ func (t *Tracker) replace(path string, want version) error {
 			return err
 		}
 	}
-	if !want.link() {
-		return files.Save(path, content, old, &want.mode)
-	}
-	temp := filepath.Join(filepath.Dir(path), files.TempPrefix+rand.Text())
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.Symlink(string(content), temp)); err != nil {
-		return err
-	}
-	if err = os.Rename(temp, path); err != nil {
-		_ = os.Remove(temp)
-	}
-	return err
+	return whole.Write(path, content, whole.Options{Old: old, Mode: &want.mode})
 }
 
 // removeEmpty removes a folder that holds nothing but empty folders.
@@ -162,7 +152,7 @@ func (t *Tracker) removeFragments(ledger []tool.Change) {
 	for _, c := range ledger {
 		if dir := filepath.Dir(t.full(c.Path)); !done[dir] {
 			done[dir] = true
-			names, _ := fs.Glob(os.DirFS(dir), files.TempPrefix+"*") // fails only on a wrong pattern
+			names, _ := fs.Glob(os.DirFS(dir), whole.TempPrefix+"*") // fails only on a wrong pattern
 			for _, name := range names {
 				_ = os.Remove(filepath.Join(dir, name))
 			}

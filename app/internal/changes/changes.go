@@ -29,6 +29,7 @@ type limits struct {
 // Tracker follows the files of one project.
 type Tracker struct {
 	project string
+	disk    *files.Disk
 	private []string
 	limits  limits
 
@@ -66,6 +67,7 @@ func (s state) link() bool   { return s.mode&fs.ModeSymlink != 0 }
 func New(project, dir string, private ...string) *Tracker {
 	return &Tracker{
 		project: project,
+		disk:    files.New(),
 		private: append([]string{dir}, private...),
 		limits: limits{
 			file: 64 << 20, entries: 500_000, time: 10 * time.Second,

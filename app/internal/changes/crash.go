@@ -39,7 +39,7 @@ func (t *Tracker) runsFile() string { return filepath.Join(t.store.dir, "running
 
 func save(path string, value any) bool {
 	var raw bytes.Buffer
-	return gob.NewEncoder(&raw).Encode(value) == nil && writeBlob(path, raw.Bytes(), false) == nil
+	return gob.NewEncoder(&raw).Encode(value) == nil && writeUnsynced(path, raw.Bytes()) == nil
 }
 
 func load(path string, into any) bool {

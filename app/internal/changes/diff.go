@@ -6,7 +6,6 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
 
@@ -55,7 +54,7 @@ func (t *Tracker) unified(path string, from, to version) string {
 		if err != nil {
 			return fmt.Sprintf("%s%s changed, but %v.\n", head, path, err)
 		}
-		text, ok := files.Text(content)
+		text, _, ok := t.disk.Text(content)
 		if labels[i] += strings.TrimPrefix(path, "/"); !v.exists() {
 			labels[i] = "/dev/null"
 		} else if v.link() {

@@ -48,9 +48,10 @@ func newBench(t testing.TB, contents map[string]string) *bench {
 
 func (b *bench) open() {
 	project := filepath.Join(b.top, "project")
+	disk := files.New()
 	b.Tracker = New(project, filepath.Join(b.top, "store"), filepath.Join(project, "private"))
 	sh := shell.New(shell.Options{Project: project, Environ: []string{"HOME=" + b.top, "PATH=/usr/bin:/bin", "SHELL=/bin/sh"}})
-	b.tools = b.Wrap(append(files.New().Tools(), sh.Tools()...))
+	b.tools = b.Wrap(append(disk.Tools(), sh.Tools()...))
 	b.Cleanup(b.Close)
 	b.Cleanup(sh.Close)
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
 
@@ -239,8 +238,8 @@ func (t *Tracker) hindrance(path string, now, want version, moved bool) error {
 			return errMoved
 		}
 	}
-	if lock := files.KiCadLock(t.project, path); lock != "" {
-		return fmt.Errorf("KiCad has it open (%s), and its next save would overwrite the undo; close it there first", lock)
+	if program, lock := t.disk.OpenIn(t.project, path); lock != "" {
+		return fmt.Errorf("%s has it open (%s), and its next save would overwrite the undo; close it there first", program, lock)
 	}
 	return nil
 }

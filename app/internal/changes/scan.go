@@ -21,6 +21,7 @@ import (
 	"fanout/app/internal/secret"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 // batch is how many folders are listed between two looks at the limits.
@@ -148,7 +149,7 @@ func (s *scanner) list(folder visit, room int) (next []visit) {
 	now.Known, now.judged, now.rules, now.Children = true, true, rules, make([]*node, 0, len(entries))
 	for _, entry := range entries {
 		name := entry.Name()
-		if name == ".git" || strings.HasPrefix(name, files.TempPrefix) || name[0] == '~' && strings.HasSuffix(name, ".lck") {
+		if name == ".git" || strings.HasPrefix(name, whole.TempPrefix) || name[0] == '~' && strings.HasSuffix(name, ".lck") {
 			continue
 		}
 		old := folder.old.child(name)

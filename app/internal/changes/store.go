@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 // syncedPins is how many files of one scan are synced one by one. More would hold up the command's result.
@@ -52,7 +53,7 @@ func (s *store) inKept(r rank, hash string) string {
 func onDisk(size int64) int64 { return size + 4096 - size%4096 }
 
 // disk returns the free space, and what that would be without the store.
-func (s *store) disk() (free, whole int64) {
+func (s *store) disk() (free, total int64) {
 	if !s.measured {
 		s.keptSize, s.measured = [ranks]int64{}, true
 		for r := range ranks {
@@ -70,8 +71,8 @@ func (s *store) disk() (free, whole int64) {
 
 // room returns how much more may be copied. Source leaves half of a small disk, and the rest stop sooner, to leave room for source.
 func (s *store) room() [ranks]int64 {
-	free, whole := s.disk()
-	return [ranks]int64{free - min(2<<30, whole/2), free - min(3<<30, whole/8*5), free - min(4<<30, whole/4*3)}
+	free, total := s.disk()
+	return [ranks]int64{free - min(2<<30, total/2), free - min(3<<30, total/8*5), free - min(4<<30, total/4*3)}
 }
 
 var emptyHash = tool.Hash(nil)
@@ -174,10 +175,7 @@ func (s *store) keep(r rank, hash string, content []byte) error {
 	if err == nil && info.Size() == int64(len(content)) && touch(path) == nil {
 		return syncFile(path)
 	}
-	if err := os.MkdirAll(s.inKept(r, ""), 0o700); err != nil {
-		return err
-	}
-	if err := writeBlob(path, content, true); err != nil {
+	if err := whole.Replace(path, content); err != nil {
 		return err
 	}
 	s.fresh, s.keptSize[r] = append(s.fresh, path), s.keptSize[r]+int64(len(content))
@@ -209,7 +207,7 @@ func (s *store) pin(r rank, hash string) {
 		return
 	}
 	if os.Link(s.inBaseline(hash), path) != nil {
-		if content, err := s.get(hash); err != nil || size > s.room()[r] || writeBlob(path, content, false) != nil {
+		if content, err := s.get(hash); err != nil || size > s.room()[r] || writeUnsynced(path, content) != nil {
 			return
 		}
 	}
@@ -247,9 +245,9 @@ func (s *store) finish(limits [ranks]int64) {
 		return
 	}
 	s.fresh = nil
-	_, whole := s.disk()
+	_, total := s.disk()
 	for r := range ranks {
-		limit := min(limits[r], whole/[ranks]int64{4, 16, 16}[r])
+		limit := min(limits[r], total/[ranks]int64{4, 16, 16}[r])
 		if s.keptSize[r] <= limit {
 			continue
 		}
@@ -288,19 +286,7 @@ func syncFile(path string) error {
 	return errors.Join(file.Sync(), file.Close())
 }
 
-func writeBlob(path string, content []byte, durable bool) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), "new-")
-	if err != nil {
-		return err
-	}
-	if _, err = temp.Write(content); err == nil && durable {
-		err = temp.Sync()
-	}
-	if err = errors.Join(err, temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-	}
-	return err
+// writeUnsynced is for what a loss of power may take, as syncing it would hold up a command.
+func writeUnsynced(path string, content []byte) error {
+	return whole.Write(path, content, whole.Options{Mode: new(fs.FileMode(0o600)), Unsynced: true})
 }

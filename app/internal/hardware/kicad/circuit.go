@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/design"
-	"fanout/app/internal/spelling"
+	"fanout/helpers/text"
 )
 
 // circuit is a netlist, indexed for questions.
@@ -170,7 +170,7 @@ func match(noun, asked string, names []string, related func(asked string) []stri
 	for limit := range 2 + len(want)/5 {
 		for _, name := range names {
 			have := design.Squash(leaf(name))
-			if !isUnconnected(name) && !slices.Contains(near, name) && (spelling.Distance(have, want) <= limit || limit == 1 && len(want) > 1 && strings.Contains(have, want)) {
+			if !isUnconnected(name) && !slices.Contains(near, name) && (text.Distance(have, want) <= limit || limit == 1 && len(want) > 1 && strings.Contains(have, want)) {
 				near = append(near, name)
 			}
 		}

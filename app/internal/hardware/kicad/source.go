@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/evidence"
+	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/hardware/sexpr"
 	"fanout/app/internal/tools/files"
 )
@@ -209,7 +210,7 @@ func tooNew(p program, path string, data []byte) string {
 func unsaved(read contents, exts ...string) []string {
 	var open []string
 	for _, path := range slices.Sorted(maps.Keys(read)) {
-		if slices.Contains(exts, filepath.Ext(path)) && files.OwnLock(path) != "" {
+		if slices.Contains(exts, filepath.Ext(path)) && lock.Own(path) != "" {
 			open = append(open, filepath.Base(path))
 		}
 	}

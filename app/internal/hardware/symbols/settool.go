@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/hardware/sexpr"
 	"fanout/app/internal/hardware/zener"
 	"fanout/app/internal/tools/files"
@@ -188,8 +189,8 @@ func (e *edit) lockFile() string {
 		}
 	}
 	for _, sheet := range sheets {
-		if lock := files.OwnLock(sheet); lock != "" {
-			return lock
+		if name := lock.Own(sheet); name != "" {
+			return name
 		}
 	}
 	return ""

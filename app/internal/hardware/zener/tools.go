@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/evidence"
+	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
@@ -150,7 +151,7 @@ func (p *PCB) updateLayout(disk *files.Disk, project, given string) (tool.Action
 				made.PCBFile = filepath.Join(project, made.PCBFile)
 			}
 			text := fmt.Sprintf("pcb %s updated %s from %s. DRC was not run.", version, boardAt(project, made.PCBFile).Name, b.Name)
-			if files.OwnLock(made.PCBFile) != "" {
+			if lock.Own(made.PCBFile) != "" {
 				text += " KiCad seems to have it open: reload it there, since saving would undo this update."
 			}
 			return tool.Result{Text: text}, nil

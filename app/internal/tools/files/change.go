@@ -3,24 +3,18 @@ package files
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
-	"fanout/helpers/whole"
 )
 
 const (
-	// TempPrefix names a file that is still being written.
-	TempPrefix = whole.TempPrefix
 	// hiddenKey is what the engine shows a model in place of a key.
 	hiddenKey = "[key hidden by Fanout]"
 )
@@ -76,10 +70,10 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 		intent.Verb, intent.Activity = "create", say.F("Creating %s…", p.base())
 	}
 	intent.Diff = diff(p, seen, proposed, intent.Secrets == nil)
-	lock := KiCadLock(p.project, p.path)
+	program, lock := d.OpenIn(p.project, p.path)
 	if lock != "" {
 		intent.Once = true
-		intent.Caution = say.Sentences(say.F("KiCad has %s open (%s), and its next save will overwrite this change. Close it there first, or reload it afterwards.", p.base(), lock), intent.Caution)
+		intent.Caution = say.Sentences(say.F("%s has %s open (%s), and its next save will overwrite this change. Close it there first, or reload it afterwards.", program, p.base(), lock), intent.Caution)
 	}
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		d.writing.Lock()
@@ -92,6 +86,7 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 		if err := p.unapproved(intent, now.raw); err != nil && now.exists() {
 			return tool.Result{}, err
 		}
+		opener, locked := d.OpenIn(p.project, p.path)
 		switch {
 		case stale && err != nil:
 			return tool.Result{}, fmt.Errorf("the file changed after this call was made, and nothing was written: %w", err)
@@ -101,8 +96,8 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 			return tool.Result{Text: p.name + " already has this content.", Note: say.F("unchanged")}, nil
 		case stale && !repeatable:
 			return tool.Result{}, fmt.Errorf("%s changed after this call was made, and nothing was written; read it again", p.name)
-		case lock == "" && KiCadLock(p.project, p.path) != "":
-			return tool.Result{}, fmt.Errorf("KiCad opened %s after this call was made, and nothing was written; call again to ask the user", p.name)
+		case lock == "" && locked != "":
+			return tool.Result{}, fmt.Errorf("%s opened %s after this call was made, and nothing was written; call again to ask the user", opener, p.name)
 		}
 		if err := commit(ctx, p, now, content); err != nil {
 			return tool.Result{}, err
@@ -143,46 +138,4 @@ func viewOf(raw []byte) string {
 func Tally(diff string) string {
 	_, hunks, _ := strings.Cut(diff, "\n@@")
 	return fmt.Sprintf("+%d −%d", strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-"))
-}
-
-// Save puts content in place by a rename, so that neither a reader nor a crash
-// meets half a file. old is the file that it replaces, if any. A nil mode means
-// that of old, or the usual one for a new file.
-func Save(path string, content []byte, old fs.FileInfo, mode *fs.FileMode) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	if mode == nil && old != nil {
-		mode = new(old.Mode())
-	}
-	first := fs.FileMode(0o666)
-	if mode != nil {
-		first = 0o600
-	}
-	temp, err := os.OpenFile(filepath.Join(dir, TempPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, first)
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(content)
-	if err == nil && mode != nil {
-		// Some file systems, such as FAT, refuse owners and modes.
-		if old != nil {
-			keepOwner(temp, old)
-		}
-		_ = temp.Chmod(*mode)
-	}
-	if err == nil {
-		err = temp.Sync()
-	}
-	if closeErr := temp.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-	}
-	return err
 }

@@ -4,26 +4,46 @@ package files
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"sync"
 
+	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/secret"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 // maxResult leaves room for a closing note under the limit of 50,000
 // characters. It counts bytes, of which a character has at least one.
 const maxResult = 48_000
 
+// Options say what a Disk must know of its surroundings. Each may be left out.
+type Options struct {
+	// Private folders are closed, except to a project that itself lies in one.
+	Private []string
+	// Encoding returns what a file that is not Unicode is taken to be in.
+	Encoding func() text.Encoding
+	// OpenIn returns the lock, if any, which shows that a program has a file open and would save over a change.
+	OpenIn func(project, path string) (program, lock string)
+}
+
 // Disk is the way by which every tool reaches files.
 type Disk struct {
-	private []string
+	Options
 	// writing makes reading, comparing and replacing a file one step.
 	writing sync.Mutex
 }
 
-// New returns a Disk that keeps out of the private folders, except for a
-// project that itself lies in one.
-func New(private ...string) *Disk { return &Disk{private: private} }
+// New returns a Disk.
+func New(private ...string) *Disk {
+	return &Disk{Options: Options{Private: private, Encoding: func() text.Encoding { return text.ForLanguage("") }, OpenIn: lock.Holder}}
+}
+
+// Save is whole.Write.
+func Save(path string, content []byte, old fs.FileInfo, mode *fs.FileMode) error {
+	return whole.Write(path, content, whole.Options{Old: old, Mode: mode})
+}
 
 // Locate resolves a path that a model gave. It returns the path to open, and
 // the name to put in an Intent's Targets. The file need not exist. It refuses

@@ -9,6 +9,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -21,6 +22,7 @@ type bench struct {
 	*testing.T
 	top, project string
 	tools        []tool.Tool
+	legacy       text.Encoding
 	unseen       func(path, hash string) error
 }
 
@@ -29,7 +31,10 @@ func newBench(t *testing.T, files map[string]string) *bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &bench{T: t, top: top, project: filepath.Join(top, "project"), tools: New(filepath.Join(top, "data")).Tools()}
+	b := &bench{T: t, top: top, project: filepath.Join(top, "project")}
+	disk := New(filepath.Join(top, "data"))
+	disk.Encoding = func() text.Encoding { return b.legacy }
+	b.tools = disk.Tools()
 	b.must(os.Mkdir(b.project, 0o755))
 	for name, content := range files {
 		b.put(name, content)

@@ -3,6 +3,8 @@ package files
 import (
 	"context"
 	"io/fs"
+
+	"fanout/helpers/whole"
 )
 
 // Write is a file tool's write that is about to happen.
@@ -26,7 +28,7 @@ func WithJournal(ctx context.Context, journal Journal) context.Context {
 
 func commit(ctx context.Context, p place, now version, content []byte) error {
 	save := func() error {
-		if err := Save(p.path, content, now.info, nil); err != nil {
+		if err := whole.Write(p.path, content, whole.Options{Old: now.info}); err != nil {
 			return describe(p, err)
 		}
 		return nil

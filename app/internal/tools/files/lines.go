@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // Text returns a file as read_file shows it. It reports false for a binary file.
@@ -57,4 +59,10 @@ func (l Lines) Bytes() []byte {
 		body = strings.TrimSuffix(body, l.Newline)
 	}
 	return []byte(l.Mark + body)
+}
+
+// Text returns a file as read_file shows it.
+func (d *Disk) Text(raw []byte) (view string, remark say.Text, ok bool) {
+	view, ok = Text(raw)
+	return view, remark, ok
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"fanout/app/internal/spelling"
+	"fanout/helpers/text"
 )
 
 const (
@@ -32,7 +32,7 @@ func (d *Disk) suggest(ctx context.Context, p place, err error) error {
 			switch {
 			case name == want:
 				same = append(same, found.name)
-			case spelling.Distance(name, want) <= min(2, len(want)/3), beside && stem(name) == stem(want):
+			case text.Distance(name, want) <= min(2, len(want)/3), beside && stem(name) == stem(want):
 				similar = append(similar, found.name)
 			}
 			if seen++; seen == maxCandidates {

@@ -104,7 +104,7 @@ type fence struct {
 // fence resolves the private folders anew, as they may be made after start-up.
 func (d *Disk) fence(project string) fence {
 	f := fence{project: project}
-	for _, dir := range d.private {
+	for _, dir := range d.Private {
 		if full, err := filepath.Abs(dir); dir != "" && err == nil {
 			if resolved, err := resolve(full, maxLinks); err == nil {
 				f.private = append(f.private, resolved)

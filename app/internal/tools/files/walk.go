@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"fanout/helpers/whole"
 )
 
 const anyDepth = -1
@@ -35,7 +37,7 @@ func (d *Disk) walk(ctx context.Context, root place, depth int) iter.Seq[entry] 
 			}
 			for _, child := range children {
 				p, kind := dir.child(child.Name()), child.Type()
-				if child.Name() == ".git" || strings.HasPrefix(child.Name(), TempPrefix) || fence.blocks(p.path) || rs.Match(p.path, child.IsDir()) {
+				if child.Name() == ".git" || strings.HasPrefix(child.Name(), whole.TempPrefix) || fence.blocks(p.path) || rs.Match(p.path, child.IsDir()) {
 					continue
 				}
 				if kind&fs.ModeSymlink != 0 {

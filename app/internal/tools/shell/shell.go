@@ -14,6 +14,7 @@ import (
 	"fanout/app/internal/flash"
 	"fanout/app/internal/secret"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -34,6 +35,8 @@ type Options struct {
 	Environ []string
 	// Setup returns the project's set-up command, if any. It may be nil.
 	Setup func() string
+	// Encoding returns what output that is not UTF-8 is taken to be in. It may be nil.
+	Encoding func() text.Encoding
 	// Hide names variables that commands never get, whoever sets them.
 	Hide []string
 	// Private lists folders that a sandboxed command cannot see, bar a project inside one.

@@ -1,4 +1,4 @@
-package files
+package whole
 
 import (
 	"io/fs"

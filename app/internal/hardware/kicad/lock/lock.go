@@ -1,4 +1,5 @@
-package files
+// Package lock tells which files KiCad has open.
+package lock
 
 import (
 	"os"
@@ -6,13 +7,16 @@ import (
 	"strings"
 )
 
-// KiCadLock returns the name of a lock which shows that KiCad has a file open, or "".
-func KiCadLock(project, path string) string {
+// Holder is for files.Options.OpenIn.
+func Holder(project, path string) (program, lock string) { return "KiCad", covering(project, path) }
+
+// covering returns the name of a lock which shows that KiCad has a file open, or "".
+func covering(project, path string) string {
 	dir, ext := filepath.Dir(path), filepath.Ext(path)
 	if !strings.HasPrefix(ext, ".kicad_") {
 		return ""
 	}
-	if own := OwnLock(path); own != "" {
+	if own := Own(path); own != "" {
 		return own
 	}
 	if ext != ".kicad_sch" || present(strings.TrimSuffix(path, ext)+".kicad_pro") {
@@ -36,8 +40,8 @@ func KiCadLock(project, path string) string {
 	}
 }
 
-// OwnLock is KiCadLock for that very file, whatever design it is a part of.
-func OwnLock(path string) string {
+// Own returns the name of the lock on that very file, whatever design it is a part of, or "".
+func Own(path string) string {
 	if name := "~" + filepath.Base(path) + ".lck"; present(filepath.Join(filepath.Dir(path), name)) {
 		return name
 	}
