@@ -2,9 +2,9 @@ import { ImageOff, Layers } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
 import { call } from "../api/client";
 import type { Finding, Picture } from "../api/types.gen";
-import { Picker } from "../panel/Picker";
 import { Blank, Notes, Waiting } from "../panel/pieces";
 import { useFresh } from "../panel/useFresh";
+import { Picker } from "../ui/Picker";
 import { useLoad } from "../ui/useLoad";
 import { said } from "../words/said";
 import { t } from "../words/t";
@@ -41,7 +41,7 @@ export function Board({ path, picker }: { path: string; picker: ReactNode }) {
   const [chosen, choose] = useState<number>();
   const [run, setRun] = useState(0);
   const [target, setTarget] = useState<Target>();
-  const drawing = useLoad(useCallback(() => loadPicture(path, chosen, run), [path, chosen, run]));
+  const drawing = useLoad(() => loadPicture(path, chosen, run), [path, chosen, run]);
   const checking = useFresh(
     useCallback(async () => ({ at: Date.now(), run, ...(await call("check", { path })) }), [path, run]),
     false,

@@ -1,7 +1,7 @@
 import { CircuitBoard } from "lucide-react";
-import { fileOption, Picker } from "../panel/Picker";
 import { Blank } from "../panel/pieces";
 import { useKept } from "../panel/state";
+import { fileOption, Picker } from "../ui/Picker";
 import { Board } from "./Board";
 import "./board.css";
 import { t } from "../words/t";

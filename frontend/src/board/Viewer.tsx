@@ -1,8 +1,8 @@
 import { Minus, Plus, Scan } from "lucide-react";
 import { type KeyboardEvent, type PointerEvent, useEffect, useRef, useState } from "react";
 import type { Finding, Picture } from "../api/types.gen";
-import { IconButton } from "../panel/pieces";
 import { levelOf } from "../panel/rules";
+import { IconButton } from "../ui/Tip";
 import { useSize } from "../ui/useSize";
 import { said } from "../words/said";
 import { t } from "../words/t";

@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp, Search } from "lucide-react";
 import { type ReactNode, type RefObject, useDeferredValue, useMemo, useRef, useState } from "react";
 import type { BOMResponse } from "../api/types.gen";
-import { Picker } from "../panel/Picker";
-import { IconButton } from "../panel/pieces";
 import { whole } from "../ui/format";
+import { Picker } from "../ui/Picker";
+import { IconButton } from "../ui/Tip";
 import { useNear } from "../ui/useNear";
 import { useSize } from "../ui/useSize";
 import { t } from "../words/t";

@@ -1,6 +1,4 @@
 import { MessageSquare } from "lucide-react";
-import { useCallback, useState } from "react";
-import { call } from "../api/client";
 import type { FileChange, Thread } from "../api/types.gen";
 import { Disclosure } from "../panel/pieces";
 import { useRunOf } from "../store/run";
@@ -8,9 +6,9 @@ import { badgeType, isActive, statusWords, titleOf, typeOf } from "../store/thre
 import { Badge } from "../ui/Badge";
 import { Diff } from "../ui/Diff";
 import { t, tx } from "../words/t";
-import { pageFiles } from "./Doubts";
 import { FileLine, uncertainty } from "./FileLine";
 import { incompleteness, UndoButton, UndoResult, useUndo } from "./Undo";
+import { usePaged } from "./usePaged";
 import { useRecord } from "./useRecord";
 
 /** Up to this many files, the diffs are open from the start. */
@@ -18,13 +16,12 @@ const fewFiles = 3;
 
 /** One thread's changes. */
 export function Author({ thread }: { thread: Thread }) {
-  const load = useCallback(() => call("changes", { thread: thread.id }), [thread.id]);
-  const { value, pending } = useRecord(thread, load);
+  const { value, pending } = useRecord(thread, "changes", { thread: thread.id });
   const undo = useUndo(thread);
   const run = useRunOf(thread);
   const undoable = !thread.tier || (run !== undefined && !run.branch);
-  const [shown, setShown] = useState(pageFiles);
   const files = thread.undone && !thread.partly ? [] : (value?.files ?? []);
+  const [shown, more] = usePaged(files);
   const facts = [
     !thread.tier && (thread.type ? typeOf(thread) : t("Main agent")),
     files.length > 0 && t("{count} file|{count} files", { count: files.length }),
@@ -61,7 +58,7 @@ export function Author({ thread }: { thread: Thread }) {
           <p className="note">{t("Its files are as they were before.")}</p>
         ))
       )}
-      {files.slice(0, shown).map((file) => (
+      {shown.map((file) => (
         <Disclosure
           key={file.path}
           className="file"
@@ -71,18 +68,13 @@ export function Author({ thread }: { thread: Thread }) {
           <FileDiff thread={thread} file={file} />
         </Disclosure>
       ))}
-      {files.length > shown && (
-        <button type="button" className="link" onClick={() => setShown(shown + pageFiles)}>
-          {t("Show more ({count} file left)|Show more ({count} files left)", { count: files.length - shown })}
-        </button>
-      )}
+      {more}
     </section>
   );
 }
 
 function FileDiff({ thread, file }: { thread: Thread; file: FileChange }) {
-  const load = useCallback(() => call("diff", { thread: thread.id, path: file.path }), [thread.id, file.path]);
-  const { value, pending } = useRecord(thread, load);
+  const { value, pending } = useRecord(thread, "diff", { thread: thread.id, path: file.path });
   return (
     <>
       {file.uncertain && <p className="note">{uncertainty}</p>}

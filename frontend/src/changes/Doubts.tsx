@@ -3,14 +3,12 @@ import type { Conflict } from "../api/types.gen";
 import { Disclosure } from "../panel/pieces";
 import { Diff } from "../ui/Diff";
 import { t } from "../words/t";
-
-/** A build can touch thousands of files, so they are listed a page at a time. */
-export const pageFiles = 50;
+import { usePaged } from "./usePaged";
 
 /** The files that something else may have changed, to tick. None is ticked at first. */
 export function Doubts({ files, decide }: { files: Conflict[]; decide: (ticked: string[]) => void }) {
   const [ticked, setTicked] = useState<string[]>([]);
-  const [shown, setShown] = useState(pageFiles);
+  const [shown, more] = usePaged(files);
   const all = ticked.length === files.length;
   return (
     <>
@@ -18,7 +16,7 @@ export function Doubts({ files, decide }: { files: Conflict[]; decide: (ticked: 
         {t("These changed while a command ran, perhaps by your own hand. Tick those to undo; the others stay.")}
       </p>
       <ul className="plain-list">
-        {files.slice(0, shown).map(({ path, diff }) => (
+        {shown.map(({ path, diff }) => (
           <li key={path} className="doubt">
             <label>
               <input
@@ -38,11 +36,7 @@ export function Doubts({ files, decide }: { files: Conflict[]; decide: (ticked: 
           </li>
         ))}
       </ul>
-      {files.length > shown && (
-        <button type="button" className="link" onClick={() => setShown(shown + pageFiles)}>
-          {t("Show more ({count} file left)|Show more ({count} files left)", { count: files.length - shown })}
-        </button>
-      )}
+      {more}
       <div className="undo-buttons">
         <button type="button" className="button compact" onClick={() => decide(ticked)}>
           {ticked.length === 0

@@ -11,7 +11,8 @@ import { useAction } from "../ui/useAction";
 import "./changes.css";
 import { said } from "../words/said";
 import { t, tx } from "../words/t";
-import { Doubts, pageFiles } from "./Doubts";
+import { Doubts } from "./Doubts";
+import { pageFiles } from "./usePaged";
 
 type Undo = ReturnType<typeof useUndo>;
 type Choice = Omit<UndoRequest, "thread">;

@@ -1,20 +1,17 @@
-import { useCallback, useState } from "react";
-import type { Thread } from "../api/types.gen";
+import type { Routes, Thread } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
-import { useLoad } from "../ui/useLoad";
+import { useCall } from "../ui/useLoad";
 import { t } from "../words/t";
 
 /**
- * Loads a part of a thread's record, and again after each of its edits. Load must be memoised.
+ * Loads a part of a thread's record, and again after each of its edits.
  * Pending is what to show in its place while it is loading or has failed.
  */
-export function useRecord<T>(thread: Thread, load: () => Promise<T>) {
-  const [tries, setTries] = useState(0);
-  // An edit or a new try makes the value out of date.
-  const { value, error } = useLoad(useCallback(() => load(), [load, thread.edits, tries]));
+export function useRecord<Name extends keyof Routes>(thread: Thread, name: Name, input: Routes[Name]["in"]) {
+  const { value, error, reload } = useCall(name, input, thread.edits);
   const pending = error ? (
     <Failure error={error}>
-      <button type="button" className="link" onClick={() => setTries(tries + 1)}>
+      <button type="button" className="link" onClick={reload}>
         {t("Try again")}
       </button>
     </Failure>

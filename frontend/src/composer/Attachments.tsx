@@ -1,10 +1,9 @@
 import { FileText, Paperclip, X } from "lucide-react";
-import { useCallback, useRef } from "react";
-import { call } from "../api/client";
+import { useRef } from "react";
 import type { AttachedRequest } from "../api/types.gen";
 import { show } from "../store/store";
 import { ignoreSecondClick } from "../ui/secondClick";
-import { useLoad } from "../ui/useLoad";
+import { useCall } from "../ui/useLoad";
 import { t } from "../words/t";
 import { type Draft, detach } from "./drafts";
 import { focusComposer } from "./focus";
@@ -12,7 +11,7 @@ import { receiveFiles } from "./receive";
 import "./attachments.css";
 
 export function Thumbnail({ name, id, thread, seq, index }: AttachedRequest & { name: string }) {
-  const { value } = useLoad(useCallback(() => call("attached", { id, thread, seq, index }), [id, thread, seq, index]));
+  const { value } = useCall("attached", { id, thread, seq, index });
   return (
     <button
       type="button"

@@ -1,15 +1,7 @@
-import { Box, Check, ChevronDown, FilePen, Gauge, Hand, ListChecks, ShieldOff } from "lucide-react";
-import { DropdownMenu as Menu } from "radix-ui";
-import type { ReactNode } from "react";
+import { Box, FilePen, Gauge, Hand, ListChecks, ShieldOff } from "lucide-react";
 import type { Mode } from "../api/types.gen";
+import { type Option, Picker } from "../ui/Picker";
 import { t } from "../words/t";
-
-interface Option<Value> {
-  value: Value;
-  label: string;
-  hint?: string;
-  icon?: ReactNode;
-}
 
 interface Props<Value> {
   value: Value;
@@ -44,52 +36,14 @@ const efforts: Option<string>[] = [
 ];
 
 export function ModeMenu(props: Props<Mode>) {
-  return <Choice name={t("Mode")} options={modes} {...props} />;
+  return <Picker low name={t("Mode")} options={modes} {...props} />;
 }
 
 /** The modes in which work can be done. */
 export function WorkModeMenu(props: Props<Mode>) {
-  return <Choice name={t("Mode")} options={modes.filter(({ value }) => value !== "plan")} {...props} />;
+  return <Picker low name={t("Mode")} options={modes.filter(({ value }) => value !== "plan")} {...props} />;
 }
 
 export function EffortMenu(props: Props<string>) {
-  return <Choice name={t("Effort")} options={efforts} icon={<Gauge />} {...props} />;
-}
-
-function Choice<Value extends string>(
-  props: Props<Value> & { name: string; options: Option<Value>[]; icon?: ReactNode },
-) {
-  const { name, options, icon, value, onChange } = props;
-  const chosen = options.find((option) => option.value === value);
-  const label = chosen?.label ?? value;
-  return (
-    <Menu.Root modal={false}>
-      <Menu.Trigger className="choice" aria-label={`${name}: ${label}`} data-value={value}>
-        {chosen?.icon ?? icon}
-        <span className="clip">{label}</span>
-        <ChevronDown className="choice-chevron" />
-      </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Content className="menu" side="top" align="start" sideOffset={6} collisionPadding={12}>
-          <Menu.Label className="menu-label">{name}</Menu.Label>
-          <Menu.RadioGroup value={value}>
-            {options.map((option) => (
-              <Menu.RadioItem
-                key={option.value}
-                className="menu-item"
-                value={option.value}
-                onSelect={() => onChange(option.value)}
-              >
-                {option.icon}
-                <span className="menu-text">
-                  {option.label} {option.hint && <small>{option.hint}</small>}
-                </span>
-                <span className="menu-check">{option === chosen && <Check />}</span>
-              </Menu.RadioItem>
-            ))}
-          </Menu.RadioGroup>
-        </Menu.Content>
-      </Menu.Portal>
-    </Menu.Root>
-  );
+  return <Picker low name={t("Effort")} options={efforts} icon={<Gauge />} {...props} />;
 }

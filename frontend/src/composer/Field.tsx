@@ -14,10 +14,10 @@ import { useFiles } from "../reading/files";
 import { Badge } from "../ui/Badge";
 import { Growing } from "../ui/Growing";
 import { stepped } from "../ui/keys";
+import { ListOption } from "../ui/ListOption";
 import { said } from "../words/said";
 import { t } from "../words/t";
 import { composerId } from "./focus";
-import { ListOption } from "./ListOption";
 import { type Completion, complete, completions, type Mention, mentionAt } from "./mentions";
 
 interface Props {

@@ -3,8 +3,9 @@ import { Popover } from "radix-ui";
 import { type KeyboardEvent, useId, useState } from "react";
 import type { AppState } from "../api/types.gen";
 import { about, tokens } from "../ui/format";
+import { stepped } from "../ui/keys";
+import { ListOption } from "../ui/ListOption";
 import { t } from "../words/t";
-import { ListOption } from "./ListOption";
 import { modelChoices, modelInfo } from "./models";
 
 interface Props {
@@ -43,8 +44,6 @@ export function ModelMenu({ app, value, onChange }: Props) {
   );
 }
 
-const arrowSteps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
-
 function ModelList({ app, value, onChange }: Props) {
   const id = useId();
   const [query, setQuery] = useState("");
@@ -52,9 +51,8 @@ function ModelList({ app, value, onChange }: Props) {
   const choices = modelChoices(app, value, query);
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const step = arrowSteps[event.key];
-    if (step && choices.length > 0) {
-      const next = (at + step + choices.length) % choices.length;
+    const next = stepped(event.key, at, choices.length);
+    if (next !== undefined) {
       setAt(next);
       document.getElementById(`${id}-${next}`)?.scrollIntoView({ block: "nearest" });
     } else if (event.key === "Enter" && choices[at]) onChange(choices[at].id);

@@ -4,6 +4,7 @@ import { show } from "../store/store";
 import { Modal } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
 import { stepped } from "../ui/keys";
+import { ListOption } from "../ui/ListOption";
 import { t } from "../words/t";
 import { type Result, useResults } from "./results";
 import "./find.css";
@@ -71,14 +72,9 @@ export function Find() {
                 {result.group}
               </div>
             )}
-            <button
+            <ListOption
               id={`found-${i}`}
-              type="button"
-              role="option"
-              tabIndex={-1}
-              className="menu-item"
-              aria-selected={i === at}
-              data-highlighted={i === at ? "" : undefined}
+              active={i === at}
               onPointerMove={() => setAt(i)}
               onClick={() => choose(result)}
             >
@@ -87,7 +83,7 @@ export function Find() {
                 <span className="clip">{result.label}</span>{" "}
                 {result.detail && <small className="clip">{result.detail}</small>}
               </span>
-            </button>
+            </ListOption>
           </Fragment>
         ))}
       </div>

@@ -1,6 +1,7 @@
 import { CornerLeftUp, FolderOpen, Inbox, PanelRight, Settings2, Shapes, Square, SquarePen } from "lucide-react";
 import { startThread } from "../composer/focus";
 import { usePanel } from "../panel/state";
+import { tabs } from "../panel/tabs";
 import { chooseFolder, report, stop } from "../store/actions";
 import { select, show, useStore } from "../store/store";
 import { isActive } from "../store/threads";
@@ -11,13 +12,6 @@ import { t } from "../words/t";
 export function commands(): Action[] {
   const { threads, selected } = useStore.getState();
   const thread = threads[selected ?? ""];
-  const panels = [
-    ["changes", t("Show Changes")],
-    ["bom", t("Show the BOM")],
-    ["board", t("Show the board")],
-    ["tiers", t("Show Tiers")],
-    ["terminal", t("Show the terminal")],
-  ] as const;
   return [
     { label: t("New thread"), icon: <SquarePen />, run: startThread },
     { label: t("Waiting for you"), icon: <Inbox />, run: () => show({ kind: "waiting" }) },
@@ -28,8 +22,8 @@ export function commands(): Action[] {
       ? [{ label: t("Go to the parent thread"), icon: <CornerLeftUp />, run: () => select(thread.parent) }]
       : []),
     ...(thread ? actionsOn(thread) : []),
-    ...panels.map(([tab, label]) => ({
-      label,
+    ...tabs.map(({ name: tab, command }) => ({
+      label: command,
       icon: <PanelRight />,
       run: () => usePanel.setState({ open: true, tab }),
     })),

@@ -10,7 +10,7 @@ import { ThreadMenu } from "../threads/ThreadMenu";
 import { TierTitle } from "../tiers/TierTitle";
 import { SpecChip } from "../timeline/SpecChip";
 import { Badge } from "../ui/Badge";
-import { Tip } from "../ui/Tip";
+import { IconButton, Tip } from "../ui/Tip";
 import { t } from "../words/t";
 
 export function Header({ thread }: { thread: Thread | undefined }) {
@@ -20,20 +20,14 @@ export function Header({ thread }: { thread: Thread | undefined }) {
       {thread?.spec && <SpecChip path={thread.spec} short />}
       {thread && <Meter thread={thread} />}
       {thread && thread.usage.context > 0 && (
-        <Tip
-          content={t("Summarise: the model goes on from notes, and you keep the whole history")}
-          side="bottom"
+        <IconButton
+          label={t("Summarise")}
+          tip={t("Summarise: the model goes on from notes, and you keep the whole history")}
           align="end"
+          onClick={() => report(call("compact", { thread: thread.id }))}
         >
-          <button
-            type="button"
-            className="icon-button"
-            aria-label={t("Summarise")}
-            onClick={() => report(call("compact", { thread: thread.id }))}
-          >
-            <FoldVertical />
-          </button>
-        </Tip>
+          <FoldVertical />
+        </IconButton>
       )}
       {thread && <ThreadMenu thread={thread} />}
       <PanelToggle />

@@ -1,16 +1,14 @@
 import type { AppState } from "../api/types.gen";
 import { Find } from "../find/Find";
-import { ConfirmQuit } from "../native/ConfirmQuit";
 import { Picture, Preview } from "../reading/Preview";
 import { Settings } from "../settings/Settings";
 import { useStore } from "../store/store";
-import { ConfirmStop } from "../terminal/ConfirmStop";
 import { ConfirmDelete, Export, Rename } from "../threads/dialogs";
 import { WaitingList } from "../threads/Waiting";
 import { SpecDialog } from "../timeline/Spec";
 import { HelperTypes } from "../types/HelperTypes";
-import { ConfirmSwitch } from "../welcome/ConfirmSwitch";
 import { FolderBrowser } from "../welcome/FolderBrowser";
+import { ConfirmQuit, ConfirmStop, ConfirmSwitch } from "./questions";
 
 export function Overlays({ app }: { app: AppState }) {
   const overlay = useStore((state) => state.overlay);

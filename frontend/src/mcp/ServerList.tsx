@@ -4,7 +4,7 @@ import { call } from "../api/client";
 import type { MCPState, MCPStatus } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
-import { Tip } from "../ui/Tip";
+import { IconButton } from "../ui/Tip";
 import { useAction } from "../ui/useAction";
 import { said } from "../words/said";
 import { t } from "../words/t";
@@ -45,17 +45,14 @@ function Server({ server, actions, question }: { server: MCPStatus; actions: Rea
         <span className={`chip ${states[state].tone ?? ""}`}>{states[state].label}</span>
         <span className="server-actions">
           {(state === "ready" || state === "starting" || state === "failed") && (
-            <Tip content={t("Restart")}>
-              <button
-                type="button"
-                className="icon-button"
-                aria-label={t("Restart {name}", { name })}
-                disabled={busy}
-                onClick={() => run(() => call("restartMcp", { name }))}
-              >
-                <RotateCw />
-              </button>
-            </Tip>
+            <IconButton
+              label={t("Restart {name}", { name })}
+              tip={t("Restart")}
+              disabled={busy}
+              onClick={() => run(() => call("restartMcp", { name }))}
+            >
+              <RotateCw />
+            </IconButton>
           )}
           {actions}
         </span>

@@ -1,11 +1,11 @@
 import { Pencil, Plus, Power, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { useState } from "react";
 import { call } from "../api/client";
 import type { MCPResponse } from "../api/types.gen";
 import { keepUnsaved, useUnsaved } from "../store/unsaved";
 import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
-import { Tip } from "../ui/Tip";
+import { IconButton } from "../ui/Tip";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
 import { ServerForm, serverForm } from "./ServerForm";
@@ -38,13 +38,18 @@ function Own({ now }: { now: MCPResponse }) {
     const toggle = () => run(() => call("saveMcp", { former: name, server: { ...saved, off: !saved.off } }));
     return (
       <>
-        <Action
+        <IconButton
           label={saved.off ? t("Switch on {name}", { name }) : t("Switch off {name}", { name })}
-          icon={<Power />}
           onClick={toggle}
-        />
-        <Action label={t("Edit {name}", { name })} icon={<Pencil />} onClick={() => setEditing({ name })} />
-        <Action label={t("Remove {name}", { name })} icon={<Trash2 />} onClick={() => setRemoving(name)} />
+        >
+          <Power />
+        </IconButton>
+        <IconButton label={t("Edit {name}", { name })} onClick={() => setEditing({ name })}>
+          <Pencil />
+        </IconButton>
+        <IconButton label={t("Remove {name}", { name })} onClick={() => setRemoving(name)}>
+          <Trash2 />
+        </IconButton>
       </>
     );
   };
@@ -92,15 +97,5 @@ function Own({ now }: { now: MCPResponse }) {
         </div>
       )}
     </section>
-  );
-}
-
-function Action({ label, icon, onClick }: { label: string; icon: ReactNode; onClick: () => void }) {
-  return (
-    <Tip content={label}>
-      <button type="button" className="icon-button" aria-label={label} onClick={onClick}>
-        {icon}
-      </button>
-    </Tip>
   );
 }

@@ -1,19 +1,8 @@
 import { ChevronRight, CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { sentence } from "../ui/format";
-import { Tip } from "../ui/Tip";
 import { said } from "../words/said";
 import { t } from "../words/t";
-
-export function IconButton({ label, onClick, children }: { label: string; onClick: () => void; children: ReactNode }) {
-  return (
-    <Tip content={label} side="bottom">
-      <button type="button" className="icon-button" aria-label={label} onClick={onClick}>
-        {children}
-      </button>
-    </Tip>
-  );
-}
 
 /** A message from Fanout, in which a command stands between backticks. */
 export function Words({ text }: { text: string }) {

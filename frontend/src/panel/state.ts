@@ -5,22 +5,17 @@ import { t } from "../words/t";
 
 export const panelName = t("Workbench");
 
-const tabs = ["changes", "bom", "board", "tiers", "terminal"] as const;
-
-export function asTab(name: string | null) {
-  return tabs.find((tab) => tab === name) ?? tabs[0];
-}
-
 interface State {
   open: boolean;
-  tab: (typeof tabs)[number];
+  /** The name of one of the tabs. Any other stands for the first. */
+  tab: string;
   /** The panel covers the conversation. */
   expanded: boolean;
 }
 
 export const usePanel = create<State>(() => ({
   open: recall("panel.open") !== null,
-  tab: asTab(recall("panel.tab")),
+  tab: recall("panel.tab") ?? "",
   expanded: false,
 }));
 

@@ -1,18 +1,16 @@
-import { useCallback } from "react";
-import { call } from "../api/client";
 import type { PreviewResponse } from "../api/types.gen";
 import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
 import { baseName, whole } from "../ui/format";
 import { Scroller } from "../ui/Scroller";
-import { useLoad } from "../ui/useLoad";
+import { useCall } from "../ui/useLoad";
 import { t } from "../words/t";
 import { Highlighted } from "./Code";
 
 /** A file as it is now, at a line. */
 export function Preview({ path, line }: { path: string; line: number }) {
-  const { value, error } = useLoad(useCallback(() => call("preview", { path, line }), [path, line]));
+  const { value, error } = useCall("preview", { path, line });
   return (
     <Dialog title={baseName(path)} description={<code>{line ? `${path}:${line}` : path}</code>} size="wide">
       <Failure error={error} />

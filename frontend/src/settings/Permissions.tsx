@@ -4,8 +4,8 @@ import { ModeMenu } from "../composer/Choices";
 import { refresh } from "../store/feed";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { useCall } from "../ui/useLoad";
 import { t } from "../words/t";
-import { useFresh } from "./useFresh";
 
 export function Permissions({ app }: { app: AppState }) {
   const { run, error } = useAction();
@@ -31,7 +31,7 @@ export function Permissions({ app }: { app: AppState }) {
 }
 
 function Saved() {
-  const { value, error, reload } = useFresh(() => call("permissions", {}));
+  const { value, error, reload } = useCall("permissions", {});
   const revoking = useAction();
   return (
     <section className="section">

@@ -7,10 +7,10 @@ import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { sentence } from "../ui/format";
 import { useAction } from "../ui/useAction";
+import { useCall } from "../ui/useLoad";
 import { said } from "../words/said";
 import { t } from "../words/t";
 import { keyPlace } from "./keyPlace";
-import { useFresh } from "./useFresh";
 
 const labels: Record<string, string> = {
   DIGIKEY_CLIENT_ID: t("Digi-Key client ID"),
@@ -20,7 +20,7 @@ const labels: Record<string, string> = {
 };
 
 export function Services() {
-  const { value, error, reload } = useFresh(() => call("services", {}));
+  const { value, error, reload } = useCall("services", {});
   if (!value) return <Failure error={error} />;
   // A service's variables begin with its name.
   const keysOf = (name: string) =>

@@ -1,11 +1,9 @@
 import { Speech } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { useCallback } from "react";
-import { call } from "../api/client";
 import { Blank, Waiting } from "../panel/pieces";
 import { useStore } from "../store/store";
-import { Tip } from "../ui/Tip";
-import { useLoad } from "../ui/useLoad";
+import { IconButton } from "../ui/Tip";
+import { useCall } from "../ui/useLoad";
 import { t } from "../words/t";
 import { Flashes } from "./Flashes";
 import { Serial } from "./Serial";
@@ -17,7 +15,7 @@ export function TerminalTab({ project, shown }: { project: string; shown: boolea
   const { view, spoken } = useTerminal();
   const epoch = useStore((state) => state.epoch);
   const revision = useStore((state) => state.appCursor);
-  const { value, error } = useLoad(useCallback(() => call("consoles", {}), [epoch, revision]));
+  const { value, error } = useCall("consoles", {}, epoch, revision);
   if (!value) {
     if (error) return <Blank title={t("The terminal could not be opened")} error={error} />;
     return <Waiting>{t("Opening the terminal…")}</Waiting>;
@@ -39,17 +37,13 @@ export function TerminalTab({ project, shown }: { project: string; shown: boolea
             {value.serial.link !== "closed" && <span className="dot" data-link={value.serial.link} />}
           </Tabs.Trigger>
         </Tabs.List>
-        <Tip content={t("Screen reader mode")} side="bottom">
-          <button
-            type="button"
-            className="icon-button"
-            aria-label={t("Screen reader mode")}
-            aria-pressed={spoken}
-            onClick={() => useTerminal.setState({ spoken: !spoken })}
-          >
-            <Speech />
-          </button>
-        </Tip>
+        <IconButton
+          label={t("Screen reader mode")}
+          aria-pressed={spoken}
+          onClick={() => useTerminal.setState({ spoken: !spoken })}
+        >
+          <Speech />
+        </IconButton>
       </div>
       <Flashes flashes={value.flashes} />
       <Tabs.Content className="bench-tab" value="shell" forceMount hidden={view !== "shell"} tabIndex={-1}>

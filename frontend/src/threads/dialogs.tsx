@@ -1,15 +1,15 @@
-import { type FormEvent, useCallback, useState } from "react";
+import { type FormEvent, useState } from "react";
 import { call } from "../api/client";
 import { forgetDraft } from "../composer/drafts";
 import { show, useDescendants, useThread } from "../store/store";
 import { headingOf } from "../store/threads";
 import { forgetTyped, useTyped } from "../store/typed";
 import { CopyButton } from "../ui/CopyButton";
-import { Dialog } from "../ui/Dialog";
+import { Dialog, Question } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
 import { useAction } from "../ui/useAction";
-import { useLoad } from "../ui/useLoad";
+import { useCall } from "../ui/useLoad";
 import { t, tx } from "../words/t";
 import "./threads.css";
 
@@ -52,7 +52,6 @@ export function ConfirmDelete({ id }: { id: string }) {
   const thread = useThread(id);
   const below = useDescendants(id);
   const count = below.length;
-  const { run, busy, error } = useAction();
   const erase = async () => {
     await call("delete", { thread: id });
     for (const gone of [id, ...below.map((each) => each.id)]) {
@@ -61,27 +60,18 @@ export function ConfirmDelete({ id }: { id: string }) {
     }
     close();
   };
-  const footer = (
-    <>
-      <Failure error={error} />
-      <button type="button" className="button" data-autofocus onClick={close}>
-        {t("Cancel")}
-      </button>
-      <button type="button" className="button primary danger" disabled={busy} onClick={() => run(erase)}>
-        {t("Delete")}
-      </button>
-    </>
-  );
   const description = [
     count > 0 && t("The thread below it goes too.|The {count} threads below it go too.", { count }),
     t("Your files stay as they are. Its changes can no longer be undone, and the copies that its undos saved go too."),
   ];
   return (
-    <Dialog
+    <Question
       title={t("Delete “{name}” for good?", { name: thread ? headingOf(thread) : "" })}
       description={description.filter(Boolean).join(" ")}
-      size="small"
-      footer={footer}
+      no={t("Cancel")}
+      yes={t("Delete")}
+      tone="danger"
+      onYes={erase}
     />
   );
 }
@@ -89,7 +79,7 @@ export function ConfirmDelete({ id }: { id: string }) {
 const previewed = 20_000;
 
 export function Export({ id }: { id: string }) {
-  const { value, error: unread } = useLoad(useCallback(() => call("markdown", { thread: id }), [id]));
+  const { value, error: unread } = useCall("markdown", { thread: id });
   const [saved, setSaved] = useState<string>();
   const { run, busy, error } = useAction();
   const footer = (

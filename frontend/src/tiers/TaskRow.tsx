@@ -52,7 +52,7 @@ export function TaskRow({ run, row: { task, rails, awaited }, current, open, onO
     .map((other) => other.name || other.id)
     .join(comma);
   return (
-    <li className="task" style={atDepth(task.depth)} data-state={task.state}>
+    <div className="task" style={atDepth(task.depth)} data-state={task.state}>
       {rails.map((depth) => (
         <span key={depth} className="task-rail" style={atDepth(depth)} />
       ))}
@@ -94,7 +94,7 @@ export function TaskRow({ run, row: { task, rails, awaited }, current, open, onO
         )}
       </div>
       {detailed && open && <TaskDetails run={run} task={task} />}
-    </li>
+    </div>
   );
 }
 

@@ -1,16 +1,11 @@
-import { type KeyboardEvent, type ReactNode, type RefObject, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, type RefObject, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { Virtualizer } from "virtua";
 import type { TreeRun, TreeTask } from "../api/types.gen";
-import { useNear } from "../ui/useNear";
 import { TaskRow } from "./TaskRow";
 import { hasFailedCheck, place } from "./tasks";
 import "./tree.css";
 import { t } from "../words/t";
-
-type Scroller = RefObject<HTMLElement | null>;
-
-const blockSize = 40;
-const rowHeight = 46;
 
 /** What is worth finding in a long tree. */
 const sought: { words: (count: number) => string; tone: string; has: (task: TreeTask) => boolean }[] = [
@@ -35,12 +30,13 @@ function needsLook(task: TreeTask): boolean {
 }
 
 /** The tasks as one stop of the Tab key, in which the arrows move and open. */
-export function TaskTree({ run, scroller }: { run: TreeRun; scroller: Scroller }) {
+export function TaskTree({ run, scroller }: { run: TreeRun; scroller: RefObject<HTMLElement | null> }) {
   const rows = useMemo(() => place(run.tasks), [run.tasks]);
   const [cursor, setCursor] = useState(0);
   const at = Math.min(cursor, rows.length - 1);
   const [opened, setOpened] = useState<ReadonlyMap<string, boolean>>(new Map());
   const list = useRef<HTMLDivElement>(null);
+  const [above, setAbove] = useState(0);
   const setOpen = (task: TreeTask, open: boolean) => setOpened(new Map(opened).set(task.id, open));
 
   const go = (index: number, block: ScrollLogicalPosition = "nearest") => {
@@ -71,22 +67,6 @@ export function TaskTree({ run, scroller }: { run: TreeRun; scroller: Scroller }
     event.preventDefault();
   };
 
-  const rowsFrom = (start: number) =>
-    rows
-      .slice(start, start + blockSize)
-      .map((row, i) => (
-        <TaskRow
-          key={row.task.id}
-          run={run}
-          row={row}
-          current={start + i === at}
-          open={opened.get(row.task.id) ?? needsLook(row.task)}
-          onOpen={(open) => setOpen(row.task, open)}
-          onFocus={() => setCursor(start + i)}
-          onKey={(event) => onKey(event, row.task)}
-        />
-      ));
-  const starts = Array.from({ length: Math.ceil(rows.length / blockSize) }, (_, block) => block * blockSize);
   return (
     <section className="task-tree" aria-label={t("Tasks")} data-deep={run.depth > 4 || undefined}>
       <div className="task-bar">
@@ -109,38 +89,32 @@ export function TaskTree({ run, scroller }: { run: TreeRun; scroller: Scroller }
             );
           })}
       </div>
-      <div ref={list}>
-        {starts.map((start) => (
-          <Block
-            key={start}
-            scroller={scroller}
-            first={start === 0}
-            pinned={at >= start && at < start + blockSize}
-            estimate={Math.min(blockSize, rows.length - start) * rowHeight}
-            rows={() => rowsFrom(start)}
-          />
-        ))}
+      <div ref={list} className="task-list">
+        <Virtualizer
+          as="ul"
+          item="li"
+          data={rows}
+          itemSize={46}
+          bufferSize={1000}
+          keepMounted={[Math.max(at, 0)]}
+          scrollRef={scroller}
+          startMargin={above}
+          onScroll={() => setAbove(list.current?.offsetTop ?? 0)}
+        >
+          {(row, index) => (
+            <TaskRow
+              key={row.task.id}
+              run={run}
+              row={row}
+              current={index === at}
+              open={opened.get(row.task.id) ?? needsLook(row.task)}
+              onOpen={(open) => setOpen(row.task, open)}
+              onFocus={() => setCursor(index)}
+              onKey={(event) => onKey(event, row.task)}
+            />
+          )}
+        </Virtualizer>
       </div>
     </section>
-  );
-}
-
-interface BlockProps {
-  scroller: Scroller;
-  first: boolean;
-  /** It has the cursor, which must not vanish. */
-  pinned: boolean;
-  estimate: number;
-  rows: () => ReactNode;
-}
-
-function Block({ scroller, first, pinned, estimate, rows }: BlockProps) {
-  const block = useRef<HTMLUListElement>(null);
-  const { near, height } = useNear(block, scroller, first, estimate);
-  const drawn = near || pinned;
-  return (
-    <ul ref={block} className="plain-list" style={drawn ? undefined : { height }} aria-hidden={!drawn}>
-      {drawn && rows()}
-    </ul>
   );
 }

@@ -1,9 +1,7 @@
-import { useCallback } from "react";
-import { call as request } from "../api/client";
 import { Diff } from "../ui/Diff";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
-import { useLoad } from "../ui/useLoad";
+import { useCall } from "../ui/useLoad";
 import { t } from "../words/t";
 
 interface Props {
@@ -17,7 +15,7 @@ interface Props {
 
 /** All that one tool call gave back. */
 export function CallResult({ thread, call, subject, over }: Props) {
-  const { value, error } = useLoad(useCallback(() => request("detail", { thread, call }), [thread, call]));
+  const { value, error } = useCall("detail", { thread, call });
   const empty = value && !value.diff && !value.output && value.images.length === 0;
   return (
     <>

@@ -1,16 +1,14 @@
-import { useCallback } from "react";
-import { call } from "../api/client";
 import { Dialog } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
 import { baseName } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
-import { useLoad } from "../ui/useLoad";
+import { useCall } from "../ui/useLoad";
 import { t } from "../words/t";
 
 export const isTreeFile = (path: string) => /\.toml$/i.test(path);
 
 export function SpecDialog({ path }: { path: string }) {
-  const { value, error } = useLoad(useCallback(() => call("spec", { path }), [path]));
+  const { value, error } = useCall("spec", { path });
   return (
     <Dialog title={baseName(path)} description={<code>{path}</code>}>
       <Failure error={error} />

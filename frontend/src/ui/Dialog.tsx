@@ -5,7 +5,9 @@ import { focusComposer } from "../composer/focus";
 import { Toast } from "../frame/Toast";
 import { show } from "../store/store";
 import { t } from "../words/t";
+import { Failure } from "./Failure";
 import { Scroller } from "./Scroller";
+import { useAction } from "./useAction";
 
 interface Props {
   title: string;
@@ -36,6 +38,32 @@ export function Dialog({ title, description, size = "large", footer, onClose, ch
       {footer && <div className="dialog-foot">{footer}</div>}
     </Modal>
   );
+}
+
+interface QuestionProps extends Pick<Props, "title" | "description"> {
+  no: string;
+  yes: string;
+  /** Makes yes red, or no the answer that stands out. */
+  tone?: "danger" | "unwise";
+  onYes: () => Promise<unknown>;
+}
+
+/** Asks before something that cannot be taken back. The focus is on no. */
+export function Question({ no, yes, tone, onYes, ...props }: QuestionProps) {
+  const { run, busy, error } = useAction();
+  const [noClass, yesClass] = tone === "unwise" ? ["primary", ""] : ["", `primary ${tone ?? ""}`];
+  const footer = (
+    <>
+      <Failure error={error} />
+      <button type="button" className={`button ${noClass}`} data-autofocus onClick={() => show(null)}>
+        {no}
+      </button>
+      <button type="button" className={`button ${yesClass}`} disabled={busy} onClick={() => run(onYes)}>
+        {yes}
+      </button>
+    </>
+  );
+  return <Dialog {...props} size="small" footer={footer} />;
 }
 
 interface ModalProps extends Pick<Props, "onClose" | "children"> {

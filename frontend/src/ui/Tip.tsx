@@ -1,5 +1,5 @@
 import { Tooltip } from "radix-ui";
-import type { ReactElement, ReactNode } from "react";
+import type { ComponentProps, ReactElement, ReactNode } from "react";
 
 interface Props {
   content: ReactNode;
@@ -19,5 +19,19 @@ export function Tip({ content, side = "top", align = "center", children }: Props
         </Tooltip.Content>
       </Tooltip.Portal>
     </Tooltip.Root>
+  );
+}
+
+interface IconButtonProps extends ComponentProps<"button">, Partial<Omit<Props, "children" | "content">> {
+  label: string;
+  /** Says more than the label. */
+  tip?: string;
+}
+
+export function IconButton({ label, tip = label, side = "bottom", align, ...props }: IconButtonProps) {
+  return (
+    <Tip content={tip} side={side} align={align}>
+      <button type="button" className="icon-button" aria-label={label} {...props} />
+    </Tip>
   );
 }

@@ -1,20 +1,19 @@
 import { CornerLeftUp, Folder } from "lucide-react";
-import { useCallback, useState } from "react";
-import { call } from "../api/client";
+import { useState } from "react";
 import { openProject } from "../store/actions";
 import { show } from "../store/store";
 import { Dialog } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
 import { baseName } from "../ui/format";
 import { useAction } from "../ui/useAction";
-import { useLoad } from "../ui/useLoad";
+import { useCall } from "../ui/useLoad";
 import { t } from "../words/t";
 
 /** Stands in for the system's folder dialog in a browser, which may be on another machine than the files. */
 export function FolderBrowser() {
   const [place, setPlace] = useState({ dir: "" });
   const [typed, setTyped] = useState<string | null>(null);
-  const { value: listing, error: unlisted } = useLoad(useCallback(() => call("folders", place), [place]));
+  const { value: listing, error: unlisted } = useCall("folders", place);
   const { run, busy, error } = useAction();
   const path = typed ?? listing?.dir ?? "";
   const go = (dir: string) => {

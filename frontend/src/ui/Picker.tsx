@@ -1,22 +1,25 @@
 import { Check, ChevronDown } from "lucide-react";
 import { DropdownMenu as Menu } from "radix-ui";
 import type { ReactNode } from "react";
-import { baseName } from "../ui/format";
+import { baseName } from "./format";
 
-export interface Option {
-  value: string;
+export interface Option<Value = string> {
+  value: Value;
   label: string;
   hint?: string;
+  icon?: ReactNode;
 }
 
-interface Props {
+interface Props<Value> {
   name: string;
   /** Shown in place of the chosen option. */
   label?: string;
   icon?: ReactNode;
-  options: Option[];
-  value: string;
-  onChange: (value: string) => void;
+  options: Option<Value>[];
+  value: Value;
+  onChange: (value: Value) => void;
+  /** It is at the foot of the window: it opens upwards, and its hints are sentences that wrap. */
+  low?: boolean;
   /** More items, under the options. */
   children?: ReactNode;
 }
@@ -26,17 +29,19 @@ export function fileOption(path: string): Option {
   return { value: path, label, hint: label === path ? undefined : path };
 }
 
-export function Picker({ name, label: fixed, icon, options, value, onChange, children }: Props) {
-  const label = fixed ?? options.find((option) => option.value === value)?.label ?? value;
+export function Picker<Value extends string>(props: Props<Value>) {
+  const { name, icon, options, value, onChange, low, children } = props;
+  const chosen = options.find((option) => option.value === value);
+  const label = props.label ?? chosen?.label ?? value;
   return (
     <Menu.Root modal={false}>
-      <Menu.Trigger className="choice picker" aria-label={`${name}: ${label}`}>
-        {icon}
+      <Menu.Trigger className={low ? "choice" : "choice picker"} aria-label={`${name}: ${label}`} data-value={value}>
+        {chosen?.icon ?? icon}
         <span className="clip">{label}</span>
         <ChevronDown className="choice-chevron" />
       </Menu.Trigger>
       <Menu.Portal>
-        <Menu.Content className="menu" align="start" sideOffset={4} collisionPadding={12}>
+        <Menu.Content className="menu" side={low ? "top" : "bottom"} align="start" sideOffset={6} collisionPadding={12}>
           <Menu.Label className="menu-label">{name}</Menu.Label>
           <Menu.RadioGroup value={value}>
             {options.map((option) => (
@@ -46,9 +51,10 @@ export function Picker({ name, label: fixed, icon, options, value, onChange, chi
                 value={option.value}
                 onSelect={() => onChange(option.value)}
               >
+                {option.icon}
                 <span className="menu-text">
                   <span className="clip">{option.label}</span>{" "}
-                  {option.hint && <small className="clip">{option.hint}</small>}
+                  {option.hint && <small className={low ? undefined : "clip"}>{option.hint}</small>}
                 </span>
                 <span className="menu-check">{option.value === value && <Check />}</span>
               </Menu.RadioItem>
