@@ -1,12 +1,12 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, test } from "./harness/test";
+import { expect, need, test } from "./harness/test";
 
 const sample = fileURLToPath(new URL("../../../shared/samples/electronics/kicad/fdcanusb", import.meta.url));
 
 test("a real board is drawn and checked, and a finding leads to its place", async ({ app, fanout, page }) => {
-  test.skip(!existsSync("/usr/bin/kicad-cli"), "kicad-cli is not installed");
+  need("/usr/bin/kicad-cli");
   test.skip(!existsSync(sample), "the sample board fdcanusb is not there");
   test.slow();
   const patiently = expect.configure({ timeout: 90_000 });

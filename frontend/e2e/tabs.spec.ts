@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Fanout } from "./harness/fanout";
 import { goodKey, type Model, type Turn } from "./harness/model";
-import { expect, test } from "./harness/test";
+import { expect, need, test } from "./harness/test";
 
 const claude = fileURLToPath(new URL("../../build/cache/claude/claude", import.meta.url));
 const runtimeOf = (fanout: Fanout) => join(fanout.home, "runtime");
@@ -49,7 +49,7 @@ for (const { label, cli, shell } of [
     fanout,
     page,
   }) => {
-    test.skip(cli !== undefined && !existsSync(claude), "Claude Code is not installed; run build/claude.sh");
+    if (cli !== undefined) need(claude);
     if (cli) installClaude(fanout);
     await page.goto(await fanout.serve("--runtime-dir", runtimeOf(fanout)));
     await ui.send("Plan the board");

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
 import { Distributor } from "./distributor";
 import { Fanout } from "./fanout";
@@ -46,3 +47,10 @@ export const test = base.extend<Fixtures>({
 });
 
 export { expect };
+
+/** Skips the test if a program is missing, except in CI, where it fails. */
+export function need(program: string) {
+  if (existsSync(program)) return;
+  if (process.env.CI) throw new Error(`this test needs ${program}`);
+  test.skip(true, `this test needs ${program}`);
+}
