@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -71,7 +72,7 @@ func TestReportsThatOverflowAreShortenedAndCanBePaged(t *testing.T) {
 
 func TestTooLongIsRecoveredFromAndAReportMeanwhileComesOnce(t *testing.T) {
 	story(t, func(w *world) {
-		tooLong := &llm.Error{Fault: llm.FaultTooLong, Message: "Too long."}
+		tooLong := &llm.Error{Fault: llm.FaultTooLong, Message: say.F("Too long.")}
 		w.delegate(3, false)
 		w.says("Faraday", "Early report.")
 		w.calls("main", read("a"))

@@ -13,6 +13,7 @@ import (
 
 	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -137,7 +138,7 @@ func TestOnlyANewToolOrAForkCostsTheReasoningSoFar(t *testing.T) {
 
 func TestRefusedReasoningIsDroppedForGood(t *testing.T) {
 	story(t, func(w *world) {
-		refusal := &llm.Error{Fault: llm.FaultReasoning, Message: "Not ours."}
+		refusal := &llm.Error{Fault: llm.FaultReasoning, Message: say.F("Not ours.")}
 		w.begin(tool.ModeDefault, "Go")
 		w.thinks("main", read("a"))
 		w.fails("main", refusal)
@@ -160,7 +161,7 @@ func (w *world) sees(name string, want int) {
 
 func TestARefusedImageIsLeftOutAndTheThreadGoesOn(t *testing.T) {
 	story(t, func(w *world) {
-		refusal := &llm.Error{Fault: llm.FaultImage, Message: "It said: Could not process image"}
+		refusal := &llm.Error{Fault: llm.FaultImage, Message: say.F("It said: Could not process image")}
 		w.begin(tool.ModeDefault, "Go")
 		w.thinks("main", read("1 images"))
 		w.thinks("main", read("2 images"))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -17,7 +18,7 @@ func (w *world) pass(d time.Duration) {
 }
 
 func busy(retryAfter time.Duration) error {
-	return &llm.Error{Fault: llm.FaultBusy, Message: "The server is busy.", RetryAfter: retryAfter}
+	return &llm.Error{Fault: llm.FaultBusy, Message: say.F("The server is busy."), RetryAfter: retryAfter}
 }
 
 func TestHelpersBackOffTogetherUntilRetryAfter(t *testing.T) {

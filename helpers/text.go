@@ -62,7 +62,7 @@ func (t Thread) Doing() (lines []string) {
 	case !t.Status.Running():
 		return []string{who + " is queued"}
 	case t.Retry != nil:
-		return []string{who + " will try again in a moment. " + t.Retry.Reason}
+		return []string{who + " will try again in a moment. " + t.Retry.Reason.String()}
 	case t.Parent == nil && t.Tier == nil:
 		return []string{t.Activity.String()}
 	}

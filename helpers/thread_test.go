@@ -11,6 +11,7 @@ import (
 
 	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -100,7 +101,7 @@ func TestFailureKeepsTheMessageAndRetrySendsItAgain(t *testing.T) {
 	story(t, func(w *world) {
 		w.begin(tool.ModeDefault, "Typed with care")
 		before := w.step("main").Messages
-		w.fails("main", &llm.Error{Fault: llm.FaultAuth, Message: "The key was refused. Paste another."})
+		w.fails("main", &llm.Error{Fault: llm.FaultAuth, Message: say.F("The key was refused. Paste another.")})
 		w.shows("main", "Typed with care", "The key was refused. Paste another.")
 		w.must(w.Resume(w.main))
 		if after := w.step("main").Messages; !reflect.DeepEqual(after, before) {

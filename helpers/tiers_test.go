@@ -162,7 +162,7 @@ func TestErrorsAreHandedBackAndEndTheRunIfTheyLast(t *testing.T) {
 			if i > 0 {
 				w.hears("tier1", "Check it, handle it", "bad key")
 			}
-			w.fails("tier1", &llm.Error{Fault: llm.FaultRejection, Message: "bad key"})
+			w.fails("tier1", &llm.Error{Fault: llm.FaultRejection, Message: say.F("bad key")})
 			w.passes(100 * time.Millisecond)
 		}
 		w.stands("failed: failed")

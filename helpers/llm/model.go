@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"fanout/helpers/say"
 )
 
 // Model answers a conversation.
@@ -41,7 +43,7 @@ type Info struct {
 	// Free marks a model on the user's own computer or network, which costs nothing unless it has a price.
 	Free bool `json:"-"`
 	// Enlarge tells the user how to give the model a larger window, if they can.
-	Enlarge string `json:"-"`
+	Enlarge say.Text `json:"-"`
 }
 
 // Effort is how hard a model thinks. The empty value is the model's default.
@@ -127,9 +129,12 @@ type Error struct {
 	Fault Fault
 	// Message tells the user, in plain sentences, what failed and what to do.
 	// It never holds a key or raw JSON.
-	Message string
+	Message say.Text
 	// RetryAfter is how long the server asked to be left alone.
 	RetryAfter time.Duration
 }
 
-func (e *Error) Error() string { return e.Message }
+func (e *Error) Error() string { return e.Message.String() }
+
+// Say returns the message.
+func (e *Error) Say() say.Text { return e.Message }

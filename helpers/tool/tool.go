@@ -19,9 +19,24 @@ type Tool struct {
 	Effect Effect
 	// Verbs word its calls for the screen.
 	Verbs []Verb
+	Naming
 	// Prepare checks the arguments and says what the call would do, without
 	// doing it. An error goes to the model as the call's result.
 	Prepare func(ctx context.Context, env Env, args json.RawMessage) (Action, error)
+}
+
+// Naming is how the files of helper types speak of a tool. Most tools need none.
+type Naming struct {
+	// Aliases are other products' names for it, in lower case, with spaces between them.
+	Aliases string
+	// Broad makes a ban on it a ban on its Effect, which covers the other tools with that effect unless they are Apart.
+	Broad, Apart bool
+}
+
+// Named returns the tool with its naming.
+func (t Tool) Named(naming Naming) Tool {
+	t.Naming = naming
+	return t
 }
 
 // Env tells a call where it runs.
@@ -66,6 +81,9 @@ const (
 	Edit    Effect = "edit"
 	Command Effect = "command"
 )
+
+// Changes reports whether a call may change a file.
+func (e Effect) Changes() bool { return e == Edit || e == Command }
 
 // Intent is what a call is about to do, for the policy and for the screen.
 type Intent struct {

@@ -13,6 +13,7 @@ import (
 
 	"fanout/app/internal/provider/script"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // Model is the id of the scripted model.
@@ -47,7 +48,7 @@ type source struct{ pace time.Duration }
 
 func (s source) Open(id string) (llm.Model, llm.Info, error) {
 	if id != Model {
-		return nil, llm.Info{}, &llm.Error{Fault: llm.FaultModel, Message: fmt.Sprintf("The demo has only its scripted model, not %s. Connect a real model in Settings.", id)}
+		return nil, llm.Info{}, &llm.Error{Fault: llm.FaultModel, Message: say.F("The demo has only its scripted model, not %s. Connect a real model in Settings.", id)}
 	}
 	return script.Model{Next: next, Pace: s.pace}, llm.Info{ID: Model, Label: "Scripted demo"}, nil
 }

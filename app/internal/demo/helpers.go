@@ -5,6 +5,7 @@ import (
 
 	"fanout/app/internal/provider/script"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const (
@@ -101,6 +102,6 @@ func failOnCue(scene script.Scene) script.Step {
 	}
 	return script.Step{Pause: 70, Fail: &llm.Error{
 		Fault:   llm.FaultRejection,
-		Message: "This failure is staged, to show how a failed helper looks. Nothing is wrong with your set-up.",
+		Message: say.F("This failure is staged, to show how a failed helper looks. Nothing is wrong with your set-up."),
 	}}
 }

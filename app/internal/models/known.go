@@ -10,6 +10,7 @@ import (
 	"fanout/app/internal/config"
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // Known lists the models of the providers that are ready, provider by provider,
@@ -169,9 +170,9 @@ func (r *Registry) info(p Provider, spec provider.Spec, settings config.Settings
 	info.Free = provider.Nearby(hostname(p.BaseURL)) && !strings.HasSuffix(spec.ID, "cloud") &&
 		(served.Window > 0 || p.Name == localName && p.KeySource == "" && !hostedOnly.MatchString(spec.ID))
 	if served.Window > 0 && (chosen <= 0 || served.Window < chosen) {
-		info.Window, info.Enlarge = served.Window, served.Enlarge
+		info.Window, info.Enlarge = served.Window, say.Plain(served.Enlarge)
 	} else if chosen > 0 {
-		info.Enlarge = "Raise its window in settings.json."
+		info.Enlarge = say.F("Raise its window in settings.json.")
 	}
 	return info
 }

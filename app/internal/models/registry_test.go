@@ -61,7 +61,7 @@ func ask(t *testing.T, r *Registry, id string, effort llm.Effort) (llm.Reply, ll
 
 func wantFailure(t *testing.T, err error, fault llm.Fault, words string) {
 	t.Helper()
-	if failure, ok := errors.AsType[*llm.Error](err); !ok || failure.Fault != fault || !strings.Contains(failure.Message, words) {
+	if failure, ok := errors.AsType[*llm.Error](err); !ok || failure.Fault != fault || !strings.Contains(failure.Message.String(), words) {
 		t.Errorf("got %#v, want %s with %q", err, fault, words)
 	}
 }

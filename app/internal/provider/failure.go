@@ -13,11 +13,12 @@ import (
 	"strings"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // Errorf returns an *llm.Error with a formatted message.
 func Errorf(fault llm.Fault, format string, args ...any) *llm.Error {
-	return &llm.Error{Fault: fault, Message: fmt.Sprintf(format, args...)}
+	return &llm.Error{Fault: fault, Message: say.Plain(fmt.Sprintf(format, args...))}
 }
 
 // Failure turns whatever ended the exchange into ctx's error or an *llm.Error.

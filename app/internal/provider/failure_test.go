@@ -24,10 +24,10 @@ func fails(t *testing.T, model llm.Model, req llm.Request, fault llm.Fault, word
 	if !ok {
 		t.Fatalf("got %v, want an *llm.Error", err)
 	}
-	if failure.Fault != fault || !strings.Contains(failure.Message, words) {
+	if failure.Fault != fault || !strings.Contains(failure.Message.String(), words) {
 		t.Errorf("got %s %q, want %s with %q", failure.Fault, failure.Message, fault, words)
 	}
-	if strings.Contains(failure.Message, "-key-") || strings.ContainsAny(failure.Message, "{<") {
+	if strings.Contains(failure.Message.String(), "-key-") || strings.ContainsAny(failure.Message.String(), "{<") {
 		t.Errorf("the message holds a key, JSON or markup: %s", failure.Message)
 	}
 	return *failure

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // Refused is the failure that an error event in a stream stands for.
@@ -31,7 +32,7 @@ func (x *Exchange) refused(status int, header http.Header, body []byte) *llm.Err
 		failure.Fault = llm.FaultRejection
 	}
 	if quote := x.quote(complaint.message); quote != "" {
-		failure.Message += " It said: " + quote
+		failure.Message = say.Sentences(failure.Message, say.F("It said: %s", quote))
 	}
 	failure.RetryAfter = retryAfter(header)
 	return failure

@@ -757,7 +757,7 @@ export interface RenameRequest {
 
 export interface Retry {
   at: number;
-  reason: string;
+  reason: Said;
 }
 
 export interface ReviseRequest {

@@ -7,11 +7,12 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // errCallAsText ends a reply that stands in for a call. A server leaves a call in the
 // text when the model misspells its template's markup, or when it has no parser for that.
-var errCallAsText = &llm.Error{Fault: llm.FaultModel, Message: "The model keeps writing its tool calls as text, so nothing was run. Choose a model that is made for tools, or turn on tool calls in its server: --jinja in llama.cpp, a tool-call parser in vLLM."}
+var errCallAsText = &llm.Error{Fault: llm.FaultModel, Message: say.F("The model keeps writing its tool calls as text, so nothing was run. Choose a model that is made for tools, or turn on tool calls in its server: --jinja in llama.cpp, a tool-call parser in vLLM.")}
 
 // writtenCall finds the name in the ways that models write a call.
 var writtenCall = regexp.MustCompile(`(?m)"(?:name|tool|tool_name|function)"\s*:\s*"(?:functions\.)?([\w-]+)"\s*,\s*"(?:arguments|parameters|args|input)"` +

@@ -10,6 +10,7 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -130,9 +131,9 @@ func (r *Run) reply(s *step) (calls []llm.Call, err error) {
 	case err != nil:
 		return nil, err
 	case failure == nil && reply.Stop == llm.StopRefusal:
-		return nil, &llm.Error{Fault: llm.FaultRejection, Message: "The model declined to answer. Reword the request, or choose another model."}
+		return nil, &llm.Error{Fault: llm.FaultRejection, Message: say.F("The model declined to answer. Reword the request, or choose another model.")}
 	case failure == nil && reply.Stop == llm.StopLength && text == "" && len(calls) == 0:
-		return nil, &llm.Error{Fault: llm.FaultRejection, Message: "The model reached its output limit before it had answered. Retry with a lower effort, or give it a larger context."}
+		return nil, &llm.Error{Fault: llm.FaultRejection, Message: say.F("The model reached its output limit before it had answered. Retry with a lower effort, or give it a larger context.")}
 	case asText:
 		return nil, errCallAsText
 	}

@@ -44,7 +44,7 @@ func remedy(messages []llm.Message, failure *llm.Error) *thread.Omitted {
 		accepted := len(llm.Images(messages[:len(messages)-1]))
 		return &thread.Omitted{
 			From: accepted % images, To: images, Mark: "[An image was left out, because the provider refused it.]",
-			Note: "The model goes on without an image. " + failure.Message,
+			Note: "The model goes on without an image. " + failure.Error(),
 		}
 	case failure.Fault == llm.FaultReasoning && slices.ContainsFunc(messages, hasRaw):
 		return &thread.Omitted{Reasoning: true}

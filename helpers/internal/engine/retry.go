@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"strings"
 	"sync"
@@ -30,22 +29,22 @@ var tries = map[llm.Fault]int{llm.FaultBusy: 8, llm.FaultNetwork: 3}
 // Retry says that a step waits to be tried again.
 type Retry struct {
 	// At is the time of the next try, in Unix milliseconds.
-	At     int64  `json:"at"`
-	Reason string `json:"reason"`
+	At     int64    `json:"at"`
+	Reason say.Text `json:"reason"`
 }
 
 // gate holds back all requests to one provider, so that threads back off together.
 type gate struct {
 	opensAt time.Time
-	reason  string
+	reason  say.Text
 	// replies counts successes. While it rises the provider is up, and a thread
 	// that keeps losing the race for it has not used up its tries.
 	replies int
 }
 
 var (
-	errSilent  = &llm.Error{Fault: llm.FaultBusy, Message: "The model sent nothing for 5 minutes."}
-	errEndless = &llm.Error{Fault: llm.FaultRejection, Message: "The model wrote 1 MB without ending its reply, so the reply was dropped. Retry, or choose another model."}
+	errSilent  = &llm.Error{Fault: llm.FaultBusy, Message: say.F("The model sent nothing for 5 minutes.")}
+	errEndless = &llm.Error{Fault: llm.FaultRejection, Message: say.F("The model wrote 1 MB without ending its reply, so the reply was dropped. Retry, or choose another model.")}
 )
 
 // ask gets one reply, trying again after failures that may pass.
@@ -98,9 +97,9 @@ func (r *Run) ask(s *step, request llm.Request, show func(llm.Delta)) (llm.Reply
 func (g *gate) backOff(failure *llm.Error, failures, total int) error {
 	switch {
 	case failure.RetryAfter > longestRetryAfter:
-		return &llm.Error{Fault: failure.Fault, Message: fmt.Sprintf("%s It asks to be left alone for %s.", failure.Message, failure.RetryAfter.Round(time.Minute))}
+		return &llm.Error{Fault: failure.Fault, Message: say.Sentences(failure.Message, say.F("It asks to be left alone for %s.", failure.RetryAfter.Round(time.Minute)))}
 	case failures >= tries[failure.Fault]:
-		return &llm.Error{Fault: failure.Fault, Message: fmt.Sprintf("%s Fanout tried %d times.", failure.Message, total)}
+		return &llm.Error{Fault: failure.Fault, Message: say.Sentences(failure.Message, say.F("Fanout tried %d times.", total))}
 	}
 	delay := min(firstDelay<<(failures-1), longestDelay)
 	if until := time.Now().Add(max(failure.RetryAfter, delay+rand.N(delay/4))); until.After(g.opensAt) {

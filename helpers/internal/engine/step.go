@@ -2,10 +2,10 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -57,9 +57,9 @@ func Cramped(info llm.Info, system string, tools []llm.Tool) error {
 	if info.Window == 0 || info.Window >= needed {
 		return nil
 	}
-	return &llm.Error{Fault: llm.FaultModel, Message: fmt.Sprintf(
+	return &llm.Error{Fault: llm.FaultModel, Message: say.F(
 		"The model %s has a context of %d tokens, and Fanout needs about %d for its instructions, its tools and one result. %s",
-		info.ID, info.Window, (needed+99)/100*100, cmp.Or(info.Enlarge, "Choose a model with a larger one."))}
+		info.ID, info.Window, (needed+99)/100*100, cmp.Or(info.Enlarge, say.F("Choose a model with a larger one.")))}
 }
 
 // refresh gives the step the conversation as it is now.

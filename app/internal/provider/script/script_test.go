@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 func user(parts ...llm.Part) llm.Message { return llm.Message{Role: llm.User, Parts: parts} }
@@ -51,7 +52,7 @@ func TestStopEndsAStreamBetweenWords(t *testing.T) {
 }
 
 func TestStepCanFail(t *testing.T) {
-	staged := &llm.Error{Fault: llm.FaultRejection, Message: "Staged."}
+	staged := &llm.Error{Fault: llm.FaultRejection, Message: say.F("Staged.")}
 	if _, err := (Model{Next: always(Step{Fail: staged})}).Stream(t.Context(), llm.Request{}, func(llm.Delta) {}); !errors.Is(err, staged) {
 		t.Errorf("got %v", err)
 	}

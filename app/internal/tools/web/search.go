@@ -54,7 +54,7 @@ func SearchTool(engine func() (Searcher, error)) tool.Tool {
 			Intent: tool.Intent{Targets: []string{searcher.Host}, Verb: "search the web for", Subject: query, Activity: say.F("Searching the web…")},
 			Run:    func(ctx context.Context) (tool.Result, error) { return searcher.run(ctx, query) },
 		}, nil
-	}).Worded(searching)
+	}).Worded(searching).Named(tool.Naming{Aliases: "websearch"})
 }
 
 func (s Searcher) run(ctx context.Context, query string) (tool.Result, error) {
