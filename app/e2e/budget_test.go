@@ -83,7 +83,7 @@ func TestSettingsReplaceTheBudgetThatTheAppWasStartedWith(t *testing.T) {
 	_, address := u.serves("--budget", "4")
 	u.posts(address, "new", args{"key": "1", "text": "Go"})
 	u.reaches("stopped")
-	u.posts(address, "budget", args{"budget": 2})
+	u.posts(address, "prefer", args{"budget": 2})
 	u.runs("resume", u.threads()[0].ID)
 	u.reaches("stopped")
 	u.paidFor(server, 6)

@@ -97,7 +97,7 @@ func TestCostRollsUpAndACapFromSettingsEndsAHelper(t *testing.T) {
 		return mock.Reply{Text: latest(r)}
 	}))
 	_, address := u.serves()
-	u.post(address, "limits", `{"steps":3}`)
+	u.post(address, "prefer", `{"limits":{"steps":3}}`)
 	u.contains(u.runs("run", "Go"), "limit of 3 steps", "Steps done")
 	u.contains(u.runs("threads", "--json"), `"usage":{"inputTokens":200,`, `"total":{"inputTokens":500,`)
 	u.runs("run", "--model", "local/anything", "Go")

@@ -1,24 +1,8 @@
 package api
 
 import (
-	"cmp"
-	"context"
-	"slices"
-
-	"fanout/app/internal/changes"
-	"fanout/app/internal/config"
+	"fanout/app/internal/project"
 	"fanout/helpers"
-	"fanout/helpers/say"
-	"fanout/helpers/tool"
-)
-
-// The routes of changes, undo and stale reports.
-var (
-	ListChanges = route[ThreadRequest, ChangesResponse]("changes")
-	Diff        = route[DiffRequest, Text]("diff")
-	Undo        = route[UndoRequest, UndoResponse]("undo")
-	RunAgain    = route[ThreadRequest, Empty]("runAgain")
-	SetLimits   = route[helpers.Limits, Empty]("limits")
 )
 
 // ChangesResponse lists the files that a thread has changed, without those that have been undone.
@@ -33,189 +17,14 @@ type ChangesResponse struct {
 }
 
 // DiffRequest asks for the unified diff of a thread's own changes to one file.
-type DiffRequest struct {
-	Thread string `json:"thread"`
-	Path   string `json:"path"`
-}
+type DiffRequest struct{ Thread, Path string }
 
-// UndoRequest takes a thread's changes back or, if they are undone, restores them.
-type UndoRequest struct {
-	Thread string `json:"thread"`
-	// Redo, if given, is which of the two is meant. It takes up what the last one left, and a mere repeat is refused.
-	Redo *bool `json:"redo,omitempty"`
-	// Uncertain says what to do with changes that something else may have made:
-	// keep or revert. If there are any and it is empty, nothing is written.
-	Uncertain string `json:"uncertain,omitempty"`
-	// Revert names files whose uncertain changes go, although the others' are kept.
-	Revert []string `json:"revert,omitempty"`
-	// Skip names files to leave as they are. With SkipConflicts, so are all that have a conflict.
-	Skip          []string `json:"skip,omitempty"`
-	SkipConflicts bool     `json:"skipConflicts,omitempty"`
-}
-
-// UndoResponse has the files that were written. With Refused there are none, because of the conflicts; otherwise those were skipped.
-type UndoResponse struct {
-	Files     []helpers.FileChange `json:"files"`
-	Undone    bool                 `json:"undone"`
-	Conflicts []Conflict           `json:"conflicts"`
-	Refused   bool                 `json:"refused,omitempty"`
-	// Uncertain says that the conflicts are changes of uncertain author, which the request must decide on.
-	Uncertain bool `json:"uncertain,omitempty"`
-	// Redo says which of the two it was. Left has the files that it kept or skipped.
-	Redo bool                 `json:"redo,omitempty"`
-	Left []helpers.FileChange `json:"left,omitempty"`
-	// Incomplete says that commands may have changed other files unseen, which are not undone.
-	Incomplete bool `json:"incomplete,omitempty"`
-	// Saved is a folder with copies of the files that commands had changed, as the undo found them.
-	Saved string `json:"saved,omitempty"`
-}
-
-// Conflict is a file in which a thread's change cannot be taken back.
-type Conflict struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
-	// Diff shows the later change that collides with it, if the file is text.
-	Diff string `json:"diff"`
-}
-
-func (s *Server) routeChanges() {
-	onThread(s, ListChanges, func(p *helpers.Project, id string, _ ThreadRequest) (ChangesResponse, error) {
-		ledger, err := p.Ledger(id)
+// The routes of changes and undo.
+var (
+	ListChanges = route("changes", onThread|reads, func(c *call, _ ThreadRequest) (ChangesResponse, error) {
+		ledger, err := c.Core.Ledger(c.thread.ID)
 		return ChangesResponse{ledger.Files(), ledger.Undone, len(ledger.ToRevert(true)) > 0, ledger.Incomplete, ledger.CutShort}, err
 	})
-	onThread(s, RunAgain, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
-		return Empty{}, p.RunAgain(id)
-	})
-	inProject(s, Diff, diff)
-	inProject(s, Undo, undo)
-	changeApp(s, SetLimits, func(_ context.Context, _ *session, in helpers.Limits) error {
-		if in.CostUSD < 0 || in.Minutes < 0 || in.Steps < 0 {
-			return say.Refuse("a limit cannot be negative; 0 means the default")
-		}
-		return s.options.Config.Update(func(saved *config.Settings) { saved.Limits = config.Limits(in) })
-	})
-}
-
-// limits returns the user's caps, with the defaults where there are none.
-func (s *Server) limits() helpers.Limits {
-	saved, _ := s.options.Config.Settings()
-	usual := helpers.DefaultLimits()
-	return helpers.Limits{
-		CostUSD: cmp.Or(max(saved.Limits.CostUSD, 0), usual.CostUSD),
-		Minutes: cmp.Or(max(saved.Limits.Minutes, 0), usual.Minutes),
-		Steps:   cmp.Or(max(saved.Limits.Steps, 0), usual.Steps),
-	}
-}
-
-func diff(open *session, in DiffRequest) (Text, error) {
-	found, err := open.project.Find(in.Thread)
-	if err != nil {
-		return Text{}, err
-	}
-	ledger, err := open.project.Ledger(found.ID)
-	if err != nil {
-		return Text{}, err
-	}
-	tracker := open.changes
-	if store, err := worktreeStore(open, found); err != nil {
-		return Text{}, err
-	} else if store != "" {
-		tracker = changes.New(open.dir, store)
-	}
-	text, err := tracker.Diff(ledger.ToRevert(false), in.Path)
-	return Text{text}, err
-}
-
-// doubtsWithDiffs is how many uncertain files come with their diffs. A build can leave thousands.
-const doubtsWithDiffs = 20
-
-func doubts(open *session, ledger []tool.Change, paths []string) (conflicts []Conflict) {
-	for i, path := range paths {
-		doubt := Conflict{Path: path, Reason: "something else that ran at the time may have made this change"}
-		if i < doubtsWithDiffs {
-			// Without a diff, the reason still stands.
-			doubt.Diff, _ = open.changes.Diff(ledger, path)
-		}
-		conflicts = append(conflicts, doubt)
-	}
-	return conflicts
-}
-
-// choice works out what a request means for a ledger.
-func (in UndoRequest) choice(thread string, ledger helpers.Ledger) (changes.Choice, error) {
-	choice := changes.Choice{Thread: thread, Redo: ledger.Undone, Again: ledger.CutShort, Skip: in.Skip, SkipConflicts: in.SkipConflicts}
-	if in.Redo != nil {
-		choice.Redo = *in.Redo
-	} else if in.Uncertain == "revert" && !ledger.CutShort && slices.ContainsFunc(ledger.Files(), func(f helpers.FileChange) bool { return f.Uncertain }) {
-		// To ask for the changes that an undo kept is not to ask for a redo.
-		choice.Redo = false
-	}
-	list, ticked := ledger.ToRevert(choice.Redo), map[string]bool{}
-	if choice.Redo != ledger.Undone && len(helpers.Net(list)) == 0 && (choice.Redo || !ledger.Incomplete) {
-		if choice.Redo {
-			return choice, say.Refuse("nothing is left to restore: that has been done already, or the thread has changed files since its undo")
-		}
-		return choice, say.Refuse("that has been done already")
-	}
-	recorded := map[string]bool{}
-	for _, change := range list {
-		recorded[change.Path] = true
-	}
-	for _, path := range slices.Concat(in.Skip, in.Revert) {
-		if !recorded[path] {
-			return choice, say.Refuse("no change to %s is recorded", path)
-		}
-	}
-	for _, path := range in.Revert {
-		ticked[path] = true
-	}
-	switch in.Uncertain {
-	case "keep", "revert":
-		choice.Ticked = func(path string) bool { return in.Uncertain == "revert" || ticked[path] }
-	case "":
-	default:
-		return choice, say.Refuse("uncertain takes keep or revert")
-	}
-	return choice, nil
-}
-
-func undo(open *session, in UndoRequest) (out UndoResponse, err error) {
-	found, err := open.project.Find(in.Thread)
-	if err != nil {
-		return out, err
-	}
-	if store, err := worktreeStore(open, found); err != nil || store != "" {
-		return out, cmp.Or(err, error(say.Refuse("%s worked in a git worktree, not in your files; its commits are on the run's branch, where git can revert them", found.Name)))
-	}
-	out = UndoResponse{Files: []helpers.FileChange{}, Conflicts: []Conflict{}}
-	err = open.project.Revert(found.ID, func(ledger helpers.Ledger, record func(helpers.Reverted) error) error {
-		choice, err := in.choice(found.ID, ledger)
-		if err != nil {
-			return err
-		}
-		list := ledger.ToRevert(choice.Redo)
-		if out.Redo, out.Undone, out.Incomplete = choice.Redo, ledger.Undone, ledger.Incomplete && !choice.Redo; out.Incomplete && len(list) == 0 {
-			return nil
-		}
-		did, err := open.changes.Revert(list, choice, func(plan []tool.Change) error {
-			return record(helpers.Reverted{Redo: choice.Redo, Planned: true, Changes: plan})
-		})
-		if err != nil {
-			return err
-		}
-		out.Conflicts, out.Uncertain = append(out.Conflicts, doubts(open, list, did.Doubts)...), did.Doubts != nil
-		for _, conflict := range did.Conflicts {
-			out.Conflicts = append(out.Conflicts, Conflict(conflict))
-		}
-		if did.Took == nil {
-			out.Refused, out.Left = len(out.Conflicts) > 0, helpers.Net(list)
-			return nil
-		}
-		done := helpers.Reverted{Redo: choice.Redo, Changes: did.Made, Took: did.Took}
-		ledger.Revert(done)
-		out.Files, out.Left, out.Undone, out.Saved = helpers.Net(did.Made), helpers.Net(ledger.ToRevert(choice.Redo)), ledger.Undone, did.Saved
-		done.Partial = len(out.Left) > 0 || out.Incomplete
-		return record(done)
-	})
-	return out, err
-}
+	Diff = route("diff", onThread|reads, func(c *call, in DiffRequest) (Text, error) { return asText(c.Diff(c.thread, in.Path)) })
+	Undo = route("undo", onThread, func(c *call, in project.UndoRequest) (project.UndoResponse, error) { return c.Undo(c.thread, in) })
+)

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"context"
 	"encoding/base64"
 
 	"fanout/app/internal/hardware"
@@ -9,15 +8,6 @@ import (
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/parts"
 	"fanout/helpers/say"
-)
-
-// The routes of the BOM and Board panels.
-var (
-	Inventory = route[Empty, hardware.Inventory]("inventory")
-	BOM       = route[BOMRequest, BOMResponse]("bom")
-	ExportBOM = route[ExportRequest, ExportResponse]("exportBom")
-	Check     = route[Path, Checks]("check")
-	Pictures  = route[PicturesRequest, PicturesResponse]("pictures")
 )
 
 // Path is a path from the project's folder.
@@ -88,48 +78,34 @@ type Picture struct {
 	Mirrored bool `json:"mirrored"`
 }
 
-// onBench serves a route that examines the open project's hardware.
-func onBench[In, Out any](s *Server, route Route[In, Out], do func(context.Context, *hardware.Workbench, In) (Out, error)) {
-	handle(s, route, atOwner(s, route, func(ctx context.Context, open *session, in In) (out Out, err error) {
-		if open.project == nil {
-			return out, errNoProject
-		}
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(open.ctx, cancel)()
-		return do(ctx, open.bench, in)
-	}))
-}
-
-func (s *Server) routeHardware() {
-	onBench(s, Inventory, func(_ context.Context, bench *hardware.Workbench, _ Empty) (hardware.Inventory, error) {
-		return bench.Inventory()
-	})
-	onBench(s, BOM, readBOM)
-	onBench(s, ExportBOM, func(ctx context.Context, bench *hardware.Workbench, in ExportRequest) (ExportResponse, error) {
-		read, err := readBOM(ctx, bench, BOMRequest{Path: in.Path, Terms: in.Terms})
+// The routes of the BOM and Board panels.
+var (
+	_ = route("inventory", inProject|reads, func(c *call, _ Empty) (hardware.Inventory, error) { return c.Bench.Inventory() })
+	_ = route("bom", inProject, readBOM)
+	_ = route("exportBom", inProject, func(c *call, in ExportRequest) (ExportResponse, error) {
+		read, err := readBOM(c, BOMRequest{Path: in.Path, Terms: in.Terms})
 		if err != nil {
 			return ExportResponse{}, err
 		}
-		path, err := bench.ExportBeside(read.BOM, &read.Quote, in.Format, in.Layout)
+		path, err := c.Bench.ExportBeside(read.BOM, &read.Quote, in.Format, in.Layout)
 		return ExportResponse{path, append([]string{}, bom.ExportNotes(read.BOM.BOM, in.Layout)...)}, err
 	})
-	onBench(s, Check, func(ctx context.Context, bench *hardware.Workbench, in Path) (Checks, error) {
-		checks, err := bench.Check(ctx, in.Path)
+	_ = route("check", inProject|reads, func(c *call, in Path) (Checks, error) {
+		checks, err := c.Bench.Check(c, in.Path)
 		return Checks{checks}, err
 	})
-	onBench(s, Pictures, pictures)
-}
+	_ = route("pictures", inProject|reads, pictures)
+)
 
-func readBOM(ctx context.Context, bench *hardware.Workbench, in BOMRequest) (out BOMResponse, err error) {
-	if out.BOM, err = bench.BOM(ctx, in.Path); err == nil {
-		out.Quote, err = bench.Quote(ctx, out.BOM, in.Terms, in.Ask)
+func readBOM(c *call, in BOMRequest) (out BOMResponse, err error) {
+	if out.BOM, err = c.Bench.BOM(c, in.Path); err == nil {
+		out.Quote, err = c.Bench.Quote(c, out.BOM, in.Terms, in.Ask)
 	}
 	return out, err
 }
 
-func pictures(ctx context.Context, bench *hardware.Workbench, in PicturesRequest) (out PicturesResponse, err error) {
-	drawn, err := bench.Pictures(ctx, in.Path)
+func pictures(c *call, in PicturesRequest) (out PicturesResponse, err error) {
+	drawn, err := c.Bench.Pictures(c, in.Path)
 	if err != nil && len(drawn) == 0 {
 		return out, err
 	} else if err != nil {

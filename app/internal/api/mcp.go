@@ -1,30 +1,12 @@
 package api
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"fanout/app/internal/config"
 	"fanout/app/internal/tools/mcp"
-	"fanout/helpers/say"
 )
-
-// The routes of MCP servers and of trust in a project.
-var (
-	MCP        = route[MCPRequest, MCPResponse]("mcp")
-	SaveMCP    = route[SaveMCPRequest, Empty]("saveMcp")
-	RemoveMCP  = route[MCPName, Empty]("removeMcp")
-	RestartMCP = route[MCPName, Empty]("restartMcp")
-	Trust      = route[TrustRequest, Empty]("trust")
-	Distrust   = route[Empty, Empty]("distrust")
-)
-
-// MCPRequest asks how the servers are doing. With Start, those that may run and never have are started.
-type MCPRequest struct {
-	Start bool `json:"start,omitempty"`
-}
 
 // MCPResponse may differ whenever the AppState has changed.
 type MCPResponse struct {
@@ -39,66 +21,44 @@ type SaveMCPRequest struct {
 	Server config.MCPServer `json:"server"`
 }
 
-// MCPName names a server.
-type MCPName struct {
-	Name string `json:"name"`
-}
+type named = struct{ Name string }
 
-// TrustRequest carries the digest of the files that the user was shown.
-type TrustRequest struct {
-	Digest string `json:"digest"`
-}
-
-func (s *Server) routeMCP() {
-	store := s.options.Config
-	handle(s, MCP, atOwner(s, MCP, func(_ context.Context, open *session, in MCPRequest) (MCPResponse, error) {
-		if open.project == nil {
-			return MCPResponse{}, errNoProject
-		}
-		saved, _ := store.Settings() // the AppState reports damaged settings
-		return MCPResponse{Overview: open.servers.Overview(in.Start), Saved: append([]config.MCPServer{}, saved.MCP...)}, nil
-	}))
-	changeMCP(s, SaveMCP, func(_ *session, in SaveMCPRequest) error { return saveMCP(store, in) })
-	changeMCP(s, RemoveMCP, func(_ *session, in MCPName) error { return store.RemoveMCP(in.Name) })
-	changeMCP(s, RestartMCP, func(open *session, in MCPName) error {
-		open.servers.Restart(in.Name)
+// The routes of MCP servers and of trust in a project.
+var (
+	// With Start, the servers that may run and never have are started.
+	_ = route("mcp", inProject, func(c *call, in struct {
+		Start bool `json:"start,omitempty"`
+	}) (MCPResponse, error) {
+		return MCPResponse{c.Servers.Overview(in.Start), append([]config.MCPServer{}, c.app.Config.Saved().MCP...)}, nil
+	})
+	_ = mcpAction("saveMcp", saveMCP)
+	_ = mcpAction("removeMcp", func(c *call, in named) error { return c.app.Config.RemoveMCP(in.Name) })
+	_ = mcpAction("restartMcp", func(c *call, in named) error {
+		c.Servers.Restart(in.Name)
 		return nil
 	})
-	changeMCP(s, Trust, func(open *session, in TrustRequest) error {
-		err := store.Trust(open.dir, in.Digest)
-		if errors.Is(err, config.ErrChanged) {
-			return say.Refuse("%v", err)
-		}
-		return err
-	})
-	changeMCP(s, Distrust, func(open *session, _ Empty) error { return store.Revoke(open.dir) })
-}
+	// trust takes the digest of the files that the user was shown.
+	_ = mcpAction("trust", func(c *call, in struct{ Digest string }) error { return c.app.Config.Trust(c.Dir, in.Digest) })
+	_ = mcpAction("distrust", func(c *call, _ Empty) error { return c.app.Config.Revoke(c.Dir) })
+)
 
-// changeMCP serves a route that decides which programs run.
-func changeMCP[In any](s *Server, route Route[In, Empty], do func(*session, In) error) {
-	changeApp(s, route, func(_ context.Context, open *session, in In) error {
-		if open.project == nil {
-			return errNoProject
-		}
-		if err := RequireUser(); err != nil {
-			return err
-		}
+func mcpAction[In any](name string, do func(*call, In) error) Route[In, Empty] {
+	return action(name, inProject|announced|byUser, func(c *call, in In) error {
 		// This stops at once what may no longer run.
-		defer open.servers.Overview(false)
-		return do(open, in)
+		defer c.Servers.Overview(false)
+		return do(c, in)
 	})
 }
 
-func saveMCP(store *config.Store, in SaveMCPRequest) error {
+func saveMCP(c *call, in SaveMCPRequest) error {
 	server := in.Server
 	server.Name, server.Command, server.URL = strings.TrimSpace(server.Name), strings.TrimSpace(server.Command), strings.TrimSpace(server.URL)
 	for i, value := range server.Values {
 		server.Values[i].Name, server.Values[i].Value = strings.TrimSpace(value.Name), strings.TrimSpace(value.Value)
 	}
-	saved, _ := store.Settings() // saving reports damaged settings
-	others := slices.DeleteFunc(saved.MCP, func(other config.MCPServer) bool { return other.Name == in.Former })
+	others := slices.DeleteFunc(c.app.Config.Saved().MCP, func(other config.MCPServer) bool { return other.Name == in.Former })
 	if err := mcp.Check(server, others); err != nil {
-		return say.Refuse("%v", err)
+		return refusing(err)
 	}
-	return store.SaveMCP(in.Former, server)
+	return c.app.Config.SaveMCP(in.Former, server)
 }

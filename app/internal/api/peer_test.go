@@ -8,12 +8,14 @@ import (
 	"net/http/httptest"
 	"slices"
 	"testing"
+
+	"fanout/app/internal/link"
 )
 
 func TestUnidentifiedPeerMayOnlyRead(t *testing.T) {
 	conn, other := net.Pipe()
 	defer func() { _, _ = conn.Close(), other.Close() }()
-	ctx := withPeer(t.Context(), conn)
+	ctx := link.WithPeer(t.Context(), conn)
 	guarded := guardPeers(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	reading := []string{"wait", "sync", "rows", "detail", "find", "view", "spec", "inventory", "check", "pictures", "changes", "diff", "tree"}
 	for _, route := range append(slices.Clone(Signatures), Signature{Name: "addedLater"}, Signature{Name: "sync/../answer"}) {

@@ -1,94 +1,82 @@
 package api
 
 import (
-	"context"
-	"slices"
+	"encoding/json"
 	"strings"
 
 	"fanout/app/internal/config"
-	"fanout/helpers"
-	"fanout/helpers/say"
+	"fanout/app/internal/hardware/parts"
+	"fanout/app/internal/models"
 )
 
-// changeApp serves a route that changes the AppState.
-func changeApp[In any](s *Server, route Route[In, Empty], do func(context.Context, *session, In) error) {
-	handle(s, route, atOwner(s, route, func(ctx context.Context, open *session, in In) (Empty, error) {
-		defer s.appChanged()
-		return Empty{}, do(ctx, open, in)
-	}))
+// Patch is a JSON object with some of the fields of T.
+type Patch[T any] struct {
+	json.RawMessage
+	_ *T
 }
 
-func (s *Server) routeSettings() {
-	store := s.options.Config
-	changeApp(s, Connect, func(ctx context.Context, _ *session, in ConnectRequest) error {
-		if in.Provider == "" {
-			in.Provider = s.options.Models.NameFor(in.BaseURL)
-		}
-		if in.Keep {
-			if loss := s.options.Models.Replaces(in.Provider, in.Key, in.BaseURL); loss != "" {
-				return &Problem{Message: say.Plain(loss), Code: CodeReplaces}
-			}
-		}
-		chosen := s.options.Models.Default()
-		model, err := s.options.Models.Connect(ctx, in.Provider, in.Key, in.BaseURL)
-		if err != nil || chosen != "" {
-			return err
-		}
-		return store.Update(func(saved *config.Settings) { saved.Model = model })
-	})
-	changeApp(s, Disconnect, func(_ context.Context, _ *session, in ProviderRequest) error {
-		s.mu.Lock()
-		if strings.HasPrefix(s.defaults.Model, in.Provider+"/") {
-			s.defaults.Model = ""
-		}
-		s.mu.Unlock()
-		return s.options.Models.Disconnect(in.Provider)
-	})
-	changeApp(s, Plan, func(_ context.Context, open *session, in PlanRequest) error {
-		if open.demo {
-			return say.Refuse("the demo has only its scripted model; open a project of your own to choose a plan")
-		}
-		if err := s.options.Models.SetPlan(in.Models); err != nil {
-			return err
-		}
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if len(in.Models) > 0 && !slices.Contains(in.Models, s.defaults.Model) {
-			s.defaults.Model = ""
-		}
-		return nil
-	})
-	changeApp(s, Setup, func(_ context.Context, open *session, in SetupRequest) error {
-		if open.project == nil {
-			return errNoProject
-		}
-		return store.Update(func(saved *config.Settings) {
-			project := saved.Projects[open.dir]
-			project.Setup = strings.TrimSpace(in.Command)
-			saved.Projects[open.dir] = project
-		})
-	})
+// ConnectRequest checks a provider and, if it answers, stores it. A Provider other
+// than anthropic, openai and local adds a compatible server of that name.
+type ConnectRequest struct {
+	// Provider may be empty for a server, which then gets a name that is free.
+	Provider string `json:"provider"`
+	Key      string `json:"key,omitempty"`
+	BaseURL  string `json:"baseUrl,omitempty"`
+	// Keep refuses, with CodeReplaces, to overwrite a saved key or address.
+	Keep bool `json:"keep,omitempty"`
 }
 
-// changeDefaults sets what new threads start with. The model and effort are kept for next time.
-func (s *Server) changeDefaults(open *session, changes Changes) error {
-	if changes.Spec = nil; open.demo {
-		changes.Model = nil
+// Services says how far distributors and web search are set up. It holds no key.
+type Services struct {
+	// Keys has, by its variable, where each key is: "environment", "keyring", "file" or "".
+	Keys         map[string]string   `json:"keys"`
+	Distributors []parts.Distributor `json:"distributors"`
+	// Searcher names the engine that web_search would use, or is empty.
+	Searcher string `json:"searcher"`
+}
+
+// The routes of the pages of Settings.
+var (
+	_ = action("prefer", inApp|announced, func(c *call, in Patch[config.Preferences]) error { return c.app.Prefer(in.RawMessage) })
+	_ = action("plan", inApp|announced, func(c *call, in struct{ Models []string }) error { return c.app.SetPlan(in.Models) })
+	_ = action("setup", inProject|announced, func(c *call, in struct{ Command string }) error {
+		return c.app.Config.UpdateProject(c.Dir, func(saved *config.Project) { saved.Setup = strings.TrimSpace(in.Command) })
+	})
+
+	_ = action("connect", inApp|announced, connect)
+	_ = action("disconnect", inApp|announced, func(c *call, in struct{ Provider string }) error { return c.app.Disconnect(in.Provider) })
+	_ = route("testProvider", inApp|announced, func(c *call, in struct{ Provider string }) (int, error) { return c.app.Models.Test(c, in.Provider) })
+	_ = action("checkModel", inProject, func(c *call, in struct{ Model string }) error { return c.Core.CheckModel(c, in.Model) })
+	_ = route("findLocal", here, func(c *call, _ Empty) ([]models.LocalServer, error) { return c.app.Models.FindLocal(c) })
+
+	_ = route("services", inApp, func(c *call, _ Empty) (Services, error) {
+		searcher, _ := c.app.Models.Searcher() // one that is not set up has no name
+		out := Services{map[string]string{}, c.app.Workbench(c.Dir).Market.Distributors(), searcher.Name}
+		for _, variable := range config.ServiceVariables() {
+			out.Keys[variable] = c.app.Config.KeySource(variable)
+		}
+		return out, nil
+	})
+	// serviceKey stores a key, or with none removes it.
+	_ = action("serviceKey", inApp|announced, func(c *call, in struct{ Variable, Key string }) error {
+		return c.app.Models.SetServiceKey(in.Variable, in.Key)
+	})
+)
+
+func connect(c *call, in ConnectRequest) error {
+	registry := c.app.Models
+	if in.Provider == "" {
+		in.Provider = registry.NameFor(in.BaseURL)
 	}
-	checked := s.newThreadSettings(open)
-	changes.apply(&checked)
-	if err := helpers.CheckSettings(checked); err != nil {
+	if in.Keep {
+		if loss := registry.Replaces(in.Provider, in.Key, in.BaseURL); !loss.IsZero() {
+			return &Problem{loss, CodeReplaces}
+		}
+	}
+	chosen := registry.Default()
+	model, err := registry.Connect(c, in.Provider, in.Key, in.BaseURL)
+	if err != nil || chosen != "" {
 		return err
 	}
-	defer s.appChanged()
-	s.mu.Lock()
-	changes.apply(&s.defaults)
-	s.mu.Unlock()
-	if changes.Model == nil && changes.Effort == nil {
-		return nil
-	}
-	return s.options.Config.Update(func(saved *config.Settings) {
-		set(&saved.Model, changes.Model)
-		set(&saved.Effort, (*string)(changes.Effort))
-	})
+	return c.app.Config.Update(func(saved *config.Settings) { saved.Model = model })
 }

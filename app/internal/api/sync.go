@@ -1,120 +1,136 @@
 package api
 
 import (
-	"cmp"
-	"context"
 	"path/filepath"
 
+	"fanout/app/internal/config"
 	"fanout/app/internal/demo"
+	"fanout/app/internal/models"
 	"fanout/helpers"
 	"fanout/helpers/llm"
-	"fanout/helpers/tool"
+	"fanout/helpers/say"
 )
 
-func (s *Server) routeSync() {
-	handle(s, Wait, atOwner(s, Wait, func(ctx context.Context, _ *session, in Tick) (Tick, error) {
-		return Tick{s.feed.wait(ctx, in.Tick)}, nil
-	}))
-	sync := atOwner(s, Sync, s.sync)
-	handle(s, Sync, func(ctx context.Context, in SyncRequest) (SyncResponse, error) {
-		out, err := sync(ctx, in)
-		if out.App != nil {
-			out.App.Native = s.options.Desktop != nil
-		}
-		return out, err
-	})
+// Tick is a position in the feed.
+type Tick struct {
+	Tick int64 `json:"tick"`
 }
 
-func (s *Server) sync(_ context.Context, open *session, in SyncRequest) (SyncResponse, error) {
-	if in.Epoch != open.epoch {
+// Wait returns when the feed is elsewhere than at the given Tick, or after 25 seconds.
+var Wait = route("wait", inApp|reads, func(c *call, in Tick) (Tick, error) { return Tick{c.app.Feed.Wait(c, in.Tick)}, nil })
+
+// SyncRequest asks for what has changed. Each cursor comes from the last
+// SyncResponse, and is zero for everything.
+type SyncRequest struct {
+	// Epoch names one opening of one project. If it is out of date, the cursors count as zero.
+	Epoch string `json:"epoch"`
+	// App is negative for a client that never wants the AppState.
+	App     int64 `json:"app"`
+	Threads int64 `json:"threads"`
+	// Thread asks for that thread's timeline: its changed rows, or with Rows zero its last page.
+	Thread string `json:"thread,omitempty"`
+	Rows   int64  `json:"rows,omitempty"`
+	// Family leaves out all threads but that one and those below it.
+	Family bool `json:"family,omitempty"`
+}
+
+// SyncResponse holds whole, current values, so applying one twice is harmless.
+type SyncResponse struct {
+	Epoch         string `json:"epoch"`
+	Tick          int64  `json:"tick"`
+	AppCursor     int64  `json:"appCursor"`
+	ThreadsCursor int64  `json:"threadsCursor"`
+	// TreeCursor moves whenever the route tree may answer differently.
+	TreeCursor int64 `json:"treeCursor"`
+	// App is absent if it has not changed; Timeline if no thread of this project was named.
+	App      *AppState         `json:"app,omitempty"`
+	Threads  []helpers.Thread  `json:"threads"`
+	Timeline *helpers.Timeline `json:"timeline,omitempty"`
+}
+
+// Sync returns what has changed.
+var Sync = route("sync", inApp|reads, func(c *call, in SyncRequest) (SyncResponse, error) {
+	if in.Epoch != c.Epoch {
 		in.App, in.Threads, in.Rows = min(in.App, 0), 0, 0
 	}
-	out := SyncResponse{Epoch: open.epoch, Threads: []helpers.Thread{}}
+	out := SyncResponse{Epoch: c.Epoch, Threads: []helpers.Thread{}}
 	// Cursors are read before what they stand for, so a change in between is sent again.
-	out.Tick, _ = s.feed.now()
-	s.mu.Lock()
-	out.AppCursor = s.appRevision
-	s.mu.Unlock()
-	if in.App >= 0 && in.App != out.AppCursor {
-		out.App = s.appState(open)
+	out.Tick, _ = c.app.Feed.Now()
+	if out.AppCursor = c.app.Revision(); in.App >= 0 && in.App != out.AppCursor {
+		out.App = c.appState()
 	}
-	if open.project == nil {
+	if c.Core == nil {
 		return out, nil
 	}
-	out.TreeCursor, _ = open.project.TreeCursor()
+	out.TreeCursor, _ = c.Core.TreeCursor()
 	if in.Family {
-		out.Threads, out.ThreadsCursor = open.project.Family(in.Thread, in.Threads)
+		out.Threads, out.ThreadsCursor = c.Core.Family(in.Thread, in.Threads)
 	} else {
-		out.Threads, out.ThreadsCursor = open.project.Threads(in.Threads)
+		out.Threads, out.ThreadsCursor = c.Core.Threads(in.Threads)
 	}
 	if in.Thread != "" {
-		if timeline, err := open.project.Timeline(in.Thread, in.Rows); err == nil {
+		if timeline, err := c.Core.Timeline(in.Thread, in.Rows); err == nil {
 			out.Timeline = &timeline
-		} else if ProblemOf(err).Code != CodeInvalid {
+		} else if !say.Refused(err) {
 			return out, err
 		}
 	}
 	return out, nil
+})
+
+// AppState is everything outside the threads.
+type AppState struct {
+	config.Preferences
+	// Project is nil until one is open.
+	Project *ProjectInfo `json:"project"`
+	// Recent lists project folders, latest first.
+	Recent []string `json:"recent"`
+	// Native is set in the window, by the process that shows it.
+	Native    bool              `json:"native"`
+	Providers []models.Provider `json:"providers"`
+	// Models are the known models of the providers that are ready; Plan the enabled ones.
+	Models []llm.Info `json:"models"`
+	Plan   []string   `json:"plan"`
+	// TypeModels has, by a helper type's name, the model that it would get in a new thread, if that is the one it names.
+	TypeModels map[string]string `json:"typeModels"`
+	// Defaults are the settings of a new thread. No Model means that none is set up.
+	Defaults helpers.Settings `json:"defaults"`
+	Catalog  helpers.Catalog  `json:"catalog"`
+	// Problem says why the settings could not be read.
+	Problem say.Text `json:"problem,omitzero"`
 }
 
-func (s *Server) appState(open *session) *AppState {
-	registry := s.options.Models
-	saved, err := s.options.Config.Settings()
+// ProjectInfo describes the open project.
+type ProjectInfo struct {
+	Dir  string `json:"dir"`
+	Name string `json:"name"`
+	// Demo marks the example board with its scripted model.
+	Demo bool `json:"demo"`
+	// Setup is the command that prepares the environment of the agents' commands.
+	Setup string `json:"setup"`
+	// Orphans, for a project with no threads, are folders that have some and have gone. It may be one of them, moved.
+	Orphans []string `json:"orphans,omitempty"`
+}
+
+func (c *call) appState() *AppState {
+	registry := c.app.Models
+	saved, err := c.app.Config.Settings()
 	state := &AppState{
-		Recent: existing(saved.Recent), Providers: []Provider{},
+		Preferences: c.app.Preferences(), Recent: c.app.Recent(), Providers: registry.Providers(),
 		Models: registry.Known(), Plan: append([]string{}, registry.Plan()...),
-		Defaults: s.newThreadSettings(open), Limits: s.limits(), TabMode: s.tabMode(),
-		Appearance: saved.Appearance.Known(),
+		Defaults: c.Defaults(), Catalog: helpers.LoadCatalog(c.Dir), Problem: say.Of(err),
 	}
-	state.Budget = s.budget()
-	if err != nil {
-		state.Problem = err.Error()
+	if c.Demo {
+		_, info, _ := c.Models.Open(demo.Model)
+		state.Models, state.Plan = []llm.Info{info}, c.Models.Plan()
 	}
-	for _, provider := range registry.Providers() {
-		state.Providers = append(state.Providers, Provider(provider))
-	}
-	if open.demo {
-		_, info, _ := open.models.Open(demo.Model)
-		state.Models, state.Plan = []llm.Info{info}, open.models.Plan()
-	}
-	if open.project != nil {
-		s.keepFresh(open)
-		state.Project = &ProjectInfo{Dir: open.dir, Name: filepath.Base(open.dir), Demo: open.demo, Setup: saved.Projects[open.dir].Setup}
-		if open.empty() {
-			state.Project.Orphans = Orphans(s.options.Config.Dirs())
+	if c.Core != nil {
+		c.KeepFresh()
+		state.Project = &ProjectInfo{Dir: c.Dir, Name: filepath.Base(c.Dir), Demo: c.Demo, Setup: saved.Projects[c.Dir].Setup}
+		if c.Empty() {
+			state.Project.Orphans = c.app.Orphans()
 		}
 	}
-	state.Catalog = helpers.LoadCatalog(open.dir)
 	state.TypeModels = helpers.TypeModels(state.Catalog, state.Defaults.Model, state.Plan)
 	return state
-}
-
-// startingSettings are those of a thread that is being created.
-func (s *Server) startingSettings(open *session, changes Changes) helpers.Settings {
-	if changes.Model == nil && !open.demo {
-		s.options.Models.PrepareDefault(open.ctx)
-	}
-	settings := s.newThreadSettings(open)
-	changes.apply(&settings)
-	return settings
-}
-
-// newThreadSettings never takes the mode from disk: a lenient one chosen for
-// one project must not carry over to the next.
-func (s *Server) newThreadSettings(open *session) helpers.Settings {
-	s.mu.Lock()
-	settings := s.defaults
-	s.mu.Unlock()
-	// The app's budget is looked up at each step, so that Settings can change it.
-	settings.Mode, settings.Budget = cmp.Or(settings.Mode, tool.ModeDefault), 0
-	if open.demo {
-		settings.Model = demo.Model
-		return settings
-	}
-	if settings.Model == "" {
-		settings.Model = s.options.Models.Default()
-	}
-	saved, _ := s.options.Config.Settings()
-	settings.Effort = cmp.Or(settings.Effort, llm.Effort(saved.Effort))
-	return settings
 }

@@ -1,150 +1,121 @@
 package api
 
 import (
-	"cmp"
-	"context"
-
+	"fanout/app/internal/project"
 	"fanout/helpers"
-	"fanout/helpers/say"
 )
 
-var errNoProject = say.Refuse("no project is open")
+// ThreadRequest names a thread.
+type ThreadRequest struct {
+	Thread string `json:"thread"`
+}
 
-// inProject serves a route that needs an open project.
-func inProject[In, Out any](s *Server, route Route[In, Out], do func(*session, In) (Out, error)) {
-	handle(s, route, atOwner(s, route, func(_ context.Context, open *session, in In) (out Out, err error) {
-		if open.project == nil {
-			return out, errNoProject
+// Text is a request or a response that is one text.
+type Text struct {
+	Text string `json:"text"`
+}
+
+func asText(text string, err error) (Text, error) { return Text{text}, err }
+
+// NewRequest creates a top-level thread, with a first message if that has any text.
+type NewRequest struct {
+	project.Message
+	Changes project.Changes `json:"changes"`
+}
+
+// SendRequest types into a thread. Budget, if given, replaces the usual one for this message.
+type SendRequest struct {
+	Thread string `json:"thread"`
+	project.Message
+	Budget *float64 `json:"budget,omitempty"`
+}
+
+// ConfigureRequest changes a thread's settings or, with no Thread, the defaults.
+type ConfigureRequest struct {
+	Thread  string          `json:"thread,omitempty"`
+	Changes project.Changes `json:"changes"`
+}
+
+// AnswerRequest answers one of a thread's open requests.
+type AnswerRequest struct {
+	Thread  string         `json:"thread"`
+	Request string         `json:"request"`
+	Answer  helpers.Answer `json:"answer"`
+}
+
+// StopRequest stops a thread and, with All, its helpers. Force allows it to cut a flash command short.
+type StopRequest struct {
+	Thread string `json:"thread"`
+	All    bool   `json:"all,omitempty"`
+	Force  bool   `json:"force,omitempty"`
+}
+
+// threadAction declares a route that needs only a thread's id.
+func threadAction(name string, do func(*helpers.Project, string) error) Route[ThreadRequest, Empty] {
+	return action(name, onThread, func(c *call, _ ThreadRequest) error { return do(c.Core, c.thread.ID) })
+}
+
+// The routes that steer threads.
+var (
+	New       = route("new", inProject, func(c *call, in NewRequest) (helpers.Thread, error) { return c.NewThread(in.Message, in.Changes) })
+	Send      = action("send", onThread, func(c *call, in SendRequest) error { return c.Send(c.thread, in.Message, in.Budget) })
+	Configure = action("configure", inProject, func(c *call, in ConfigureRequest) error { return c.Configure(in.Thread, in.Changes) })
+	Answer    = action("answer", onThread, func(c *call, in AnswerRequest) error { return c.Core.Answer(c.thread.ID, in.Request, in.Answer) })
+	Resume    = threadAction("resume", (*helpers.Project).Resume)
+	Compact   = threadAction("compact", (*helpers.Project).Compact)
+	_         = threadAction("runAgain", (*helpers.Project).RunAgain)
+	_         = threadAction("closeTab", (*helpers.Project).CloseTab)
+
+	Stop = action("stop", onThread, func(c *call, in StopRequest) error {
+		if err := c.SpareFlash(func(t helpers.Thread) bool { return t.ID == c.thread.ID }, in.All); err != nil && !in.Force {
+			return err
 		}
-		return do(open, in)
-	}))
-}
+		return c.Core.Stop(c.thread.ID, in.All)
+	})
+	// implement ties a thread to a spec.
+	_ = action("implement", onThread, func(c *call, in struct{ Thread, Key, Path string }) error {
+		return c.Core.Implement(c.thread.ID, in.Key, in.Path)
+	})
+	// revise edits a queued message, named by its row's Seq. With no Text it is withdrawn.
+	_ = action("revise", onThread, func(c *call, in struct {
+		Thread, Text string
+		Seq          int64
+	}) error {
+		return c.Core.Revise(c.thread.ID, in.Seq, in.Text)
+	})
+)
 
-// onThread serves a route whose request names a thread, by its id or a helper's name.
-func onThread[In interface{ thread() string }, Out any](s *Server, route Route[In, Out], do func(p *helpers.Project, id string, in In) (Out, error)) {
-	inProject(s, route, func(open *session, in In) (out Out, err error) {
-		found, err := open.project.Find(in.thread())
-		if err != nil {
-			return out, err
-		}
-		return do(open.project, found.ID, in)
-	})
-}
+// The routes that read threads.
+var (
+	Find = route("find", onThread|reads, func(c *call, _ ThreadRequest) (helpers.Thread, error) { return c.thread, nil })
+	View = route("view", onThread|reads, func(c *call, _ ThreadRequest) (Text, error) { return asText(c.Core.Text(c.thread.ID)) })
+	_    = route("markdown", onThread, func(c *call, _ ThreadRequest) (Text, error) { return asText(c.Core.Markdown(c.thread.ID)) })
+	_    = route("saveThread", onThread, func(c *call, _ ThreadRequest) (Text, error) { return asText(c.SaveThread(c.thread)) })
+	_    = route("spec", inProject|reads, func(c *call, in Path) (Text, error) { return asText(c.Core.ReadSpec(in.Path)) })
+	_    = route("search", inProject, func(c *call, in Text) ([]helpers.Hit, error) { return c.Core.Search(in.Text) })
 
-func (r ThreadRequest) thread() string { return r.Thread }
-func (r RowsRequest) thread() string   { return r.Thread }
-func (r DetailRequest) thread() string { return r.Thread }
-func (r AnswerRequest) thread() string { return r.Thread }
-func (r SpecRequest) thread() string   { return r.Thread }
+	_ = route("detail", onThread|reads, func(c *call, in struct{ Thread, Call string }) (helpers.Detail, error) {
+		return c.Core.Detail(c.thread.ID, in.Call)
+	})
+	// rows returns the page of rows before an index.
+	_ = route("rows", onThread|reads, func(c *call, in struct {
+		Thread string
+		Before int
+	}) ([]helpers.Row, error) {
+		return c.Core.Rows(c.thread.ID, in.Before)
+	})
+)
 
-func (s *Server) routeThreads() {
-	inProject(s, New, s.newThread)
-	inProject(s, Spec, func(open *session, in SpecRequest) (Text, error) {
-		text, err := open.project.ReadSpec(in.Path)
-		return Text{text}, err
+// The routes by which the user keeps threads and permissions in order.
+var (
+	_ = action("rename", onThread, func(c *call, in struct{ Thread, Name string }) error { return c.Core.Rename(c.thread.ID, in.Name) })
+	_ = action("delete", onThread, func(c *call, _ ThreadRequest) error { return c.Delete(c.thread.ID) })
+	_ = action("mark", onThread, func(c *call, in struct {
+		Thread           string
+		Archived, Unread *bool
+	}) error {
+		return c.Core.Mark(c.thread.ID, in.Archived, in.Unread)
 	})
-	handle(s, Configure, atOwner(s, Configure, s.configure))
-	onThread(s, Find, func(p *helpers.Project, id string, _ ThreadRequest) (helpers.Thread, error) {
-		return p.Find(id)
-	})
-	onThread(s, Rows, func(p *helpers.Project, id string, in RowsRequest) (RowsResponse, error) {
-		rows, err := p.Rows(id, in.Before)
-		return RowsResponse{rows}, err
-	})
-	onThread(s, Detail, func(p *helpers.Project, id string, in DetailRequest) (helpers.Detail, error) {
-		return p.Detail(id, in.Call)
-	})
-	onThread(s, View, func(p *helpers.Project, id string, _ ThreadRequest) (Text, error) {
-		text, err := p.Text(id)
-		return Text{text}, err
-	})
-	inProject(s, Send, send)
-	onThread(s, Answer, func(p *helpers.Project, id string, in AnswerRequest) (Empty, error) {
-		return Empty{}, p.Answer(id, in.Request, in.Answer)
-	})
-	inProject(s, Stop, stop)
-	onThread(s, Resume, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
-		return Empty{}, p.Resume(id)
-	})
-	onThread(s, Compact, func(p *helpers.Project, id string, _ ThreadRequest) (Empty, error) {
-		return Empty{}, p.Compact(id)
-	})
-	onThread(s, Implement, func(p *helpers.Project, id string, in SpecRequest) (Empty, error) {
-		return Empty{}, p.Implement(id, in.Key, in.Path)
-	})
-}
-
-func (s *Server) newThread(open *session, in NewRequest) (helpers.Thread, error) {
-	settings := s.startingSettings(open, in.Changes)
-	if err := s.checkNew(open, settings); err != nil {
-		return helpers.Thread{}, err
-	}
-	attachments, err := open.attachments(in.Attachments)
-	if err != nil {
-		return helpers.Thread{}, err
-	}
-	id, err := open.project.New(in.Key, settings, in.Text, attachments...)
-	if err != nil {
-		return helpers.Thread{}, err
-	}
-	return open.project.Find(id)
-}
-
-func send(open *session, in SendRequest) (Empty, error) {
-	found, err := open.project.Find(in.Thread)
-	if err != nil {
-		return Empty{}, err
-	}
-	attachments, err := open.attachments(in.Attachments)
-	if err != nil {
-		return Empty{}, err
-	}
-	// A budget that came with an earlier message ends with it.
-	if found.Parent == nil && found.Tier == nil && (in.Budget != nil || found.Usage.Millis+int64(found.Usage.InputTokens) > 0) {
-		if err := open.project.Configure(found.ID, func(settings *helpers.Settings) { settings.Budget = *cmp.Or(in.Budget, new(0.0)) }); err != nil {
-			return Empty{}, err
-		}
-	}
-	return Empty{}, open.project.Send(found.ID, in.Key, in.Text, attachments...)
-}
-
-// checkNew comes before anything that creates a thread.
-func (s *Server) checkNew(open *session, settings helpers.Settings) error {
-	if _, _, err := open.models.Open(settings.Model); err != nil {
-		return err
-	}
-	return label(s.options.Config.Dirs(), open.dir)
-}
-
-func (s *Server) configure(_ context.Context, open *session, in ConfigureRequest) (Empty, error) {
-	if open.project == nil {
-		return Empty{}, errNoProject
-	}
-	if model := in.Changes.Model; model != nil {
-		if _, _, err := open.models.Open(*model); err != nil {
-			return Empty{}, err
-		}
-	}
-	if in.Thread == "" {
-		return Empty{}, s.changeDefaults(open, in.Changes)
-	}
-	found, err := open.project.Find(in.Thread)
-	if err != nil {
-		return Empty{}, err
-	}
-	return Empty{}, open.project.Configure(found.ID, in.Changes.apply)
-}
-
-func (c Changes) apply(settings *helpers.Settings) {
-	set(&settings.Model, c.Model)
-	set(&settings.Effort, c.Effort)
-	set(&settings.Mode, c.Mode)
-	set(&settings.Spec, c.Spec)
-	set(&settings.Budget, c.Budget)
-}
-
-func set[T any](field, value *T) {
-	if value != nil {
-		*field = *value
-	}
-}
+	_ = route("permissions", inProject, func(c *call, _ Empty) ([]helpers.Permission, error) { return c.Core.Permissions(), nil })
+	_ = action("revoke", inProject, func(c *call, in helpers.Permission) error { return c.Core.Revoke(in) })
+)

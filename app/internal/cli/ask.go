@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"fanout/app/internal/api"
+	"fanout/app/internal/link"
 	"fanout/helpers"
 )
 
@@ -46,7 +46,7 @@ func (a *asker) leave(open []openRequest) {
 }
 
 // attend is given the open requests whenever they may have changed.
-func (a *asker) attend(ctx context.Context, client *api.Client, open []openRequest) {
+func (a *asker) attend(ctx context.Context, client *link.Client, open []openRequest) {
 	if a.input == nil {
 		for _, request := range open {
 			if !slices.Contains(a.left, request.ID) {
@@ -89,7 +89,7 @@ func (a *asker) startReading() {
 	}()
 }
 
-func (a *asker) ask(ctx context.Context, client *api.Client, request openRequest) {
+func (a *asker) ask(ctx context.Context, client *link.Client, request openRequest) {
 	defer close(a.asking)
 	tell(os.Stderr, "\n%s", prompt(request))
 	for {
@@ -155,7 +155,7 @@ func expand(request openRequest, line string) string {
 	return line
 }
 
-func decline(ctx context.Context, client *api.Client, request openRequest) {
+func decline(ctx context.Context, client *link.Client, request openRequest) {
 	reason := "Fanout is running with no terminal, so nobody can answer. Go on with your best assumption, and name it."
 	if request.Intent != nil {
 		reason = "Fanout is running with no terminal, so nobody can approve this. Do what you can without it, and say what is left."

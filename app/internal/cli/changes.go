@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
+	"fanout/app/internal/link"
+	"fanout/app/internal/project"
 	"fanout/helpers"
 	"fanout/helpers/say"
 )
@@ -27,7 +29,7 @@ func (in *invocation) changesCommand() *cobra.Command {
 	withDiffs := command.Flags().Bool("diff", false, "print the diffs too")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		ctx := command.Context()
-		return in.withReader(ctx, func(client *api.Client) error {
+		return in.withReader(ctx, func(client *link.Client) error {
 			changed, err := api.ListChanges.Call(ctx, client, api.ThreadRequest{Thread: args[0]})
 			if err != nil {
 				return err
@@ -67,7 +69,7 @@ const incomplete = "the record is incomplete: a command may have changed files t
 
 func (in *invocation) undoCommand() *cobra.Command {
 	command := &cobra.Command{Use: "undo THREAD", Short: "Take back a thread's changes and no others; once more, to restore them", Args: cobra.ExactArgs(1)}
-	var request api.UndoRequest
+	var request project.UndoRequest
 	flags := command.Flags()
 	flags.StringVar(&request.Uncertain, "uncertain", "", "keep or revert the changes that something else may have made")
 	flags.StringArrayVar(&request.Skip, "skip", nil, "leave the file at `PATH` as it is; may be repeated")
@@ -83,7 +85,7 @@ func (in *invocation) undoCommand() *cobra.Command {
 		case *rest || *redo:
 			request.Redo = redo
 		}
-		return in.withReader(command.Context(), func(client *api.Client) error {
+		return in.withReader(command.Context(), func(client *link.Client) error {
 			result, err := api.Undo.Call(command.Context(), client, request)
 			switch {
 			case err != nil:
@@ -99,7 +101,7 @@ func (in *invocation) undoCommand() *cobra.Command {
 	return command
 }
 
-func conflictList(conflicts []api.Conflict, withDiffs bool) string {
+func conflictList(conflicts []project.Conflict, withDiffs bool) string {
 	var out strings.Builder
 	for _, conflict := range conflicts {
 		if out.WriteString("\n" + conflict.Path + ": " + conflict.Reason); withDiffs && conflict.Diff != "" {
@@ -109,7 +111,7 @@ func conflictList(conflicts []api.Conflict, withDiffs bool) string {
 	return out.String()
 }
 
-func refusal(result api.UndoResponse) string {
+func refusal(result project.UndoResponse) string {
 	message := "nothing was written, because of these conflicts:" + conflictList(result.Conflicts, true)
 	if result.Uncertain {
 		return message + "\nChoose with --uncertain keep or --uncertain revert. With revert, --skip PATH keeps one file."
@@ -118,7 +120,7 @@ func refusal(result api.UndoResponse) string {
 }
 
 // undoText says "Undone" or "Restored" only of the whole.
-func undoText(result api.UndoResponse) string {
+func undoText(result project.UndoResponse) string {
 	text := fileList(result.Files)
 	switch {
 	case len(result.Left) > 0:

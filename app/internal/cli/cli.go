@@ -3,40 +3,52 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 	"unicode"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"fanout/app/internal/api"
+	"fanout/app/internal/link"
+	"fanout/app/internal/project"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // invocation holds what all commands share.
 type invocation struct {
-	options api.Options
-	project string
-	json    bool
+	app    *project.App
+	server *api.Server
+	folder string
+	json   bool
 	// began is set once the arguments have been accepted.
 	began bool
 }
 
 // Run runs a command line and returns its exit status: 0 done, 1 failed, 2 wrong use.
-func Run(ctx context.Context, args []string, options api.Options) int {
-	in := &invocation{options: options}
+func Run(ctx context.Context, args []string, app *project.App, page fs.FS) int {
+	in := &invocation{app: app, server: api.NewServer(app, page)}
 	root := in.windowCommand()
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentPreRun = func(*cobra.Command, []string) { in.began = true }
-	root.PersistentFlags().StringVar(&in.project, "project", "", "the project's folder (default: the working directory)")
+	root.PersistentFlags().Func("encoding", "the `NAME` of the encoding of files that are not Unicode, such as Shift-JIS (default: as in Settings, or by the system's language)", func(name string) error {
+		chosen, err := text.Named(name)
+		app.Config.OverrideEncoding(&chosen)
+		return err
+	})
+	root.PersistentFlags().StringVar(&in.folder, "project", "", "the project's folder (default: the working directory)")
 	root.PersistentFlags().BoolVar(&in.json, "json", false, "print one JSON object")
-	root.PersistentFlags().StringVar(&in.options.RuntimeDir, "runtime-dir", "", "the folder of command files (default: runtime in the data folder)")
+	root.PersistentFlags().StringVar(&in.app.RuntimeDir, "runtime-dir", "", "the folder of command files (default: runtime in the data folder)")
 	root.AddCommand(
 		in.demoCommand(), in.serveCommand(), in.runCommand(), in.newCommand(), in.sendCommand(), in.answerCommand(),
 		in.stopCommand(), in.resumeCommand(), in.threadsCommand(), in.viewCommand(), in.helpersCommand(),
@@ -49,11 +61,14 @@ func Run(ctx context.Context, args []string, options api.Options) int {
 		completion.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
 	}
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if _, value := errors.AsType[*pflag.InvalidValueError](err); value {
+			return err
+		}
 		return fmt.Errorf("%w (put -- before text that starts with a dash)", err)
 	})
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
-	switch {
+	switch err = errors.Join(err, app.Close()); {
 	case err == nil:
 		return 0
 	case !in.began:
@@ -67,41 +82,35 @@ func Run(ctx context.Context, args []string, options api.Options) int {
 	return 1
 }
 
-func (in *invocation) dir() (string, error) {
-	if in.project == "" {
-		return api.ResolveFolder(".")
+func (in *invocation) dir() (string, error) { return project.ResolveFolder(cmp.Or(in.folder, ".")) }
+
+// withProject opens the project here, or attaches to the process that has it.
+func (in *invocation) withProject(ctx context.Context, use func(*link.Client) error) error {
+	if err := in.app.Open(ctx, project.Request{Dir: cmp.Or(in.folder, ".")}); err != nil {
+		return err
 	}
-	return api.ResolveFolder(in.project)
+	return use(link.Direct(in.server))
 }
 
-// withServer opens the project here, or attaches to the process that has it.
-func (in *invocation) withServer(ctx context.Context, use func(*api.Server) error) error {
-	dir, err := in.dir()
-	if err != nil {
-		return err
-	}
-	server := api.NewServer(in.options)
-	if err := server.Open(ctx, api.OpenRequest{Dir: dir}); err != nil {
-		return err
-	}
-	return errors.Join(use(server), server.Close())
-}
+func (in *invocation) attached() bool { return in.app.Current().Owner != nil }
 
 // withReader serves a command that starts no work, and so needs no running app.
-func (in *invocation) withReader(ctx context.Context, use func(*api.Client) error) error {
-	in.options.Transient = true
-	return in.withServer(ctx, func(server *api.Server) error { return use(server.Client()) })
+func (in *invocation) withReader(ctx context.Context, use func(*link.Client) error) error {
+	in.app.Transient = true
+	return in.withProject(ctx, use)
 }
 
 // withOwner serves a command whose effect must outlast it, which needs a running app.
-func (in *invocation) withOwner(ctx context.Context, use func(*api.Client) error) error {
+func (in *invocation) withOwner(ctx context.Context, use func(*link.Client) error) error {
 	dir, err := in.dir()
 	if err != nil {
 		return err
 	}
-	client, err := api.Dial(ctx, in.options.Config.Dirs(), dir)
-	if err != nil {
+	client, err := in.app.Dial(ctx, dir)
+	if errors.Is(err, link.ErrNoOwner) {
 		return fmt.Errorf("%w (%s); open it with `fanout` or `fanout serve`, or use `fanout run`", err, dir)
+	} else if err != nil {
+		return err
 	}
 	return errors.Join(use(client), client.Close())
 }

@@ -53,8 +53,8 @@ func (in *invocation) doctorCommand() *cobra.Command {
 }
 
 func (in *invocation) examineApp(found *diagnoses, dir string) {
-	registry, dirs := in.options.Models, in.options.Config.Dirs()
-	_, err := in.options.Config.Settings()
+	registry, dirs := in.app.Models, in.app.Config.Dirs()
+	_, err := in.app.Config.Settings()
 	found.add("Settings", "in "+dirs.Config+"; threads in "+dirs.Data, err)
 	_, model, err := registry.Open(registry.Default())
 	found.add("Model", model.ID, err)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"fanout/app/internal/api"
+	"fanout/app/internal/project"
 	"fanout/helpers"
 	"fanout/helpers/tool"
 )
@@ -45,8 +45,8 @@ func (f *settingFlags) check() error {
 func (f *settingFlags) defaultModel() { f.Model = cmp.Or(f.Model, os.Getenv("FANOUT_MODEL")) }
 
 // changes returns the flags that were given.
-func (f *settingFlags) changes() api.Changes {
-	return api.Changes{Model: given(f.Model), Effort: given(f.Effort), Mode: given(f.Mode), Spec: given(fromHere(f.Spec)), Budget: given(f.Budget)}
+func (f *settingFlags) changes() project.Changes {
+	return project.Changes{Model: given(f.Model), Effort: given(f.Effort), Mode: given(f.Mode), Spec: given(fromHere(f.Spec)), Budget: given(f.Budget)}
 }
 
 // fromHere looks for a path from the working directory, and else leaves it to the project's.

@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"fanout/app/internal/api"
+	"fanout/app/internal/link"
+	"fanout/app/internal/project"
 	"fanout/helpers"
 	"fanout/helpers/tool"
 )
 
 // follower watches one thread and its helpers, and tells of their progress.
 type follower struct {
-	client  *api.Client
+	client  *link.Client
 	asker   *asker
 	cursors api.SyncRequest
 	tick    int64
@@ -33,9 +33,9 @@ type follower struct {
 
 func (f *follower) main() helpers.Thread { return f.threads[0] }
 
-func (f *follower) begin(ctx context.Context, existing string, changes api.Changes, prompt string) error {
+func (f *follower) begin(ctx context.Context, existing string, changes project.Changes, prompt string) error {
 	if existing == "" {
-		created, err := api.New.Call(ctx, f.client, api.NewRequest{Key: uuid.NewString(), Text: prompt, Changes: changes})
+		created, err := api.New.Call(ctx, f.client, api.NewRequest{Message: typed(prompt), Changes: changes})
 		f.cursors.Thread = created.ID
 		return err
 	}
@@ -61,7 +61,7 @@ func (f *follower) begin(ctx context.Context, existing string, changes api.Chang
 	if prompt == "" {
 		return f.resume(ctx)
 	}
-	_, err = api.Send.Call(ctx, f.client, api.SendRequest{Thread: found.ID, Key: uuid.NewString(), Text: prompt, Budget: changes.Budget})
+	_, err = api.Send.Call(ctx, f.client, api.SendRequest{Thread: found.ID, Message: typed(prompt), Budget: changes.Budget})
 	return err
 }
 
@@ -146,8 +146,8 @@ func (f *follower) tellActivity() {
 }
 
 // interrupt handles Ctrl-C. Closing interrupts an owner's threads; another app's must be told.
-func (f *follower) interrupt(ctx context.Context, server *api.Server) (err error) {
-	if _, owned := server.Dir(); !owned {
+func (f *follower) interrupt(ctx context.Context, attached bool) (err error) {
+	if attached {
 		_, err = api.Stop.Call(ctx, f.client, api.StopRequest{Thread: f.cursors.Thread, All: true})
 	}
 	return errors.Join(errors.New("interrupted; continue with --thread "+f.cursors.Thread), suggestForce(err))

@@ -30,8 +30,7 @@ func (in *invocation) onBench(command *cobra.Command, do func(*hardware.Workbenc
 		if err != nil {
 			return err
 		}
-		in.options.Workbench.Dir = dir
-		return do(&in.options.Workbench, args)
+		return do(in.app.Workbench(dir), args)
 	}
 	return command
 }

@@ -10,10 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
+	"fanout/app/internal/link"
 	"fanout/helpers"
 )
 
-func allThreads(ctx context.Context, client *api.Client) ([]helpers.Thread, error) {
+func allThreads(ctx context.Context, client *link.Client) ([]helpers.Thread, error) {
 	state, err := api.Sync.Call(ctx, client, api.SyncRequest{App: -1})
 	return state.Threads, err
 }
@@ -89,7 +90,7 @@ func (in *invocation) threadsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "threads", Short: "List the project's threads", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return in.withReader(command.Context(), func(client *api.Client) error {
+			return in.withReader(command.Context(), func(client *link.Client) error {
 				threads, err := allThreads(command.Context(), client)
 				if err != nil {
 					return err
@@ -140,7 +141,7 @@ func (in *invocation) viewCommand() *cobra.Command {
 	command := &cobra.Command{Use: "view THREAD", Short: "Print a thread's timeline", Args: cobra.ExactArgs(1)}
 	count := command.Flags().Uint("lines", 0, "print only this many last lines")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		return in.withReader(command.Context(), func(client *api.Client) error {
+		return in.withReader(command.Context(), func(client *link.Client) error {
 			view, err := api.View.Call(command.Context(), client, api.ThreadRequest{Thread: args[0]})
 			if err != nil {
 				return err

@@ -15,6 +15,7 @@ import (
 
 	"fanout/app/internal/api"
 	"fanout/app/internal/desktop"
+	"fanout/app/internal/project"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
 )
@@ -29,11 +30,11 @@ func (in *invocation) windowCommand() *cobra.Command {
 			"With no command it opens the window on DIR, or on the last project.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			dir := cmp.Or(cmp.Or(args...), in.project)
-			if _, err := api.ResolveFolder(dir); err != nil && len(args) > 0 {
+			dir := cmp.Or(cmp.Or(args...), in.folder)
+			if _, err := project.ResolveFolder(dir); err != nil && len(args) > 0 {
 				return fmt.Errorf("%w, and no such command; see `fanout --help`", err)
 			}
-			return in.show(command.Context(), api.OpenRequest{Dir: dir})
+			return in.show(command.Context(), project.Request{Dir: dir})
 		},
 	}
 }
@@ -44,7 +45,7 @@ func (in *invocation) demoCommand() *cobra.Command {
 		Short: "Watch a scripted model and its helpers check an example board; needs no key",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return in.show(command.Context(), api.OpenRequest{Demo: true})
+			return in.show(command.Context(), project.Request{Demo: true})
 		},
 	}
 }
@@ -59,49 +60,44 @@ func (in *invocation) serveCommand() *cobra.Command {
 		}
 		// A missing key can still be pasted in the page.
 		if settings.Model != "" {
-			_, _, err := in.options.Models.Open(settings.Model)
+			_, _, err := in.app.Models.Open(settings.Model)
 			if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fault == llm.FaultModel {
 				return err
 			}
 		}
-		in.options.Defaults = settings.Settings
-		return in.serve(command.Context(), *address, api.OpenRequest{Dir: cmp.Or(in.project, ".")})
+		in.app.StartWith(settings.Settings)
+		return in.serve(command.Context(), *address, project.Request{Dir: cmp.Or(in.folder, ".")})
 	}
 	return command
 }
 
 // show opens the window or, where there can be none, serves a browser instead.
-func (in *invocation) show(ctx context.Context, project api.OpenRequest) error {
+func (in *invocation) show(ctx context.Context, first project.Request) error {
 	if !desktop.Available() {
-		return in.serve(ctx, loopback, project)
+		return in.serve(ctx, loopback, first)
 	}
-	window := desktop.New(in.options.Config)
-	in.options.Desktop = window
-	server, err := in.start(ctx, project)
-	if err != nil {
+	window := desktop.New(in.app.Config)
+	in.server.Window = window
+	if err := in.start(ctx, first); err != nil {
 		return err
 	}
-	return errors.Join(window.Run(ctx, server, server.Busy), server.Close())
+	return window.Run(ctx, in.server, func() bool { return in.app.Current().Busy() })
 }
 
 // start opens a project for a person to look at. With none named it tries the
 // last one, and leaves the rest to the picker.
-func (in *invocation) start(ctx context.Context, project api.OpenRequest) (*api.Server, error) {
-	server := api.NewServer(in.options)
-	if project.Dir != "" || project.Demo {
-		if err := server.Open(ctx, project); err != nil {
-			return nil, err
-		}
-	} else if last := server.LastProject(); last != "" {
-		if err := server.Open(ctx, api.OpenRequest{Dir: last}); err != nil {
+func (in *invocation) start(ctx context.Context, first project.Request) error {
+	if first.Dir != "" || first.Demo {
+		return in.app.Show(ctx, first)
+	} else if recent := in.app.Recent(); len(recent) > 0 {
+		if err := in.app.Show(ctx, project.Request{Dir: recent[0]}); err != nil {
 			tell(os.Stderr, "fanout: %v", err)
 		}
 	}
-	server.Remember()
-	return server, nil
+	return nil
 }
 
-func (in *invocation) serve(ctx context.Context, address string, project api.OpenRequest) error {
+func (in *invocation) serve(ctx context.Context, address string, first project.Request) error {
 	if _, _, err := net.SplitHostPort(address); err != nil {
 		return say.Refuse("--addr takes HOST:PORT, such as 127.0.0.1:8080, not %q", address)
 	}
@@ -110,8 +106,7 @@ func (in *invocation) serve(ctx context.Context, address string, project api.Ope
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	server, err := in.start(ctx, project)
-	if err != nil {
+	if err := in.start(ctx, first); err != nil {
 		return err
 	}
 	token, bound := rand.Text(), *listener.Addr().(*net.TCPAddr)
@@ -121,22 +116,22 @@ func (in *invocation) serve(ctx context.Context, address string, project api.Ope
 	}
 	url := "http://" + bound.String() + "/?token=" + token
 	if err := in.print(map[string]string{"url": url}, url); err != nil {
-		return errors.Join(err, server.Close())
+		return err
 	}
-	if dir, owned := server.Dir(); dir != "" && !owned {
+	if in.attached() {
 		tell(os.Stderr, "Another Fanout has this project open, so this one shows its threads and uses its settings.")
-	} else if project.Demo {
-		tell(os.Stderr, "This is a demo with a scripted model, on a throwaway copy in %s.", dir)
+	} else if first.Demo {
+		tell(os.Stderr, "This is a demo with a scripted model, on a throwaway copy in %s.", in.app.Current().Dir)
 	}
 	if exposed {
 		tell(os.Stderr, "Warning: other machines can reach this address, and nothing is encrypted. Whoever has the token can run commands as you.")
 	}
 	tell(os.Stderr, "Open that address in a browser. Ctrl-C quits.")
 
-	web := &http.Server{Handler: api.Guard(server, token), ReadHeaderTimeout: 30 * time.Second}
+	web := &http.Server{Handler: api.Guard(in.server, token), ReadHeaderTimeout: 30 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = web.Close() })()
-	if err = web.Serve(listener); errors.Is(err, http.ErrServerClosed) {
-		err = nil
+	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
 	}
-	return errors.Join(err, server.Close())
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
+	"fanout/app/internal/link"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
@@ -30,27 +31,27 @@ func (in *invocation) runCommand() *cobra.Command {
 			settings.defaultModel()
 		}
 		in.noteUntrusted()
-		return in.withServer(ctx, func(server *api.Server) error {
-			f := &follower{client: server.Client(), asker: newAsker(), cursors: api.SyncRequest{App: -1, Family: true}, activity: map[string]string{}}
+		return in.withProject(ctx, func(client *link.Client) error {
+			f := &follower{client: client, asker: newAsker(), cursors: api.SyncRequest{App: -1, Family: true}, activity: map[string]string{}}
 			if err := f.begin(ctx, *existing, settings.changes(), prompt); err != nil {
 				return err
 			}
 			err := f.follow(ctx)
 			if ctx.Err() != nil {
-				return f.interrupt(context.WithoutCancel(ctx), server)
+				return f.interrupt(context.WithoutCancel(ctx), in.attached())
 			}
 			if err == nil {
 				err = in.conclude(f)
 			}
-			linger(ctx, server)
+			in.linger(ctx)
 			return err
 		})
 	}
 	return command
 }
 
-func linger(ctx context.Context, server *api.Server) {
-	server.Linger(ctx, func() {
+func (in *invocation) linger(ctx context.Context) {
+	in.app.Linger(ctx, func() {
 		tell(os.Stderr, "This run is over, but others are using the project through it. Staying until they are done; Ctrl-C quits.")
 	})
 }

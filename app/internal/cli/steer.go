@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
+	"fanout/app/internal/link"
+	"fanout/app/internal/project"
 	"fanout/helpers"
 	"fanout/helpers/say"
 )
@@ -18,10 +20,10 @@ import (
 var done = map[string]bool{"ok": true}
 
 // steering makes a command that changes a thread in the running app.
-func (in *invocation) steering(command *cobra.Command, do func(context.Context, *api.Client, []string) error) *cobra.Command {
+func (in *invocation) steering(command *cobra.Command, do func(context.Context, *link.Client, []string) error) *cobra.Command {
 	command.RunE = func(command *cobra.Command, args []string) error {
 		ctx := command.Context()
-		return in.withOwner(ctx, func(client *api.Client) error { return do(ctx, client, args) })
+		return in.withOwner(ctx, func(client *link.Client) error { return do(ctx, client, args) })
 	}
 	return command
 }
@@ -33,12 +35,16 @@ func (in *invocation) finish(_ api.Empty, err error) error {
 	return in.print(done, "")
 }
 
+func typed(words ...string) project.Message {
+	return project.Message{Key: uuid.NewString(), Text: strings.Join(words, " ")}
+}
+
 func (in *invocation) newCommand() *cobra.Command {
 	command := &cobra.Command{Use: "new [TEXT]", Short: "Create a thread in the running app, and print its id"}
 	settings := addSettingFlags(command, true)
-	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
 		settings.defaultModel()
-		created, err := api.New.Call(ctx, client, api.NewRequest{Key: uuid.NewString(), Text: strings.Join(args, " "), Changes: settings.changes()})
+		created, err := api.New.Call(ctx, client, api.NewRequest{Message: typed(args...), Changes: settings.changes()})
 		if err != nil {
 			return err
 		}
@@ -48,8 +54,8 @@ func (in *invocation) newCommand() *cobra.Command {
 
 func (in *invocation) sendCommand() *cobra.Command {
 	command := &cobra.Command{Use: "send THREAD TEXT", Aliases: []string{"inject"}, Short: "Type into a thread", Args: cobra.MinimumNArgs(2)}
-	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
-		return in.finish(api.Send.Call(ctx, client, api.SendRequest{Thread: args[0], Key: uuid.NewString(), Text: strings.Join(args[1:], " ")}))
+	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
+		return in.finish(api.Send.Call(ctx, client, api.SendRequest{Thread: args[0], Message: typed(args[1:]...)}))
 	})
 }
 
@@ -57,7 +63,7 @@ func (in *invocation) stopCommand() *cobra.Command {
 	command := &cobra.Command{Use: "stop THREAD", Short: "Stop a thread's run", Args: cobra.ExactArgs(1)}
 	all := command.Flags().Bool("all", false, "stop its helpers too")
 	force := forceFlag(command)
-	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
 		done, err := api.Stop.Call(ctx, client, api.StopRequest{Thread: args[0], All: *all, Force: *force})
 		return in.finish(done, suggestForce(err))
 	})
@@ -65,14 +71,14 @@ func (in *invocation) stopCommand() *cobra.Command {
 
 func (in *invocation) resumeCommand() *cobra.Command {
 	command := &cobra.Command{Use: "resume THREAD", Short: "Continue a stopped or failed thread, and the helpers that stopped with it", Args: cobra.ExactArgs(1)}
-	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
 		return in.finish(api.Resume.Call(ctx, client, api.ThreadRequest{Thread: args[0]}))
 	})
 }
 
 func (in *invocation) compactCommand() *cobra.Command {
 	command := &cobra.Command{Use: "compact THREAD", Short: "Have a thread's model work on from a summary of the conversation", Args: cobra.ExactArgs(1)}
-	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
 		return in.finish(api.Compact.Call(ctx, client, api.ThreadRequest{Thread: args[0]}))
 	})
 }
@@ -84,7 +90,7 @@ func (in *invocation) answerCommand() *cobra.Command {
 		Args:  cobra.MinimumNArgs(2),
 	}
 	id := command.Flags().String("request", "", "which request, if several are open")
-	return in.steering(command, func(ctx context.Context, client *api.Client, args []string) error {
+	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
 		asked, err := findRequest(ctx, client, args[0], *id)
 		if err != nil {
 			return err
@@ -105,7 +111,7 @@ type openRequest struct {
 	thread helpers.Thread
 }
 
-func (r openRequest) answer(ctx context.Context, client *api.Client, answer helpers.Answer) error {
+func (r openRequest) answer(ctx context.Context, client *link.Client, answer helpers.Answer) error {
 	_, err := api.Answer.Call(ctx, client, api.AnswerRequest{Thread: r.thread.ID, Request: r.ID, Answer: answer})
 	return err
 }
@@ -131,7 +137,7 @@ func openRequests(threads []helpers.Thread) (open []openRequest) {
 }
 
 // findRequest takes a thread's own request first. Its helpers' can be answered there too.
-func findRequest(ctx context.Context, client *api.Client, name, id string) (openRequest, error) {
+func findRequest(ctx context.Context, client *link.Client, name, id string) (openRequest, error) {
 	named, err := api.Find.Call(ctx, client, api.ThreadRequest{Thread: name})
 	if err != nil {
 		return openRequest{}, err

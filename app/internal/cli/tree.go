@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
+	"fanout/app/internal/link"
+	"fanout/app/internal/project"
 	"fanout/helpers"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
@@ -21,7 +23,7 @@ import (
 func (in *invocation) upCommand() *cobra.Command {
 	command := &cobra.Command{Use: "up TREE", Short: "Run a task tree as Manager and Worker tiers, or continue its run", Args: cobra.ExactArgs(1)}
 	settings, flags := addSettingFlags(command, false), command.Flags()
-	var start api.UpRequest
+	var start project.UpRequest
 	workers := flags.Int("workers", 1, "how many Workers run side by side, from 1 to 4")
 	publish := flags.Bool("pr", false, "push the branch and open a pull request at the end, without asking")
 	flags.BoolVar(&start.Afresh, "afresh", false, "start a new run even if this tree has one")
@@ -48,7 +50,7 @@ func (in *invocation) upCommand() *cobra.Command {
 		}
 		// A run that continues keeps whatever is not given again.
 		start.Changes = settings.changes()
-		start.Defaults = api.Changes{Mode: new(tool.ModeDefault), Model: given(os.Getenv("FANOUT_MODEL"))}
+		start.Defaults = project.Changes{Mode: new(tool.ModeDefault), Model: given(os.Getenv("FANOUT_MODEL"))}
 		if flags.Changed("workers") {
 			start.Workers = *workers
 		}
@@ -58,7 +60,7 @@ func (in *invocation) upCommand() *cobra.Command {
 		if flags.Changed("pr") {
 			start.Publish = publish
 		}
-		return in.withServer(command.Context(), func(server *api.Server) error { return in.up(command.Context(), server, start) })
+		return in.withProject(command.Context(), func(client *link.Client) error { return in.up(command.Context(), client, start) })
 	}
 	return command
 }
@@ -72,22 +74,22 @@ func (in *invocation) printPlan(run helpers.TreeRun) error {
 	return in.print(map[string]any{"depth": run.Depth, "sessions": protocols}, strings.Join(text, "\n\n"))
 }
 
-func (in *invocation) up(ctx context.Context, server *api.Server, start api.UpRequest) error {
-	started, err := api.Up.Call(ctx, server.Client(), start)
+func (in *invocation) up(ctx context.Context, client *link.Client, start project.UpRequest) error {
+	started, err := api.Up.Call(ctx, client, start)
 	if err != nil {
 		return err
 	}
-	tell(os.Stderr, "%s", opening(started.Run, start.Workers))
-	_, owned := server.Dir()
-	w := newTreeWatcher(server.Client(), started.Run, owned)
+	tell(os.Stderr, "%s", opening(started, start.Workers))
+	owned := !in.attached()
+	w := newTreeWatcher(client, started, owned)
 	for err = w.watch(ctx); err == nil && w.overBudget() && w.asker.confirm(ctx, w.run.Reason+goOn); err = w.watch(ctx) {
-		if _, err := api.Resume.Call(ctx, server.Client(), api.ThreadRequest{Thread: w.run.ID}); err != nil {
+		if _, err := api.Resume.Call(ctx, client, api.ThreadRequest{Thread: w.run.ID}); err != nil {
 			return err
 		}
 	}
 	if ctx.Err() != nil {
 		// It fails if the run has just ended by itself.
-		if _, err := api.Down.Call(context.WithoutCancel(ctx), server.Client(), api.DownRequest{Force: owned}); err != nil && api.ProblemOf(err).Code == api.CodeBusy {
+		if _, err := api.Down.Call(context.WithoutCancel(ctx), client, api.DownRequest{Force: owned}); err != nil && api.ProblemOf(err).Code == api.CodeBusy {
 			return suggestForce(err)
 		}
 		return errors.New("interrupted; the same command continues the run")
@@ -95,7 +97,7 @@ func (in *invocation) up(ctx context.Context, server *api.Server, start api.UpRe
 	if err == nil {
 		err = in.concludeRun(ctx, w)
 	}
-	linger(ctx, server)
+	in.linger(ctx)
 	return err
 }
 
@@ -114,7 +116,7 @@ func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher) error {
 		if published, err := api.Publish.Call(ctx, w.client, api.TreeRequest{Thread: w.run.ID}); err != nil {
 			w.run.Reason = "The pull request was not opened: " + err.Error()
 		} else {
-			w.run = published.Run
+			w.run = published
 		}
 	}
 	text := summary(w.run, total)
@@ -142,13 +144,13 @@ func (in *invocation) downCommand() *cobra.Command {
 	down := &cobra.Command{
 		Use: "down", Short: "Stop the task tree that is running, and all its processes", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return in.withReader(command.Context(), func(client *api.Client) error {
+			return in.withReader(command.Context(), func(client *link.Client) error {
 				stopped, err := api.Down.Call(command.Context(), client, api.DownRequest{Force: *force})
 				if err != nil {
 					return suggestForce(err)
 				}
-				tell(os.Stderr, "Stopped %s, with %s. `fanout up` continues it.", stopped.Run.Name, tally(stopped.Run))
-				return in.print(stopped.Run, "")
+				tell(os.Stderr, "Stopped %s, with %s. `fanout up` continues it.", stopped.Name, tally(stopped))
+				return in.print(stopped, "")
 			})
 		},
 	}
@@ -160,7 +162,7 @@ func (in *invocation) waiveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "waive TASK [COMMAND]", Short: "Let a task complete though its acceptance commands, or the one named, fail", Args: cobra.RangeArgs(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
-			return in.withReader(command.Context(), func(client *api.Client) error {
+			return in.withReader(command.Context(), func(client *link.Client) error {
 				return in.finish(api.Waive.Call(command.Context(), client, api.WaiveRequest{Task: args[0], Command: cmp.Or(args[1:]...)}))
 			})
 		},

@@ -8,12 +8,13 @@ import (
 	"slices"
 
 	"fanout/app/internal/api"
+	"fanout/app/internal/link"
 	"fanout/helpers"
 )
 
 // treeWatcher follows a run to its end, and tells of each task's progress.
 type treeWatcher struct {
-	client  *api.Client
+	client  *link.Client
 	asker   *asker
 	footer  footer
 	run     *helpers.TreeRun
@@ -24,7 +25,7 @@ type treeWatcher struct {
 	answers bool
 }
 
-func newTreeWatcher(client *api.Client, run *helpers.TreeRun, owned bool) *treeWatcher {
+func newTreeWatcher(client *link.Client, run *helpers.TreeRun, owned bool) *treeWatcher {
 	w := &treeWatcher{client: client, asker: newAsker(), run: run, threads: map[string]helpers.Thread{}, told: map[string]string{}}
 	w.answers = owned || w.asker.input != nil
 	return w
@@ -54,10 +55,10 @@ func (w *treeWatcher) watch(ctx context.Context) error {
 			now, err := api.Tree.Call(ctx, w.client, api.TreeRequest{Thread: w.run.ID})
 			if err != nil {
 				return err
-			} else if now.Run == nil {
+			} else if now == nil {
 				return errors.New("the run was deleted")
 			}
-			w.run = now.Run
+			w.run = now
 		}
 		settled := state.TreeCursor == shown
 		cursors.Epoch, cursors.Threads, shown = state.Epoch, state.ThreadsCursor, state.TreeCursor

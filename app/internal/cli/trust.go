@@ -29,7 +29,7 @@ func (in *invocation) trustCommand() *cobra.Command {
 		if !*revoke {
 			return in.trust(dir)
 		}
-		if err := in.options.Config.Revoke(dir); err != nil {
+		if err := in.app.Config.Revoke(dir); err != nil {
 			return err
 		}
 		return in.print(map[string]bool{"trusted": false}, dir+" is not trusted.")
@@ -49,7 +49,7 @@ func (in *invocation) trust(dir string) error {
 		}
 		fmt.Fprintf(&text, "%s:\n%s\n\n", file.Path, indented(strings.TrimSpace(file.Text)))
 	}
-	if err := in.options.Config.Trust(dir, shown.Brought.Digest); err != nil {
+	if err := in.app.Config.Trust(dir, shown.Brought.Digest); err != nil {
 		return err
 	}
 	shown.Trusted = true
@@ -74,7 +74,7 @@ func (in *invocation) trust(dir string) error {
 // noteUntrusted stands in for the window's banner.
 func (in *invocation) noteUntrusted() {
 	dir, err := in.dir()
-	if err != nil || in.options.Config.Trusted(dir) {
+	if err != nil || in.app.Config.Trusted(dir) {
 		return
 	}
 	if slices.ContainsFunc(mcp.Preview(config.ReadBrought(dir)).Servers, func(s mcp.Status) bool { return s.State == mcp.Untrusted }) {

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,23 +17,34 @@ const (
 	FromFile        = "file"
 )
 
+var vendorVariables = map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY"}
+
+// ServiceVariables names the keys of distributors and search engines. Each is
+// stored like a provider's, under its variable's name.
+func ServiceVariables() []string {
+	return []string{"DIGIKEY_CLIENT_ID", "DIGIKEY_CLIENT_SECRET", "MOUSER_API_KEY", "BRAVE_API_KEY"}
+}
+
 // SecretVariables names the environment variables that hold keys.
 func SecretVariables() []string {
-	return append([]string{"ANTHROPIC_API_KEY", "OPENAI_API_KEY"}, ServiceVariables()...)
+	return append(slices.Sorted(maps.Values(vendorVariables)), ServiceVariables()...)
 }
 
 // KeyVariable names the environment variable for a provider's key, or is "" if it has none.
 func KeyVariable(provider string) string {
-	switch provider {
-	case "anthropic":
-		return "ANTHROPIC_API_KEY"
-	case "openai":
-		return "OPENAI_API_KEY"
-	}
 	if slices.Contains(ServiceVariables(), provider) {
 		return provider
 	}
-	return ""
+	return vendorVariables[provider]
+}
+
+// Variable reads the environment, with a service's stored key standing in for its unset variable.
+func (s *Store) Variable(name string) string {
+	if !slices.Contains(ServiceVariables(), name) {
+		return strings.TrimSpace(s.getenv(name))
+	}
+	key, _ := s.Key(name)
+	return key
 }
 
 // keyFile is the content of keys.json.

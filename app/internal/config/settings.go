@@ -3,6 +3,9 @@ package config
 import (
 	"path/filepath"
 	"sync"
+	"sync/atomic"
+
+	"fanout/helpers/text"
 )
 
 // Settings is the content of settings.json. It holds no keys.
@@ -16,22 +19,25 @@ type Settings struct {
 	Servers []Server `json:"servers,omitempty"`
 	// MCP lists the MCP servers that every project has.
 	MCP []MCPServer `json:"mcp,omitempty"`
-	// Limits cap one run of a helper whose type sets none.
-	Limits Limits `json:"limits,omitzero"`
-	// Budget is what one message or one run of a tree may spend, in US dollars. Zero means the default.
-	Budget float64 `json:"budget,omitempty"`
-	// TabMode is the most permission that a tab may have. Empty means acceptEdits.
-	TabMode string `json:"tabMode,omitempty"`
-	// Encoding is that of files which are not Unicode. Empty follows the system's language.
-	Encoding   string     `json:"encoding,omitempty"`
-	Appearance Appearance `json:"appearance,omitzero"`
-	Window     Window     `json:"window,omitzero"`
+	Preferences
+	Window Window `json:"window,omitzero"`
 	// Recent lists project folders.
 	Recent []string `json:"recent,omitempty"`
 	// Projects is keyed by absolute folder. It is never nil.
 	Projects map[string]Project `json:"projects,omitempty"`
 	// Models is keyed by full model id. It is never nil.
 	Models map[string]Override `json:"models,omitempty"`
+}
+
+// Window is how the window was left.
+type Window struct {
+	Width     int  `json:"width,omitempty"`
+	Height    int  `json:"height,omitempty"`
+	Maximised bool `json:"maximised,omitempty"`
+	// Zoom is in per cent. Zero means 100.
+	Zoom int `json:"zoom,omitempty"`
+	// Light is the theme that was showing, which is the best guess until the page has loaded.
+	Light bool `json:"light,omitempty"`
 }
 
 // Server is the address of a provider.
@@ -62,10 +68,11 @@ type Override struct {
 // Store reads and writes settings and keys. Any number of goroutines and
 // processes may use the same folders.
 type Store struct {
-	dirs    Dirs
-	getenv  func(string) string
-	keyring *keyring
-	writing sync.Mutex
+	dirs     Dirs
+	getenv   func(string) string
+	keyring  *keyring
+	writing  sync.Mutex
+	encoding atomic.Pointer[text.Encoding]
 }
 
 // Open returns the store in dirs. It does no I/O.
@@ -99,6 +106,12 @@ func (s *Store) Settings() (Settings, error) {
 	return settings, err
 }
 
+// Saved is Settings for a caller that can do with the defaults. The page and `fanout doctor` report the damage.
+func (s *Store) Saved() Settings {
+	settings, _ := s.Settings()
+	return settings
+}
+
 // Update changes the settings in one step. A file that cannot be read is left
 // as it is. The change must not call Update or SetKey.
 func (s *Store) Update(change func(*Settings)) error {
@@ -113,9 +126,11 @@ func (s *Store) Update(change func(*Settings)) error {
 	})
 }
 
-// Limits are caps on money, working time and steps. A zero field means the default.
-type Limits struct {
-	CostUSD float64 `json:"costUsd,omitempty"`
-	Minutes float64 `json:"minutes,omitempty"`
-	Steps   int     `json:"steps,omitempty"`
+// UpdateProject changes the choices for one project.
+func (s *Store) UpdateProject(dir string, change func(*Project)) error {
+	return s.Update(func(saved *Settings) {
+		choices := saved.Projects[dir]
+		change(&choices)
+		saved.Projects[dir] = choices
+	})
 }

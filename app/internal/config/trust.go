@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"fanout/helpers/say"
 )
 
 // MCPFile lists a project's MCP servers.
@@ -20,7 +22,7 @@ const MCPFile = ".mcp.json"
 const broughtLimit = 1 << 20
 
 // ErrChanged refuses trust in anything but what the user was shown.
-var ErrChanged = errors.New("the project's settings have changed since they were shown; look at them again")
+var ErrChanged = say.Refuse("the project's settings have changed since they were shown; look at them again")
 
 // Brought is one reading of the files by which a project can start programs.
 // Whatever acts on trust uses these texts, so an edit cannot slip in after the check.
@@ -82,10 +84,9 @@ func readSmall(path string) ([]byte, error) {
 // Trusts says whether the user has agreed to exactly this reading.
 func (p Project) Trusts(brought Brought) bool { return p.Trusted != "" && p.Trusted == brought.Digest }
 
-// Trusted says whether the user has agreed to the settings that a project brings, as they are now.
+// Trusted says whether the user has agreed to the settings that a project brings, as they are now. Damaged settings trust nothing.
 func (s *Store) Trusted(project string) bool {
-	saved, _ := s.Settings() // damaged settings trust nothing
-	return saved.Projects[project].Trusts(ReadBrought(project))
+	return s.Saved().Projects[project].Trusts(ReadBrought(project))
 }
 
 // Trust records the user's agreement to the reading with this digest.
@@ -93,16 +94,10 @@ func (s *Store) Trust(project, digest string) error {
 	if digest == "" || digest != ReadBrought(project).Digest {
 		return ErrChanged
 	}
-	return s.setTrusted(project, digest)
+	return s.UpdateProject(project, func(saved *Project) { saved.Trusted = digest })
 }
 
 // Revoke takes trust back.
-func (s *Store) Revoke(project string) error { return s.setTrusted(project, "") }
-
-func (s *Store) setTrusted(project, digest string) error {
-	return s.Update(func(saved *Settings) {
-		choices := saved.Projects[project]
-		choices.Trusted = digest
-		saved.Projects[project] = choices
-	})
+func (s *Store) Revoke(project string) error {
+	return s.UpdateProject(project, func(saved *Project) { saved.Trusted = "" })
 }

@@ -31,13 +31,14 @@ var icon []byte
 
 // show runs the window until ctx ends.
 func (w *Window) show(ctx context.Context, handler http.Handler) error {
-	saved, _ := w.store.Settings() // the page reports damaged settings
+	saved := w.store.Saved()
+	look := saved.InForce().Appearance
 	w.state = saved.Window
-	if theme := saved.Appearance.Known().Theme; theme != "" {
+	if theme := look.Theme; theme != "" {
 		w.state.Light = theme == "light"
 	}
 	view := &view{window: w, light: w.state.Light, started: make(chan struct{})}
-	view.language = cmp.Or(saved.Appearance.Known().Language, systemLanguage(w.store.Getenv))
+	view.language = cmp.Or(look.Language, systemLanguage(w.store.Getenv))
 
 	app := appearance(w.state)
 	app.Menu = view.menus(view.language)

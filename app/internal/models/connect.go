@@ -12,6 +12,7 @@ import (
 	"fanout/app/internal/config"
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const overridden = "%s is set, and Fanout uses it instead of what is entered here. Change or unset it, and restart Fanout."
@@ -71,22 +72,22 @@ func (r *Registry) freeName(stem, address string) string {
 	}
 }
 
-// Replaces says what Connect would overwrite, or returns "". What is wrong with the input is left to Connect.
-func (r *Registry) Replaces(name, key, baseURL string) string {
+// Replaces says what Connect would overwrite, if anything. What is wrong with the input is left to Connect.
+func (r *Registry) Replaces(name, key, baseURL string) (loss say.Text) {
 	settings, _ := r.cfg.Settings()
 	name, badName := cleanName(name)
 	key, badKey := cleanKey(name, key)
 	current := r.provider(settings, name)
 	next, refused := r.propose(current, key, baseURL)
 	if errors.Join(badName, badKey, refused) != nil || !current.Ready {
-		return ""
+		return loss
 	}
 	if stored, _ := r.cfg.Key(name); next.KeySource != current.KeySource || current.KeySource != "" && key != "" && key != stored {
-		return fmt.Sprintf("This deletes the key that is saved for %s.", current.Label)
+		return say.F("This deletes the key that is saved for %s.", current.Label)
 	} else if next.BaseURL != current.BaseURL {
-		return fmt.Sprintf("This replaces the address that is saved for %s.", current.Label)
+		return say.F("This replaces the address that is saved for %s.", current.Label)
 	}
-	return ""
+	return loss
 }
 
 // Test lists a provider's models with the key and address in use, keeps the list, and counts it.

@@ -1,100 +1,93 @@
 // Generated from the Go types by `make generate`. Do not edit.
 
 export interface Routes {
-  attach: { in: AttachRequest; out: Staged };
-  attached: { in: AttachedRequest; out: TextResponse };
-  budget: { in: BudgetRequest; out: Empty };
   changes: { in: ThreadRequest; out: ChangesResponse };
   diff: { in: DiffRequest; out: TextResponse };
   undo: { in: UndoRequest; out: UndoResponse };
-  runAgain: { in: ThreadRequest; out: Empty };
-  limits: { in: Limits; out: Empty };
+  open: { in: OpenRequest; out: Empty };
+  adopt: { in: Folder; out: Empty };
+  folders: { in: Folder; out: Listing };
+  pick: { in: Empty; out: Folder };
+  openUrl: { in: { url: string }; out: Empty };
+  act: { in: { action: string }; out: Empty };
+  notify: { in: { thread: string; title: string; body: string }; out: Empty };
+  dress: { in: { light: boolean; language: string }; out: Empty };
+  attach: { in: { name: string; data: string }; out: Staged };
+  attached: { in: AttachedRequest; out: TextResponse };
+  files: { in: Empty; out: string[] };
+  preview: { in: PreviewRequest; out: PreviewResponse };
   inventory: { in: Empty; out: Inventory };
   bom: { in: BOMRequest; out: BOMResponse };
   exportBom: { in: ExportRequest; out: ExportResponse };
   check: { in: Path; out: Checks };
   pictures: { in: PicturesRequest; out: PicturesResponse };
-  mcp: { in: MCPRequest; out: MCPResponse };
+  mcp: { in: { start?: boolean }; out: MCPResponse };
   saveMcp: { in: SaveMCPRequest; out: Empty };
-  removeMcp: { in: MCPName; out: Empty };
-  restartMcp: { in: MCPName; out: Empty };
-  trust: { in: TrustRequest; out: Empty };
+  removeMcp: { in: { name: string }; out: Empty };
+  restartMcp: { in: { name: string }; out: Empty };
+  trust: { in: { digest: string }; out: Empty };
   distrust: { in: Empty; out: Empty };
-  testProvider: { in: ProviderRequest; out: TestResponse };
-  checkModel: { in: ModelRequest; out: Empty };
-  findLocal: { in: Empty; out: LocalResponse };
-  services: { in: Empty; out: ServicesResponse };
-  serviceKey: { in: ServiceKeyRequest; out: Empty };
-  appearance: { in: Appearance; out: Empty };
-  files: { in: Empty; out: FilesResponse };
-  preview: { in: PreviewRequest; out: PreviewResponse };
+  prefer: { in: Partial<Preferences>; out: Empty };
+  plan: { in: { models: string[] }; out: Empty };
+  setup: { in: { command: string }; out: Empty };
+  connect: { in: ConnectRequest; out: Empty };
+  disconnect: { in: { provider: string }; out: Empty };
+  testProvider: { in: { provider: string }; out: number };
+  checkModel: { in: { model: string }; out: Empty };
+  findLocal: { in: Empty; out: LocalServer[] };
+  services: { in: Empty; out: Services };
+  serviceKey: { in: { variable: string; key: string }; out: Empty };
   wait: { in: Tick; out: Tick };
   sync: { in: SyncRequest; out: SyncResponse };
-  rows: { in: RowsRequest; out: RowsResponse };
-  detail: { in: DetailRequest; out: Detail };
-  find: { in: ThreadRequest; out: Thread };
-  view: { in: ThreadRequest; out: TextResponse };
+  consoles: { in: Empty; out: ConsolesResponse };
+  scrollback: { in: ScrollbackRequest; out: ScrollbackResponse };
+  startShell: { in: StartShellRequest; out: Empty };
+  typeKeys: { in: { data: string }; out: Empty };
+  resizeShell: { in: Size; out: Empty };
+  endShell: { in: Empty; out: Empty };
+  serialPorts: { in: Empty; out: string[] };
+  openSerial: { in: { port: string; baud: number }; out: Empty };
+  sendSerial: { in: TextResponse; out: Empty };
+  closeSerial: { in: Empty; out: Empty };
+  clearSerial: { in: Empty; out: Empty };
   new: { in: NewRequest; out: Thread };
   send: { in: SendRequest; out: Empty };
   configure: { in: ConfigureRequest; out: Empty };
   answer: { in: AnswerRequest; out: Empty };
-  stop: { in: StopRequest; out: Empty };
   resume: { in: ThreadRequest; out: Empty };
   compact: { in: ThreadRequest; out: Empty };
-  spec: { in: SpecRequest; out: TextResponse };
-  implement: { in: SpecRequest; out: Empty };
-  connect: { in: ConnectRequest; out: Empty };
-  disconnect: { in: ProviderRequest; out: Empty };
-  plan: { in: PlanRequest; out: Empty };
-  setup: { in: SetupRequest; out: Empty };
-  open: { in: OpenRequest; out: Empty };
-  adopt: { in: Folder; out: Empty };
-  pick: { in: Empty; out: Folder };
-  folders: { in: Folder; out: Listing };
-  openUrl: { in: URLRequest; out: Empty };
-  tabMode: { in: ModeRequest; out: Empty };
+  runAgain: { in: ThreadRequest; out: Empty };
   closeTab: { in: ThreadRequest; out: Empty };
-  consoles: { in: Empty; out: ConsolesResponse };
-  scrollback: { in: ScrollbackRequest; out: ScrollbackResponse };
-  startShell: { in: StartShellRequest; out: Empty };
-  typeKeys: { in: KeysRequest; out: Empty };
-  resizeShell: { in: Size; out: Empty };
-  endShell: { in: Empty; out: Empty };
-  serialPorts: { in: Empty; out: PortsResponse };
-  openSerial: { in: OpenSerialRequest; out: Empty };
-  closeSerial: { in: Empty; out: Empty };
-  sendSerial: { in: TextResponse; out: Empty };
-  clearSerial: { in: Empty; out: Empty };
-  tree: { in: TreeRequest; out: TreeResponse };
-  treeFiles: { in: Empty; out: TreeFilesResponse };
-  planTree: { in: UpRequest; out: PlanTreeResponse };
-  up: { in: UpRequest; out: TreeResponse };
-  down: { in: DownRequest; out: TreeResponse };
-  waive: { in: WaiveRequest; out: Empty };
-  publish: { in: TreeRequest; out: TreeResponse };
-  importType: { in: ImportTypeRequest; out: Imported };
-  fixType: { in: TypeFile; out: Imported };
-  openType: { in: TypeFile; out: TypeDraft };
-  overrideType: { in: TypeName; out: TypeDraft };
-  reviewType: { in: TypeDraft; out: TypeReview };
-  saveType: { in: TypeDraft; out: HelperType };
-  removeType: { in: TypeFile; out: Empty };
-  rename: { in: RenameRequest; out: Empty };
-  mark: { in: MarkRequest; out: Empty };
-  delete: { in: ThreadRequest; out: Empty };
-  revise: { in: ReviseRequest; out: Empty };
-  search: { in: TextResponse; out: SearchResponse };
+  stop: { in: StopRequest; out: Empty };
+  implement: { in: { thread: string; key: string; path: string }; out: Empty };
+  revise: { in: { thread: string; text: string; seq: number }; out: Empty };
+  find: { in: ThreadRequest; out: Thread };
+  view: { in: ThreadRequest; out: TextResponse };
   markdown: { in: ThreadRequest; out: TextResponse };
   saveThread: { in: ThreadRequest; out: TextResponse };
-  permissions: { in: Empty; out: PermissionsResponse };
+  spec: { in: Path; out: TextResponse };
+  search: { in: TextResponse; out: Hit[] };
+  detail: { in: { thread: string; call: string }; out: Detail };
+  rows: { in: { thread: string; before: number }; out: Row[] };
+  rename: { in: { thread: string; name: string }; out: Empty };
+  delete: { in: ThreadRequest; out: Empty };
+  mark: { in: { thread: string; archived?: boolean; unread?: boolean }; out: Empty };
+  permissions: { in: Empty; out: Permission[] };
   revoke: { in: Permission; out: Empty };
-  dress: { in: DressRequest; out: Empty };
-  notify: { in: NotifyRequest; out: Empty };
-  act: { in: ActRequest; out: Empty };
-}
-
-export interface ActRequest {
-  action: string;
+  tree: { in: TreeRequest; out: TreeRun | null };
+  waive: { in: WaiveRequest; out: Empty };
+  treeFiles: { in: Empty; out: string[] };
+  planTree: { in: UpRequest; out: TreePlan };
+  up: { in: UpRequest; out: TreeRun | null };
+  down: { in: DownRequest; out: TreeRun | null };
+  publish: { in: TreeRequest; out: TreeRun | null };
+  importType: { in: ImportTypeRequest; out: Imported };
+  fixType: { in: { file: string }; out: Imported };
+  openType: { in: { file: string }; out: TypeDraft };
+  overrideType: { in: { name: string }; out: TypeDraft };
+  reviewType: { in: TypeDraft; out: TypeReview };
+  saveType: { in: TypeDraft; out: HelperType };
+  removeType: { in: { file: string }; out: Empty };
 }
 
 export interface Alternate {
@@ -117,6 +110,11 @@ export interface AnswerRequest {
 }
 
 export interface AppState {
+  limits: Limits;
+  budget: number;
+  tabMode: Mode;
+  encoding: string;
+  appearance: Appearance;
   project: ProjectInfo | null;
   recent: string[];
   native: boolean;
@@ -125,12 +123,8 @@ export interface AppState {
   plan: string[];
   typeModels: Record<string, string>;
   defaults: Settings;
-  limits: Limits;
-  budget: number;
-  tabMode: Mode;
-  appearance: Appearance;
   catalog: Catalog;
-  problem?: string;
+  problem?: Said;
 }
 
 export interface Appearance {
@@ -146,11 +140,6 @@ export interface Ask {
   grants?: Grant[];
   question?: string;
   options?: string[];
-}
-
-export interface AttachRequest {
-  name: string;
-  data: string;
 }
 
 export interface Attached {
@@ -211,10 +200,6 @@ export interface BroughtFile {
   path: string;
   text: string;
   problem?: string;
-}
-
-export interface BudgetRequest {
-  budget: number;
 }
 
 export interface Call {
@@ -299,11 +284,6 @@ export interface Detail {
   images: string[];
 }
 
-export interface DetailRequest {
-  thread: string;
-  call: string;
-}
-
 export interface DiffRequest {
   thread: string;
   path: string;
@@ -318,11 +298,6 @@ export interface Distributor {
 
 export interface DownRequest {
   force?: boolean;
-}
-
-export interface DressRequest {
-  light: boolean;
-  language: string;
 }
 
 export type Effect = "none" | "read" | "fetch" | "edit" | "command";
@@ -345,10 +320,6 @@ export interface FileChange {
   path: string;
   change: string;
   uncertain?: boolean;
-}
-
-export interface FilesResponse {
-  files: string[];
 }
 
 export interface Finding {
@@ -454,10 +425,6 @@ export interface Inventory {
   distributors: Distributor[];
 }
 
-export interface KeysRequest {
-  data: string;
-}
-
 export interface Letter {
   kind: LetterKind;
   subject: string;
@@ -486,24 +453,12 @@ export interface Live {
   callId: string;
 }
 
-export interface LocalResponse {
-  servers: LocalServer[];
-}
-
 export interface LocalServer {
   label: string;
   name: string;
   baseUrl: string;
   models: string[];
   problem?: string;
-}
-
-export interface MCPName {
-  name: string;
-}
-
-export interface MCPRequest {
-  start?: boolean;
 }
 
 export interface MCPResponse {
@@ -542,17 +497,7 @@ export interface MCPValue {
   secret?: boolean;
 }
 
-export interface MarkRequest {
-  thread: string;
-  archived?: boolean;
-  unread?: boolean;
-}
-
 export type Mode = "plan" | "default" | "acceptEdits" | "auto" | "bypassPermissions";
-
-export interface ModeRequest {
-  mode: Mode;
-}
 
 export interface ModelInfo {
   id: string;
@@ -561,21 +506,11 @@ export interface ModelInfo {
   estimated?: boolean;
 }
 
-export interface ModelRequest {
-  model: string;
-}
-
 export interface NewRequest {
   key: string;
   text?: string;
   attachments?: Staged[];
   changes: Changes;
-}
-
-export interface NotifyRequest {
-  thread: string;
-  title: string;
-  body: string;
 }
 
 export interface Offer {
@@ -599,11 +534,6 @@ export interface OpenRequest {
   force?: boolean;
 }
 
-export interface OpenSerialRequest {
-  port: string;
-  baud: number;
-}
-
 export interface Outcome {
   status: Status;
   reason?: string;
@@ -625,10 +555,6 @@ export interface Permission {
   effect: Effect;
   target: string;
   thread: ThreadRef | null;
-}
-
-export interface PermissionsResponse {
-  permissions: Permission[];
 }
 
 export interface Picture {
@@ -659,17 +585,12 @@ export interface Place {
   y: number;
 }
 
-export interface PlanRequest {
-  models: string[];
-}
-
-export interface PlanTreeResponse {
-  run: TreeRun;
-  earlier?: TreeRun;
-}
-
-export interface PortsResponse {
-  ports: string[];
+export interface Preferences {
+  limits: Limits;
+  budget: number;
+  tabMode: Mode;
+  encoding: string;
+  appearance: Appearance;
 }
 
 export interface PreviewRequest {
@@ -704,10 +625,6 @@ export interface Provider {
   ready: boolean;
   keySource: string;
   baseUrl: string;
-}
-
-export interface ProviderRequest {
-  provider: string;
 }
 
 export interface Quote {
@@ -750,20 +667,9 @@ export interface Reference {
   excerpt?: string;
 }
 
-export interface RenameRequest {
-  thread: string;
-  name: string;
-}
-
 export interface Retry {
   at: number;
   reason: Said;
-}
-
-export interface ReviseRequest {
-  thread: string;
-  seq: number;
-  text: string;
 }
 
 export interface Row {
@@ -787,15 +693,6 @@ export interface Row {
 
 export type RowKind = "user" | "withdrawn" | "prose" | "reasoning" | "tools" | "started" | "task" | "message" | "sent" | "report" | "question" | "spec" | "notice" | "stopped" | "failed";
 
-export interface RowsRequest {
-  thread: string;
-  before: number;
-}
-
-export interface RowsResponse {
-  rows: Row[];
-}
-
 export type RunStatus = "planned" | "starting" | "running" | "stopped" | "failed" | "completed";
 
 export type Said = string | { $say: string; list?: boolean; values?: Said[] };
@@ -816,14 +713,10 @@ export interface ScrollbackResponse {
   fresh?: boolean;
 }
 
-export interface SearchResponse {
-  hits: Hit[];
-}
-
 export interface SendRequest {
   thread: string;
   key: string;
-  text: string;
+  text?: string;
   attachments?: Staged[];
   budget?: number;
 }
@@ -834,18 +727,8 @@ export interface SerialState {
   baud: number;
 }
 
-export interface ServiceKey {
-  variable: string;
-  source: string;
-}
-
-export interface ServiceKeyRequest {
-  variable: string;
-  key: string;
-}
-
-export interface ServicesResponse {
-  keys: ServiceKey[];
+export interface Services {
+  keys: Record<string, string>;
   distributors: Distributor[];
   searcher: string;
 }
@@ -856,10 +739,6 @@ export interface Settings {
   mode: Mode;
   spec: string;
   budget?: number;
-}
-
-export interface SetupRequest {
-  command: string;
 }
 
 export type Severity = "error" | "warning";
@@ -878,12 +757,6 @@ export interface Skipped {
   file: string;
   reason: string;
   message: string;
-}
-
-export interface SpecRequest {
-  path: string;
-  thread?: string;
-  key?: string;
 }
 
 export interface Staged {
@@ -944,10 +817,6 @@ export interface Terms {
   boards: number;
   sparesPercent: number;
   lowStock: number;
-}
-
-export interface TestResponse {
-  models: number;
 }
 
 export interface TextResponse {
@@ -1030,16 +899,13 @@ export interface TreeCheck {
   output?: string;
 }
 
-export interface TreeFilesResponse {
-  files: string[];
+export interface TreePlan {
+  run: TreeRun;
+  earlier?: TreeRun;
 }
 
 export interface TreeRequest {
   thread?: string;
-}
-
-export interface TreeResponse {
-  run: TreeRun | null;
 }
 
 export interface TreeRun {
@@ -1088,23 +954,11 @@ export interface TreeTask {
   checks: TreeCheck[];
 }
 
-export interface TrustRequest {
-  digest: string;
-}
-
 export interface TypeDraft {
   file: string;
   version: string;
   text: string;
   edits?: Record<string, string>;
-}
-
-export interface TypeFile {
-  file: string;
-}
-
-export interface TypeName {
-  name: string;
 }
 
 export interface TypeReview {
@@ -1113,10 +967,6 @@ export interface TypeReview {
   type: HelperType | null;
   problem: Skipped | null;
   outdated: boolean;
-}
-
-export interface URLRequest {
-  url: string;
 }
 
 export interface UndoRequest {

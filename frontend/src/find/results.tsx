@@ -25,7 +25,7 @@ function useHits(query: string) {
     let wanted = true;
     const search = () =>
       call("search", { text: query }).then(
-        ({ hits }) => wanted && setFound({ query, hits }),
+        (hits) => wanted && setFound({ query, hits }),
         (error: unknown) => wanted && setFound({ query, hits: [], error: asApiError(error) }),
       );
     const timer = query ? setTimeout(search, pauseMillis) : undefined;

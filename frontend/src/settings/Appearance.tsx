@@ -1,12 +1,11 @@
 import { RadioGroup } from "radix-ui";
 import { useId, useState } from "react";
-import { call } from "../api/client";
 import type { AppState } from "../api/types.gen";
-import { refresh } from "../store/feed";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
 import { reopenAt } from "./page";
+import { prefer } from "./prefer";
 
 const themes = { "": t("System"), light: t("Light"), dark: t("Dark") };
 // Each language is named in itself, for someone who cannot read the present one.
@@ -15,10 +14,7 @@ const languages = { "": t("System"), en: "English", ja: "日本語" };
 export function Appearance({ app }: { app: AppState }) {
   const { run, error } = useAction();
   const save = (change: Partial<AppState["appearance"]>) =>
-    run(async () => {
-      await call("appearance", { ...app.appearance, ...change });
-      await refresh();
-    });
+    run(() => prefer({ appearance: { ...app.appearance, ...change } }));
   return (
     <>
       <Choice title={t("Theme")} options={themes} value={app.appearance.theme} onChange={(theme) => save({ theme })} />

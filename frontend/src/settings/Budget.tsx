@@ -1,10 +1,9 @@
 import { useState } from "react";
-import { call } from "../api/client";
-import { refresh } from "../store/feed";
 import { useUnsaved } from "../store/unsaved";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
+import { prefer } from "./prefer";
 
 export function Budget({ budget }: { budget: number }) {
   const [shown, setTyped, forget] = useUnsaved("budget", String(budget));
@@ -12,8 +11,7 @@ export function Budget({ budget }: { budget: number }) {
   const { run, busy, error } = useAction();
   const changed = Number(shown) !== budget;
   const save = async () => {
-    await call("budget", { budget: Number(shown) });
-    await refresh();
+    await prefer({ budget: Number(shown) });
     forget();
     setSaved(true);
   };

@@ -1,11 +1,10 @@
 import { useState } from "react";
-import { call } from "../api/client";
 import type { Limits } from "../api/types.gen";
-import { refresh } from "../store/feed";
 import { useUnsaved } from "../store/unsaved";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t, tx } from "../words/t";
+import { prefer } from "./prefer";
 
 const caps: { field: keyof Limits; label: string; step: string }[] = [
   { field: "costUsd", label: t("Cost in US dollars"), step: "any" },
@@ -24,8 +23,7 @@ export function Caps({ limits }: { limits: Limits }) {
   const changed = caps.some(({ field }) => Number(shown(field)) !== limits[field]);
   const save = (next: Limits) =>
     run(async () => {
-      await call("limits", next);
-      await refresh();
+      await prefer({ limits: next });
       forget();
       setSaved(true);
     });

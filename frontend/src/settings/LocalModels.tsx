@@ -10,7 +10,7 @@ import { t } from "../words/t";
 export function LocalModels({ providers }: { providers: Provider[] }) {
   const [servers, setServers] = useState<LocalServer[]>();
   const { run, busy, error } = useAction();
-  const find = () => run(async () => setServers((await call("findLocal", {})).servers));
+  const find = () => run(async () => setServers(await call("findLocal", {})));
   return (
     <section className="section">
       <div className="section-head">

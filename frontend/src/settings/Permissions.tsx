@@ -1,11 +1,11 @@
 import { call } from "../api/client";
 import type { AppState, Permission } from "../api/types.gen";
 import { ModeMenu } from "../composer/Choices";
-import { refresh } from "../store/feed";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { useCall } from "../ui/useLoad";
 import { t } from "../words/t";
+import { prefer } from "./prefer";
 
 export function Permissions({ app }: { app: AppState }) {
   const { run, error } = useAction();
@@ -22,7 +22,7 @@ export function Permissions({ app }: { app: AppState }) {
               )}
             </p>
           </div>
-          <ModeMenu value={app.tabMode} onChange={(mode) => run(() => call("tabMode", { mode }).then(refresh))} />
+          <ModeMenu value={app.tabMode} onChange={(tabMode) => run(() => prefer({ tabMode }))} />
         </div>
         <Failure error={error} />
       </section>
@@ -39,10 +39,10 @@ function Saved() {
       <p>{t("What agents may do in this project without asking again.")}</p>
       {value && (
         <ul className="plain-list boxed">
-          {value.permissions.length === 0 && (
+          {value.length === 0 && (
             <li className="entry muted">{t("None yet. You can save one when an agent asks for approval.")}</li>
           )}
-          {value.permissions.map((permission) => {
+          {value.map((permission) => {
             const { effect, target, thread } = permission;
             const action = actionOf(permission);
             return (

@@ -45,7 +45,7 @@ function Connected({ provider: { name, label: english, keySource, baseUrl } }: {
   const runTest = () =>
     test.run(async () => {
       setCount(undefined);
-      setCount((await call("testProvider", { provider: name })).models);
+      setCount(await call("testProvider", { provider: name }));
     });
   const disconnect = () => {
     setAsking(false);

@@ -1,6 +1,5 @@
 import { useState } from "react";
 import { call } from "../api/client";
-import type { ServiceKey } from "../api/types.gen";
 import { DistributorLine } from "../bom/DistributorLine";
 import { useUnsavedSecret } from "../store/unsaved";
 import { Confirm } from "../ui/Confirm";
@@ -24,9 +23,11 @@ export function Services() {
   if (!value) return <Failure error={error} />;
   // A service's variables begin with its name.
   const keysOf = (name: string) =>
-    value.keys.filter(({ variable }) => variable.startsWith(`${name.replace("-", "").toUpperCase()}_`));
+    Object.entries(value.keys).filter(([variable]) => variable.startsWith(`${name.replace("-", "").toUpperCase()}_`));
   const fields = (name: string) =>
-    keysOf(name).map((key) => <KeyField key={key.variable} stored={key} onSaved={reload} />);
+    keysOf(name).map(([variable, source]) => (
+      <KeyField key={variable} variable={variable} source={source} onSaved={reload} />
+    ));
   return (
     <>
       <section className="section">
@@ -39,7 +40,7 @@ export function Services() {
               <li key={name} className="service">
                 <DistributorLine distributor={distributor} />
                 {fields(name)}
-                {!ready && keysOf(name).every(({ source }) => source) && (
+                {!ready && keysOf(name).every(([, source]) => source) && (
                   <small className="muted">{sentence(said(fix))}</small>
                 )}
               </li>
@@ -61,7 +62,7 @@ export function Services() {
   );
 }
 
-function KeyField({ stored: { variable, source }, onSaved }: { stored: ServiceKey; onSaved: () => void }) {
+function KeyField({ variable, source, onSaved }: { variable: string; source: string; onSaved: () => void }) {
   const [key, setKey, forget] = useUnsavedSecret(`key.${variable}`);
   const [asking, setAsking] = useState(false);
   const { run, busy, error } = useAction();

@@ -61,7 +61,7 @@ export function loadEarlierRows(): Promise<void> {
     const { timeline } = useStore.getState();
     const before = timeline?.rows[0]?.index;
     if (!timeline || !before) return;
-    const { rows } = await call("rows", { thread: timeline.thread, before });
+    const rows = await call("rows", { thread: timeline.thread, before });
     useStore.setState((state) => ({ timeline: state.timeline && prependRows(state.timeline, rows) }));
   });
 }

@@ -41,7 +41,7 @@ export async function reloadRun() {
     const thread = openRunId();
     const wanted = () => epoch === useStore.getState().epoch && thread === openRunId();
     try {
-      const { run } = Object.values(threads).some((each) => each.tier) ? await call("tree", { thread }) : { run: null };
+      const run = Object.values(threads).some((each) => each.tier) ? await call("tree", { thread }) : null;
       if (wanted()) useRun.setState({ run, error: undefined });
     } catch (error) {
       if (wanted()) useRun.setState({ error: asApiError(error) });

@@ -40,7 +40,7 @@ export function PortForm({ project, state }: { project: string; state: SerialSta
           onChange={setPort}
           fixed={connected}
           options={ports}
-          onOpen={() => run(async () => setPorts((await call("serialPorts", {})).ports))}
+          onOpen={() => run(async () => setPorts(await call("serialPorts", {})))}
         />
         <Combo
           name={t("Baud rate")}

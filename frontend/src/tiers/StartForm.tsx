@@ -29,7 +29,7 @@ function forWorkers({ model, effort, mode }: Omit<Settings, "spec">) {
 }
 
 export function StartForm({ app, shown }: { app: AppState; shown: boolean }) {
-  const files = useFresh(loadFiles, shown).value?.files;
+  const files = useFresh(loadFiles, shown).value;
   const chosen = useStart();
   const { workers = 1, changes = {} } = chosen;
   const [thread] = useState(() => useStore.getState().threads[useStore.getState().selected ?? ""]);
@@ -55,7 +55,7 @@ export function StartForm({ app, shown }: { app: AppState; shown: boolean }) {
     void action.run(async () => {
       // Each tier of a run keeps what was not changed here.
       const options = continued ? { changes: { mode: base.mode, ...changes } } : { changes: settings, workers };
-      const { run } = await call("up", { file, publish, afresh, ...options });
+      const run = await call("up", { file, publish, afresh, ...options });
       await refresh();
       if (run) openRun(run.id);
     });

@@ -41,7 +41,8 @@ var renames = map[string]string{
 	"catalog.Set": "Catalog", "catalog.Type": "HelperType", "llm.Info": "ModelInfo",
 	"catalog.Draft": "TypeDraft", "catalog.Review": "TypeReview", "catalog.Change": "ImportChange",
 	"thread.Request": "Ask", "thread.Ref": "ThreadRef", "api.Text": "TextResponse",
-	"bom.Line": "BOMLine", "parts.Line": "QuoteLine", "parts.Source": "QuoteSource", "hardware.Listing": "BOMListing",
+	"project.Request": "OpenRequest",
+	"bom.Line":        "BOMLine", "parts.Line": "QuoteLine", "parts.Source": "QuoteSource", "hardware.Listing": "BOMListing",
 	"mcp.State": "MCPState", "mcp.Status": "MCPStatus",
 	"design.Outcome": "CheckStatus", "tiers.Run": "TreeRun", "tiers.Session": "TreeSession", "tiers.Task": "TreeTask", "tiers.Check": "TreeCheck",
 }
@@ -50,10 +51,14 @@ type declarations map[string]string
 
 func main() {
 	declared := declarations{}
-	declared.name(reflect.TypeFor[api.Problem]())
+	declared.name(reflect.TypeFor[api.Problem](), false)
 	fmt.Print("// Generated from the Go types by `make generate`. Do not edit.\n\nexport interface Routes {\n")
 	for _, route := range api.Signatures {
-		fmt.Printf("  %s: { in: %s; out: %s };\n", route.Name, declared.name(route.In), declared.name(route.Out))
+		out := declared.name(route.Out, false)
+		if route.Out.Kind() == reflect.Pointer {
+			out += " | null"
+		}
+		fmt.Printf("  %s: { in: %s; out: %s };\n", route.Name, declared.name(route.In, true), out)
 	}
 	fmt.Println("}")
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
@@ -62,20 +67,24 @@ func main() {
 }
 
 // name returns a type's TypeScript spelling, declaring it if it needs that.
-func (d declarations) name(t reflect.Type) string {
+func (d declarations) name(t reflect.Type, request bool) string {
 	if t == reflect.TypeFor[say.Text]() {
 		d["Said"] = "export type Said = string | { $say: string; list?: boolean; values?: Said[] };"
 		return "Said"
+	} else if t == reflect.TypeFor[[]byte]() {
+		return "string"
+	} else if strings.HasPrefix(t.Name(), "Patch[") {
+		return "Partial<" + d.name(t.Field(1).Type, request) + ">"
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
-		return d.name(t.Elem())
+		return d.name(t.Elem(), request)
 	case reflect.Slice:
-		return d.name(t.Elem()) + "[]"
+		return d.name(t.Elem(), request) + "[]"
 	case reflect.Map:
-		return "Record<string, " + d.name(t.Elem()) + ">"
+		return "Record<string, " + d.name(t.Elem(), request) + ">"
 	case reflect.Struct:
-		return d.object(t)
+		return d.object(t, request)
 	case reflect.Bool:
 		return "boolean"
 	case reflect.Int, reflect.Int64, reflect.Float64:
@@ -97,24 +106,31 @@ func rename(t reflect.Type) string {
 	return cmp.Or(renames[path.Base(t.PkgPath())+"."+t.Name()], t.Name())
 }
 
-func (d declarations) object(t reflect.Type) string {
-	name := rename(t)
-	var fields strings.Builder
+func (d declarations) object(t reflect.Type, request bool) string {
+	var fields []string
 	for _, field := range reflect.VisibleFields(t) {
 		key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if !field.IsExported() || field.Anonymous || key == "-" {
 			continue
 		}
-		value := d.name(field.Type)
-		if options != "" {
-			key += "?"
-		} else if field.Type.Kind() == reflect.Pointer || key == "tools" {
-			value += " | null"
+		value, pointer := d.name(field.Type, request), field.Type.Kind() == reflect.Pointer
+		switch {
+		case key == "" && !request:
+			// Go reads a key in any case, but would write this one with a capital.
+			panic(t.String() + "." + field.Name + " needs a JSON tag")
+		case options != "" || key == "" && pointer:
+			value = "?: " + value
+		case pointer || key == "tools":
+			value = ": " + value + " | null"
+		default:
+			value = ": " + value
 		}
-		fmt.Fprintf(&fields, "  %s: %s;\n", key, value)
+		fields = append(fields, cmp.Or(key, strings.ToLower(field.Name))+value)
 	}
-	d[name] = fmt.Sprintf("export interface %s {\n%s}", name, fields.String())
-	if fields.Len() == 0 {
+	name := rename(t)
+	if name == "" {
+		return "{ " + strings.Join(fields, "; ") + " }"
+	} else if d[name] = fmt.Sprintf("export interface %s {\n  %s;\n}", name, strings.Join(fields, ";\n  ")); fields == nil {
 		d[name] = fmt.Sprintf("export type %s = Record<string, never>;", name)
 	}
 	return name

@@ -1,12 +1,10 @@
-package api
+package project
 
 import (
 	"bytes"
 	"cmp"
 	"crypto/rand"
-	"encoding/base64"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -24,12 +22,6 @@ import (
 	"fanout/helpers/whole"
 )
 
-// The routes of attachments. A file is staged while its message is a draft.
-var (
-	Attach   = route[AttachRequest, Staged]("attach")
-	Attached = route[AttachedRequest, Text]("attached")
-)
-
 const (
 	attachmentLimit = 20 << 20
 	mostAttachments = 10
@@ -38,12 +30,6 @@ const (
 	pdfFolder = ".embedr/attachments"
 )
 
-// AttachRequest stages an image or a PDF. Data is in base64.
-type AttachRequest struct {
-	Name string `json:"name"`
-	Data string `json:"data"`
-}
-
 // Staged is a file that a message can carry.
 type Staged struct {
 	ID    string `json:"id"`
@@ -51,39 +37,25 @@ type Staged struct {
 	Image bool   `json:"image"`
 }
 
-// AttachedRequest asks for an image as a data: URL: a Staged one by its ID, or else one of a row's.
-type AttachedRequest struct {
-	ID     string `json:"id,omitempty"`
-	Thread string `json:"thread,omitempty"`
-	Seq    int64  `json:"seq,omitempty"`
-	Index  int    `json:"index,omitempty"`
+// StagedImage returns an image that a draft holds.
+func (p *Project) StagedImage(id string) (*llm.Image, error) {
+	content, err := p.staged(Staged{ID: id, Name: id})
+	return new(asImage(content)), err
 }
 
-func (s *Server) routeAttachments() {
-	inProject(s, Attach, (*session).stage)
-	inProject(s, Attached, func(open *session, in AttachedRequest) (Text, error) {
-		if in.ID != "" {
-			content, err := open.staged(Staged{ID: in.ID, Name: "the image"})
-			return Text{dataURL(asImage(content))}, err
-		}
-		image, err := open.project.Image(in.Thread, in.Seq, in.Index)
-		if err != nil {
-			return Text{}, err
-		}
-		return Text{dataURL(*image)}, nil
-	})
+// IsPDF looks for the header where readers do.
+func IsPDF(content []byte) bool {
+	return bytes.Contains(content[:min(len(content), 1024)], []byte("%PDF-"))
 }
 
 func asImage(content []byte) llm.Image {
 	return llm.Image{MediaType: http.DetectContentType(content), Data: content}
 }
 
-func (open *session) stage(in AttachRequest) (out Staged, err error) {
-	content, err := base64.StdEncoding.DecodeString(in.Data)
-	out.Name, out.Image = fileName(in.Name), picture.Is(content)
+// Stage keeps an image or a PDF while its message is a draft.
+func (p *Project) Stage(name string, content []byte) (out Staged, err error) {
+	out.Name, out.Image = fileName(name), picture.Is(content)
 	switch {
-	case err != nil:
-		return out, say.Refuse("the file's data is not base64")
 	case len(content) > attachmentLimit:
 		return out, say.Refuse("%s is over the limit of 20 MB for an attachment; save it in the project and name it with @", out.Name)
 	case out.Image:
@@ -92,10 +64,10 @@ func (open *session) stage(in AttachRequest) (out Staged, err error) {
 			return out, say.Refuse("%s: %v", out.Name, err)
 		}
 		content = image.Data
-	case !isPDF(content):
+	case !IsPDF(content):
 		return out, say.Refuse("%s is not a PNG, JPEG, GIF or WebP image, nor a PDF; save it in the project and name it with @", out.Name)
 	}
-	dir := filepath.Join(open.data, "staged")
+	dir := filepath.Join(p.data(), "staged")
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepStaged {
@@ -120,8 +92,8 @@ func fileName(given string) string {
 	return string(name[max(0, len(name)-60):])
 }
 
-func (open *session) staged(file Staged) ([]byte, error) {
-	content, err := os.ReadFile(filepath.Join(open.data, "staged", filepath.Base(file.ID)))
+func (p *Project) staged(file Staged) ([]byte, error) {
+	content, err := os.ReadFile(filepath.Join(p.data(), "staged", filepath.Base(file.ID)))
 	if err != nil || !strings.HasPrefix(file.ID, tool.Hash(content)) {
 		return nil, say.Refuse("%s is no longer there; remove it and attach it again", file.Name)
 	}
@@ -129,20 +101,20 @@ func (open *session) staged(file Staged) ([]byte, error) {
 }
 
 // attachments turns staged files into what a message carries.
-func (open *session) attachments(staged []Staged) (all []helpers.Attachment, err error) {
+func (p *Project) attachments(staged []Staged) (all []helpers.Attachment, err error) {
 	if len(staged) > mostAttachments {
 		return nil, say.Refuse("a message takes at most %d attachments", mostAttachments)
 	}
 	for _, file := range staged {
-		content, err := open.staged(file)
+		content, err := p.staged(file)
 		if err != nil {
 			return nil, err
 		}
 		attached := helpers.Attachment{Name: fileName(file.Name), Staged: filepath.Base(file.ID)}
 		if picture.Is(content) {
 			attached.Image = new(asImage(content))
-		} else if attached.Path, attached.Made, err = savePDF(open.dir, attached.Name, content); err != nil {
-			return nil, fmt.Errorf("%s could not be saved in %s: %w", attached.Name, pdfFolder, err)
+		} else if attached.Path, attached.Made, err = savePDF(p.Dir, attached.Name, content); err != nil {
+			return nil, say.Errorf("%s could not be saved in %s: %w", attached.Name, pdfFolder, err)
 		}
 		all = append(all, attached)
 	}
@@ -185,15 +157,15 @@ func savedPDF(project, name string) []byte {
 }
 
 // discard removes Fanout's copies of what was attached to a deleted thread, but for a PDF that has been changed since.
-func (open *session) discard(all []helpers.Attachment) {
+func (p *Project) discard(all []helpers.Attachment) {
 	for _, attached := range all {
-		hash := tool.Hash(savedPDF(open.dir, attached.Path))
+		hash := tool.Hash(savedPDF(p.Dir, attached.Path))
 		if attached.Image != nil {
 			hash = tool.Hash(attached.Image.Data)
 		} else if attached.Made && strings.HasPrefix(attached.Staged, hash) {
-			_ = os.Remove(filepath.Join(open.dir, attached.Path))
+			_ = os.Remove(filepath.Join(p.Dir, attached.Path))
 		}
 		// The first release staged a file under its hash alone.
-		_ = os.Remove(filepath.Join(open.data, "staged", cmp.Or(attached.Staged, hash)))
+		_ = os.Remove(filepath.Join(p.data(), "staged", cmp.Or(attached.Staged, hash)))
 	}
 }

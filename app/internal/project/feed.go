@@ -1,4 +1,4 @@
-package api
+package project
 
 import (
 	"context"
@@ -11,16 +11,16 @@ import (
 const (
 	// batchEvery is the least time between two ticks, so that a burst of tokens is one update.
 	batchEvery = 20 * time.Millisecond
-	// holdFor keeps a wait shorter than the time-outs of browsers and proxies.
-	holdFor = 25 * time.Second
+	// HoldFor keeps a wait shorter than the time-outs of browsers and proxies.
+	HoldFor = 25 * time.Second
 	// After restAfter with no change, memory goes back to the system. Go itself would keep it for minutes.
 	restAfter = 5 * time.Second
 )
 
-// feed is a counter that advances when anything changes. It carries no data:
+// Feed is a counter that advances when anything changes. It carries no data:
 // clients fetch what changed by their own cursors, so a tick that is lost,
 // repeated or late cannot leave a wrong screen.
-type feed struct {
+type Feed struct {
 	mu       sync.Mutex
 	tick     int64
 	tickedAt time.Time
@@ -31,15 +31,15 @@ type feed struct {
 }
 
 // newFeed starts from the time, so that a tick of another process is never current.
-func newFeed() *feed {
-	return &feed{tick: time.Now().UnixMicro(), ticked: make(chan struct{}), rest: time.AfterFunc(restAfter, func() {
+func newFeed() *Feed {
+	return &Feed{tick: time.Now().UnixMicro(), ticked: make(chan struct{}), rest: time.AfterFunc(restAfter, func() {
 		// The first collection only moves what pools hold to where the second frees it.
 		runtime.GC()
 		debug.FreeOSMemory()
 	})}
 }
 
-func (f *feed) advance() {
+func (f *Feed) advance() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.due {
@@ -55,22 +55,23 @@ func (f *feed) advance() {
 	})
 }
 
-func (f *feed) now() (tick int64, ticked <-chan struct{}) {
+// Now returns the current tick, and a channel that closes at the next.
+func (f *Feed) Now() (tick int64, ticked <-chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.tick, f.ticked
 }
 
-// wait returns the current tick once it differs from seen, or after holdFor.
-func (f *feed) wait(ctx context.Context, seen int64) int64 {
-	tick, ticked := f.now()
+// Wait returns the current tick once it differs from seen, or after HoldFor.
+func (f *Feed) Wait(ctx context.Context, seen int64) int64 {
+	tick, ticked := f.Now()
 	if tick == seen {
 		select {
 		case <-ticked:
 		case <-ctx.Done():
-		case <-time.After(holdFor):
+		case <-time.After(HoldFor):
 		}
-		tick, _ = f.now()
+		tick, _ = f.Now()
 	}
 	return tick
 }

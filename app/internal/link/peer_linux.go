@@ -1,4 +1,4 @@
-package api
+package link
 
 import "golang.org/x/sys/unix"
 

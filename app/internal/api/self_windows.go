@@ -1,4 +1,0 @@
-package api
-
-// RequireUser has no supervisor to look for on Windows.
-func RequireUser() error { return nil }

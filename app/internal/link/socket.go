@@ -1,0 +1,93 @@
+// Package link carries HTTP between the processes that share a project: its owner listens on a socket
+// beside the log, and the others dial it.
+package link
+
+import (
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	"fanout/helpers/say"
+)
+
+// pathLimit is the longest path that every system takes for a socket.
+const pathLimit = 100
+
+// The requests that a Socket answers itself.
+const helloPath, holdPath = "/hello", "/hold"
+
+// Socket is where other processes reach a project's owner. Its folder admits the user alone.
+type Socket struct {
+	listener net.Listener
+	server   *http.Server
+	clients  atomic.Int64
+	// spare is the temporary folder that holds the socket when the data folder's path is too long.
+	spare string
+}
+
+func socketPath(dir string) string { return filepath.Join(dir, "socket") }
+
+// Listen needs the log's lock, which makes any socket found in dir a leftover. It calls left when a client has gone.
+func Listen(dir string, left func()) (s *Socket, err error) {
+	path := socketPath(dir)
+	_ = os.Remove(path)
+	if err := os.Chmod(dir, 0o700); err != nil {
+		return nil, say.Errorf("cannot make the project's data folder private: %w", err)
+	}
+	s = &Socket{}
+	if len(path) > pathLimit {
+		if s.spare, err = os.MkdirTemp("", "fanout-"); err == nil {
+			err = os.Symlink(socketPath(s.spare), path)
+		}
+		path = socketPath(s.spare)
+	}
+	if err == nil {
+		s.listener, err = net.Listen("unix", path)
+	}
+	if err == nil {
+		if err = os.Chmod(path, 0o600); err != nil {
+			_ = s.listener.Close()
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(say.Errorf("cannot open the local socket: %w", err), os.RemoveAll(s.spare))
+	}
+	s.server = &http.Server{ConnContext: WithPeer, ConnState: func(_ net.Conn, state http.ConnState) {
+		switch state {
+		case http.StateNew:
+			s.clients.Add(1)
+		case http.StateClosed:
+			s.clients.Add(-1)
+			left()
+		}
+	}}
+	return s, nil
+}
+
+// Serve answers with handler until Close. Whoever dials is told the greeting.
+func (s *Socket) Serve(handler http.Handler, greeting func() string) {
+	s.server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case helloPath:
+			_, _ = io.WriteString(w, greeting()) // fails only if the client has left
+		case holdPath:
+			<-r.Context().Done()
+		default:
+			handler.ServeHTTP(w, r)
+		}
+	})
+	go func() { _ = s.server.Serve(s.listener) }() // returns when closed
+}
+
+// InUse reports whether another process is connected.
+func (s *Socket) InUse() bool { return s.clients.Load() > 0 }
+
+// Close drops every client. It may be called twice.
+func (s *Socket) Close() error {
+	_, _ = s.server.Close(), s.listener.Close()
+	return os.RemoveAll(s.spare)
+}

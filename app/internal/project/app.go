@@ -1,0 +1,243 @@
+// Package project wires a project to its models, tools and consoles, for the window and the commands
+// alike, and decides how long it lives and which process owns it.
+package project
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"fanout/app/internal/config"
+	"fanout/app/internal/demo"
+	"fanout/app/internal/hardware"
+	"fanout/app/internal/link"
+	"fanout/app/internal/models"
+	"fanout/helpers"
+	"fanout/helpers/say"
+	"fanout/helpers/tool"
+)
+
+// App is Fanout in one process. It has at most one project open.
+type App struct {
+	Options
+	Config *config.Store
+	Models *models.Registry
+	Feed   *Feed
+
+	// bench has what the workbenches of all projects share.
+	bench hardware.Workbench
+	// switching is held while a project is opened or closed.
+	switching sync.Mutex
+	current   atomic.Pointer[Project]
+	revision  atomic.Int64
+
+	mu sync.Mutex
+	// chosen is what the user has chosen for new threads since the start. It comes before what is saved.
+	chosen helpers.Settings
+}
+
+// Options are set before the first project opens.
+type Options struct {
+	// Handler answers the other processes that use a project of this one's.
+	Handler http.Handler
+	// RuntimeDir, if set, is the folder of command files in place of the usual one.
+	RuntimeDir string
+	// Transient marks a process that only reads and is about to exit, so that no other attaches to it.
+	Transient bool
+	// firstMode is the mode that each project starts in.
+	firstMode tool.Mode
+}
+
+// Busy is a refusal to interrupt work, which force overrides.
+type Busy struct{ error }
+
+func (b Busy) Unwrap() error { return b.error }
+
+// NewApp returns an app with no project open. It does no I/O.
+func NewApp(store *config.Store) *App {
+	a := &App{Config: store, Models: models.New(store, store.Getenv), Feed: newFeed(), bench: sharedBench(store)}
+	a.current.Store(a.newProject(""))
+	a.revision.Store(1)
+	return a
+}
+
+// Current returns the open project, or one with no Dir.
+func (a *App) Current() *Project { return a.current.Load() }
+
+// Changed announces a change to anything outside the threads.
+func (a *App) Changed() {
+	a.revision.Add(1)
+	a.Feed.advance()
+}
+
+// Revision counts the calls of Changed.
+func (a *App) Revision() int64 { return a.revision.Load() }
+
+// Request names a folder or, with Demo, a fresh copy of the example.
+type Request struct {
+	Dir  string `json:"dir,omitempty"`
+	Demo bool   `json:"demo,omitempty"`
+	// Force stops the work in the project that is open now.
+	Force bool `json:"force,omitempty"`
+}
+
+// Open makes a project the open one. If it fails, the one that was open stays so.
+func (a *App) Open(ctx context.Context, in Request) (err error) {
+	a.switching.Lock()
+	defer a.switching.Unlock()
+	old := a.Current()
+	if !in.Demo {
+		if in.Dir, err = ResolveFolder(in.Dir); err != nil || in.Dir == old.Dir {
+			return err
+		}
+	}
+	if old.Busy() && !in.Force {
+		return Busy{say.Errorf("Threads are still working in %s. Opening another project interrupts them; you can resume them later.", filepath.Base(old.Dir))}
+	}
+	if in.Demo {
+		return a.switchTo(ctx, "", (*Project).startDemo)
+	}
+	return a.switchTo(ctx, in.Dir, (*Project).connect)
+}
+
+// Reopen connects again after a project's owner has gone, unless that has been done.
+func (a *App) Reopen(ctx context.Context, lost *Project) error {
+	a.switching.Lock()
+	defer a.switching.Unlock()
+	if a.Current() != lost {
+		return nil
+	}
+	return a.switchTo(ctx, lost.Dir, (*Project).connect)
+}
+
+// Close interrupts the project's work, if this process owns it, and ends all that the app started.
+func (a *App) Close() error {
+	a.switching.Lock()
+	defer a.switching.Unlock()
+	defer a.bench.Datasheets.Close()
+	return a.replace(a.newProject(""))
+}
+
+func (a *App) switchTo(ctx context.Context, dir string, start func(*Project, context.Context) error) error {
+	next := a.newProject(dir)
+	if err := start(next, ctx); err != nil {
+		return errors.Join(err, next.close())
+	}
+	return a.replace(next)
+}
+
+func (a *App) replace(next *Project) error {
+	old := a.Current()
+	// The old project's clients must never be answered from the new one.
+	if old.socket != nil {
+		_ = old.socket.Close() // closing the project reports the same failure
+	}
+	if old.Dir != next.Dir {
+		a.choose(func(chosen *helpers.Settings) { chosen.Mode = a.firstMode })
+	}
+	a.current.Store(next)
+	// Only now would a request on the socket reach this project.
+	if next.socket != nil {
+		next.socket.Serve(a.Handler, func() string { return a.Config.Encoding().Name })
+	} else if next.Owner != nil && !a.Transient {
+		go next.standBy()
+	}
+	defer a.Changed()
+	// The old project goes first, so that the app keeps its number.
+	return errors.Join(old.close(), next.serveCommandFiles())
+}
+
+// Dial returns a client of the process that owns the project in dir. That process
+// reads the files, so it must be using the encoding that this one was started with, if any.
+func (a *App) Dial(ctx context.Context, dir string) (*link.Client, error) {
+	owner, err := link.Dial(ctx, a.dataDir(dir))
+	if wanted := a.Config.Encoding().Name; err == nil && a.Config.EncodingOverridden() && owner.Greeting != wanted {
+		return nil, errors.Join(say.Refuse(
+			"another Fanout has this project open, and its encoding is %q; choose %s in its Settings, quit it, or leave out --encoding", owner.Greeting, wanted,
+		), owner.Close())
+	}
+	return owner, err
+}
+
+// connect takes the project's log, or attaches to the process that has it.
+func (p *Project) connect(ctx context.Context) error {
+	deadline := time.Now().Add(link.Patience)
+	for {
+		locked := p.own()
+		if !errors.Is(locked, helpers.ErrLocked) {
+			return locked
+		}
+		if owner, err := p.app.Dial(ctx, p.Dir); err == nil {
+			p.Owner, p.cleanUps = owner, append(p.cleanUps, owner.Close)
+			return nil
+		} else if !errors.Is(err, link.ErrNoOwner) {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return say.Errorf("%w but does not answer; quit it and try again", locked)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+}
+
+// standBy takes over when the owner goes, also if no request comes to find that out.
+func (p *Project) standBy() {
+	for p.Life.Err() == nil {
+		if p.Owner.Outlast(p.Life) {
+			// A failure shows in the next request, which tries the same.
+			_ = p.app.Reopen(p.Life, p)
+		}
+		select {
+		case <-p.Life.Done():
+		case <-time.After(500 * time.Millisecond):
+		}
+	}
+}
+
+// startDemo opens a copy of the example that goes, with its log, when the project closes.
+func (p *Project) startDemo(ctx context.Context) error {
+	cache := p.app.Config.Dirs().Cache
+	if err := os.MkdirAll(cache, 0o700); err != nil {
+		return err
+	}
+	parent, err := os.MkdirTemp(cache, "demo-")
+	if err != nil {
+		return err
+	}
+	p.Demo, p.cleanUps = true, append(p.cleanUps, func() error { return errors.Join(os.RemoveAll(parent), os.RemoveAll(p.data())) })
+	copied, err := demo.Copy(parent)
+	if err != nil {
+		return err
+	}
+	if p.Dir, err = ResolveFolder(copied); err != nil {
+		return err
+	}
+	if err := p.connect(ctx); err != nil {
+		return err
+	}
+	_, err = p.Core.New("", helpers.Settings{Model: demo.Model, Mode: tool.ModeDefault}, demo.Prompt)
+	return err
+}
+
+// Linger returns once no other process is attached and no thread is at work,
+// calling announce first if that takes any time.
+func (a *App) Linger(ctx context.Context, announce func()) {
+	announce = sync.OnceFunc(announce)
+	for ctx.Err() == nil {
+		tick, _ := a.Feed.Now()
+		if p := a.Current(); p.socket == nil || !p.socket.InUse() && !p.Busy() {
+			return
+		}
+		announce()
+		a.Feed.Wait(ctx, tick)
+	}
+}
