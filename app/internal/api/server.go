@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"log/slog"
 	"net/http"
 
+	"fanout/app/internal/diagnostic"
 	"fanout/app/internal/project"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
@@ -25,24 +27,34 @@ const bodyLimit = 28 << 20
 // NewServer serves an app, also to the other processes that come to use its project.
 func NewServer(app *project.App, pageFiles fs.FS) *Server {
 	mux := http.NewServeMux()
-	s := &Server{Handler: mux, app: app}
+	s := &Server{Handler: diagnostic.Surviving(mux), app: app}
 	mux.Handle("GET /", page(pageFiles, app))
 	for _, route := range Signatures {
-		mux.HandleFunc("POST /api/"+route.Name, func(w http.ResponseWriter, r *http.Request) {
-			out, err := route.serve(s, r.Context(), http.MaxBytesReader(w, r.Body, bodyLimit))
-			if err != nil {
-				writeProblem(w, ProblemOf(err))
-				return
-			}
-			// The owner, which may have answered, cannot know where this page is shown.
-			if synced, ok := out.(SyncResponse); ok && synced.App != nil {
-				synced.App.Native = s.Window != nil
-			}
-			writeJSON(w, http.StatusOK, out)
-		})
+		mux.HandleFunc("POST /api/"+route.Name, func(w http.ResponseWriter, r *http.Request) { s.answer(route, w, r) })
 	}
 	app.Handler = guardPeers(s)
 	return s
+}
+
+func (s *Server) answer(route Signature, w http.ResponseWriter, r *http.Request) {
+	out, err := route.serve(s, r.Context(), http.MaxBytesReader(w, r.Body, bodyLimit))
+	if err == nil {
+		// The owner, which may have answered, cannot know where this page is shown.
+		if synced, ok := out.(SyncResponse); ok && synced.App != nil {
+			synced.App.Native = s.Window != nil
+		}
+		writeJSON(w, http.StatusOK, out)
+		return
+	}
+	problem := ProblemOf(err)
+	if cause := diagnostic.Outline(problem.Message); r.Context().Err() == nil {
+		// A refusal may repeat what was typed. A failure is about files and programs.
+		if problem.Code == CodeFailed {
+			cause = problem.Error()
+		}
+		slog.Warn("request failed", "route", route.Name, "code", problem.Code, "cause", cause)
+	}
+	writeProblem(w, problem)
 }
 
 // Problem is the body of every response whose status is not 200.

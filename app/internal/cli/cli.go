@@ -10,7 +10,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"os"
+	"runtime"
 	"strings"
 	"unicode"
 
@@ -18,6 +20,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"fanout/app/internal/api"
+	"fanout/app/internal/diagnostic"
 	"fanout/app/internal/link"
 	"fanout/app/internal/project"
 	"fanout/helpers/say"
@@ -40,7 +43,13 @@ func Run(ctx context.Context, args []string, app *project.App, page fs.FS) int {
 	root := in.windowCommand()
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.PersistentPreRun = func(*cobra.Command, []string) { in.began = true }
+	root.PersistentPreRun = func(command *cobra.Command, _ []string) {
+		// A shell runs the completions at each start and at each tab.
+		if in.began = true; !command.Hidden && !strings.HasPrefix(command.CommandPath(), "fanout completion") {
+			diagnostic.Start(app.Config.Dirs().Data, app.Config.SeenSecrets)
+			slog.Info("start", "version", root.Version, "system", runtime.GOOS+"/"+runtime.GOARCH, "command", command.CommandPath())
+		}
+	}
 	root.PersistentFlags().Func("encoding", "the `NAME` of the encoding of files that are not Unicode, such as Shift-JIS (default: as in Settings, or by the system's language)", func(name string) error {
 		chosen, err := text.Named(name)
 		app.Config.OverrideEncoding(&chosen)

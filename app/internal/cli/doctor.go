@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -9,10 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/desktop"
+	"fanout/app/internal/diagnostic"
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // diagnosis is one thing that Fanout can use. Detail says what was found, or how to get it.
@@ -28,7 +31,7 @@ func (d *diagnoses) add(name, found string, missing error) {
 	if missing != nil {
 		found = missing.Error()
 	}
-	*d = append(*d, diagnosis{name, missing == nil, strings.Join(strings.Fields(found), " ")})
+	*d = append(*d, diagnosis{name, missing == nil, text.OneLine(found)})
 }
 
 func unless(ready bool, fix string) error {
@@ -56,6 +59,13 @@ func (in *invocation) examineApp(found *diagnoses, dir string) {
 	registry, dirs := in.app.Models, in.app.Config.Dirs()
 	_, err := in.app.Config.Settings()
 	found.add("Settings", "in "+dirs.Config+"; threads in "+dirs.Data, err)
+	found.add("Log", diagnostic.Path(dirs.Data), diagnostic.Check(dirs.Data))
+	encoding, source := in.app.Config.Encoding(), "by the system's language"
+	if encoding.Chosen {
+		source = "as chosen"
+	}
+	_, unknown := text.Named(cmp.Or(in.app.Config.Saved().Encoding, encoding.Name))
+	found.add("Encoding", encoding.Name+", "+source+", for files that are not Unicode", unknown)
 	_, model, err := registry.Open(registry.Default())
 	found.add("Model", model.ID, err)
 	for _, provider := range registry.Providers() {
@@ -63,7 +73,7 @@ func (in *invocation) examineApp(found *diagnoses, dir string) {
 			if provider.KeySource != "" {
 				detail += ", with a key from the " + provider.KeySource
 			}
-			found.add(provider.Label, detail, nil)
+			found.add(provider.Label.String(), detail, nil)
 		}
 	}
 	searcher, err := registry.Searcher()

@@ -44,8 +44,8 @@ func (in *invocation) trust(dir string) error {
 	}
 	var text strings.Builder
 	for _, file := range shown.Brought.Files {
-		if file.Problem != "" {
-			return errors.New(file.Problem)
+		if !file.Problem.IsZero() {
+			return errors.New(file.Problem.String())
 		}
 		fmt.Fprintf(&text, "%s:\n%s\n\n", file.Path, indented(strings.TrimSpace(file.Text)))
 	}

@@ -80,7 +80,7 @@ func (s *Store) find(provider string) (record keyRecord, source string) {
 		}
 	}
 	var file keyFile
-	if readJSON(s.keysPath(), &file) != nil {
+	if s.readJSON(s.keysPath(), &file) != nil {
 		return keyRecord{}, "" // SetKey reports the damage, once the user is asked for a key.
 	}
 	switch record = file.Keys[provider]; {
@@ -104,20 +104,33 @@ func (s *Store) KeySource(provider string) string {
 // locked, absent or has lost the key.
 func (s *Store) Key(provider string) (key, source string) {
 	record, source := s.find(provider)
-	if source == FromKeyring {
-		return s.keyring.get(s.account(provider, record.Keyring)), source
+	if key = record.Key; source == FromKeyring {
+		key = s.keyring.get(s.account(provider, record.Keyring))
 	}
-	return record.Key, source
+	s.seen.Store(key, true)
+	return key, source
+}
+
+// SeenSecrets returns the keys that this process could give away: those in its
+// environment, and those that it has read or stored. It never asks the keyring.
+func (s *Store) SeenSecrets() (secrets []string) {
+	for _, variable := range SecretVariables() {
+		secrets = append(secrets, strings.TrimSpace(s.getenv(variable)))
+	}
+	for key := range s.seen.Range {
+		secrets = append(secrets, key.(string))
+	}
+	return secrets
 }
 
 // SetKey stores a key in the system keyring, else in a file that only the user
 // can read, and says which. An empty key removes the stored one.
 func (s *Store) SetKey(provider, key string) (source string, err error) {
-	if key == "" {
+	if s.seen.Store(key, true); key == "" {
 		return "", s.swap(provider, keyRecord{})
 	}
 	// The folder must exist before its path is resolved for an account name.
-	if err := s.locked(func() error { return readJSON(s.keysPath(), new(keyFile)) }); err != nil {
+	if err := s.locked(func() error { return s.readJSON(s.keysPath(), new(keyFile)) }); err != nil {
 		return "", err
 	}
 	record, source := keyRecord{Key: key}, FromFile
@@ -136,7 +149,7 @@ func (s *Store) swap(provider string, record keyRecord) error {
 	var old keyRecord
 	err := s.locked(func() error {
 		var file keyFile
-		if err := readJSON(s.keysPath(), &file); err != nil {
+		if err := s.readJSON(s.keysPath(), &file); err != nil {
 			return err
 		}
 		if old = file.Keys[provider]; old == record {

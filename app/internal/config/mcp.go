@@ -4,10 +4,11 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // MCPServer is an MCP server that the user entered in Settings.
@@ -36,7 +37,12 @@ func (s *Store) MCPValues(key string) (values map[string]string, err error) {
 		return nil, nil
 	}
 	if stored, _ := s.Key(key); json.Unmarshal([]byte(stored), &values) != nil {
-		return nil, errors.New("its secret values cannot be read; unlock the keyring, or enter them again in Settings")
+		return nil, say.Errorf("its secret values cannot be read; unlock the keyring, or enter them again in Settings")
+	}
+	for _, value := range values {
+		for _, form := range SecretForms(value) {
+			s.seen.Store(form, true)
+		}
 	}
 	return values, nil
 }
@@ -103,13 +109,13 @@ func (s *Store) storeSecrets(old, server MCPServer) (MCPServer, error) {
 		if !value.Secret {
 			// A secret is never shown, so it cannot become a plain value by itself.
 			if value.Value == "" && slices.Contains(old.Values, MCPValue{Name: value.Name, Secret: true}) {
-				return server, fmt.Errorf("enter the value of %s again, or keep it a secret", value.Name)
+				return server, say.Errorf("enter the value of %s again, or keep it a secret", value.Name)
 			}
 			continue
 		}
 		if value.Value == "" {
 			if value.Value = known[value.Name]; value.Value == "" {
-				return server, fmt.Errorf("enter a value for %s", value.Name)
+				return server, say.Errorf("enter a value for %s", value.Name)
 			}
 		}
 		secrets[value.Name], server.Values[i].Value = value.Value, ""

@@ -68,10 +68,12 @@ type Override struct {
 // Store reads and writes settings and keys. Any number of goroutines and
 // processes may use the same folders.
 type Store struct {
-	dirs     Dirs
-	getenv   func(string) string
-	keyring  *keyring
-	writing  sync.Mutex
+	dirs    Dirs
+	getenv  func(string) string
+	keyring *keyring
+	writing sync.Mutex
+	// seen has each key that has been read or stored.
+	seen     sync.Map
 	encoding atomic.Pointer[text.Encoding]
 }
 
@@ -92,7 +94,7 @@ func (s *Store) settingsPath() string { return filepath.Join(s.dirs.Config, "set
 // result, which holds the defaults if there is an error.
 func (s *Store) Settings() (Settings, error) {
 	var settings Settings
-	err := readJSON(s.settingsPath(), &settings)
+	err := s.readJSON(s.settingsPath(), &settings)
 	if err != nil {
 		settings = Settings{}
 	}

@@ -10,10 +10,8 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // MCPFile lists a project's MCP servers.
@@ -34,9 +32,9 @@ type Brought struct {
 
 // BroughtFile is a file that exists.
 type BroughtFile struct {
-	Path    string `json:"path"`
-	Text    string `json:"text"`
-	Problem string `json:"problem,omitempty"`
+	Path    string   `json:"path"`
+	Text    string   `json:"text"`
+	Problem say.Text `json:"problem,omitzero"`
 }
 
 // ReadBrought reads the settings that a project brings.
@@ -49,10 +47,12 @@ func ReadBrought(project string) Brought {
 		}
 		file := BroughtFile{Path: path}
 		if err != nil {
-			file.Problem, whole = fmt.Sprintf("%s cannot be read: %v", path, err), false
+			file.Problem, whole = say.F("%s cannot be read: %v", path, err), false
 		} else {
 			_, _ = fmt.Fprintf(sum, "%s %d\n%s", path, len(data), data)
-			file.Text, _, _ = transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
+			// Claude Code reads these as UTF-8. In a legacy encoding a byte could swallow a quote, and the user would be shown other than what runs.
+			decoded, _ := text.Decode(data, text.Encoding{Name: "UTF-8"})
+			file.Text = decoded.Text
 		}
 		brought.Files = append(brought.Files, file)
 	}
@@ -67,7 +67,7 @@ func readSmall(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err != nil {
 		return nil, err
 	} else if !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a file")
+		return nil, say.Errorf("it is not a file")
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -76,7 +76,7 @@ func readSmall(path string) ([]byte, error) {
 	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.LimitReader(file, broughtLimit+1))
 	if len(data) > broughtLimit {
-		return nil, errors.New("it is larger than 1 MB")
+		return nil, say.Errorf("it is larger than 1 MB")
 	}
 	return data, err
 }

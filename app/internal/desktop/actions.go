@@ -2,15 +2,14 @@ package desktop
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"fanout/app/internal/config"
+	"fanout/helpers/say"
 )
 
-var errNotOpen = errors.New("the window is not open")
+var errNotOpen = say.Errorf("the window is not open")
 
 // zoomLevels are in per cent.
 var zoomLevels = []int{67, 75, 80, 90, 100, 110, 125, 150, 175, 200}
@@ -37,7 +36,7 @@ func (w *Window) Act(action string) error {
 	case "forceQuit":
 		w.end()
 	default:
-		return fmt.Errorf("the window has no action %q", action)
+		return say.Errorf("the window has no action %q", action)
 	}
 	return nil
 }

@@ -3,11 +3,12 @@
 package desktop
 
 import (
-	"fmt"
 	"os/exec"
 	"runtime"
 	"syscall"
 	"time"
+
+	"fanout/helpers/say"
 )
 
 func launch(link string) error {
@@ -28,7 +29,7 @@ func launch(link string) error {
 	select {
 	case err := <-ended:
 		if err != nil {
-			return fmt.Errorf("%s: %w; check that a default browser is set", opener, err)
+			return say.Errorf("%s: %w; check that a default browser is set", opener, err)
 		}
 	case <-time.After(time.Second):
 	}

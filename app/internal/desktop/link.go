@@ -1,8 +1,9 @@
 package desktop
 
 import (
-	"fmt"
 	"net/url"
+
+	"fanout/helpers/say"
 )
 
 // OpenURL opens an http, https or mailto link in the user's browser or mail program. Links come from
@@ -12,14 +13,14 @@ import (
 func (*Window) OpenURL(link string) error {
 	u, err := url.Parse(link)
 	if err != nil {
-		return fmt.Errorf("cannot open the link: %w", err)
+		return say.Errorf("cannot open the link: %w", err)
 	}
 	web := (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 	if !web && u.Scheme != "mailto" {
-		return fmt.Errorf("cannot open %q: only http, https and mailto links are opened", link)
+		return say.Errorf("cannot open %q: only http, https and mailto links are opened", link)
 	}
 	if err := launch(u.String()); err != nil {
-		return fmt.Errorf("cannot open %q: %w", link, err)
+		return say.Errorf("cannot open %q: %w", link, err)
 	}
 	return nil
 }

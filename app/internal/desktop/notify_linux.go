@@ -4,12 +4,13 @@ package desktop
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/godbus/dbus/v5"
+
+	"fanout/helpers/say"
 )
 
 const (
@@ -39,7 +40,7 @@ func (n *notices) send(thread, heading, body string) error {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if err := n.connect(); err != nil {
-		return fmt.Errorf("cannot reach the session bus for a notification: %w", err)
+		return say.Errorf("cannot reach the session bus for a notification: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), notifyWait)
 	defer cancel()
@@ -49,7 +50,7 @@ func (n *notices) send(thread, heading, body string) error {
 		map[string]dbus.Variant{"desktop-entry": dbus.MakeVariant("fanout")}, int32(-1),
 	).Store(&id)
 	if err != nil {
-		return fmt.Errorf("cannot show a notification: %w", err)
+		return say.Errorf("cannot show a notification: %w", err)
 	}
 	n.shown[thread] = id
 	return nil

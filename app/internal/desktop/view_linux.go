@@ -15,6 +15,8 @@ import (
 	"fmt"
 	"runtime/cgo"
 	"unsafe"
+
+	"fanout/helpers/say"
 )
 
 // later runs jobs on GTK's thread, in the order of the calls.
@@ -63,9 +65,9 @@ func (v *view) restyle(languageBefore string) {
 	}
 	later(func() {
 		withText(css, func(text *C.char) { C.view_style(text) })
-		for english := range japanese {
-			withText(worded(english, languageBefore), func(before *C.char) {
-				withText(worded(english, language), func(after *C.char) { C.view_relabel(before, after) })
+		for english := range japanese() {
+			withText(worded(say.Plain(english), languageBefore), func(before *C.char) {
+				withText(worded(say.Plain(english), language), func(after *C.char) { C.view_relabel(before, after) })
 			})
 		}
 	})

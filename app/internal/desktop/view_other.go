@@ -3,10 +3,11 @@
 package desktop
 
 import (
-	"fmt"
 	"sync"
 
 	wailsruntime "github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"fanout/helpers/say"
 )
 
 // These web views give the page its dropped and pasted files themselves.
@@ -48,7 +49,7 @@ func (v *view) notifier() func(thread, title, body string) error {
 	})
 	return func(thread, title, body string) error {
 		if err := prepare(); err != nil {
-			return fmt.Errorf("cannot show notifications: %w", err)
+			return say.Errorf("cannot show notifications: %w", err)
 		}
 		return wailsruntime.SendNotification(v.native, wailsruntime.NotificationOptions{
 			ID: thread, Title: title, Body: body, Data: map[string]any{"thread": thread},

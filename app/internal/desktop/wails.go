@@ -17,6 +17,7 @@ import (
 	wailsruntime "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"fanout/app/internal/config"
+	"fanout/helpers/say"
 )
 
 const (
@@ -125,7 +126,7 @@ func (v *view) start(native context.Context) {
 	w := v.window
 	dialog := func() (string, error) {
 		w.mu.Lock()
-		heading := worded("Open a project folder", v.language)
+		heading := worded(say.F("Open a project folder"), v.language)
 		w.mu.Unlock()
 		return wailsruntime.OpenDirectoryDialog(native, wailsruntime.OpenDialogOptions{Title: heading, CanCreateDirectories: true})
 	}

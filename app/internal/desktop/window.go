@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"fanout/app/internal/config"
+	"fanout/app/internal/diagnostic"
+	"fanout/helpers/say"
 )
 
 // Available reports whether this binary has a window and there is a display to show it on.
@@ -72,7 +74,12 @@ func (w *Window) Run(ctx context.Context, handler http.Handler, busy func() bool
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w.busy, w.end = busy, cancel
-	return w.show(ctx, likeServer(ctx, handler))
+	// Wails gives a request a context that never ends.
+	return w.show(ctx, diagnostic.Surviving(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		within, cancel := context.WithCancel(ctx)
+		defer cancel()
+		handler.ServeHTTP(out, r.WithContext(within))
+	})))
 }
 
 // PickFolder asks for a folder in the system's dialog. It returns "" if the user cancels.
@@ -80,7 +87,7 @@ func (w *Window) PickFolder() (string, error) {
 	// Wails has one result channel for all dialogs, so two at once could swap answers.
 	dialog := w.folderDialog.Swap(nil)
 	if dialog == nil {
-		return "", errors.New("cannot ask for a folder: the window is not open, or is already asking")
+		return "", say.Errorf("cannot ask for a folder: the window is not open, or is already asking")
 	}
 	defer w.folderDialog.Store(dialog)
 	return (*dialog)()

@@ -4,34 +4,30 @@ package desktop
 
 import (
 	"cmp"
+	_ "embed"
+	"encoding/json"
 	"strings"
+	"sync"
+
+	"fanout/helpers/say"
 )
 
-var japanese = map[string]string{
-	"File":                  "ファイル",
-	"New thread":            "新しいスレッド",
-	"Open folder…":          "フォルダーを開く…",
-	"Settings":              "設定",
-	"Quit":                  "終了",
-	"Edit":                  "編集",
-	"Undo":                  "元に戻す",
-	"Redo":                  "やり直す",
-	"Cut":                   "切り取り",
-	"Copy":                  "コピー",
-	"Paste":                 "貼り付け",
-	"Select all":            "すべて選択",
-	"View":                  "表示",
-	"Zoom in":               "拡大",
-	"Zoom out":              "縮小",
-	"Actual size":           "実際のサイズ",
-	"Open a project folder": "プロジェクトのフォルダーを開く",
-}
+// The page cannot word what the system draws, so the window reads its own Japanese.
+//
+//go:embed ja.json
+var catalogue []byte
 
-func worded(english, language string) string {
+var japanese = sync.OnceValue(func() (words map[string]string) {
+	_ = json.Unmarshal(catalogue, &words) // a test of the package say reads it too
+	return words
+})
+
+// worded takes a text without values.
+func worded(label say.Text, language string) string {
 	if language == "ja" {
-		return cmp.Or(japanese[english], english)
+		return cmp.Or(japanese()[label.String()], label.String())
 	}
-	return english
+	return label.String()
 }
 
 // systemLanguage is a first guess. The page knows better, and says so once it has loaded.

@@ -15,7 +15,9 @@ import (
 	"fanout/helpers/say"
 )
 
-const overridden = "%s is set, and Fanout uses it instead of what is entered here. Change or unset it, and restart Fanout."
+func overridden(fault llm.Fault, variable string) error {
+	return provider.Fail(fault, say.F("%s is set, and Fanout uses it instead of what is entered here. Change or unset it, and restart Fanout.", variable))
+}
 
 // Connect checks a key and an address by listing the provider's models. Only on
 // success does it store them and the list; it then returns the model to use. An
@@ -59,7 +61,7 @@ func (r *Registry) NameFor(baseURL string) string {
 
 // freeName returns the name of the server at an address or else the first of stem, stem-2 and so on that replaces nothing.
 func (r *Registry) freeName(stem, address string) string {
-	settings, _ := r.cfg.Settings()
+	settings := r.cfg.Saved()
 	for _, p := range r.providers(settings) {
 		if p.Ready && !vendor(p.Name) && p.BaseURL == address {
 			return p.Name
@@ -74,7 +76,7 @@ func (r *Registry) freeName(stem, address string) string {
 
 // Replaces says what Connect would overwrite, if anything. What is wrong with the input is left to Connect.
 func (r *Registry) Replaces(name, key, baseURL string) (loss say.Text) {
-	settings, _ := r.cfg.Settings()
+	settings := r.cfg.Saved()
 	name, badName := cleanName(name)
 	key, badKey := cleanKey(name, key)
 	current := r.provider(settings, name)
@@ -104,7 +106,7 @@ func (r *Registry) Test(ctx context.Context, name string) (int, error) {
 func (r *Registry) propose(p Provider, key, baseURL string) (Provider, error) {
 	if key != "" && p.KeySource == config.FromEnvironment {
 		if inUse, _ := r.cfg.Key(p.Name); inUse != key {
-			return p, provider.Errorf(llm.FaultAuth, overridden, config.KeyVariable(p.Name))
+			return p, overridden(llm.FaultAuth, config.KeyVariable(p.Name))
 		}
 	}
 	if unwrap(baseURL) != "" {
@@ -113,7 +115,7 @@ func (r *Registry) propose(p Provider, key, baseURL string) (Provider, error) {
 			return p, err
 		}
 		if address != p.BaseURL && r.environmentURL(p.Name) != "" {
-			return p, provider.Errorf(llm.FaultRejection, overridden, builtIns[p.Name].urlVariable)
+			return p, overridden(llm.FaultRejection, builtIns[p.Name].urlVariable)
 		}
 		// One server's key is not shown to another that takes over its name.
 		if !vendor(p.Name) && !sameHost(address, p.BaseURL) {
@@ -166,14 +168,14 @@ func (r *Registry) Disconnect(name string) error {
 		return err
 	}
 	if err := os.Remove(r.listingPath(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot remove the list of models: %w", err)
+		return say.Errorf("cannot remove the list of models: %w", err)
 	}
 	if p := r.provider(config.Settings{}, name); p.Ready {
 		variable := builtIns[name].urlVariable
 		if vendor(name) {
 			variable = config.KeyVariable(name)
 		}
-		return provider.Errorf(llm.FaultRejection, "%s is still set up by %s. Unset it and restart Fanout.", p.Label, variable)
+		return provider.Fail(llm.FaultRejection, say.F("%s is still set up by %s. Unset it and restart Fanout.", p.Label, variable))
 	}
 	return nil
 }

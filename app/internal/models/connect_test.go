@@ -11,6 +11,7 @@ import (
 	"fanout/app/internal/provider"
 	"fanout/app/internal/provider/mock"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 func connect(t *testing.T, r *Registry, name, key, address string) string {
@@ -42,8 +43,8 @@ func TestAPastedKeyWorksAtOnceAndAfterARestart(t *testing.T) {
 	same(t, "model", model, "anthropic/claude-sonnet-9")
 	ask(t, r, model, "")
 
-	r = New(r.cfg, r.getenv)
-	same(t, "provider", r.Providers()[0], Provider{Name: "anthropic", Label: "Anthropic", Ready: true, KeySource: "file", BaseURL: server.URL})
+	r = New(r.cfg)
+	same(t, "provider", r.Providers()[0], Provider{Name: "anthropic", Label: say.Plain("Anthropic"), Ready: true, KeySource: "file", BaseURL: server.URL})
 	same(t, "plan", r.Plan(), []string{"anthropic/claude-opus-9-1", "anthropic/claude-sonnet-9", "anthropic/claude-sonnet-4-6"})
 
 	server.SetModels("claude-sonnet-10")
@@ -68,8 +69,8 @@ func TestServersAreAddedByNameAndRemovedAgain(t *testing.T) {
 	same(t, "model", model, "lab-gpu/org/big")
 	ask(t, r, model, "")
 	same(t, "providers", r.Providers()[2:], []Provider{
-		{Name: "local", Label: "Local server", Ready: true, BaseURL: server.URL + "/v1"},
-		{Name: "lab-gpu", Label: "lab-gpu", Ready: true, KeySource: "file", BaseURL: server.URL + "/v1"},
+		{Name: "local", Label: say.F("Local server"), Ready: true, BaseURL: server.URL + "/v1"},
+		{Name: "lab-gpu", Label: say.Plain("lab-gpu"), Ready: true, KeySource: "file", BaseURL: server.URL + "/v1"},
 	})
 	same(t, "disconnect", r.Disconnect("lab-gpu"), nil)
 	same(t, "plan", r.Plan(), []string{"local/mock-model"})

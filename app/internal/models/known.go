@@ -17,9 +17,9 @@ import (
 // each vendor's newest and best first. An undated alias is listed only if the
 // user has named it, as the default or in the plan. It contacts nothing.
 func (r *Registry) Known() []llm.Info {
-	settings, _ := r.cfg.Settings()
+	settings := r.cfg.Saved()
 	known := []llm.Info{}
-	named := append(r.chosenPlan(settings), strings.TrimSpace(r.getenv("FANOUT_MODEL")), settings.Model)
+	named := append(r.chosenPlan(settings), r.cfg.Variable("FANOUT_MODEL"), settings.Model)
 	for _, p := range r.providers(settings) {
 		if !p.Ready {
 			continue
@@ -39,10 +39,10 @@ func (r *Registry) Known() []llm.Info {
 
 // Default is the model for a new thread, or "" if none is set up. Unless a variable names it, it is in the plan.
 func (r *Registry) Default() string {
-	if id := strings.TrimSpace(r.getenv("FANOUT_MODEL")); id != "" {
+	if id := r.cfg.Variable("FANOUT_MODEL"); id != "" {
 		return id
 	}
-	settings, _ := r.cfg.Settings()
+	settings := r.cfg.Saved()
 	plan := r.usablePlan(settings)
 	suits := func(id string) bool {
 		p, modelID, err := r.resolve(settings, id)
@@ -170,7 +170,7 @@ func (r *Registry) info(p Provider, spec provider.Spec, settings config.Settings
 	info.Free = provider.Nearby(hostname(p.BaseURL)) && !strings.HasSuffix(spec.ID, "cloud") &&
 		(served.Window > 0 || p.Name == localName && p.KeySource == "" && !hostedOnly.MatchString(spec.ID))
 	if served.Window > 0 && (chosen <= 0 || served.Window < chosen) {
-		info.Window, info.Enlarge = served.Window, say.Plain(served.Enlarge)
+		info.Window, info.Enlarge = served.Window, served.Enlarge
 	} else if chosen > 0 {
 		info.Enlarge = say.F("Raise its window in settings.json.")
 	}

@@ -22,7 +22,7 @@ const (
 // Learn implements llm.Learner. A server that the catalogue does not know is asked what context it gives the
 // model now. Any other is asked only for a model that the catalogue lacks.
 func (r *Registry) Learn(ctx context.Context, id string) {
-	settings, _ := r.cfg.Settings()
+	settings := r.cfg.Saved()
 	p, modelID, err := r.resolve(settings, id)
 	if err != nil {
 		return
@@ -54,7 +54,7 @@ func (r *Registry) Refresh(ctx context.Context) { r.refreshVendors(ctx, false) }
 
 // PrepareDefault sees to it that Default chooses from the vendors' own lists, if it has to choose.
 func (r *Registry) PrepareDefault(ctx context.Context) {
-	if r.getenv("FANOUT_MODEL") == "" {
+	if r.cfg.Variable("FANOUT_MODEL") == "" {
 		r.refreshVendors(ctx, true)
 	}
 }

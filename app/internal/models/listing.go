@@ -15,6 +15,7 @@ import (
 	"fanout/app/internal/provider/anthropic"
 	"fanout/app/internal/provider/openai"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const listWait = 20 * time.Second
@@ -55,7 +56,7 @@ func fetch(ctx context.Context, name string, endpoint provider.Endpoint) ([]prov
 	defer cancel()
 	specs, err := list(bounded, endpoint)
 	if err != nil && ctx.Err() == nil && bounded.Err() != nil {
-		err = provider.Errorf(llm.FaultNetwork, "%s did not answer within %s. Check the address and your network connection.", endpoint.Label, listWait)
+		err = provider.Fail(llm.FaultNetwork, say.F("%s did not answer within %s. Check the address and your network connection.", endpoint.Subject(), listWait))
 	}
 	if err != nil {
 		return nil, err
@@ -64,7 +65,7 @@ func fetch(ctx context.Context, name string, endpoint provider.Endpoint) ([]prov
 		return notChat.MatchString(spec.ID) || name == openaiName && notOpenAIChat.MatchString(spec.ID)
 	})
 	if len(specs) == 0 {
-		return nil, provider.Errorf(llm.FaultModel, "%s offers no chat model. Download, load or enable one there, and connect again.", endpoint.Label)
+		return nil, provider.Fail(llm.FaultModel, say.F("%s offers no chat model. Download, load or enable one there, and connect again.", endpoint.Subject()))
 	}
 	if hostname(endpoint.BaseURL) == geminiHost {
 		for i := range specs {

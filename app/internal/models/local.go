@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const (
@@ -28,12 +28,12 @@ type LocalServer struct {
 	// Models is empty if none was found.
 	Models []string `json:"models"`
 	// Problem is set if something answered, but with no models.
-	Problem string `json:"problem,omitempty"`
+	Problem say.Text `json:"problem,omitzero"`
 }
 
 // FindLocal asks the usual servers on this computer for their models. It sends no key and stores nothing.
 func (r *Registry) FindLocal(ctx context.Context) ([]LocalServer, error) {
-	servers, err := localServers(cmp.Or(strings.TrimSpace(r.getenv(localServersVariable)), usualLocalServers))
+	servers, err := localServers(cmp.Or(r.cfg.Variable(localServersVariable), usualLocalServers))
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (r *Registry) askLocal(ctx context.Context, server *LocalServer) {
 		server.Models = append(server.Models, spec.ID)
 	}
 	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fault != llm.FaultNetwork {
-		server.Problem = err.Error()
+		server.Problem = failure.Message
 	}
 }
 
@@ -68,7 +68,7 @@ func localServers(list string) ([]LocalServer, error) {
 		name, badName := cleanName(label)
 		baseURL, badAddress := cleanURL(name, address)
 		if !paired || badName != nil || badAddress != nil || vendor(name) {
-			return nil, fmt.Errorf("%s has the entry %q; write each as NAME=HOST:PORT, with commas between", localServersVariable, entry)
+			return nil, say.Errorf("%s has the entry %q; write each as NAME=HOST:PORT, with commas between", localServersVariable, entry)
 		}
 		servers = append(servers, LocalServer{Label: strings.TrimSpace(label), Name: name, BaseURL: baseURL, Models: []string{}})
 	}

@@ -10,6 +10,7 @@ import (
 	"fanout/app/internal/provider/anthropic"
 	"fanout/app/internal/provider/openai"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // opened is kept while nothing about it changes, as a model remembers what its server refused.
@@ -25,7 +26,7 @@ func (r *Registry) Open(id string) (llm.Model, llm.Info, error) {
 	settings, damage := r.cfg.Settings()
 	p, modelID, err := r.resolve(settings, id)
 	if err != nil && damage != nil {
-		err = provider.Errorf(llm.FaultRejection, "%s.", damage)
+		err = provider.Fail(llm.FaultRejection, say.F("%s.", damage))
 	}
 	if err != nil {
 		return nil, llm.Info{}, err
@@ -59,17 +60,17 @@ func (r *Registry) resolve(settings config.Settings, id string) (Provider, strin
 	known := names(settings)
 	switch {
 	case strings.TrimSpace(id) == "":
-		return Provider{}, "", provider.Errorf(llm.FaultModel,
-			"No model is chosen. Connect a provider in Settings, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or name a model with --model.")
+		return Provider{}, "", provider.Fail(llm.FaultModel, say.F(
+			"No model is chosen. Connect a provider in Settings, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or name a model with --model."))
 	case modelID == "" && slices.Contains(known, name):
-		return Provider{}, "", provider.Errorf(llm.FaultModel, "%q names no model. Write it as %s/MODEL.", id, name)
+		return Provider{}, "", provider.Fail(llm.FaultModel, say.F("%q names no model. Write it as %s/MODEL.", id, name))
 	case name == "" || modelID == "":
 		bare := strings.Trim(id, "/ ")
-		return Provider{}, "", provider.Errorf(llm.FaultModel,
-			"The model %q names no provider. Write it as PROVIDER/MODEL, such as %s/%s.", id, likelyProvider(bare), bare)
+		return Provider{}, "", provider.Fail(llm.FaultModel, say.F(
+			"The model %q names no provider. Write it as PROVIDER/MODEL, such as %s/%s.", id, likelyProvider(bare), bare))
 	case !slices.Contains(known, name):
-		return Provider{}, "", provider.Errorf(llm.FaultModel,
-			"There is no provider %q. Use one of %s, or add a server of that name in Settings.", name, strings.Join(known, ", "))
+		return Provider{}, "", provider.Fail(llm.FaultModel, say.F(
+			"There is no provider %q. Use one of %s, or add a server of that name in Settings.", name, strings.Join(known, ", ")))
 	}
 	p := r.provider(settings, name)
 	return p, modelID, notReady(p)
@@ -90,12 +91,12 @@ func notReady(p Provider) error {
 	case p.Ready:
 		return nil
 	case vendor(p.Name):
-		return provider.Errorf(llm.FaultAuth, "There is no key for %s. Paste one in Settings, or set %s.", p.Label, config.KeyVariable(p.Name))
+		return provider.Fail(llm.FaultAuth, say.F("There is no key for %s. Paste one in Settings, or set %s.", p.Label, config.KeyVariable(p.Name)))
 	case p.Name == localName:
-		return provider.Errorf(llm.FaultModel,
-			"No local server is set up. Give its address, such as http://localhost:11434/v1, in Settings or in FANOUT_LOCAL_BASE_URL.")
+		return provider.Fail(llm.FaultModel, say.F(
+			"No local server is set up. Give its address, such as http://localhost:11434/v1, in Settings or in FANOUT_LOCAL_BASE_URL."))
 	}
-	return provider.Errorf(llm.FaultModel, "The server %q has no address. Give one in Settings.", p.Name)
+	return provider.Fail(llm.FaultModel, say.F("The server %q has no address. Give one in Settings.", p.Name))
 }
 
 // endpoint uses the given key, or else the provider's own if it has one.
@@ -104,17 +105,17 @@ func (r *Registry) endpoint(p Provider, key string) (provider.Endpoint, error) {
 	if err != nil {
 		return provider.Endpoint{}, err
 	}
-	endpoint := provider.Endpoint{Label: p.Label, BaseURL: address, Key: key, KeyTyped: key != "", Client: r.client}
+	endpoint := provider.Endpoint{Label: p.Label.String(), BaseURL: address, Key: key, KeyTyped: key != "", Client: r.client}
 	if p.Name == localName {
-		endpoint.Label = "The local server"
+		endpoint.Label = ""
 	}
 	if key != "" || p.KeySource == "" {
 		return endpoint, nil
 	}
 	key, source := r.cfg.Key(p.Name)
 	if key == "" {
-		return endpoint, provider.Errorf(llm.FaultAuth,
-			"The system keyring did not give the key for %s. Unlock the keyring and try again, or paste the key again in Settings.", p.Label)
+		return endpoint, provider.Fail(llm.FaultAuth, say.F(
+			"The system keyring did not give the key for %s. Unlock the keyring and try again, or paste the key again in Settings.", p.Label))
 	}
 	if endpoint.Key = key; source == config.FromEnvironment {
 		endpoint.KeyVariable = config.KeyVariable(p.Name)

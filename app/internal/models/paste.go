@@ -8,6 +8,7 @@ import (
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // unwrap removes the spaces, invisible marks and quotes that come along with pasted text.
@@ -23,7 +24,7 @@ var serverName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,39}$`)
 func cleanName(name string) (string, error) {
 	name = strings.Join(strings.Fields(strings.ToLower(unwrap(name))), "-")
 	if !serverName.MatchString(name) {
-		return "", provider.Errorf(llm.FaultRejection, "Give the server a name of up to 40 letters, digits, dots and hyphens, such as openrouter.")
+		return "", provider.Fail(llm.FaultRejection, say.F("Give the server a name of up to 40 letters, digits, dots and hyphens, such as openrouter."))
 	}
 	return name, nil
 }
@@ -37,11 +38,11 @@ func cleanKey(name, key string) (string, error) {
 	key = strings.Join(strings.Fields(key), "")
 	switch {
 	case strings.ContainsFunc(key, func(r rune) bool { return r < '!' || r > '~' }) || strings.Contains(key, "..."):
-		return "", provider.Errorf(llm.FaultAuth, "That key is shortened, or holds characters that no key has. Copy the whole key and paste it again.")
+		return "", provider.Fail(llm.FaultAuth, say.F("That key is shortened, or holds characters that no key has. Copy the whole key and paste it again."))
 	case name == openaiName && strings.HasPrefix(key, "sk-ant-"):
-		return "", provider.Errorf(llm.FaultAuth, "That is an Anthropic key. Choose Anthropic, or paste an OpenAI key.")
+		return "", provider.Fail(llm.FaultAuth, say.F("That is an Anthropic key. Choose Anthropic, or paste an OpenAI key."))
 	case name == anthropicName && (strings.HasPrefix(key, "sk-proj-") || strings.HasPrefix(key, "sk-svcacct-")):
-		return "", provider.Errorf(llm.FaultAuth, "That is an OpenAI key. Choose OpenAI, or paste an Anthropic key, which begins with sk-ant-.")
+		return "", provider.Fail(llm.FaultAuth, say.F("That is an OpenAI key. Choose OpenAI, or paste an Anthropic key, which begins with sk-ant-."))
 	}
 	return key, nil
 }
@@ -57,10 +58,10 @@ func cleanURL(name, text string) (string, error) {
 	address, err := url.Parse(text)
 	if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" {
 		// The text is not repeated: it may be a key in the wrong field.
-		return "", provider.Errorf(llm.FaultRejection, "The address for %q is not a web address. Write it like http://localhost:11434/v1.", name)
+		return "", provider.Fail(llm.FaultRejection, say.F("The address for %q is not a web address. Write it like http://localhost:11434/v1.", name))
 	}
 	if schemeless && strings.HasPrefix(address.Host, "sk-") && !strings.Contains(address.Host, ".") {
-		return "", provider.Errorf(llm.FaultRejection, "The address looks like a key. Paste it as the key instead.")
+		return "", provider.Fail(llm.FaultRejection, say.F("The address looks like a key. Paste it as the key instead."))
 	}
 	if schemeless && provider.Nearby(address.Hostname()) && address.Port() != "443" {
 		address.Scheme = "http"

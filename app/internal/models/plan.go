@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"fanout/app/internal/config"
-	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
 )
 
@@ -14,7 +13,7 @@ const planVariable = "FANOUT_PLAN"
 // Plan lists the enabled models of the providers that are ready: those in FANOUT_PLAN,
 // else those in the settings, else all that are known.
 func (r *Registry) Plan() []string {
-	settings, _ := r.cfg.Settings()
+	settings := r.cfg.Saved()
 	plan := r.usablePlan(settings)
 	if plan == nil && r.environmentPlan() == nil {
 		for _, model := range r.Known() {
@@ -27,7 +26,7 @@ func (r *Registry) Plan() []string {
 // SetPlan stores the enabled models. None stands for all.
 func (r *Registry) SetPlan(plan []string) error {
 	if r.environmentPlan() != nil {
-		return provider.Errorf(llm.FaultRejection, overridden, planVariable)
+		return overridden(llm.FaultRejection, planVariable)
 	}
 	return r.cfg.Update(func(settings *config.Settings) { settings.Plan = plan })
 }
@@ -50,7 +49,7 @@ func (r *Registry) chosenPlan(settings config.Settings) []string {
 }
 
 func (r *Registry) environmentPlan() (plan []string) {
-	for id := range strings.SplitSeq(r.getenv(planVariable), ",") {
+	for id := range strings.SplitSeq(r.cfg.Variable(planVariable), ",") {
 		if id = strings.TrimSpace(id); id != "" && !slices.Contains(plan, id) {
 			plan = append(plan, id)
 		}

@@ -12,6 +12,7 @@ import (
 	"fanout/app/internal/config"
 	"fanout/app/internal/provider"
 	"fanout/app/internal/provider/brave"
+	"fanout/helpers/say"
 )
 
 // Registry implements llm.Source. It reads settings and keys on each call, so
@@ -19,7 +20,6 @@ import (
 // calls that can return the error.
 type Registry struct {
 	cfg    *config.Store
-	getenv func(string) string
 	client *http.Client
 	brave  brave.Client
 
@@ -31,14 +31,14 @@ type Registry struct {
 }
 
 // New returns a registry. It does no I/O.
-func New(cfg *config.Store, getenv func(string) string) *Registry {
-	return &Registry{cfg: cfg, getenv: getenv, client: provider.NewClient(), opened: map[string]opened{}}
+func New(cfg *config.Store) *Registry {
+	return &Registry{cfg: cfg, client: provider.NewClient(), opened: map[string]opened{}}
 }
 
 // Provider is a vendor or a server, and how far it is set up.
 type Provider struct {
-	Name  string `json:"name"`
-	Label string `json:"label"`
+	Name  string   `json:"name"`
+	Label say.Text `json:"label"`
 	// Ready means that a vendor has a key, or that a server has an address.
 	Ready bool `json:"ready"`
 	// KeySource is "environment", "keyring", "file" or "".
@@ -52,29 +52,28 @@ const (
 	localName     = "local"
 )
 
-type builtIn struct{ label, urlVariable, defaultURL string }
+type builtIn struct {
+	label                   say.Text
+	urlVariable, defaultURL string
+}
 
 var builtIns = map[string]builtIn{
-	anthropicName: {"Anthropic", "ANTHROPIC_BASE_URL", "https://api.anthropic.com"},
-	openaiName:    {"OpenAI", "OPENAI_BASE_URL", "https://api.openai.com/v1"},
-	localName:     {"Local server", "FANOUT_LOCAL_BASE_URL", ""},
+	anthropicName: {say.Plain("Anthropic"), "ANTHROPIC_BASE_URL", "https://api.anthropic.com"},
+	openaiName:    {say.Plain("OpenAI"), "OPENAI_BASE_URL", "https://api.openai.com/v1"},
+	localName:     {say.F("Local server"), "FANOUT_LOCAL_BASE_URL", ""},
 }
 
 // vendor reports whether a provider has its own protocol and needs a key.
 func vendor(name string) bool { return name == anthropicName || name == openaiName }
 
 // Providers lists anthropic, openai and local, then the added servers.
-func (r *Registry) Providers() []Provider {
-	settings, _ := r.cfg.Settings()
-	return r.providers(settings)
-}
+func (r *Registry) Providers() []Provider { return r.providers(r.cfg.Saved()) }
 
-func (r *Registry) providers(settings config.Settings) []Provider {
-	var providers []Provider
+func (r *Registry) providers(settings config.Settings) (all []Provider) {
 	for _, name := range names(settings) {
-		providers = append(providers, r.provider(settings, name))
+		all = append(all, r.provider(settings, name))
 	}
-	return providers
+	return all
 }
 
 func names(settings config.Settings) []string {
@@ -88,7 +87,7 @@ func names(settings config.Settings) []string {
 }
 
 func (r *Registry) provider(settings config.Settings, name string) Provider {
-	p := Provider{Name: name, Label: cmp.Or(builtIns[name].label, name), KeySource: r.cfg.KeySource(name)}
+	p := Provider{Name: name, Label: cmp.Or(builtIns[name].label, say.Plain(name)), KeySource: r.cfg.KeySource(name)}
 	saved := ""
 	if i := slices.IndexFunc(settings.Servers, func(s config.Server) bool { return s.Name == name }); i >= 0 {
 		saved = settings.Servers[i].BaseURL
@@ -102,18 +101,15 @@ func (r *Registry) provider(settings config.Settings, name string) Provider {
 }
 
 func (r *Registry) environmentURL(name string) string {
-	if variable := builtIns[name].urlVariable; variable != "" {
-		return strings.TrimSpace(r.getenv(variable))
-	}
-	return ""
+	return r.cfg.Variable(builtIns[name].urlVariable)
 }
 
 // Secrets returns every key that the app has: those of providers, distributors and MCP servers.
 func (r *Registry) Secrets() (secrets []string) {
 	for _, variable := range config.SecretVariables() {
-		secrets = append(secrets, strings.TrimSpace(r.getenv(variable)))
+		secrets = append(secrets, strings.TrimSpace(r.cfg.Getenv(variable)))
 	}
-	settings, _ := r.cfg.Settings()
+	settings := r.cfg.Saved()
 	for _, name := range append(names(settings), config.ServiceVariables()...) {
 		key, _ := r.cfg.Key(name)
 		secrets = append(secrets, key)

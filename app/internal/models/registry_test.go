@@ -26,7 +26,7 @@ func start(t *testing.T, pairs ...string) (*Registry, *mock.Server) {
 		env[pairs[i]] = strings.ReplaceAll(pairs[i+1], "MOCK", server.URL)
 	}
 	getenv := func(name string) string { return env[name] }
-	return New(config.Open(config.FindDirs(getenv), getenv), getenv), server
+	return New(config.Open(config.FindDirs(getenv), getenv)), server
 }
 
 var bothKeys = []string{"ANTHROPIC_API_KEY", mock.Key, "OPENAI_API_KEY", mock.Key}

@@ -14,6 +14,7 @@ import (
 	"fanout/app/internal/provider/openai"
 	"fanout/app/internal/tools/web"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // Searcher picks the engine for web_search: Brave if it has a key, else the
@@ -22,21 +23,21 @@ func (r *Registry) Searcher() (web.Searcher, error) {
 	if key := r.cfg.Variable("BRAVE_API_KEY"); key != "" {
 		return r.braveSearcher(key)
 	}
-	settings, _ := r.cfg.Settings()
+	settings := r.cfg.Saved()
 	preferred, _, _ := strings.Cut(r.Default(), "/")
 	for _, name := range []string{preferred, anthropicName, openaiName} {
 		if p := r.provider(settings, name); vendor(name) && p.Ready {
 			return r.vendorSearcher(p, settings)
 		}
 	}
-	return web.Searcher{}, errors.New("web search is not set up: set BRAVE_API_KEY, or connect Anthropic or OpenAI in Settings")
+	return web.Searcher{}, say.Errorf("web search is not set up: set BRAVE_API_KEY, or connect Anthropic or OpenAI in Settings")
 }
 
 func (r *Registry) braveSearcher(key string) (web.Searcher, error) {
-	base := cmp.Or(strings.TrimSpace(r.getenv("BRAVE_BASE_URL")), "https://api.search.brave.com")
+	base := cmp.Or(r.cfg.Variable("BRAVE_BASE_URL"), "https://api.search.brave.com")
 	address, err := web.ParseURL(base)
 	if err != nil {
-		return web.Searcher{}, errors.New("BRAVE_BASE_URL is not an http or https URL")
+		return web.Searcher{}, say.Errorf("BRAVE_BASE_URL is not an http or https URL")
 	}
 	endpoint := provider.Endpoint{BaseURL: address.String(), Key: key, Client: r.client}
 	return web.Searcher{Name: "Brave", Host: address.Host, Search: func(ctx context.Context, query string) ([]provider.Hit, error) {
@@ -57,7 +58,7 @@ func (r *Registry) vendorSearcher(p Provider, settings config.Settings) (web.Sea
 	if p.Name == anthropicName {
 		search = anthropic.Search
 	}
-	return web.Searcher{Name: p.Label, Host: address.Host, Billed: true, Search: func(ctx context.Context, query string) (hits []provider.Hit, err error) {
+	return web.Searcher{Name: p.Label.String(), Host: address.Host, Billed: true, Search: func(ctx context.Context, query string) (hits []provider.Hit, err error) {
 		// The key is read only now, since a keyring may prompt for it.
 		endpoint, err := r.endpoint(p, "")
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 func registryWith(t *testing.T, env map[string]string) *Registry {
 	env["FANOUT_HOME"], env["FANOUT_KEYRING"] = t.TempDir(), "off"
 	getenv := func(name string) string { return env[name] }
-	return New(config.Open(config.FindDirs(getenv), getenv), getenv)
+	return New(config.Open(config.FindDirs(getenv), getenv))
 }
 
 func TestSavedServiceKeyIsASecretAndYieldsToItsVariable(t *testing.T) {

@@ -5,6 +5,7 @@ package project
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -60,7 +61,7 @@ func (b Busy) Unwrap() error { return b.error }
 
 // NewApp returns an app with no project open. It does no I/O.
 func NewApp(store *config.Store) *App {
-	a := &App{Config: store, Models: models.New(store, store.Getenv), Feed: newFeed(), bench: sharedBench(store)}
+	a := &App{Config: store, Models: models.New(store), Feed: newFeed(), bench: sharedBench(store)}
 	a.current.Store(a.newProject(""))
 	a.revision.Store(1)
 	return a
@@ -126,8 +127,10 @@ func (a *App) Close() error {
 func (a *App) switchTo(ctx context.Context, dir string, start func(*Project, context.Context) error) error {
 	next := a.newProject(dir)
 	if err := start(next, ctx); err != nil {
+		slog.Warn("project not opened", "dir", next.Dir, "cause", err)
 		return errors.Join(err, next.close())
 	}
+	slog.Info("project opened", "dir", next.Dir, "owned", next.Core != nil)
 	return a.replace(next)
 }
 
@@ -179,7 +182,7 @@ func (p *Project) connect(ctx context.Context) error {
 			return err
 		}
 		if time.Now().After(deadline) {
-			return say.Errorf("%w but does not answer; quit it and try again", locked)
+			return say.Errorf("another Fanout has this project's log open but does not answer; quit it and try again")
 		}
 		select {
 		case <-ctx.Done():

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -70,6 +71,9 @@ func (p *Project) close() (err error) {
 	p.listing.Wait()
 	for _, cleanUp := range slices.Backward(p.cleanUps) {
 		err = errors.Join(err, cleanUp())
+	}
+	if p.Core != nil || p.Owner != nil {
+		slog.Info("project closed", "dir", p.Dir, "error", err)
 	}
 	return err
 }

@@ -14,7 +14,7 @@ import (
 
 // Endpoint is a provider's server and the means to reach it.
 type Endpoint struct {
-	// Label is the provider's name as it opens a sentence.
+	// Label is the provider's name. It is empty for the local server.
 	Label   string
 	BaseURL string
 	Key     string
@@ -57,7 +57,8 @@ type Exchange struct {
 	// Status is that of a refusal, or 0 for one that came inside a stream.
 	Status int
 
-	said string
+	// said is all that a refusal held, in lower case. detail is its codes, or the cause of a failure to connect.
+	said, detail string
 	// stream counts down the bytes that a reply may still take.
 	stream io.LimitedReader
 }

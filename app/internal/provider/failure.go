@@ -2,45 +2,54 @@ package provider
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"fanout/app/internal/diagnostic"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
 )
 
-// Errorf returns an *llm.Error with a formatted message.
-func Errorf(fault llm.Fault, format string, args ...any) *llm.Error {
-	return &llm.Error{Fault: fault, Message: say.Plain(fmt.Sprintf(format, args...))}
+// Fail returns a failure of a kind.
+func Fail(fault llm.Fault, message say.Text) *llm.Error {
+	return &llm.Error{Fault: fault, Message: message}
 }
 
-// Failure turns whatever ended the exchange into ctx's error or an *llm.Error.
+// Failure turns whatever ended the exchange into ctx's error or an *llm.Error, and logs it.
 func (x *Exchange) Failure(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
+	failure, known := errors.AsType[*llm.Error](cmp.Or(context.Cause(ctx), err))
+	switch {
+	case known:
+	case errors.Is(ctx.Err(), context.Canceled):
 		return ctx.Err()
+	case ctx.Err() != nil:
+		failure = Fail(llm.FaultNetwork, say.F("%s did not answer in time.", x.Endpoint.Subject()))
+	case x.Emit == nil:
+		failure = x.wrongAddress()
+	default:
+		failure = Fail(llm.FaultRejection, say.F("The request to %s could not be made: %s", x.name(), x.quote(err.Error())))
 	}
-	if failure, ok := errors.AsType[*llm.Error](err); ok {
-		return failure
-	}
-	if x.Emit == nil {
-		return x.wrongAddress()
-	}
-	return Errorf(llm.FaultRejection, "The request to %s could not be made: %s", x.name(), x.quote(err.Error()))
+	// A server's own words may quote the conversation, so only its codes are kept.
+	slog.Warn("model request failed", "server", x.address(), "model", x.Model, "status", x.Status, "fault", failure.Fault,
+		"detail", x.quote(x.detail), "cause", diagnostic.Outline(failure.Message))
+	return cmp.Or(ctx.Err(), error(failure))
 }
 
 // Cut is the failure of a stream that ended before its end marker.
 func (x *Exchange) Cut() error {
 	if x.stream.N == 0 {
-		return Errorf(llm.FaultRejection, "%s sent a reply without end. Retry, or choose another model.", x.Endpoint.Label)
+		return Fail(llm.FaultRejection, say.F("%s sent a reply without end. Retry, or choose another model.", x.Endpoint.Subject()))
 	}
-	return Errorf(llm.FaultBusy, "The connection to %s ended before the reply was complete.", x.name())
+	return Fail(llm.FaultBusy, say.F("The connection to %s ended before the reply was complete.", x.name()))
 }
 
 // Garbled is the failure of a stream that holds something other than its protocol.
@@ -48,7 +57,7 @@ func (x *Exchange) Garbled() error {
 	if x.stream.N == 0 {
 		return x.Cut()
 	}
-	return Errorf(llm.FaultBusy, "%s sent a reply that could not be read.", x.Endpoint.Label)
+	return Fail(llm.FaultBusy, say.F("%s sent a reply that could not be read.", x.Endpoint.Subject()))
 }
 
 // Decode reads a stream event. A field of an unexpected type is left at zero,
@@ -60,12 +69,12 @@ func (x *Exchange) Decode(data []byte, event any) error {
 	return nil
 }
 
-// name is the provider's label inside a sentence.
-func (x *Exchange) name() string {
-	if rest, ok := strings.CutPrefix(x.Endpoint.Label, "The "); ok {
-		return "the " + rest
-	}
-	return x.Endpoint.Label
+// Subject is the provider's name as it opens a sentence.
+func (e Endpoint) Subject() say.Text { return cmp.Or(say.Plain(e.Label), say.F("The local server")) }
+
+// name is the provider's name inside a sentence.
+func (x *Exchange) name() say.Text {
+	return cmp.Or(say.Plain(x.Endpoint.Label), say.F("the local server"))
 }
 
 // address is the base URL without any password.
@@ -78,11 +87,12 @@ func (x *Exchange) address() *url.URL {
 }
 
 func (x *Exchange) wrongAddress() *llm.Error {
-	return Errorf(llm.FaultRejection, "The server at %s does not answer as a model server. Check the address in Settings.", x.address())
+	return Fail(llm.FaultRejection, say.F("The server at %s does not answer as a model server. Check the address in Settings.", x.address()))
 }
 
 func (x *Exchange) unreachable(err error) *llm.Error {
 	address := x.address()
+	x.detail = fmt.Sprint(errors.Unwrap(err))
 	op, _ := errors.AsType[*net.OpError](err)
 	_, lookup := errors.AsType[*net.DNSError](err)
 	_, certificate := errors.AsType[*tls.CertificateVerificationError](err)
@@ -90,19 +100,19 @@ func (x *Exchange) unreachable(err error) *llm.Error {
 	dial := op != nil && op.Op == "dial"
 	switch {
 	case op != nil && op.Op == "proxyconnect":
-		return Errorf(llm.FaultNetwork, "Could not reach %s through the proxy. Check your network connection, HTTPS_PROXY and HTTP_PROXY.", x.name())
+		return Fail(llm.FaultNetwork, say.F("Could not reach %s through the proxy. Check your network connection, HTTPS_PROXY and HTTP_PROXY.", x.name()))
 	case certificate:
-		return Errorf(llm.FaultNetwork, "The certificate of %s is not trusted. Check the address and this computer's clock; on a company network, install its root certificate.", address.Host)
+		return Fail(llm.FaultNetwork, say.F("The certificate of %s is not trusted. Check the address and this computer's clock; on a company network, install its root certificate.", address.Host))
 	case errors.Is(err, http.ErrSchemeMismatch):
-		return Errorf(llm.FaultNetwork, "The server at %s does not use HTTPS. Begin its address with http:// in Settings.", address.Host)
+		return Fail(llm.FaultNetwork, say.F("The server at %s does not use HTTPS. Begin its address with http:// in Settings.", address.Host))
 	case lookup:
-		return Errorf(llm.FaultNetwork, "Could not reach %s: the name %s was not found. Check your network connection and the address.", x.name(), address.Hostname())
+		return Fail(llm.FaultNetwork, say.F("Could not reach %s: the name %s was not found. Check your network connection and the address.", x.name(), address.Hostname()))
 	case dial && Nearby(address.Hostname()):
-		return Errorf(llm.FaultNetwork, "Could not reach %s at %s. Start the server, or correct its address in Settings.", x.name(), address)
+		return Fail(llm.FaultNetwork, say.F("Could not reach %s at %s. Start the server, or correct its address in Settings.", x.name(), address))
 	case dial || timeout != nil && timeout.Timeout():
-		return Errorf(llm.FaultNetwork, "Could not reach %s at %s. Check your network connection.", x.name(), address.Host)
+		return Fail(llm.FaultNetwork, say.F("Could not reach %s at %s. Check your network connection.", x.name(), address.Host))
 	}
-	return Errorf(llm.FaultBusy, "%s at %s closed the connection without an answer. If it goes on, check the address in Settings.", x.Endpoint.Label, address)
+	return Fail(llm.FaultBusy, say.F("%s at %s closed the connection without an answer. If it goes on, check the address in Settings.", x.Endpoint.Subject(), address))
 }
 
 // Nearby reports whether a host is this computer or on its local network.

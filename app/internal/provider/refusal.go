@@ -12,6 +12,7 @@ import (
 
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // Refused is the failure that an error event in a stream stands for.
@@ -20,7 +21,7 @@ func (x *Exchange) Refused(event []byte) error { return x.refused(0, nil, event)
 // refused explains an error body. The status is 0 for one that came inside a stream.
 func (x *Exchange) refused(status int, header http.Header, body []byte) *llm.Error {
 	complaint := readComplaint(body)
-	x.said = strings.ToLower(complaint.codes + " " + complaint.message)
+	x.said, x.detail = strings.ToLower(complaint.codes+" "+complaint.message), complaint.codes
 	if status < 300 && complaint.status >= 400 {
 		status = complaint.status
 	}
@@ -48,74 +49,70 @@ var (
 
 // explain tells what another try may mend from what it cannot.
 func (x *Exchange) explain(status int, complaint complaint) *llm.Error {
-	label := x.Endpoint.Label
+	label := x.Endpoint.Subject()
 	switch {
 	case x.Said("spend_limit", "hard_limit", "api usage limits"):
-		return Errorf(llm.FaultAuth, "Your account with %s has reached its spending limit. Raise the limit there, or choose another provider.", x.name())
+		return Fail(llm.FaultAuth, say.F("Your account with %s has reached its spending limit. Raise the limit there, or choose another provider.", x.name()))
 	case status == 402 || x.Said("insufficient_quota", "billing_error", "credit balance"):
-		return Errorf(llm.FaultAuth, "Your account with %s has no credit left. Add credit there, or choose another model.", x.name())
+		return Fail(llm.FaultAuth, say.F("Your account with %s has no credit left. Add credit there, or choose another model.", x.name()))
 	case status == 429 && x.Said("request too large"):
-		return Errorf(llm.FaultTooLong, "The conversation is larger than your rate limit with %s allows. Start a new thread, or raise the limit.", x.name())
+		return Fail(llm.FaultTooLong, say.F("The conversation is larger than your rate limit with %s allows. Start a new thread, or raise the limit.", x.name()))
 	case status == 429 || status != 413 && x.Said("rate_limit"):
-		return Errorf(llm.FaultBusy, "%s is limiting your rate of requests.", label)
+		return Fail(llm.FaultBusy, say.F("%s is limiting your rate of requests.", label))
 	case status == 413 || x.Said("context_length_exceeded", "exceed_context_size", "request_too_large", "prompt is too long", "context length",
 		"context window", "context size", "context limit", "maximum number of tokens", "maximum prompt length", "maximum model length"):
-		return Errorf(llm.FaultTooLong, "The conversation is too long for %s. Start a new thread, or choose a model with a larger context window.", cmp.Or(x.Model, "the model"))
+		return Fail(llm.FaultTooLong, say.F("The conversation is too long for %s. Start a new thread, or choose a model with a larger context window.", cmp.Or(say.Plain(x.Model), say.F("the model"))))
 	case x.Model != "" && (x.Said("model_not_found", "not a valid model", "invalid model", "unknown model") ||
 		status < 500 && x.Said("model") && x.Said("not found", "not_found", "does not exist")):
-		return Errorf(llm.FaultModel, "%s has no model %q, or does not offer it to you. Choose another model.", label, x.Model)
+		return Fail(llm.FaultModel, say.F("%s has no model %q, or does not offer it to you. Choose another model.", label, x.Model))
 	case x.Said("bound to a different conversation", "`signature` in `thinking`", "invalid_encrypted_content", "blocks in the latest assistant message cannot be modified"):
-		return Errorf(llm.FaultReasoning, "%s refused the model's earlier reasoning.", label)
+		return Fail(llm.FaultReasoning, say.F("%s refused the model's earlier reasoning.", label))
 	// llama.cpp and Ollama refuse an image with 500, and OpenRouter with 404.
 	case x.Images && (status < 500 && status != 403 && aboutImages.MatchString(strings.ReplaceAll(x.said, strings.ToLower(x.Model), "")) ||
 		status == 500 && failsImages.MatchString(x.said)):
 		if x.Said("too many images", "too much media", "image(s) may be provided", "many-image", "only supports one image", "number of images") {
-			return Errorf(llm.FaultImages, "%s takes no more images in one request.", label)
+			return Fail(llm.FaultImages, say.F("%s takes no more images in one request.", label))
 		}
-		return Errorf(llm.FaultImage, "%s refused an image.", label)
+		return Fail(llm.FaultImage, say.F("%s refused an image.", label))
 	case x.Said("_policy", "invalid_prompt", "content_filter"):
-		return Errorf(llm.FaultRejection, "%s refused the request under its usage policy. Reword it in a new thread, or choose another provider.", label)
+		return Fail(llm.FaultRejection, say.F("%s refused the request under its usage policy. Reword it in a new thread, or choose another provider.", label))
 	case x.Said("--jinja", "--enable-auto-tool-choice", "does not support tools"):
-		return Errorf(llm.FaultModel, "%s takes no tools with %s, and Fanout needs them. Change the server's options, or choose another model.", label, x.Model)
+		return Fail(llm.FaultModel, say.F("%s takes no tools with %s, and Fanout needs them. Change the server's options, or choose another model.", label, x.Model))
 	case status == 403:
-		return Errorf(llm.FaultAuth, "%s denied access. Check the key and its permissions in Settings.", label)
+		return Fail(llm.FaultAuth, say.F("%s denied access. Check the key and its permissions in Settings.", label))
 	case status >= 500 && status != 501 || status == 408 || status == 409 ||
 		status == 0 && !x.Said("invalid") && (complaint.codes == "" || passing.MatchString(complaint.codes)):
-		return Errorf(llm.FaultBusy, "%s is overloaded or has a fault.", label)
+		return Fail(llm.FaultBusy, say.F("%s is overloaded or has a fault.", label))
 	case status != 0 && status < 400 || status == 404 || status == 405:
 		return x.wrongAddress()
 	}
-	return Errorf(llm.FaultRejection, "%s refused the request. Try another model or effort.", label)
+	return Fail(llm.FaultRejection, say.F("%s refused the request. Try another model or effort.", label))
 }
 
 // badKey quotes nothing, as vendors echo a part of the key.
 func (x *Exchange) badKey() *llm.Error {
 	switch endpoint := x.Endpoint; {
 	case endpoint.Key == "":
-		return Errorf(llm.FaultAuth, "%s needs a key. Paste one in Settings.", endpoint.Label)
+		return Fail(llm.FaultAuth, say.F("%s needs a key. Paste one in Settings.", endpoint.Subject()))
 	case endpoint.KeyVariable != "":
-		return Errorf(llm.FaultAuth, "%s refused the key in %s. Set it to a valid key and restart Fanout.", endpoint.Label, endpoint.KeyVariable)
+		return Fail(llm.FaultAuth, say.F("%s refused the key in %s. Set it to a valid key and restart Fanout.", endpoint.Subject(), endpoint.KeyVariable))
 	case endpoint.KeyTyped:
-		return Errorf(llm.FaultAuth, "%s refused the key. Check that it is complete and not revoked.", endpoint.Label)
+		return Fail(llm.FaultAuth, say.F("%s refused the key. Check that it is complete and not revoked.", endpoint.Subject()))
 	}
-	return Errorf(llm.FaultAuth, "%s refused the key. Check that it is complete and not revoked, and paste it again in Settings.", x.Endpoint.Label)
+	return Fail(llm.FaultAuth, say.F("%s refused the key. Check that it is complete and not revoked, and paste it again in Settings.", x.Endpoint.Subject()))
 }
 
 const maxQuote = 500
 
 // quote makes a server's words fit to show: one line, with no key, JSON or markup.
-func (x *Exchange) quote(text string) string {
+func (x *Exchange) quote(words string) string {
 	if key := x.Endpoint.Key; key != "" {
-		text = strings.ReplaceAll(text, key, "[key]")
+		words = strings.ReplaceAll(words, key, "[key]")
 	}
 	for _, start := range []string{`[{`, `{"`, `{'`, "{\n", "<!", "<html"} {
-		text, _, _ = strings.Cut(text, start)
+		words, _, _ = strings.Cut(words, start)
 	}
-	words := []rune(strings.Join(strings.Fields(text), " "))
-	if len(words) > maxQuote {
-		return string(words[:maxQuote]) + "…"
-	}
-	return string(words)
+	return text.Clip(text.OneLine(words), maxQuote)
 }
 
 // complaint is the gist of an error body, whichever of the many shapes it has.
@@ -128,8 +125,8 @@ type complaint struct {
 func readComplaint(body []byte) complaint {
 	var value any
 	if json.Unmarshal(body, &value) != nil {
-		if text := strings.TrimSpace(string(body)); !strings.HasPrefix(text, "<") && !strings.HasPrefix(text, "{") {
-			return complaint{message: text}
+		if words := strings.TrimSpace(string(body)); !strings.HasPrefix(words, "<") && !strings.HasPrefix(words, "{") {
+			return complaint{message: words}
 		}
 		return complaint{}
 	}

@@ -1,6 +1,9 @@
 package provider
 
-import "fanout/helpers/llm"
+import (
+	"fanout/helpers/llm"
+	"fanout/helpers/say"
+)
 
 // Hit is a page that a web search found. Only URL is certain to be set.
 type Hit struct {
@@ -19,10 +22,10 @@ const SearchPrompt = "The user's message is a web search query. Run exactly one 
 
 // NotSearched is the failure of a side request whose model answered from memory.
 func (x *Exchange) NotSearched() error {
-	return Errorf(llm.FaultRejection, "%s answered without searching. Reword the query.", x.Endpoint.Label)
+	return Fail(llm.FaultRejection, say.F("%s answered without searching. Reword the query.", x.Endpoint.Subject()))
 }
 
 // SearchFailed is the failure of a search inside a request that succeeded.
 func (x *Exchange) SearchFailed(cause string) error {
-	return Errorf(llm.FaultRejection, "The search at %s failed: %s.", x.name(), x.quote(cause))
+	return Fail(llm.FaultRejection, say.F("The search at %s failed: %s.", x.name(), x.quote(cause)))
 }

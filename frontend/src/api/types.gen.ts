@@ -199,7 +199,7 @@ export interface Brought {
 export interface BroughtFile {
   path: string;
   text: string;
-  problem?: string;
+  problem?: Said;
 }
 
 export interface Call {
@@ -458,7 +458,7 @@ export interface LocalServer {
   name: string;
   baseUrl: string;
   models: string[];
-  problem?: string;
+  problem?: Said;
 }
 
 export interface MCPResponse {
@@ -621,7 +621,7 @@ export interface ProjectInfo {
 
 export interface Provider {
   name: string;
-  label: string;
+  label: Said;
   ready: boolean;
   keySource: string;
   baseUrl: string;

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"html"
 	"io"
 	"net/http"
@@ -16,6 +15,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"fanout/app/internal/provider"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const maxBody = 4 << 20
@@ -47,20 +48,20 @@ func (c *Client) Search(ctx context.Context, endpoint provider.Endpoint, query s
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("could not reach Brave: %w", err)
+		return nil, say.Errorf("could not reach Brave: %w", err)
 	case status == http.StatusUnauthorized || body.Error.Code == "SUBSCRIPTION_TOKEN_INVALID":
-		return nil, errors.New("the Brave key was refused; put a valid one in Settings or in BRAVE_API_KEY")
+		return nil, say.Errorf("the Brave key was refused; put a valid one in Settings or in BRAVE_API_KEY")
 	case status == http.StatusTooManyRequests:
-		return nil, errors.New("the rate limit or the monthly quota of the Brave key is used up")
+		return nil, say.Errorf("the rate limit or the monthly quota of the Brave key is used up")
 	case status != http.StatusOK || body.Type == "ErrorResponse":
 		said := body.Error.Code + " " + body.Error.Detail
 		for _, cause := range body.Error.Meta.Errors {
 			said += "; " + cause.Msg
 		}
 		said = strings.ReplaceAll(said, endpoint.Key, "[key]")
-		return nil, fmt.Errorf("the search at Brave failed: %.300s", strings.TrimSpace(fmt.Sprint("status ", status, " ", said)))
+		return nil, say.Errorf("the search at Brave failed: status %d %s", status, text.Clip(strings.TrimSpace(said), 300))
 	case body.Type != "search" && body.Web.Results == nil:
-		return nil, errors.New("the server does not answer as Brave Search does; check BRAVE_BASE_URL")
+		return nil, say.Errorf("the server does not answer as Brave Search does; check BRAVE_BASE_URL")
 	}
 	var hits []provider.Hit
 	for _, result := range body.Web.Results {
@@ -93,6 +94,6 @@ func (c *Client) call(ctx context.Context, endpoint provider.Endpoint, query str
 }
 
 // plain removes only Brave's own highlighting: "<1 µA" is not a tag.
-func plain(text string) string {
-	return html.UnescapeString(strings.NewReplacer("<strong>", "", "</strong>", "").Replace(text))
+func plain(marked string) string {
+	return html.UnescapeString(strings.NewReplacer("<strong>", "", "</strong>", "").Replace(marked))
 }

@@ -10,6 +10,7 @@ import (
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 type chatModel struct {
@@ -36,8 +37,10 @@ func (m *chatModel) Stream(ctx context.Context, req llm.Request, emit func(llm.D
 		return m.spec.Finish(reply), nil
 	}
 	if failure, ok := errors.AsType[*llm.Error](err); ok {
-		if field := m.dialect.heed(exchange, failure, params, req.Room); field != "" {
-			err = provider.Errorf(llm.FaultBusy, "%s refused the request over %s. The next try is changed to suit.", m.spec.ID, field)
+		if field := m.dialect.heed(exchange, failure, params, req.Room); field == checksLimit {
+			err = provider.Fail(llm.FaultBusy, say.F("%s refused the request over a limit beyond its window. The next try is changed to suit.", m.spec.ID))
+		} else if field != "" {
+			err = provider.Fail(llm.FaultBusy, say.F("%s refused the request over %s. The next try is changed to suit.", m.spec.ID, field))
 		}
 	}
 	return llm.Reply{}, exchange.Failure(ctx, err)

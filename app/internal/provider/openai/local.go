@@ -9,13 +9,14 @@ import (
 	"time"
 
 	"fanout/app/internal/provider"
+	"fanout/helpers/say"
 )
 
 // Served is the context that a local server really gives a model, which is often
 // far less than the model could take, and how its user makes that larger.
 type Served struct {
 	Window  int
-	Enlarge string
+	Enlarge say.Text
 }
 
 const (
@@ -30,11 +31,11 @@ func AskServed(ctx context.Context, endpoint provider.Endpoint, model string) Se
 	server.endpoint.BaseURL = strings.TrimSuffix(endpoint.BaseURL, "/v1")
 	for _, kind := range []struct {
 		window  func(context.Context) (tokens int, ours bool)
-		enlarge string
+		enlarge say.Text
 	}{
-		{server.ollama, "Raise Context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768, and try again."},
-		{server.llamaCpp, "Start llama-server with a larger context, such as -c 32768 -np 1, and try again."},
-		{server.lmStudio, "In LM Studio, load the model again with a Context Length of 32768 or more, and try again."},
+		{server.ollama, say.F("Raise Context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768, and try again.")},
+		{server.llamaCpp, say.F("Start llama-server with a larger context, such as -c 32768 -np 1, and try again.")},
+		{server.lmStudio, say.F("In LM Studio, load the model again with a Context Length of 32768 or more, and try again.")},
 	} {
 		if window, ours := kind.window(ctx); ours {
 			return Served{window, kind.enlarge}
@@ -46,7 +47,7 @@ func AskServed(ctx context.Context, endpoint provider.Endpoint, model string) Se
 	listed, _ := List(ctx, endpoint)
 	for _, spec := range listed {
 		if spec.ID == model {
-			return Served{spec.Window, "Start the server with a larger context, such as --max-model-len 32768 in vLLM, and try again."}
+			return Served{spec.Window, say.F("Start the server with a larger context, such as --max-model-len 32768 in vLLM, and try again.")}
 		}
 	}
 	return Served{}

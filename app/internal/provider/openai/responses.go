@@ -16,6 +16,7 @@ import (
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const maxCacheKey = 64
@@ -42,7 +43,7 @@ func (m *responsesModel) Stream(ctx context.Context, req llm.Request, emit func(
 	if err := stream.Err(); err != nil {
 		if params.Reasoning.Summary != "" && exchange.Said("reasoning summaries", "reasoning.summary") {
 			m.noSummary.Store(true)
-			err = provider.Errorf(llm.FaultBusy, "%s gives this account no summaries of reasoning. The next try goes without them.", m.endpoint.Label)
+			err = provider.Fail(llm.FaultBusy, say.F("%s gives this account no summaries of reasoning. The next try goes without them.", m.endpoint.Subject()))
 		}
 		return llm.Reply{}, exchange.Failure(ctx, err)
 	}

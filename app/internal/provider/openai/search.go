@@ -52,7 +52,7 @@ func Search(ctx context.Context, endpoint provider.Endpoint, spec provider.Spec,
 		}
 		call := item.AsWebSearchCall()
 		if call.Status != responses.ResponseFunctionWebSearchStatusCompleted {
-			unfinished = "its status is " + string(call.Status)
+			unfinished = string(call.Status)
 			continue
 		}
 		searched = true
@@ -64,7 +64,7 @@ func Search(ctx context.Context, endpoint provider.Endpoint, spec provider.Spec,
 	case searched:
 		return slices.Concat(cited, found), nil
 	case unfinished != "":
-		return nil, exchange.SearchFailed(unfinished)
+		return nil, exchange.SearchFailed("its status is " + unfinished)
 	}
 	return nil, exchange.NotSearched()
 }
