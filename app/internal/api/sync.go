@@ -9,6 +9,7 @@ import (
 	"fanout/helpers"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // Tick is a position in the feed.
@@ -96,6 +97,9 @@ type AppState struct {
 	// Defaults are the settings of a new thread. No Model means that none is set up.
 	Defaults helpers.Settings `json:"defaults"`
 	Catalog  helpers.Catalog  `json:"catalog"`
+	// Encodings are those to offer, and SystemEncoding the one in force if none is chosen.
+	Encodings      []string `json:"encodings"`
+	SystemEncoding string   `json:"systemEncoding"`
 	// Problem says why the settings could not be read.
 	Problem say.Text `json:"problem,omitzero"`
 }
@@ -119,6 +123,7 @@ func (c *call) appState() *AppState {
 		Preferences: c.app.Preferences(), Recent: c.app.Recent(), Providers: registry.Providers(),
 		Models: registry.Known(), Plan: append([]string{}, registry.Plan()...),
 		Defaults: c.Defaults(), Catalog: helpers.LoadCatalog(c.Dir), Problem: say.Of(err),
+		Encodings: text.Encodings(), SystemEncoding: c.app.Config.SystemEncoding().Name,
 	}
 	if c.Demo {
 		_, info, _ := c.Models.Open(demo.Model)

@@ -124,6 +124,8 @@ export interface AppState {
   typeModels: Record<string, string>;
   defaults: Settings;
   catalog: Catalog;
+  encodings: string[];
+  systemEncoding: string;
   problem?: Said;
 }
 

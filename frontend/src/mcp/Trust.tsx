@@ -4,6 +4,7 @@ import type { BroughtFile, MCPResponse } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import { ServerList } from "./ServerList";
 
@@ -68,7 +69,7 @@ export function Trust({ now }: { now: MCPResponse }) {
 }
 
 function File({ file, open }: { file: BroughtFile; open: boolean }) {
-  if (file.problem) return <Failure error={{ message: file.problem }} />;
+  if (file.problem) return <Failure error={{ message: said(file.problem) }} />;
   return (
     <details className="server-fold" open={open}>
       <summary>

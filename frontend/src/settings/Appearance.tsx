@@ -2,6 +2,7 @@ import { RadioGroup } from "radix-ui";
 import { useId, useState } from "react";
 import type { AppState } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
+import { Picker } from "../ui/Picker";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
 import { reopenAt } from "./page";
@@ -27,6 +28,21 @@ export function Appearance({ app }: { app: AppState }) {
           void save({ language });
         }}
       />
+      <section className="section section-head">
+        <div>
+          <h3>{t("Encoding of older files")}</h3>
+          <p>{t("A file that is not Unicode, such as a CSV file from Excel, is read in this encoding.")}</p>
+        </div>
+        <Picker
+          name={t("Encoding of older files")}
+          options={[
+            { value: "", label: t("System ({encoding})", { encoding: app.systemEncoding }) },
+            ...app.encodings.map((value) => ({ value, label: value })),
+          ]}
+          value={app.encoding}
+          onChange={(encoding) => run(() => prefer({ encoding }))}
+        />
+      </section>
       <Failure error={error} />
       <section className="section">
         <h3>{t("Notifications")}</h3>

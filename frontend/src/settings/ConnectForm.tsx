@@ -7,7 +7,6 @@ import { useUnsaved, useUnsavedSecret } from "../store/unsaved";
 import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
-import { said } from "../words/said";
 import { t } from "../words/t";
 import "./settings.css";
 
@@ -139,7 +138,7 @@ function Form({ request, note, onConnected, children }: FormProps) {
       } catch (failure) {
         const { code, message } = asApiError(failure);
         if (code !== "replaces") throw failure;
-        return setLoss({ of: entered, words: said(message) });
+        return setLoss({ of: entered, words: message });
       }
       onConnected();
       await refresh();

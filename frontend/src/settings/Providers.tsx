@@ -36,8 +36,8 @@ export function Providers({ providers }: { providers: Provider[] }) {
   );
 }
 
-function Connected({ provider: { name, label: english, keySource, baseUrl } }: { provider: Provider }) {
-  const label = said(english);
+function Connected({ provider: { name, label: wording, keySource, baseUrl } }: { provider: Provider }) {
+  const label = said(wording);
   const [count, setCount] = useState<number>();
   const [asking, setAsking] = useState(false);
   const test = useAction();

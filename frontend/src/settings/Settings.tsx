@@ -6,8 +6,7 @@ import { Servers } from "../mcp/Servers";
 import { Dialog } from "../ui/Dialog";
 import { t } from "../words/t";
 import { Appearance } from "./Appearance";
-import { Budget } from "./Budget";
-import { Caps } from "./Caps";
+import { Limits } from "./Limits";
 import { Permissions } from "./Permissions";
 import { Plan } from "./Plan";
 import { Providers } from "./Providers";
@@ -18,6 +17,16 @@ import "./settings.css";
 
 export function Settings({ app }: { app: AppState }) {
   useEffect(() => forgetPage, []);
+  const pages = [
+    { id: "providers", title: t("Providers"), body: <Providers providers={app.providers} /> },
+    { id: "plan", title: t("Plan#models"), body: <Plan app={app} /> },
+    { id: "limits", title: t("Limits"), body: <Limits app={app} /> },
+    { id: "services", title: t("Parts and search"), body: <Services /> },
+    { id: "permissions", title: t("Permissions"), body: <Permissions app={app} /> },
+    { id: "mcp", title: t("MCP servers"), body: app.project && <Servers /> },
+    { id: "project", title: t("Project"), body: app.project && <Setup project={app.project} /> },
+    { id: "appearance", title: t("Appearance"), body: <Appearance app={app} /> },
+  ].filter(({ body }) => body);
   return (
     <Dialog title={t("Settings")} description={t("These apply to every project, unless a page says otherwise.")}>
       <Tabs.Root
@@ -26,42 +35,17 @@ export function Settings({ app }: { app: AppState }) {
         orientation="vertical"
       >
         <Tabs.List className="settings-tabs" aria-label={t("Settings")}>
-          <Tabs.Trigger value="providers">{t("Providers")}</Tabs.Trigger>
-          <Tabs.Trigger value="plan">{t("Plan#models")}</Tabs.Trigger>
-          <Tabs.Trigger value="limits">{t("Limits")}</Tabs.Trigger>
-          <Tabs.Trigger value="services">{t("Parts and search")}</Tabs.Trigger>
-          <Tabs.Trigger value="permissions">{t("Permissions")}</Tabs.Trigger>
-          {app.project && <Tabs.Trigger value="mcp">{t("MCP servers")}</Tabs.Trigger>}
-          {app.project && <Tabs.Trigger value="project">{t("Project")}</Tabs.Trigger>}
-          <Tabs.Trigger value="appearance">{t("Appearance")}</Tabs.Trigger>
+          {pages.map(({ id, title }) => (
+            <Tabs.Trigger key={id} value={id}>
+              {title}
+            </Tabs.Trigger>
+          ))}
         </Tabs.List>
-        <Tabs.Content value="providers" tabIndex={-1}>
-          <Providers providers={app.providers} />
-        </Tabs.Content>
-        <Tabs.Content value="plan" tabIndex={-1}>
-          <Plan app={app} />
-        </Tabs.Content>
-        <Tabs.Content value="limits" tabIndex={-1}>
-          <Budget budget={app.budget} />
-          <Caps limits={app.limits} />
-        </Tabs.Content>
-        <Tabs.Content value="services" tabIndex={-1}>
-          <Services />
-        </Tabs.Content>
-        <Tabs.Content value="permissions" tabIndex={-1}>
-          <Permissions app={app} />
-        </Tabs.Content>
-        <Tabs.Content value="appearance" tabIndex={-1}>
-          <Appearance app={app} />
-        </Tabs.Content>
-        <Tabs.Content value="mcp" tabIndex={-1}>
-          <Servers />
-        </Tabs.Content>
-        {app.project && (
-          <Tabs.Content value="project" tabIndex={-1}>
-            <Setup project={app.project} />
+        {pages.map(({ id, body }) => (
+          <Tabs.Content key={id} value={id} tabIndex={-1}>
+            {body}
           </Tabs.Content>
-        )}
+        ))}
       </Tabs.Root>
     </Dialog>
   );

@@ -5,6 +5,7 @@ import { ConnectForm } from "../settings/ConnectForm";
 import { openProject } from "../store/actions";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import { DemoTile } from "./DemoTile";
 import { Hero } from "./Hero";
@@ -27,7 +28,7 @@ export function FirstRun({ app }: { app: AppState }) {
         </div>
         {ready && (
           <div className="panel panel-line">
-            <p>{t("{name} is connected.", { name: ready.label })}</p>
+            <p>{t("{name} is connected.", { name: said(ready.label) })}</p>
             <ModelMenu app={app} value="" onChange={choose} />
           </div>
         )}
