@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"strings"
 
 	"fanout/app/internal/link"
 	"fanout/app/internal/project"
@@ -90,7 +91,8 @@ func decode(name string, body io.Reader, in any) error {
 	if _, large := errors.AsType[*http.MaxBytesError](err); large {
 		return say.Refuse("the request is too large; the limit for a message is 1 MB, and for an attachment 20 MB")
 	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		return say.Refuse("the field %s of %s cannot take this %s", wrong.Field, name, wrong.Value)
+		path := strings.Split(name+"."+wrong.Field, ".")
+		return say.Refuse("the field %s of %s cannot take this %s", path[len(path)-1], path[len(path)-2], wrong.Value)
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return say.Refuse("the request is not the JSON that %s takes: %v", name, err)
 	}

@@ -40,7 +40,7 @@ func newAsker() *asker {
 func (a *asker) leave(open []openRequest) {
 	for _, request := range open {
 		if a.left = append(a.left, request.ID); a.input == nil {
-			tell(os.Stderr, "%s was already waiting for you, in the app or with `fanout answer`: %s", request.thread.Name, request.Summary)
+			tell("%s was already waiting for you, in the app or with `fanout answer`: %s", request.thread.Name, request.Summary)
 		}
 	}
 }
@@ -67,7 +67,7 @@ func (a *asker) attend(ctx context.Context, client *link.Client, open []openRequ
 		a.startReading()
 		ctx, a.dismiss = context.WithCancel(ctx)
 		a.current, a.asking = open[0].ID, make(chan struct{})
-		go a.ask(ctx, client, open[0])
+		go a.put(ctx, client, open[0])
 	}
 }
 
@@ -89,9 +89,9 @@ func (a *asker) startReading() {
 	}()
 }
 
-func (a *asker) ask(ctx context.Context, client *link.Client, request openRequest) {
+func (a *asker) put(ctx context.Context, client *link.Client, request openRequest) {
 	defer close(a.asking)
-	tell(os.Stderr, "\n%s", prompt(request))
+	tell("\n%s", prompt(request))
 	for {
 		select {
 		case <-ctx.Done():
@@ -105,7 +105,7 @@ func (a *asker) ask(ctx context.Context, client *link.Client, request openReques
 			if err == nil || ctx.Err() != nil {
 				return
 			}
-			tell(os.Stderr, "%v", err)
+			tell("%v", err)
 		}
 	}
 }
@@ -116,7 +116,7 @@ func (a *asker) confirm(ctx context.Context, question string) bool {
 		return false
 	}
 	a.startReading()
-	tell(os.Stderr, "%s [y/N]", question)
+	tell("%s [y/N]", question)
 	select {
 	case <-ctx.Done():
 		return false
@@ -162,6 +162,6 @@ func decline(ctx context.Context, client *link.Client, request openRequest) {
 	}
 	// It fails only if the request has been closed from elsewhere.
 	if request.answer(ctx, client, helpers.Answer{Verdict: "deny", Text: reason}) == nil {
-		tell(os.Stderr, "Refused for lack of a terminal (see --mode): %s", request.Summary)
+		tell("Refused for lack of a terminal (see --mode): %s", request.Summary)
 	}
 }

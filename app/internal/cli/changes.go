@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
-	"fanout/app/internal/link"
 	"fanout/app/internal/project"
 	"fanout/helpers"
 	"fanout/helpers/say"
@@ -27,42 +26,38 @@ func fileList(files []helpers.FileChange) string {
 func (in *invocation) changesCommand() *cobra.Command {
 	command := &cobra.Command{Use: "changes THREAD", Short: "List the files that a thread has changed", Args: cobra.ExactArgs(1)}
 	withDiffs := command.Flags().Bool("diff", false, "print the diffs too")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		ctx := command.Context()
-		return in.withReader(ctx, func(client *link.Client) error {
-			changed, err := api.ListChanges.Call(ctx, client, api.ThreadRequest{Thread: args[0]})
-			if err != nil {
-				return err
-			}
-			text := cmp.Or(fileList(changed.Files), "No files changed.")
-			switch {
-			case changed.CutShort:
-				text += "\nThe last undo or redo was cut short; `fanout undo` finishes it."
-			case changed.Undone && len(changed.Files) > 0:
-				text += "\nThe last undo left these; `fanout undo --rest` takes them back too."
-			case changed.Undone && changed.Incomplete:
-				text = "Its recorded changes have been taken back; `fanout undo` restores them."
-			case changed.Undone:
-				text = "Its changes have been undone; `fanout undo` restores them."
-			case changed.Incomplete && len(changed.Files) == 0:
-				text = "No change was seen."
-			}
-			if changed.Incomplete {
-				text += "\nBut " + incomplete + "."
-			}
-			for _, file := range changed.Files {
-				if *withDiffs && !in.json {
-					diff, err := api.Diff.Call(ctx, client, api.DiffRequest{Thread: args[0], Path: file.Path})
-					if err != nil {
-						diff.Text = err.Error()
-					}
-					text += "\n\n" + strings.TrimSuffix(diff.Text, "\n")
+	return runs(command, in.openBriefly, func(args []string) error {
+		changed, err := ask(in, api.ListChanges, api.ThreadRequest{Thread: args[0]})
+		if err != nil {
+			return err
+		}
+		text := cmp.Or(fileList(changed.Files), "No files changed.")
+		switch {
+		case changed.CutShort:
+			text += "\nThe last undo or redo was cut short; `fanout undo` finishes it."
+		case changed.Undone && len(changed.Files) > 0:
+			text += "\nThe last undo left these; `fanout undo --rest` takes them back too."
+		case changed.Undone && changed.Incomplete:
+			text = "Its recorded changes have been taken back; `fanout undo` restores them."
+		case changed.Undone:
+			text = "Its changes have been undone; `fanout undo` restores them."
+		case changed.Incomplete && len(changed.Files) == 0:
+			text = "No change was seen."
+		}
+		if changed.Incomplete {
+			text += "\nBut " + incomplete + "."
+		}
+		for _, file := range changed.Files {
+			if *withDiffs && !in.json {
+				diff, err := ask(in, api.Diff, api.DiffRequest{Thread: args[0], Path: file.Path})
+				if err != nil {
+					diff.Text = err.Error()
 				}
+				text += "\n\n" + strings.TrimSuffix(diff.Text, "\n")
 			}
-			return in.print(changed, text)
-		})
-	}
-	return command
+		}
+		return in.print(changed, text)
+	})
 }
 
 const incomplete = "the record is incomplete: a command may have changed files that are ignored, or that a scan did not reach, and those stay as they are"
@@ -76,7 +71,7 @@ func (in *invocation) undoCommand() *cobra.Command {
 	flags.BoolVar(&request.SkipConflicts, "skip-conflicts", false, "leave the files that have a conflict, and do the others")
 	rest := flags.Bool("rest", false, "take back what an earlier undo left")
 	redo := flags.Bool("redo", false, "restore what has been undone")
-	command.RunE = func(command *cobra.Command, args []string) error {
+	return runs(command, in.openBriefly, func(args []string) error {
 		switch request.Thread = args[0]; {
 		case request.Uncertain != "" && request.Uncertain != "keep" && request.Uncertain != "revert":
 			return say.Refuse("--uncertain takes keep or revert")
@@ -85,20 +80,17 @@ func (in *invocation) undoCommand() *cobra.Command {
 		case *rest || *redo:
 			request.Redo = redo
 		}
-		return in.withReader(command.Context(), func(client *link.Client) error {
-			result, err := api.Undo.Call(command.Context(), client, request)
-			switch {
-			case err != nil:
-				return err
-			case result.Refused:
-				return errors.Join(in.print(result, ""), errors.New(refusal(result)))
-			case result.Incomplete:
-				return errors.Join(in.print(result, undoText(result)), errors.New(incomplete))
-			}
-			return in.print(result, undoText(result))
-		})
-	}
-	return command
+		result, err := ask(in, api.Undo, request)
+		switch {
+		case err != nil:
+			return err
+		case result.Refused:
+			return errors.Join(in.print(result, ""), errors.New(refusal(result)))
+		case result.Incomplete:
+			return errors.Join(in.print(result, undoText(result)), errors.New(incomplete))
+		}
+		return in.print(result, undoText(result))
+	})
 }
 
 func conflictList(conflicts []project.Conflict, withDiffs bool) string {

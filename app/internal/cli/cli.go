@@ -8,11 +8,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log/slog"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"unicode"
 
@@ -27,11 +27,16 @@ import (
 	"fanout/helpers/text"
 )
 
+const release = "0.1.0"
+
 // invocation holds what all commands share.
 type invocation struct {
+	ctx    context.Context
 	app    *project.App
 	server *api.Server
-	folder string
+	// dir is the project's folder: as given, until it has been found. client reaches the project.
+	dir    string
+	client *link.Client
 	json   bool
 	// began is set once the arguments have been accepted.
 	began bool
@@ -39,7 +44,7 @@ type invocation struct {
 
 // Run runs a command line and returns its exit status: 0 done, 1 failed, 2 wrong use.
 func Run(ctx context.Context, args []string, app *project.App, page fs.FS) int {
-	in := &invocation{app: app, server: api.NewServer(app, page)}
+	in := &invocation{ctx: ctx, app: app, server: api.NewServer(app, page)}
 	root := in.windowCommand()
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
@@ -55,14 +60,16 @@ func Run(ctx context.Context, args []string, app *project.App, page fs.FS) int {
 		app.Config.OverrideEncoding(&chosen)
 		return err
 	})
-	root.PersistentFlags().StringVar(&in.folder, "project", "", "the project's folder (default: the working directory)")
+	root.PersistentFlags().StringVar(&in.dir, "project", "", "the project's folder (default: the working directory)")
 	root.PersistentFlags().BoolVar(&in.json, "json", false, "print one JSON object")
 	root.PersistentFlags().StringVar(&in.app.RuntimeDir, "runtime-dir", "", "the folder of command files (default: runtime in the data folder)")
 	root.AddCommand(
 		in.demoCommand(), in.serveCommand(), in.runCommand(), in.newCommand(), in.sendCommand(), in.answerCommand(),
-		in.stopCommand(), in.resumeCommand(), in.threadsCommand(), in.viewCommand(), in.helpersCommand(),
+		in.threadCommand("resume", api.Resume, "Continue a stopped or failed thread, and the helpers that stopped with it"),
+		in.threadCommand("compact", api.Compact, "Have a thread's model work on from a summary of the conversation"),
+		in.stopCommand(), in.threadsCommand(), in.viewCommand(), in.helpersCommand(),
 		in.upCommand(), in.downCommand(), in.waiveCommand(),
-		in.changesCommand(), in.undoCommand(), in.compactCommand(), in.adoptCommand(), in.trustCommand(), in.bomCommand(), in.checkCommand(), in.doctorCommand(),
+		in.changesCommand(), in.undoCommand(), in.adoptCommand(), in.trustCommand(), in.bomCommand(), in.checkCommand(), in.doctorCommand(),
 	)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
@@ -81,47 +88,82 @@ func Run(ctx context.Context, args []string, app *project.App, page fs.FS) int {
 	case err == nil:
 		return 0
 	case !in.began:
-		tell(os.Stderr, "fanout: %v\nUsage: %s", err, command.UseLine())
+		tell("fanout: %v\nUsage: %s", err, command.UseLine())
 		return 2
 	}
-	tell(os.Stderr, "fanout: %v", err)
+	tell("fanout: %v", err)
 	if code := api.ProblemOf(err).Code; code == api.CodeInvalid || code == api.CodeModel {
 		return 2
 	}
 	return 1
 }
 
-func (in *invocation) dir() (string, error) { return project.ResolveFolder(cmp.Or(in.folder, ".")) }
-
-// withProject opens the project here, or attaches to the process that has it.
-func (in *invocation) withProject(ctx context.Context, use func(*link.Client) error) error {
-	if err := in.app.Open(ctx, project.Request{Dir: cmp.Or(in.folder, ".")}); err != nil {
-		return err
+// version is the release and, if it was built in a checkout, the commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf("%s (%.12s)", release, setting.Value)
+			}
+		}
 	}
-	return use(link.Direct(in.server))
+	return release
+}
+
+// runs gives a command its work, which follows one of the steps below.
+func runs(command *cobra.Command, prepare func() error, do func(args []string) error) *cobra.Command {
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		if err := prepare(); err != nil {
+			return err
+		}
+		return do(args)
+	}
+	return command
+}
+
+// findFolder is for a command that needs neither a model nor the log.
+func (in *invocation) findFolder() (err error) {
+	in.dir, err = project.ResolveFolder(cmp.Or(in.dir, "."))
+	return err
+}
+
+// open opens the project here, or attaches to the process that has it.
+func (in *invocation) open() error {
+	in.client = link.Direct(in.server)
+	return in.app.Open(in.ctx, project.Request{Dir: cmp.Or(in.dir, ".")})
+}
+
+// openBriefly is for a command that starts no work, and so needs no running app.
+func (in *invocation) openBriefly() error {
+	in.app.Transient = true
+	return in.open()
+}
+
+// dialOwner is for a command whose effect must outlast it, which needs a running app.
+func (in *invocation) dialOwner() error {
+	err := in.findFolder()
+	if err == nil {
+		in.client, err = in.app.Dial(in.ctx, in.dir)
+	}
+	if errors.Is(err, link.ErrNoOwner) {
+		return fmt.Errorf("%w (%s); open it with `fanout` or `fanout serve`, or use `fanout run`", err, in.dir)
+	}
+	return err
 }
 
 func (in *invocation) attached() bool { return in.app.Current().Owner != nil }
 
-// withReader serves a command that starts no work, and so needs no running app.
-func (in *invocation) withReader(ctx context.Context, use func(*link.Client) error) error {
-	in.app.Transient = true
-	return in.withProject(ctx, use)
+// ask calls a route of the project.
+func ask[In, Out any](in *invocation, route api.Route[In, Out], request In) (Out, error) {
+	return route.Call(in.ctx, in.client, request)
 }
 
-// withOwner serves a command whose effect must outlast it, which needs a running app.
-func (in *invocation) withOwner(ctx context.Context, use func(*link.Client) error) error {
-	dir, err := in.dir()
+// finish ends a command that has nothing to tell.
+func (in *invocation) finish(_ api.Empty, err error) error {
 	if err != nil {
 		return err
 	}
-	client, err := in.app.Dial(ctx, dir)
-	if errors.Is(err, link.ErrNoOwner) {
-		return fmt.Errorf("%w (%s); open it with `fanout` or `fanout serve`, or use `fanout run`", err, dir)
-	} else if err != nil {
-		return err
-	}
-	return errors.Join(use(client), client.Close())
+	return in.print(map[string]bool{"ok": true}, "")
 }
 
 // print writes a command's result: value with --json, and else text, if any.
@@ -143,9 +185,8 @@ func (in *invocation) print(value any, text string) error {
 	return err
 }
 
-func tell(w io.Writer, format string, args ...any) {
-	_, _ = fmt.Fprintln(w, plain(fmt.Sprintf(format, args...)))
-}
+// tell writes progress or a remark, which is no part of the result.
+func tell(format string, args ...any) { fmt.Fprintln(os.Stderr, plain(fmt.Sprintf(format, args...))) }
 
 // plain keeps text from models and files from steering the terminal. A control
 // code shows as a mark, so that it cannot hide a part of a command either.

@@ -25,14 +25,7 @@ import (
 
 // onBench makes a command that needs neither a model nor the log.
 func (in *invocation) onBench(command *cobra.Command, do func(*hardware.Workbench, []string) error) *cobra.Command {
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		dir, err := in.dir()
-		if err != nil {
-			return err
-		}
-		return do(in.app.Workbench(dir), args)
-	}
-	return command
+	return runs(command, in.findFolder, func(args []string) error { return do(in.app.Workbench(in.dir), args) })
 }
 
 func (in *invocation) bomCommand() *cobra.Command {

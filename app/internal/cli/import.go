@@ -23,16 +23,12 @@ func (in *invocation) importCommand() *cobra.Command {
 		}
 		return cobra.MinimumNArgs(1)(command, paths)
 	}
-	command.RunE = func(_ *cobra.Command, paths []string) error {
-		dir, err := in.dir()
-		if err != nil {
-			return err
-		}
+	return runs(command, in.findFolder, func(paths []string) error {
 		var results []helpers.Imported
 		var texts []string
 		refused := 0
 		for _, path := range paths {
-			result := helpers.ImportTypeFile(dir, path, options)
+			result := helpers.ImportTypeFile(in.dir, path, options)
 			if result.Type == nil {
 				refused++
 			}
@@ -42,8 +38,7 @@ func (in *invocation) importCommand() *cobra.Command {
 			return err
 		}
 		return fmt.Errorf("files not imported: %d of %d", refused, len(paths))
-	}
-	return command
+	})
 }
 
 func importText(result helpers.Imported) string {

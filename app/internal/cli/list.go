@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -10,12 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
-	"fanout/app/internal/link"
 	"fanout/helpers"
 )
 
-func allThreads(ctx context.Context, client *link.Client) ([]helpers.Thread, error) {
-	state, err := api.Sync.Call(ctx, client, api.SyncRequest{App: -1})
+func (in *invocation) allThreads() ([]helpers.Thread, error) {
+	state, err := ask(in, api.Sync, api.SyncRequest{App: -1})
 	return state.Threads, err
 }
 
@@ -87,22 +85,17 @@ func listed(t helpers.Thread, all []helpers.Thread) listedThread {
 }
 
 func (in *invocation) threadsCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "threads", Short: "List the project's threads", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return in.withReader(command.Context(), func(client *link.Client) error {
-				threads, err := allThreads(command.Context(), client)
-				if err != nil {
-					return err
-				}
-				all := []listedThread{}
-				for _, t := range threads {
-					all = append(all, listed(t, threads))
-				}
-				return in.print(map[string]any{"threads": all}, threadTable(threads))
-			})
-		},
-	}
+	return runs(&cobra.Command{Use: "threads", Short: "List the project's threads", Args: cobra.NoArgs}, in.openBriefly, func([]string) error {
+		threads, err := in.allThreads()
+		if err != nil {
+			return err
+		}
+		all := []listedThread{}
+		for _, t := range threads {
+			all = append(all, listed(t, threads))
+		}
+		return in.print(map[string]any{"threads": all}, threadTable(threads))
+	})
 }
 
 func threadTable(threads []helpers.Thread) string {
@@ -140,31 +133,24 @@ func table(lines []string) string {
 func (in *invocation) viewCommand() *cobra.Command {
 	command := &cobra.Command{Use: "view THREAD", Short: "Print a thread's timeline", Args: cobra.ExactArgs(1)}
 	count := command.Flags().Uint("lines", 0, "print only this many last lines")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		return in.withReader(command.Context(), func(client *link.Client) error {
-			view, err := api.View.Call(command.Context(), client, api.ThreadRequest{Thread: args[0]})
-			if err != nil {
-				return err
-			}
-			if lines := strings.Split(view.Text, "\n"); *count > 0 && *count < uint(len(lines)) {
-				view.Text = strings.Join(lines[uint(len(lines))-*count:], "\n")
-			}
-			return in.print(view, view.Text)
-		})
-	}
-	return command
+	return runs(command, in.openBriefly, func(args []string) error {
+		view, err := ask(in, api.View, api.ThreadRequest{Thread: args[0]})
+		if err != nil {
+			return err
+		}
+		if lines := strings.Split(view.Text, "\n"); *count > 0 && *count < uint(len(lines)) {
+			view.Text = strings.Join(lines[uint(len(lines))-*count:], "\n")
+		}
+		return in.print(view, view.Text)
+	})
 }
 
 func (in *invocation) helpersCommand() *cobra.Command {
 	command := &cobra.Command{Use: "helpers", Short: "List the helper types, and the files that were skipped", Args: cobra.NoArgs}
 	strict := command.Flags().Bool("strict", false, "exit 1 if a file was skipped")
 	command.AddCommand(in.importCommand())
-	command.RunE = func(*cobra.Command, []string) error {
-		dir, err := in.dir()
-		if err != nil {
-			return err
-		}
-		catalog := helpers.LoadCatalog(dir)
+	return runs(command, in.findFolder, func([]string) error {
+		catalog := helpers.LoadCatalog(in.dir)
 		var lines []string
 		for _, t := range catalog.Types {
 			source := t.Source
@@ -181,6 +167,5 @@ func (in *invocation) helpersCommand() *cobra.Command {
 			return err
 		}
 		return fmt.Errorf("files skipped in .embedr/agents: %d", len(catalog.Skipped))
-	}
-	return command
+	})
 }

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -29,24 +29,20 @@ func (in *invocation) windowCommand() *cobra.Command {
 		Long: "Fanout is an agent, with helpers, for electronics and firmware.\n" +
 			"With no command it opens the window on DIR, or on the last project.",
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			dir := cmp.Or(cmp.Or(args...), in.folder)
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir := cmp.Or(cmp.Or(args...), in.dir)
 			if _, err := project.ResolveFolder(dir); err != nil && len(args) > 0 {
 				return fmt.Errorf("%w, and no such command; see `fanout --help`", err)
 			}
-			return in.show(command.Context(), project.Request{Dir: dir})
+			return in.show(project.Request{Dir: dir})
 		},
 	}
 }
 
 func (in *invocation) demoCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "demo",
-		Short: "Watch a scripted model and its helpers check an example board; needs no key",
-		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return in.show(command.Context(), project.Request{Demo: true})
-		},
+		Use: "demo", Short: "Watch a scripted model and its helpers check an example board; needs no key", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return in.show(project.Request{Demo: true}) },
 	}
 }
 
@@ -54,10 +50,7 @@ func (in *invocation) serveCommand() *cobra.Command {
 	command := &cobra.Command{Use: "serve", Short: "Serve the app to a browser, and print its URL", Args: cobra.NoArgs}
 	address := command.Flags().String("addr", loopback, "the address to listen on")
 	settings := addSettingFlags(command, false)
-	command.RunE = func(command *cobra.Command, _ []string) error {
-		if err := settings.check(); err != nil {
-			return err
-		}
+	return runs(command, settings.check, func([]string) error {
 		// A missing key can still be pasted in the page.
 		if settings.Model != "" {
 			_, _, err := in.app.Models.Open(settings.Model)
@@ -66,38 +59,52 @@ func (in *invocation) serveCommand() *cobra.Command {
 			}
 		}
 		in.app.StartWith(settings.Settings)
-		return in.serve(command.Context(), *address, project.Request{Dir: cmp.Or(in.folder, ".")})
+		return in.serve(*address, project.Request{Dir: cmp.Or(in.dir, ".")})
+	})
+}
+
+func (in *invocation) adoptCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "adopt [FORMER_DIR]", Short: "Bring a moved project's threads over from where it was, or list such places", Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				orphans := in.app.Orphans()
+				return in.print(map[string]any{"folders": orphans}, cmp.Or(strings.Join(orphans, "\n"), "No folder that has gone has threads."))
+			} else if err := in.openBriefly(); err != nil {
+				return err
+			}
+			return in.finish(api.Empty{}, in.app.Adopt(in.ctx, args[0]))
+		},
 	}
-	return command
 }
 
 // show opens the window or, where there can be none, serves a browser instead.
-func (in *invocation) show(ctx context.Context, first project.Request) error {
+func (in *invocation) show(first project.Request) error {
 	if !desktop.Available() {
-		return in.serve(ctx, loopback, first)
+		return in.serve(loopback, first)
 	}
 	window := desktop.New(in.app.Config)
 	in.server.Window = window
-	if err := in.start(ctx, first); err != nil {
+	if err := in.start(first); err != nil {
 		return err
 	}
-	return window.Run(ctx, in.server, func() bool { return in.app.Current().Busy() })
+	return window.Run(in.ctx, in.server, func() bool { return in.app.Current().Busy() })
 }
 
 // start opens a project for a person to look at. With none named it tries the
 // last one, and leaves the rest to the picker.
-func (in *invocation) start(ctx context.Context, first project.Request) error {
+func (in *invocation) start(first project.Request) error {
 	if first.Dir != "" || first.Demo {
-		return in.app.Show(ctx, first)
+		return in.app.Show(in.ctx, first)
 	} else if recent := in.app.Recent(); len(recent) > 0 {
-		if err := in.app.Show(ctx, project.Request{Dir: recent[0]}); err != nil {
-			tell(os.Stderr, "fanout: %v", err)
+		if err := in.app.Show(in.ctx, project.Request{Dir: recent[0]}); err != nil {
+			tell("fanout: %v", err)
 		}
 	}
 	return nil
 }
 
-func (in *invocation) serve(ctx context.Context, address string, first project.Request) error {
+func (in *invocation) serve(address string, first project.Request) error {
 	if _, _, err := net.SplitHostPort(address); err != nil {
 		return say.Refuse("--addr takes HOST:PORT, such as 127.0.0.1:8080, not %q", address)
 	}
@@ -106,7 +113,7 @@ func (in *invocation) serve(ctx context.Context, address string, first project.R
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	if err := in.start(ctx, first); err != nil {
+	if err := in.start(first); err != nil {
 		return err
 	}
 	token, bound := rand.Text(), *listener.Addr().(*net.TCPAddr)
@@ -119,17 +126,17 @@ func (in *invocation) serve(ctx context.Context, address string, first project.R
 		return err
 	}
 	if in.attached() {
-		tell(os.Stderr, "Another Fanout has this project open, so this one shows its threads and uses its settings.")
+		tell("Another Fanout has this project open, so this one shows its threads and uses its settings.")
 	} else if first.Demo {
-		tell(os.Stderr, "This is a demo with a scripted model, on a throwaway copy in %s.", in.app.Current().Dir)
+		tell("This is a demo with a scripted model, on a throwaway copy in %s.", in.app.Current().Dir)
 	}
 	if exposed {
-		tell(os.Stderr, "Warning: other machines can reach this address, and nothing is encrypted. Whoever has the token can run commands as you.")
+		tell("Warning: other machines can reach this address, and nothing is encrypted. Whoever has the token can run commands as you.")
 	}
-	tell(os.Stderr, "Open that address in a browser. Ctrl-C quits.")
+	tell("Open that address in a browser. Ctrl-C quits.")
 
 	web := &http.Server{Handler: api.Guard(in.server, token), ReadHeaderTimeout: 30 * time.Second}
-	defer context.AfterFunc(ctx, func() { _ = web.Close() })()
+	defer context.AfterFunc(in.ctx, func() { _ = web.Close() })()
 	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

@@ -2,16 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"fanout/app/internal/api"
-	"fanout/app/internal/link"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
@@ -20,8 +16,8 @@ func (in *invocation) runCommand() *cobra.Command {
 	command := &cobra.Command{Use: "run PROMPT", Short: "Run until the thread and its helpers are at rest, and print the answer"}
 	settings := addSettingFlags(command, true)
 	existing := command.Flags().String("thread", "", "continue this thread; with no prompt, from where it paused or stopped")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		ctx, prompt := command.Context(), strings.Join(args, " ")
+	return runs(command, in.findFolder, func(args []string) error {
+		prompt := strings.Join(args, " ")
 		if strings.TrimSpace(prompt) == "" && (len(args) > 0 || *existing == "") {
 			return say.Refuse("the prompt is empty")
 		}
@@ -31,28 +27,27 @@ func (in *invocation) runCommand() *cobra.Command {
 			settings.defaultModel()
 		}
 		in.noteUntrusted()
-		return in.withProject(ctx, func(client *link.Client) error {
-			f := &follower{client: client, asker: newAsker(), cursors: api.SyncRequest{App: -1, Family: true}, activity: map[string]string{}}
-			if err := f.begin(ctx, *existing, settings.changes(), prompt); err != nil {
-				return err
-			}
-			err := f.follow(ctx)
-			if ctx.Err() != nil {
-				return f.interrupt(context.WithoutCancel(ctx), in.attached())
-			}
-			if err == nil {
-				err = in.conclude(f)
-			}
-			in.linger(ctx)
+		if err := in.open(); err != nil {
 			return err
-		})
-	}
-	return command
+		}
+		f := &follower{watch: in.newWatch()}
+		if err := f.begin(*existing, settings.changes(), prompt); err != nil {
+			return err
+		}
+		err := f.follow()
+		if in.ctx.Err() != nil {
+			return f.interrupt()
+		} else if err == nil {
+			err = in.conclude(f)
+		}
+		in.linger()
+		return err
+	})
 }
 
-func (in *invocation) linger(ctx context.Context) {
-	in.app.Linger(ctx, func() {
-		tell(os.Stderr, "This run is over, but others are using the project through it. Staying until they are done; Ctrl-C quits.")
+func (in *invocation) linger() {
+	in.app.Linger(in.ctx, func() {
+		tell("This run is over, but others are using the project through it. Staying until they are done; Ctrl-C quits.")
 	})
 }
 
@@ -68,5 +63,3 @@ func (in *invocation) conclude(f *follower) error {
 	}
 	return nil
 }
-
-const goOn = " Spend as much again?"

@@ -16,25 +16,6 @@ import (
 	"fanout/helpers/say"
 )
 
-// done is the JSON of a command that has nothing else to tell.
-var done = map[string]bool{"ok": true}
-
-// steering makes a command that changes a thread in the running app.
-func (in *invocation) steering(command *cobra.Command, do func(context.Context, *link.Client, []string) error) *cobra.Command {
-	command.RunE = func(command *cobra.Command, args []string) error {
-		ctx := command.Context()
-		return in.withOwner(ctx, func(client *link.Client) error { return do(ctx, client, args) })
-	}
-	return command
-}
-
-func (in *invocation) finish(_ api.Empty, err error) error {
-	if err != nil {
-		return err
-	}
-	return in.print(done, "")
-}
-
 func typed(words ...string) project.Message {
 	return project.Message{Key: uuid.NewString(), Text: strings.Join(words, " ")}
 }
@@ -42,9 +23,9 @@ func typed(words ...string) project.Message {
 func (in *invocation) newCommand() *cobra.Command {
 	command := &cobra.Command{Use: "new [TEXT]", Short: "Create a thread in the running app, and print its id"}
 	settings := addSettingFlags(command, true)
-	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
+	return runs(command, in.dialOwner, func(args []string) error {
 		settings.defaultModel()
-		created, err := api.New.Call(ctx, client, api.NewRequest{Message: typed(args...), Changes: settings.changes()})
+		created, err := ask(in, api.New, api.NewRequest{Message: typed(args...), Changes: settings.changes()})
 		if err != nil {
 			return err
 		}
@@ -54,32 +35,34 @@ func (in *invocation) newCommand() *cobra.Command {
 
 func (in *invocation) sendCommand() *cobra.Command {
 	command := &cobra.Command{Use: "send THREAD TEXT", Aliases: []string{"inject"}, Short: "Type into a thread", Args: cobra.MinimumNArgs(2)}
-	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
-		return in.finish(api.Send.Call(ctx, client, api.SendRequest{Thread: args[0], Message: typed(args[1:]...)}))
+	return runs(command, in.dialOwner, func(args []string) error {
+		return in.finish(ask(in, api.Send, api.SendRequest{Thread: args[0], Message: typed(args[1:]...)}))
 	})
 }
 
 func (in *invocation) stopCommand() *cobra.Command {
 	command := &cobra.Command{Use: "stop THREAD", Short: "Stop a thread's run", Args: cobra.ExactArgs(1)}
 	all := command.Flags().Bool("all", false, "stop its helpers too")
-	force := forceFlag(command)
-	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
-		done, err := api.Stop.Call(ctx, client, api.StopRequest{Thread: args[0], All: *all, Force: *force})
-		return in.finish(done, suggestForce(err))
+	force := command.Flags().Bool("force", false, forceUsage)
+	return runs(command, in.dialOwner, func(args []string) error {
+		return suggestForce(in.finish(ask(in, api.Stop, api.StopRequest{Thread: args[0], All: *all, Force: *force})))
 	})
 }
 
-func (in *invocation) resumeCommand() *cobra.Command {
-	command := &cobra.Command{Use: "resume THREAD", Short: "Continue a stopped or failed thread, and the helpers that stopped with it", Args: cobra.ExactArgs(1)}
-	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
-		return in.finish(api.Resume.Call(ctx, client, api.ThreadRequest{Thread: args[0]}))
-	})
+const forceUsage = "stop even if that cuts a flash command short"
+
+// suggestForce adds the way round a stop that was refused for a flash command.
+func suggestForce(err error) error {
+	if err != nil && api.ProblemOf(err).Code == api.CodeBusy {
+		return fmt.Errorf("%v; wait for it, or use `fanout stop --force` or `fanout down --force`", err)
+	}
+	return err
 }
 
-func (in *invocation) compactCommand() *cobra.Command {
-	command := &cobra.Command{Use: "compact THREAD", Short: "Have a thread's model work on from a summary of the conversation", Args: cobra.ExactArgs(1)}
-	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
-		return in.finish(api.Compact.Call(ctx, client, api.ThreadRequest{Thread: args[0]}))
+// threadCommand makes a command that takes only a thread.
+func (in *invocation) threadCommand(name string, route api.Route[api.ThreadRequest, api.Empty], short string) *cobra.Command {
+	return runs(&cobra.Command{Use: name + " THREAD", Short: short, Args: cobra.ExactArgs(1)}, in.dialOwner, func(args []string) error {
+		return in.finish(ask(in, route, api.ThreadRequest{Thread: args[0]}))
 	})
 }
 
@@ -90,17 +73,17 @@ func (in *invocation) answerCommand() *cobra.Command {
 		Args:  cobra.MinimumNArgs(2),
 	}
 	id := command.Flags().String("request", "", "which request, if several are open")
-	return in.steering(command, func(ctx context.Context, client *link.Client, args []string) error {
-		asked, err := findRequest(ctx, client, args[0], *id)
+	return runs(command, in.dialOwner, func(args []string) error {
+		asked, err := in.findRequest(args[0], *id)
 		if err != nil {
 			return err
 		}
 		answer := parseAnswer(asked.Request, strings.Join(args[1:], " "))
-		if err := asked.answer(ctx, client, answer); err != nil {
+		if err := asked.answer(in.ctx, in.client, answer); err != nil {
 			return err
 		}
 		return in.print(
-			map[string]string{"thread": asked.thread.ID, "request": asked.ID, "summary": asked.Summary, "verdict": string(answer.Verdict)},
+			map[string]any{"thread": asked.thread.ID, "request": asked.ID, "summary": asked.Summary, "verdict": answer.Verdict},
 			fmt.Sprintf("%s (%s): %s", asked.Summary, asked.thread.Name, strings.Join(args[1:], " ")))
 	})
 }
@@ -137,14 +120,14 @@ func openRequests(threads []helpers.Thread) (open []openRequest) {
 }
 
 // findRequest takes a thread's own request first. Its helpers' can be answered there too.
-func findRequest(ctx context.Context, client *link.Client, name, id string) (openRequest, error) {
-	named, err := api.Find.Call(ctx, client, api.ThreadRequest{Thread: name})
+func (in *invocation) findRequest(name, id string) (openRequest, error) {
+	named, err := ask(in, api.Find, api.ThreadRequest{Thread: name})
 	if err != nil {
 		return openRequest{}, err
 	}
 	open := openRequests([]helpers.Thread{named})
 	if id != "" || len(open) == 0 {
-		threads, err := allThreads(ctx, client)
+		threads, err := in.allThreads()
 		if err != nil {
 			return openRequest{}, err
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
-	"fanout/app/internal/link"
 	"fanout/app/internal/project"
 	"fanout/helpers"
 	"fanout/helpers/say"
@@ -29,18 +28,15 @@ func (in *invocation) upCommand() *cobra.Command {
 	flags.BoolVar(&start.Afresh, "afresh", false, "start a new run even if this tree has one")
 	idle := flags.Duration("idle", time.Minute, "how long a tier may be idle before it is nudged")
 	dry := flags.Bool("dry-run", false, "print the tiers' protocols and start nothing")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		dir, err := in.dir()
+	return runs(command, in.findFolder, func(args []string) error {
 		switch {
-		case err != nil:
-			return err
 		case *workers == 0:
 			return say.Refuse("--workers is from 1 to 4")
 		case *idle <= 0:
 			return say.Refuse("--idle must be more than 0, such as 60s")
 		}
 		if start.File = fromHere(args[0]); !filepath.IsAbs(start.File) {
-			start.File = filepath.Join(dir, start.File)
+			start.File = filepath.Join(in.dir, start.File)
 		}
 		planned, err := helpers.PlanTree(start.File, *workers)
 		if err != nil {
@@ -60,9 +56,8 @@ func (in *invocation) upCommand() *cobra.Command {
 		if flags.Changed("pr") {
 			start.Publish = publish
 		}
-		return in.withProject(command.Context(), func(client *link.Client) error { return in.up(command.Context(), client, start) })
-	}
-	return command
+		return in.up(start)
+	})
 }
 
 func (in *invocation) printPlan(run helpers.TreeRun) error {
@@ -74,53 +69,49 @@ func (in *invocation) printPlan(run helpers.TreeRun) error {
 	return in.print(map[string]any{"depth": run.Depth, "sessions": protocols}, strings.Join(text, "\n\n"))
 }
 
-func (in *invocation) up(ctx context.Context, client *link.Client, start project.UpRequest) error {
-	started, err := api.Up.Call(ctx, client, start)
+func (in *invocation) up(start project.UpRequest) error {
+	if err := in.open(); err != nil {
+		return err
+	}
+	started, err := ask(in, api.Up, start)
 	if err != nil {
 		return err
 	}
-	tell(os.Stderr, "%s", opening(started, start.Workers))
-	owned := !in.attached()
-	w := newTreeWatcher(client, started, owned)
-	for err = w.watch(ctx); err == nil && w.overBudget() && w.asker.confirm(ctx, w.run.Reason+goOn); err = w.watch(ctx) {
-		if _, err := api.Resume.Call(ctx, client, api.ThreadRequest{Thread: w.run.ID}); err != nil {
-			return err
-		}
-	}
-	if ctx.Err() != nil {
+	tell("%s", opening(started, start.Workers))
+	w := &treeWatcher{in.newWatch(), started, in.attached()}
+	if err = w.follow(); in.ctx.Err() != nil {
 		// It fails if the run has just ended by itself.
-		if _, err := api.Down.Call(context.WithoutCancel(ctx), client, api.DownRequest{Force: owned}); err != nil && api.ProblemOf(err).Code == api.CodeBusy {
+		if _, err := api.Down.Call(context.WithoutCancel(in.ctx), in.client, api.DownRequest{Force: !in.attached()}); err != nil && api.ProblemOf(err).Code == api.CodeBusy {
 			return suggestForce(err)
 		}
 		return errors.New("interrupted; the same command continues the run")
+	} else if err == nil {
+		err = in.concludeRun(w)
 	}
-	if err == nil {
-		err = in.concludeRun(ctx, w)
-	}
-	in.linger(ctx)
+	in.linger()
 	return err
 }
 
-func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher) error {
+func (in *invocation) concludeRun(w *treeWatcher) error {
 	total, publish := usageOf(w.tiers()...), w.run.Publish
-	ask := !publish && w.run.Remote != "" && w.asker.input != nil
-	if ask {
+	asking := !publish && w.run.Remote != "" && w.input != nil
+	if asking {
 		// The evidence comes before the question.
 		if !in.json {
-			tell(os.Stdout, "%s", summary(w.run, total))
+			fmt.Println(plain(summary(w.run, total)))
 		}
-		publish = w.asker.confirm(ctx, fmt.Sprintf("Push %s to %s and open a pull request?", w.run.Branch, w.run.Remote))
+		publish = w.confirm(in.ctx, fmt.Sprintf("Push %s to %s and open a pull request?", w.run.Branch, w.run.Remote))
 	}
 	// With --pr, this is left to do only for a run that was joined just as it ended.
-	if publish && w.run.Remote != "" && (ask || w.run.Reason == "") {
-		if published, err := api.Publish.Call(ctx, w.client, api.TreeRequest{Thread: w.run.ID}); err != nil {
+	if publish && w.run.Remote != "" && (asking || w.run.Reason == "") {
+		if published, err := ask(in, api.Publish, api.TreeRequest{Thread: w.run.ID}); err != nil {
 			w.run.Reason = "The pull request was not opened: " + err.Error()
 		} else {
 			w.run = published
 		}
 	}
 	text := summary(w.run, total)
-	if ask {
+	if asking {
 		text = strings.Join(pullRequestLines(w.run), "\n")
 	}
 	if err := in.print(struct {
@@ -140,31 +131,21 @@ func (in *invocation) concludeRun(ctx context.Context, w *treeWatcher) error {
 }
 
 func (in *invocation) downCommand() *cobra.Command {
-	var force *bool
-	down := &cobra.Command{
-		Use: "down", Short: "Stop the task tree that is running, and all its processes", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			return in.withReader(command.Context(), func(client *link.Client) error {
-				stopped, err := api.Down.Call(command.Context(), client, api.DownRequest{Force: *force})
-				if err != nil {
-					return suggestForce(err)
-				}
-				tell(os.Stderr, "Stopped %s, with %s. `fanout up` continues it.", stopped.Name, tally(stopped))
-				return in.print(stopped, "")
-			})
-		},
-	}
-	force = forceFlag(down)
-	return down
+	command := &cobra.Command{Use: "down", Short: "Stop the task tree that is running, and all its processes", Args: cobra.NoArgs}
+	force := command.Flags().Bool("force", false, forceUsage)
+	return runs(command, in.openBriefly, func([]string) error {
+		stopped, err := ask(in, api.Down, api.DownRequest{Force: *force})
+		if err != nil {
+			return suggestForce(err)
+		}
+		tell("Stopped %s, with %s. `fanout up` continues it.", stopped.Name, tally(stopped))
+		return in.print(stopped, "")
+	})
 }
 
 func (in *invocation) waiveCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "waive TASK [COMMAND]", Short: "Let a task complete though its acceptance commands, or the one named, fail", Args: cobra.RangeArgs(1, 2),
-		RunE: func(command *cobra.Command, args []string) error {
-			return in.withReader(command.Context(), func(client *link.Client) error {
-				return in.finish(api.Waive.Call(command.Context(), client, api.WaiveRequest{Task: args[0], Command: cmp.Or(args[1:]...)}))
-			})
-		},
-	}
+	command := &cobra.Command{Use: "waive TASK [COMMAND]", Short: "Let a task complete though its acceptance commands, or the one named, fail", Args: cobra.RangeArgs(1, 2)}
+	return runs(command, in.openBriefly, func(args []string) error {
+		return in.finish(ask(in, api.Waive, api.WaiveRequest{Task: args[0], Command: cmp.Or(args[1:]...)}))
+	})
 }

@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"fanout/helpers"
+	"fanout/helpers/text"
 )
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func tally(run *helpers.TreeRun) string {
 	var done, all int
@@ -50,9 +49,9 @@ func summary(run *helpers.TreeRun, total listedUsage) string {
 	lines := []string{fmt.Sprintf("%s: %s, %s", run.Name, run.Status, tally(run)), ""}
 	for _, task := range run.Tasks {
 		indent := strings.Repeat("  ", task.Depth-1)
-		lines = append(lines, fmt.Sprintf("%-9s %s%s  %s", task.State, indent, task.ID, oneLine(task.Name)))
-		detail := func(label, text string) {
-			lines = append(lines, fmt.Sprintf("%-9s %s  %s: %s", "", indent, label, oneLine(text)))
+		lines = append(lines, fmt.Sprintf("%-9s %s%s  %s", task.State, indent, task.ID, text.OneLine(task.Name)))
+		detail := func(label, said string) {
+			lines = append(lines, fmt.Sprintf("%-9s %s  %s: %s", "", indent, label, text.OneLine(said)))
 		}
 		for _, check := range task.Checks {
 			if check.Command != "" && task.State != "skipped" {

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -18,23 +17,18 @@ import (
 func (in *invocation) trustCommand() *cobra.Command {
 	command := &cobra.Command{Use: "trust", Short: "Let the project's .mcp.json and Claude Code settings, as they are now, start programs", Args: cobra.NoArgs}
 	revoke := command.Flags().Bool("revoke", false, "take the trust back")
-	command.RunE = func(*cobra.Command, []string) error {
-		dir, err := in.dir()
-		if err != nil {
-			return err
-		}
+	return runs(command, in.findFolder, func([]string) error {
 		if err := api.RequireUser(); err != nil {
 			return err
 		}
 		if !*revoke {
-			return in.trust(dir)
+			return in.trust(in.dir)
 		}
-		if err := in.app.Config.Revoke(dir); err != nil {
+		if err := in.app.Config.Revoke(in.dir); err != nil {
 			return err
 		}
-		return in.print(map[string]bool{"trusted": false}, dir+" is not trusted.")
-	}
-	return command
+		return in.print(map[string]bool{"trusted": false}, in.dir+" is not trusted.")
+	})
 }
 
 func (in *invocation) trust(dir string) error {
@@ -73,12 +67,9 @@ func (in *invocation) trust(dir string) error {
 
 // noteUntrusted stands in for the window's banner.
 func (in *invocation) noteUntrusted() {
-	dir, err := in.dir()
-	if err != nil || in.app.Config.Trusted(dir) {
-		return
-	}
-	if slices.ContainsFunc(mcp.Preview(config.ReadBrought(dir)).Servers, func(s mcp.Status) bool { return s.State == mcp.Untrusted }) {
-		tell(os.Stderr, "The servers in .mcp.json are not trusted, so they do not start. Read the file, then run `fanout trust`.")
+	untrusted := func(s mcp.Status) bool { return s.State == mcp.Untrusted }
+	if !in.app.Config.Trusted(in.dir) && slices.ContainsFunc(mcp.Preview(config.ReadBrought(in.dir)).Servers, untrusted) {
+		tell("The servers in .mcp.json are not trusted, so they do not start. Read the file, then run `fanout trust`.")
 	}
 }
 

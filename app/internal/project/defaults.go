@@ -60,14 +60,10 @@ func (a *App) Preferences() config.Preferences {
 	return saved.InForce()
 }
 
-// Prefer saves the preferences that a JSON object names. Each replaces the one that the app was started with.
-func (a *App) Prefer(patch []byte) error {
-	var given config.Preferences
+// Prefer saves those of the given preferences that their JSON names. Each replaces the one that the app was started with.
+func (a *App) Prefer(given config.Preferences, patch []byte) error {
 	var named struct{ Budget, Encoding any }
-	if err := cmp.Or(json.Unmarshal(patch, &given), json.Unmarshal(patch, &named)); err != nil {
-		return say.Refuse("these are not preferences: %v", err)
-	}
-	if err := given.Check(); err != nil {
+	if err := cmp.Or(given.Check(), json.Unmarshal(patch, &named)); err != nil {
 		return err
 	}
 	if named.Encoding != nil {

@@ -28,20 +28,22 @@ export function Appearance({ app }: { app: AppState }) {
           void save({ language });
         }}
       />
-      <section className="section section-head">
-        <div>
-          <h3>{t("Encoding of older files")}</h3>
-          <p>{t("A file that is not Unicode, such as a CSV file from Excel, is read in this encoding.")}</p>
+      <section className="section">
+        <div className="section-head">
+          <div>
+            <h3>{t("Encoding of older files")}</h3>
+            <p>{t("A file that is not Unicode, such as a CSV file from Excel, is read in this encoding.")}</p>
+          </div>
+          <Picker
+            name={t("Encoding of older files")}
+            options={[
+              { value: "", label: t("System ({encoding})", { encoding: app.systemEncoding }) },
+              ...app.encodings.map((value) => ({ value, label: value })),
+            ]}
+            value={app.encoding}
+            onChange={(encoding) => run(() => prefer({ encoding }))}
+          />
         </div>
-        <Picker
-          name={t("Encoding of older files")}
-          options={[
-            { value: "", label: t("System ({encoding})", { encoding: app.systemEncoding }) },
-            ...app.encodings.map((value) => ({ value, label: value })),
-          ]}
-          value={app.encoding}
-          onChange={(encoding) => run(() => prefer({ encoding }))}
-        />
       </section>
       <Failure error={error} />
       <section className="section">
