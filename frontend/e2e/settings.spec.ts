@@ -186,3 +186,18 @@ test("a cap that is too large is refused in plain words", async ({ app, page }) 
   await app.button("Save").last().click();
   await expect(app.dialog.getByRole("alert")).toContainText("The field steps of limits cannot take this number 1e+30");
 });
+
+test("the encoding follows the system, which is named, until another is chosen", async ({ ui, fanout, page }) => {
+  await page.goto(await fanout.start(["serve", "--project", fanout.project], { LC_ALL: "ja_JP.UTF-8" }));
+  await ui.openSettings("Appearance");
+  await ui.button("Encoding of older files: System (Shift-JIS)").click();
+  await page.getByRole("menuitemradio", { name: "GBK" }).click();
+  await expect(ui.button("Encoding of older files: GBK")).toBeVisible();
+  await ui.expectAccessible();
+
+  await page.reload();
+  await ui.openSettings("Appearance");
+  await ui.button("Encoding of older files: GBK").click();
+  await page.getByRole("menuitemradio", { name: "System (Shift-JIS)" }).click();
+  await expect(ui.button("Encoding of older files: System (Shift-JIS)")).toBeVisible();
+});
