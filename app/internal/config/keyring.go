@@ -8,6 +8,7 @@ import (
 	"time"
 
 	system "github.com/zalando/go-keyring"
+	"golang.org/x/sync/singleflight"
 )
 
 const (
@@ -26,14 +27,9 @@ type vault struct {
 // keyring puts time limits and a cache around a vault. Nil is no keyring.
 type keyring struct {
 	vault vault
-	mu    sync.Mutex
-	reads map[string]*keyringRead
-}
-
-// keyringRead is shared by all who want one entry, so the user sees one prompt.
-type keyringRead struct {
-	done chan struct{}
-	key  string
+	// reads are shared by all who want one entry, so the user sees one prompt.
+	reads singleflight.Group
+	cache sync.Map
 }
 
 func systemKeyring(getenv func(string) string) *keyring {
@@ -56,36 +52,23 @@ func (k *keyring) get(account string) string {
 	if k == nil {
 		return ""
 	}
-	k.mu.Lock()
-	read := k.reads[account]
-	if read == nil {
-		read = &keyringRead{done: make(chan struct{})}
-		if k.reads == nil {
-			k.reads = map[string]*keyringRead{}
+	read := k.reads.DoChan(account, func() (any, error) {
+		if key, cached := k.cache.Load(account); cached {
+			return key, nil
 		}
-		k.reads[account] = read
-		go func() {
-			defer close(read.done)
-			if key, err := k.vault.get(keyringService, account); err == nil {
-				read.key = key
-			} else {
-				k.forget(account)
-			}
-		}()
-	}
-	k.mu.Unlock()
+		key, err := k.vault.get(keyringService, account)
+		if err != nil {
+			return "", err
+		}
+		k.cache.Store(account, key)
+		return key, nil
+	})
 	select {
-	case <-read.done:
-		return read.key
+	case result := <-read:
+		return result.Val.(string)
 	case <-time.After(keyringWait):
 		return ""
 	}
-}
-
-func (k *keyring) forget(account string) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	delete(k.reads, account)
 }
 
 // set reports whether the key was stored in time. One that is stored late is removed again.
@@ -118,7 +101,7 @@ func (k *keyring) remove(account string) {
 	if k == nil {
 		return
 	}
-	k.forget(account)
+	k.cache.Delete(account)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

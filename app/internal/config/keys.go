@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
@@ -111,6 +112,17 @@ func (s *Store) Key(provider string) (key, source string) {
 	return key, source
 }
 
+// Secrets is SeenSecrets after reading the keys of these providers, and of every service and MCP server. It may wait for the keyring.
+func (s *Store) Secrets(providers []string) []string {
+	for _, name := range slices.Concat(providers, ServiceVariables()) {
+		s.Key(name)
+	}
+	for _, server := range s.Saved().MCP {
+		_, _ = s.MCPValues(server.Key) // what cannot be read reaches no server either
+	}
+	return s.SeenSecrets()
+}
+
 // SeenSecrets returns the keys that this process could give away: those in its
 // environment, and those that it has read or stored. It never asks the keyring.
 func (s *Store) SeenSecrets() (secrets []string) {
@@ -120,6 +132,8 @@ func (s *Store) SeenSecrets() (secrets []string) {
 	for key := range s.seen.Range {
 		secrets = append(secrets, key.(string))
 	}
+	// The longest come first, since one may hold another.
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return secrets
 }
 

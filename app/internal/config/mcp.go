@@ -47,17 +47,6 @@ func (s *Store) MCPValues(key string) (values map[string]string, err error) {
 	return values, nil
 }
 
-// MCPSecrets returns the texts that would give away a server's secret values.
-func (s *Store) MCPSecrets(settings Settings) (secrets []string) {
-	for _, server := range settings.MCP {
-		values, _ := s.MCPValues(server.Key) // what cannot be read reaches no server either
-		for _, value := range values {
-			secrets = append(secrets, SecretForms(value)...)
-		}
-	}
-	return secrets
-}
-
 // SecretForms returns a value and, for one such as "Bearer TOKEN", the token.
 func SecretForms(value string) []string {
 	if words := strings.Fields(value); len(words) == 2 {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 
 	"fanout/app/internal/config"
@@ -105,14 +104,4 @@ func (r *Registry) environmentURL(name string) string {
 }
 
 // Secrets returns every key that the app has: those of providers, distributors and MCP servers.
-func (r *Registry) Secrets() (secrets []string) {
-	for _, variable := range config.SecretVariables() {
-		secrets = append(secrets, strings.TrimSpace(r.cfg.Getenv(variable)))
-	}
-	settings := r.cfg.Saved()
-	for _, name := range append(names(settings), config.ServiceVariables()...) {
-		key, _ := r.cfg.Key(name)
-		secrets = append(secrets, key)
-	}
-	return append(secrets, r.cfg.MCPSecrets(settings)...)
-}
+func (r *Registry) Secrets() []string { return r.cfg.Secrets(names(r.cfg.Saved())) }
