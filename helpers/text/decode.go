@@ -3,11 +3,14 @@ package text
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
@@ -20,6 +23,17 @@ type Encoding struct {
 	Name string
 	// Chosen says that the user named it. Otherwise it follows the system's language.
 	Chosen bool
+}
+
+// UTF8 reads what is not Unicode as UTF-8 all the same, with U+FFFD for the stray bytes.
+var UTF8 = Encoding{Name: "UTF-8"}
+
+// Codec returns the encoder and decoder.
+func (e Encoding) Codec() encoding.Encoding {
+	if codec, err := htmlindex.Get(e.Name); err == nil {
+		return codec
+	}
+	return charmap.Windows1252
 }
 
 // legacy has what Excel and Notepad save in, by the system's language.
@@ -65,10 +79,11 @@ func ForLanguage(tag string) (found Encoding) {
 // Named returns the encoding that a user has chosen.
 func Named(name string) (Encoding, error) {
 	codec, err := htmlindex.Get(name)
-	if err != nil || codec == encoding.Replacement {
+	// In ISO-2022-JP a byte's meaning depends on all before it, so no edit could keep the other bytes.
+	if err != nil || codec == encoding.Replacement || codec == japanese.ISO2022JP {
 		return Encoding{}, say.Refuse("%q is not an encoding that Fanout knows; choose one such as %s", name, strings.Join(Encodings()[:5], ", "))
 	}
-	for _, usual := range Encodings() {
+	for _, usual := range append(Encodings(), "UTF-8", "UTF-16LE", "UTF-16BE") {
 		if same, _ := htmlindex.Get(usual); same == codec {
 			name = usual
 		}
@@ -112,6 +127,8 @@ func Decode(data []byte, legacy Encoding) (Decoded, error) {
 		return d, nil
 	case d.Mark != "":
 		return d, say.Refuse("line %d is not %s, as the file's byte-order mark says that it is; save the file again as UTF-8", line, d.Encoding)
+	case d.Codec == unicode.UTF8:
+		return d, say.Refuse("line %d is not UTF-8; save the file as UTF-8, or choose its encoding", line)
 	default:
 		return d, say.Refuse("the file is not UTF-8, and line %d is not %s either; save it as UTF-8, or choose its encoding", line, d.Encoding)
 	}
@@ -123,13 +140,21 @@ func choose(data []byte, legacy Encoding) Decoded {
 			return marked
 		}
 	}
-	codec, err := htmlindex.Get(legacy.Name)
-	if err != nil {
-		return choose(data, ForLanguage(""))
-	}
-	// ASCII in UTF-16 is valid UTF-8 too.
-	if wide := strings.HasPrefix(strings.ToLower(legacy.Name), "utf-16") && bytes.IndexByte(data, 0) >= 0; !wide && utf8.Valid(data) {
+	// What is in one of these can be valid UTF-8 too.
+	name, codec := cmp.Or(legacy.Name, "Windows-1252"), legacy.Codec()
+	disguised := strings.HasPrefix(strings.ToUpper(name), "UTF-16") && bytes.IndexByte(data, 0) >= 0 || codec == japanese.ISO2022JP
+	if !disguised && utf8.Valid(data) {
 		return Decoded{Encoding: "UTF-8", Codec: unicode.UTF8}
 	}
-	return Decoded{Encoding: legacy.Name, Assumed: !legacy.Chosen, Codec: codec}
+	return Decoded{Encoding: name, Assumed: !legacy.Chosen, Codec: codec}
+}
+
+// Show is Decode for bytes that must stay readable whatever they are. What does not fit the legacy
+// encoding either, such as a log with noise in it, is read as UTF-8. The error is still Decode's.
+func Show(data []byte, legacy Encoding) (Decoded, error) {
+	d, unfit := Decode(data, legacy)
+	if unfit != nil {
+		d, _ = Decode(data, UTF8)
+	}
+	return d, unfit
 }

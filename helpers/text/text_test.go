@@ -24,7 +24,7 @@ func TestAFileIsUnicodeOrElseInTheLegacyEncoding(t *testing.T) {
 		{"\xef\xbb\xbfa", Encoding{}, "a", "UTF-8", false},
 		{"\xff\xfe\xb5\x00", chosen("gbk"), "µ", "UTF-16", false},
 		{"\xff\xfe\x00\x00a\x00\x00\x00", Encoding{}, "a", "UTF-32", false},
-		{"a\x00b\x00", chosen("utf-16le"), "ab", "utf-16le", false},
+		{"a\x00b\x00", chosen("utf-16le"), "ab", "UTF-16LE", false},
 		{"10\xb5F", Encoding{}, "10µF", "Windows-1252", true},
 		{"\x92\xef\x8dR", ForLanguage("ja"), "抵抗", "Shift-JIS", true},
 		{"\x92\xef\x8dR", chosen("sjis"), "抵抗", "Shift-JIS", false},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/collate"
@@ -18,6 +19,19 @@ func Clip(text string, limit int) string {
 		}
 	}
 	return text
+}
+
+// Head returns at most the first size bytes of a text, in whole characters.
+func Head(text string, size int) string {
+	for size > 0 && size < len(text) && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return text[:min(size, len(text))]
+}
+
+// Tail returns at most the last size bytes of a text, in whole characters.
+func Tail(text string, size int) string {
+	return strings.ToValidUTF8(text[max(0, len(text)-size):], "")
 }
 
 // OneLine makes each run of white space one space.

@@ -18,11 +18,11 @@ var (
 )
 
 // merge makes in now the change that leads from base to want.
-func merge(base, want, now []byte) ([]byte, error) {
+func (t *Tracker) merge(base, want, now []byte) ([]byte, error) {
 	var versions [3]files.Lines
 	var encoding, newline string
 	for i, raw := range [][]byte{base, want, now} {
-		v, ok := files.SplitLines(raw)
+		v, ok := t.disk.SplitLines(raw)
 		if !ok {
 			return nil, errBinary
 		}

@@ -86,7 +86,7 @@ func (t *Tracker) takeBack(from, to state, v version) (version, error) {
 		if baseErr != nil || wantErr != nil || nowErr != nil {
 			return v, errNotKept
 		}
-		merged, err := merge(base, want, now)
+		merged, err := t.merge(base, want, now)
 		if err != nil {
 			return v, err
 		}

@@ -131,7 +131,7 @@ func (d *driver) matchingSecrets(ctx context.Context, folder, pattern string) (n
 	loose, unknown := regexp.Compile("(?ims)" + pattern)
 	for _, path := range d.Shell.Secrets(ctx, folder) {
 		content, err := files.ReadFile(path, 1<<20)
-		if text, _ := files.Text(content); err != nil || unknown != nil || loose.MatchString(text) {
+		if err != nil || unknown != nil || loose.MatchString(files.Syntax(content)) {
 			names = append(names, d.Shell.Name(path))
 		}
 	}

@@ -2,7 +2,8 @@ package files
 
 import (
 	"context"
-	"fmt"
+
+	"fanout/helpers/say"
 )
 
 // Names lists, for the user, up to limit of the project's files that are not ignored. Shallow ones come first.
@@ -27,7 +28,7 @@ func (d *Disk) Load(project, path string) (content []byte, name string, err erro
 	if err != nil {
 		return nil, "", err
 	} else if !p.inProject() {
-		return nil, "", fmt.Errorf("%s is outside the project", path)
+		return nil, "", say.Errorf("%s is outside the project", path)
 	}
 	content, _, err = load(p)
 	return content, p.name, err

@@ -31,21 +31,29 @@ func (v version) equal(other version) bool {
 	return v.exists() == other.exists() && bytes.Equal(v.raw, other.raw)
 }
 
+// proposal is a file's new content.
+type proposal struct {
+	content []byte
+	// remark says how the file was read. unsure names the encoding of new text, if the user must agree to that.
+	remark say.Text
+	unsure string
+}
+
 // revision computes a file's new content from its present one.
-type revision func(ctx context.Context, now version) ([]byte, error)
+type revision func(ctx context.Context, now version) (proposal, error)
 
 // plan applies a revision in memory.
-func plan(ctx context.Context, p place, revise revision) (before version, after []byte, err error) {
+func plan(ctx context.Context, p place, set charset, revise revision) (before version, after proposal, err error) {
 	before.raw, before.info, err = load(p)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return before, nil, err
+		return before, after, err
 	}
 	// A rename would get around the protection that the user put on the file.
 	if before.exists() && before.info.Mode()&0o222 == 0 {
-		return before, nil, fmt.Errorf("%s is read-only", p.name)
+		return before, after, fmt.Errorf("%s is read-only", p.name)
 	}
 	after, err = revise(ctx, before)
-	if n := strings.Count(viewOf(after), hiddenKey); err == nil && n > 0 && n > strings.Count(viewOf(before.raw), hiddenKey) {
+	if n := strings.Count(set.view(after.content), hiddenKey); err == nil && n > 0 && n > strings.Count(set.view(before.raw), hiddenKey) {
 		err = fmt.Errorf("%s stands for a key that you cannot see, and would replace it in %s, so nothing was written; use edit_file on other lines, and leave that one alone", hiddenKey, p.name)
 	}
 	return before, after, err
@@ -53,9 +61,9 @@ func plan(ctx context.Context, p place, revise revision) (before version, after 
 
 // change prepares a write. If the file is different by the time it may run, a
 // repeatable revision is applied again, and any other fails.
-func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable bool) (tool.Action, error) {
+func (d *Disk) change(ctx context.Context, p place, set charset, revise revision, repeatable bool) (tool.Action, error) {
 	intent := tool.Intent{Targets: []string{p.name}, Verb: "edit", Subject: p.name, Activity: say.F("Editing %s…", p.base())}
-	seen, proposed, err := plan(ctx, p, revise)
+	seen, proposed, err := plan(ctx, p, set, revise)
 	if seen.exists() && p.isSecret(seen.raw) {
 		intent.Reveal(p.name)
 	}
@@ -69,7 +77,11 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 	if !seen.exists() {
 		intent.Verb, intent.Activity = "create", say.F("Creating %s…", p.base())
 	}
-	intent.Diff = diff(p, seen, proposed, intent.Secrets == nil)
+	intent.Diff = diff(p, set, seen, proposed.content, intent.Secrets == nil)
+	if proposed.unsure != "" {
+		intent.Once = true
+		intent.Caution = say.Sentences(say.F("This writes text in %s, on the agent's word alone. If %s is meant to be in another encoding, that text will be garbled.", proposed.unsure, p.base()), intent.Caution)
+	}
 	program, lock := d.OpenIn(p.project, p.path)
 	if lock != "" {
 		intent.Once = true
@@ -81,7 +93,7 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 		if err := errors.Join(ctx.Err(), p.unmoved()); err != nil {
 			return tool.Result{}, err
 		}
-		now, content, err := plan(ctx, p, revise)
+		now, revised, err := plan(ctx, p, set, revise)
 		stale := !now.equal(seen)
 		if err := p.unapproved(intent, now.raw); err != nil && now.exists() {
 			return tool.Result{}, err
@@ -92,14 +104,14 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 			return tool.Result{}, fmt.Errorf("the file changed after this call was made, and nothing was written: %w", err)
 		case err != nil:
 			return tool.Result{}, err
-		case now.exists() && bytes.Equal(now.raw, content):
+		case now.exists() && bytes.Equal(now.raw, revised.content):
 			return tool.Result{Text: p.name + " already has this content.", Note: say.F("unchanged")}, nil
-		case stale && !repeatable:
+		case stale && (!repeatable || revised.unsure != proposed.unsure):
 			return tool.Result{}, fmt.Errorf("%s changed after this call was made, and nothing was written; read it again", p.name)
 		case lock == "" && locked != "":
 			return tool.Result{}, fmt.Errorf("%s opened %s after this call was made, and nothing was written; call again to ask the user", opener, p.name)
 		}
-		if err := commit(ctx, p, now, content); err != nil {
+		if err := commit(ctx, p, now, revised.content); err != nil {
 			return tool.Result{}, err
 		}
 		result := tool.Result{Text: "Edited " + p.name + ".", Note: say.Plain(Tally(intent.Diff))}
@@ -108,28 +120,31 @@ func (d *Disk) change(ctx context.Context, p place, revise revision, repeatable 
 		} else if stale {
 			result.Text += " Other parts of it had changed meanwhile, and were kept."
 		}
+		if !revised.remark.IsZero() && now.exists() {
+			result.Text, result.Note = fmt.Sprintf("%s It was %v.", result.Text, revised.remark), say.Join([]say.Text{result.Note, revised.remark}, ", ")
+		}
 		return result, nil
 	}}, nil
 }
 
 // diff is stored in the log even if the call is denied, so a secret's has no lines around the change.
-func diff(p place, before version, after []byte, surroundings bool) string {
-	name := strings.TrimPrefix(p.name, "/")
+func diff(p place, set charset, before version, after []byte, surroundings bool) string {
+	name, around := strings.TrimPrefix(p.name, "/"), 0
 	from := "a/" + name
 	if !before.exists() {
 		from = "/dev/null"
 	}
-	if !surroundings {
-		old := viewOf(before.raw)
-		text, _ := udiff.ToUnified(from, "b/"+name, old, udiff.Lines(old, viewOf(after)), 0) // the edits fit the text
-		return text
+	if surroundings {
+		around = udiff.DefaultContextLines
 	}
-	return udiff.Unified(from, "b/"+name, viewOf(before.raw), viewOf(after))
+	old := set.view(before.raw)
+	unified, _ := udiff.ToUnified(from, "b/"+name, old, udiff.Lines(old, set.view(after)), around) // the edits fit the text
+	return unified
 }
 
-func viewOf(raw []byte) string {
-	if doc, ok := decode(raw); ok {
-		return doc.text
+func (c charset) view(raw []byte) string {
+	if doc, ok := c.decode(raw); ok {
+		return doc.view
 	}
 	return fmt.Sprintf("(binary, %d bytes)\n", len(raw))
 }

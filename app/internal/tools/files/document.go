@@ -1,114 +1,107 @@
 package files
 
 import (
+	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // document is a text file, both as its bytes and as a model sees it.
 type document struct {
+	text.Decoded
 	raw     []byte
-	charset *charset
-	mark    int
+	charset charset
+	// unfit says why some of the bytes could not be read.
+	unfit error
 	// newline is the file's usual line end.
 	newline string
-	// text is UTF-8 with no byte-order mark, and its lines end in \n.
-	text string
+	// view is the text with every line ending in \n.
+	view string
 }
 
 // decode reports false for a binary file.
-func decode(raw []byte) (document, bool) {
-	d := document{raw: raw, newline: "\n"}
-	if d.charset, d.mark = detect(raw); d.charset == nil {
+func (c charset) decode(raw []byte) (document, bool) {
+	if !c.isText(raw) {
 		return document{}, false
 	}
-	if body := raw[d.mark:]; d.charset == utf8Charset && utf8.Valid(body) {
-		d.text = string(body)
-	} else {
-		text := make([]byte, 0, len(body))
-		for len(body) > 0 {
-			r, size := d.charset.next(body)
-			text, body = utf8.AppendRune(text, r), body[size:]
-		}
-		d.text = string(text)
+	d, read := document{raw: raw, charset: c, newline: "\n"}, text.Show
+	if c.named {
+		read = text.Decode
 	}
-	switch feeds, pairs := strings.Count(d.text, "\n"), strings.Count(d.text, "\r\n"); {
-	case feeds == 0 && strings.Contains(d.text, "\r"):
-		d.newline = "\r"
-		d.text = strings.ReplaceAll(d.text, "\r", "\n")
+	d.Decoded, d.unfit = read(raw, c.Encoding)
+	// A file that is empty, or all ASCII, can take the encoding that a call names.
+	if c.named && d.Mark == "" && c.Name != "UTF-8" && (len(raw) == 0 || !wide(c.Name) && isASCII(d.Text)) {
+		d.Encoding, d.Codec = c.Name, c.Codec()
+	}
+	switch feeds, pairs := strings.Count(d.Text, "\n"), strings.Count(d.Text, "\r\n"); {
+	case feeds == 0 && strings.Contains(d.Text, "\r"):
+		d.newline, d.view = "\r", strings.ReplaceAll(d.Text, "\r", "\n")
+		return d, true
 	case pairs > feeds/2:
 		d.newline = "\r\n"
 	}
-	d.text = unixLines(d.text)
+	d.view = unixLines(d.Text)
 	return d, true
 }
 
-func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+// Text returns a file as read_file shows it, and a remark if its encoding is not evident. It reports false for a binary file.
+func (d *Disk) Text(raw []byte) (view string, remark say.Text, ok bool) {
+	doc, ok := charset{Encoding: d.Encoding()}.decode(raw)
+	if ok {
+		remark = doc.remark()
+	}
+	return doc.view, remark, ok
+}
 
-// replace returns the file's bytes with text[start:end] changed. Only what
-// differs is encoded anew, so stray bytes and odd line ends elsewhere survive.
-func (d document) replace(start, end int, with string) ([]byte, error) {
-	rawAt, textAt := d.mark, 0
+// Syntax is Text for a reader that cares only for what is ASCII in a file, such as a script's commands.
+func Syntax(raw []byte) string {
+	doc, _ := charset{Encoding: text.UTF8}.decode(raw)
+	return doc.view
+}
+
+func unixLines(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") }
+
+// replace proposes the file with view[start:end] changed. Only the characters that
+// differ are encoded anew, so stray bytes and odd line ends elsewhere survive.
+func (d document) replace(start, end int, with string) (out proposal, err error) {
+	rawAt, textAt, viewAt := len(d.Mark), 0, 0
+	// A decoder stops when its output is full, and says how many bytes that took.
 	seek := func(offset int) {
-		for textAt < offset {
-			r, size := d.charset.next(d.raw[rawAt:])
-			if rest := d.raw[rawAt+size:]; r == '\r' && len(rest) > 0 {
-				if following, more := d.charset.next(rest); following == '\n' {
-					size += more
-				}
-			}
-			rawAt, textAt = rawAt+size, textAt+utf8.RuneLen(r)
-		}
-	}
-	out, copied := make([]byte, 0, len(d.raw)+len(with)), 0
-	old := d.text[start:end]
-	for _, edit := range udiff.Lines(old, with) {
-		edit = narrow(old, edit)
-		seek(start + edit.Start)
-		out = append(out, d.raw[copied:rawAt]...)
-		for _, r := range strings.ReplaceAll(edit.New, "\n", d.newline) {
-			var ok bool
-			if out, ok = d.charset.put(out, r); !ok {
-				return nil, fmt.Errorf("its encoding, %s, has no %q; use other characters, or convert the file first", d.charset.name, r)
+		from := textAt
+		for ; viewAt < offset; viewAt, textAt = viewAt+1, textAt+1 {
+			if strings.HasPrefix(d.Text[textAt:], "\r\n") {
+				textAt++
 			}
 		}
-		seek(start + edit.End)
-		copied = rawAt
+		_, taken, _ := d.Codec.NewDecoder().Transform(make([]byte, textAt-from), d.raw[rawAt:], true)
+		rawAt += taken
 	}
-	return append(out, d.raw[copied:]...), nil
+	copied, old := 0, d.view[start:end]
+	for _, lines := range udiff.Lines(old, with) {
+		for _, edit := range udiff.Strings(old[lines.Start:lines.End], lines.New) {
+			seek(start + lines.Start + edit.Start)
+			out.content = append(out.content, d.raw[copied:rawAt]...)
+			if err := d.encode(&out, strings.ReplaceAll(edit.New, "\n", d.newline)); err != nil {
+				return proposal{}, err
+			}
+			seek(start + lines.Start + edit.End)
+			copied = rawAt
+		}
+	}
+	out.content = append(out.content, d.raw[copied:]...)
+	return out, nil
 }
 
-// narrow drops the characters at either end that an edit leaves as they are.
-func narrow(old string, e udiff.Edit) udiff.Edit {
-	for e.Start < e.End {
-		_, size := utf8.DecodeRuneInString(old[e.Start:e.End])
-		rest, same := strings.CutPrefix(e.New, old[e.Start:e.Start+size])
-		if !same {
-			break
-		}
-		e.Start, e.New = e.Start+size, rest
+// conclude adds to an edit's outcome how the file was read, which can also be why it missed.
+func (d document) conclude(p place, edited proposal, err error) (proposal, error) {
+	if err != nil {
+		return proposal{}, errors.New(strings.TrimSpace(fmt.Sprintf("%s: %v\n%s", p.name, err, d.advice())))
 	}
-	for e.Start < e.End {
-		_, size := utf8.DecodeLastRuneInString(old[e.Start:e.End])
-		rest, same := strings.CutSuffix(e.New, old[e.End-size:e.End])
-		if !same {
-			break
-		}
-		e.End, e.New = e.End-size, rest
-	}
-	return e
-}
-
-// clip returns at most the first size bytes of text, in whole characters.
-func clip(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size]
+	edited.remark = d.remark()
+	return edited, nil
 }

@@ -13,9 +13,10 @@ import (
 )
 
 type editArgs struct {
-	Path string `json:"path"`
-	Old  string `json:"old" jsonschema:"text that occurs once, without line numbers"`
-	New  string `json:"new"`
+	Path     string `json:"path"`
+	Old      string `json:"old" jsonschema:"text that occurs once, without line numbers"`
+	New      string `json:"new"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, such as shift_jis"`
 }
 
 func (d *Disk) edit(ctx context.Context, env tool.Env, args editArgs) (tool.Action, error) {
@@ -26,41 +27,38 @@ func (d *Disk) edit(ctx context.Context, env tool.Env, args editArgs) (tool.Acti
 	case with:
 		return tool.Action{}, errors.New("old and new are the same, so there is nothing to change")
 	}
-	p, err := d.locate(env.Project, args.Path)
+	p, set, err := d.locateText(env.Project, args.Path, args.Encoding)
 	if err != nil {
 		return tool.Action{}, err
 	}
-	return d.change(ctx, p, func(ctx context.Context, now version) ([]byte, error) {
+	return d.change(ctx, p, set, func(ctx context.Context, now version) (proposal, error) {
 		if !now.exists() {
-			return nil, d.suggest(ctx, p, fs.ErrNotExist)
+			return proposal{}, d.suggest(ctx, p, fs.ErrNotExist)
 		}
-		doc, ok := decode(now.raw)
+		doc, ok := set.decode(now.raw)
 		if !ok {
-			return nil, binaryError(p, now.raw)
+			return proposal{}, binaryError(p, now.raw)
 		}
-		content, err := replaceOnce(doc, old, with)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", p.name, err)
-		}
-		return content, nil
+		edited, err := replaceOnce(doc, old, with)
+		return doc.conclude(p, edited, err)
 	}, true)
 }
 
-func replaceOnce(doc document, old, with string) ([]byte, error) {
+func replaceOnce(doc document, old, with string) (proposal, error) {
 	// A model cannot see in numbered lines that the last has no line end.
-	if short := strings.TrimSuffix(old, "\n"); short != "" && !strings.Contains(doc.text, old) &&
-		strings.HasSuffix(doc.text, short) && !strings.HasSuffix(doc.text, "\n") {
-		return doc.replace(len(doc.text)-len(short), len(doc.text), strings.TrimSuffix(with, "\n"))
+	if short := strings.TrimSuffix(old, "\n"); short != "" && !strings.Contains(doc.view, old) &&
+		strings.HasSuffix(doc.view, short) && !strings.HasSuffix(doc.view, "\n") {
+		return doc.replace(len(doc.view)-len(short), len(doc.view), strings.TrimSuffix(with, "\n"))
 	}
-	start := strings.Index(doc.text, old)
+	start := strings.Index(doc.view, old)
 	if start < 0 {
-		return nil, fmt.Errorf("old was not found. %s", hint(doc.text, old))
+		return proposal{}, fmt.Errorf("old was not found. %s", hint(doc.view, old))
 	}
-	if strings.LastIndex(doc.text, old) != start {
-		return nil, fmt.Errorf("old matches more than once, at lines %s; add lines around it to make it unique", matchLines(doc.text, old))
+	if strings.LastIndex(doc.view, old) != start {
+		return proposal{}, fmt.Errorf("old matches more than once, at lines %s; add lines around it to make it unique", matchLines(doc.view, old))
 	}
 	end := start + len(old)
-	if end == len(doc.text) {
+	if end == len(doc.view) {
 		with = keepFinalNewline(old, with)
 	}
 	return doc.replace(start, end, with)

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
+
+	"fanout/helpers/text"
 )
 
 func TestEditShowsItsDiffBeforeItWrites(t *testing.T) {
@@ -45,19 +47,19 @@ func TestEditThatMissesSaysWhy(t *testing.T) {
 
 func TestEncodingAndLineEndsAreKept(t *testing.T) {
 	for name, c := range map[string]struct {
-		encoding  encoding.Encoding
-		old, with string
+		encoding           encoding.Encoding
+		setting, old, with string
 	}{
-		"UTF-8":           {unicode.UTF8, "抵抗 🔌", "Ω"},
-		"UTF-8 BOM":       {unicode.UTF8BOM, "抵抗", "Ω"},
-		"UTF-16LE BOM":    {unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "抵抗 🔌", "🔋"},
-		"UTF-16BE BOM":    {unicode.UTF16(unicode.BigEndian, unicode.UseBOM), "抵抗", "Ω"},
-		"UTF-16LE":        {unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "10µF", "Ω"},
-		"Shift-JIS":       {japanese.ShiftJIS, "表示ソフト", "電圧を測る"},
-		"Shift-JIS kanji": {japanese.ShiftJIS, "抵抗", "電源"},
-		"Shift-JIS kana":  {japanese.ShiftJIS, "ｺﾝﾃﾞﾝｻ", "ﾀﾞｲｵｰﾄﾞ"},
-		"Latin-1 units":   {charmap.ISO8859_1, "10µF ±5% 85°C", "22µF"},
-		"Latin-1 words":   {charmap.Windows1252, "généré, it’s", "Größe €"},
+		"UTF-8":           {unicode.UTF8, "", "抵抗 🔌", "Ω"},
+		"UTF-8 BOM":       {unicode.UTF8BOM, "", "抵抗", "Ω"},
+		"UTF-16LE BOM":    {unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "", "抵抗 🔌", "🔋"},
+		"UTF-16BE BOM":    {unicode.UTF16(unicode.BigEndian, unicode.UseBOM), "", "抵抗", "Ω"},
+		"UTF-16LE":        {unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "UTF-16LE", "10µF", "Ω"},
+		"Shift-JIS":       {japanese.ShiftJIS, "Shift-JIS", "表示ソフト", "電圧を測る"},
+		"Shift-JIS kanji": {japanese.ShiftJIS, "Shift-JIS", "抵抗", "電源"},
+		"Shift-JIS kana":  {japanese.ShiftJIS, "Shift-JIS", "ｺﾝﾃﾞﾝｻ", "ﾀﾞｲｵｰﾄﾞ"},
+		"Latin-1 units":   {charmap.ISO8859_1, "Windows-1252", "10µF ±5% 85°C", "22µF"},
+		"Latin-1 words":   {charmap.Windows1252, "Windows-1252", "généré, it’s", "Größe €"},
 	} {
 		for _, newline := range []string{"\n", "\r\n", "\r"} {
 			t.Run(fmt.Sprintf("%s %q", name, newline), func(t *testing.T) {
@@ -69,6 +71,7 @@ func TestEncodingAndLineEndsAreKept(t *testing.T) {
 					return raw
 				}
 				b := newBench(t, map[string]string{"a": encode("first\n// " + c.old + "\nlast")})
+				b.legacy = text.Encoding{Name: c.setting, Chosen: true}
 				contains(t, b.call("read_file", args{"path": "a"}).Text, "1\tfirst\n2\t// "+c.old+"\n3\tlast\n")
 				b.gives("grep", args{"pattern": c.old + "$"}, "a:2:// "+c.old+"\n")
 				b.call("edit_file", args{"path": "a", "old": c.old + "\nlast", "new": c.with + "\nmore\nlast"})
@@ -84,6 +87,7 @@ func TestEditLeavesOtherBytesAlone(t *testing.T) {
 	for _, c := range []struct{ name, before, old, with, after string }{
 		{"mixed line ends", "a\r\nb\nc\r\nd\r\n", "a\nb\nc", "a\nB\nc", "a\r\nB\nc\r\nd\r\n"},
 		{"stray byte", "é \xff é x\n", "é \uFFFD é x", "é \uFFFD é y", "é \xff é y\n"},
+		{"stray byte between two changes", "a \xff b\n", "a \uFFFD b", "x \uFFFD y", "x \xff y\n"},
 		{"character with two codes", "\x82\xa0\x87\x90 x\n", "あ≒ x", "あ≒ y", "\x82\xa0\x87\x90 y\n"},
 		{"final newline", "a\nb\n", "b\n", "c", "a\nc\n"},
 		{"no final newline", "a\nb", "b", "b\nc\n", "a\nb\nc"},
@@ -93,6 +97,7 @@ func TestEditLeavesOtherBytesAlone(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			b := newBench(t, map[string]string{"a": c.before})
+			b.legacy = text.ForLanguage("ja")
 			b.call("edit_file", args{"path": "a", "old": c.old, "new": c.with})
 			b.holds("a", c.after)
 		})
@@ -101,7 +106,8 @@ func TestEditLeavesOtherBytesAlone(t *testing.T) {
 
 func TestCharacterThatTheEncodingLacksIsRefused(t *testing.T) {
 	b := newBench(t, map[string]string{"a": "10\xb5F 1k"})
-	b.fails("edit_file", args{"path": "a", "old": "1k", "new": "1kΩ"}, "Latin-1, has no 'Ω'")
+	b.legacy = text.Encoding{Name: "Windows-1252", Chosen: true}
+	b.fails("edit_file", args{"path": "a", "old": "1k", "new": "1kΩ"}, "Windows-1252, has no 'Ω'")
 	b.holds("a", "10\xb5F 1k")
 }
 
@@ -158,18 +164,21 @@ func FuzzReplaceKeepsTheRest(f *testing.F) {
 		f.Add([]byte(seed), uint(1))
 	}
 	f.Fuzz(func(t *testing.T, raw []byte, at uint) {
-		doc, ok := decode(raw)
-		if !ok {
-			return
-		}
-		head := clip(doc.text, int(at%uint(len(doc.text)+1)))
-		got, err := doc.replace(0, len(doc.text), head+"@"+doc.text[len(head):])
-		sign, _ := doc.charset.put(nil, '@')
-		for i := 0; err == nil && i <= len(raw); i++ {
-			if string(got) == string(raw[:i])+string(sign)+string(raw[i:]) {
+		for _, name := range append(text.Encodings(), "UTF-8") {
+			doc, ok := charset{text.Encoding{Name: name}, true}.decode(raw)
+			if !ok {
 				return
 			}
+			head := text.Head(doc.view, int(at%uint(len(doc.view)+1)))
+			got, err := doc.replace(0, len(doc.view), head+"@"+doc.view[len(head):])
+			sign, _ := doc.Codec.NewEncoder().String("@")
+			kept := false
+			for i := 0; err == nil && i <= len(raw); i++ {
+				kept = kept || string(got.content) == string(raw[:i])+sign+string(raw[i:])
+			}
+			if !kept {
+				t.Errorf("%q in %s with one more character became %q, %v", raw, name, got.content, err)
+			}
 		}
-		t.Errorf("%q with one more character became %q, %v", raw, got, err)
 	})
 }

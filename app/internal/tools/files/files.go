@@ -3,12 +3,12 @@ package files
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"sync"
 
 	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/secret"
+	"fanout/helpers/say"
 	"fanout/helpers/text"
 	"fanout/helpers/tool"
 	"fanout/helpers/whole"
@@ -51,7 +51,7 @@ func Save(path string, content []byte, old fs.FileInfo, mode *fs.FileMode) error
 func (d *Disk) Locate(project, path string) (full, name string, err error) {
 	p, err := d.locate(project, path)
 	if err == nil && secret.File(p.alias) {
-		err = fmt.Errorf("%s holds keys or credentials, so this tool does not open it; read_file asks the user", p.name)
+		err = say.Errorf("%s holds keys or credentials, so this tool does not open it; read_file asks the user", p.name)
 	}
 	return p.path, p.name, err
 }
@@ -60,23 +60,26 @@ func (d *Disk) Locate(project, path string) (full, name string, err error) {
 // revise gets the file's bytes, nil if it is missing. It is called again just
 // before the write, so that what others changed meanwhile is kept.
 func (d *Disk) Change(ctx context.Context, project, path string, revise func(old []byte) ([]byte, error)) (tool.Action, error) {
-	p, err := d.locate(project, path)
+	p, set, err := d.locateText(project, path, "")
 	if err != nil {
 		return tool.Action{}, err
 	}
-	return d.change(ctx, p, func(_ context.Context, now version) ([]byte, error) { return revise(now.raw) }, true)
+	return d.change(ctx, p, set, func(_ context.Context, now version) (proposal, error) {
+		content, err := revise(now.raw)
+		return proposal{content: content}, err
+	}, true)
 }
 
 // Replace is Change for content that does not come from the file's. If the file
 // changes before the write, nothing is written. old is what would be replaced.
 func (d *Disk) Replace(ctx context.Context, project, path string, content []byte) (action tool.Action, old []byte, err error) {
-	p, err := d.locate(project, path)
+	p, set, err := d.locateText(project, path, "")
 	if err != nil {
 		return tool.Action{}, nil, err
 	}
-	action, err = d.change(ctx, p, func(_ context.Context, now version) ([]byte, error) {
+	action, err = d.change(ctx, p, set, func(_ context.Context, now version) (proposal, error) {
 		old = now.raw
-		return content, nil
+		return proposal{content: content}, nil
 	}, false)
 	return action, old, err
 }
@@ -92,9 +95,8 @@ func (d *Disk) Tools() []tool.Tool {
 	}
 }
 
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
+// Text is Disk.Text without a setting.
+func Text(raw []byte) (string, bool) {
+	view, _, ok := New().Text(raw)
+	return view, ok
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -17,7 +18,7 @@ type globArgs struct {
 }
 
 func searchIntent(root place, pattern string) tool.Intent {
-	return tool.Intent{Targets: []string{root.name}, Verb: "search", Subject: pattern, Activity: say.F("Searching for %s…", clip(pattern, 60))}
+	return tool.Intent{Targets: []string{root.name}, Verb: "search", Subject: pattern, Activity: say.F("Searching for %s…", text.Head(pattern, 60))}
 }
 
 func (d *Disk) glob(_ context.Context, env tool.Env, args globArgs) (tool.Action, error) {
@@ -50,7 +51,7 @@ func (d *Disk) glob(_ context.Context, env tool.Env, args globArgs) (tool.Action
 		case shown < total:
 			fmt.Fprintf(&out, "[The first %d of %d. For the rest, narrow the pattern or path.]\n", shown, total)
 		}
-		return tool.Result{Text: out.String(), Note: say.Plain(count(total, "match", "matches"))}, ctx.Err()
+		return tool.Result{Text: out.String(), Note: say.Count(total, "%d match", "%d matches")}, ctx.Err()
 	}}, nil
 }
 

@@ -6,15 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
+	"maps"
 	"os"
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -27,8 +27,9 @@ const (
 )
 
 type grepArgs struct {
-	Pattern string `json:"pattern" jsonschema:"RE2 syntax; start with (?i) to ignore case"`
-	Path    string `json:"path,omitempty" jsonschema:"file, folder or glob"`
+	Pattern  string `json:"pattern" jsonschema:"RE2 syntax; start with (?i) to ignore case"`
+	Path     string `json:"path,omitempty" jsonschema:"file, folder or glob"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, such as shift_jis"`
 }
 
 func (d *Disk) grep(_ context.Context, env tool.Env, args grepArgs) (tool.Action, error) {
@@ -36,7 +37,7 @@ func (d *Disk) grep(_ context.Context, env tool.Env, args grepArgs) (tool.Action
 	if err != nil {
 		return tool.Action{}, err
 	}
-	root, err := d.locate(env.Project, cmp.Or(args.Path, "."))
+	root, set, err := d.locateText(env.Project, cmp.Or(args.Path, "."), args.Encoding)
 	if err != nil {
 		return tool.Action{}, err
 	}
@@ -51,28 +52,31 @@ func (d *Disk) grep(_ context.Context, env tool.Env, args grepArgs) (tool.Action
 			s.pattern = "**/" + s.pattern
 		}
 	}
-	intent := searchIntent(s.root, args.Pattern)
+	intent, q := searchIntent(s.root, args.Pattern), search{m, set}
 	if oneFile {
 		intent = root.reading(intent)
 	}
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		if oneFile {
-			if err := root.unmoved(); err != nil {
+			raw, err := root.loadApproved(intent)
+			if err != nil {
 				return tool.Result{}, err
 			}
-			raw, _, err := load(root)
-			if err = cmp.Or(err, root.unapproved(intent, raw)); err != nil {
-				return tool.Result{}, err
-			}
-			found := search(ctx, root, raw, m)
-			return report(slices.Values([]matches{found})), cmp.Or(found.err, ctx.Err())
+			found := q.file(ctx, root, raw)
+			return q.report(slices.Values([]matches{found})), cmp.Or(found.err, ctx.Err())
 		}
 		entries, err := d.find(ctx, s)
 		if err != nil {
 			return tool.Result{}, err
 		}
-		return report(searchAll(ctx, entries, m)), ctx.Err()
+		return q.report(q.all(ctx, entries)), ctx.Err()
 	}}, nil
+}
+
+// search is what a call looks for, and how it reads.
+type search struct {
+	matcher
+	charset
 }
 
 // matches are the result lines of one file.
@@ -80,15 +84,14 @@ type matches struct {
 	name  string
 	lines []string
 	err   error
+	// doubtful says that the file's encoding was assumed, or does not fit it.
+	doubtful bool
 }
 
-var (
-	errBinary = errors.New("is a binary file, not text")
-	errSecret = errors.New("holds keys or credentials")
-)
+var errSecret = errors.New("holds keys or credentials")
 
-// searchAll searches several batches of files at once, and yields them in their order.
-func searchAll(ctx context.Context, entries iter.Seq[entry], m matcher) iter.Seq[matches] {
+// all searches several batches of files at once, and yields them in their order.
+func (q search) all(ctx context.Context, entries iter.Seq[entry]) iter.Seq[matches] {
 	return func(yield func(matches) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -96,7 +99,7 @@ func searchAll(ctx context.Context, entries iter.Seq[entry], m matcher) iter.Seq
 		start := func(batch []place) {
 			done := make(chan []matches, 1)
 			pending <- done
-			go func() { done <- searchBatch(ctx, batch, m) }()
+			go func() { done <- q.batch(ctx, batch) }()
 		}
 		go func() {
 			defer close(pending)
@@ -125,94 +128,87 @@ func searchAll(ctx context.Context, entries iter.Seq[entry], m matcher) iter.Seq
 	}
 }
 
-// searchBatch judges a secret before it looks for a match, so that leaving one out tells nothing of its content.
-func searchBatch(ctx context.Context, batch []place, m matcher) (results []matches) {
+// batch judges a secret before it looks for a match, so that leaving one out tells nothing of its content.
+func (q search) batch(ctx context.Context, batch []place) (results []matches) {
 	var buffer bytes.Buffer
 	for _, p := range batch {
 		if ctx.Err() != nil {
 			break
 		}
-		found := matches{name: p.name, err: loadText(p, &buffer)}
+		found := matches{name: p.name, err: fill(&buffer, p, q.isText)}
 		if found.err == nil && p.isSecret(buffer.Bytes()) {
 			found.err = errSecret
 		} else if found.err == nil {
-			found = search(ctx, p, buffer.Bytes(), m)
+			found = q.file(ctx, p, buffer.Bytes())
 		}
-		if found.err != nil || found.lines != nil {
+		if found.err != nil || found.lines != nil || found.doubtful {
 			results = append(results, found)
 		}
 	}
 	return results
 }
 
-func search(ctx context.Context, p place, raw []byte, m matcher) matches {
-	found := matches{name: p.name}
-	doc, ok := decode(raw)
+// file reads one that is not Unicode in both ways, so that neither a legacy text nor a UTF-8 log with a stray byte hides a match.
+func (q search) file(ctx context.Context, p place, raw []byte) matches {
+	doc, ok := q.decode(raw)
 	if !ok {
-		found.err = fmt.Errorf("%s %w", p.name, errBinary)
+		return matches{name: p.name, err: fmt.Errorf("%s %w", p.name, errBinary)}
 	}
-	text := doc.text
-	if !ok || !m.possible(text) {
+	found, views := matches{name: p.name}, []string{doc.view}
+	if !doc.selfEvident() && !q.named {
+		other := charset{text.UTF8, true}
+		if doc.unfit != nil {
+			other.Encoding = q.Encoding
+		}
+		found.doubtful, views = doc.Assumed, append(views, other.view(raw))
+	}
+	if !slices.ContainsFunc(views, q.possible) {
 		return found
 	}
-	number := 0
-	for line := range strings.Lines(text) {
-		if number++; len(found.lines) > maxMatches || number%1024 == 0 && ctx.Err() != nil {
-			break
+	hits := map[int]string{}
+	for _, view := range slices.Backward(views) {
+		number, count := 0, 0
+		for line := range strings.Lines(view) {
+			if number++; count > maxMatches || number%1024 == 0 && ctx.Err() != nil {
+				break
+			}
+			line = strings.TrimSuffix(line, "\n")
+			if at := q.index(line); at >= 0 {
+				hits[number], count = around(line, at), count+1
+			}
 		}
-		line = strings.TrimSuffix(line, "\n")
-		if at := m.index(line); at >= 0 {
-			found.lines = append(found.lines, fmt.Sprintf("%s:%d:%s\n", p.name, number, around(line, at)))
-		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(hits)) {
+		found.lines = append(found.lines, fmt.Sprintf("%s:%d:%s\n", p.name, number, hits[number]))
 	}
 	return found
-}
-
-// loadText fills buffer with a file that a walk has found to be regular. It reads no more of a binary file than its start.
-func loadText(p place, buffer *bytes.Buffer) error {
-	file, err := os.OpenFile(p.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return describe(p, err)
-	}
-	defer func() { _ = file.Close() }()
-	buffer.Reset()
-	if size, err := buffer.ReadFrom(io.LimitReader(file, sniffSize)); err != nil {
-		return describe(p, err)
-	} else if size < sniffSize {
-		return nil
-	}
-	if set, _ := detect(buffer.Bytes()); set == nil {
-		return errBinary
-	}
-	info, err := file.Stat()
-	if err != nil {
-		return describe(p, err)
-	}
-	return readRest(p, file, info.Size(), buffer)
 }
 
 func around(line string, at int) string {
 	if len(line) <= maxMatchLine {
 		return line
 	}
-	if before := clip(line, max(0, at-maxMatchLine/4)); before != "" {
+	if before := text.Head(line, max(0, at-maxMatchLine/4)); before != "" {
 		line = "…" + line[len(before):]
 	}
-	if start := clip(line, maxMatchLine); len(start) < len(line) {
+	if start := text.Head(line, maxMatchLine); len(start) < len(line) {
 		return start + "…"
 	}
 	return line
 }
 
-func report(files iter.Seq[matches]) tool.Result {
+func (q search) report(files iter.Seq[matches]) tool.Result {
 	var out strings.Builder
-	var secrets []string
+	var secrets, doubtful []string
 	shown, unread, example, cut := 0, 0, "", false
 	for file := range files {
 		if errors.Is(file.err, errSecret) {
 			secrets = append(secrets, file.name)
 		} else if file.err != nil && !errors.Is(file.err, errBinary) {
-			unread, example = unread+1, clip(file.err.Error(), 500)
+			unread, example = unread+1, text.Head(file.err.Error(), 500)
+		}
+		if file.doubtful {
+			doubtful = append(doubtful, file.name)
 		}
 		for _, line := range file.lines {
 			if cut = shown == maxMatches || out.Len()+len(line) > maxResult; cut {
@@ -225,19 +221,30 @@ func report(files iter.Seq[matches]) tool.Result {
 			break
 		}
 	}
-	note := count(shown, "match", "matches")
+	note := say.Count(shown, "%d match", "%d matches")
 	if cut {
-		note = fmt.Sprintf("over %d matches", shown)
+		note = say.F("over %d matches", shown)
 		fmt.Fprintf(&out, "[The first %d matches. For the rest, narrow the pattern or path.]\n", shown)
 	} else if shown == 0 {
 		out.WriteString("No matches. " + ignoredAdvice + "\n")
 	}
 	if unread > 0 {
-		fmt.Fprintf(&out, "[%s not searched. %s.]\n", count(unread, "file was", "files were"), example)
+		fmt.Fprintf(&out, "[%s not searched. %s.]\n", were(unread), example)
 	}
 	if secrets != nil {
 		fmt.Fprintf(&out, "[%s left out for holding keys or credentials: %s. Giving one as path asks the user.]\n",
-			count(len(secrets), "file was", "files were"), around(strings.Join(secrets, ", "), 0))
+			were(len(secrets)), around(strings.Join(secrets, ", "), 0))
 	}
-	return tool.Result{Text: out.String(), Note: say.Plain(note)}
+	if doubtful != nil {
+		fmt.Fprintf(&out, "[%s not UTF-8, so searched both as that and as %s, which was assumed: %s. For another, give encoding, such as shift_jis.]\n",
+			were(len(doubtful)), q.Name, around(strings.Join(doubtful, ", "), 0))
+	}
+	return tool.Result{Text: out.String(), Note: note}
+}
+
+func were(n int) string {
+	if n == 1 {
+		return "1 file was"
+	}
+	return fmt.Sprint(n, " files were")
 }

@@ -32,6 +32,7 @@ func newBench(t *testing.T, files map[string]string) *bench {
 		t.Fatal(err)
 	}
 	b := &bench{T: t, top: top, project: filepath.Join(top, "project")}
+	b.legacy = text.ForLanguage("en_US")
 	disk := New(filepath.Join(top, "data"))
 	disk.Encoding = func() text.Encoding { return b.legacy }
 	b.tools = disk.Tools()

@@ -36,9 +36,8 @@ func (rs Ignores) add(dir, file string) Ignores {
 	if err != nil {
 		return rs
 	}
-	doc, _ := decode(raw)
 	rs = slices.Clip(rs)
-	for line := range strings.SplitSeq(doc.text, "\n") {
+	for line := range strings.SplitSeq(Syntax(raw), "\n") {
 		if r, ok := parseRule(line); ok {
 			r.dir = strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/"
 			rs = append(rs, r)

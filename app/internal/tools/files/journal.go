@@ -27,12 +27,7 @@ func WithJournal(ctx context.Context, journal Journal) context.Context {
 }
 
 func commit(ctx context.Context, p place, now version, content []byte) error {
-	save := func() error {
-		if err := whole.Write(p.path, content, whole.Options{Old: now.info}); err != nil {
-			return describe(p, err)
-		}
-		return nil
-	}
+	save := func() error { return describe(p, whole.Write(p.path, content, whole.Options{Old: now.info})) }
 	if journal, ok := ctx.Value(journalKey{}).(Journal); ok {
 		return journal(Write{Path: p.path, Name: p.name, Old: now.info, Before: now.raw, After: content}, save)
 	}

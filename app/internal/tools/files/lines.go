@@ -1,18 +1,6 @@
 package files
 
-import (
-	"bytes"
-	"slices"
-	"strings"
-
-	"fanout/helpers/say"
-)
-
-// Text returns a file as read_file shows it. It reports false for a binary file.
-func Text(raw []byte) (string, bool) {
-	doc, ok := decode(raw)
-	return doc.text, ok
-}
+import "strings"
 
 // Lines is a text file cut into lines that are still in its own encoding.
 type Lines struct {
@@ -26,28 +14,28 @@ type Lines struct {
 }
 
 // SplitLines reports false for a binary file.
-func SplitLines(raw []byte) (Lines, bool) {
-	doc, ok := decode(raw)
+func (d *Disk) SplitLines(raw []byte) (Lines, bool) {
+	doc, ok := charset{Encoding: d.Encoding()}.decode(raw)
 	if !ok {
 		return Lines{}, false
 	}
-	var newline, end []byte
-	for _, r := range doc.newline {
-		end, _ = doc.charset.put(nil, r)
-		newline = append(newline, end...)
+	l, encoder := Lines{Mark: doc.Mark}, doc.Codec.NewEncoder()
+	// Every encoding has these.
+	l.Newline, _ = encoder.String(doc.newline)
+	end, _ := encoder.String(doc.newline[len(doc.newline)-1:])
+	if !doc.selfEvident() {
+		l.Encoding = "legacy"
+	} else if doc.Mark != "" || !isASCII(doc.Text) {
+		l.Encoding = doc.Encoding
 	}
-	l := Lines{Mark: string(raw[:doc.mark]), Newline: string(newline)}
-	if len(end) > 1 || slices.ContainsFunc(raw, func(b byte) bool { return b > 0x7F }) {
-		l.Encoding = doc.charset.name
-	}
-	body, start := raw[doc.mark:], 0
+	body, start := string(raw[len(doc.Mark):]), 0
 	for at := 0; at < len(body); at += len(end) {
-		if body[at] == end[0] && bytes.HasPrefix(body[at:], end) {
-			l.Lines, start = append(l.Lines, string(body[start:at+len(end)])), at+len(end)
+		if strings.HasPrefix(body[at:], end) {
+			l.Lines, start = append(l.Lines, body[start:at+len(end)]), at+len(end)
 		}
 	}
 	if l.Open = start < len(body); l.Open {
-		l.Lines = append(l.Lines, string(body[start:])+l.Newline)
+		l.Lines = append(l.Lines, body[start:]+l.Newline)
 	}
 	return l, true
 }
@@ -59,10 +47,4 @@ func (l Lines) Bytes() []byte {
 		body = strings.TrimSuffix(body, l.Newline)
 	}
 	return []byte(l.Mark + body)
-}
-
-// Text returns a file as read_file shows it.
-func (d *Disk) Text(raw []byte) (view string, remark say.Text, ok bool) {
-	view, ok = Text(raw)
-	return view, remark, ok
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"fanout/helpers/text"
 )
 
 // matcher is a regular expression behind a plain string search, which rules
@@ -30,7 +32,7 @@ func newMatcher(pattern string) (matcher, error) {
 	}
 	tree, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
-		return matcher{}, fmt.Errorf("%s; put a backslash before a literal ( [ + or *, and note that RE2 has no look-around", clip(err.Error(), 500))
+		return matcher{}, fmt.Errorf("%s; put a backslash before a literal ( [ + or *, and note that RE2 has no look-around", text.Head(err.Error(), 500))
 	}
 	re, err := regexp.Compile(pattern)
 	return matcher{re: re, needles: needlesOf(tree)}, err

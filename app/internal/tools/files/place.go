@@ -1,13 +1,14 @@
 package files
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 const maxLinks = 40
@@ -46,7 +47,7 @@ func (p place) unmoved() error {
 // locate finds the place that a model means by name.
 func (d *Disk) locate(project, name string) (place, error) {
 	if strings.TrimSpace(name) == "" || strings.ContainsRune(name, 0) || len(name) > 4096 {
-		return place{}, errors.New("path must name a file: relative to the project, or absolute")
+		return place{}, say.Errorf("path must name a file: relative to the project, or absolute")
 	}
 	full := filepath.FromSlash(name)
 	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(name, "~/")) {
@@ -60,7 +61,7 @@ func (d *Disk) locate(project, name string) (place, error) {
 		return place{}, fmt.Errorf("%s: %w", name, err)
 	}
 	if d.fence(project).blocks(resolved) {
-		return place{}, fmt.Errorf("%s holds Fanout's own settings or data, which tools cannot read or change", name)
+		return place{}, say.Errorf("%s holds Fanout's own settings or data, which tools cannot read or change", name)
 	}
 	p := placeAt(project, resolved)
 	p.alias = full
@@ -88,7 +89,7 @@ func resolve(full string, links int) (string, error) {
 	case err != nil:
 		return joined, nil
 	case links == 0:
-		return "", errors.New("its symbolic links form a loop")
+		return "", say.Errorf("its symbolic links form a loop")
 	case !filepath.IsAbs(target):
 		target = parent + string(filepath.Separator) + target
 	}

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -21,40 +23,32 @@ const (
 )
 
 type readArgs struct {
-	Path   string `json:"path"`
-	Offset int    `json:"offset,omitempty" jsonschema:"first line, from 1"`
-	Limit  int    `json:"limit,omitempty" jsonschema:"number of lines, default 2000"`
+	Path     string `json:"path"`
+	Offset   int    `json:"offset,omitempty" jsonschema:"first line, from 1"`
+	Limit    int    `json:"limit,omitempty" jsonschema:"number of lines, default 2000"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, such as shift_jis"`
 }
 
 func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action, error) {
 	if args.Offset < 0 || args.Limit < 0 {
 		return tool.Action{}, errors.New("offset and limit cannot be negative; lines count from 1")
 	}
-	p, err := d.locate(env.Project, args.Path)
+	p, set, err := d.locateText(env.Project, args.Path, args.Encoding)
 	if err != nil {
 		return tool.Action{}, err
 	}
 	intent := readIntent(p)
-	return tool.Action{
-		Intent: intent,
-		Run: func(ctx context.Context) (tool.Result, error) {
-			if err := p.unmoved(); err != nil {
-				return tool.Result{}, err
-			}
-			raw, _, err := load(p)
-			if err != nil {
-				return tool.Result{}, d.suggest(ctx, p, err)
-			}
-			if err := p.unapproved(intent, raw); err != nil {
-				return tool.Result{}, err
-			}
-			result, whole, err := show(p, raw, args)
-			if err == nil {
-				result.Evidence = []tool.Evidence{{Source: p.name, Hash: tool.Hash(raw), Read: whole}}
-			}
-			return result, err
-		},
-	}, nil
+	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
+		raw, err := p.loadApproved(intent)
+		if err != nil {
+			return tool.Result{}, d.suggest(ctx, p, err)
+		}
+		result, whole, err := show(p, raw, set, args)
+		if err == nil {
+			result.Evidence = []tool.Evidence{{Source: p.name, Hash: tool.Hash(raw), Read: whole}}
+		}
+		return result, err
+	}}, nil
 }
 
 func readIntent(p place) tool.Intent {
@@ -62,12 +56,12 @@ func readIntent(p place) tool.Intent {
 }
 
 // show also says whether its result has all of the text, with no line left out or cut short.
-func show(p place, raw []byte, args readArgs) (result tool.Result, whole bool, err error) {
+func show(p place, raw []byte, set charset, args readArgs) (result tool.Result, whole bool, err error) {
 	if picture.Is(raw) {
 		result, err = readImage(p, raw)
 		return result, false, err
 	}
-	doc, ok := decode(raw)
+	doc, ok := set.decode(raw)
 	if !ok {
 		return tool.Result{}, false, binaryError(p, raw)
 	}
@@ -75,9 +69,11 @@ func show(p place, raw []byte, args readArgs) (result tool.Result, whole bool, e
 }
 
 func binaryError(p place, raw []byte) error {
-	kind := count(len(raw), "byte", "bytes")
+	kind := text.Count(len(raw), "byte")
 	if media := http.DetectContentType(raw); media != "application/octet-stream" && !strings.HasPrefix(media, "text/") {
 		kind = media + ", " + kind
+	} else if bytes.Count(raw, []byte{0}) > len(raw)/3 {
+		return fmt.Errorf("%s is a binary file (%s), not text; for UTF-16 without a byte-order mark, give encoding utf-16le or utf-16be", p.name, kind)
 	}
 	return fmt.Errorf("%s is a binary file (%s), not text", p.name, kind)
 }
@@ -91,16 +87,16 @@ func readImage(p place, raw []byte) (tool.Result, error) {
 }
 
 func readLines(p place, doc document, first, limit int) (result tool.Result, whole bool, err error) {
-	if doc.text == "" {
+	if doc.view == "" {
 		return tool.Result{Text: p.name + " is empty.", Note: say.F("empty")}, true, nil
 	}
-	total := strings.Count(strings.TrimSuffix(doc.text, "\n"), "\n") + 1
+	total := strings.Count(strings.TrimSuffix(doc.view, "\n"), "\n") + 1
 	if first > total {
-		return tool.Result{}, false, fmt.Errorf("%s has only %s; offset %d is past its end", p.name, count(total, "line", "lines"), first)
+		return tool.Result{}, false, fmt.Errorf("%s has only %s; offset %d is past its end", p.name, text.Count(total, "line"), first)
 	}
 	var out strings.Builder
 	number, shown, cut := 0, 0, false
-	for line := range strings.Lines(doc.text) {
+	for line := range strings.Lines(doc.view) {
 		if number++; number < first {
 			continue
 		}
@@ -111,17 +107,14 @@ func readLines(p place, doc document, first, limit int) (result tool.Result, who
 		out.WriteString(row)
 		shown, cut = shown+1, cut || short
 	}
-	note := count(shown, "line", "lines")
+	note := say.Count(shown, "%d line", "%d lines")
 	if last := first + shown - 1; last < total {
 		fmt.Fprintf(&out, "[Lines %d-%d of %d. For more, use offset %d.]\n", first, last, total, last+1)
 	}
 	if shown < total {
-		note = fmt.Sprintf("%d of %d lines", shown, total)
+		note = say.F("%d of %d lines", shown, total)
 	}
-	if doc.charset == latin1 || doc.charset == shiftJIS {
-		fmt.Fprintf(&out, "[Not UTF-8; read as %s.]\n", doc.charset.name)
-	}
-	return tool.Result{Text: out.String(), Note: say.Plain(note)}, shown == total && !cut, nil
+	return tool.Result{Text: out.String() + doc.advice(), Note: say.Join([]say.Text{note, doc.remark()}, ", ")}, shown == total && !cut, nil
 }
 
 // numbered formats a line. One that is read alone may fill the whole result.
@@ -130,7 +123,7 @@ func numbered(number int, line string, alone bool) (row string, short bool) {
 	if alone {
 		room, advice = maxResult-200, "find text in them with grep, or use shell"
 	}
-	start := clip(line, room)
+	start := text.Head(line, room)
 	if short = len(start) < len(line); short {
 		line = fmt.Sprintf("%s… [%d more characters: %s]", start, utf8.RuneCountInString(line[len(start):]), advice)
 	}

@@ -1,6 +1,8 @@
 package files
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 
 	"fanout/app/internal/secret"
@@ -12,8 +14,8 @@ func (p place) isSecret(raw []byte) bool {
 	if secret.Named(p.path, raw) || p.alias != "" && secret.Named(p.alias, raw) || secret.Content(raw) {
 		return true
 	}
-	set, _ := detectUTF16(raw[:min(len(raw), sniffSize)])
-	return set != nil && secret.Content([]byte(viewOf(raw)))
+	// Without its zeros, a key in UTF-16 or UTF-32 is plain, whatever encoding a call names.
+	return bytes.IndexByte(raw, 0) >= 0 && secret.Content(bytes.ReplaceAll(raw, []byte{0}, nil))
 }
 
 // reading makes an intent ask first, if the file that it would read is a secret.
@@ -30,6 +32,15 @@ func (p place) unapproved(intent tool.Intent, raw []byte) error {
 		return fmt.Errorf("%s now holds keys or credentials, so nothing was done; call again to ask the user", p.name)
 	}
 	return nil
+}
+
+// loadApproved returns a file's content, if that is still what its call was judged by.
+func (p place) loadApproved(intent tool.Intent) ([]byte, error) {
+	if err := p.unmoved(); err != nil {
+		return nil, err
+	}
+	raw, _, err := load(p)
+	return raw, cmp.Or(err, p.unapproved(intent, raw))
 }
 
 // ReadIntent describes showing the model a file, for an agent that does its own reading.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"fanout/helpers/text"
 	"fanout/helpers/whole"
 )
 
@@ -92,7 +93,7 @@ type scope struct {
 func (d *Disk) scopeOf(project, dir, glob string) (scope, error) {
 	base, pattern := doublestar.SplitPattern(strings.TrimSuffix(filepath.ToSlash(glob), "/"))
 	if pattern == "" || !doublestar.ValidatePattern(pattern) {
-		return scope{}, fmt.Errorf("%q is not a valid glob; an example is src/**/*.{c,h}", clip(glob, 200))
+		return scope{}, fmt.Errorf("%q is not a valid glob; an example is src/**/*.{c,h}", text.Head(glob, 200))
 	}
 	if dir != "" && !filepath.IsAbs(base) && !strings.HasPrefix(base, "~") {
 		base = dir + "/" + base

@@ -128,6 +128,5 @@ func (f flashSearch) text(path, purpose string) string {
 		return ""
 	}
 	f.read[key] = true
-	text, _ := files.Text(content)
-	return text
+	return files.Syntax(content)
 }
