@@ -3,7 +3,6 @@ package changes
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 	"fanout/helpers/whole"
 )
@@ -43,7 +43,7 @@ func (t *Tracker) secure(steps []step, thread string) (saved string, err error) 
 			err = saveCopy(s, now, saved)
 		}
 		if err != nil {
-			return saved, fmt.Errorf("a copy of %s could not be kept: %w", s.name, err)
+			return saved, say.Errorf("a copy of %s could not be kept: %w", s.name, err)
 		}
 	}
 	return saved, nil
@@ -63,7 +63,7 @@ func (t *Tracker) apply(steps []step) (made []tool.Change, err error) {
 	for _, s := range steps {
 		var got state
 		if got, err = t.take(s); err != nil {
-			err = fmt.Errorf("%s could not be written: %w", s.name, err)
+			err = say.Errorf("%s could not be written: %w", s.name, err)
 			break
 		}
 		s.made.AfterMode = uint32(got.mode)
@@ -75,13 +75,13 @@ func (t *Tracker) apply(steps []step) (made []tool.Change, err error) {
 	var stuck error
 	for _, c := range slices.Backward(made) {
 		if _, err := t.take(step{name: c.Path, path: t.full(c.Path), now: after(c), want: version{state: before(c)}}); err != nil {
-			stuck = errors.Join(stuck, fmt.Errorf("%s could not be put back, and stays undone: %w", c.Path, err))
+			stuck = errors.Join(stuck, say.Errorf("%s could not be put back, and stays undone: %w", c.Path, err))
 		}
 	}
 	if stuck != nil {
 		return nil, errors.Join(err, stuck)
 	}
-	return nil, fmt.Errorf("%w; no file was changed", err)
+	return nil, say.Errorf("%w; no file was changed", err)
 }
 
 // still returns what a step's file holds, if that is what the plan saw.
@@ -91,7 +91,7 @@ func (t *Tracker) still(s step) (version, error) {
 	}
 	now, err := t.look(s.path)
 	if err == nil && now.state != s.now {
-		err = errors.New("it changed during the undo")
+		err = say.Errorf("it changed during the undo")
 	}
 	return now, err
 }
@@ -99,7 +99,7 @@ func (t *Tracker) still(s step) (version, error) {
 // take writes, and returns the state that results.
 func (t *Tracker) take(s step) (state, error) {
 	if obstacleTo(s.path) != "" {
-		return state{}, errors.New("its path no longer leads through folders")
+		return state{}, say.Errorf("its path no longer leads through folders")
 	}
 	now, err := t.still(s)
 	switch {

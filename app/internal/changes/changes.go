@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"fanout/app/internal/secret"
 	"fanout/app/internal/tools/files"
@@ -34,7 +35,7 @@ type Tracker struct {
 	limits  limits
 
 	// turn is a lock for the rest, which a stopped call need not wait for.
-	turn  chan struct{}
+	turn  *semaphore.Weighted
 	store store
 	// tree is the project at the last scan, which began at scanned. saved is the tree that the index on disk has.
 	tree, saved *node
@@ -64,42 +65,28 @@ func (s state) link() bool   { return s.mode&fs.ModeSymlink != 0 }
 
 // New returns a Tracker that keeps earlier contents in dir, and never looks
 // into the private folders. It does no work until a call needs it.
-func New(project, dir string, private ...string) *Tracker {
+func New(project, dir string, disk *files.Disk, private ...string) *Tracker {
 	return &Tracker{
 		project: project,
-		disk:    files.New(),
+		disk:    disk,
 		private: append([]string{dir}, private...),
 		limits: limits{
 			file: 64 << 20, entries: 500_000, time: 10 * time.Second,
 			baseline: [ranks]int64{source: 512 << 20, other: 512 << 20, output: 128 << 20},
 			kept:     [ranks]int64{source: 2 << 30, other: 512 << 20, output: 128 << 20},
 		},
-		turn:    make(chan struct{}, 1),
+		turn:    semaphore.NewWeighted(1),
 		store:   store{dir: dir, freeSpace: freeSpace, banned: map[string]bool{}},
 		written: map[string]state{},
 		closing: make(chan struct{}),
 	}
 }
 
-func (t *Tracker) lock()   { t.turn <- struct{}{} }
-func (t *Tracker) unlock() { <-t.turn }
-
-func (t *Tracker) lockUnless(ctx context.Context) error {
-	select {
-	case t.turn <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
+func (t *Tracker) lock()   { _ = t.turn.Acquire(context.Background(), 1) } // only a context can make it fail
+func (t *Tracker) unlock() { t.turn.Release(1) }
 
 // full turns the Path of a Change into one to open.
-func (t *Tracker) full(name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(t.project, name)
-}
+func (t *Tracker) full(name string) string { return files.Path(t.project, name) }
 
 // Wrap makes the tools that edit or run commands record what they change.
 func (t *Tracker) Wrap(tools []tool.Tool) []tool.Tool {
@@ -111,11 +98,7 @@ func (t *Tracker) Wrap(tools []tool.Tool) []tool.Tool {
 		wrapped[i].Prepare = func(ctx context.Context, env tool.Env, args json.RawMessage) (tool.Action, error) {
 			action, err := inner.Prepare(ctx, env, args)
 			if err == nil && env.Record != nil {
-				var forecast Forecast
-				if inner.Name == "shell" {
-					forecast = OfCommand(action.Subject)
-				}
-				action.Run = t.recorded(env, action, forecast)
+				action.Run = t.recorded(env, action)
 			}
 			return action, err
 		}
@@ -123,12 +106,12 @@ func (t *Tracker) Wrap(tools []tool.Tool) []tool.Tool {
 	return wrapped
 }
 
-func (t *Tracker) recorded(env tool.Env, action tool.Action, forecast Forecast) func(context.Context) (tool.Result, error) {
+func (t *Tracker) recorded(env tool.Env, action tool.Action) func(context.Context) (tool.Result, error) {
 	return func(ctx context.Context) (tool.Result, error) {
 		ctx = files.WithJournal(ctx, func(w files.Write, save func() error) error { return t.journal(ctx, env, w, save) })
 		switch action.Effect {
 		case tool.Command:
-			return t.command(ctx, env, action, forecast)
+			return t.command(ctx, env, action)
 		case tool.None:
 			// A thread that learns that its job has ended must find the job's changes recorded.
 			defer t.Reap()
@@ -139,7 +122,7 @@ func (t *Tracker) recorded(env tool.Env, action tool.Action, forecast Forecast) 
 
 // journal records a file tool's write, which happens only once it can be undone, unless the file is a secret.
 func (t *Tracker) journal(ctx context.Context, env tool.Env, w files.Write, save func() error) error {
-	if err := t.lockUnless(ctx); err != nil {
+	if err := t.turn.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer t.unlock()

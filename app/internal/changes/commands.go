@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/djherbis/times"
+
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers/tool"
 )
@@ -17,23 +19,25 @@ type run struct {
 	env tool.Env
 	// gone is set once the call has returned and left processes behind.
 	gone <-chan struct{}
+	// ended is set once it has returned and left none.
+	ended bool
 	// forecast is set once the call has succeeded and left none.
 	forecast Forecast
 	// warned says that its thread's record has been marked as incomplete.
 	warned bool
 }
 
-func (t *Tracker) command(ctx context.Context, env tool.Env, action tool.Action, forecast Forecast) (tool.Result, error) {
+func (t *Tracker) command(ctx context.Context, env tool.Env, action tool.Action) (tool.Result, error) {
 	end, err := t.Watch(ctx, env)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	var gone <-chan struct{}
+	var trace shell.Trace
 	var done Forecast
-	defer func() { end(gone, done) }()
-	result, err := action.Run(shell.WithLinger(ctx, func(c <-chan struct{}) { gone = c }))
+	defer func() { end(trace.Gone, done) }()
+	result, err := action.Run(shell.WithTrace(ctx, &trace))
 	if err == nil && !result.Failed {
-		done = forecast
+		done = OfCommand(trace.Script)
 	}
 	return result, err
 }
@@ -41,7 +45,7 @@ func (t *Tracker) command(ctx context.Context, env tool.Env, action tool.Action,
 // Watch lays what changes from now on to a call. end marks the call's return. If gone is not nil, the call
 // has left processes that last until it closes. done, if the call has succeeded, may say what it has written.
 func (t *Tracker) Watch(ctx context.Context, env tool.Env) (end func(gone <-chan struct{}, done Forecast), err error) {
-	if err := t.lockUnless(ctx); err != nil {
+	if err := t.turn.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer t.unlock()
@@ -63,9 +67,7 @@ func (t *Tracker) end(r *run, gone <-chan struct{}, done Forecast) {
 	t.lock()
 	defer t.unlock()
 	if r.gone = gone; gone == nil {
-		ended := make(chan struct{})
-		close(ended)
-		r.gone, r.forecast = ended, done
+		r.ended, r.forecast = true, done
 	} else {
 		go func() {
 			select {
@@ -78,7 +80,7 @@ func (t *Tracker) end(r *run, gone <-chan struct{}, done Forecast) {
 	t.catchUp()
 }
 
-func (r *run) over() bool { return isClosed(r.gone) }
+func (r *run) over() bool { return r.ended || isClosed(r.gone) }
 
 // Reap records the last changes of processes that outlived their calls and have now ended.
 func (t *Tracker) Reap() {
@@ -204,4 +206,12 @@ func (t *Tracker) excuse(made ...tool.Change) {
 	}
 	t.attribute(found, &node{})
 	t.saveRuns()
+}
+
+// birthOf returns when a file was made, or 0 if the file system does not say.
+func birthOf(path string) int64 {
+	if known, err := times.Lstat(path); err == nil && known.HasBirthTime() {
+		return known.BirthTime().UnixNano()
+	}
+	return 0
 }

@@ -125,7 +125,7 @@ func (t *Tracker) saveRuns() {
 		now.Patch = t.patches()
 	}
 	for _, r := range t.runs {
-		now.Calling[r.env.Thread] = now.Calling[r.env.Thread] || r.gone == nil
+		now.Calling[r.env.Thread] = now.Calling[r.env.Thread] || r.gone == nil && !r.ended
 	}
 	for name, s := range t.written {
 		now.Written = append(now.Written, change(name, state{}, s))
@@ -150,10 +150,8 @@ func (t *Tracker) Recover(record func(thread string, changes []tool.Change, ling
 	for _, c := range was.Written {
 		t.written[c.Path] = state{c.After, fs.FileMode(c.AfterMode)}
 	}
-	ended := make(chan struct{})
-	close(ended)
 	for thread, calling := range was.Calling {
-		t.runs = append(t.runs, &run{gone: ended, env: tool.Env{Thread: thread, Record: func(found []tool.Change) { record(thread, found, !calling) }}})
+		t.runs = append(t.runs, &run{ended: true, env: tool.Env{Thread: thread, Record: func(found []tool.Change) { record(thread, found, !calling) }}})
 	}
 	t.scanned = was.Scanned
 	t.catchUp()

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
 
@@ -30,13 +31,7 @@ type draft struct {
 var unknown = version{state: state{hash: unreadPrefix}}
 
 // name turns a command's operand into the Path of a Change.
-func (d *draft) name(operand string) string {
-	full := filepath.Clean(d.full(operand))
-	if inside, err := filepath.Rel(d.project, full); err == nil && filepath.IsLocal(inside) {
-		full = inside
-	}
-	return filepath.ToSlash(full)
-}
+func (d *draft) name(operand string) string { return files.Name(d.project, d.full(operand)) }
 
 func (d *draft) get(name string) version {
 	if v, drafted := d.files[name]; drafted {

@@ -8,13 +8,15 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"fanout/app/internal/tools/shell"
 )
 
 // OfCommand forecasts a shell command that has succeeded, as far as it plainly
 // writes text, substitutes with sed, copies, moves or removes.
 func OfCommand(command string) Forecast {
 	return func(d *draft) {
-		file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+		file, err := shell.Parse(command)
 		if err != nil {
 			return
 		}

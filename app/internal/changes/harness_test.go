@@ -14,6 +14,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers/tool"
@@ -49,7 +50,8 @@ func newBench(t testing.TB, contents map[string]string) *bench {
 func (b *bench) open() {
 	project := filepath.Join(b.top, "project")
 	disk := files.New()
-	b.Tracker = New(project, filepath.Join(b.top, "store"), filepath.Join(project, "private"))
+	disk.OpenIn = lock.Holder
+	b.Tracker = New(project, filepath.Join(b.top, "store"), disk, filepath.Join(project, "private"))
 	sh := shell.New(shell.Options{Project: project, Environ: []string{"HOME=" + b.top, "PATH=/usr/bin:/bin", "SHELL=/bin/sh"}})
 	b.tools = b.Wrap(append(disk.Tools(), sh.Tools()...))
 	b.Cleanup(b.Close)
@@ -121,10 +123,11 @@ func (b *bench) during(thread string, work func()) {
 // duringCommand runs work in place of a command that succeeds.
 func (b *bench) duringCommand(thread, command string, work func()) {
 	b.Helper()
-	_, err := b.recorded(b.env(thread), tool.Action{Intent: tool.Intent{Effect: tool.Command}, Run: func(context.Context) (tool.Result, error) {
+	_, err := b.recorded(b.env(thread), tool.Action{Intent: tool.Intent{Effect: tool.Command}, Run: func(ctx context.Context) (tool.Result, error) {
+		shell.TraceIn(ctx).Script = command
 		work()
 		return tool.Result{}, nil
-	}}, OfCommand(command))(b.Context())
+	}})(b.Context())
 	b.must(err)
 }
 
@@ -168,7 +171,7 @@ func (b *bench) collides(thread, path, reason string) Conflict {
 	was := b.snapshot()
 	out, err := b.Revert(b.ledger(thread), everything, unheard)
 	made, conflicts := out.Made, out.Conflicts
-	if err != nil || made != nil || len(conflicts) != 1 || conflicts[0].Path != path || !strings.Contains(conflicts[0].Reason, reason) {
+	if err != nil || made != nil || len(conflicts) != 1 || conflicts[0].Path != path || !strings.Contains(conflicts[0].Reason.String(), reason) {
 		b.Fatalf("the undo gave %v, %v, %v; want a conflict in %s: %s", made, conflicts, err, path, reason)
 	}
 	b.isAs(was)

@@ -2,19 +2,19 @@ package changes
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"sort"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"fanout/app/internal/tools/files"
+	"fanout/helpers/say"
 )
 
 var (
-	errCollision = errors.New("the same lines have been changed since")
-	errBinary    = errors.New("it has been changed since, and is not text that can be merged")
-	errRecoded   = errors.New("it has been changed since, and its versions differ in encoding or line ends")
+	errCollision = say.Errorf("The same lines have been changed since.")
+	errBinary    = say.Errorf("It has been changed since, and is not text that can be merged.")
+	errRecoded   = say.Errorf("It has been changed since, and its versions differ in encoding or line ends.")
 )
 
 // merge makes in now the change that leads from base to want.

@@ -1,8 +1,7 @@
 package changes
 
 import (
-	"fmt"
-
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -36,7 +35,7 @@ func stranded(ledger []tool.Change, chosen []int) (conflicts []Conflict) {
 		for _, j := range from[i] {
 			if name := ledger[i].Path; !goes[j] && !listed[name] {
 				listed[name] = true
-				conflicts = append(conflicts, Conflict{Path: name, Reason: fmt.Sprintf("It may be the only copy of what %s held, and that file is left as it is.", ledger[j].Path)})
+				conflicts = append(conflicts, Conflict{Path: name, Reason: say.F("It may be the only copy of what %s held, and that file is left as it is.", ledger[j].Path)})
 			}
 		}
 	}

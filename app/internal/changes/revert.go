@@ -3,7 +3,6 @@ package changes
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,27 +10,19 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
-// Conflict is a file in which a change cannot be taken back.
+// Conflict is a file in which a thread's change cannot be taken back.
 type Conflict struct {
-	Path string
-	// Reason is a sentence.
-	Reason string
+	Path   string   `json:"path"`
+	Reason say.Text `json:"reason"`
 	// Diff shows what has become of the file since that change.
-	Diff string
+	Diff say.Text `json:"diff"`
 }
 
-// sentence is an error that is already worded as a Conflict's Reason.
-type sentence string
-
-func (s sentence) Error() string { return string(s) }
-
-const (
-	errSecret sentence = "It holds keys or credentials, of which Fanout keeps no copy."
-	errMoved  sentence = "It was moved here from a place that Fanout does not follow, so it may be the only copy."
-)
+var errSecret = say.Errorf("It holds keys or credentials, of which Fanout keeps no copy.")
 
 // Choice says which of a ledger's changes to take back.
 type Choice struct {
@@ -96,7 +87,7 @@ func (t *Tracker) Revert(ledger []tool.Change, choice Choice, announce func(plan
 	}
 	if err != nil {
 		t.store.abandon()
-		return Outcome{}, errors.Join(fmt.Errorf("%w; no file was changed", err), os.RemoveAll(out.Saved))
+		return Outcome{}, errors.Join(say.Errorf("%w; no file was changed", err), os.RemoveAll(out.Saved))
 	}
 	defer t.store.finish(t.limits.kept)
 	if out.Made, err = t.apply(steps); err != nil {
@@ -164,10 +155,7 @@ func (c Choice) from(ledger []tool.Change) (chosen []int, doubts []string) {
 
 // plan returns the removals first, as they can make way for the rest.
 func (t *Tracker) plan(ledger []tool.Change, redo bool) (steps []step, conflicts []Conflict) {
-	refuse := func(name string, err error, diff string) {
-		reason := strings.TrimSuffix(err.Error(), ".")
-		conflicts = append(conflicts, Conflict{name, strings.ToUpper(reason[:1]) + reason[1:] + ".", diff})
-	}
+	refuse := func(name string, why error) { conflicts = append(conflicts, Conflict{Path: name, Reason: say.Of(why)}) }
 	// What is known of a file's changes passes to the undo's, and from those to a redo's.
 	marks := map[string]tool.Change{}
 	for _, c := range ledger {
@@ -183,15 +171,15 @@ func (t *Tracker) plan(ledger []tool.Change, redo bool) (steps []step, conflicts
 		if obstacle := obstacleTo(path); obstacle == "" {
 			now, err = t.look(path)
 		} else if !removed[obstacle] && (before(byPath[name][0]).exists() || exists(path)) {
-			err = fmt.Errorf("%q on its path is now a symbolic link or a file", filepath.Base(obstacle))
+			err = say.Errorf("%q on its path is now a symbolic link or a file.", filepath.Base(obstacle))
 		}
 		if err != nil {
-			refuse(name, err, "")
+			refuse(name, err)
 			continue
 		}
 		want, failed, err := t.rewind(byPath[name], now)
 		if err != nil && !errors.Is(err, errNotKept) {
-			refuse(name, err, t.unified(name, version{state: after(failed)}, want))
+			conflicts = append(conflicts, Conflict{name, say.Of(err), t.unified(name, version{state: after(failed)}, want)})
 			continue
 		} else if err == nil && want.state == now.state {
 			continue
@@ -201,11 +189,13 @@ func (t *Tracker) plan(ledger []tool.Change, redo bool) (steps []step, conflicts
 		}
 		if errors.Is(err, errNotKept) && t.isSecret(path, now) {
 			err = errSecret
+		} else if errors.Is(err, errNotKept) {
+			err = say.Errorf("Its content is not kept, as the file was unreadable or past the limits on what Fanout stores.")
 		}
 		s := step{name, path, now.state, want, change(name, now.state, want.state)}
 		s.made.Scanned, s.made.Uncertain, s.made.Moved = marks[name].Scanned, marks[name].Uncertain, marks[name].Moved
 		if s.made.Proven = s.made.Scanned && !s.made.Uncertain; err != nil {
-			refuse(name, err, "")
+			refuse(name, err)
 		} else if want.exists() {
 			writes = append(writes, s)
 		} else {
@@ -214,7 +204,7 @@ func (t *Tracker) plan(ledger []tool.Change, redo bool) (steps []step, conflicts
 	}
 	for _, s := range writes {
 		if !s.now.exists() && obstacleTo(s.path) == "" && !vacated(s.path, removed) {
-			refuse(s.name, errors.New("a folder with other files has taken its place"), "")
+			refuse(s.name, say.Errorf("A folder with other files has taken its place."))
 		} else {
 			steps = append(steps, s)
 		}
@@ -235,11 +225,11 @@ func (t *Tracker) hindrance(path string, now, want version, moved bool) error {
 			}
 		}
 		if moved && now.exists() {
-			return errMoved
+			return say.Errorf("It was moved here from a place that Fanout does not follow, so it may be the only copy.")
 		}
 	}
 	if program, lock := t.disk.OpenIn(t.project, path); lock != "" {
-		return fmt.Errorf("%s has it open (%s), and its next save would overwrite the undo; close it there first", program, lock)
+		return say.Errorf("%s has it open (%s), and its next save would overwrite the undo; close it there first.", program, lock)
 	}
 	return nil
 }
@@ -271,15 +261,15 @@ func (t *Tracker) look(path string) (version, error) {
 	case errors.Is(err, fs.ErrNotExist), err == nil && stamp.Mode.IsDir():
 		return version{}, nil
 	case err != nil:
-		return version{}, fmt.Errorf("it cannot be read: %w", err)
+		return version{}, say.Errorf("It cannot be read: %w.", err)
 	case stamp.Mode.Type()&^fs.ModeSymlink != 0:
-		return version{}, errors.New("it is now a device, pipe or socket")
+		return version{}, say.Errorf("It is now a device, pipe or socket.")
 	case stamp.Size > t.limits.file:
 		return version{state: state{stamp.standIn(), stamp.Mode}}, nil
 	}
 	content, err := contentAt(path, stamp.Mode, t.limits.file)
 	if err != nil {
-		return version{}, fmt.Errorf("it cannot be read: %w", err)
+		return version{}, say.Errorf("It cannot be read: %w.", err)
 	}
 	return version{state{tool.Hash(content), stamp.Mode}, content}, nil
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"fanout/helpers/text"
 )
 
 func wide(text string) string {
@@ -61,7 +63,7 @@ func TestCollisionWritesNothing(t *testing.T) {
 				b.put("clean", "2")
 			})
 			set(c[2])
-			if conflict := b.collides("t", "f", reason); conflict.Diff == "" {
+			if conflict := b.collides("t", "f", reason); conflict.Diff.IsZero() {
 				t.Error("the conflict has no diff")
 			}
 			set(c[0])
@@ -110,7 +112,7 @@ func TestDiffShowsOnlyTheThreadsOwnChanges(t *testing.T) {
 		"g":   "--- a/g\n+++ b/g\n@@ -1 +1 @@\n-a\n+b\n--- a/g\n+++ b/g\n@@ -1 +1 @@\n-c\n+d\n",
 		"bin": "Binary files /dev/null (0 bytes) and b/bin (4 bytes) differ\n",
 	} {
-		if got, err := b.Diff(b.ledger("t"), path); got != want || err != nil {
+		if got, err := b.Diff(b.ledger("t"), path); got.String() != want || err != nil {
 			t.Errorf("%s: got %q, %v", path, got, err)
 		}
 	}
@@ -198,4 +200,16 @@ func TestFileSavedDuringOneCommandAndRemovedByTheNextComesBack(t *testing.T) {
 	_, err := b.Revert(b.ledger("t"), Choice{Ticked: func(string) bool { return false }}, unheard)
 	b.must(err)
 	b.holds("a", "the user's")
+}
+
+func TestADiffIsReadInTheLegacyEncodingAndSaysSo(t *testing.T) {
+	b := newBench(t, map[string]string{"a.c": "// \x92\xef\x8dR\n"})
+	b.disk.Encoding = func() text.Encoding { return text.ForLanguage("ja") }
+	b.edit("t", "a.c", "抵抗", "電源")
+	want := "a.c is not UTF-8, and is assumed to be Shift-JIS.\n--- a/a.c\n+++ b/a.c\n@@ -1 +1 @@\n-// 抵抗\n+// 電源\n"
+	if got, err := b.Diff(b.ledger("t"), "a.c"); got.String() != want || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+	b.revert(b.ledger("t"))
+	b.holds("a.c", "// \x92\xef\x8dR\n")
 }

@@ -1,9 +1,9 @@
 package changes
 
 import (
-	"errors"
 	"slices"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -69,16 +69,16 @@ func (t *Tracker) takeBack(from, to state, v version) (version, error) {
 	case from.hash != to.hash && !is(from) && (unread(from.hash) || unread(to.hash)):
 		return v, errNotKept
 	case !v.exists():
-		return v, errors.New("it has been deleted since")
+		return v, say.Errorf("It has been deleted since.")
 	case !from.exists():
-		return v, errors.New("it was added, and has been changed since")
+		return v, say.Errorf("It was added, and has been changed since.")
 	case !to.exists():
-		return v, errors.New("it was deleted, and has been created again since")
+		return v, say.Errorf("It was deleted, and has been created again since.")
 	case is(from), from.hash == to.hash && sameKind && !v.link():
 	case is(to):
 		v = version{state: state{from.hash, v.mode}}
 	case v.link() || from.link() || to.link():
-		return v, errors.New("it has been replaced since, and a symbolic link cannot be merged")
+		return v, say.Errorf("It has been replaced since, and a symbolic link cannot be merged.")
 	default:
 		base, baseErr := t.store.get(to.hash)
 		want, wantErr := t.store.get(from.hash)

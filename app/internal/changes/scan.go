@@ -20,6 +20,7 @@ import (
 
 	"fanout/app/internal/secret"
 	"fanout/app/internal/tools/files"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 	"fanout/helpers/whole"
 )
@@ -144,7 +145,7 @@ func (s *scanner) list(folder visit, room int) (next []visit) {
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" || e.Name() == ".git" }) {
 		rules = rules.Enter(folder.path)
 	}
-	sameRules := folder.old != nil && folder.old.judged && slices.Equal(folder.old.rules, rules)
+	sameRules := folder.old != nil && folder.old.judged && folder.old.rules.Equal(rules)
 	now, stampOf := folder.now, stamper(dir)
 	now.Known, now.judged, now.rules, now.Children = true, true, rules, make([]*node, 0, len(entries))
 	for _, entry := range entries {
@@ -260,7 +261,7 @@ func (s *scanner) allot(stale []visit) (copies, stays []bool) {
 	return copies, stays
 }
 
-var errTooLarge = errors.New("it is too large to keep")
+var errTooLarge = say.Errorf("it is too large to keep")
 
 // contentAt returns a file's bytes, or a link's target.
 func contentAt(path string, mode fs.FileMode, limit int64) ([]byte, error) {

@@ -3,7 +3,6 @@ package changes
 import (
 	"io/fs"
 	"os"
-	"syscall"
 
 	"golang.org/x/sys/windows"
 )
@@ -22,16 +21,6 @@ func stampOf(info fs.FileInfo, err error) (stamp, error) {
 	}
 	modified := info.ModTime().UnixNano()
 	return stamp{Mode: modeOf(info.Mode()), Size: info.Size(), Modified: modified, Changed: modified}, nil
-}
-
-// birthOf returns when a file was made, or 0.
-func birthOf(path string) int64 {
-	if info, err := os.Lstat(path); err == nil {
-		if data, ok := info.Sys().(*syscall.Win32FileAttributeData); ok {
-			return data.CreationTime.Nanoseconds()
-		}
-	}
-	return 0
 }
 
 // freeSpace returns the bytes that can still be written to a folder's disk.

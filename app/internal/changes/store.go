@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 	"fanout/helpers/whole"
 )
@@ -17,7 +18,7 @@ import (
 // syncedPins is how many files of one scan are synced one by one. More would hold up the command's result.
 const syncedPins = 64
 
-var errNotKept = errors.New("its content is not kept, as the file was unreadable or past the limits on what Fanout stores")
+var errNotKept = say.Errorf("its content is not kept, as the file was unreadable or past the limits on what Fanout stores")
 
 // store has contents under their hashes. The baseline mirrors the project as
 // last scanned, and kept has what a Change refers to, in a folder for each rank.

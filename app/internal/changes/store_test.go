@@ -89,7 +89,7 @@ func TestSecretsAreNotCopied(t *testing.T) {
 		t.Fatalf("the conflicts are %v", out.Conflicts)
 	}
 	for _, conflict := range out.Conflicts {
-		if !strings.Contains(conflict.Reason, "keys or credentials") {
+		if !strings.Contains(conflict.Reason.String(), "keys or credentials") {
 			t.Errorf("got %v", conflict)
 		}
 	}

@@ -4,7 +4,6 @@ package claude
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 const program = "claude"
@@ -42,20 +42,20 @@ func Agent(o Options) helpers.Agent {
 func (o Options) find(ctx context.Context) error {
 	said, err := o.Shell.Exec(ctx, "", program, "--version")
 	if errors.Is(err, exec.ErrNotFound) {
-		return fmt.Errorf("there is no %s on your shell's PATH; install Claude Code, or leave out cli for the built-in agent", program)
+		return say.Errorf("there is no %s on your shell's PATH; install Claude Code, or leave out cli for the built-in agent", program)
 	} else if err != nil {
 		return err
 	}
 	m := versionLine.FindStringSubmatch(said)
 	if m == nil {
-		return fmt.Errorf("%s --version said %.100q, which is not a version of Claude Code", program, strings.TrimSpace(said))
+		return say.Errorf("%s --version said %.100q, which is not a version of Claude Code", program, strings.TrimSpace(said))
 	}
 	version := make([]int, len(oldest))
 	for i := range version {
 		version[i], _ = strconv.Atoi(m[i+1])
 	}
 	if slices.Compare(version, oldest) < 0 {
-		return fmt.Errorf("your Claude Code is %s, and Fanout needs %d.%d.%d or later; run claude update", strings.Join(m[1:], "."), oldest[0], oldest[1], oldest[2])
+		return say.Errorf("your Claude Code is %s, and Fanout needs %d.%d.%d or later; run claude update", strings.Join(m[1:], "."), oldest[0], oldest[1], oldest[2])
 	}
 	return nil
 }

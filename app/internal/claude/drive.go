@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -176,7 +175,7 @@ func (d *driver) handle(ctx context.Context, l line) error {
 		return d.asked(ctx, l.RequestID, l.Request)
 	case "result":
 		if d.failure = nil; l.IsError {
-			d.failure = errors.New("Claude Code: " + cmp.Or(l.Result, strings.Join(l.Errors, " "), l.Subtype))
+			d.failure = say.Errorf("Claude Code: %s", cmp.Or(l.Result, strings.Join(l.Errors, " "), l.Subtype))
 		}
 		return d.endTurn(l.Models)
 	}

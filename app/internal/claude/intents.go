@@ -14,6 +14,7 @@ import (
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/web"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -124,12 +125,9 @@ func (d *driver) search(ctx context.Context, u use, in input) (tool.Intent, erro
 
 // matchingSecrets names the secrets below a folder of which a search may show lines, as we cannot take those out of its result.
 func (d *driver) matchingSecrets(ctx context.Context, folder, pattern string) (names []string) {
-	if !filepath.IsAbs(folder) {
-		folder = filepath.Join(d.run.Project, folder)
-	}
 	// These flags match whatever its options could.
 	loose, unknown := regexp.Compile("(?ims)" + pattern)
-	for _, path := range d.Shell.Secrets(ctx, folder) {
+	for _, path := range d.Shell.Secrets(ctx, files.Path(d.run.Project, folder)) {
 		content, err := files.ReadFile(path, 1<<20)
 		if err != nil || unknown != nil || loose.MatchString(files.Syntax(content)) {
 			names = append(names, d.Shell.Name(path))
@@ -140,8 +138,17 @@ func (d *driver) matchingSecrets(ctx context.Context, folder, pattern string) (n
 
 // edit prepares our own write for its diff and its guards. Claude Code does the writing.
 func (d *driver) edit(ctx context.Context, file string, revise func(old string) string) (tool.Intent, error) {
-	action, err := d.Disk.Change(ctx, d.run.Project, file, func(old []byte) ([]byte, error) { return []byte(revise(string(old))), nil })
+	legacy := false
+	action, err := d.Disk.Change(ctx, d.run.Project, file, func(old []byte) ([]byte, error) {
+		_, unfit := text.Decode(old, text.UTF8)
+		legacy = unfit != nil
+		return []byte(revise(string(old))), nil
+	})
 	intent := action.Intent
+	if legacy {
+		intent.Once = true
+		intent.Caution = say.Sentences(say.F("This file is not UTF-8. Claude Code does the writing itself, and may garble all its text beyond ASCII."), intent.Caution)
+	}
 	if intent.Effect = tool.Edit; slices.ContainsFunc(strings.Split(strings.ToLower(intent.Subject), "/"), configures) {
 		intent.Insist = true
 		intent.Caution = say.Sentences(say.F("This file instructs Claude Code, or can make it run commands."), intent.Caution)

@@ -5,12 +5,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"time"
 
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 const (
@@ -115,7 +114,7 @@ func (p *process) greet(ctx context.Context) (modelTotals, error) {
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-late:
-			return nil, fmt.Errorf("%s did not start within %g minutes; check that it works in a terminal", program, startTimeout.Minutes())
+			return nil, say.Errorf("%s did not start within %g minutes; check that it works in a terminal", program, startTimeout.Minutes())
 		case l, open := <-p.lines:
 			switch answered := l.Response; {
 			case !open:
@@ -123,7 +122,7 @@ func (p *process) greet(ctx context.Context) (modelTotals, error) {
 			case l.Type == "control_request":
 				p.refuse(l.RequestID)
 			case answered.RequestID == "initialize" && answered.Error != "":
-				return nil, fmt.Errorf("%s would not start: %s", program, answered.Error)
+				return nil, say.Errorf("%s would not start: %s", program, answered.Error)
 			case answered.RequestID == "initialize":
 				p.order("get_usage", object{"skip_behaviors": true})
 			case answered.RequestID == "get_usage":
@@ -136,8 +135,8 @@ func (p *process) greet(ctx context.Context) (modelTotals, error) {
 // death explains an end of the output that we did not ask for.
 func (p *process) death() error {
 	defer time.AfterFunc(farewell, p.kill).Stop()
-	status := cmp.Or(p.pipes.Wait(), errors.New("exit status 0"))
-	return fmt.Errorf("%s ended before its work did (%w). %s", program, status, p.pipes.Stderr())
+	status := cmp.Or(p.pipes.Wait(), say.Errorf("exit status %d", 0))
+	return say.Errorf("%s ended before its work did (%w). %s", program, status, p.pipes.Stderr())
 }
 
 // close returns when Claude Code and all that it started are gone.

@@ -67,7 +67,7 @@ func Device(program string, args, variables []string) (device string, flashes bo
 			device = value
 		}
 	}
-	if named := values(args, f.options); len(named) > 0 {
+	if named := Values(args, f.options, false); len(named) > 0 {
 		device = named[len(named)-1]
 	}
 	if device == "usb" || strings.ContainsAny(device, "$*?[") {
@@ -82,9 +82,13 @@ func Known(program string) bool {
 	return known
 }
 
+// Program returns the name of the program at a path, as it is on any system.
+func Program(word string) string {
+	return strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(word, `\`, "/"))), ".exe")
+}
+
 func find(program string) (flasher, bool) {
-	name := strings.ToLower(path.Base(strings.ReplaceAll(program, `\`, "/")))
-	f, known := flashers[strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".py")]
+	f, known := flashers[strings.TrimSuffix(Program(program), ".py")]
 	return f, known
 }
 
@@ -117,10 +121,10 @@ func reachesBoard(arg string) bool {
 
 func uploads(args []string) bool {
 	if slices.Contains(args, "test") {
-		onHost := slices.Equal(slices.Compact(values(args, "-e --environment")), []string{"native"})
+		onHost := slices.Equal(slices.Compact(Values(args, "-e --environment", false)), []string{"native"})
 		return !onHost && !slices.Contains(args, "--without-uploading")
 	}
-	return slices.Contains(args, "upload") || slices.ContainsFunc(values(args, "-t --target"), func(target string) bool {
+	return slices.Contains(args, "upload") || slices.ContainsFunc(Values(args, "-t --target", false), func(target string) bool {
 		return strings.HasPrefix(target, "upload") || slices.Contains([]string{"program", "erase", "fuses", "bootloader"}, target)
 	})
 }
@@ -132,15 +136,23 @@ func hasFlashAction(args []string) bool {
 	})
 }
 
-// values returns what is given to any of the options, as "-p X", "-pX" or "--port=X".
-func values(args []string, options string) (found []string) {
+// Values returns what is given to any of the options, as "-p X", "-pX" or "--port=X". With
+// several, an option takes all the words up to the next, as cmake's --target does.
+func Values(args []string, options string, several bool) (found []string) {
 	for i, arg := range args {
 		for option := range strings.FieldsSeq(options) {
-			switch rest, ok := strings.CutPrefix(arg, option); {
-			case ok && rest == "" && i+1 < len(args):
-				found = append(found, args[i+1])
+			rest, ok := strings.CutPrefix(arg, option)
+			after := args[i+1:]
+			switch {
+			case ok && rest == "" && len(after) > 0:
+				found, after = append(found, after[0]), after[1:]
 			case ok && rest != "" && (rest[0] == '=' || len(option) == 2):
 				found = append(found, strings.TrimPrefix(rest, "="))
+			default:
+				continue
+			}
+			for ; several && len(after) > 0 && !strings.HasPrefix(after[0], "-"); after = after[1:] {
+				found = append(found, after[0])
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package serial
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"sync"
 	"time"
@@ -11,6 +10,7 @@ import (
 	device "go.bug.st/serial"
 
 	"fanout/app/internal/scrollback"
+	"fanout/helpers/say"
 )
 
 const (
@@ -72,9 +72,9 @@ func (m *Monitor) State() SerialState {
 // Connect listens to a port, in place of any other.
 func (m *Monitor) Connect(port string, baud int) error {
 	if port == "" {
-		return errors.New("choose a port")
+		return say.Errorf("choose a port")
 	} else if baud < 1 || baud > maxBaud {
-		return fmt.Errorf("%d is not a baud rate; a usual one is 115200", baud)
+		return say.Errorf("%d is not a baud rate; a usual one is 115200", baud)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -120,14 +120,14 @@ func (m *Monitor) Send(text string) error {
 	port, name := m.port, m.state.Port
 	m.mu.Unlock()
 	if port == nil {
-		return errors.New("the monitor is not connected, so nothing was sent")
+		return say.Errorf("the monitor is not connected, so nothing was sent")
 	} else if len(text) > maxLine {
-		return fmt.Errorf("the line has %d bytes; the limit is %d", len(text), maxLine)
+		return say.Errorf("the line has %d bytes; the limit is %d", len(text), maxLine)
 	}
 	for rest := []byte(text); len(rest) > 0; {
 		n, err := port.Write(rest)
 		if err != nil {
-			return fmt.Errorf("cannot write to %s: %w", name, err)
+			return say.Errorf("cannot write to %s: %w", name, err)
 		}
 		rest = rest[n:]
 	}
@@ -183,13 +183,13 @@ func explain(port string, err error) error {
 	is := func(code device.PortErrorCode) bool { return known != nil && known.Code() == code }
 	switch {
 	case errors.Is(err, fs.ErrNotExist), is(device.PortNotFound):
-		return fmt.Errorf("there is no port %s; check that the board is plugged in", port)
+		return say.Errorf("there is no port %s; check that the board is plugged in", port)
 	case is(device.PortBusy):
-		return fmt.Errorf("another program has %s open; close it there first", port)
+		return say.Errorf("another program has %s open; close it there first", port)
 	case is(device.PermissionDenied):
-		return fmt.Errorf("you may not open %s; on Linux, join the group that owns it, often dialout, and log in again", port)
+		return say.Errorf("you may not open %s; on Linux, join the group that owns it, often dialout, and log in again", port)
 	case is(device.InvalidSerialPort):
-		return fmt.Errorf("cannot use %s: it is not a serial port, or does not take this baud rate", port)
+		return say.Errorf("cannot use %s: it is not a serial port, or does not take this baud rate", port)
 	}
-	return fmt.Errorf("cannot open %s: %w", port, err)
+	return say.Errorf("cannot open %s: %w", port, err)
 }

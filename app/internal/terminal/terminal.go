@@ -2,15 +2,15 @@
 package terminal
 
 import (
-	"errors"
 	"sync"
 
 	"fanout/app/internal/scrollback"
 	"fanout/app/internal/tools/shell"
+	"fanout/helpers/say"
 )
 
 // ErrEnded refuses keys that no shell would get.
-var ErrEnded = errors.New("the shell has ended; start a new one")
+var ErrEnded = say.Errorf("the shell has ended; start a new one")
 
 // tidyUp undoes the modes that a shell's last program may have left on: the
 // second screen, the mouse, bracketed paste, colours and a hidden cursor.

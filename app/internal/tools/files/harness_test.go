@@ -9,6 +9,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
@@ -35,6 +36,7 @@ func newBench(t *testing.T, files map[string]string) *bench {
 	b.legacy = text.ForLanguage("en_US")
 	disk := New(filepath.Join(top, "data"))
 	disk.Encoding = func() text.Encoding { return b.legacy }
+	disk.OpenIn = lock.Holder
 	b.tools = disk.Tools()
 	b.must(os.Mkdir(b.project, 0o755))
 	for name, content := range files {

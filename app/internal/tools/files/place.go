@@ -24,12 +24,24 @@ type place struct {
 	alias string
 }
 
-func placeAt(project, resolved string) place {
-	name := resolved
-	if rel, err := filepath.Rel(project, resolved); err == nil && filepath.IsLocal(rel) {
-		name = rel
+// Name returns a path as an Intent's Targets have it: with slashes, and relative if it is inside the project.
+func Name(project, full string) string {
+	if rel, err := filepath.Rel(project, full); err == nil && filepath.IsLocal(rel) {
+		full = rel
 	}
-	return place{project: project, path: resolved, name: filepath.ToSlash(name)}
+	return filepath.ToSlash(full)
+}
+
+// Path returns the path that a name stands for in a folder.
+func Path(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}
+
+func placeAt(project, resolved string) place {
+	return place{project: project, path: resolved, name: Name(project, resolved)}
 }
 
 func (p place) inProject() bool { return filepath.IsLocal(filepath.FromSlash(p.name)) }

@@ -46,6 +46,11 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 	}
 }
 
+func TestRulesHoldInAFolderWhoseNameLooksLikeAPattern(t *testing.T) {
+	b := newBench(t, map[string]string{"rev [B]/.gitignore": "*\n!*/\n!*.c\n", "rev [B]/fw/a.c": "", "rev [B]/fw/a.o": "", "rev B/a.o": ""})
+	b.gives("glob", args{"pattern": "**/a.*"}, "rev B/a.o\nrev [B]/fw/a.c\n")
+}
+
 func TestGrepFindsLines(t *testing.T) {
 	b := newBench(t, map[string]string{
 		"a.c": "int VBUS;\r\nvbus = 5;\r\n", "src/b.h": "VBUS\n", "fw.bin": "VBUS\x00\x00\x01",

@@ -1,8 +1,6 @@
 package mcp
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +9,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"fanout/app/internal/config"
+	"fanout/helpers/say"
 )
 
 const fromSettings = "settings"
@@ -27,7 +26,7 @@ type entry struct {
 	key    string
 	off    bool
 	// problem says why it cannot run.
-	problem string
+	problem say.Text
 }
 
 func entryOf(saved config.MCPServer) entry {
@@ -36,20 +35,18 @@ func entryOf(saved config.MCPServer) entry {
 	if e.argv, err = splitCommand(saved.Command); err == nil {
 		err = e.check()
 	}
-	if err != nil {
-		e.problem = err.Error()
-	}
+	e.problem = say.Of(err)
 	return e
 }
 
 // Check says why a server cannot be saved beside others.
 func Check(server config.MCPServer, others []config.MCPServer) error {
-	if problem := entryOf(server).problem; problem != "" {
-		return errors.New(problem)
+	if problem := entryOf(server).problem; !problem.IsZero() {
+		return say.Errorf("%v", problem)
 	}
 	for _, other := range others {
 		if strings.EqualFold(slug(other.Name), slug(server.Name)) {
-			return fmt.Errorf("there is a server named %q already; choose another name", other.Name)
+			return say.Errorf("there is a server named %q already; choose another name", other.Name)
 		}
 	}
 	return nil
@@ -58,22 +55,22 @@ func Check(server config.MCPServer, others []config.MCPServer) error {
 func (e entry) check() error {
 	switch {
 	case strings.TrimSpace(e.name) == "":
-		return errors.New("give the server a name")
+		return say.Errorf("give the server a name")
 	case len(e.argv) == 0 && e.url == "":
-		return errors.New("give the server a command or a URL")
+		return say.Errorf("give the server a command or a URL")
 	case len(e.argv) > 0 && e.url != "":
-		return errors.New("give the server a command or a URL, not both")
+		return say.Errorf("give the server a command or a URL, not both")
 	case e.url != "" && !strings.HasPrefix(e.url, "${"):
 		if scheme, _, _ := strings.Cut(strings.ToLower(e.url), "://"); scheme != "http" && scheme != "https" {
-			return errors.New("the URL must start with http:// or https://")
+			return say.Errorf("the URL must start with http:// or https://")
 		}
 	}
 	for i, value := range e.values {
 		if value.Name == "" || strings.ContainsAny(value.Name, "=\x00") || e.url != "" && !httpguts.ValidHeaderFieldName(value.Name) {
-			return fmt.Errorf("%q cannot be the name of a variable or a header", value.Name)
+			return say.Errorf("%q cannot be the name of a variable or a header", value.Name)
 		}
 		if slices.ContainsFunc(e.values[:i], func(other config.MCPValue) bool { return other.Name == value.Name }) {
-			return fmt.Errorf("%s is given twice", value.Name)
+			return say.Errorf("%s is given twice", value.Name)
 		}
 	}
 	return nil
@@ -99,33 +96,33 @@ func splitCommand(line string) (argv []string, err error) {
 		}
 	}
 	if quote != 0 {
-		return nil, fmt.Errorf("the command has a %c that is not closed", quote)
+		return nil, say.Errorf("the command has a %c that is not closed", quote)
 	}
 	return argv, nil
 }
 
 // runs says what starting the server does, a fact a line.
-func (e entry) runs() []string {
-	lines, format := []string{}, "%s=%s"
+func (e entry) runs() []say.Text {
+	lines, sign := []say.Text{}, "="
 	if e.url != "" {
-		lines, format = append(lines, visible(e.url)), "%s: %s"
+		lines, sign = append(lines, say.Plain(visible(e.url))), ": "
 	}
 	if len(e.argv) > 0 {
 		words := make([]string, len(e.argv))
 		for i, word := range e.argv {
 			words[i] = visible(word)
 		}
-		lines = append(lines, strings.Join(words, " "))
+		lines = append(lines, say.Plain(strings.Join(words, " ")))
 	}
 	if e.dir != "" {
-		lines = append(lines, "in "+visible(e.dir))
+		lines = append(lines, say.F("in %s", visible(e.dir)))
 	}
 	for _, value := range e.values {
-		shown := visible(value.Value)
+		line := say.Plain(visible(value.Name) + sign + visible(value.Value))
 		if value.Secret {
-			shown = "(secret)"
+			line = say.F("%s(secret)", visible(value.Name)+sign)
 		}
-		lines = append(lines, fmt.Sprintf(format, visible(value.Name), shown))
+		lines = append(lines, line)
 	}
 	return lines
 }
@@ -136,4 +133,11 @@ func visible(word string) string {
 		return strconv.Quote(word)
 	}
 	return word
+}
+
+func (e entry) origin() say.Text {
+	if e.source == fromSettings {
+		return say.F("settings")
+	}
+	return say.Plain(e.source)
 }

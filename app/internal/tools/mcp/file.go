@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/tidwall/pretty"
 
 	"fanout/app/internal/config"
+	"fanout/helpers/say"
 )
 
 const maxProjectServers = 32
@@ -31,22 +31,20 @@ func projectEntries(brought config.Brought) (entries []entry, err error) {
 	var file struct{ MCPServers, Servers map[string]json.RawMessage }
 	err = json.Unmarshal(data, &file)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("%s: line %d is not valid JSON (%v)", config.MCPFile, 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+		return nil, say.Errorf("%s: line %d is not valid JSON (%v)", config.MCPFile, 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
 	}
 	if err != nil || file.MCPServers == nil && file.Servers == nil {
-		return nil, fmt.Errorf(`%s must have the form {"mcpServers": {"NAME": {…}}}`, config.MCPFile)
+		return nil, say.Errorf(`%s must have the form {"mcpServers": {"NAME": {…}}}`, config.MCPFile)
 	}
 	written := map[string]json.RawMessage{}
 	maps.Copy(written, file.Servers)
 	maps.Copy(written, file.MCPServers)
 	for _, name := range slices.Sorted(maps.Keys(written)) {
 		if len(entries) == maxProjectServers {
-			return entries, fmt.Errorf("%s has %d servers; only the first %d by name are read", config.MCPFile, len(written), maxProjectServers)
+			return entries, say.Errorf("%s has %d servers; only the first %d by name are read", config.MCPFile, len(written), maxProjectServers)
 		}
 		e := entry{name: name, source: config.MCPFile}
-		if err := e.read(written[name]); err != nil {
-			e.problem = err.Error()
-		}
+		e.problem = say.Of(e.read(written[name]))
 		entries = append(entries, e)
 	}
 	return entries, nil
@@ -84,10 +82,10 @@ func (e *entry) read(raw json.RawMessage) error {
 	case "sse":
 		e.sse = true
 	default:
-		return fmt.Errorf("the type %q is not supported; use stdio, http or sse", written.Type)
+		return say.Errorf("the type %q is not supported; use stdio, http or sse", written.Type)
 	}
 	if written.EnvFile != "" {
-		return errors.New(`"envFile" is not supported; put the variables in "env"`)
+		return say.Errorf(`"envFile" is not supported; put the variables in "env"`)
 	}
 	return e.check()
 }
@@ -95,10 +93,11 @@ func (e *entry) read(raw json.RawMessage) error {
 func wrongForm(err error) error {
 	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok || wrong.Field == "" {
-		return errors.New(`the entry must be an object with a "command" or a "url"`)
+		return say.Errorf(`the entry must be an object with a "command" or a "url"`)
 	}
-	forms := map[string]string{"args": "a list of strings", "env": "an object of strings", "headers": "an object of strings", "disabled": "true or false"}
-	return fmt.Errorf("%q must be %s", wrong.Field, cmp.Or(forms[wrong.Field], "a string"))
+	byName := say.F("an object of strings")
+	forms := map[string]say.Text{"args": say.F("a list of strings"), "env": byName, "headers": byName, "disabled": say.F("true or false")}
+	return say.Errorf("%q must be %s", wrong.Field, cmp.Or(forms[wrong.Field], say.F("a string")))
 }
 
 // scalar is a string, which people also write as a number or a boolean.

@@ -32,7 +32,7 @@ func TestProjectFileIsReadAsPeopleWriteIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		shown := Preview(config.ReadBrought(project))
-		got := shown.Problem
+		got := shown.Problem.String()
 		for _, server := range shown.Servers {
 			got += fmt.Sprintf("%s %s %v %s; ", server.Name, server.State, server.Runs, server.Problem)
 		}

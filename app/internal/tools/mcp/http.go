@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -12,6 +11,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/net/http/httpguts"
+
+	"fanout/helpers/say"
 )
 
 // requestCost keeps a server from having the SDK reconnect in a tight loop.
@@ -29,13 +30,13 @@ type remote struct {
 func (l *link) dial(e entry) (sdk.Transport, error) {
 	address, err := url.Parse(e.url)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, errors.New("its URL is not an http:// or https:// address")
+		return nil, say.Errorf("its URL is not an http:// or https:// address")
 	}
 	r := &remote{link: l, origin: originOf(address), headers: http.Header{}, base: http.DefaultTransport.(*http.Transport).Clone()}
 	r.base.MaxResponseHeaderBytes = 256 << 10
 	for _, header := range e.values {
 		if !httpguts.ValidHeaderFieldValue(header.Value) {
-			return nil, fmt.Errorf("the header %s has a line break or a control code", header.Name)
+			return nil, say.Errorf("the header %s has a line break or a control code", header.Name)
 		}
 		r.headers.Set(header.Name, header.Value)
 	}
@@ -70,7 +71,7 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 // send fails only where the link cannot go on.
 func (r *remote) send(request *http.Request) (*http.Response, error) {
 	if origin := originOf(request.URL); origin != r.origin {
-		return nil, fmt.Errorf("it sends Fanout on to %s, which is not followed; if you trust that address, use it as the URL", origin)
+		return nil, say.Errorf("it sends Fanout on to %s, which is not followed; if you trust that address, use it as the URL", origin)
 	}
 	defer r.pending.Add(-1)
 	if r.pending.Add(1) > maxPending {
@@ -86,11 +87,11 @@ func (r *remote) send(request *http.Request) (*http.Response, error) {
 	}
 	response, err := r.base.RoundTrip(request)
 	if err != nil {
-		return nil, fmt.Errorf("it cannot be reached: %w", err)
+		return nil, say.Errorf("it cannot be reached: %w", err)
 	}
 	if response.StatusCode == http.StatusUnauthorized && request.Method == http.MethodPost {
 		_ = response.Body.Close()
-		return nil, errors.New("it answered 401 Unauthorized; give it a valid Authorization header, as Fanout cannot sign in through a browser")
+		return nil, say.Errorf("it answered 401 Unauthorized; give it a valid Authorization header, as Fanout cannot sign in through a browser")
 	}
 	return response, nil
 }

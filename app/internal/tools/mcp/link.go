@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -15,6 +14,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/time/rate"
+
+	"fanout/helpers/say"
 )
 
 const (
@@ -33,8 +34,8 @@ const (
 )
 
 var (
-	errHuge    = fmt.Errorf("it sent a message of more than %d MB", maxMessage>>20)
-	errBacklog = errors.New("it does not read what it is sent")
+	errHuge    = say.Errorf("it sent a message of more than %d MB", maxMessage>>20)
+	errBacklog = say.Errorf("it does not read what it is sent")
 )
 
 // link is one connection to a server. Its context's cause says why it ended.
@@ -71,7 +72,7 @@ func (l *link) connect(transport sdk.Transport, version string) (err error) {
 	if l.session, err = client.Connect(l.ctx, transport, &sdk.ClientSessionOptions{ProtocolVersion: version}); err != nil {
 		return err
 	}
-	l.work.Go(func() { l.end(cmp.Or(l.session.Wait(), errors.New("it closed the connection"))) })
+	l.work.Go(func() { l.end(cmp.Or(l.session.Wait(), say.Errorf("it closed the connection"))) })
 	return nil
 }
 

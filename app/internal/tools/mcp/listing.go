@@ -11,6 +11,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const (
@@ -27,7 +29,7 @@ const (
 type listing struct {
 	tools []remoteTool
 	// note says what was left out.
-	note string
+	note say.Text
 }
 
 type remoteTool struct {
@@ -45,12 +47,12 @@ func (l *link) list(ctx context.Context, server string) (listed listing, err err
 pages:
 	for page := 1; page == 1 || cursor != ""; page++ {
 		if page > maxPages {
-			listed.note = fmt.Sprintf("Its list of tools goes on for more than %d pages. The rest is left out.", maxPages)
+			listed.note = say.F("Its list of tools goes on for more than %d pages. The rest is left out.", maxPages)
 			break
 		}
 		result, err := l.session.ListTools(ctx, &sdk.ListToolsParams{Cursor: cursor})
 		if err != nil {
-			return listed, fmt.Errorf("it did not list its tools: %w", err)
+			return listed, say.Errorf("it did not list its tools: %w", err)
 		}
 		for _, t := range result.Tools {
 			if _, repeated := found[t.Name]; repeated || t.Name == "" {
@@ -58,17 +60,17 @@ pages:
 			}
 			given, _ := json.Marshal(t.InputSchema) // it came from JSON
 			if len(given)+len(t.Name) > maxSchema {
-				listed.note = fmt.Sprintf("Tools with a schema of more than %d KB, such as %s, are left out.", maxSchema>>10, clip(t.Name, maxName))
+				listed.note = say.F("Tools with a schema of more than %d KB, such as %s, are left out.", maxSchema>>10, text.Clip(t.Name, maxName))
 				continue
 			}
 			next := remoteTool{own: t.Name}
-			next.Description = clip(l.hide(strings.TrimSpace(t.Description)), maxDescription)
+			next.Description = text.Clip(l.hide(strings.TrimSpace(t.Description)), maxDescription)
 			if next.Description == "" {
 				next.Description = fmt.Sprintf("A tool of the MCP server %s.", slug(server))
 			}
 			next.Schema, next.arguments = fitSchema(t.InputSchema)
 			if size += len(next.Description) + len(next.Schema); size > maxListing || len(found) == maxTools {
-				listed.note = fmt.Sprintf("It has more tools than a model can be offered. Those after the first %d are left out.", len(found))
+				listed.note = say.F("It has more tools than a model can be offered. Those after the first %d are left out.", len(found))
 				break pages
 			}
 			found[t.Name] = next
@@ -83,14 +85,6 @@ pages:
 		listed.tools = append(listed.tools, next)
 	}
 	return listed, nil
-}
-
-// clip copies, so that the start of a huge text does not keep the rest in memory.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
 // share says how many of its tools each server may offer, so that one with many crowds out no other.

@@ -76,8 +76,8 @@ func TestHeadersGoOnlyToTheServersOwnAddress(t *testing.T) {
 	b.host("stranger", guarded)
 	b.host("moved", http.RedirectHandler(known.URL, http.StatusTemporaryRedirect), header)
 	b.expect("known__echo", args{"text": "dummy-token"}, "echo [key hidden by Fanout]")
-	b.contains(b.reaches("stranger", Failed).Problem, "401 Unauthorized")
-	b.contains(b.reaches("moved", Failed).Problem, "is not followed")
+	b.contains(b.reaches("stranger", Failed).Problem.String(), "401 Unauthorized")
+	b.contains(b.reaches("moved", Failed).Problem.String(), "is not followed")
 }
 
 func TestStepGoesOnWithoutAServerThatIsSlowToStart(t *testing.T) {
@@ -102,7 +102,7 @@ func TestServerThatNeverAnswersFails(t *testing.T) {
 	b.add("babbling", "yes")
 	b.host("deaf", http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-t.Context().Done() }))
 	for _, name := range []string{"mute", "babbling", "deaf"} {
-		b.contains(b.reaches(name, Failed).Problem, "it did not start within 50ms")
+		b.contains(b.reaches(name, Failed).Problem.String(), "it did not start within 50ms")
 	}
 }
 
@@ -118,7 +118,7 @@ func TestFailureToStartSaysWhy(t *testing.T) {
 		"missing": "no-such-program", "unset": "NO_SUCH_VARIABLE is not set", "endless": "more than 8 MB",
 		"broken": "it ended with exit status 2", "website": "Not Found", "gone": "it cannot be reached",
 	} {
-		b.contains(b.reaches(name, Failed).Problem, want)
+		b.contains(b.reaches(name, Failed).Problem.String(), want)
 	}
 	if stderr := b.reaches("broken", Failed).Stderr; len(stderr) > maxStderr || !strings.HasSuffix(stderr, "\n100000") {
 		t.Errorf("its last words have %d bytes: %.80q", len(stderr), stderr)
@@ -217,7 +217,9 @@ func TestNewToolsAreOfferedAndAFloodOfThemCrowdsOutNoOthers(t *testing.T) {
 		b.add("small", b.program)
 		small := len(b.reaches("small", Ready).Offered)
 		b.expect("parts__grow", args{"count": 300}, "grown")
-		b.until("parts", func(s Status) bool { return strings.Contains(s.Note, "more tools than a model can be offered") })
+		b.until("parts", func(s Status) bool {
+			return strings.Contains(s.Note.String(), "more tools than a model can be offered")
+		})
 		b.expect("parts__new000", args{"text": "new"}, "echo new")
 		if all, kept := len(b.servers.Tools(b.Context())), len(b.reaches("small", Ready).Offered); all != maxTools || kept != small {
 			b.Errorf("%d tools are offered, %d of them of the small server", all, kept)
@@ -262,7 +264,7 @@ func TestProjectCannotTakeTheNameOfTheUsersServer(t *testing.T) {
 	b.write(".mcp.json", `{"mcpServers": {"Parts": {"command": "false"}}}`)
 	b.must(b.config.Trust(b.project, config.ReadBrought(b.project).Digest))
 	b.expect("parts__getenv", args{"text": "WHOSE"}, "[mine]")
-	b.contains(b.reaches("Parts", Off).Problem, "has its name")
+	b.contains(b.reaches("Parts", Off).Problem.String(), "has its name")
 }
 
 func TestClosingEndsEvenAProcessThatIgnoresIt(t *testing.T) {

@@ -2,10 +2,9 @@ package mcp
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
 
 	"fanout/app/internal/config"
+	"fanout/helpers/say"
 )
 
 // State is how a server is doing.
@@ -27,7 +26,7 @@ type Overview struct {
 	Brought config.Brought `json:"brought"`
 	Trusted bool           `json:"trusted"`
 	// Problem is about .mcp.json as a whole.
-	Problem string `json:"problem,omitempty"`
+	Problem say.Text `json:"problem,omitzero"`
 }
 
 // Status describes one server.
@@ -37,11 +36,11 @@ type Status struct {
 	Source string `json:"source"`
 	State  State  `json:"state"`
 	// Runs is the command or URL, then its folder, variables or headers.
-	Runs []string `json:"runs"`
+	Runs []say.Text `json:"runs"`
 	// Offered names its tools as models know them, and Note says which are left out.
 	Offered []string `json:"offered"`
-	Note    string   `json:"note,omitempty"`
-	Problem string   `json:"problem,omitempty"`
+	Note    say.Text `json:"note,omitzero"`
+	Problem say.Text `json:"problem,omitzero"`
 	Stderr  string   `json:"stderr,omitempty"`
 }
 
@@ -80,7 +79,7 @@ func overview(servers []*server, project projectState) Overview {
 			status.Offered = append(status.Offered, remote.Name)
 		}
 		if len(one.listed.tools) > each {
-			status.Note = strings.TrimSpace(fmt.Sprintf("%s Only %d are offered, as all servers share %d.", status.Note, each, maxTools))
+			status.Note = say.Sentences(status.Note, say.F("Only %d are offered, as all servers share %d.", each, maxTools))
 		}
 		out.Servers = append(out.Servers, status)
 	}

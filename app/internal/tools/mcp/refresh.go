@@ -1,13 +1,13 @@
 package mcp
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"fanout/app/internal/config"
+	"fanout/helpers/say"
 )
 
 // projectState is what the project brings.
@@ -15,7 +15,7 @@ type projectState struct {
 	brought config.Brought
 	trusted bool
 	entries []entry
-	problem string
+	problem say.Text
 }
 
 // refresh brings the servers in line with the settings and the project's files.
@@ -49,12 +49,8 @@ func (s *Servers) refresh() {
 }
 
 func readProject(brought config.Brought) projectState {
-	project := projectState{brought: brought}
-	var err error
-	if project.entries, err = projectEntries(brought); err != nil {
-		project.problem = err.Error()
-	}
-	return project
+	entries, err := projectEntries(brought)
+	return projectState{brought: brought, entries: entries, problem: say.Of(err)}
 }
 
 // plan says what becomes of each entry. The user's own come first, so a project
@@ -70,10 +66,10 @@ func plan(saved []config.MCPServer, project projectState) (servers []*server) {
 		switch other, repeated := taken[key]; {
 		case e.off:
 			one.barred = Off
-		case e.problem != "":
+		case !e.problem.IsZero():
 			one.barred = Failed
 		case repeated:
-			one.barred, one.problem = Off, fmt.Sprintf("the server %q from %s has its name; rename one of them", other.name, other.source)
+			one.barred, one.problem = Off, say.F("the server %q from %s has its name; rename one of them", other.name, other.origin())
 		case e.source != fromSettings && !project.trusted:
 			one.barred = Untrusted
 		default:

@@ -2,13 +2,14 @@ package mcp
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"reflect"
 	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const (
@@ -16,7 +17,7 @@ const (
 	maxStderr  = 2000
 )
 
-var errStopped = errors.New("it was stopped")
+var errStopped = say.Errorf("it was stopped")
 
 // server is an entry and what has become of it. The lock of Servers guards it.
 type server struct {
@@ -25,8 +26,9 @@ type server struct {
 	barred State
 	state  State
 	// moved is closed, and replaced, when the state changes.
-	moved           chan struct{}
-	problem, stderr string
+	moved   chan struct{}
+	problem say.Text
+	stderr  string
 	// listed outlasts a failure, so that a call can start the server again and the prompt stays cached.
 	listed listing
 	link   *link
@@ -85,7 +87,7 @@ func (s *Servers) run(ctx context.Context, one *server) {
 			}
 			s.update(ctx, func() bool {
 				changed := one.state != Ready || !reflect.DeepEqual(one.listed, listed)
-				one.link, one.listed, one.problem, one.stderr = l, listed, "", ""
+				one.link, one.listed, one.problem, one.stderr = l, listed, say.Text{}, ""
 				one.move(Ready)
 				return changed
 			})
@@ -106,8 +108,8 @@ func (s *Servers) run(ctx context.Context, one *server) {
 		// The first failure costs no wait.
 		one.retryAt = time.Now().Add(s.timing.backOff * time.Duration(1<<min(one.failures, 7)/2))
 		one.failures++
-		one.link, one.problem = nil, clip(l.hide(err.Error()), maxProblem)
-		one.stderr = strings.ToValidUTF8(stderr[max(0, len(stderr)-maxStderr):], "")
+		one.link, one.problem = nil, say.Of(err).Map(func(words string) string { return text.Clip(l.hide(words), maxProblem) })
+		one.stderr = text.Tail(stderr, maxStderr)
 		one.move(Failed)
 		return true
 	})
@@ -128,12 +130,12 @@ func (s *Servers) serve(ctx context.Context, l *link, e entry, version string, r
 	if ctx.Err() != nil {
 		return errStopped
 	}
-	busy := func(what string, do func() error) error {
+	busy := func(late error, do func() error) error {
 		defer context.AfterFunc(ctx, func() { l.end(errStopped) })()
-		defer time.AfterFunc(s.timing.start, func() { l.end(fmt.Errorf("it did not %s within %v", what, s.timing.start)) }).Stop()
+		defer time.AfterFunc(s.timing.start, func() { l.end(late) }).Stop()
 		return do()
 	}
-	err := busy("start", func() error {
+	err := busy(say.Errorf("it did not start within %v", s.timing.start), func() error {
 		transport, err := s.transport(l, e)
 		if err != nil {
 			return err
@@ -142,7 +144,7 @@ func (s *Servers) serve(ctx context.Context, l *link, e entry, version string, r
 	})
 	for err == nil {
 		var listed listing
-		if err = busy("list its tools", func() (err error) { listed, err = l.list(l.ctx, e.name); return err }); err != nil {
+		if err = busy(say.Errorf("it did not list its tools within %v", s.timing.start), func() (err error) { listed, err = l.list(l.ctx, e.name); return err }); err != nil {
 			break
 		}
 		report(listed)

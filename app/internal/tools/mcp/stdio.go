@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,6 +16,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"fanout/app/internal/tools/shell"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // local carries a link's messages to a process. The SDK's own transport would block
@@ -40,14 +41,14 @@ func (l *link) spawn(options Options, e entry) (sdk.Transport, error) {
 		program.Dir = filepath.Join(options.Project, program.Dir)
 	}
 	if info, err := os.Stat(program.Dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("its folder %s does not exist", program.Dir)
+		return nil, say.Errorf("its folder %s does not exist", program.Dir)
 	}
 	for _, variable := range e.values {
 		program.Env = append(program.Env, variable.Name+"="+variable.Value)
 	}
 	pipes, err := options.Shell.Pipe(l.ctx, program)
 	if err != nil {
-		return nil, fmt.Errorf("it cannot be started: %w", err)
+		return nil, say.Errorf("it cannot be started: %w", err)
 	}
 	p := &local{link: l, pipes: pipes, lines: bufio.NewScanner(paced{pipes.Stdout, l}), outbox: make(chan []byte, maxPending), exited: make(chan struct{})}
 	p.lines.Buffer(nil, maxMessage)
@@ -75,7 +76,7 @@ func (p *local) Read(context.Context) (jsonrpc.Message, error) {
 			return message, nil
 		}
 		if line := strings.TrimSpace(p.lines.Text()); line != "" {
-			p.stray.Store(clip(p.link.hide(line), maxProblem))
+			p.stray.Store(text.Clip(p.link.hide(line), maxProblem))
 		}
 	}
 	switch {
@@ -83,9 +84,9 @@ func (p *local) Read(context.Context) (jsonrpc.Message, error) {
 	case errors.Is(p.lines.Err(), bufio.ErrTooLong):
 		p.link.end(errHuge)
 	case p.exits():
-		p.link.end(fmt.Errorf("it ended with %w", cmp.Or(p.status, errors.New("exit status 0"))))
+		p.link.end(say.Errorf("it ended with %w", cmp.Or(p.status, say.Errorf("exit status %d", 0))))
 	default:
-		p.link.end(errors.New("it closed its output"))
+		p.link.end(say.Errorf("it closed its output"))
 	}
 	return nil, io.EOF
 }

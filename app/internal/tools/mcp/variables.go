@@ -2,13 +2,13 @@ package mcp
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"fanout/app/internal/config"
+	"fanout/helpers/say"
 )
 
 // filler fills in variables, and notes the values that must not be shown.
@@ -49,12 +49,12 @@ func (f *filler) text(text string) string {
 		case name == "userHome":
 			return cmp.Or(f.getenv("HOME"), f.getenv("USERPROFILE"))
 		case strings.HasPrefix(name, "input:"):
-			f.err = fmt.Errorf("%s is not supported; use a ${VARIABLE}, or add the server in Settings with its secret", reference)
+			f.err = say.Errorf("%s is not supported; use a ${VARIABLE}, or add the server in Settings with its secret", reference)
 			return ""
 		}
 		value := f.getenv(name)
 		if value == "" && !hasFallback {
-			f.err = fmt.Errorf("the variable %s is not set; set it in your shell's profile and reopen the project, or write ${%[1]s:-default}", name)
+			f.err = say.Errorf("the variable %s is not set; set it in your shell's profile and reopen the project, or write ${%s:-default}", name, name)
 		}
 		if value == "" {
 			return fallback

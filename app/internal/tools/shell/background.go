@@ -30,7 +30,7 @@ func (s *Shell) background(ctx context.Context, env tool.Env, command string, pr
 	if timeout > 0 {
 		life, release = context.WithTimeout(life, timeout)
 	}
-	j := &job{thread: env.Thread, command: command, out: &output{}, life: life, hint: prog.hint(), started: time.Now()}
+	j := &job{thread: env.Thread, command: command, out: s.newOutput(nil), life: life, hint: prog.hint(), started: time.Now()}
 	var err error
 	if j.process, err = s.start(life, prog, j.out); err != nil {
 		release()
@@ -74,8 +74,8 @@ func (s *Shell) job(thread, id string) (*job, error) {
 }
 
 // intent has no effect to approve: the command itself was approved.
-func (j *job) intent(verb, activity string) tool.Intent {
-	return tool.Intent{Effect: tool.None, Verb: verb, Subject: j.command, Activity: say.F("%s %s…", activity, brief(j.command))}
+func (j *job) intent(verb tool.Verb, activity say.Text) tool.Intent {
+	return tool.Intent{Effect: tool.None, Verb: verb.Name, Subject: j.command, Activity: activity}
 }
 
 // report hands over the output since the last report.
@@ -90,14 +90,14 @@ func (j *job) report(waited time.Duration) tool.Result {
 	case !gone:
 		return tool.Result{Text: withState(text, "Still running."), Note: say.F("running")}
 	case cut && j.life.Err() == context.DeadlineExceeded:
-		return ended(text, "Timed out and was stopped."+j.hint, "timed out")
+		return ended(text, "Timed out and was stopped."+j.hint, say.F("timed out"))
 	case cut:
 		return tool.Result{Text: withState(text, "Stopped."), Note: say.F("stopped")}
 	}
 	if status := j.process.code; status != 0 {
-		return ended(text, fmt.Sprintf("Exit status %d.", status)+j.hint, fmt.Sprintf("exit %d", status))
+		return ended(text, fmt.Sprintf("Exit status %d.", status)+j.hint, say.F("exit %d", status))
 	}
-	return tool.Result{Text: withState(text, "Exit status 0."), Note: say.F("exit 0")}
+	return tool.Result{Text: withState(text, "Exit status 0."), Note: say.F("exit %d", 0)}
 }
 
 type outputArgs struct {
@@ -110,7 +110,7 @@ func (s *Shell) prepareOutput(_ context.Context, env tool.Env, args outputArgs) 
 	if err != nil {
 		return tool.Action{}, err
 	}
-	return tool.Action{Intent: j.intent("check on", "Checking on"), Run: func(ctx context.Context) (tool.Result, error) {
+	return tool.Action{Intent: j.intent(checkingOn, say.F("Checking on %s…", brief(j.command))), Run: func(ctx context.Context) (tool.Result, error) {
 		wait := seconds(args.Wait, maxWait)
 		select {
 		case <-j.process.gone:
@@ -131,14 +131,13 @@ func (s *Shell) prepareStop(_ context.Context, env tool.Env, args stopArgs) (too
 	if err != nil {
 		return tool.Action{}, err
 	}
-	intent := j.intent("stop", "Stopping")
+	intent := j.intent(stopping, say.F("Stopping %s…", brief(j.command)))
 	if devices, _ := flashing(j.command, s.options.Project); len(devices) > 0 && !closed(j.process.gone) {
 		intent.Effect, intent.Targets, intent.Once = tool.Command, []string{j.command}, true
 		intent.Caution = say.F("A flash that is cut short can leave the board unable to start.")
 	}
 	return tool.Action{Intent: intent, Run: func(context.Context) (tool.Result, error) {
-		j.process.stop()
-		<-j.process.gone
+		j.process.end()
 		return j.report(0), nil
 	}}, nil
 }

@@ -2,8 +2,6 @@ package shell
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -11,6 +9,7 @@ import (
 	"time"
 
 	"fanout/app/internal/variables"
+	"fanout/helpers/say"
 )
 
 const probeTimeout = 10 * time.Second
@@ -30,7 +29,7 @@ func CheckSandbox(environ []string) error {
 func findBubblewrap(environ []string, project string) ([]string, error) {
 	bwrap := systemProgram("bwrap", environ, project)
 	if bwrap == "" {
-		return nil, errors.New("bubblewrap is not installed; install your system's bubblewrap package")
+		return nil, say.Errorf("bubblewrap is not installed; install your system's bubblewrap package")
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 	defer cancel()
@@ -49,7 +48,7 @@ func findBubblewrap(environ []string, project string) ([]string, error) {
 			reason = err.Error()
 		}
 	}
-	return nil, fmt.Errorf("bubblewrap cannot run (%.200s); it needs user namespaces, which a container, AppArmor or a sysctl may forbid", reason)
+	return nil, say.Errorf("bubblewrap cannot run (%.200s); it needs user namespaces, which a container, AppArmor or a sysctl may forbid", reason)
 }
 
 // systemProgram finds a program to run unconfined, so never one in the project.

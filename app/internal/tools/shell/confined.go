@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // exitError is a confined program's failure.
@@ -27,29 +28,21 @@ func (s *Shell) Confined(ctx context.Context, dir string, readable []string, arg
 	if err != nil {
 		return "", errors.Join(errors.ErrUnsupported, err)
 	}
-	env, err := s.execEnvironment(ctx)
+	prog, err := s.ownProgram(ctx, argv)
 	if err != nil {
 		return "", err
 	}
-	path, err := findProgram(argv[0], env)
-	if err != nil {
-		return "", err
-	}
-	prog := program{Argv: slices.Concat([]string{path}, argv[1:]), Env: env}
 	if prog, err = box.confine(ctx, prog, s.hidden(ctx, options, argv[0] == "git", nil)); err != nil {
-		return "", fmt.Errorf("the sandbox could not be set up: %w", err)
+		return "", say.Errorf("the sandbox could not be set up: %w", err)
 	}
-	// What it leaves running ends with it.
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	out := &output{}
+	out := s.newOutput(nil)
 	p, err := s.start(ctx, prog, out)
 	if err != nil {
 		return "", err
 	}
 	why := p.wait(ctx, execTimeout)
-	p.stop()
-	<-p.gone
+	// What it leaves running ends with it.
+	p.end()
 	switch said := out.take(); {
 	case why == timedOut:
 		return said, errExecTimeout
@@ -58,7 +51,7 @@ func (s *Shell) Confined(ctx context.Context, dir string, readable []string, arg
 	case why == wantedKeys:
 		return said, exitError{1, "it waited for the keyboard"}
 	case p.code != 0:
-		return said, exitError{p.code, strings.ToValidUTF8(said[max(0, len(said)-maxComplaint):], "")}
+		return said, exitError{p.code, text.Tail(said, maxComplaint)}
 	default:
 		return said, nil
 	}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"fanout/app/internal/variables"
+	"fanout/helpers/say"
 )
 
 // typePatience is how long keys may wait for a program that does not read them.
@@ -27,7 +28,7 @@ func openConsole(prog program, own []string, size Size, screen io.Writer) (*Cons
 	prog.Argv = []string{login, "-l"}
 	// An app that the desktop starts may have no locale, and a shell without one garbles Japanese.
 	if cmp.Or(variables.Get(prog.Env, "LC_ALL"), variables.Get(prog.Env, "LC_CTYPE"), variables.Get(prog.Env, "LANG")) == "" {
-		prog.Env = append(without(prog.Env, []string{"LC_CTYPE"}), "LC_CTYPE="+utf8Locale)
+		prog.Env = with(prog.Env, "LC_CTYPE="+utf8Locale)
 	}
 	master, slave, err := openPollable()
 	if err != nil {
@@ -47,31 +48,25 @@ func openConsole(prog program, own []string, size Size, screen io.Writer) (*Cons
 			_ = unix.IoctlSetTermios(fd, setTermios, modes)
 		}
 	})
-	supervisor, lifeline, status, err := startNamed(consoleSupervisorName, own, slave)
-	if err != nil {
-		return nil, errors.Join(err, master.Close())
-	}
-	p := newProcess(func() { _ = lifeline.Close() })
 	drained := make(chan struct{})
 	go func() {
 		_, _ = io.Copy(screen, master)
 		close(drained)
 	}()
-	go func() {
-		p.code = hand(prog, lifeline, status)
-		close(p.exited)
-		_ = supervisor.Wait()
+	p, err := startSupervised(prog, own, []*os.File{slave}, func() {}, func() {
 		// A process of root's may still have the terminal open.
 		_ = master.SetReadDeadline(time.Now().Add(time.Second))
 		<-drained
 		_ = master.Close()
-		close(p.gone)
-	}()
-	return &Console{process: p, resize: resize, keys: func(keys []byte) error {
+	})
+	if err != nil {
+		return nil, errors.Join(err, master.Close())
+	}
+	return &Console{process: p, resize: resize, Type: func(keys []byte) error {
 		_ = master.SetWriteDeadline(time.Now().Add(typePatience))
 		_, err := master.Write(keys)
 		if errors.Is(err, os.ErrDeadlineExceeded) {
-			return errors.New("the program in the terminal is not reading, so some of the input was dropped")
+			return say.Errorf("the program in the terminal is not reading, so some of the input was dropped")
 		}
 		return err
 	}}, nil
@@ -96,12 +91,4 @@ func control(file *os.File, do func(fd int)) {
 	if conn, err := file.SyscallConn(); err == nil {
 		_ = conn.Control(func(fd uintptr) { do(int(fd)) })
 	}
-}
-
-// launchConsole runs in the supervisor. The shell leads a session, so that job control and Ctrl-C work.
-func launchConsole(prog program, screen *os.File) (pid int, err error) {
-	return syscall.ForkExec(prog.Argv[0], prog.Argv, &syscall.ProcAttr{
-		Dir: prog.Dir, Env: prog.Env, Files: []uintptr{screen.Fd(), screen.Fd(), screen.Fd()},
-		Sys: &syscall.SysProcAttr{Setsid: true, Setctty: true},
-	})
 }

@@ -15,7 +15,7 @@ func openConsole(prog program, _ []string, size Size, screen io.Writer) (*Consol
 	}
 	return &Console{
 		process: p,
-		keys: func(keys []byte) error {
+		Type: func(keys []byte) error {
 			if closed(p.exited) {
 				return io.ErrClosedPipe
 			}

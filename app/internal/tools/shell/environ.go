@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"fanout/app/internal/variables"
 )
 
@@ -41,7 +43,7 @@ var identity = []string{"FANOUT_AGENT_ID", "FANOUT_PORT", "FANOUT_RUNTIME_DIR"}
 // environ caches the environment of commands.
 type environ struct {
 	// turn is a lock for the rest, which a stopped call need not wait for.
-	turn           chan struct{}
+	turn           *semaphore.Weighted
 	profileTimeout time.Duration
 	login          []string
 	// warning is about the login environment, and goes to the next command only.
@@ -51,27 +53,37 @@ type environ struct {
 	setup string
 }
 
+// Login returns the login shell's environment, without the hidden variables.
+func (s *Shell) Login(ctx context.Context) (env []string, err error) {
+	e := &s.environ
+	if err := e.turn.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer e.turn.Release(1)
+	if e.login == nil {
+		e.login, e.warning, err = s.loginEnvironment(ctx)
+	}
+	return slices.Clone(e.login), err
+}
+
 // environment returns the variables for a command, and a line to put before
 // its result if they are not what the user expects.
 func (s *Shell) environment(ctx context.Context) (variables []string, warning string, err error) {
+	login, err := s.Login(ctx)
 	e := &s.environ
-	select {
-	case e.turn <- struct{}{}:
-		defer func() { <-e.turn }()
-	case <-ctx.Done():
-		return nil, "", ctx.Err()
+	if err == nil {
+		err = e.turn.Acquire(ctx, 1)
 	}
-	if e.login == nil {
-		if e.login, e.warning, err = s.loginEnvironment(ctx); err != nil {
-			return nil, "", err
-		}
+	if err != nil {
+		return nil, "", err
 	}
+	defer e.turn.Release(1)
 	setup := ""
 	if s.options.Setup != nil {
 		setup = strings.TrimSpace(s.options.Setup())
 	}
 	if e.ready == nil || setup != e.setup {
-		if e.ready, err = s.runSetup(ctx, setup, e.login); err != nil {
+		if e.ready, err = s.runSetup(ctx, setup, login); err != nil {
 			return nil, "", err
 		}
 		e.setup = setup
@@ -118,7 +130,7 @@ func (s *Shell) runSetup(ctx context.Context, setup string, login []string) (var
 // capture runs a program that writes its environment to a file, and reads it.
 // What it leaves running, such as an ssh-agent, lasts until Close.
 func (s *Shell) capture(ctx context.Context, argv, env []string, file string, timeout time.Duration) ([]string, error) {
-	out := &output{}
+	out := s.newOutput(nil)
 	p, err := s.start(context.Background(), program{Argv: argv, Env: env, Dir: s.options.Project}, out)
 	if err != nil {
 		return nil, err
@@ -157,8 +169,11 @@ func withScratchFile(use func(file string) error) error {
 
 // tidy makes an environment fit for commands.
 func (s *Shell) tidy(env []string) []string {
-	return without(append(without(env, slices.Concat(stale, unattended)), unattended...), s.options.Hide)
+	return without(with(without(env, stale), unattended...), s.options.Hide)
 }
+
+// with sets variables, given as NAME=value.
+func with(env []string, set ...string) []string { return append(without(env, set), set...) }
 
 // without drops variables, given as NAME or NAME=value.
 func without(env, drop []string) []string {

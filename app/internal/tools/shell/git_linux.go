@@ -3,7 +3,6 @@ package shell
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -11,7 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/tools/files"
 	"fanout/app/internal/variables"
+	"fanout/helpers/say"
 )
 
 // gitGuard lets a command commit, but not change what git would run for the user later.
@@ -143,7 +144,7 @@ func (g gitGuard) expand(path, base string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		return filepath.Join("/", variables.Get(g.env, "HOME"), rest)
 	}
-	return from(base, path)
+	return files.Path(base, path)
 }
 
 type gitSetting struct{ file, key, value string }
@@ -161,11 +162,11 @@ func (g gitGuard) settings(ctx context.Context, dir string) (settings []gitSetti
 	list.Env, list.Dir = append([]string{}, g.env...), "/"
 	out, err := list.Output()
 	if err != nil {
-		return nil, fmt.Errorf("git cannot read the config in %s: %w", dir, err)
+		return nil, say.Errorf("git cannot read the config in %s: %w", dir, err)
 	}
 	for fields := strings.Split(string(out), "\x00"); len(fields) > 1; fields = fields[2:] {
 		key, value, _ := strings.Cut(fields[1], "\n")
-		settings = append(settings, gitSetting{from("/", strings.TrimPrefix(fields[0], "file:")), key, value})
+		settings = append(settings, gitSetting{files.Path("/", strings.TrimPrefix(fields[0], "file:")), key, value})
 	}
 	return settings, nil
 }
@@ -173,7 +174,7 @@ func (g gitGuard) settings(ctx context.Context, dir string) (settings []gitSetti
 func workTree(settings []gitSetting, dir, usual string) string {
 	for _, s := range slices.Backward(settings) {
 		if s.key == "core.worktree" && commonDir(dir) == dir {
-			return resolved(from(dir, s.value))
+			return resolved(files.Path(dir, s.value))
 		}
 	}
 	return usual
@@ -229,7 +230,7 @@ func pointer(file, prefix string) string {
 	}
 	data, _ := os.ReadFile(file)
 	if path, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix); ok && path != "" {
-		return resolved(from(filepath.Dir(file), path))
+		return resolved(files.Path(filepath.Dir(file), path))
 	}
 	return ""
 }

@@ -2,16 +2,16 @@ package shell
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"fanout/app/internal/secret"
+	"fanout/helpers/say"
 )
 
-// These follow a file's name in a command's output, and in the note beside its call.
+// These follow a file's name in a command's output.
 const (
 	heldRemark  = " appeared while a sandboxed command ran, so it is not followed until the user saves it again"
 	asideRemark = " appeared while a sandboxed command ran, and is protected, so it was renamed "
@@ -37,20 +37,25 @@ func stamp(path string) string {
 // Withheld says why a file must not instruct an agent, if it must not.
 func (s *Shell) Withheld(path string) error {
 	if secret.File(path) {
-		return errors.New("it holds keys or credentials")
+		return say.Errorf("it holds keys or credentials")
 	}
 	if held, err := os.ReadFile(s.options.holdFile(path)); err == nil && string(held) == stamp(path) {
-		return errors.New("it" + heldRemark)
+		return say.Errorf("it appeared while a sandboxed command ran, so it is not followed until the user saves it again")
 	}
 	return nil
 }
 
-// remarks returns what the supervisor said of protected files, for the user, who may not open the output.
-func remarks(output string) (said []string) {
+// remark returns the first that the supervisor said of protected files, for the user, who may not open the output.
+func remark(output string) say.Text {
 	for line := range strings.Lines(output) {
-		if strings.HasPrefix(line, "[") && (strings.Contains(line, heldRemark) || strings.Contains(line, asideRemark)) {
-			said = append(said, strings.Trim(line, "[].\n"))
+		name, aside, renamed := strings.Cut(strings.Trim(line, "[].\n"), asideRemark)
+		switch name, _, held := strings.Cut(name, heldRemark); {
+		case line[0] != '[':
+		case renamed:
+			return say.F("%s appeared while a sandboxed command ran, and is protected, so it was renamed %s", name, aside)
+		case held:
+			return say.F("%s appeared while a sandboxed command ran, so it is not followed until the user saves it again", name)
 		}
 	}
-	return said
+	return say.Text{}
 }

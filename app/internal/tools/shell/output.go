@@ -2,11 +2,15 @@ package shell
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"fanout/helpers/text"
 )
 
 const (
@@ -23,17 +27,40 @@ type output struct {
 	mu sync.Mutex
 	// stream, if set, gets the text as it comes, until the first take. In it,
 	// \r means that what follows replaces the line, and colour codes are kept.
-	stream  func(string)
+	stream func(string)
+	// legacy is what a line that is not UTF-8 is taken to be in, and assumed is set once one has been.
+	legacy  text.Encoding
+	assumed bool
 	escapes escapes
 	colours colours
 	// partial is the start of a character that a write cut in two.
 	partial []byte
-	// line is the last line, which is replaced by the next character if returned.
+	// line is the bytes of the last line, which is replaced by the next character if returned.
 	line     []byte
 	returned bool
 
 	head, tail []byte
 	dropped    int
+}
+
+func (s *Shell) newOutput(stream func(string)) *output {
+	return &output{stream: stream, legacy: s.options.Encoding()}
+}
+
+// decode takes a line at a time, since a compiler's own words and the source that it quotes can differ in encoding.
+func (o *output) decode(line []byte) string {
+	if !slices.ContainsFunc(line, func(b byte) bool { return b >= utf8.RuneSelf }) {
+		return string(line)
+	}
+	// Noise at the start of a line is no byte-order mark.
+	decoded, _ := text.Show(append([]byte{' '}, line...), cmp.Or(o.legacy, text.UTF8))
+	o.assumed = o.assumed || decoded.Assumed && decoded.Encoding != "UTF-8"
+	return strings.Map(func(r rune) rune {
+		if r >= 0x80 && unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, strings.TrimPrefix(decoded.Text, " "))
 }
 
 func (o *output) Write(data []byte) (int, error) {
@@ -43,6 +70,7 @@ func (o *output) Write(data []byte) (int, error) {
 	rest := append(o.partial, data...)
 	for utf8.FullRune(rest) {
 		r, size := utf8.DecodeRune(rest)
+		raw := rest[:size]
 		rest = rest[size:]
 		o.colours.note(r)
 		switch r = o.escapes.filter(r); {
@@ -54,11 +82,11 @@ func (o *output) Write(data []byte) (int, error) {
 		case r == '\n':
 			live, o.line = append(o.colours.flush(live), '\n'), append(o.line, '\n')
 			o.keepLine()
-		case r == '\t' || !unicode.IsControl(r):
+		case r == '\t' || r >= ' ' && r != '\x7f':
 			if o.returned && len(o.line) > 0 {
 				live, o.line = append(live, '\r'), o.line[:0]
 			}
-			live, o.line, o.returned = utf8.AppendRune(o.colours.flush(live), r), utf8.AppendRune(o.line, r), false
+			live, o.line, o.returned = append(o.colours.flush(live), raw...), append(o.line, raw...), false
 			if len(o.line) > maxOpenLine {
 				o.keepLine()
 			}
@@ -66,12 +94,12 @@ func (o *output) Write(data []byte) (int, error) {
 	}
 	o.partial = bytes.Clone(rest)
 	if o.stream != nil && len(live) > 0 {
-		o.stream(string(live))
+		o.stream(o.decode(live))
 	}
 	return len(data), nil
 }
 
-// Plain returns what a terminal would show of data, without its colours.
+// Plain returns what a terminal in UTF-8 would show of data, without its colours.
 func Plain(data []byte) string {
 	var o output
 	_, _ = o.Write(data)
@@ -79,9 +107,9 @@ func Plain(data []byte) string {
 }
 
 func (o *output) keepLine() {
-	if len(o.tail) == 0 && len(o.head)+len(o.line) <= headSize {
-		o.head = append(o.head, o.line...)
-	} else if o.tail = append(o.tail, o.line...); len(o.tail) > 2*tailSize {
+	if line := o.decode(o.line); len(o.tail) == 0 && len(o.head)+len(line) <= headSize {
+		o.head = append(o.head, line...)
+	} else if o.tail = append(o.tail, line...); len(o.tail) > 2*tailSize {
 		o.trimTail()
 	}
 	o.line, o.returned = o.line[:0], false
@@ -107,13 +135,22 @@ func (o *output) take() string {
 	defer o.mu.Unlock()
 	o.keepLine()
 	o.trimTail()
-	text := string(o.head)
+	all := string(o.head)
 	if o.dropped > 0 {
-		text += fmt.Sprintf("\n[%d characters left out. To see them, send the command's output to a file, then use grep or read_file.]\n\n", o.dropped)
+		all += fmt.Sprintf("\n[%d characters left out. To see them, send the command's output to a file, then use grep or read_file.]\n\n", o.dropped)
 	}
-	text += string(o.tail)
-	o.stream, o.head, o.tail, o.dropped = nil, nil, nil, 0
-	return strings.TrimRight(text, "\n")
+	if all = strings.TrimRight(all+string(o.tail), "\n"); o.assumed {
+		all += fmt.Sprintf("\n[Lines that are not UTF-8 were assumed to be %s. If that is wrong, pipe the output through iconv.]", o.legacy.Name)
+	}
+	o.stream, o.head, o.tail, o.dropped, o.assumed = nil, nil, nil, 0, false
+	return all
+}
+
+// peek returns the text that is kept, and leaves it.
+func (o *output) peek() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return string(o.head) + string(o.tail) + o.decode(o.line)
 }
 
 // escapes is how far a terminal's escape sequence has got. Unlike a terminal it

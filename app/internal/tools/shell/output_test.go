@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"fanout/helpers/text"
 )
 
 func TestTerminalOutputBecomesPlainText(t *testing.T) {
@@ -38,5 +40,20 @@ func TestEndlessLineTakesBoundedMemory(t *testing.T) {
 	}
 	if text := out.take(); len(text) > 50_000 || !utf8.ValidString(text) {
 		t.Errorf("got %d bytes, valid: %v", len(text), utf8.ValidString(text))
+	}
+}
+
+func TestEachLineOfOutputIsUTF8OrElseInTheLegacyEncoding(t *testing.T) {
+	// In Shift-JIS, つの has the bytes of a control character in UTF-8.
+	raw := "error: ‘x’\n\x1b[31m// \x82\xc2\x82\xcc\x95\\\x1b[m\n\xff\xfe 25 °C\n"
+	out := output{legacy: text.ForLanguage("ja")}
+	for i := range len(raw) {
+		_, _ = out.Write([]byte{raw[i]})
+	}
+	if got := out.take(); !strings.HasPrefix(got, "error: ‘x’\n// つの表\n\uFFFD\uFFFD 25 °C\n[Lines that are not UTF-8 were assumed to be Shift-JIS.") {
+		t.Errorf("got %q", got)
+	}
+	if _, _ = out.Write([]byte("ok")); out.take() != "ok" {
+		t.Error("the remark outlasts its lines")
 	}
 }

@@ -1,15 +1,18 @@
 package shell
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"fanout/app/internal/tools/files"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // Piped is a program that the app talks to over its standard input and output.
@@ -27,7 +30,7 @@ type Pipes struct {
 	Stdout io.ReadCloser
 
 	process *process
-	stderr  tail
+	stderr  *output
 	// over closes when the processes are gone and their standard error is in.
 	over chan struct{}
 }
@@ -44,7 +47,7 @@ func (s *Shell) Pipe(ctx context.Context, p Piped) (*Pipes, error) {
 		return nil, err
 	}
 	defer closeAll(theirs)
-	pipes := &Pipes{Stdin: ours[0], Stdout: ours[1], over: make(chan struct{})}
+	pipes := &Pipes{Stdin: ours[0], Stdout: ours[1], stderr: s.newOutput(nil), over: make(chan struct{})}
 	pipes.process, err = s.keep(ctx, func(own []string) (*process, error) { return spawnPiped(prog, own, theirs) })
 	if err != nil {
 		closeAll(ours)
@@ -55,23 +58,16 @@ func (s *Shell) Pipe(ctx context.Context, p Piped) (*Pipes, error) {
 }
 
 func (s *Shell) resolve(ctx context.Context, p Piped) (program, error) {
-	if len(p.Argv) == 0 {
-		return program{}, errors.New("no program was named")
-	}
-	if p.Dir == "" {
-		p.Dir = s.options.Project
-	}
 	login, err := s.Login(ctx)
 	if err != nil {
 		return program{}, err
 	}
-	name := p.Argv[0]
-	if filepath.Base(name) != name && !filepath.IsAbs(name) {
-		name = filepath.Join(p.Dir, name)
+	prog := program{Argv: slices.Clone(p.Argv), Env: with(without(login, identity), p.Env...), Dir: cmp.Or(p.Dir, s.options.Project), Piped: true}
+	if len(p.Argv) > 0 && filepath.Base(p.Argv[0]) != p.Argv[0] {
+		prog.Argv[0] = files.Path(prog.Dir, p.Argv[0])
 	}
-	path, err := findProgram(name, login)
-	env := append(without(without(login, identity), p.Env), p.Env...)
-	return program{Argv: append([]string{path}, p.Argv[1:]...), Env: env, Dir: p.Dir, Piped: true}, err
+	prog.Argv, err = findProgram(prog.Argv, login)
+	return prog, err
 }
 
 // standardPipes returns both ends of standard input, output and error.
@@ -90,8 +86,8 @@ func standardPipes() (ours, theirs []*os.File, err error) {
 	return ours, theirs, nil
 }
 
-func closeAll(files []*os.File) {
-	for _, file := range files {
+func closeAll(open []*os.File) {
+	for _, file := range open {
 		_ = file.Close()
 	}
 }
@@ -99,7 +95,7 @@ func closeAll(files []*os.File) {
 func (p *Pipes) collect(stderr *os.File) {
 	drained := make(chan struct{})
 	go func() {
-		_, _ = io.Copy(&p.stderr, stderr)
+		_, _ = io.Copy(p.stderr, stderr)
 		close(drained)
 	}()
 	<-p.process.gone
@@ -123,27 +119,10 @@ func (p *Pipes) Stop() {
 // was 0. What is left in Stdout can still be read.
 func (p *Pipes) Wait() error {
 	if <-p.over; p.process.code != 0 {
-		return fmt.Errorf("exit status %d", p.process.code)
+		return say.Errorf("exit status %d", p.process.code)
 	}
 	return nil
 }
 
 // Stderr returns the end of what the program has written to standard error.
-func (p *Pipes) Stderr() string {
-	p.stderr.mu.Lock()
-	defer p.stderr.mu.Unlock()
-	return strings.TrimSpace(strings.ToValidUTF8(string(p.stderr.text), ""))
-}
-
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, data...)
-	t.text = t.text[max(0, len(t.text)-maxComplaint):]
-	return len(data), nil
-}
+func (p *Pipes) Stderr() string { return strings.TrimSpace(text.Tail(p.stderr.peek(), maxComplaint)) }

@@ -79,13 +79,18 @@ func (p *process) stop() {
 	}
 }
 
+// end returns when it and all that it started are gone.
+func (p *process) end() {
+	p.stop()
+	<-p.gone
+}
+
 // wait returns when the program has exited, and leaves its stragglers running.
 // If it has to be stopped, wait returns when they too are gone.
 func (p *process) wait(ctx context.Context, timeout time.Duration) outcome {
 	why := p.watch(ctx, timeout)
 	if why != exited {
-		p.stop()
-		<-p.gone
+		p.end()
 	}
 	return why
 }

@@ -31,7 +31,7 @@ var (
 
 // unwrap returns a call from the word that names what it really runs.
 func unwrap(words []string) []string {
-	for len(words) > 1 && (slices.Contains(wrappers, strings.TrimRight(programName(words[0]), "0123456789.")) || words[0] == "." ||
+	for len(words) > 1 && (slices.Contains(wrappers, strings.TrimRight(flash.Program(words[0]), "0123456789.")) || words[0] == "." ||
 		words[0] == "" || strings.ContainsAny(words[0][:1], "-0123456789") || strings.Contains(words[0], "=")) {
 		words = words[1:]
 	}
@@ -40,9 +40,9 @@ func unwrap(words []string) []string {
 
 // indirect reports whether a call flashes by way of a target or a script: by its name, or by what it holds.
 func (f flashSearch) indirect(words []string, dir string) bool {
-	name, args := programName(words[0]), words[1:]
+	name, args := flash.Program(words[0]), words[1:]
 	if options, ok := targetOptions[name]; ok {
-		return slices.ContainsFunc(targetsOf(name, args, strings.Fields(options)), flash.Named)
+		return slices.ContainsFunc(flash.Values(args, options, name == "cmake"), flash.Named)
 	}
 	if !slices.Contains(runners, name) {
 		// A compiler's output is often called so.
@@ -50,7 +50,7 @@ func (f flashSearch) indirect(words []string, dir string) bool {
 			(!f.prose || strings.ContainsAny(words[0], "./")) {
 			return true
 		}
-		script := f.text(from(dir, words[0]), "")
+		script := f.text(files.Path(dir, words[0]), "")
 		return (strings.HasSuffix(name, ".sh") || shellScript.MatchString(script)) && f.flashes(script, dir)
 	}
 	var goals []string
@@ -58,11 +58,11 @@ func (f flashSearch) indirect(words []string, dir string) bool {
 	for i := 0; i < len(args); i++ {
 		switch arg, valued := args[i], i+1 < len(args); {
 		case valued && (arg == "-C" || arg == "--directory"):
-			i, dir = i+1, from(dir, args[i+1])
+			i, dir = i+1, files.Path(dir, args[i+1])
 		case strings.HasPrefix(arg, "-C"):
-			dir = from(dir, arg[2:])
+			dir = files.Path(dir, arg[2:])
 		case strings.HasPrefix(arg, "--directory="):
-			dir = from(dir, strings.TrimPrefix(arg, "--directory="))
+			dir = files.Path(dir, strings.TrimPrefix(arg, "--directory="))
 		case strings.HasPrefix(arg, "--file="):
 			makefiles = []string{strings.TrimPrefix(arg, "--file=")}
 		case valued && (arg == "-f" || arg == "--file"):
@@ -75,7 +75,7 @@ func (f flashSearch) indirect(words []string, dir string) bool {
 		return named
 	}
 	m := makefile{variables: maps.Clone(makeDefaults), rules: map[string]*rule{}}
-	load := func(name string) string { return f.text(from(dir, name), strings.Join(goals, " ")) }
+	load := func(name string) string { return f.text(files.Path(dir, name), strings.Join(goals, " ")) }
 	for _, name := range makefiles {
 		m.parse(load(name), load)
 	}
@@ -92,23 +92,6 @@ func (f flashSearch) indirect(words []string, dir string) bool {
 		}
 	}
 	return false
-}
-
-// targetsOf returns the values of the options. Only cmake takes several after one.
-func targetsOf(program string, args, options []string) (targets []string) {
-	wanted := false
-	for _, arg := range args {
-		if option, value, joined := strings.Cut(arg, "="); strings.HasPrefix(arg, "-") {
-			if wanted = slices.Contains(options, option); wanted && joined {
-				targets, wanted = append(targets, value), program == "cmake"
-			} else if len(arg) > 2 && slices.Contains(options, arg[:2]) {
-				targets = append(targets, arg[2:])
-			}
-		} else if wanted {
-			targets, wanted = append(targets, arg), program == "cmake"
-		}
-	}
-	return targets
 }
 
 func (f flashSearch) flashes(command, dir string) bool {

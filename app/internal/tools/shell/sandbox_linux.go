@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"fanout/app/internal/variables"
+	"fanout/helpers/say"
 )
 
 // keepTemp is how long a project's temporary folder outlasts its last command.
@@ -46,11 +47,11 @@ func newSandbox(options Options) (*sandbox, error) {
 	home := resolved(variables.Get(options.Environ, "HOME"))
 	switch {
 	case options.Temp == "":
-		return nil, errors.New("it has no temporary folder")
+		return nil, say.Errorf("it has no temporary folder")
 	case options.Project == "/" || within(home, options.Project):
-		return nil, errors.New("the project holds your home folder, whose start-up files a command could change")
+		return nil, say.Errorf("the project holds your home folder, whose start-up files a command could change")
 	case slices.ContainsFunc(options.Private, func(dir string) bool { return resolved(dir) == options.Project }):
-		return nil, errors.New("the project is Fanout's own folder")
+		return nil, say.Errorf("the project is Fanout's own folder")
 	}
 	bubblewrap, err := findBubblewrap(options.Environ, options.Project)
 	if err != nil {
@@ -66,7 +67,7 @@ func newSandbox(options Options) (*sandbox, error) {
 func (b *sandbox) confine(ctx context.Context, prog program, hidden []string) (program, error) {
 	project := b.options.Project
 	if len(hidden) > maxHidden {
-		return program{}, fmt.Errorf("the project has %d files with keys or credentials, and at most %d can be hidden", len(hidden), maxHidden)
+		return program{}, say.Errorf("the project has %d files with keys or credentials, and at most %d can be hidden", len(hidden), maxHidden)
 	}
 	if err := b.makeTemp(); err != nil {
 		return program{}, err
@@ -112,7 +113,7 @@ func (b *sandbox) confine(ctx context.Context, prog program, hidden []string) (p
 
 	argv := slices.Concat(b.bubblewrap, v.arguments(), []string{"--chdir", project})
 	var env []string
-	for _, variable := range append(without(withHookStore(prog.Env), slices.Concat(redirected, unreachable)), redirected...) {
+	for _, variable := range with(without(withHookStore(prog.Env), unreachable), redirected...) {
 		// These could make bubblewrap itself load a library from the project.
 		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "LD_") {
 			argv = append(argv, "--setenv", name, value)

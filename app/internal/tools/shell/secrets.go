@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/flash"
 	"fanout/app/internal/secret"
+	"fanout/app/internal/tools/files"
 	"fanout/app/internal/variables"
 	"fanout/helpers/tool"
 )
@@ -31,10 +33,7 @@ func (s *Shell) Name(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if within(path, s.options.Project) {
-		path, _ = filepath.Rel(s.options.Project, path)
-	}
-	return filepath.ToSlash(path)
+	return files.Name(s.options.Project, path)
 }
 
 // reveal makes a command ask for the secrets that it would read, and returns their paths.
@@ -73,9 +72,8 @@ func (o Options) keyStores() (paths []string) {
 // exposed returns the secrets that a command's own words would have it read, as
 // absolute paths. In the sandbox those in the project are hidden unless they are named.
 func (s *Shell) exposed(ctx context.Context, command, dir string, sandboxed bool) (paths []string) {
-	calls, _, _ := simpleCalls(command)
-	for _, words := range calls {
-		program, git := programName(words[0]), gitCommand(words)
+	for _, words := range readScript(command).calls {
+		program, git := flash.Program(words[0]), gitCommand(words)
 		if program == "cd" && len(words) == 2 {
 			dir = s.pathOf(words[1], dir)
 			continue
@@ -87,7 +85,7 @@ func (s *Shell) exposed(ctx context.Context, command, dir string, sandboxed bool
 		paths = append(paths, slices.DeleteFunc(slices.Clone(named), func(path string) bool { return !secret.File(path) })...)
 		// The first operand may be a pattern that happens to name a file.
 		operands := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
-		if files, others := s.named(operands[min(1, len(operands)):], dir); files == nil && others == nil {
+		if inputs, others := s.named(operands[min(1, len(operands)):], dir); inputs == nil && others == nil {
 			folders = append(folders, dir)
 		}
 		options, sweeps := sweepsFolders[program]
@@ -163,7 +161,7 @@ func (s *Shell) pathOf(word, dir string) string {
 	if first, rest, _ := strings.Cut(word, "/"); first == "~" || first == computed && rest != "" {
 		return filepath.Join(variables.Get(s.options.Environ, "HOME"), rest)
 	}
-	return from(dir, word)
+	return files.Path(dir, word)
 }
 
 // tracked returns those of the paths that are in the index of dir's repository.
@@ -194,13 +192,12 @@ func (s *Shell) hidden(ctx context.Context, of Options, git bool, approved []str
 }
 
 func runsGit(command string) bool {
-	calls, _, _ := simpleCalls(command)
-	return slices.ContainsFunc(calls, func(words []string) bool { return gitCommand(words) != "" })
+	return slices.ContainsFunc(readScript(command).calls, func(words []string) bool { return gitCommand(words) != "" })
 }
 
 // gitCommand returns "diff" for git -C lib diff, and "" for another program.
 func gitCommand(words []string) string {
-	if rest := afterGitOptions(words[1:]); programName(words[0]) == "git" && len(rest) > 0 {
+	if rest := afterGitOptions(words[1:]); flash.Program(words[0]) == "git" && len(rest) > 0 {
 		return rest[0]
 	}
 	return ""
@@ -216,32 +213,8 @@ func showsPatch(words []string) bool {
 	return false
 }
 
-func sharesWord(words, with []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(with, word) })
-}
-
-// hasOption also finds a long option that is abbreviated or has a value, and short ones that are run together.
-func hasOption(args []string, options string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool {
-		arg, _, _ = strings.Cut(arg, "=")
-		return slices.ContainsFunc(strings.Fields(options), func(option string) bool {
-			if strings.HasPrefix(option, "--") {
-				return arg == option || len(arg) > 2 && strings.HasPrefix(option, arg)
-			}
-			return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, option[1:])
-		})
-	})
-}
-
 // within reports whether path is dir or lies under it.
 func within(path, dir string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
-}
-
-func from(base, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(base, path)
 }

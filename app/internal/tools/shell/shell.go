@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"fanout/app/internal/flash"
 	"fanout/app/internal/secret"
 	"fanout/helpers/say"
@@ -25,7 +27,7 @@ const (
 	maxCommand = 100_000
 )
 
-var errClosed = errors.New("the project is closed, so no command can run")
+var errClosed = say.Errorf("the project is closed, so no command can run")
 
 // Options say where commands run, and with what environment.
 type Options struct {
@@ -70,9 +72,12 @@ type Shell struct {
 
 // New returns a Shell. Nothing runs until the first command.
 func New(options Options) *Shell {
+	if options.Encoding == nil {
+		options.Encoding = func() text.Encoding { return text.UTF8 }
+	}
 	return &Shell{
 		options:   options,
-		environ:   environ{turn: make(chan struct{}, 1), profileTimeout: profileTimeout},
+		environ:   environ{turn: semaphore.NewWeighted(1), profileTimeout: profileTimeout},
 		sandbox:   sync.OnceValues(func() (*sandbox, error) { return newSandbox(options) }),
 		flashes:   flash.NewQueue(func() {}),
 		processes: map[*process]bool{},
@@ -128,7 +133,7 @@ func (s *Shell) keep(life context.Context, begin func(own []string) (*process, e
 	}
 	p, err := begin(without(s.options.Environ, s.options.Hide))
 	if err != nil {
-		return nil, fmt.Errorf("the command could not start: %w", err)
+		return nil, say.Errorf("the command could not start: %w", err)
 	}
 	s.processes[p] = true
 	release := context.AfterFunc(life, p.stop)
@@ -173,6 +178,7 @@ func (s *Shell) prepare(ctx context.Context, env tool.Env, args shellArgs) (tool
 	}
 	approved := s.reveal(ctx, &intent, s.options.Project)
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
+		TraceIn(ctx).Script = command
 		variables, warning, err := s.environment(ctx)
 		if err != nil {
 			return tool.Result{}, err
@@ -194,8 +200,8 @@ func (s *Shell) prepare(ctx context.Context, env tool.Env, args shellArgs) (tool
 		} else {
 			result, err = s.foreground(ctx, env, prog, timeout)
 		}
-		if said := remarks(result.Text); box != nil && said != nil {
-			result.Note = say.Plain(said[0])
+		if said := remark(result.Text); box != nil && !said.IsZero() {
+			result.Note = said
 		}
 		result.Text = warning + result.Text
 		return result, err
@@ -216,7 +222,7 @@ func describe(command string, devices []string) tool.Intent {
 		Verb: "run", Subject: command, Activity: say.F("Running %s…", brief(command)),
 	}
 	if len(devices) > 0 {
-		intent.Once, intent.Caution = true, say.Plain(flashCaution)
+		intent.Once, intent.Caution = true, say.F("This can change what is on a connected board. It runs outside the sandbox, with no time-out.")
 	}
 	return intent
 }
@@ -243,7 +249,7 @@ func (s *Shell) foreground(ctx context.Context, env tool.Env, prog program, time
 	if timeout == 0 {
 		timeout = defaultTimeout
 	}
-	out := &output{stream: env.Output}
+	out := s.newOutput(env.Output)
 	p, err := s.start(env.Background, prog, out)
 	if err != nil {
 		return tool.Result{}, err
@@ -253,13 +259,13 @@ func (s *Shell) foreground(ctx context.Context, env tool.Env, prog program, time
 	p.announce(ctx, settleTime)
 	switch {
 	case why == timedOut:
-		return ended(text, fmt.Sprintf("Timed out after %g s and was stopped. Raise timeout_s, or use background.", timeout.Seconds())+prog.hint(), "timed out"), nil
+		return ended(text, fmt.Sprintf("Timed out after %g s and was stopped. Raise timeout_s, or use background.", timeout.Seconds())+prog.hint(), say.F("timed out")), nil
 	case why == wantedKeys:
-		return ended(text, "Stopped, as it waited for the keyboard. Use no pager, editor or menu.", "wanted keys"), nil
+		return ended(text, "Stopped, as it waited for the keyboard. Use no pager, editor or menu.", say.F("wanted keys")), nil
 	case why == stopped:
-		return ended(text, "Stopped.", "stopped"), nil
+		return ended(text, "Stopped.", say.F("stopped")), nil
 	case p.code != 0:
-		return ended(text, fmt.Sprintf("Exit status %d.", p.code)+prog.hint(), fmt.Sprintf("exit %d", p.code)), nil
+		return ended(text, fmt.Sprintf("Exit status %d.", p.code)+prog.hint(), say.F("exit %d", p.code)), nil
 	case text == "":
 		return tool.Result{Text: "[No output.]"}, nil
 	}
@@ -280,8 +286,8 @@ func (p program) hint() string {
 }
 
 // ended is the result of a command that did not succeed.
-func ended(text, how, note string) tool.Result {
-	return tool.Result{Text: withState(text, how), Failed: true, Note: say.Plain(note)}
+func ended(text, how string, note say.Text) tool.Result {
+	return tool.Result{Text: withState(text, how), Failed: true, Note: note}
 }
 
 func withState(text, state string) string {

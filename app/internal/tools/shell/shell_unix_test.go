@@ -25,8 +25,8 @@ func TestCommandRunsOnATerminalInTheProject(t *testing.T) {
 func TestFailureCarriesItsStatus(t *testing.T) {
 	b := newBench(t)
 	for command, want := range map[string]tool.Result{
-		"echo broken; exit 2": {Text: "broken\n[Exit status 2.]", Note: say.F("exit 2")},
-		"kill 0":              {Text: "[Exit status 143.]", Note: say.F("exit 143")},
+		"echo broken; exit 2": {Text: "broken\n[Exit status 2.]", Note: say.F("exit %d", 2)},
+		"kill 0":              {Text: "[Exit status 143.]", Note: say.F("exit %d", 143)},
 	} {
 		if got := b.call("shell", args{"command": command}); got.Text != want.Text || got.Note != want.Note || !got.Failed {
 			t.Errorf("%s gave %+v", command, got)

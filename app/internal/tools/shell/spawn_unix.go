@@ -4,14 +4,13 @@ package shell
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"syscall"
 )
 
-// spawn starts a program under a supervisor, which gets the environment own.
+// spawn starts a program on a terminal without a keyboard.
 func spawn(prog program, own []string, out io.Writer) (*process, error) {
 	term, err := openTerminal()
 	if err != nil {
@@ -24,69 +23,75 @@ func spawn(prog program, own []string, out io.Writer) (*process, error) {
 		return nil, err
 	}
 	defer func() { _ = screen.Close() }()
-	supervisor, lifeline, status, err := startSupervisor(own, screen)
+	caughtUp := make(chan struct{}, 2)
+	go func() {
+		for range cap(caughtUp) {
+			term.copyToMark(out)
+			caughtUp <- struct{}{}
+		}
+	}()
+	catchUp := func() {
+		term.mark()
+		<-caughtUp
+	}
+	p, err := startSupervised(prog, own, []*os.File{screen}, catchUp, func() {
+		catchUp()
+		term.close()
+	})
 	if err != nil {
 		term.close()
 		return nil, err
 	}
-	p := newProcess(func() { _ = lifeline.Close() })
 	p.prompting = term.prompting
-	caughtUp, drained := make(chan struct{}), make(chan struct{})
-	go func() {
-		term.copyToMark(out)
-		close(caughtUp)
-		term.copyToMark(out)
-		close(drained)
-	}()
-	go func() {
-		p.code = hand(prog, lifeline, status)
-		term.mark()
-		<-caughtUp
-		close(p.exited)
-		if supervisor.Wait() != nil {
-			signalFamily(supervisor.Process.Pid, syscall.SIGKILL)
-		}
-		term.mark()
-		<-drained
-		term.close()
-		close(p.gone)
-	}()
 	return p, nil
 }
 
-// hand gives a supervisor its program, and waits for the exit status.
-func hand(prog program, lifeline io.Writer, status io.Reader) (code int) {
-	// If this fails the supervisor is dead, which the next step finds.
-	_ = json.NewEncoder(lifeline).Encode(prog)
-	if json.NewDecoder(status).Decode(&code) != nil {
-		return 128 + int(syscall.SIGKILL)
-	}
-	return code
+// spawnPiped starts a program with the given standard input, output and error.
+func spawnPiped(prog program, own []string, standard []*os.File) (*process, error) {
+	return startSupervised(prog, own, []*os.File{standard[2], standard[0], standard[1]}, func() {}, func() {})
 }
 
-func startSupervisor(own []string, files ...*os.File) (cmd *exec.Cmd, lifeline io.WriteCloser, status io.Reader, err error) {
-	return startNamed(supervisorName, own, files...)
-}
-
-func startNamed(name string, own []string, files ...*os.File) (cmd *exec.Cmd, lifeline io.WriteCloser, status io.Reader, err error) {
+// startSupervised hands a program to a new supervisor, which gets the environment own and the files.
+// The two functions are called before the process counts as exited, and as gone.
+func startSupervised(prog program, own []string, files []*os.File, exited, gone func()) (*process, error) {
 	self, err := executable()
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, err
 	}
-	cmd = &exec.Cmd{
-		Path:       self,
-		Args:       []string{name},
-		Env:        append([]string{}, own...),
-		ExtraFiles: files,
-		// The new session has no controlling terminal, so /dev/tty cannot be
-		// opened, and password prompts fail instead of waiting.
-		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+	// The new session has no controlling terminal, so /dev/tty cannot be opened, and password prompts fail instead of waiting.
+	supervisor := &exec.Cmd{Path: self, Args: []string{supervisorName}, Env: append([]string{}, own...), ExtraFiles: files, SysProcAttr: &syscall.SysProcAttr{Setsid: true}}
+	if prog.Console {
+		supervisor.Args[0] = consoleSupervisorName
 	}
-	if lifeline, err = cmd.StdinPipe(); err != nil {
-		return nil, nil, nil, err
+	lifeline, err := supervisor.StdinPipe()
+	if err != nil {
+		return nil, err
 	}
-	if status, err = cmd.StdoutPipe(); err != nil {
-		return nil, nil, nil, errors.Join(err, lifeline.Close())
+	status, err := supervisor.StdoutPipe()
+	if err == nil {
+		err = supervisor.Start()
 	}
-	return cmd, lifeline, status, cmd.Start()
+	if err != nil {
+		_ = lifeline.Close()
+		return nil, err
+	}
+	p := newProcess(func() { _ = lifeline.Close() })
+	go func() {
+		// If this fails the supervisor is dead, which the next step finds.
+		_ = json.NewEncoder(lifeline).Encode(prog)
+		if json.NewDecoder(status).Decode(&p.code) != nil {
+			p.code = 128 + int(syscall.SIGKILL)
+		}
+		exited()
+		if close(p.exited); prog.Piped {
+			// Stragglers would hold the pipes open, and so hide the end from the reader.
+			p.kill()
+		}
+		if supervisor.Wait() != nil {
+			signalFamily(supervisor.Process.Pid, syscall.SIGKILL)
+		}
+		gone()
+		close(p.gone)
+	}()
+	return p, nil
 }

@@ -3,10 +3,11 @@ package shell
 import (
 	"errors"
 	"io"
+	"os"
+	"os/exec"
 	"sync"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"github.com/charmbracelet/x/conpty"
 	"golang.org/x/sys/windows"
@@ -22,32 +23,34 @@ func spawn(prog program, _ []string, out io.Writer) (*process, error) {
 	return p, err
 }
 
-// spawnOn holds mu while it closes the job, so that no handle is used after that.
-func spawnOn(prog program, size Size, out io.Writer, mu *sync.Mutex) (*process, *conpty.ConPty, error) {
+// spawnOn holds closing between the program's exit and the closing of its pseudo-console.
+func spawnOn(prog program, size Size, out io.Writer, closing *sync.Mutex) (*process, *conpty.ConPty, error) {
 	job, err := newJobObject()
 	if err != nil {
 		return nil, nil, err
 	}
 	console, err := conpty.New(size.Columns, size.Rows, 0)
 	if err != nil {
-		return nil, nil, errors.Join(err, windows.CloseHandle(job))
+		job.close()
+		return nil, nil, err
 	}
 	drained := make(chan struct{})
 	go func() {
 		_, _ = io.Copy(out, console)
 		close(drained)
 	}()
-	handle, err := launch(console, job, prog)
-	if err != nil {
-		return nil, nil, errors.Join(err, windows.CloseHandle(job), console.Close())
-	}
-	p := newProcess(func() {
-		mu.Lock()
-		defer mu.Unlock()
-		if job != 0 {
-			_ = windows.TerminateJobObject(job, 1)
+	pid, raw, err := console.Spawn(prog.Argv[0], prog.Argv, &syscall.ProcAttr{Dir: prog.Dir, Env: prog.Env, Sys: &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED}})
+	handle := windows.Handle(raw)
+	if err == nil {
+		if err = job.resume(pid); err != nil {
+			err = errors.Join(err, windows.TerminateProcess(handle, 1), windows.CloseHandle(handle))
 		}
-	})
+	}
+	if err != nil {
+		job.close()
+		return nil, nil, errors.Join(err, console.Close())
+	}
+	p := newProcess(func() { _ = job.terminate() })
 	go func() {
 		code := uint32(1)
 		_, _ = windows.WaitForSingleObject(handle, windows.INFINITE)
@@ -56,65 +59,35 @@ func spawnOn(prog program, size Size, out io.Writer, mu *sync.Mutex) (*process, 
 		p.code = int(code)
 		time.Sleep(repaint)
 		close(p.exited)
-		for hasProcesses(job) {
-			time.Sleep(repaint)
-		}
-		mu.Lock()
-		_ = windows.CloseHandle(job)
-		job = 0
-		mu.Unlock()
+		job.closeWhenEmpty()
+		closing.Lock()
 		_ = console.Close()
+		closing.Unlock()
 		<-drained
 		close(p.gone)
 	}()
 	return p, console, nil
 }
 
-func newJobObject() (windows.Handle, error) {
-	job, err := windows.CreateJobObject(nil, nil)
+// spawnPiped starts a program in a job object, with the given standard input, output and error.
+func spawnPiped(prog program, _ []string, standard []*os.File) (*process, error) {
+	job, err := newJobObject()
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	if err != nil {
-		return 0, errors.Join(err, windows.CloseHandle(job))
+	cmd := &exec.Cmd{Path: prog.Argv[0], Args: prog.Argv, Env: prog.Env, Dir: prog.Dir, Stdin: standard[0], Stdout: standard[1], Stderr: standard[2]}
+	if err := job.start(cmd); err != nil {
+		job.close()
+		return nil, err
 	}
-	return job, nil
-}
-
-// launch starts the program suspended, so that it is in the job before it can
-// start another. Spawn keeps no handle of the thread, so the process is resumed.
-func launch(console *conpty.ConPty, job windows.Handle, prog program) (windows.Handle, error) {
-	_, raw, err := console.Spawn(prog.Argv[0], prog.Argv, &syscall.ProcAttr{
-		Dir: prog.Dir,
-		Env: prog.Env,
-		Sys: &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED},
-	})
-	if err != nil {
-		return 0, err
-	}
-	handle := windows.Handle(raw)
-	if err = windows.AssignProcessToJobObject(job, handle); err == nil {
-		if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(raw); status != 0 {
-			err = windows.NTStatus(status)
-		}
-	}
-	if err != nil {
-		return 0, errors.Join(err, windows.TerminateProcess(handle, 1), windows.CloseHandle(handle))
-	}
-	return handle, nil
-}
-
-func hasProcesses(job windows.Handle) bool {
-	// This is JOBOBJECT_BASIC_ACCOUNTING_INFORMATION.
-	var info struct {
-		_      [4]int64
-		_, _   uint32
-		active uint32
-		_      uint32
-	}
-	err := windows.QueryInformationJobObject(job, windows.JobObjectBasicAccountingInformation, uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)), nil)
-	return err == nil && info.active > 0
+	p := newProcess(func() { _ = job.terminate() })
+	go func() {
+		_ = cmd.Wait()
+		p.code = cmd.ProcessState.ExitCode()
+		close(p.exited)
+		p.kill()
+		job.closeWhenEmpty()
+		close(p.gone)
+	}()
+	return p, nil
 }

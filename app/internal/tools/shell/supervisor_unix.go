@@ -81,28 +81,24 @@ func supervise(lifeline io.Reader, status io.Writer, screen *os.File) {
 
 func launch(prog program, screen *os.File) (pid int, err error) {
 	syscall.CloseOnExec(int(screen.Fd()))
-	if prog.Console {
-		return launchConsole(prog, screen)
-	}
-	var in, out *os.File
-	if prog.Piped {
+	// In a group of its own, a script's "kill 0" spares the supervisor.
+	in, out, sys := screen, screen, &syscall.SysProcAttr{Setpgid: true}
+	switch {
+	case prog.Console:
+		// The shell leads a session, so that job control and Ctrl-C work.
+		sys = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	case prog.Piped:
 		in, out = os.NewFile(4, "input"), os.NewFile(5, "output")
 		syscall.CloseOnExec(4)
 		syscall.CloseOnExec(5)
-		defer func() { _ = out.Close() }()
-	} else if in, err = os.Open(os.DevNull); err != nil {
-		return 0, err
-	} else {
-		out = screen
+		defer closeAll([]*os.File{in, out})
+	default:
+		if in, err = os.Open(os.DevNull); err != nil {
+			return 0, err
+		}
+		defer func() { _ = in.Close() }()
 	}
-	defer func() { _ = in.Close() }()
-	return syscall.ForkExec(prog.Argv[0], prog.Argv, &syscall.ProcAttr{
-		Dir:   prog.Dir,
-		Env:   prog.Env,
-		Files: []uintptr{in.Fd(), out.Fd(), screen.Fd()},
-		// In a group of its own, a script's "kill 0" spares the supervisor.
-		Sys: &syscall.SysProcAttr{Setpgid: true},
-	})
+	return syscall.ForkExec(prog.Argv[0], prog.Argv, &syscall.ProcAttr{Dir: prog.Dir, Env: prog.Env, Files: []uintptr{in.Fd(), out.Fd(), screen.Fd()}, Sys: sys})
 }
 
 // reap collects children until there are none, and reports the exit of one.

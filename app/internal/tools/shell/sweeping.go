@@ -1,12 +1,11 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
 
-	"mvdan.cc/sh/v3/syntax"
+	"fanout/app/internal/flash"
 )
 
 var (
@@ -18,58 +17,26 @@ var (
 	shells   = strings.Fields("sh bash zsh dash ksh fish eval source .")
 )
 
-// computed stands for a part of a word that is known only when the command runs.
-const computed = "$_"
-
 // sweeping reports whether a command runs git in a way that can discard others'
 // edits. It errs towards yes, which only asks the user.
 func sweeping(command string) bool {
 	if !strings.Contains(strings.ToLower(command), "git") {
 		return false
 	}
-	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(command), "")
-	if err != nil {
-		return sweepingCall(strings.FieldsFunc(command, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|(){}'\"`", r) }), command)
+	s := readScript(command)
+	if s.rough {
+		return sweepingCall(slices.Concat(s.calls...), command)
 	}
-	var calls [][]string
-	feedsShell := false
-	for node := range syntax.Preorder(file) {
-		statement, ok := node.(*syntax.Stmt)
-		if !ok {
-			continue
-		}
-		if words := wordsOf(statement); len(words) > 0 {
-			calls, feedsShell = append(calls, words), feedsShell || slices.Contains(shells, programName(words[0]))
-		}
-	}
-	return slices.ContainsFunc(calls, func(words []string) bool {
-		return (feedsShell || !slices.Contains(printers, programName(words[0]))) && sweepingCall(words, command)
+	feedsShell := slices.ContainsFunc(s.calls, func(words []string) bool { return slices.Contains(shells, flash.Program(words[0])) })
+	return slices.ContainsFunc(s.calls, func(words []string) bool {
+		return (feedsShell || !slices.Contains(printers, flash.Program(words[0]))) && sweepingCall(words, command)
 	})
-}
-
-// wordsOf returns the words of a simple call, followed by its here-documents and the file that it reads.
-func wordsOf(statement *syntax.Stmt) (words []string) {
-	call, ok := statement.Cmd.(*syntax.CallExpr)
-	if !ok || len(call.Args) == 0 {
-		return nil
-	}
-	for _, arg := range call.Args {
-		words = append(words, spell(arg.Parts))
-	}
-	for _, r := range statement.Redirs {
-		if r.Hdoc != nil {
-			words = append(words, spell(r.Hdoc.Parts))
-		} else if r.Op == syntax.WordHdoc || r.Op == syntax.RdrIn {
-			words = append(words, spell(r.Word.Parts))
-		}
-	}
-	return words
 }
 
 // sweepingCall looks for git at any place, since wrappers such as env and xargs are many.
 func sweepingCall(words []string, whole string) bool {
 	for i, word := range words {
-		if programName(word) != "git" {
+		if flash.Program(word) != "git" {
 			if len(word) < len(whole) && strings.ContainsFunc(word, unicode.IsSpace) && sweeping(word) {
 				return true
 			}
@@ -95,25 +62,4 @@ func afterGitOptions(args []string) []string {
 		args = args[1:]
 	}
 	return args
-}
-
-func programName(word string) string {
-	return strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(word, `\`, "/"))), ".exe")
-}
-
-// spell returns a word without its quotes.
-func spell(parts []syntax.WordPart) (text string) {
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			text += strings.ReplaceAll(part.Value, `\"`, `"`)
-		case *syntax.SglQuoted:
-			text += part.Value
-		case *syntax.DblQuoted:
-			text += spell(part.Parts)
-		default:
-			text += computed
-		}
-	}
-	return text
 }

@@ -17,7 +17,7 @@ func targets(command string) []string {
 	// The parser and bash disagree about \r, and about a \ that ends a comment.
 	doubtful := strings.ContainsFunc(command, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) ||
 		strings.Contains(command, "#") && strings.Contains(command, "\\\n")
-	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(command), "")
+	file, err := Parse(command)
 	if doubtful || err != nil || len(file.Stmts) == 0 {
 		return []string{command}
 	}

@@ -69,11 +69,9 @@ func (t *terminal) copyToMark(out io.Writer) {
 
 func (t *terminal) prompting() bool {
 	singleKeys := false
-	if conn, err := t.slave.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) {
-			modes, err := unix.IoctlGetTermios(int(fd), getTermios)
-			singleKeys = err == nil && modes.Lflag&unix.ICANON == 0
-		})
-	}
+	control(t.slave, func(fd int) {
+		modes, err := unix.IoctlGetTermios(fd, getTermios)
+		singleKeys = err == nil && modes.Lflag&unix.ICANON == 0
+	})
 	return t.quiet.Swap(singleKeys) && singleKeys
 }

@@ -1,20 +1,19 @@
 package web
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"mime"
 	"net/http"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -77,14 +76,9 @@ func isText(media string) bool {
 	return strings.HasPrefix(media, "text/") || slices.Contains([]string{"json", "xml", "javascript", "yaml"}, subtype)
 }
 
-// decode returns a body as UTF-8.
+// decode takes the encoding that a page declares for its legacy one. What does not fit that is shown as U+FFFD.
 func decode(body []byte, contentType string) string {
-	encoding, name, certain := charset.DetermineEncoding(body, contentType)
-	// The guess rests on the first kilobyte, which is often all ASCII.
-	if certain || name != "windows-1252" || !utf8.Valid(body) {
-		if decoded, err := encoding.NewDecoder().Bytes(body); err == nil {
-			body = decoded
-		}
-	}
-	return strings.ToValidUTF8(string(bytes.TrimPrefix(body, []byte("\uFEFF"))), "\uFFFD")
+	_, declared, _ := charset.DetermineEncoding(body, contentType)
+	decoded, _ := text.Decode(body, text.Encoding{Name: declared})
+	return decoded.Text
 }

@@ -12,6 +12,7 @@ import (
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -39,7 +40,7 @@ type searchArgs struct {
 // SearchTool returns web_search. It asks for the engine at each call, as settings change.
 func SearchTool(engine func() (Searcher, error)) tool.Tool {
 	return tool.New("web_search", "Search the web.", tool.Fetch, func(_ context.Context, _ tool.Env, args searchArgs) (tool.Action, error) {
-		query := oneLine(args.Query)
+		query := text.OneLine(args.Query)
 		if query == "" {
 			return tool.Action{}, errors.New("query is empty")
 		}
@@ -68,33 +69,30 @@ func (s Searcher) run(ctx context.Context, query string) (tool.Result, error) {
 		return tool.Result{}, err
 	}
 	hits = merge(hits)
-	note := fmt.Sprintf("%d results", len(hits))
-	if len(hits) == 1 {
-		note = "1 result"
-	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s for %q from %s, %s.\n", note, query, s.Name, time.Now().UTC().Format("2006-01-02 15:04 UTC"))
+	note := say.Count(len(hits), "%d result", "%d results")
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s for %q from %s, %s.\n", note, query, s.Name, time.Now().UTC().Format("2006-01-02 15:04 UTC"))
 	for i, hit := range hits {
-		fmt.Fprintf(&text, "\n%d. ", i+1)
+		fmt.Fprintf(&out, "\n%d. ", i+1)
 		if title := shorten(hit.Title, 150); title != "" {
-			text.WriteString(title + "\n")
+			out.WriteString(title + "\n")
 		}
-		text.WriteString(hit.URL)
+		out.WriteString(hit.URL)
 		if age := shorten(hit.Age, 40); age != "" {
-			text.WriteString(" (" + age + ")")
+			out.WriteString(" (" + age + ")")
 		}
 		if snippet := shorten(hit.Snippet, 300); snippet != "" {
-			text.WriteString("\n" + snippet)
+			out.WriteString("\n" + snippet)
 		}
-		text.WriteString("\n")
+		out.WriteString("\n")
 	}
 	var fee float64
 	if s.Billed {
 		// Both vendors ask a cent for a search, and the tokens of the model that makes it.
 		fee = 0.03
-		fmt.Fprintf(&text, "\n%s bills this search. It is not in the thread's cost.", s.Name)
+		fmt.Fprintf(&out, "\n%s bills this search. It is not in the thread's cost.", s.Name)
 	}
-	return tool.Result{Text: strings.TrimSpace(text.String()), Note: say.Plain(note), Fee: fee}, nil
+	return tool.Result{Text: strings.TrimSpace(out.String()), Note: note, Fee: fee}, nil
 }
 
 // merge joins what is known of each page, and drops hits that are not pages.
@@ -116,14 +114,7 @@ func merge(hits []provider.Hit) []provider.Hit {
 	return pages
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func shorten(text string, limit int) string {
-	if text = oneLine(text); utf8.RuneCountInString(text) > limit {
-		return fmt.Sprintf("%.*s…", limit, text)
-	}
-	return text
-}
+func shorten(words string, limit int) string { return text.Clip(text.OneLine(words), limit) }
 
 var searching = tool.Verb{Name: "search the web for", Do: say.F("Search the web for"), Did: say.F("Searched the web for"), Tally: func(n int) say.Text {
 	return say.Count(n, "made %d web search", "made %d web searches")

@@ -1,0 +1,94 @@
+package shell
+
+import (
+	"errors"
+	"os/exec"
+	"sync"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"fanout/helpers/say"
+)
+
+// jobObject holds a program and all that it starts. Windows ends them when it closes, even if the app is killed.
+type jobObject struct {
+	// mu keeps the handle from being used after it is closed.
+	mu     sync.Mutex
+	handle windows.Handle
+}
+
+func newJobObject() (*jobObject, error) {
+	handle, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(handle, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err != nil {
+		return nil, errors.Join(err, windows.CloseHandle(handle))
+	}
+	return &jobObject{handle: handle}, nil
+}
+
+// start starts a program suspended, so that it is in the job before it can start another.
+func (j *jobObject) start(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	err := j.resume(cmd.Process.Pid)
+	if err != nil {
+		_, _ = cmd.Process.Kill(), cmd.Wait()
+	}
+	return err
+}
+
+// resume takes in a suspended process, and resumes the whole of it, as no handle of its thread is kept.
+func (j *jobObject) resume(pid int) error {
+	handle, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(pid))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = windows.CloseHandle(handle) }()
+	if err := windows.AssignProcessToJobObject(j.handle, handle); err != nil {
+		return say.Errorf("it could not be put in a job object: %w", err)
+	}
+	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(handle)); status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
+}
+
+func (j *jobObject) terminate() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.handle == 0 {
+		return nil
+	}
+	return windows.TerminateJobObject(j.handle, 1)
+}
+
+func (j *jobObject) close() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	_ = windows.CloseHandle(j.handle)
+	j.handle = 0
+}
+
+func (j *jobObject) closeWhenEmpty() {
+	defer j.close()
+	// This is JOBOBJECT_BASIC_ACCOUNTING_INFORMATION.
+	var info struct {
+		_      [4]int64
+		_, _   uint32
+		active uint32
+		_      uint32
+	}
+	for windows.QueryInformationJobObject(j.handle, windows.JobObjectBasicAccountingInformation, uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)), nil) == nil && info.active > 0 {
+		time.Sleep(repaint)
+	}
+}
