@@ -3,6 +3,7 @@ package api
 import (
 	"fanout/app/internal/project"
 	"fanout/helpers"
+	"fanout/helpers/say"
 )
 
 // ChangesResponse lists the files that a thread has changed, without those that have been undone.
@@ -25,6 +26,6 @@ var (
 		ledger, err := c.Core.Ledger(c.thread.ID)
 		return ChangesResponse{ledger.Files(), ledger.Undone, len(ledger.ToRevert(true)) > 0, ledger.Incomplete, ledger.CutShort}, err
 	})
-	Diff = route("diff", onThread|reads, func(c *call, in DiffRequest) (Text, error) { return asText(c.Diff(c.thread, in.Path)) })
+	Diff = route("diff", onThread|reads, func(c *call, in DiffRequest) (say.Text, error) { return c.Diff(c.thread, in.Path) })
 	Undo = route("undo", onThread, func(c *call, in project.UndoRequest) (project.UndoResponse, error) { return c.Undo(c.thread, in) })
 )

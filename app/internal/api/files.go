@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"fanout/app/internal/project"
-	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
@@ -39,6 +38,8 @@ type PreviewResponse struct {
 	Text  string `json:"text"`
 	First int    `json:"first"`
 	Lines int    `json:"lines"`
+	// Reading says how a file that is not Unicode was read.
+	Reading say.Text `json:"reading,omitzero"`
 }
 
 // The routes that take attachments, and that show the user the project's files.
@@ -69,7 +70,7 @@ func preview(c *call, in PreviewRequest) (out PreviewResponse, err error) {
 		out.Image, err = dataURL(&image, err)
 		return out, err
 	}
-	whole, ok := files.Text(content)
+	whole, remark, ok := c.Disk.Text(content)
 	if !ok || project.IsPDF(content) {
 		return out, say.Refuse("%s is neither text nor a picture, so it has no preview", out.Path)
 	}
@@ -79,7 +80,7 @@ func preview(c *call, in PreviewRequest) (out PreviewResponse, err error) {
 	for i, line := range shown {
 		shown[i] = text.Clip(strings.TrimSuffix(line, "\r"), lineLimit)
 	}
-	out.Text, out.First, out.Lines = strings.Join(shown, "\n"), start+1, len(lines)
+	out.Text, out.First, out.Lines, out.Reading = strings.Join(shown, "\n"), start+1, len(lines), remark
 	return out, nil
 }
 

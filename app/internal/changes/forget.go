@@ -52,7 +52,7 @@ func Upgrade(dir string) error {
 	if !outdated(dir) {
 		return nil
 	}
-	return New("", dir, nil).dropBaseline()
+	return New("", dir).dropBaseline()
 }
 
 func (t *Tracker) collect(ledgers Ledgers) error {

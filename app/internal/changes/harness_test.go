@@ -14,8 +14,6 @@ import (
 
 	"go.uber.org/goleak"
 
-	"fanout/app/internal/hardware/kicad/lock"
-	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers/tool"
 )
@@ -49,11 +47,9 @@ func newBench(t testing.TB, contents map[string]string) *bench {
 
 func (b *bench) open() {
 	project := filepath.Join(b.top, "project")
-	disk := files.New()
-	disk.OpenIn = lock.Holder
-	b.Tracker = New(project, filepath.Join(b.top, "store"), disk, filepath.Join(project, "private"))
+	b.Tracker = New(project, filepath.Join(b.top, "store"), filepath.Join(project, "private"))
 	sh := shell.New(shell.Options{Project: project, Environ: []string{"HOME=" + b.top, "PATH=/usr/bin:/bin", "SHELL=/bin/sh"}})
-	b.tools = b.Wrap(append(disk.Tools(), sh.Tools()...))
+	b.tools = b.Wrap(append(b.disk.Tools(), sh.Tools()...))
 	b.Cleanup(b.Close)
 	b.Cleanup(sh.Close)
 }

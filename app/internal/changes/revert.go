@@ -22,6 +22,9 @@ type Conflict struct {
 	Diff say.Text `json:"diff"`
 }
 
+// Doubt is the reason to give for each of an Outcome's Doubts.
+var Doubt = say.F("something else that ran at the time may have made this change")
+
 var errSecret = say.Errorf("It holds keys or credentials, of which Fanout keeps no copy.")
 
 // Choice says which of a ledger's changes to take back.

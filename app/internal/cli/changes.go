@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
+	"fanout/app/internal/changes"
 	"fanout/app/internal/project"
 	"fanout/helpers"
 	"fanout/helpers/say"
@@ -51,9 +52,9 @@ func (in *invocation) changesCommand() *cobra.Command {
 			if *withDiffs && !in.json {
 				diff, err := ask(in, api.Diff, api.DiffRequest{Thread: args[0], Path: file.Path})
 				if err != nil {
-					diff.Text = err.Error()
+					diff = say.Of(err)
 				}
-				text += "\n\n" + strings.TrimSuffix(diff.Text, "\n")
+				text += "\n\n" + strings.TrimSuffix(diff.String(), "\n")
 			}
 		}
 		return in.print(changed, text)
@@ -93,11 +94,11 @@ func (in *invocation) undoCommand() *cobra.Command {
 	})
 }
 
-func conflictList(conflicts []project.Conflict, withDiffs bool) string {
+func conflictList(conflicts []changes.Conflict, withDiffs bool) string {
 	var out strings.Builder
 	for _, conflict := range conflicts {
-		if out.WriteString("\n" + conflict.Path + ": " + conflict.Reason); withDiffs && conflict.Diff != "" {
-			out.WriteString("\n" + strings.TrimSpace(conflict.Diff))
+		if out.WriteString("\n" + conflict.Path + ": " + conflict.Reason.String()); withDiffs && !conflict.Diff.IsZero() {
+			out.WriteString("\n" + strings.TrimSpace(conflict.Diff.String()))
 		}
 	}
 	return out.String()

@@ -11,6 +11,7 @@ import (
 	"fanout/app/internal/api"
 	"fanout/app/internal/config"
 	"fanout/app/internal/tools/mcp"
+	"fanout/helpers/say"
 )
 
 // trustCommand writes the settings itself: a running app watches them.
@@ -52,15 +53,15 @@ func (in *invocation) trust(dir string) error {
 		switch {
 		case server.State == mcp.Untrusted:
 			shown.Servers[i].State = mcp.NotStarted
-		case server.Problem != "":
-			verdict = "cannot run (" + server.Problem + ")"
+		case !server.Problem.IsZero():
+			verdict = "cannot run (" + server.Problem.String() + ")"
 		default:
 			verdict = "is off"
 		}
-		fmt.Fprintf(&text, "The MCP server %q %s:\n%s\n\n", server.Name, verdict, indented(strings.Join(server.Runs, "\n")))
+		fmt.Fprintf(&text, "The MCP server %q %s:\n%s\n\n", server.Name, verdict, indented(strings.Join(say.Strings(server.Runs), "\n")))
 	}
-	if shown.Problem != "" {
-		text.WriteString(shown.Problem + "\n\n")
+	if !shown.Problem.IsZero() {
+		text.WriteString(shown.Problem.String() + "\n\n")
 	}
 	return in.print(shown, text.String()+dir+" is trusted until one of these files changes. `fanout trust --revoke` takes that back.")
 }

@@ -29,7 +29,7 @@ type UndoRequest struct {
 type UndoResponse struct {
 	Files     []helpers.FileChange `json:"files"`
 	Undone    bool                 `json:"undone"`
-	Conflicts []Conflict           `json:"conflicts"`
+	Conflicts []changes.Conflict   `json:"conflicts"`
 	Refused   bool                 `json:"refused,omitempty"`
 	// Uncertain says that the conflicts are changes of uncertain author, which the request must decide on.
 	Uncertain bool `json:"uncertain,omitempty"`
@@ -42,23 +42,15 @@ type UndoResponse struct {
 	Saved string `json:"saved,omitempty"`
 }
 
-// Conflict is a file in which a thread's change cannot be taken back.
-type Conflict struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
-	// Diff shows the later change that collides with it, if the file is text.
-	Diff string `json:"diff"`
-}
-
 // Diff returns the unified diff of a thread's own changes to one file.
-func (p *Project) Diff(t helpers.Thread, path string) (string, error) {
+func (p *Project) Diff(t helpers.Thread, path string) (none say.Text, err error) {
 	ledger, err := p.Core.Ledger(t.ID)
 	if err != nil {
-		return "", err
+		return none, err
 	}
 	tracker := p.changes
 	if store, err := p.worktreeStore(t); err != nil {
-		return "", err
+		return none, err
 	} else if store != "" {
 		tracker = changes.New(p.Dir, store)
 	}
@@ -68,9 +60,9 @@ func (p *Project) Diff(t helpers.Thread, path string) (string, error) {
 // doubtsWithDiffs is how many uncertain files come with their diffs. A build can leave thousands.
 const doubtsWithDiffs = 20
 
-func (p *Project) doubts(ledger []tool.Change, paths []string) (conflicts []Conflict) {
+func (p *Project) doubts(ledger []tool.Change, paths []string) (conflicts []changes.Conflict) {
 	for i, path := range paths {
-		doubt := Conflict{Path: path, Reason: "something else that ran at the time may have made this change"}
+		doubt := changes.Conflict{Path: path, Reason: changes.Doubt}
 		if i < doubtsWithDiffs {
 			// Without a diff, the reason still stands.
 			doubt.Diff, _ = p.changes.Diff(ledger, path)
@@ -123,7 +115,7 @@ func (p *Project) Undo(found helpers.Thread, in UndoRequest) (out UndoResponse, 
 	if store, err := p.worktreeStore(found); err != nil || store != "" {
 		return out, cmp.Or(err, error(say.Refuse("%s worked in a git worktree, not in your files; its commits are on the run's branch, where git can revert them", found.Name)))
 	}
-	out = UndoResponse{Files: []helpers.FileChange{}, Conflicts: []Conflict{}}
+	out = UndoResponse{Files: []helpers.FileChange{}, Conflicts: []changes.Conflict{}}
 	err = p.Core.Revert(found.ID, func(ledger helpers.Ledger, record func(helpers.Reverted) error) error {
 		choice, err := in.choice(found.ID, ledger)
 		if err != nil {
@@ -140,9 +132,7 @@ func (p *Project) Undo(found helpers.Thread, in UndoRequest) (out UndoResponse, 
 			return err
 		}
 		out.Conflicts, out.Uncertain = append(out.Conflicts, p.doubts(list, did.Doubts)...), did.Doubts != nil
-		for _, conflict := range did.Conflicts {
-			out.Conflicts = append(out.Conflicts, Conflict(conflict))
-		}
+		out.Conflicts = append(out.Conflicts, did.Conflicts...)
 		if did.Took == nil {
 			out.Refused, out.Left = len(out.Conflicts) > 0, helpers.Net(list)
 			return nil

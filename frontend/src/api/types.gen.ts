@@ -2,7 +2,7 @@
 
 export interface Routes {
   changes: { in: ThreadRequest; out: ChangesResponse };
-  diff: { in: DiffRequest; out: TextResponse };
+  diff: { in: DiffRequest; out: Said };
   undo: { in: UndoRequest; out: UndoResponse };
   open: { in: OpenRequest; out: Empty };
   adopt: { in: Folder; out: Empty };
@@ -263,8 +263,8 @@ export interface ConfigureRequest {
 
 export interface Conflict {
   path: string;
-  reason: string;
-  diff: string;
+  reason: Said;
+  diff: Said;
 }
 
 export interface ConnectRequest {
@@ -467,7 +467,7 @@ export interface MCPResponse {
   servers: MCPStatus[];
   brought: Brought;
   trusted: boolean;
-  problem?: string;
+  problem?: Said;
   saved: MCPServer[];
 }
 
@@ -486,10 +486,10 @@ export interface MCPStatus {
   name: string;
   source: string;
   state: MCPState;
-  runs: string[];
+  runs: Said[];
   offered: string[];
-  note?: string;
-  problem?: string;
+  note?: Said;
+  problem?: Said;
   stderr?: string;
 }
 
@@ -606,6 +606,7 @@ export interface PreviewResponse {
   text: string;
   first: number;
   lines: number;
+  reading?: Said;
 }
 
 export interface Problem {

@@ -5,6 +5,7 @@ import { useRunOf } from "../store/run";
 import { badgeType, isActive, statusWords, titleOf, typeOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
 import { Diff } from "../ui/Diff";
+import { said } from "../words/said";
 import { t, tx } from "../words/t";
 import { FileLine, uncertainty } from "./FileLine";
 import { incompleteness, UndoButton, UndoResult, useUndo } from "./Undo";
@@ -78,7 +79,7 @@ function FileDiff({ thread, file }: { thread: Thread; file: FileChange }) {
   return (
     <>
       {file.uncertain && <p className="note">{uncertainty}</p>}
-      {pending || (value?.text ? <Diff diff={value.text} /> : <p className="note">{t("No lines differ.")}</p>)}
+      {pending || (value ? <Diff diff={said(value)} /> : <p className="note">{t("No lines differ.")}</p>)}
     </>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Conflict } from "../api/types.gen";
 import { Disclosure } from "../panel/pieces";
 import { Diff } from "../ui/Diff";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import { usePaged } from "./usePaged";
 
@@ -30,7 +31,7 @@ export function Doubts({ files, decide }: { files: Conflict[]; decide: (ticked: 
             </label>
             {diff && (
               <Disclosure summary={t("Diff")} startOpen={files.length <= 3}>
-                <Diff diff={diff} />
+                <Diff diff={said(diff)} />
               </Disclosure>
             )}
           </li>

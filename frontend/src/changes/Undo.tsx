@@ -117,7 +117,7 @@ function Refusal({ undo: { last, start, dismiss }, result }: { undo: Undo; resul
               <p>
                 <code>{path}</code> <span className="muted">{sentence(said(reason))}</span>
               </p>
-              {diff && <Diff diff={diff} />}
+              {diff && <Diff diff={said(diff)} />}
             </div>
           ))}
           {count > pageFiles && <p className="muted">{t("and {count} more", { count: count - pageFiles })}</p>}

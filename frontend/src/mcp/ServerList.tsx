@@ -58,8 +58,8 @@ function Server({ server, actions, question }: { server: MCPStatus; actions: Rea
         </span>
       </div>
       {question}
-      {runs.length > 0 && <pre className="server-runs verbatim">{runs.join("\n")}</pre>}
-      <Failure error={error ?? (problem && state !== "starting" ? { message: problem } : null)} />
+      {runs.length > 0 && <pre className="server-runs verbatim">{runs.map(said).join("\n")}</pre>}
+      <Failure error={error ?? (problem && state !== "starting" ? { message: said(problem) } : null)} />
       {stderr && state === "failed" && (
         <Scroller className="code-block server-stderr" label={t("What {name} printed last", { name })}>
           <pre className="verbatim">{stderr}</pre>

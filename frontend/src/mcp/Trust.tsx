@@ -26,7 +26,7 @@ export function Trust({ now }: { now: MCPResponse }) {
           : t("Nothing here runs until you trust it. It then runs with all of your rights, outside the sandbox.")}
       </p>
       <ServerList servers={shown.servers.filter((server) => server.source === serversFile)} />
-      <Failure error={shown.problem ? { message: shown.problem } : null} />
+      <Failure error={shown.problem ? { message: said(shown.problem) } : null} />
       {shown.brought.files.map((file) => (
         <File key={file.path} file={file} open={!now.trusted && (file.path !== serversFile || !!shown.problem)} />
       ))}

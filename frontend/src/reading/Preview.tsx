@@ -5,6 +5,7 @@ import { Failure } from "../ui/Failure";
 import { baseName, whole } from "../ui/format";
 import { Scroller } from "../ui/Scroller";
 import { useCall } from "../ui/useLoad";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import { Highlighted } from "./Code";
 
@@ -50,6 +51,11 @@ function Source({ file, line }: { file: PreviewResponse; line: number }) {
         </div>
       </Scroller>
       <CopyButton text={file.text} small />
+      {file.reading && (
+        <p className="muted small source-note">
+          {t("Not UTF-8: {reading}. Settings has the encoding for such files.", { reading: said(file.reading) })}
+        </p>
+      )}
       {count < file.lines && (
         <p className="muted small source-note">
           {t("Lines {first} to {last} of {all}", {

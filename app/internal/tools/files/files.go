@@ -94,9 +94,3 @@ func (d *Disk) Tools() []tool.Tool {
 		tool.New("grep", "Find lines that match a regular expression in text files. Honours .gitignore.", tool.Read, d.grep).Worded(tool.Searching),
 	}
 }
-
-// Text is Disk.Text without a setting.
-func Text(raw []byte) (string, bool) {
-	view, _, ok := New().Text(raw)
-	return view, ok
-}
