@@ -42,15 +42,13 @@ func TestTheLogHasTheCausesOfFailuresButNoKeysOrConversation(t *testing.T) {
 	// The mock repeats a key that it refuses.
 	u.post(address, "connect", `{"provider":"lab","key":"`+typed+`","baseUrl":"`+mock.Start(t, nil).URL+`"}`)
 	u.post(address, "send", `{"thread":"`+prompt+`"}`)
-	u.posts(address, "saveMcp", args{"server": args{"name": "shop", "command": `sh -c 'echo moonshot $TOKEN >&2; exit 3'`, "values": []args{{"name": "TOKEN", "value": typed, "secret": true}}}})
-	u.until(`"state":"failed"`, func() string { return u.posts(address, "mcp", args{"start": true}) })
 	u.ends(app, syscall.SIGTERM, 0)
 
 	path := u.diagnoses("Log")
 	data, err := os.ReadFile(path)
 	u.must(err)
 	u.contains(string(data), "msg=start", "version=", `command="fanout run"`, "project opened", "project closed",
-		"model=claude-sonnet-4-5 status=400", "odd_request for [key]", "refused the request", "status=401", "route=connect", "route=send code=invalid", "server=shop", "exit status 3")
+		"model=claude-sonnet-4-5 status=400", "odd_request for [key]", "refused the request", "status=401", "route=connect", "route=send code=invalid")
 	for _, private := range []string{mock.Key, typed, "moonshot", strings.SplitAfter(address, "token=")[1]} {
 		if strings.Contains(string(data), private) {
 			t.Errorf("the log has %q:\n%s", private, data)

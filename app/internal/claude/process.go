@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"log/slog"
 	"time"
 
 	"fanout/app/internal/tools/shell"
@@ -137,7 +136,6 @@ func (p *process) greet(ctx context.Context) (modelTotals, error) {
 func (p *process) death() error {
 	defer time.AfterFunc(farewell, p.kill).Stop()
 	status := cmp.Or(p.pipes.Wait(), say.Errorf("exit status %d", 0))
-	slog.Warn("program failed", "program", "claude", "cause", status)
 	return say.Errorf("%s ended before its work did (%w). %s", program, status, p.pipes.Stderr())
 }
 

@@ -3,7 +3,6 @@
 package diagnostic
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -12,7 +11,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -37,12 +35,8 @@ const (
 // Path is the log's file, given the data folder.
 func Path(data string) string { return filepath.Join(data, "logs", "fanout.log") }
 
-var status = regexp.MustCompile(`^((exit status )?\d{1,3}|signal: [a-z ]+)$`)
-
-// Outline returns a text without its values, which may be a user's or a model's words. A status stays.
-func Outline(said say.Text) string {
-	return said.Map(func(value string) string { return cmp.Or(status.FindString(value), "…") }).String()
-}
+// Outline returns a text without its values, which may be a user's or a model's words.
+func Outline(said say.Text) string { return said.Map(func(string) string { return "…" }).String() }
 
 // Start sends slog's records to the log, and a crash's trace to crash.log beside it. A log that cannot be written is done without.
 func Start(data string, secrets func() []string) {

@@ -2,14 +2,12 @@ package mcp
 
 import (
 	"context"
-	"log/slog"
 	"reflect"
 	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"fanout/app/internal/diagnostic"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
@@ -112,7 +110,6 @@ func (s *Servers) run(ctx context.Context, one *server) {
 		one.failures++
 		one.link, one.problem = nil, say.Of(err).Map(func(words string) string { return text.Clip(l.hide(words), maxProblem) })
 		one.stderr = text.Tail(stderr, maxStderr)
-		slog.Warn("MCP server ended", "server", one.entry.name, "wasReady", !readyAt.IsZero(), "cause", diagnostic.Outline(one.problem))
 		one.move(Failed)
 		return true
 	})

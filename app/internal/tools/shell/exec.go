@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -53,10 +52,6 @@ func (s *Shell) Exec(ctx context.Context, dir string, argv ...string) (string, e
 	}
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
-	}
-	// A silent failure is how git answers a question with no.
-	if stderr.Len() > 0 || errors.Is(err, errExecTimeout) {
-		slog.Warn("program failed", "program", argv[0], "cause", err)
 	}
 	if complaint := strings.TrimSpace(stderr.String()); complaint != "" {
 		err = fmt.Errorf("%w: %s", err, text.Tail(s.newOutput(nil).decode([]byte(complaint)), maxComplaint))
