@@ -34,8 +34,8 @@ type Learner interface {
 // Info describes a model.
 type Info struct {
 	// ID is the provider's name, a slash, and the provider's id for the model.
-	ID    string `json:"id"`
-	Label string `json:"label"`
+	ID    string   `json:"id"`
+	Label say.Text `json:"label"`
 	// Window is the context size in tokens, or 0 if it is unknown.
 	Window int `json:"window"`
 	// Estimated says that Window is assumed from the model's family.

@@ -50,7 +50,7 @@ func (s source) Open(id string) (llm.Model, llm.Info, error) {
 	if id != Model {
 		return nil, llm.Info{}, &llm.Error{Fault: llm.FaultModel, Message: say.F("The demo has only its scripted model, not %s. Connect a real model in Settings.", id)}
 	}
-	return script.Model{Next: next, Pace: s.pace}, llm.Info{ID: Model, Label: "Scripted demo"}, nil
+	return script.Model{Next: next, Pace: s.pace}, llm.Info{ID: Model, Label: say.F("Scripted demo")}, nil
 }
 
 func (source) Plan() []string { return []string{Model} }

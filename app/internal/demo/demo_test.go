@@ -217,7 +217,7 @@ func TestCopyReplacesAnEarlierCopyAndNothingElse(t *testing.T) {
 }
 
 func TestSourceOffersOnlyTheLabelledScript(t *testing.T) {
-	if _, info, err := Source().Open(Model); err != nil || info.Label != "Scripted demo" {
+	if _, info, err := Source().Open(Model); err != nil || info.Label.String() != "Scripted demo" {
 		t.Errorf("got %+v, %v", info, err)
 	}
 	if _, _, err := Source().Open("local/other"); err == nil {

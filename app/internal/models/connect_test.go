@@ -146,7 +146,7 @@ func TestAProvidersOwnListOverrulesTheCatalogue(t *testing.T) {
 	connect(t, r, "anthropic", "dummy", lister(t, `{"data":[{"id":"claude-sonnet-4-6","display_name":"S","max_input_tokens":777,"capabilities":{
 		"thinking":{"types":{"enabled":{"supported":true}}},"effort":{"low":{"supported":true},"max":{"supported":false}}}}]}`, nil)+"/v1")
 	same(t, "known", r.Known(), []llm.Info{
-		{ID: "anthropic/claude-sonnet-4-6", Label: "S", Window: 777}, {ID: "local/a", Label: "a", Window: 4096, Free: true}, {ID: "local/b", Label: "b", Window: 32768, Free: true},
+		{ID: "anthropic/claude-sonnet-4-6", Label: say.Plain("S"), Window: 777}, {ID: "local/a", Label: say.Plain("a"), Window: 4096, Free: true}, {ID: "local/b", Label: say.Plain("b"), Window: 32768, Free: true},
 	})
 	settings, _ := r.cfg.Settings()
 	spec := r.offered(r.Providers()[0], settings)[0]

@@ -28,9 +28,9 @@ func (r *Registry) Known() []llm.Info {
 		for _, spec := range offered {
 			known = append(known, r.info(p, spec, settings))
 			if alias := undated(spec.ID); alias != spec.ID && slices.Contains(named, p.Name+"/"+alias) && find(offered, alias).ID == spec.ID {
-				latest := describe(p, alias, r.listing(p), catalogueOf(p), settings)
-				latest.Label += " (latest)"
-				known = append(known, r.info(p, latest, settings))
+				latest := r.info(p, describe(p, alias, r.listing(p), catalogueOf(p), settings), settings)
+				latest.Label = say.F("%s (latest)", latest.Label)
+				known = append(known, latest)
 			}
 		}
 	}
@@ -164,7 +164,7 @@ var hostedOnly = regexp.MustCompile(`(?i)claude|opus|sonnet|gemini|grok|gpt-?[3-
 
 // info lets a local server's word on the window stand, unless the user has set a smaller one.
 func (r *Registry) info(p Provider, spec provider.Spec, settings config.Settings) llm.Info {
-	info := llm.Info{ID: p.Name + "/" + spec.ID, Label: spec.Label, Window: spec.Window, Estimated: spec.Estimated}
+	info := llm.Info{ID: p.Name + "/" + spec.ID, Label: say.Plain(spec.Label), Window: spec.Window, Estimated: spec.Estimated}
 	chosen, served := settings.Models[info.ID].Window, r.servedBy(p, spec.ID)
 	// A gateway on this computer may lead to a hosted model, so an address alone does not tell.
 	info.Free = provider.Nearby(hostname(p.BaseURL)) && !strings.HasSuffix(spec.ID, "cloud") &&

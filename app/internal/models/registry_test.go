@@ -14,6 +14,7 @@ import (
 	"fanout/app/internal/config"
 	"fanout/app/internal/provider/mock"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // start returns a registry with its own home, whose vendors are a mock.
@@ -91,7 +92,7 @@ func TestUnknownModelsWorkByTheirProvidersProtocol(t *testing.T) {
 		reply, info := ask(t, r, c[0]+"/org/new:7b", "xhigh")
 		sent := server.Requests()[i]
 		same(t, "request", []string{sent.Protocol, sent.Model, string(sent.Effort)}, []string{c[1], "org/new:7b", "xhigh"})
-		same(t, "info", info, llm.Info{ID: c[0] + "/org/new:7b", Label: "org/new:7b", Free: c[0] == "local"})
+		same(t, "info", info, llm.Info{ID: c[0] + "/org/new:7b", Label: say.Plain("org/new:7b"), Free: c[0] == "local"})
 		same(t, "cost", reply.Usage.CostUSD, nil)
 	}
 }

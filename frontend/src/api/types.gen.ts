@@ -503,7 +503,7 @@ export type Mode = "plan" | "default" | "acceptEdits" | "auto" | "bypassPermissi
 
 export interface ModelInfo {
   id: string;
-  label: string;
+  label: Said;
   window: number;
   estimated?: boolean;
 }
