@@ -120,14 +120,17 @@ func (d document) remark() say.Text {
 
 // advice is the remark for a model, with the cause and the fix.
 func (d document) advice() string {
-	const fix = "If that is wrong, give encoding: shift_jis, gbk or the like, or utf-8 for UTF-8 with stray bytes."
-	switch {
-	case d.selfEvident() && d.unfit == nil:
+	if d.selfEvident() && d.unfit == nil {
 		return ""
-	case d.unfit == nil:
-		return fmt.Sprintf("[Not UTF-8; %v. %s]\n", d.remark(), fix)
-	case d.charset.named, d.Mark != "":
-		return fmt.Sprintf("[It was %v, first in line %d.]\n", d.remark(), lineAt(d.view, max(0, strings.Index(d.view, "\uFFFD"))))
+	} else if d.unfit == nil {
+		return fmt.Sprintf("[Not UTF-8; %v. If that is wrong, give encoding: shift_jis, gbk or the like, or utf-8 for UTF-8 with stray bytes.]\n", d.remark())
 	}
-	return fmt.Sprintf("[It was %v: %v with the argument encoding, such as shift_jis or gbk.]\n", d.remark(), d.unfit)
+	before, _, _ := strings.Cut(d.view, "\uFFFD")
+	cause := fmt.Sprintf("It was %v, first in line %d.", d.remark(), lineAt(d.view, len(before)))
+	if d.Mark != "" {
+		return "[" + cause + "]\n"
+	} else if d.Encoding != d.charset.Name {
+		cause += fmt.Sprintf(" It does not fit %s either.", d.charset.Name)
+	}
+	return "[" + cause + " Unless those are stray bytes, give encoding, such as shift_jis, gbk or windows-1252.]\n"
 }

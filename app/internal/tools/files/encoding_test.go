@@ -26,11 +26,11 @@ func TestAResultSaysWhichEncodingItAssumed(t *testing.T) {
 
 func TestBytesThatDoNotFitNameTheCauseAndTheFix(t *testing.T) {
 	b := newBench(t, map[string]string{"a.c": "int a;\n// " + resistor + "\n", "wide": "a\x00b\x00c\x00"})
-	contains(t, b.call("read_file", args{"path": "a.c"}).Text, "1\tint a;\n", "line 2 is not Windows-1252", "the argument encoding")
+	contains(t, b.call("read_file", args{"path": "a.c"}).Text, "1\tint a;\n", "first in line 2. It does not fit Windows-1252", "give encoding")
 	contains(t, b.call("read_file", args{"path": "a.c", "encoding": "shift_jis"}).Text, "2\t// 抵抗\n", "read as Shift-JIS")
 	contains(t, b.call("grep", args{"pattern": "抵抗"}).Text, "No matches", "a.c", "give encoding")
 	b.gives("grep", args{"pattern": "抵抗", "encoding": "shift_jis"}, "a.c:2:// 抵抗\n")
-	b.fails("edit_file", args{"path": "a.c", "old": "抵抗", "new": "R"}, "line 2 is not Windows-1252")
+	b.fails("edit_file", args{"path": "a.c", "old": "抵抗", "new": "R"}, "does not fit Windows-1252")
 	b.fails("read_file", args{"path": "wide"}, "give encoding utf-16le")
 	contains(t, b.call("read_file", args{"path": "wide", "encoding": "utf-16le"}).Text, "1\tabc\n")
 }
