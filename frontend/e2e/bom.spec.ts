@@ -139,3 +139,33 @@ test("a failing distributor, a wrong path and 10,000 lines, in a small window", 
   await page.keyboard.press("Control+n");
   await expect(app.panel).toBeHidden();
 });
+
+test("a file that is not Unicode is read in the encoding chosen from the menu", async ({ app, fanout, page }) => {
+  const bytes = (text: string) => Buffer.from(text, "latin1");
+  // In Shift-JIS, R1 is a 抵抗 and R2 is marked 未実装.
+  fanout.write("bom.csv", bytes("Ref,Value,Notes\nR1,\x92\xef\x8dR,\nR2,1k,\x96\xa2\x8e\xc0\x91\x95\n"));
+  fanout.write("utf8-bom.csv", "Ref,Value\nR1,1kΩ\n");
+  fanout.write("west-bom.csv", bytes("Ref,Value\nC1,10\xb5F\n"));
+  await app.openPanel("BOM");
+  await app.pick("Source", "west-bom.csv");
+  const menu = app.panel.getByRole("button", { name: "Encoding:" });
+  await expect(menu).toContainText("Windows-1252 (assumed)");
+  await expect(app.panel.getByRole("row")).toContainText("10µF");
+
+  await app.pick("Source", "bom.csv");
+  await expect(app.panel.getByRole("alert")).toContainText(/line 2 is not Windows-1252.*choose its encoding/);
+  await app.expectAccessible();
+  await menu.click();
+  await page.getByRole("menuitemradio", { name: "Shift-JIS" }).click();
+  await expect(app.panel.getByRole("row")).toContainText(["抵抗", "DNP"]);
+
+  await page.reload();
+  await expect(menu).toHaveAccessibleName("Encoding: Shift-JIS");
+  await app.button("Export").click();
+  await page.getByRole("menuitem", { name: /^CSV/ }).click();
+  const saved = await app.panel.getByRole("status").filter({ hasText: "Saved" }).locator("code").innerText();
+  expect(fanout.read(saved)).toContain("抵抗");
+  await app.pick("Source", "utf8-bom.csv");
+  await expect(app.panel.getByRole("row")).toContainText("1kΩ");
+  await expect(menu).toBeHidden();
+});

@@ -21,6 +21,8 @@ type BOMRequest struct {
 	Path  string      `json:"path"`
 	Terms parts.Terms `json:"terms"`
 	Ask   bool        `json:"ask,omitempty"`
+	// Encoding, if set, replaces the setting for a file that is not Unicode.
+	Encoding string `json:"encoding,omitempty"`
 }
 
 // BOMResponse has one line of the Quote for each line of the BOM.
@@ -31,8 +33,9 @@ type BOMResponse struct {
 
 // ExportRequest writes a BOM beside its source, never over another file.
 type ExportRequest struct {
-	Path  string      `json:"path"`
-	Terms parts.Terms `json:"terms"`
+	Path     string      `json:"path"`
+	Terms    parts.Terms `json:"terms"`
+	Encoding string      `json:"encoding,omitempty"`
 	// Format is csv or xlsx. Layout is empty, for the order's columns, or jlcpcb.
 	Format string `json:"format"`
 	Layout string `json:"layout"`
@@ -40,8 +43,8 @@ type ExportRequest struct {
 
 // ExportResponse names the file that was written, and says what it lacks.
 type ExportResponse struct {
-	Path  string   `json:"path"`
-	Notes []string `json:"notes"`
+	Path  string     `json:"path"`
+	Notes []say.Text `json:"notes"`
 }
 
 // Checks are the results for the boards at a path.
@@ -83,12 +86,12 @@ var (
 	_ = route("inventory", inProject|reads, func(c *call, _ Empty) (hardware.Inventory, error) { return c.Bench.Inventory() })
 	_ = route("bom", inProject, readBOM)
 	_ = route("exportBom", inProject, func(c *call, in ExportRequest) (ExportResponse, error) {
-		read, err := readBOM(c, BOMRequest{Path: in.Path, Terms: in.Terms})
+		read, err := readBOM(c, BOMRequest{Path: in.Path, Terms: in.Terms, Encoding: in.Encoding})
 		if err != nil {
 			return ExportResponse{}, err
 		}
 		path, err := c.Bench.ExportBeside(read.BOM, &read.Quote, in.Format, in.Layout)
-		return ExportResponse{path, append([]string{}, bom.ExportNotes(read.BOM.BOM, in.Layout)...)}, err
+		return ExportResponse{path, append([]say.Text{}, bom.ExportNotes(read.BOM.BOM, in.Layout)...)}, err
 	})
 	_ = route("check", inProject|reads, func(c *call, in Path) (Checks, error) {
 		checks, err := c.Bench.Check(c, in.Path)
@@ -98,8 +101,12 @@ var (
 )
 
 func readBOM(c *call, in BOMRequest) (out BOMResponse, err error) {
-	if out.BOM, err = c.Bench.BOM(c, in.Path); err == nil {
-		out.Quote, err = c.Bench.Quote(c, out.BOM, in.Terms, in.Ask)
+	bench, err := c.Bench.WithEncoding(in.Encoding)
+	if err != nil {
+		return out, err
+	}
+	if out.BOM, err = bench.BOM(c, in.Path); err == nil {
+		out.Quote, err = bench.Quote(c, out.BOM, in.Terms, in.Ask)
 	}
 	return out, err
 }

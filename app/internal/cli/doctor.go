@@ -94,6 +94,6 @@ func examineBench(ctx context.Context, found *diagnoses, bench *hardware.Workben
 	path, version, err = bench.Zener.Version(ctx)
 	found.add("pcb (Zener)", version+", at "+path, err)
 	for _, distributor := range bench.Market.Distributors() {
-		found.add(distributor.Name, distributor.Host, unless(distributor.Ready, distributor.Fix))
+		found.add(distributor.Name, distributor.Host, unless(distributor.Ready, distributor.Fix.String()))
 	}
 }

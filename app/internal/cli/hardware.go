@@ -79,13 +79,13 @@ func (in *invocation) bomCommand() *cobra.Command {
 			}
 			text += "\nWrote " + *out + "."
 			for _, note := range bom.ExportNotes(result.BOM, *layout) {
-				result.Notes, text = append(result.Notes, note), text+"\nNote: "+note
+				result.Notes, text = append(result.Notes, note.String()), text+"\nNote: "+note.String()
 			}
 		}
 		if err := in.print(result, text); err != nil || !*source || len(result.Quote.Problems) == 0 {
 			return err
 		}
-		return errors.New(strings.Join(result.Quote.Problems, "\n"))
+		return errors.New(say.Join(result.Quote.Problems, "\n").String())
 	})
 }
 

@@ -133,7 +133,7 @@ func (w *Workbench) exportBOM(ctx context.Context, env tool.Env, args exportArgs
 	action.Run = func(ctx context.Context) (tool.Result, error) {
 		result, err := write(ctx)
 		for _, note := range bom.ExportNotes(listing.BOM, strings.ToLower(args.Layout)) {
-			result.Text += "\nNote: " + note
+			result.Text += "\nNote: " + note.String()
 		}
 		if result.Text += "\n" + listing.Heading(); order != nil && order.Unknown > 0 {
 			result.Text += fmt.Sprintf("\n%s without a price.", plural(order.Unknown, "line"))

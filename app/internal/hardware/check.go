@@ -122,7 +122,7 @@ func (w *Workbench) checkBOM(ctx context.Context, board string) design.Check {
 }
 
 func (l Listing) check() design.Check {
-	check := design.Ran(l.Path, "bom", l.Source, l.Findings, l.Notes...)
+	check := design.Ran(l.Path, "bom", l.Source.String(), l.Findings, l.Notes...)
 	if l.Partial && check.Status == design.Passed {
 		check.Status, check.Reason = design.NotChecked, "without pcb the source can only be read in part; see `fanout doctor`"
 	}

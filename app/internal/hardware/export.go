@@ -69,7 +69,7 @@ func orderColumns(quote parts.Quote) []bom.Column {
 		}
 		cells := []string{
 			line.NeedText(), order, offer.UnitPrice, offer.Total, offer.Currency,
-			offer.Distributor, offer.SKU, stock, at, line.Lifecycle, strings.Join(flags, ", "), offer.Library,
+			offer.Distributor, offer.SKU, stock, at, line.Lifecycle.String(), strings.Join(flags, ", "), offer.Library,
 		}
 		for i, cell := range cells {
 			columns[i].Cells = append(columns[i].Cells, cell)

@@ -9,6 +9,7 @@ import (
 	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/parts"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // Listing is a BOM with where it came from.
@@ -30,11 +31,19 @@ func (w *Workbench) BOM(ctx context.Context, path string) (Listing, error) {
 	}
 	if !info.IsDir() && !isKiCad(full) && !isZener(full) {
 		evidence.File(ctx, full)
-		read, err := bom.ReadFile(full)
+		var legacy text.Encoding
+		if w.Encoding != nil {
+			legacy = w.Encoding()
+		}
+		read, err := bom.ReadFile(full, legacy)
 		if err != nil {
 			return Listing{}, say.Refuse("%v", err)
 		}
-		return Listing{BOM: read, Path: w.name(full), Notes: []string{}}, nil
+		listing := Listing{BOM: read, Path: w.name(full), Notes: []string{}}
+		if read.EncodingAssumed {
+			listing.Notes = append(listing.Notes, bom.Assumption(read.Encoding).String())
+		}
+		return listing, nil
 	}
 	found, err := w.find(path)
 	if err != nil {
@@ -93,7 +102,7 @@ func (w *Workbench) designBOM(ctx context.Context, one boards, variant string) (
 		return Listing{}, say.Refuse("cannot make the BOM of %s: %v", listing.Path, err)
 	}
 	listing.BOM, listing.Notes = bom.FromComponents(components), append([]string{}, notes...)
-	listing.Source = "from " + source
+	listing.Source = say.F("from %s", source)
 	if refs := unfittedByField(components, listing.Lines); len(refs) > 0 {
 		listing.Notes = append(listing.Notes, "Taken as not fitted from a field or the value, though the design's own DNP switch is off: "+strings.Join(refs, ", ")+".")
 	}

@@ -19,6 +19,7 @@ import (
 	"fanout/app/internal/secret"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // Workbench is a project with the means to examine it. None of them does any
@@ -32,6 +33,19 @@ type Workbench struct {
 	Library    *symbols.Library
 	Market     *parts.Market
 	Datasheets *datasheet.Reader
+	// Encoding gives what a BOM that is not Unicode is taken to be in. If it is nil, that is Windows-1252.
+	Encoding func() text.Encoding
+}
+
+// WithEncoding returns the workbench for a request that names an encoding. The empty name changes nothing.
+func (w *Workbench) WithEncoding(name string) (*Workbench, error) {
+	if name == "" {
+		return w, nil
+	}
+	chosen, err := text.Named(name)
+	other := *w
+	other.Encoding = func() text.Encoding { return chosen }
+	return &other, err
 }
 
 // boards are the designs at a path.
@@ -131,6 +145,8 @@ type Inventory struct {
 	// BOMs are the designs that can give one, then the files that are named like one.
 	BOMs         []string            `json:"boms"`
 	Distributors []parts.Distributor `json:"distributors"`
+	// Encodings are those to offer for a BOM that is not Unicode.
+	Encodings []string `json:"encodings"`
 }
 
 // Inventory runs no program and contacts nothing.
@@ -138,6 +154,7 @@ func (w *Workbench) Inventory() (Inventory, error) {
 	found, err := w.find("")
 	return Inventory{
 		Boards: found.names(), BOMs: append(found.withBOM().names(), w.bomFiles(w.Dir)...), Distributors: w.Market.Distributors(),
+		Encodings: append(text.Encodings(), "UTF-16LE", "UTF-16BE"),
 	}, err
 }
 

@@ -42,6 +42,7 @@ func sharedBench(store *config.Store) hardware.Workbench {
 		Library:    symbols.NewLibrary(symbols.Options{Environ: keyless, Cache: cache}),
 		Market:     parts.New(parts.Options{Getenv: store.Variable, Cache: cache}),
 		Datasheets: datasheet.New(datasheet.Options{Cache: filepath.Join(cache, "datasheets")}),
+		Encoding:   store.Encoding,
 	}
 }
 

@@ -94,7 +94,7 @@ export interface Alternate {
   mpn: string;
   manufacturer: string;
   source: string;
-  note: string;
+  note: Said;
   offer: Offer | null;
 }
 
@@ -176,7 +176,9 @@ export interface BOMListing {
   listed: number;
   placed: number;
   findings: Finding[];
-  source: string;
+  source: Said;
+  encoding?: string;
+  encodingAssumed?: boolean;
   path: string;
   notes: string[];
   partial: boolean;
@@ -186,6 +188,7 @@ export interface BOMRequest {
   path: string;
   terms: Terms;
   ask?: boolean;
+  encoding?: string;
 }
 
 export interface BOMResponse {
@@ -295,7 +298,7 @@ export interface Distributor {
   name: string;
   host: string;
   ready: boolean;
-  fix: string;
+  fix: Said;
 }
 
 export interface DownRequest {
@@ -309,13 +312,14 @@ export type Empty = Record<string, never>;
 export interface ExportRequest {
   path: string;
   terms: Terms;
+  encoding?: string;
   format: string;
   layout: string;
 }
 
 export interface ExportResponse {
   path: string;
-  notes: string[];
+  notes: Said[];
 }
 
 export interface FileChange {
@@ -335,7 +339,7 @@ export interface Finding {
 
 export interface Flag {
   kind: string;
-  message: string;
+  message: Said;
 }
 
 export interface Flash {
@@ -425,6 +429,7 @@ export interface Inventory {
   boards: string[];
   boms: string[];
   distributors: Distributor[];
+  encodings: string[];
 }
 
 export interface Letter {
@@ -635,8 +640,8 @@ export interface Quote {
   lines: QuoteLine[];
   totals: Total[];
   unknown: number;
-  problems: string[];
-  notes: string[];
+  problems: Said[];
+  notes: Said[];
   sources: QuoteSource[];
 }
 
@@ -646,7 +651,7 @@ export interface QuoteLine {
   sharedWith: number | null;
   best: Offer | null;
   offers: Offer[];
-  lifecycle: string;
+  lifecycle: Said;
   flags: Flag[];
   alternates: Alternate[];
 }
@@ -657,7 +662,7 @@ export interface QuoteSource {
   answered: number;
   oldest: number;
   newest: number;
-  note: string;
+  note: Said;
 }
 
 export interface Reference {

@@ -1,12 +1,14 @@
 import { CircleX, Info, TriangleAlert } from "lucide-react";
-import { type ReactNode, useCallback, useRef, useState } from "react";
+import { type ReactNode, useCallback, useMemo, useRef, useState } from "react";
 import { call } from "../api/client";
-import type { BOMListing, Distributor } from "../api/types.gen";
+import type { BOMListing, Inventory, Said } from "../api/types.gen";
 import { Findings } from "../panel/Findings";
 import { Blank, Disclosure, Notes, Waiting } from "../panel/pieces";
 import { levelOf, tally } from "../panel/rules";
+import { useKept } from "../panel/state";
 import { useFresh } from "../panel/useFresh";
 import { Failure } from "../ui/Failure";
+import { Picker } from "../ui/Picker";
 import { useAction } from "../ui/useAction";
 import { said } from "../words/said";
 import { t } from "../words/t";
@@ -20,35 +22,51 @@ import { Totals } from "./Totals";
 interface Props {
   project: string;
   path: string;
-  distributors: Distributor[];
+  inventory: Inventory;
   shown: boolean;
   picker: ReactNode;
 }
 
-export function Bom({ project, path, distributors, shown, picker }: Props) {
+export function Bom({ project, path, inventory: { distributors, encodings }, shown, picker }: Props) {
   const [terms, setTerms] = useTerms(project);
-  const load = useCallback(() => call("bom", { path, terms }), [path, terms]);
+  const [encoding, setEncoding] = useKept(project, `encoding:${path}`);
+  const request = useMemo(() => ({ path, terms, encoding }), [path, terms, encoding]);
+  const load = useCallback(() => call("bom", request), [request]);
   const { value, error, outdated, reload } = useFresh(load, shown);
   const asking = useAction();
   // A reload contacts nobody, so it cannot tell again what went wrong in asking.
-  const [problems, setProblems] = useState<string[]>([]);
+  const [problems, setProblems] = useState<Said[]>([]);
   const scroller = useRef<HTMLDivElement>(null);
 
   // That no distributor is set up is said beside the button, and is no failure.
   const standing = value && distributors.some(({ ready }) => ready) ? value.quote.problems : [];
 
+  const readAs = value?.bom.encoding;
+
   const ask = () =>
     asking.run(async () => {
       setProblems([]);
-      setProblems((await call("bom", { path, terms, ask: true })).quote.problems);
+      setProblems((await call("bom", { ...request, ask: true })).quote.problems);
       reload();
     });
 
   return (
     <>
-      <ExportBar path={path} terms={terms} disabled={!value}>
+      <ExportBar request={request} disabled={!value}>
         {picker}
       </ExportBar>
+      {(error || encoding || readAs) && (
+        <div className="bom-encoding">
+          <Picker
+            name={t("Encoding")}
+            icon={<span>{t("Encoding:")}</span>}
+            label={readAs && value.bom.encodingAssumed ? t("{encoding} (assumed)", { encoding: readAs }) : readAs}
+            options={[{ value: "", label: t("As in Settings") }, ...encodings.map((name) => ({ value: name, label: name }))]}
+            value={encoding}
+            onChange={setEncoding}
+          />
+        </div>
+      )}
       <div className="bom" ref={scroller} aria-busy={outdated}>
         {value && (
           <div className="bom-head">
@@ -58,7 +76,7 @@ export function Bom({ project, path, distributors, shown, picker }: Props) {
               <GetPrices distributors={distributors} again={isPriced(value.quote)} busy={asking.busy} onAsk={ask} />
             </div>
             <Failure error={asking.error} />
-            {[...new Set([...problems, ...standing])].map((message) => (
+            {[...new Set([...problems, ...standing].map(said))].map((message) => (
               <Failure key={message} error={{ message }} />
             ))}
           </div>
@@ -68,7 +86,7 @@ export function Bom({ project, path, distributors, shown, picker }: Props) {
         {value && (
           <>
             <Distributors distributors={distributors} sources={value.quote.sources} />
-            {isPriced(value.quote) && <Caveats notes={value.quote.notes} />}
+            {isPriced(value.quote) && <Caveats notes={value.quote.notes.map(said)} />}
             <BomChecks bom={value.bom} />
             <Lines response={value} scroller={scroller} />
           </>
@@ -114,7 +132,7 @@ function BomChecks({ bom: { findings, notes, source } }: { bom: BOMListing }) {
       }
     >
       <Findings findings={findings} />
-      <Notes notes={[...notes, t("Read: {source}", { source: said(source) })]} />
+      <Notes notes={[...notes.map(said), t("Read: {source}", { source: said(source) })]} />
     </Disclosure>
   );
 }

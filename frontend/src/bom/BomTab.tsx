@@ -52,9 +52,7 @@ export function BomTab({ project, inventory, shown }: { project: string; invento
       </Menu.Item>
     </Picker>
   );
-  return (
-    <Bom key={path} project={project} path={path} distributors={inventory.distributors} shown={shown} picker={picker} />
-  );
+  return <Bom key={path} project={project} path={path} inventory={inventory} shown={shown} picker={picker} />;
 }
 
 function PathForm({ onOpen }: { onOpen: (path: string) => void }) {

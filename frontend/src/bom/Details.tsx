@@ -6,11 +6,10 @@ import { openLink } from "../store/actions";
 import { clock, sentence, whole } from "../ui/format";
 import { said } from "../words/said";
 import { t } from "../words/t";
-import type { Item } from "./items";
-import { libraryLabel } from "./library";
+import { type Item, libraryLabel, stockLabel } from "./items";
 import { money } from "./money";
 
-export function Details({ item: { line, quote, marks, boughtWith }, span }: { item: Item; span: number }) {
+export function Details({ item: { line, quote, marks, boughtWith } }: { item: Item }) {
   const facts = Object.entries({
     [t("Designators")]: line.refs.join(", "),
     [t("Not fitted")]: line.notFitted.join(", "),
@@ -26,52 +25,48 @@ export function Details({ item: { line, quote, marks, boughtWith }, span }: { it
   }).filter(([, text]) => text);
   const { best } = quote;
   return (
-    <tr className="part-details">
-      <td colSpan={span}>
-        <div className="details">
-          <div>
-            {marks.map(({ message, tone }) => (
-              <Notes key={message} notes={[message]} className={tone} />
-            ))}
-            <dl>
-              {facts.map(([name, text]) => (
-                <Fragment key={name}>
-                  <dt>{name}</dt>
-                  <dd>{text}</dd>
-                </Fragment>
-              ))}
-            </dl>
-          </div>
-          <div>
-            {quote.offers.length > 0 && (
-              <h2>{boughtWith ? t("Offers, bought together with {line}", { line: boughtWith }) : t("Offers")}</h2>
-            )}
-            {quote.offers.map((offer) => (
-              <OfferCard
-                key={offer.distributor + offer.sku}
-                offer={offer}
-                chosen={offer.distributor === best?.distributor && offer.sku === best.sku}
-              />
-            ))}
-            {quote.alternates.length > 0 && <h2>{t("Alternates, not checked for fit")}</h2>}
-            {quote.alternates.map(({ mpn, manufacturer, source, note, offer }) => (
-              <Fragment key={source + mpn}>
-                <p className="note">
-                  <code>{mpn}</code>{" "}
-                  {[manufacturer, said(note), t("from {source}", { source: said(source) })].filter(Boolean).join(" · ")}
-                </p>
-                {offer && <OfferCard offer={offer} chosen={false} />}
-              </Fragment>
-            ))}
-          </div>
-        </div>
-      </td>
-    </tr>
+    <td className="details">
+      <div>
+        {marks.map(({ message, tone }) => (
+          <Notes key={message} notes={[message]} className={tone} />
+        ))}
+        <dl>
+          {facts.map(([name, text]) => (
+            <Fragment key={name}>
+              <dt>{name}</dt>
+              <dd>{text}</dd>
+            </Fragment>
+          ))}
+        </dl>
+      </div>
+      <div>
+        {quote.offers.length > 0 && (
+          <h2>{boughtWith ? t("Offers, bought together with {line}", { line: boughtWith }) : t("Offers")}</h2>
+        )}
+        {quote.offers.map((offer) => (
+          <OfferCard
+            key={offer.distributor + offer.sku}
+            offer={offer}
+            chosen={offer.distributor === best?.distributor && offer.sku === best.sku}
+          />
+        ))}
+        {quote.alternates.length > 0 && <h2>{t("Alternates, not checked for fit")}</h2>}
+        {quote.alternates.map(({ mpn, manufacturer, source, note, offer }) => (
+          <Fragment key={source + mpn}>
+            <p className="note">
+              <code>{mpn}</code>{" "}
+              {[manufacturer, said(note), t("from {source}", { source })].filter(Boolean).join(" · ")}
+            </p>
+            {offer && <OfferCard offer={offer} chosen={false} />}
+          </Fragment>
+        ))}
+      </div>
+    </td>
   );
 }
 
 function OfferCard({ offer, chosen }: { offer: Offer; chosen: boolean }) {
-  const { distributor, sku, url, order, unitPrice, total, currency, stock, at } = offer;
+  const { distributor, sku, url, order, unitPrice, total, currency, at } = offer;
   return (
     <div className="offer">
       <p className="offer-name">
@@ -88,7 +83,7 @@ function OfferCard({ offer, chosen }: { offer: Offer; chosen: boolean }) {
       </p>
       <b>{total ? money(total, currency) : t("Price unknown")}</b>
       <p className="muted">
-        {stock === null ? t("Stock unknown") : t("{count} in stock", { count: stock })} · {clock(at)}
+        {stockLabel(offer)} · {clock(at)}
       </p>
       <p className="muted">
         {unitPrice && t("Order {count} × {price}", { count: order, price: money(unitPrice, currency) })}

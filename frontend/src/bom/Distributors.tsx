@@ -3,6 +3,7 @@ import { useId } from "react";
 import type { Distributor, QuoteSource } from "../api/types.gen";
 import { Disclosure, Notes } from "../panel/pieces";
 import { clock, separator, whole } from "../ui/format";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import { DistributorLine } from "./DistributorLine";
 
@@ -73,7 +74,7 @@ export function Distributors({ distributors, sources }: { distributors: Distribu
         return (
           <div key={name} className="distributor">
             <DistributorLine distributor={distributor} />
-            <Notes notes={(ready ? [answers, source?.note ?? ""] : [fix]).filter(Boolean)} />
+            <Notes notes={(ready ? [answers, source?.note] : [fix]).map(said).filter(Boolean)} />
           </div>
         );
       })}

@@ -2,7 +2,7 @@ import { Check, ChevronDown, Download, X } from "lucide-react";
 import { DropdownMenu as Menu } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { call } from "../api/client";
-import type { ExportResponse, Terms } from "../api/types.gen";
+import type { BOMRequest, ExportResponse } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
 import { sentences } from "../ui/format";
 import { IconButton } from "../ui/Tip";
@@ -17,20 +17,19 @@ const kinds = [
 ];
 
 interface Props {
-  path: string;
-  terms: Terms;
+  request: BOMRequest;
   disabled: boolean;
   /** What stands at the start of the bar. */
   children: ReactNode;
 }
 
-export function ExportBar({ path, terms, disabled, children }: Props) {
+export function ExportBar({ request, disabled, children }: Props) {
   const { run, busy, error } = useAction();
   const [written, setWritten] = useState<ExportResponse>();
   const write = (format: string, layout: string) =>
     run(async () => {
       setWritten(undefined);
-      setWritten(await call("exportBom", { path, terms, format, layout }));
+      setWritten(await call("exportBom", { ...request, format, layout }));
     });
   return (
     <>

@@ -1,23 +1,19 @@
 import { ArrowDown, ArrowUp, Search } from "lucide-react";
-import { type ReactNode, type RefObject, useDeferredValue, useMemo, useRef, useState } from "react";
+import { type MouseEvent, type RefObject, useDeferredValue, useMemo, useRef, useState } from "react";
+import { type CustomItemComponentProps, Virtualizer } from "virtua";
 import type { BOMResponse } from "../api/types.gen";
 import { whole } from "../ui/format";
 import { Picker } from "../ui/Picker";
 import { IconButton } from "../ui/Tip";
-import { useNear } from "../ui/useNear";
 import { useSize } from "../ui/useSize";
 import { t } from "../words/t";
-import { Details } from "./Details";
 import { arrange, type ColumnName, columns, isPriced, itemsOf, sortBy } from "./items";
-import { LineRow } from "./LineRow";
+import { LineCells } from "./LineCells";
 
-type Scroller = RefObject<HTMLElement | null>;
-
-const blockSize = 40;
 const plainColumns: ColumnName[] = ["part", "refs", "value", "need"];
 const pricedColumns: ColumnName[] = [...plainColumns, "order", "price", "total", "stock", "source"];
 
-export function Lines({ response, scroller }: { response: BOMResponse; scroller: Scroller }) {
+export function Lines({ response, scroller }: { response: BOMResponse; scroller: RefObject<HTMLElement | null> }) {
   const [sort, setSort] = useState(sortBy("flags"));
   const [filter, setFilter] = useState("");
   const [open, setOpen] = useState<number | null>(null);
@@ -29,23 +25,17 @@ export function Lines({ response, scroller }: { response: BOMResponse; scroller:
   const sorts: ColumnName[] = ["flags", ...shown];
   const bar = useRef<HTMLDivElement>(null);
   const wide = useSize(bar).width >= (priced ? 880 : 600);
-  const span = wide ? shown.length : 2;
   const arrow = sort.descending ? <ArrowDown /> : <ArrowUp />;
   const direction = sort.descending ? "descending" : "ascending";
-  const starts = Array.from({ length: Math.ceil(items.length / blockSize) }, (_, block) => block * blockSize);
+  const table = useRef<HTMLTableElement>(null);
+  // What stands above the table in the scroller grows and shrinks, so it is measured as it scrolls.
+  const [above, setAbove] = useState(0);
 
-  const rowsFrom = (start: number) =>
-    items.slice(start, start + blockSize).map((item) => (
-      <LineRow
-        key={item.index}
-        item={item}
-        priced={priced}
-        cells={wide ? shown : null}
-        onToggle={() => setOpen(open === item.index ? null : item.index)}
-      >
-        {open === item.index && <Details item={item} span={span} />}
-      </LineRow>
-    ));
+  const toggle = ({ target }: MouseEvent) => {
+    const row = (target as Element).closest("td:not(.details)")?.parentElement;
+    const item = items[Number(row?.dataset.index)];
+    if (item) setOpen(open === item.index ? null : item.index);
+  };
 
   return (
     <div>
@@ -79,8 +69,9 @@ export function Lines({ response, scroller }: { response: BOMResponse; scroller:
           {arrow}
         </IconButton>
       </div>
-      <table className="lines" aria-label={t("Lines")} data-wide={wide || undefined}>
-        {wide ? (
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: a key on a line's button makes a click, which bubbles up */}
+      <table className="lines" aria-label={t("Lines")} data-wide={wide || undefined} ref={table} onClick={toggle}>
+        {wide && (
           <thead>
             <tr>
               {shown.map((name) => (
@@ -93,22 +84,27 @@ export function Lines({ response, scroller }: { response: BOMResponse; scroller:
               ))}
             </tr>
           </thead>
-        ) : (
-          <colgroup>
-            <col />
-            <col className="lines-figures" />
-          </colgroup>
         )}
-        {starts.map((start) => (
-          <Block
-            key={start}
-            scroller={scroller}
-            first={start === 0}
-            span={span}
-            estimate={Math.min(blockSize, items.length - start) * (wide ? 39 : 57)}
-            rows={() => rowsFrom(start)}
-          />
-        ))}
+        <Virtualizer
+          as="tbody"
+          item={Row}
+          data={items}
+          itemSize={wide ? 39 : 57}
+          bufferSize={1000}
+          scrollRef={scroller}
+          startMargin={above}
+          onScroll={() => setAbove(table.current?.offsetTop ?? 0)}
+        >
+          {(item) => (
+            <LineCells
+              key={item.index}
+              item={item}
+              priced={priced}
+              cells={wide ? shown : null}
+              open={open === item.index}
+            />
+          )}
+        </Virtualizer>
       </table>
       {items.length === 0 && (
         <p className="blank muted">{words ? t("No line matches.") : t("This BOM has no lines.")}</p>
@@ -117,22 +113,6 @@ export function Lines({ response, scroller }: { response: BOMResponse; scroller:
   );
 }
 
-interface BlockProps {
-  scroller: Scroller;
-  first: boolean;
-  span: number;
-  estimate: number;
-  rows: () => ReactNode;
-}
-
-/** Rows that exist only while they are near the view. Otherwise a gap of their height stands in. */
-function Block({ scroller, first, span, estimate, rows }: BlockProps) {
-  const body = useRef<HTMLTableSectionElement>(null);
-  const { near, height } = useNear(body, scroller, first, estimate);
-  const gap = (
-    <tr>
-      <td colSpan={span} style={{ height }} />
-    </tr>
-  );
-  return <tbody ref={body}>{near ? rows() : gap}</tbody>;
+function Row({ index, ...rest }: CustomItemComponentProps) {
+  return <tr className="part" data-index={index} {...rest} />;
 }

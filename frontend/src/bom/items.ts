@@ -1,5 +1,6 @@
-import type { BOMLine, BOMResponse, Finding, Quote, QuoteLine } from "../api/types.gen";
+import type { BOMLine, BOMResponse, Finding, Offer, Quote, QuoteLine } from "../api/types.gen";
 import { ruleName, tones } from "../panel/rules";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import { moneyKey } from "./money";
 
@@ -31,9 +32,20 @@ const flags: Record<string, Omit<Mark, "message">> = {
   ambiguous: { label: t("Ambiguous"), tone: "amber" },
   "single-source": { label: t("Single source"), tone: "" },
   "minimum-order": { label: t("Minimum order"), tone: "" },
-  currency: { label: t("Other currency"), tone: "" },
   unknown: { label: "", tone: "" },
 };
+
+const libraries: Record<string, string> = {
+  basic: t("Basic part"),
+  preferred: t("Preferred part"),
+  extended: t("Extended part"),
+};
+
+/** An offer's standing for assembly at JLCPCB. Other distributors have none. */
+export const libraryLabel = ({ library }: Offer) => libraries[library];
+
+export const stockLabel = ({ stock }: Offer) =>
+  stock === null ? t("Stock unknown") : t("{count} in stock", { count: stock });
 
 const weights = { red: 10_000, amber: 100, "": 1 };
 
@@ -44,7 +56,7 @@ export function isPriced(quote: Quote): boolean {
 
 function findingMark({ rule, severity, message }: Finding): Mark {
   // The line already says that it has no MPN.
-  return { label: rule === "missing-mpn" ? "" : ruleName(rule), tone: tones[severity], message };
+  return { label: rule === "missing-mpn" ? "" : ruleName(rule), tone: tones[severity], message: said(message) };
 }
 
 export function itemsOf({ bom, quote }: BOMResponse): Item[] {
@@ -59,7 +71,7 @@ export function itemsOf({ bom, quote }: BOMResponse): Item[] {
     const marks = [
       ...[...new Set(line.refs.flatMap((ref) => found.get(ref) ?? []))].map(findingMark),
       ...(priced ? answer.flags : []).map(
-        ({ kind, message }): Mark => ({ label: ruleName(kind), tone: "amber", ...flags[kind], message }),
+        ({ kind, message }): Mark => ({ label: ruleName(kind), tone: "amber", ...flags[kind], message: said(message) }),
       ),
     ].sort((a, b) => weights[b.tone] - weights[a.tone]);
     const first = answer.sharedWith === null ? undefined : bom.lines[answer.sharedWith];

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 // Line is one data row of a BOM. Its quantities are for one board, and its slices are never nil.
@@ -43,11 +44,15 @@ type BOM struct {
 	// Findings have the errors first.
 	Findings []design.Finding `json:"findings"`
 	// Source says how it was read: "UTF-16, tab-separated, header in row 1".
-	Source string `json:"source"`
+	Source say.Text `json:"source"`
+	// Encoding is what the file was read as, unless the file itself showed that it is Unicode.
+	Encoding string `json:"encoding,omitempty"`
+	// EncodingAssumed says that nobody chose it: it follows the system's language.
+	EncodingAssumed bool `json:"encodingAssumed,omitempty"`
 }
 
 // newBOM totals and checks lines. The doubts are what reading them raised.
-func newBOM(lines []Line, source string, doubts []design.Finding) BOM {
+func newBOM(lines []Line, source say.Text, doubts []design.Finding) BOM {
 	b := BOM{Lines: append([]Line{}, lines...), Source: source}
 	for i := range b.Lines {
 		line := &b.Lines[i]
@@ -56,9 +61,6 @@ func newBOM(lines []Line, source string, doubts []design.Finding) BOM {
 		b.Placed += line.Placed
 	}
 	b.Findings = append(append([]design.Finding{}, doubts...), check(b.Lines)...)
-	for i := range b.Findings {
-		b.Findings[i].Refs = orEmpty(b.Findings[i].Refs)
-	}
 	slices.SortStableFunc(b.Findings, func(x, y design.Finding) int { return cmp.Compare(x.Severity, y.Severity) })
 	return b
 }

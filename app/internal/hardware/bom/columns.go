@@ -2,17 +2,18 @@ package bom
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 const headerSearchRows = 200
 
 var (
-	errNetlist   = errors.New("this is a netlist, not a BOM; export the bill of materials from the schematic")
-	errPlacement = errors.New("this is a pick-and-place file (it has X and Y positions), not a BOM; export the bill of materials instead")
+	errNetlist   = say.Errorf("this is a netlist, not a BOM; export the bill of materials from the schematic")
+	errPlacement = say.Errorf("this is a pick-and-place file (it has X and Y positions), not a BOM; export the bill of materials instead")
 )
 
 type column struct {
@@ -41,11 +42,11 @@ func (c *columns) first(r role) int {
 	return c.of[r][0].index
 }
 
-func (c *columns) name(index int) string {
+func (c *columns) name(index int) say.Text {
 	if header := c.header.cell(index); header != "" {
-		return "column " + quote(header)
+		return say.F("column %s", quote(header))
 	}
-	return fmt.Sprintf("column %d", index+1)
+	return say.F("column %d", index+1)
 }
 
 func namedColumns(header row) *columns {
@@ -96,14 +97,14 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 		return nil, errNetlist
 	case c.has(roleRefs):
 		if !c.has(roleQuantity, roleValue, roleFootprint, roleMPN, roleLCSC, roleDescription, roleSupplierPart) {
-			return nil, fmt.Errorf("row %d has a designator column but nothing that says what the parts are; add a Value or MPN column", header.number)
+			return nil, say.Errorf("row %d has a designator column but nothing that says what the parts are; add a Value or MPN column", header.number)
 		}
 	case !c.has(roleQuantity):
-		return nil, fmt.Errorf("not a BOM: the header in row %d (%s) has no column of designators or quantities; add one named Designator or Quantity", header.number, quote(strings.Join(header.filled(), ", ")))
+		return nil, say.Errorf("not a BOM: the header in row %d (%s) has no column of designators or quantities; add one named Designator or Quantity", header.number, quote(strings.Join(header.filled(), ", ")))
 	case !c.has(roleMPN, roleLCSC, roleSupplierPart) && (!c.has(roleValue) || c.of[roleValue][0].rank != sure && !c.has(roleFootprint)):
-		return nil, fmt.Errorf("not a BOM: the table under row %d has quantities but no designators, part numbers or values; add a column named Designator, MPN or Value", header.number)
+		return nil, say.Errorf("not a BOM: the table under row %d has quantities but no designators, part numbers or values; add a column named Designator, MPN or Value", header.number)
 	default:
-		d.warn("no-designators", 0, nil, "there is no column of designators, so the quantities could not be checked; they are taken to be for one board")
+		d.warn("no-designators", 0, nil, say.F("there is no column of designators, so the quantities could not be checked; they are taken to be for one board"))
 	}
 	return c, nil
 }
@@ -182,11 +183,11 @@ func (c *columns) chooseMPN(body []row, d *doubts) {
 		c.of[roleLCSC] = append(c.of[roleLCSC], col)
 	case c.has(roleSupplier) && !c.has(roleManufacturer, roleSupplierPart):
 		c.of[roleSupplierPart] = []column{col}
-		d.warn("column-guessed", 0, nil, "%s stands with a supplier and no manufacturer, so it was taken as the supplier's number; rename it MPN if it is the manufacturer's", c.name(col.index))
+		d.warn("column-guessed", 0, nil, say.F("%s stands with a supplier and no manufacturer, so it was taken as the supplier's number; rename it MPN if it is the manufacturer's", c.name(col.index)))
 	default:
 		c.of[roleMPN] = []column{col}
 		if !c.has(roleManufacturer) {
-			d.warn("column-guessed", 0, nil, "%s was taken as the manufacturer's part number; rename it MPN if that is right", c.name(col.index))
+			d.warn("column-guessed", 0, nil, say.F("%s was taken as the manufacturer's part number; rename it MPN if that is right", c.name(col.index)))
 		}
 	}
 }
@@ -206,12 +207,12 @@ func (c *columns) chooseQuantity(body []row, d *doubts) {
 	c.of[roleQuantity] = []column{chosen}
 	switch {
 	case c.cart:
-		d.warn("quantity-assumed", 0, nil, "this looks like a distributor's cart: its quantities were taken to be for one board")
+		d.warn("quantity-assumed", 0, nil, say.F("this looks like a distributor's cart: its quantities were taken to be for one board"))
 	case chosen.rank == possible && c.has(roleRefs) && best == 0:
 		c.of[roleQuantity] = nil
-		d.warn("quantity-assumed", 0, nil, "%s does not seem to be for one board, so the designators were counted instead", c.name(chosen.index))
+		d.warn("quantity-assumed", 0, nil, say.F("%s does not seem to be for one board, so the designators were counted instead", c.name(chosen.index)))
 	case len(list) > 1 && list[1].rank == list[0].rank && best == 0:
-		d.warn("quantity-assumed", 0, nil, "there are several quantity columns; column %d was used", chosen.index+1)
+		d.warn("quantity-assumed", 0, nil, say.F("there are several quantity columns; column %d was used", chosen.index+1))
 	}
 }
 
@@ -238,7 +239,7 @@ func (c *columns) chooseMarks(body []row, d *doubts) {
 		return len(body) > 2 && 2*count(body, col.index, func(cell string) bool { return cell == "NA" }) > len(body)
 	})
 	used := map[int]bool{}
-	var variants []string
+	var variants []say.Text
 	for r, list := range c.of {
 		for _, col := range list {
 			used[col.index] = true
@@ -248,7 +249,7 @@ func (c *columns) chooseMarks(body []row, d *doubts) {
 		}
 	}
 	if len(variants) > 1 {
-		d.fail("variants", 0, nil, "%s say what is fitted in different variants, and none was applied; keep only the one to be built", some(variants))
+		d.fail("variants", 0, nil, say.F("%s say what is fitted in different variants, and none was applied; keep only the one to be built", some(variants)))
 		for _, r := range []role{roleDNP, roleFitted} {
 			c.of[r] = slices.DeleteFunc(c.of[r], func(col column) bool { return col.rank == possible })
 		}
@@ -258,12 +259,12 @@ func (c *columns) chooseMarks(body []row, d *doubts) {
 			return count(body, col.index, func(cell string) bool { return readFlag(cell, true) == want })
 		}
 		if says(flagFitted) > 0 && says(flagBlank) > 0 && says(flagNotFitted) == 0 {
-			d.warn("dnp-unclear", 0, nil, "%s is empty in some rows, which were counted as fitted; write No in those that are not", c.name(col.index))
+			d.warn("dnp-unclear", 0, nil, say.F("%s is empty in some rows, which were counted as fitted; write No in those that are not", c.name(col.index)))
 		}
 	}
 	for _, r := range body {
 		for i, cell := range r.cells {
-			if !used[i] && isMark(cell) && len(r.filled()) > 1 {
+			if !used[i] && design.IsMark(cell) && len(r.filled()) > 1 {
 				used[i] = true
 				c.other = append(c.other, i)
 			}

@@ -1,11 +1,14 @@
 package bom
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // groupKey is everything in which the parts of one line agree.
@@ -19,16 +22,16 @@ type groupKey struct {
 // Parts that are not fitted get lines of their own.
 func FromComponents(components []design.Component) BOM {
 	sorted := slices.Clone(components)
-	slices.SortStableFunc(sorted, func(a, b design.Component) int { return compareRefs(a.Ref, b.Ref) })
+	slices.SortStableFunc(sorted, func(a, b design.Component) int { return text.Natural(a.Ref, b.Ref) })
 	var d doubts
 	var lines []Line
 	index := map[groupKey]int{}
 	columns, rows := fieldTable(sorted, &d)
 	for n, c := range sorted {
 		part := componentLine(c, columns, rows[n], &d)
-		v := parseValue(part.Value)
+		v := design.ParseValue(part.Value)
 		key := groupKey{
-			value: v.main, rating: v.rest, kind: kindOf(c.Ref, v),
+			value: identity(part.Value, v), rating: v.Rest, kind: kindOf(c.Ref, v),
 			footprint: part.Footprint, manufacturer: strings.ToLower(part.Manufacturer), mpn: part.MPN, lcsc: part.LCSC,
 			alternates: strings.Join(part.Alternates, "\n"), fitted: part.Placed > 0,
 		}
@@ -44,14 +47,13 @@ func FromComponents(components []design.Component) BOM {
 		line.Listed++
 		line.Placed += part.Placed
 	}
-	findings := d.findings()
-	for i, finding := range findings {
+	for _, each := range d.list {
 		// There is no row number to say which part is meant.
-		if len(finding.Refs) > 0 {
-			findings[i].Message = some(finding.Refs) + ": " + finding.Message
+		if len(each.Refs) > 0 {
+			each.message = say.F("%s: %s", some(each.Refs), each.message)
 		}
 	}
-	return newBOM(lines, "the design's components", findings)
+	return newBOM(lines, say.F("the design's components"), d.findings())
 }
 
 // fieldTable lays the fields out as an export would, so that a design and its CSV are read by the same rules.
@@ -76,9 +78,9 @@ func fieldTable(components []design.Component, d *doubts) (*columns, []row) {
 }
 
 func componentLine(c design.Component, columns *columns, fields row, d *doubts) Line {
-	field := func(text string) string {
-		if text = tidy(text); text != "~" {
-			return text
+	field := func(cell string) string {
+		if cell = tidy(cell); cell != "~" {
+			return cell
 		}
 		return ""
 	}
@@ -94,9 +96,9 @@ func componentLine(c design.Component, columns *columns, fields row, d *doubts) 
 	}
 	line.Alternates = otherMPNs(line.MPN, c.Alternates)
 	// Designs older than KiCad's DNP attribute keep the mark in a field.
-	f := fitting{line: &line, doubts: d, all: c.DNP || isMark(c.MPN)}
+	f := fitting{line: &line, doubts: d, all: c.DNP || design.IsMark(c.MPN)}
 	f.readRow(columns, fields)
-	if isMark(c.LCSC) {
+	if design.IsMark(c.LCSC) {
 		f.assume(c.LCSC)
 	}
 	f.apply()
@@ -105,21 +107,13 @@ func componentLine(c design.Component, columns *columns, fields row, d *doubts) 
 
 // kindOf keeps a 10u capacitor from a 10u inductor, and a 10k resistor from a 10k thermistor,
 // without parting C1 "100n" from CB1 "100nF".
-func kindOf(ref string, v value) string {
-	prefix := strings.ToUpper(refPrefix(ref))
-	switch {
-	case !v.numeric:
-		return ""
-	case oneOf(prefix, "RT", "RV", "RN", "TH", "NTC", "VR", "FB"):
-		return prefix + v.unit
-	case v.unit != "":
-		return v.unit
-	case strings.HasPrefix(prefix, "C"):
-		return "F"
-	case strings.HasPrefix(prefix, "L"):
-		return "H"
-	case strings.HasPrefix(prefix, "R"):
-		return "Ω"
+func kindOf(ref string, v design.Value) string {
+	switch family := design.Family(ref); {
+	case !v.Numeric || family == "":
+		return v.Unit
+	case oneOf(family, "RT", "RV", "RN", "TH", "NTC", "VR", "FB"):
+		return family + v.Unit
+	default:
+		return cmp.Or(v.Unit, map[byte]string{'C': "F", 'L': "H", 'R': "Ω"}[family[0]])
 	}
-	return ""
 }

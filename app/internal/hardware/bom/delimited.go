@@ -3,6 +3,8 @@ package bom
 import (
 	"strings"
 	"unicode/utf8"
+
+	"fanout/helpers/say"
 )
 
 // row is a row of a file that has something in it.
@@ -38,7 +40,7 @@ func (r row) filled() []string {
 var sepLine = pattern(`(?i)^"?sep=([^\n"])"?[,;\t]*\n`)
 
 // splitText cuts text into rows by the separator that gives the best header, or else the steadiest columns.
-func splitText(text string) (rows []row, layout string, err error) {
+func splitText(text string) (rows []row, layout say.Text, err error) {
 	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	if m := sepLine().FindStringSubmatch(text); m != nil && m[1][0] < utf8.RuneSelf {
 		rows, err = splitRows(text[len(m[0])-1:], m[1][0], maxRows+1)
@@ -60,23 +62,23 @@ func splitText(text string) (rows []row, layout string, err error) {
 	}
 	if bestHeader == 0 {
 		if rows, err := splitFixedWidth(text); rows != nil || err != nil {
-			return rows, "fixed-width columns", err
+			return rows, say.F("fixed-width columns"), err
 		}
 	}
 	rows, err = splitRows(text, best, maxRows+1)
 	return rows, separatorName(best), err
 }
 
-func separatorName(sep byte) string {
+func separatorName(sep byte) say.Text {
 	switch sep {
 	case ',':
-		return "comma-separated"
+		return say.F("comma-separated")
 	case ';':
-		return "semicolon-separated"
+		return say.F("semicolon-separated")
 	case '\t':
-		return "tab-separated"
+		return say.F("tab-separated")
 	}
-	return "separated by " + quote(string(rune(sep)))
+	return say.F("separated by %s", quote(string(rune(sep))))
 }
 
 // steadyRows counts the rows that have the commonest number of cells, where that is above one.

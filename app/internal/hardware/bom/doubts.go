@@ -1,56 +1,59 @@
 package bom
 
 import (
-	"fmt"
 	"strconv"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 // doubts collects findings about the reading. One doubt on many rows is one finding.
 type doubts struct {
-	list  []design.Finding
-	rows  [][]string
-	index map[string]int
+	list      []*doubt
+	byMessage map[say.Text]*doubt
+}
+
+type doubt struct {
+	design.Finding
+	message say.Text
+	rows    []string
 }
 
 // add records a finding about a row, or about the whole file if row is 0.
-func (d *doubts) add(severity design.Severity, rule string, row int, refs []string, message string) {
-	i, ok := d.index[message]
-	if !ok {
-		if d.index == nil {
-			d.index = map[string]int{}
+func (d *doubts) add(severity design.Severity, rule string, row int, refs []string, message say.Text) {
+	found := d.byMessage[message]
+	if found == nil {
+		if d.byMessage == nil {
+			d.byMessage = map[say.Text]*doubt{}
 		}
-		i = len(d.list)
-		d.index[message] = i
-		d.list = append(d.list, design.Finding{Severity: severity, Rule: rule, Message: message})
-		d.rows = append(d.rows, nil)
+		found = &doubt{Finding: design.Finding{Severity: severity, Rule: rule, Refs: []string{}}, message: message}
+		d.list, d.byMessage[message] = append(d.list, found), found
 	}
-	number := strconv.Itoa(row)
-	if n := len(d.rows[i]); row > 0 && (n == 0 || d.rows[i][n-1] != number) {
-		d.rows[i] = append(d.rows[i], number)
+	if n, number := len(found.rows), strconv.Itoa(row); row > 0 && (n == 0 || found.rows[n-1] != number) {
+		found.rows = append(found.rows, number)
 	}
-	d.list[i].Refs = append(d.list[i].Refs, refs...)
+	found.Refs = append(found.Refs, refs...)
 }
 
-func (d *doubts) warn(rule string, row int, refs []string, format string, args ...any) {
-	d.add(design.Warning, rule, row, refs, fmt.Sprintf(format, args...))
+func (d *doubts) warn(rule string, row int, refs []string, message say.Text) {
+	d.add(design.Warning, rule, row, refs, message)
 }
 
-func (d *doubts) fail(rule string, row int, refs []string, format string, args ...any) {
-	d.add(design.Error, rule, row, refs, fmt.Sprintf(format, args...))
+func (d *doubts) fail(rule string, row int, refs []string, message say.Text) {
+	d.add(design.Error, rule, row, refs, message)
 }
 
 func (d *doubts) findings() []design.Finding {
-	findings := make([]design.Finding, len(d.list))
-	for i, finding := range d.list {
-		switch rows := d.rows[i]; {
-		case len(rows) == 1:
-			finding.Message = "row " + rows[0] + ": " + finding.Message
-		case len(rows) > 1:
-			finding.Message = "rows " + some(rows) + ": " + finding.Message
+	findings := []design.Finding{}
+	for _, each := range d.list {
+		message := each.message
+		if len(each.rows) == 1 {
+			message = say.F("row %s: %s", each.rows[0], message)
+		} else if len(each.rows) > 1 {
+			message = say.F("rows %s: %s", some(each.rows), message)
 		}
-		findings[i] = finding
+		each.Message = message.String()
+		findings = append(findings, each.Finding)
 	}
 	return findings
 }

@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // Options say how to export a BOM.
@@ -37,7 +38,7 @@ func (c Column) isNumber(cell string) bool { return c.Numeric && plainDecimal().
 func Export(b BOM, options Options) ([]byte, error) {
 	for _, c := range options.Extra {
 		if len(c.Cells) != len(b.Lines) {
-			return nil, fmt.Errorf("column %q has %d cells for %d lines", c.Header, len(c.Cells), len(b.Lines))
+			return nil, say.Errorf("column %q has %d cells for %d lines", c.Header, len(c.Cells), len(b.Lines))
 		}
 	}
 	var table []Column
@@ -55,7 +56,7 @@ func Export(b BOM, options Options) ([]byte, error) {
 			}
 		}
 	default:
-		return nil, fmt.Errorf("unknown layout %q; use jlcpcb, or none", options.Layout)
+		return nil, say.Errorf("unknown layout %q; use jlcpcb, or none", options.Layout)
 	}
 	switch options.Format {
 	case "csv":
@@ -63,15 +64,16 @@ func Export(b BOM, options Options) ([]byte, error) {
 	case "xlsx":
 		return writeWorkbook(table)
 	}
-	return nil, fmt.Errorf("unknown format %q; use csv or xlsx", options.Format)
+	return nil, say.Errorf("unknown format %q; use csv or xlsx", options.Format)
 }
 
 // ExportNotes says what an export in a layout changes or leaves out, besides parts that are not fitted.
-func ExportNotes(b BOM, layout string) (notes []string) {
+func ExportNotes(b BOM, layout string) (notes []say.Text) {
 	if layout != "jlcpcb" {
 		return nil
 	}
-	var omitted, byMPN, unnumbered []string
+	var omitted []say.Text
+	var byMPN, unnumbered []string
 	for _, l := range b.Lines {
 		switch {
 		case l.Placed == 0 && !l.uncounted:
@@ -83,14 +85,15 @@ func ExportNotes(b BOM, layout string) (notes []string) {
 			unnumbered = append(unnumbered, l.Refs...)
 		}
 	}
-	note := func(text string, names []string) {
-		if len(names) > 0 {
-			notes = append(notes, text+": "+some(names)+".")
-		}
+	if omitted != nil {
+		notes = append(notes, say.F("Left out, as JLCPCB places only parts with designators; buy these yourself: %s.", some(omitted)))
 	}
-	note("Left out, as JLCPCB places only parts with designators; buy these yourself", omitted)
-	note("No LCSC number, so Comment holds the MPN; check what JLCPCB matches it to", byMPN)
-	note("No LCSC number or MPN, so JLCPCB can only guess from the value", unnumbered)
+	if byMPN != nil {
+		notes = append(notes, say.F("No LCSC number, so Comment holds the MPN; check what JLCPCB matches it to: %s.", some(byMPN)))
+	}
+	if unnumbered != nil {
+		notes = append(notes, say.F("No LCSC number or MPN, so JLCPCB can only guess from the value: %s.", some(unnumbered)))
+	}
 	return notes
 }
 

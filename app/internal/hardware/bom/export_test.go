@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"fanout/helpers/say"
+
 	"github.com/xuri/excelize/v2"
 )
 
@@ -40,7 +42,7 @@ func formulaBOM() BOM {
 		{Refs: []string{"R1", "R2"}, Listed: 2, Placed: 1, NotFitted: []string{"R2"}, Value: "=1+1", Footprint: "0603", Manufacturer: "@maker", MPN: "00123", LCSC: "C21190", Description: "'=a <&> _x0041_", Alternates: []string{"AB1,115", "AB2"}},
 		{Refs: []string{"J1"}, Listed: 1, NotFitted: []string{"J1"}, Value: "+5V"},
 		{Refs: []string{"J2"}, Listed: 1, Placed: 1, Value: "-12V"},
-	}, "", nil)
+	}, say.Text{}, nil)
 }
 
 func TestCSVExportKeepsFormulasAsText(t *testing.T) {

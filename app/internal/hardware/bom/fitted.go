@@ -3,6 +3,9 @@ package bom
 import (
 	"slices"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 // fitting gathers what the cells of one line say about which of its parts are left off the board.
@@ -17,8 +20,8 @@ type fitting struct {
 	confirmed bool
 }
 
-func (f *fitting) warn(rule, format string, args ...any) {
-	f.doubts.warn(rule, f.line.Row, f.line.Refs, format, args...)
+func (f *fitting) warn(rule string, message say.Text) {
+	f.doubts.warn(rule, f.line.Row, f.line.Refs, message)
 }
 
 func (f *fitting) readRow(c *columns, r row) {
@@ -30,8 +33,8 @@ func (f *fitting) readRow(c *columns, r row) {
 	for _, role := range []role{roleQuantity, roleMPN, roleFootprint, roleManufacturer} {
 		for _, col := range c.of[role] {
 			cell := r.cell(col.index)
-			f.all = f.all || isMark(cell) || role == roleQuantity && isShortMark(cell) && cell != "NA"
-			if role == roleQuantity && hasMark(cell) {
+			f.all = f.all || design.IsMark(cell) || role == roleQuantity && isShortMark(cell) && cell != "NA"
+			if role == roleQuantity && design.HasMark(cell) {
 				// "2 (DNP)" marks the line, and "2 (1 DNP)" does not say which part.
 				f.readNote(strings.TrimLeft(cell, "0123456789"))
 			}
@@ -41,9 +44,9 @@ func (f *fitting) readRow(c *columns, r row) {
 		// A column that gives the value is read as one.
 		switch cell := r.cell(col.index); {
 		case cell == f.line.Value || cell == "":
-		case isAssembly(c.header.cell(col.index)) && !isMark(cell) && !isShortMark(cell) && readFlag(cell, true) == flagNotFitted:
+		case isAssembly(c.header.cell(col.index)) && !design.IsMark(cell) && !isShortMark(cell) && readFlag(cell, true) == flagNotFitted:
 			f.all = true
-			f.warn("dnp-assumed", "counted as not fitted because %s says %s; that may only mean that the assembler leaves it to you", c.name(col.index), quote(cell))
+			f.warn("dnp-assumed", say.F("counted as not fitted because %s says %s; that may only mean that the assembler leaves it to you", c.name(col.index), quote(cell)))
 		default:
 			f.readNote(cell)
 		}
@@ -53,20 +56,20 @@ func (f *fitting) readRow(c *columns, r row) {
 		return
 	}
 	for _, col := range slices.Concat(c.of[roleLCSC], c.of[roleSupplierPart], c.of[roleSupplier]) {
-		if isMark(r.cell(col.index)) {
+		if design.IsMark(r.cell(col.index)) {
 			f.all = true
-			f.warn("dnp-assumed", "counted as not fitted because %s says so; that may only mean that the assembler leaves it to you", c.name(col.index))
+			f.warn("dnp-assumed", say.F("counted as not fitted because %s says so; that may only mean that the assembler leaves it to you", c.name(col.index)))
 			return
 		}
 	}
-	marked := slices.DeleteFunc(slices.Clone(c.other), func(i int) bool { return !isMark(r.cell(i)) })
+	marked := slices.DeleteFunc(slices.Clone(c.other), func(i int) bool { return !design.IsMark(r.cell(i)) })
 	switch {
 	case len(marked) == 0:
 	case len(marked) == len(c.other):
 		f.all = true
-		f.warn("dnp-assumed", "counted as not fitted because %s says so; if that column is a variant, check that it is the one to be built", c.name(marked[0]))
+		f.warn("dnp-assumed", say.F("counted as not fitted because %s says so; if that column is a variant, check that it is the one to be built", c.name(marked[0])))
 	default:
-		f.warn("dnp-unclear", "marked not fitted in %s, which may be one variant of several; counted as fitted; rename the column DNP to apply it", c.name(marked[0]))
+		f.warn("dnp-unclear", say.F("marked not fitted in %s, which may be one variant of several; counted as fitted; rename the column DNP to apply it", c.name(marked[0])))
 	}
 }
 
@@ -81,7 +84,7 @@ func (f *fitting) readFlagCell(cell string, yesIsFitted bool, c *columns, index 
 		list, _ := parseRefs(cell, 0)
 		named := among(f.line.Refs, append(list.refs, strings.Split(cell, ", ")...))
 		switch {
-		case hasMark(cell):
+		case design.HasMark(cell):
 			f.readNote(cell)
 		case len(named) > 0 && yesIsFitted:
 			fitted := refSet(named)
@@ -89,10 +92,10 @@ func (f *fitting) readFlagCell(cell string, yesIsFitted bool, c *columns, index 
 		case len(named) > 0:
 			f.some = append(f.some, named...)
 			if len(named) < len(list.refs) {
-				f.warn("dnp-unclear", "%s names parts that are not on its line: %s", c.name(index), quote(cell))
+				f.warn("dnp-unclear", say.F("%s names parts that are not on its line: %s", c.name(index), quote(cell)))
 			}
 		default:
-			f.warn("dnp-unclear", "%s says %s, which is not yes, no or a designator of the line; counted as fitted", c.name(index), quote(cell))
+			f.warn("dnp-unclear", say.F("%s says %s, which is not yes, no or a designator of the line; counted as fitted", c.name(index), quote(cell)))
 		}
 	}
 }
@@ -102,7 +105,7 @@ func (f *fitting) readNote(note string) {
 	switch {
 	case isShortMark(note):
 		f.assume(note)
-	case hasMark(note):
+	case design.HasMark(note):
 		f.applyRemark(note, readRemark(note, f.line))
 	}
 }
@@ -117,27 +120,27 @@ func (f *fitting) applyRemark(text string, r remark) {
 	default:
 		f.some = append(f.some, r.named...)
 		if r.foreign > 0 {
-			f.warn("dnp-assumed", "the note %s also names parts that are not on its line, and was not applied to those", quote(text))
+			f.warn("dnp-assumed", say.F("the note %s also names parts that are not on its line, and was not applied to those", quote(text)))
 		}
 	}
 }
 
 // readPart reads the marks in the line's own value and description.
 func (f *fitting) readPart() {
-	if hasMark(f.line.Value) {
+	if design.HasMark(f.line.Value) {
 		r := readRemark(f.line.Value, f.line)
 		if isMarkedValue(f.line.Value, r.words) {
 			r.words = nil
 		}
 		f.applyRemark(f.line.Value, r)
 	}
-	if hasMark(f.line.Description) && f.line.Description != f.line.Value {
+	if design.HasMark(f.line.Description) && f.line.Description != f.line.Value {
 		f.readNote(f.line.Description)
 	}
 	if mark := shortMark(f.line.Value); mark != "" {
 		f.assume(mark)
 	} else if word, _, _ := strings.Cut(f.line.Value, "("); oneOf(word, "N/A", "NS") && !f.all && !f.confirmed && f.line.MPN == "" {
-		f.warn("dnp-unclear", "%s may mean not fitted; counted as fitted; write DNP if it does", quote(word))
+		f.warn("dnp-unclear", say.F("%s may mean not fitted; counted as fitted; write DNP if it does", quote(word)))
 	}
 }
 
@@ -146,10 +149,10 @@ func (f *fitting) assume(mark string) {
 	switch {
 	case f.all || len(f.line.Refs) > 0 && len(f.some) >= len(f.line.Refs):
 	case f.confirmed || meansOtherwise(mark, f.line):
-		f.warn("dnp-unclear", "%s may mean not fitted; counted as fitted; write DNP if it does", quote(mark))
+		f.warn("dnp-unclear", say.F("%s may mean not fitted; counted as fitted; write DNP if it does", quote(mark)))
 	default:
 		f.all = true
-		f.warn("dnp-assumed", "%s was taken to mean not fitted; write DNP to confirm it, or remove it", quote(mark))
+		f.warn("dnp-assumed", say.F("%s was taken to mean not fitted; write DNP to confirm it, or remove it", quote(mark)))
 	}
 }
 
@@ -157,7 +160,7 @@ func (f *fitting) assume(mark string) {
 func meansOtherwise(mark string, line *Line) bool {
 	prefix := ""
 	if len(line.Refs) > 0 {
-		prefix = strings.ToUpper(refPrefix(line.Refs[0]))
+		prefix = design.Family(line.Refs[0])
 	}
 	switch wordKey(mark) {
 	case "nc":
@@ -165,7 +168,7 @@ func meansOtherwise(mark string, line *Line) bool {
 		return oneOf(prefix, "S", "SW", "K", "RL", "RY")
 	case "np":
 		// Non-polarised, or a hole that is not plated.
-		return mark != line.Value && (!oneOf(prefix, "R", "L", "FB") || parseValue(line.Value).unit == "F")
+		return mark != line.Value && (!oneOf(prefix, "R", "L", "FB") || design.ParseValue(line.Value).Unit == "F")
 	case "open":
 		// A jumper's state, or a button's label.
 		return !oneOf(prefix, "R", "C", "L", "FB")
@@ -184,7 +187,7 @@ func (f *fitting) apply() {
 	line := f.line
 	if f.all {
 		if f.confirmed {
-			f.warn("dnp-unclear", "marked both fitted and not fitted; counted as not fitted")
+			f.warn("dnp-unclear", say.F("marked both fitted and not fitted; counted as not fitted"))
 		}
 		if line.Listed == 0 {
 			line.Listed = len(line.Refs)
@@ -193,7 +196,7 @@ func (f *fitting) apply() {
 		return
 	}
 	for _, text := range slices.Compact(f.unclear) {
-		f.warn("dnp-unclear", "%s may or may not mean not fitted; counted as fitted; write DNP alone if it does", quote(text))
+		f.warn("dnp-unclear", say.F("%s may or may not mean not fitted; counted as fitted; write DNP alone if it does", quote(text)))
 	}
 	line.NotFitted = among(line.Refs, f.some)
 	// Some tools count only what is fitted.

@@ -1,10 +1,11 @@
 package bom
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 var (
@@ -13,7 +14,7 @@ var (
 )
 
 func looksLikeMPN(cell string) bool {
-	return len(cell) >= 5 && hasDigit(cell) && !strings.Contains(cell, " ") && !parseValue(cell).numeric
+	return len(cell) >= 5 && hasDigit(cell) && !strings.Contains(cell, " ") && !design.ParseValue(cell).Numeric
 }
 
 // guessColumns tells the columns of a table without a header from their cells.
@@ -29,11 +30,11 @@ func guessColumns(rows []row, d *doubts) (*columns, error) {
 	matching := func(least float64, test func(string) bool) []int {
 		return slices.DeleteFunc(slices.Clone(free), func(i int) bool { return share(sample, i, test) < least })
 	}
-	var guesses []string
-	take := func(r role, name string, found []int) {
+	var guesses []say.Text
+	take := func(r role, name say.Text, found []int) {
 		if len(found) > 0 {
 			c.of[r] = []column{{found[0], possible}}
-			guesses = append(guesses, fmt.Sprintf("column %d as %s", found[0]+1, name))
+			guesses = append(guesses, say.F("column %d as %s", found[0]+1, name))
 			free = slices.DeleteFunc(free, func(i int) bool { return i == found[0] })
 		}
 	}
@@ -43,26 +44,26 @@ func guessColumns(rows []row, d *doubts) (*columns, error) {
 	}
 	switch {
 	case len(refs) == 0 || 2*count(sample, refs[0], startsWithDesignator) < len(sample)-5:
-		return nil, fmt.Errorf("not a BOM: no row has headers such as Designator, Quantity or MPN, and no column holds designators (it starts %s); if it is one, add such a header row", quote(strings.Join(rows[0].filled(), ", ")))
+		return nil, say.Errorf("not a BOM: no row has headers such as Designator, Quantity or MPN, and no column holds designators (it starts %s); if it is one, add such a header row", quote(strings.Join(rows[0].filled(), ", ")))
 	case len(refs) > 1:
-		return nil, fmt.Errorf("there is no header row, and columns %d and %d both look like designators; quote lists such as \"R1,R2\" and add a header row", refs[0]+1, refs[1]+1)
+		return nil, say.Errorf("there is no header row, and columns %d and %d both look like designators; quote lists such as \"R1,R2\" and add a header row", refs[0]+1, refs[1]+1)
 	case len(matching(0.6, coordinate().MatchString)) > 1:
-		return nil, errors.New("this looks like a pick-and-place file (it has two columns of coordinates), not a BOM; if it is one, add a header row")
+		return nil, say.Errorf("this looks like a pick-and-place file (it has two columns of coordinates), not a BOM; if it is one, add a header row")
 	}
-	take(roleRefs, "designators", refs)
-	take(roleQuantity, "quantity", slices.DeleteFunc(slices.Clone(free), func(i int) bool {
+	take(roleRefs, say.F("designators"), refs)
+	take(roleQuantity, say.F("quantity"), slices.DeleteFunc(slices.Clone(free), func(i int) bool {
 		return 2*agreement(sample, refs[0], i) <= count(sample[:min(len(sample), 50)], refs[0], startsWithDesignator)
 	}))
-	take(roleLCSC, "LCSC number", matching(0.7, isLCSC))
-	take(roleFootprint, "footprint", matching(0.5, footprintText().MatchString))
-	take(roleValue, "value", matching(0.3, func(cell string) bool {
-		return !allDigits(cell) && !coordinate().MatchString(cell) && parseValue(cell).numeric
+	take(roleLCSC, say.F("LCSC number"), matching(0.7, isLCSC))
+	take(roleFootprint, say.F("footprint"), matching(0.5, footprintText().MatchString))
+	take(roleValue, say.F("value"), matching(0.3, func(cell string) bool {
+		return !allDigits(cell) && !coordinate().MatchString(cell) && design.ParseValue(cell).Numeric
 	}))
-	take(roleMPN, "MPN", matching(0.6, looksLikeMPN))
+	take(roleMPN, say.F("MPN"), matching(0.6, looksLikeMPN))
 	if !c.has(roleValue, roleMPN, roleLCSC, roleFootprint) {
-		return nil, errors.New("there is no header row, and no column looks like values or part numbers; add a header row such as Designator, Value, MPN")
+		return nil, say.Errorf("there is no header row, and no column looks like values or part numbers; add a header row such as Designator, Value, MPN")
 	}
 	c.chooseMarks(rows, d)
-	d.warn("no-header", 0, nil, "there is no known header row; read %s; add a header row if that is wrong", strings.Join(guesses, ", "))
+	d.warn("no-header", 0, nil, say.F("there is no known header row; read %s; add a header row if that is wrong", say.Join(guesses, ", ")))
 	return c, nil
 }

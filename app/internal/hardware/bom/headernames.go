@@ -3,6 +3,8 @@ package bom
 import (
 	"strings"
 	"sync"
+
+	"fanout/app/internal/hardware/design"
 )
 
 // role is what a column holds.
@@ -122,7 +124,7 @@ func meanings(header string) []meaning {
 	if found := headerNames()[headerKey(header)]; found != nil {
 		return found
 	}
-	if header = fold(header); !strings.ContainsAny(header, "([/") && hasDigit(header) && !mayHoldMark(header) && !strings.Contains(strings.ToLower(header), "fitted") {
+	if header = fold(header); !strings.ContainsAny(header, "([/") && hasDigit(header) && !design.MayHoldMark(header) && !strings.Contains(strings.ToLower(header), "fitted") {
 		// A shortcut for cells of data, since every row is tried as a header.
 		return nil
 	}

@@ -3,6 +3,9 @@ package bom
 import (
 	"slices"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 // readLine adds the line for a row. Its designators may have run on into later rows, which may also name alternates.
@@ -14,7 +17,7 @@ func (t *table) readLine(r row, refsCell string, alternates []string) error {
 		return err
 	}
 	if t.refCount += len(list.refs); t.refCount > maxRefs {
-		return errTooManyRefs()
+		return errTooManyRefs
 	}
 	line := Line{
 		Row: r.number, Refs: list.refs,
@@ -25,10 +28,10 @@ func (t *table) readLine(r row, refsCell string, alternates []string) error {
 		line.Description = list.text
 	}
 	if list.text != "" && len(list.refs) > 0 {
-		t.warn("designator-unclear", r.number, line.Refs, "%s stands among the designators and was not counted", quote(list.text))
+		t.warn("designator-unclear", r.number, line.Refs, say.F("%s stands among the designators and was not counted", quote(list.text)))
 	}
 	for _, ref := range list.unclear {
-		t.warn("designator-unclear", r.number, []string{ref}, "%s is not a range that can be expanded, and was counted as one part; list its parts if it is more", quote(ref))
+		t.warn("designator-unclear", r.number, []string{ref}, say.F("%s is not a range that can be expanded, and was counted as one part; list its parts if it is more", quote(ref)))
 	}
 	for _, col := range c.of[roleAlternates] {
 		alternates = append(alternates, alternateGap().Split(r.cell(col.index), -1)...)
@@ -40,21 +43,21 @@ func (t *table) readLine(r row, refsCell string, alternates []string) error {
 	if !q.known {
 		line.Listed, line.uncounted = len(line.Refs), len(line.Refs) == 0
 	}
-	f := fitting{line: &line, doubts: &t.doubts, some: list.marked, all: q.known && q.count == 0 || isMark(list.text)}
+	f := fitting{line: &line, doubts: &t.doubts, some: list.marked, all: q.known && q.count == 0 || design.IsMark(list.text)}
 	f.readRow(c, r)
 	if t.notFitted && !f.all {
 		f.all = true
-		f.warn("dnp-assumed", "counted as not fitted because of the heading above")
+		f.warn("dnp-assumed", say.F("counted as not fitted because of the heading above"))
 	}
 	f.apply()
 
 	switch {
-	case q.doubt != "":
-		t.warn("quantity-assumed", r.number, line.Refs, "%s", q.doubt)
+	case !q.doubt.IsZero():
+		t.warn("quantity-assumed", r.number, line.Refs, q.doubt)
 	case line.uncounted:
-		t.fail("quantity-unknown", r.number, nil, "there are no designators and the quantity %s is not a count, so the line is missing from the totals; give a whole number", quote(quantityCell))
+		t.fail("quantity-unknown", r.number, nil, say.F("there are no designators and the quantity %s is not a count, so the line is missing from the totals; give a whole number", quote(quantityCell)))
 	case !q.known && !f.all && quantityCell != "":
-		t.warn("quantity-assumed", r.number, line.Refs, "the quantity %s is not a count, so the designators were counted", quote(quantityCell))
+		t.warn("quantity-assumed", r.number, line.Refs, say.F("the quantity %s is not a count, so the designators were counted", quote(quantityCell)))
 	}
 	t.doubtRow(r, line)
 	t.lines = append(t.lines, withoutDistributorMPN(line, &t.doubts))
@@ -65,30 +68,30 @@ func (t *table) readLine(r row, refsCell string, alternates []string) error {
 func (t *table) doubtRow(r row, line Line) {
 	c := t.columns
 	if r.unclosed {
-		t.fail("row-broken", r.number, line.Refs, "a quotation mark is never closed, so cells may be in the wrong columns or the file cut short; close it")
+		t.fail("row-broken", r.number, line.Refs, say.F("a quotation mark is never closed, so cells may be in the wrong columns or the file cut short; close it"))
 	}
-	if width := len(c.header.cells); r.delimited && width > 0 && len(r.cells) > width && !isMark(r.cells[len(r.cells)-1]) {
+	if width := len(c.header.cells); r.delimited && width > 0 && len(r.cells) > width && !design.IsMark(r.cells[len(r.cells)-1]) {
 		if startsWithDesignator(r.cell(c.first(roleRefs)+1)) && c.has(roleRefs) {
-			t.fail("row-broken", r.number, line.Refs, "a list of designators has spilled into the next columns; put it in quotation marks")
+			t.fail("row-broken", r.number, line.Refs, say.F("a list of designators has spilled into the next columns; put it in quotation marks"))
 		} else {
-			t.warn("row-broken", r.number, line.Refs, "there are more cells than headers; if a cell holds the separator, put it in quotation marks")
+			t.warn("row-broken", r.number, line.Refs, say.F("there are more cells than headers; if a cell holds the separator, put it in quotation marks"))
 		}
 	}
 	if r.hidden {
-		t.warn("hidden-row", r.number, line.Refs, "hidden in the workbook, but counted; delete what is not wanted")
+		t.warn("hidden-row", r.number, line.Refs, say.F("hidden in the workbook, but counted; delete what is not wanted"))
 	}
 	for _, role := range []role{roleRefs, roleQuantity, roleValue, roleMPN, roleLCSC} {
 		for _, col := range c.of[role] {
 			cell := r.cell(col.index)
 			if slices.Contains(r.struck, col.index) {
-				t.warn("struck-out", r.number, line.Refs, "struck out in the workbook, but counted; delete what is not wanted, or mark it DNP")
+				t.warn("struck-out", r.number, line.Refs, say.F("struck out in the workbook, but counted; delete what is not wanted, or mark it DNP"))
 				return
 			}
 			if role != roleQuantity && isFailedCell(cell) {
-				t.warn("cell-unreadable", r.number, line.Refs, "%s holds %s instead of a value; fill it in, or recalculate and save the workbook", c.name(col.index), cell)
+				t.warn("cell-unreadable", r.number, line.Refs, say.F("%s holds %s instead of a value; fill it in, or recalculate and save the workbook", c.name(col.index), cell))
 			}
 			if role == roleMPN && !isPlaceholder(cell) && !strings.EqualFold(fold(cell), line.MPN) {
-				t.warn("mpn-conflict", r.number, line.Refs, "two columns give different MPNs; %s was used, not %s", quote(line.MPN), quote(cell))
+				t.warn("mpn-conflict", r.number, line.Refs, say.F("two columns give different MPNs; %s was used, not %s", quote(line.MPN), quote(cell)))
 			}
 		}
 	}
@@ -143,7 +146,7 @@ func isFailedCell(cell string) bool {
 // isPlaceholder reports whether a cell only says that there is no part number.
 func isPlaceholder(cell string) bool {
 	return oneOf(wordKey(cell), "", "0", "na", "nan", "null", "none", "tbd", "tba", "tbc", "todo", "unknown", "generic", "any", "なし", "未定") ||
-		isFailedCell(cell) || isMark(cell) || isShortMark(cell)
+		isFailedCell(cell) || design.IsMark(cell) || isShortMark(cell)
 }
 
 func otherMPNs(mpn string, candidates []string) []string {
@@ -162,12 +165,12 @@ func otherMPNs(mpn string, candidates []string) []string {
 func withoutDistributorMPN(line Line, d *doubts) Line {
 	switch {
 	case digiKeyNumber().MatchString(line.MPN):
-		d.warn("distributor-number", line.Row, line.Refs, "%s is a Digi-Key number, not an MPN; give the manufacturer's", quote(line.MPN))
+		d.warn("distributor-number", line.Row, line.Refs, say.F("%s is a Digi-Key number, not an MPN; give the manufacturer's", quote(line.MPN)))
 		line.MPN = ""
 	case line.MPN == line.LCSC:
 		line.MPN = ""
 	case isLCSC(line.MPN) && line.Manufacturer == "" && line.LCSC == "":
-		d.warn("distributor-number", line.Row, line.Refs, "%s looks like an LCSC number; if it is, move it to a column named LCSC", quote(line.MPN))
+		d.warn("distributor-number", line.Row, line.Refs, say.F("%s looks like an LCSC number; if it is, move it to a column named LCSC", quote(line.MPN)))
 	}
 	return line
 }

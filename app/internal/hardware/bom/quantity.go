@@ -1,10 +1,11 @@
 package bom
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 const maxQuantity = 100_000_000
@@ -14,7 +15,7 @@ type quantity struct {
 	count int
 	known bool
 	// doubt is set if the count is one reading of several.
-	doubt string
+	doubt say.Text
 }
 
 var (
@@ -42,7 +43,7 @@ func parseQuantity(cell string, refs int, decimals bool) quantity {
 			q.count = thousands / 1000
 		}
 		if q.count != refs {
-			q.doubt = fmt.Sprintf("the quantity %s could have a decimal mark or a thousands separator; it was read as %d; write it without either", quote(cell), q.count)
+			q.doubt = say.F("the quantity %s could have a decimal mark or a thousands separator; it was read as %d; write it without either", quote(cell), q.count)
 		}
 		return q
 	}
@@ -57,5 +58,5 @@ func parseQuantity(cell string, refs int, decimals bool) quantity {
 		return quantity{count: int(math.Round(n)), known: true}
 	}
 	count := int(math.Ceil(n))
-	return quantity{count: count, known: true, doubt: fmt.Sprintf("the quantity %s is not a whole number; it was rounded up to %d", quote(cell), count)}
+	return quantity{count: count, known: true, doubt: say.F("the quantity %s is not a whole number; it was rounded up to %d", quote(cell), count)}
 }

@@ -2,11 +2,11 @@ package bom
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
-	"io"
-	"os"
 	"strings"
+
+	"fanout/app/internal/tools/files"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const (
@@ -18,39 +18,25 @@ const (
 )
 
 var (
-	errTooLarge     = errors.New("the file is larger than the limit of 20 MB; save the parts list alone")
-	errTooManyCells = errors.New("the table is over the limit of 200,000 rows, 1,000 columns or 5,000,000 cells; save the parts list alone")
-	errEmpty        = errors.New("the file is empty; export the BOM again")
+	errTooLarge     = say.Errorf("the file is larger than the limit of 20 MB; save the parts list alone")
+	errTooManyCells = say.Errorf("the table is over the limit of 200,000 rows, 1,000 columns or 5,000,000 cells; save the parts list alone")
+	errEmpty        = say.Errorf("the file is empty; export the BOM again")
 )
 
 // ReadFile reads and checks the BOM in a regular file. Its errors name the file.
-func ReadFile(path string) (BOM, error) {
-	// Stat comes first because opening a named pipe blocks.
-	info, err := os.Stat(path)
-	if err != nil {
-		return BOM{}, err
+func ReadFile(path string, legacy text.Encoding) (b BOM, err error) {
+	data, err := files.ReadFile(path, maxFileBytes)
+	if err == nil {
+		b, err = Read(data, legacy)
 	}
-	if !info.Mode().IsRegular() {
-		return BOM{}, fmt.Errorf("%s: not a regular file; name a CSV, TSV or xlsx file", path)
-	}
-	file, err := os.Open(path)
 	if err != nil {
-		return BOM{}, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err != nil {
-		return BOM{}, err
-	}
-	b, err := Read(data)
-	if err != nil {
-		return BOM{}, fmt.Errorf("%s: %w", path, err)
+		return BOM{}, say.Errorf("%s: %w", path, err)
 	}
 	return b, nil
 }
 
-// Read reads and checks a BOM, whose format it tells from the content.
-func Read(data []byte) (BOM, error) {
+// Read reads and checks a BOM, whose format it tells from the content. Text that is not Unicode is in the legacy encoding.
+func Read(data []byte, legacy text.Encoding) (BOM, error) {
 	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
 	switch {
 	case len(data) > maxFileBytes:
@@ -58,18 +44,27 @@ func Read(data []byte) (BOM, error) {
 	case starts("PK\x03\x04"), starts("PK\x05\x06"):
 		return readWorkbook(data)
 	case starts("%PDF-"):
-		return BOM{}, errors.New("this is a PDF; export the BOM from the design tool as CSV or xlsx")
+		return BOM{}, say.Errorf("this is a PDF; export the BOM from the design tool as CSV or xlsx")
 	case starts("\xd0\xcf\x11\xe0"):
-		return BOM{}, errors.New("this is an old .xls workbook, a password-protected one or another binary document; save the BOM as .xlsx or CSV, without a password")
+		return BOM{}, say.Errorf("this is an old .xls workbook, a password-protected one or another binary document; save the BOM as .xlsx or CSV, without a password")
 	}
-	text, encoding, err := decode(data)
-	if err != nil {
+	decoded, unfit := text.Decode(data, legacy)
+	// Some programs write the byte-order mark twice. Those of DOS end a file with Ctrl-Z, and some pad it with NULs.
+	content := strings.TrimRight(strings.TrimLeft(decoded.Text, "\ufeff"), "\x1a\x00")
+	if err := refuseOtherText(content); err != nil {
 		return BOM{}, err
+	} else if unfit != nil {
+		return BOM{}, say.Errorf("%w (with --encoding, or in the BOM tab)", unfit)
 	}
-	if err := refuseOtherText(text); err != nil {
-		return BOM{}, err
+	b, err := readText(content, decoded)
+	if err != nil && decoded.Assumed {
+		err = say.Errorf("%w. %s", err, Assumption(decoded.Encoding))
 	}
-	rows, layout, err := splitText(text)
+	return b, err
+}
+
+func readText(content string, decoded text.Decoded) (BOM, error) {
+	rows, layout, err := splitText(content)
 	if err != nil {
 		return BOM{}, err
 	}
@@ -77,10 +72,23 @@ func Read(data []byte) (BOM, error) {
 	if err != nil {
 		return BOM{}, err
 	}
-	if encoding == windows1252 && garbled().MatchString(text) || strings.ContainsRune(text, '\ufffd') {
-		t.warn("encoding", 0, nil, "read as %s, but some text looks garbled; save the file as UTF-8 and check the values", encoding)
+	if decoded.Encoding == "Windows-1252" && garbled().MatchString(content) || strings.ContainsRune(content, '\ufffd') {
+		t.warn("encoding", 0, nil, say.F("read as %s, but some text looks garbled; choose the file's encoding or save it as UTF-8, and check the values", decoded.Encoding))
 	}
-	return newBOM(t.lines, encoding+", "+layout+", "+t.headerSource(), t.findings()), nil
+	name := say.Plain(decoded.Encoding)
+	if decoded.Assumed {
+		name = say.F("%s assumed", name)
+	}
+	b := t.bom(name, layout)
+	if decoded.Mark == "" && decoded.Encoding != "UTF-8" {
+		b.Encoding, b.EncodingAssumed = decoded.Encoding, decoded.Assumed
+	}
+	return b, nil
+}
+
+// Assumption says that a file was read in an encoding that neither it nor the user gave.
+func Assumption(encoding string) say.Text {
+	return say.F("The file is not Unicode, so %s was assumed from the system's language. If its text looks wrong, choose its encoding (with --encoding, or in the BOM tab).", encoding)
 }
 
 var (
@@ -91,20 +99,22 @@ var (
 	markupFile  = pattern(`(?i)^<(\?xml|!doctype|html|table|b>|head|meta)`)
 )
 
-func refuseOtherText(text string) error {
-	start := strings.TrimSpace(text)
+func refuseOtherText(content string) error {
+	start := strings.TrimSpace(content)
 	start = start[:min(len(start), 4096)]
 	switch {
 	case start == "":
 		return errEmpty
+	case strings.ContainsRune(content, 0):
+		return say.Errorf("the file holds NUL bytes, so it is binary, damaged, or UTF-16 without a byte-order mark; save the BOM again as CSV or xlsx, or choose UTF-16LE or UTF-16BE as its encoding")
 	case kicadFile().MatchString(start):
-		return errors.New("this is a KiCad design file, not a BOM; export the BOM from the schematic")
+		return say.Errorf("this is a KiCad design file, not a BOM; export the BOM from the schematic")
 	case netlistFile().MatchString(start):
 		return errNetlist
 	case jsonFile().MatchString(start):
-		return errors.New("this is JSON, not a table; export the BOM as CSV or xlsx")
+		return say.Errorf("this is JSON, not a table; export the BOM as CSV or xlsx")
 	case markupFile().MatchString(start):
-		return errors.New("this is HTML or XML, not a table that can be read; export the BOM as CSV or xlsx")
+		return say.Errorf("this is HTML or XML, not a table that can be read; export the BOM as CSV or xlsx")
 	}
 	return nil
 }

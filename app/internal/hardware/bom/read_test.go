@@ -10,15 +10,19 @@ import (
 	"strings"
 	"testing"
 
+	"fanout/helpers/say"
+	"fanout/helpers/text"
+
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 )
 
 func mustRead[T string | []byte](t *testing.T, data T) BOM {
 	t.Helper()
-	b, err := Read([]byte(data))
+	b, err := Read([]byte(data), text.Encoding{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +79,7 @@ func TestSamplesGiveTheirRecordedCounts(t *testing.T) {
 	}
 	for _, record := range records {
 		t.Run(record[0], func(t *testing.T) {
-			b, err := ReadFile(filepath.Join(dir, record[0]))
+			b, err := ReadFile(filepath.Join(dir, record[0]), text.Encoding{})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -154,30 +158,54 @@ func TestReadsEachKindOfExport(t *testing.T) {
 	}
 }
 
-func TestEncodingIsToldFromContent(t *testing.T) {
+func encode(t *testing.T, as encoding.Encoding, content string) []byte {
+	t.Helper()
+	data, err := as.NewEncoder().Bytes([]byte(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestAFileIsUnicodeOrElseInTheLegacyEncoding(t *testing.T) {
+	english, japan := text.ForLanguage("en"), text.ForLanguage("ja")
 	for _, c := range []struct {
 		name          string
 		encoding      encoding.Encoding
+		legacy        text.Encoding
 		header, value string
 	}{
-		{"UTF-8", unicode.UTF8BOM, "Ref\tValue", "1kΩ"},
-		{"UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "回路記号\t定数", "1kΩ"},
-		{"UTF-16", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "Ref\tValue", "1kΩ"},
-		{"Windows-1252", charmap.Windows1252, "Référence\tValeur", "10µF"},
-		{"Windows-1252", charmap.Windows1252, "Ref\tValue", "1k ±1% A–Z"},
-		{"Shift-JIS", japanese.ShiftJIS, "回路記号\t定数", "表"},
-		{"Shift-JIS", japanese.ShiftJIS, "Ref\tValue", "10μF"},
+		{"UTF-8", unicode.UTF8BOM, japan, "Ref\tValue", "1kΩ"},
+		{"UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), english, "回路記号\t定数", "1kΩ"},
+		{"UTF-16BE", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), text.Encoding{Name: "UTF-16BE", Chosen: true}, "Ref\tValue", "1kΩ"},
+		{"Windows-1252 assumed", charmap.Windows1252, english, "Référence\tValeur", "10µF"},
+		{"Windows-1252 assumed", charmap.Windows1252, english, "Ref\tValue", "1k ±1% A–Z"},
+		{"Shift-JIS assumed", japanese.ShiftJIS, japan, "回路記号\t定数", "表"},
+		{"Shift-JIS", japanese.ShiftJIS, text.Encoding{Name: "Shift-JIS", Chosen: true}, "Ref\tValue", "10μF"},
+		{"GBK assumed", simplifiedchinese.GBK, text.ForLanguage("zh_CN"), "位号\t值", "10μF"},
 	} {
-		data, err := c.encoding.NewEncoder().String(c.header + "\r\nR1\t" + c.value + "\r\n")
+		b, err := Read(encode(t, c.encoding, c.header+"\r\nR1\t"+c.value+"\r\n"), c.legacy)
 		if err != nil {
-			t.Fatal(err)
+			t.Fatal(c.name, err)
 		}
-		b := mustRead(t, data)
 		expect(t, b, "R1 1/1 "+c.value+"|", "")
-		if want := c.name + ", tab-separated, header in row 1"; b.Source != want {
-			t.Errorf("source = %q, want %q", b.Source, want)
+		if want := c.name + ", tab-separated, header in row 1"; b.Source.String() != want || b.EncodingAssumed != strings.HasSuffix(c.name, "assumed") {
+			t.Errorf("source = %q and assumed = %v, want %q", b.Source, b.EncodingAssumed, want)
 		}
 	}
+}
+
+func TestAWrongEncodingIsNamedWithTheFix(t *testing.T) {
+	for want, data := range map[string][]byte{
+		"line 2 is not Windows-1252 either; save it as UTF-8, or choose its encoding (with --encoding": encode(t, japanese.ShiftJIS, "Ref,Value\nR1,抵抗\n"),
+		"choose UTF-16LE or UTF-16BE": encode(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "Ref,Value\nR1,1k\n"),
+		"Windows-1252 was assumed":    encode(t, simplifiedchinese.GBK, "型号,数量\nLM358,2\n"),
+	} {
+		if _, err := Read(data, text.ForLanguage("en")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("error = %v, want one with %q", err, want)
+		}
+	}
+	expect(t, mustRead(t, encode(t, japanese.ShiftJIS, "Ref,Value,Notes\nR1,1k,未実装\n")), "R1 1/1 1k|", "encoding")
 }
 
 func TestRefusalNamesTheCause(t *testing.T) {
@@ -200,7 +228,7 @@ func TestRefusalNamesTheCause(t *testing.T) {
 		{"Ref,Value\n" + strings.Repeat("R1-R5000,1k\n", 101), "more than 500000"},
 		{strings.Repeat("x", maxFileBytes+1), "20 MB"},
 	} {
-		if _, err := Read([]byte(c[0])); err == nil || !strings.Contains(err.Error(), c[1]) {
+		if _, err := Read([]byte(c[0]), text.Encoding{}); err == nil || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%s: error = %v, want one about %q", quote(c[0]), err, c[1])
 		}
 	}
@@ -213,7 +241,7 @@ func TestReadFileErrorsNameTheFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, path := range []string{dir, pdf, filepath.Join(dir, "absent.csv")} {
-		if _, err := ReadFile(path); err == nil || !strings.Contains(err.Error(), path) {
+		if _, err := ReadFile(path, text.Encoding{}); err == nil || !strings.Contains(err.Error(), path) {
 			t.Errorf("%s: error = %v", path, err)
 		}
 	}
@@ -223,7 +251,7 @@ func TestEveryFieldReachesJSONWithoutNulls(t *testing.T) {
 	got, err := json.Marshal(mustRead(t, "Title\n\nRef,Value,Package,Mfr,MPN,Supplier,Supplier Part,Description\nR1,1k,0603,Yageo,RC1,LCSC,C21190,Thick film\n"))
 	want := `{"lines":[{"refs":["R1"],"listed":1,"placed":1,"value":"1k","footprint":"0603","manufacturer":"Yageo","mpn":"RC1","lcsc":"C21190","description":"Thick film","notFitted":[],"alternates":[],"row":4}],` +
 		`"listed":1,"placed":1,"findings":[],"source":"UTF-8, comma-separated, header in row 3"}`
-	if err != nil || string(got) != want {
+	if err != nil || string(say.English(got)) != want {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
@@ -238,7 +266,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add(workbook)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		b, err := Read(data)
+		b, err := Read(data, text.Encoding{})
 		if err != nil {
 			return
 		}
@@ -276,7 +304,7 @@ func BenchmarkRead(b *testing.B) {
 		}
 		b.Run(format, func(b *testing.B) {
 			for b.Loop() {
-				if got, err := Read(data); err != nil || got.Placed != 30_000 {
+				if got, err := Read(data, text.Encoding{}); err != nil || got.Placed != 30_000 {
 					b.Fatal(got.Placed, err)
 				}
 			}

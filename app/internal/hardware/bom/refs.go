@@ -1,11 +1,13 @@
 package bom
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 const (
@@ -14,6 +16,8 @@ const (
 	// maxRefLength bounds the memory that a range can take.
 	maxRefLength = 100
 )
+
+var errTooManyRefs = say.Errorf("there are more than %d designators; check the ranges", maxRefs)
 
 var (
 	// A known prefix tells U1 from LM358, and the first digit R1 from R0603.
@@ -98,7 +102,7 @@ func splitRefs(cell string, shortRanges bool) (refList, error) {
 			return refList{}, err
 		}
 		if list.refs = append(list.refs, refs...); len(list.refs) > maxRefs {
-			return refList{}, errTooManyRefs()
+			return refList{}, errTooManyRefs
 		}
 		if marked {
 			list.marked = append(list.marked, refs...)
@@ -110,10 +114,6 @@ func splitRefs(cell string, shortRanges bool) (refList, error) {
 	return list, nil
 }
 
-func errTooManyRefs() error {
-	return fmt.Errorf("there are more than %d designators; check the ranges", maxRefs)
-}
-
 // markSuffix stands for a bracketed DNP mark while a cell is split. No tidied cell holds it.
 const markSuffix = "\x01"
 
@@ -122,7 +122,7 @@ func (l *refList) words(cell string) []string {
 	var words, text []string
 	if strings.Contains(cell, "(") && startsWithDesignator(cell) {
 		cell = bracketed().ReplaceAllStringFunc(cell, func(remark string) string {
-			if remark = strings.Trim(remark, " ()"); isMark(remark) || isShortMark(remark) {
+			if remark = strings.Trim(remark, " ()"); design.IsMark(remark) || isShortMark(remark) {
 				return markSuffix + " "
 			}
 			text = append(text, remark)
@@ -141,7 +141,7 @@ func (l *refList) words(cell string) []string {
 		for _, field := range strings.Fields(part) {
 			pieces := strings.Split(strings.ReplaceAll(field, "+", "/"), "/")
 			switch {
-			case len(fields) > 0 && isMark(field):
+			case len(fields) > 0 && design.IsMark(field):
 				fields[len(fields)-1] = strings.TrimSuffix(fields[len(fields)-1], markSuffix) + markSuffix
 			case wordKey(field) == "" || len(fields) > 0 && oneOf(field, "and", "und", "et"):
 			case len(pieces) > 1 && !slices.ContainsFunc(pieces, func(p string) bool { return !startsWithDesignator(p) }):
@@ -193,7 +193,7 @@ func expandRange(word string, short bool) (refs []string, unclear bool, err erro
 	case to < from:
 		return []string{word}, true, nil
 	case to-from >= maxRange:
-		return nil, false, fmt.Errorf("the range %s has more than %d designators; correct it, or split it", quote(word), maxRange)
+		return nil, false, say.Errorf("the range %s has more than %d designators; correct it, or split it", quote(word), maxRange)
 	}
 	for n := from; n <= to; n++ {
 		refs = append(refs, fmt.Sprintf("%s%0*d", prefix, len(m[2]), n))
@@ -207,32 +207,6 @@ func refPrefix(ref string) string {
 		return ref[:i]
 	}
 	return ref
-}
-
-// compareRefs puts R2 before R10.
-func compareRefs(a, b string) int {
-	for a != "" && b != "" {
-		x, y := leadingRun(a), leadingRun(b)
-		a, b = a[len(x):], b[len(y):]
-		if isDigit(x[0]) && isDigit(y[0]) {
-			x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
-			if len(x) != len(y) {
-				return cmp.Compare(len(x), len(y))
-			}
-		}
-		if x != y {
-			return cmp.Compare(x, y)
-		}
-	}
-	return cmp.Compare(a, b)
-}
-
-func leadingRun(s string) string {
-	end := 1
-	for end < len(s) && isDigit(s[end]) == isDigit(s[0]) {
-		end++
-	}
-	return s[:end]
 }
 
 func refSet(refs []string) map[string]bool {

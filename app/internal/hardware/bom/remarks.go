@@ -3,6 +3,8 @@ package bom
 import (
 	"slices"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
 )
 
 // remark is what a text that holds a DNP mark says besides.
@@ -17,7 +19,7 @@ type remark struct {
 func readRemark(text string, line *Line) remark {
 	var r remark
 	own := remarkWords(strings.ToLower(line.Value + " " + line.MPN))
-	for _, word := range remarkWords(markInText().ReplaceAllString(fold(text), " ")) {
+	for _, word := range remarkWords(design.MarkInText().ReplaceAllString(fold(text), " ")) {
 		var refs []string
 		if startsWithDesignator(word) && len(r.named) < maxRange {
 			refs, _, _ = expandRange(word, true)
@@ -27,7 +29,7 @@ func readRemark(text string, line *Line) remark {
 		case len(named) > 0:
 			r.named, r.foreign = append(r.named, named...), r.foreign+max(0, len(refs)-len(named))
 		case wordKey(word) == "", oneOf(lower, "and", "is", "are", "und", "et"):
-		case text != line.Value && slices.Contains(own, lower), !allDigits(word) && parseValue(word).numeric:
+		case text != line.Value && slices.Contains(own, lower), !allDigits(word) && design.ParseValue(word).Numeric:
 		case len(refs) > 0 && (text != line.Value || len(line.Refs) > 0 && refPrefix(word) == refPrefix(line.Refs[0])):
 			// In a value, X7R and M3 only look like designators.
 			r.foreign += len(refs)
@@ -59,7 +61,7 @@ func isMarkedValue(value string, words []string) bool {
 			plain++
 		}
 	}
-	at := markInText().FindStringIndex(value)
+	at := design.MarkInText().FindStringIndex(value)
 	mark := value[at[0]:at[1]]
 	switch {
 	case condition().MatchString(value):

@@ -1,59 +1,41 @@
 package bom
 
 import (
-	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 // trait is something in which two lines that name one part cannot differ.
 type trait struct {
-	name string
+	name say.Text
 	// of returns "" for a line that does not say.
 	of func(Line) string
 }
 
 var (
-	voltageText    = pattern(`(?i)(?:^|[ /_,;(-])(\d+(?:[.,]\d+)?) ?(k?)V(\d*)(?:DC|AC)?(?:$|[^\pL\d])`)
-	toleranceText  = pattern(`(\d*[.,]?\d+) ?%`)
-	dielectricText = pattern(`(?i)(?:^|[^\pL\d])([XYZ][5-8][RSTUV]|C[0O]G|NP[0O])(?:$|[^\pL\d])`)
 	// The first size counts, since KiCad's 0201 is C_0201_0603Metric.
 	chipSize    = pattern(`(?:^|\D)(01005|0201|0402|0603|0805|1206|1210|1812|2010|2220|2512)(?:$|\D)`)
 	packageName = pattern(`(?i)(?:^|[^a-z])(SOT|SOD|SOIC|TSSOP|MSOP|DIP|QFN|LQFP)[ _-]?(\d+)`)
 )
 
-func decimalText(text string) string {
-	n, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-	return strconv.FormatFloat(n, 'f', -1, 64)
+// identity is what is equal in two ways of writing one value: 100n and 0.1uF, or LM 358 and lm358.
+func identity(written string, v design.Value) string {
+	if v.Numeric {
+		return strconv.FormatFloat(v.Amount, 'g', -1, 64)
+	}
+	return strings.Join(strings.FieldsFunc(strings.ToLower(fold(written)), func(r rune) bool { return strings.ContainsRune(" /_;()±", r) }), "")
 }
 
-func voltageOf(l Line) string {
-	m := voltageText().FindStringSubmatch(fold(l.Value))
-	if m == nil {
+// rating words an amount that a value may not give.
+func rating(amount float64, unit string) string {
+	if amount == 0 {
 		return ""
 	}
-	if m[3] != "" {
-		m[1] += "." + m[3]
-	}
-	return decimalText(m[1]) + " " + strings.ToLower(m[2]) + "V"
-}
-
-func toleranceOf(l Line) string {
-	if m := toleranceText().FindStringSubmatch(fold(l.Value)); m != nil {
-		return decimalText(m[1]) + "%"
-	}
-	return ""
-}
-
-func dielectricOf(l Line) string {
-	m := dielectricText().FindStringSubmatch(l.Value)
-	if m == nil {
-		return ""
-	}
-	if name := strings.ToUpper(m[1]); name[0] >= 'X' {
-		return name
-	}
-	return "C0G"
+	return strconv.FormatFloat(amount, 'f', -1, 64) + unit
 }
 
 func packageOf(l Line) string {
@@ -67,59 +49,97 @@ func packageOf(l Line) string {
 	return ""
 }
 
-// checkSameParts finds one number on fitted lines that differ in more than their
-// value. It passes over the lines that are already reported for their values.
-func checkSameParts(lines []Line, reported map[int]bool, d *doubts) {
-	traits := []trait{{"voltages", voltageOf}, {"tolerances", toleranceOf}, {"dielectrics", dielectricOf}, {"packages", packageOf}}
-	for _, group := range sharing(lines, func(l Line) string { return strings.ToUpper(l.MPN) }) {
-		compareTraits(lines, group, "MPN", lines[group[0]].MPN, traits, reported, d)
-	}
-	mpns := []trait{{"MPNs", func(l Line) string { return strings.ToUpper(strings.ReplaceAll(l.MPN, " ", "")) }}}
-	for _, group := range sharing(lines, func(l Line) string { return l.LCSC }) {
-		compareTraits(lines, group, "LCSC", lines[group[0]].LCSC, append(mpns, traits...), reported, d)
+// checkSharedNumbers finds one MPN, or one LCSC number, on fitted lines that cannot be one part.
+// Lines that are reported for their values are not reported again for less.
+func checkSharedNumbers(lines []Line, d *doubts) {
+	shared := append(sharing(lines, "MPN", func(l Line) string { return l.MPN }), sharing(lines, "LCSC", func(l Line) string { return l.LCSC })...)
+	reported := map[*Line]bool{}
+	for _, compare := range []func(group, *doubts) []*Line{compareValues, compareTraits} {
+		for _, g := range shared {
+			if slices.ContainsFunc(g.lines, func(l *Line) bool { return !reported[l] }) {
+				for _, line := range compare(g, d) {
+					reported[line] = true
+				}
+			}
+		}
 	}
 }
 
-// sharing returns each group of fitted lines that have one number.
-func sharing(lines []Line, numberOf func(Line) string) (shared [][]int) {
-	groups := map[string][]int{}
+// group is the fitted lines that have one number, of a kind such as MPN.
+type group struct {
+	kind, number string
+	lines        []*Line
+}
+
+func (g group) rule() string { return "shared-" + strings.ToLower(g.kind) }
+
+func sharing(lines []Line, kind string, numberOf func(Line) string) (shared []group) {
+	groups := map[string][]*Line{}
 	var order []string
 	for i, line := range lines {
-		if number := numberOf(line); number != "" && line.Placed > 0 && !isMangled(number) {
-			if groups[number] = append(groups[number], i); len(groups[number]) == 2 {
+		if number := strings.ToUpper(numberOf(line)); number != "" && line.Placed > 0 && !isMangled(number) {
+			if groups[number] = append(groups[number], &lines[i]); len(groups[number]) == 2 {
 				order = append(order, number)
 			}
 		}
 	}
 	for _, number := range order {
-		shared = append(shared, groups[number])
+		shared = append(shared, group{kind, numberOf(*groups[number][0]), groups[number]})
 	}
 	return shared
 }
 
-func compareTraits(lines []Line, group []int, kind, number string, traits []trait, reported map[int]bool, d *doubts) {
-	fresh := false
-	for _, i := range group {
-		fresh = fresh || !reported[i]
+// uses lists what each line says, for a message, with the designators of those that say anything.
+func uses(lines []*Line, says func(Line) string) (refs []string, list say.Text) {
+	var each []say.Text
+	for _, line := range lines {
+		if said := says(*line); said != "" {
+			refs, each = append(refs, line.Refs...), append(each, say.F("%s (%s)", said, line.label()))
+		}
 	}
-	if !fresh {
-		return
+	return refs, some(each)
+}
+
+// compareValues returns the lines that it reports, as does compareTraits.
+func compareValues(g group, d *doubts) []*Line {
+	// A value that repeats the MPN says nothing against it.
+	valued := slices.DeleteFunc(slices.Clone(g.lines), func(l *Line) bool { return l.Value == "" || strings.EqualFold(l.Value, l.MPN) })
+	identities, units, labels := map[string]bool{}, map[string]bool{}, true
+	for _, line := range valued {
+		v := design.ParseValue(line.Value)
+		identities[identity(line.Value, v)], units[v.Unit] = true, true
+		labels = labels && len(line.Refs) > 0 && oneOf(refPrefix(line.Refs[0]), "J", "P", "CN", "CON", "JP", "S", "SW", "TP")
 	}
-	for _, t := range traits {
-		var refs, uses []string
+	// A unit or a rating that only one of them gives is no difference.
+	if delete(units, ""); len(identities) < 2 && len(units) < 2 {
+		return nil
+	}
+	refs, list := uses(valued, func(l Line) string { return quote(l.Value) })
+	if labels {
+		d.warn(g.rule(), 0, refs, say.F("%s %s is on different values: %s; that is fine if they are only labels", g.kind, g.number, list))
+	} else {
+		d.fail(g.rule(), 0, refs, say.F("%s %s is on different values: %s; it can be right for one at most", g.kind, g.number, list))
+	}
+	return valued
+}
+
+func compareTraits(g group, d *doubts) []*Line {
+	for _, t := range []trait{
+		{say.F("MPNs"), func(l Line) string { return strings.ToUpper(strings.ReplaceAll(l.MPN, " ", "")) }},
+		{say.F("voltages"), func(l Line) string { return rating(design.ParseValue(l.Value).Volts, " V") }},
+		{say.F("tolerances"), func(l Line) string { return rating(design.ParseValue(l.Value).Tolerance, "%") }},
+		{say.F("dielectrics"), func(l Line) string { return design.ParseValue(l.Value).Dielectric }},
+		{say.F("packages"), packageOf},
+	} {
 		found := map[string]bool{}
-		for _, i := range group {
-			if says := t.of(lines[i]); says != "" {
-				found[says] = true
-				refs, uses = append(refs, lines[i].Refs...), append(uses, fmt.Sprintf("%s (%s)", says, lines[i].label()))
-			}
+		for _, line := range g.lines {
+			found[t.of(*line)] = true
 		}
-		if len(found) > 1 {
-			d.warn("shared-"+strings.ToLower(kind), 0, refs, "%s %s is on different %s: %s; check which is meant", kind, number, t.name, some(uses))
-			for _, i := range group {
-				reported[i] = true
-			}
-			return
+		if delete(found, ""); len(found) > 1 {
+			refs, list := uses(g.lines, t.of)
+			d.warn(g.rule(), 0, refs, say.F("%s %s is on different %s: %s; check which is meant", g.kind, g.number, t.name, list))
+			return g.lines
 		}
 	}
+	return nil
 }

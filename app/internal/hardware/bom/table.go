@@ -1,9 +1,11 @@
 package bom
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 // table turns the rows of one file or sheet into lines.
@@ -20,11 +22,13 @@ type table struct {
 	refCount  int
 }
 
-func (t *table) headerSource() string {
+// bom checks the lines. The form says how the rows were read.
+func (t *table) bom(form ...say.Text) BOM {
+	header := say.F("header in row %d", t.headerRow)
 	if t.headerRow == 0 {
-		return "no header"
+		header = say.F("no header")
 	}
-	return fmt.Sprintf("header in row %d", t.headerRow)
+	return newBOM(t.lines, say.Join(append(form, header), ", "), t.findings())
 }
 
 func readTable(rows []row) (*table, error) {
@@ -50,7 +54,7 @@ func readTable(rows []row) (*table, error) {
 	}
 	for _, r := range rows[:start] {
 		if !isSummary(r) && len(r.filled()) > 2 && slices.ContainsFunc(r.cells, startsWithDesignator) {
-			t.warn("row-skipped", r.number, nil, "left out because it is above the header, though it looks like a part")
+			t.warn("row-skipped", r.number, nil, say.F("left out because it is above the header, though it looks like a part"))
 		}
 	}
 	t.headerRow = rows[start].number
@@ -58,7 +62,7 @@ func readTable(rows []row) (*table, error) {
 		return nil, err
 	}
 	if len(t.lines) == 0 {
-		return nil, fmt.Errorf("there is a header in row %d but no parts under it; export the BOM again", t.headerRow)
+		return nil, say.Errorf("there is a header in row %d but no parts under it; export the BOM again", t.headerRow)
 	}
 	return t, nil
 }
@@ -98,7 +102,7 @@ func (t *table) readSections(rows []row) error {
 			return err
 		}
 		if err != nil {
-			t.warn("row-skipped", header.number, nil, "the table that starts here was left out: %v", err)
+			t.warn("row-skipped", header.number, nil, say.F("the table that starts here was left out: %v", err))
 			continue
 		}
 		t.columns = c
@@ -130,7 +134,7 @@ func (t *table) readBody(body []row) error {
 			}
 		}
 		if err := t.readLine(r, strings.Join(cells, ","), alternates); err != nil {
-			return fmt.Errorf("row %d: %w", r.number, err)
+			return say.Errorf("row %d: %w", r.number, err)
 		}
 	}
 	return nil
@@ -216,15 +220,15 @@ func (t *table) isPart(r row) bool {
 
 // readHeading reads a row of one cell. "Not fitted" heads a section; "DNP = do not populate" and "R5 not fitted" do not.
 func (t *table) readHeading(number int, text string) {
-	marked := hasMark(text)
+	marked := design.HasMark(text)
 	t.notFitted = marked && len(strings.Fields(text)) <= 4 && !strings.Contains(text, "=") && !hasDigit(text) && !condition().MatchString(text)
 	if marked && hasDigit(text) {
-		t.warn("dnp-unclear", number, nil, "the note %s is on no part's row and was not applied; mark the parts DNP in their rows", quote(text))
+		t.warn("dnp-unclear", number, nil, say.F("the note %s is on no part's row and was not applied; mark the parts DNP in their rows", quote(text)))
 	}
 }
 
 func (t *table) skip(r row) {
 	if len(r.filled()) > 1 && !isSummary(r) {
-		t.warn("row-skipped", r.number, nil, "left out, as it does not look like a part: %s", quote(strings.Join(r.filled(), ", ")))
+		t.warn("row-skipped", r.number, nil, say.F("left out, as it does not look like a part: %s", quote(strings.Join(r.filled(), ", "))))
 	}
 }

@@ -1,13 +1,16 @@
 package bom
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -18,21 +21,9 @@ func pattern(expr string) func() *regexp.Regexp {
 }
 
 // fold turns full-width and other compatibility forms into the usual ones.
-func fold(s string) string {
-	if isASCII(s) {
-		return s
-	}
-	return norm.NFKC.String(s)
-}
+func fold(s string) string { return norm.NFKC.String(s) }
 
-func isASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
+func isASCII(s string) bool { return utf8.RuneCountInString(s) == len(s) }
 
 // tidy drops invisible characters and reduces all white space to single spaces.
 func tidy(s string) string {
@@ -73,25 +64,27 @@ func wordKey(s string) string {
 
 func oneOf(s string, options ...string) bool { return slices.Contains(options, s) }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 func allDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
 func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
 
-// quote cites a cell in a message, shortened at a character boundary.
-func quote(s string) string {
-	if utf8.RuneCountInString(s) > 60 {
-		s = string([]rune(s)[:60]) + "…"
-	}
-	return fmt.Sprintf("%q", s)
-}
+// quote cites a cell in a message.
+func quote(s string) string { return strconv.Quote(text.Clip(s, 60)) }
 
 // some names the first few items of a list.
-func some(items []string) string {
-	const shown = 8
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
+func some[T string | say.Text](items []T) say.Text {
+	const most = 8
+	var shown []say.Text
+	for _, item := range items[:min(len(items), most)] {
+		switch item := any(item).(type) {
+		case string:
+			shown = append(shown, say.Plain(item))
+		case say.Text:
+			shown = append(shown, item)
+		}
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	if len(items) > most {
+		return say.F("%s and %d more", say.Join(shown, ", "), len(items)-most)
+	}
+	return say.Join(shown, ", ")
 }

@@ -3,58 +3,72 @@ package bom
 import (
 	"archive/zip"
 	"bytes"
-	"errors"
-	"fmt"
+	"encoding/xml"
 	"io"
 	"path"
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
-// workbook is an open xlsx file. It is read with the standard library because excelize adds milliseconds to every start.
+// workbook is an open xlsx file.
 type workbook struct {
-	parts   map[string]*zip.File
-	sheets  []sheet
-	strings []string
-	styles  []cellStyle
-	// cells and merged count against the limits, over all sheets.
-	cells, merged int
+	*excelize.File
+	styles map[int]cellStyle
+	// cells counts against the limit, over all sheets.
+	cells int
 }
 
 type sheet struct {
 	name, part string
 	hidden     bool
 	table      *table
+	// failure says why a sheet with something on it has no table.
+	failure error
 }
 
 func damaged(err error) error {
-	return fmt.Errorf("the workbook is damaged or cut short (%w); save it again", err)
+	return say.Errorf("the workbook is damaged or cut short (%w); save it again", err)
 }
 
 func readWorkbook(data []byte) (BOM, error) {
-	w, err := openWorkbook(data)
-	if err != nil {
+	if err := checkArchive(data); err != nil {
 		return BOM{}, err
 	}
+	// Under this limit excelize keeps everything in memory, so no parts list is left in the temporary folder.
+	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipXMLSizeLimit: maxUnpackedBytes})
+	if err != nil {
+		return BOM{}, damaged(err)
+	}
+	defer file.Close()
+	w := &workbook{File: file, styles: map[int]cellStyle{}}
+	sheets, err := w.sheets()
+	if err != nil {
+		return BOM{}, damaged(err)
+	}
 	var found []sheet
-	var failures []string
-	for _, s := range w.sheets {
-		rows, err := w.readSheet(s.part)
+	var failures []say.Text
+	for i, s := range sheets {
+		rows, err := w.readSheet(s)
 		if err != nil {
 			return BOM{}, err
 		}
 		if s.table, err = readTable(rows); err == nil {
 			found = append(found, s)
 		} else if len(rows) > 0 {
-			failures = append(failures, fmt.Sprintf("sheet %s: %v", quote(s.name), err))
+			sheets[i].failure = say.Errorf("sheet %s: %v", quote(s.name), err)
+			failures = append(failures, say.Of(sheets[i].failure))
 		}
 	}
-	if len(found) == 0 {
-		if len(failures) == 0 {
-			return BOM{}, errors.New("the workbook is empty; export the BOM again")
-		}
-		return BOM{}, errors.New(strings.Join(failures[:min(len(failures), 3)], "; "))
+	if len(found) == 0 && len(failures) == 0 {
+		return BOM{}, say.Errorf("the workbook is empty; export the BOM again")
+	} else if len(found) == 0 {
+		return BOM{}, say.Errorf("%s", say.Join(failures[:min(len(failures), 3)], "; "))
 	}
 	s, err := chooseSheet(found)
 	if err != nil {
@@ -62,15 +76,15 @@ func readWorkbook(data []byte) (BOM, error) {
 	}
 	for _, other := range found {
 		if other.part != s.part {
-			s.table.warn("other-sheets", 0, nil, "sheet %s also lists parts, but only %s was read; save the other as its own file to read it", quote(other.name), quote(s.name))
+			s.table.warn("other-sheets", 0, nil, say.F("sheet %s also lists parts, but only %s was read; save the other as its own file to read it", quote(other.name), quote(s.name)))
 		}
 	}
-	for _, failure := range failures {
-		if named := bomSheetName().MatchString; !named(s.name) && named(failure[:strings.Index(failure, `": `)]) {
-			s.table.warn("other-sheets", 0, nil, "sheet %s was read instead of %s", quote(s.name), failure)
+	for _, other := range sheets {
+		if named := bomSheetName().MatchString; other.failure != nil && named(other.name) && !named(s.name) {
+			s.table.warn("other-sheets", 0, nil, say.F("sheet %s was read instead of %s", quote(s.name), other.failure))
 		}
 	}
-	return newBOM(s.table.lines, fmt.Sprintf("xlsx, sheet %s, %s", quote(s.name), s.table.headerSource()), s.table.findings()), nil
+	return s.table.bom(say.F("xlsx, sheet %s", quote(s.name))), nil
 }
 
 var bomSheetName = pattern(`(?i)bom|bill of mat|parts? ?list|st(ü|ue)ckliste|nomenclature|部品表`)
@@ -79,7 +93,7 @@ var bomSheetName = pattern(`(?i)bom|bill of mat|parts? ?list|st(ü|ue)ckliste|no
 func chooseSheet(sheets []sheet) (sheet, error) {
 	for _, worse := range []func(sheet) bool{
 		func(s sheet) bool { return s.hidden },
-		func(s sheet) bool { return hasMark(s.name) },
+		func(s sheet) bool { return design.HasMark(s.name) },
 		func(s sheet) bool { return s.table.headerRow == 0 },
 		func(s sheet) bool { return !s.table.columns.has(roleRefs) },
 		func(s sheet) bool { return !bomSheetName().MatchString(s.name) },
@@ -95,117 +109,86 @@ func chooseSheet(sheets []sheet) (sheet, error) {
 		same = same && reflect.DeepEqual(s.table.lines, sheets[0].table.lines)
 	}
 	if !same {
-		return sheet{}, fmt.Errorf("sheets %s each hold a different BOM; hide the others, or save the one to be built as its own file", some(names))
+		return sheet{}, say.Errorf("sheets %s each hold a different BOM; hide the others, or save the one to be built as its own file", some(names))
 	}
 	return sheets[0], nil
 }
 
-func openWorkbook(data []byte) (*workbook, error) {
+// checkArchive refuses, before excelize unpacks it, what is no workbook or is too large.
+func checkArchive(data []byte) error {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return nil, damaged(err)
+		return damaged(err)
 	}
-	w := &workbook{parts: map[string]*zip.File{}}
 	// archive/zip fails a part that unpacks to more than it declares, so the declared sizes can be trusted.
 	var unpacked uint64
+	has := map[string]bool{}
 	for _, file := range archive.File {
 		if unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1); unpacked > maxUnpackedBytes {
-			return nil, errors.New("the workbook unpacks to more than the limit of 200 MB; save the parts list alone")
+			return say.Errorf("the workbook unpacks to more than the limit of 200 MB; save the parts list alone")
 		}
-		w.parts[strings.ToLower(strings.ReplaceAll(file.Name, `\`, "/"))] = file
+		// Only the sheets are streamed. Of the other parts, excelize holds every element in memory.
+		if file.UncompressedSize64 > maxCells && !strings.Contains(file.Name, "worksheets") && tagsIn(file) > maxCells {
+			return errTooManyCells
+		}
+		has[strings.ReplaceAll(file.Name, `\`, "/")] = true
 	}
 	switch {
-	case w.parts["xl/workbook.xml"] != nil:
-		return w, w.readIndex()
-	case w.parts["content.xml"] != nil || w.parts["mimetype"] != nil:
-		return nil, errors.New("this is an OpenDocument file (.ods); save it as .xlsx or CSV")
-	case w.parts["xl/workbook.bin"] != nil:
-		return nil, errors.New("this is a binary workbook (.xlsb); save it as .xlsx or CSV")
+	case has["xl/workbook.xml"]:
+		return nil
+	case has["content.xml"] || has["mimetype"]:
+		return say.Errorf("this is an OpenDocument file (.ods); save it as .xlsx or CSV")
+	case has["xl/workbook.bin"]:
+		return say.Errorf("this is a binary workbook (.xlsb); save it as .xlsx or CSV")
 	}
-	return nil, errors.New("this is a zip archive or another kind of document, not an xlsx workbook; unpack the BOM, or save it as .xlsx or CSV")
+	return say.Errorf("this is a zip archive or another kind of document, not an xlsx workbook; unpack the BOM, or save it as .xlsx or CSV")
 }
 
-// readIndex reads the list of sheets and what they share.
-func (w *workbook) readIndex() error {
-	targets := map[string]string{}
-	var stringsPart, stylesPart string
-	err := w.walk("xl/_rels/workbook.xml.rels", func(e *element) error {
-		if !e.is("Relationship") {
-			return nil
+// tagsIn leaves it to excelize to report a part that cannot be unpacked.
+func tagsIn(file *zip.File) int {
+	part, err := file.Open()
+	if err != nil {
+		return 0
+	}
+	defer part.Close()
+	content, _ := io.ReadAll(part)
+	return bytes.Count(content, []byte("<"))
+}
+
+// sheets lists the worksheets, each with the part that holds it.
+func (w *workbook) sheets() (sheets []sheet, err error) {
+	var links struct {
+		Relationship []struct {
+			ID     string `xml:"Id,attr"`
+			Type   string `xml:",attr"`
+			Target string `xml:",attr"`
 		}
-		target, absolute := strings.CutPrefix(strings.ToLower(e.attr("Target")), "/")
+	}
+	if err := xml.Unmarshal(w.part("xl/_rels/workbook.xml.rels"), &links); err != nil {
+		return nil, err
+	}
+	parts := map[string]string{}
+	for _, link := range links.Relationship {
+		target, absolute := strings.CutPrefix(link.Target, "/")
 		if !absolute {
 			target = path.Join("xl", target)
 		}
-		switch path.Base(e.attr("Type")) {
-		case "worksheet":
-			targets[e.attr("Id")] = target
-		case "sharedStrings":
-			stringsPart = target
-		case "styles":
-			stylesPart = target
+		if path.Base(link.Type) == "worksheet" {
+			parts[link.ID] = target
 		}
-		return nil
-	})
-	if err != nil {
-		return err
 	}
 	seen := map[string]bool{"": true}
-	err = w.walk("xl/workbook.xml", func(e *element) error {
-		if part := targets[e.attr("id")]; e.is("sheet") && !seen[part] {
+	for _, s := range w.WorkBook.Sheets.Sheet {
+		if part := parts[s.ID]; !seen[part] {
 			seen[part] = true
-			w.sheets = append(w.sheets, sheet{name: tidy(e.attr("name")), part: part, hidden: !oneOf(e.attr("state"), "", "visible")})
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	// Some writers name parts that they then leave out.
-	if w.parts[stylesPart] != nil {
-		if err := w.readStyles(stylesPart); err != nil {
-			return err
+			sheets = append(sheets, sheet{name: s.Name, part: part, hidden: !oneOf(s.State, "", "visible")})
 		}
 	}
-	if w.parts[stringsPart] == nil {
-		return nil
-	}
-	var text strings.Builder
-	return w.walk(stringsPart, func(e *element) error {
-		if isText(e) {
-			text.Write(e.text)
-		} else if e.is("si") {
-			w.strings = append(w.strings, cellText(text.String()))
-			text.Reset()
-		}
-		if len(w.strings) > maxCells {
-			return errTooManyCells
-		}
-		return nil
-	})
+	return sheets, nil
 }
 
-// isText excludes the readings that Japanese Excel stores beside what was typed.
-func isText(e *element) bool { return e.is("t") && !e.parent.is("rPh") }
-
-// walk visits the elements of a part.
-func (w *workbook) walk(part string, visit func(*element) error) error {
-	file := w.parts[part]
-	if file == nil {
-		return damaged(fmt.Errorf("%s is missing", part))
-	}
-	r, err := file.Open()
-	if err != nil {
-		return damaged(err)
-	}
-	defer r.Close()
-	var content strings.Builder
-	content.Grow(int(file.UncompressedSize64))
-	if _, err := io.Copy(&content, r); err != nil {
-		return damaged(err)
-	}
-	if err = walkXML(content.String(), visit); errors.Is(err, errMalformed) {
-		return damaged(fmt.Errorf("%s: %w", part, err))
-	}
-	return err
+func (w *workbook) part(name string) []byte {
+	stored, _ := w.Pkg.Load(name)
+	content, _ := stored.([]byte)
+	return content
 }

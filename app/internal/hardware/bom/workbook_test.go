@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"fanout/helpers/text"
+
 	"github.com/xuri/excelize/v2"
 )
 
@@ -106,7 +108,7 @@ func TestSheetIsChosenOnlyWhenOneStandsOut(t *testing.T) {
 	expect(t, mustRead(t, b.bytes()), "R1 1/1 1k|A1", "")
 
 	b.fill("Rev B", bookHeader, []any{"R1", 1, "2k", "A2"})
-	if _, err := Read(b.bytes()); err == nil || !strings.Contains(err.Error(), `"Rev A", "Rev B"`) {
+	if _, err := Read(b.bytes(), text.Encoding{}); err == nil || !strings.Contains(err.Error(), `"Rev A", "Rev B"`) {
 		t.Errorf("error = %v", err)
 	}
 	b.must(b.SetSheetVisible("Rev A", false))
@@ -131,13 +133,24 @@ func zipOf(t *testing.T, parts map[string]string) []byte {
 	return out.Bytes()
 }
 
+// bookOf packs one sheet's XML and the shared texts as another program might write them.
+func bookOf(t *testing.T, sheet, shared string) []byte {
+	const main, types = `xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"`, "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+	const links = `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
+	return zipOf(t, map[string]string{
+		"_rels/.rels":                links + `<Relationship Id="1" Type="` + types + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
+		"xl/workbook.xml":            `<workbook ` + main + ` xmlns:r="` + types + `"><sheets><sheet name="a" r:id="1"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": links + `<Relationship Id="1" Type="` + types + `/worksheet" Target="/xl/worksheets/a.xml"/></Relationships>`,
+		"xl/sharedStrings.xml":       `<sst ` + main + `>` + shared + `</sst>`,
+		"xl/worksheets/a.xml":        sheet,
+	})
+}
+
 func TestFormulaResultsAreReadAndPhoneticsAreNot(t *testing.T) {
-	expect(t, mustRead(t, zipOf(t, map[string]string{
-		"xl/workbook.xml":            `<workbook><sheets><sheet name="a" r:id="1"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="1" Type="x/worksheet" Target="/xl/a.xml"/><Relationship Id="2" Type="x/sharedStrings" Target="s.xml"/></Relationships>`,
-		"xl/s.xml":                   `<sst><si><t>型番</t><rPh><t>カタバン</t></rPh></si><si><r><t>数</t></r><r><t>量</t></r></si></sst>`,
-		"xl/a.xml":                   `<x:worksheet><x:row><x:c t="s"><x:v>0</x:v></x:c><x:c t="s"><x:v>1</x:v></x:c></x:row><x:row><x:c t="str"><x:f>"A"&amp;1</x:f><x:v>A1</x:v></x:c><x:c><x:f>2*2</x:f><x:v>4</x:v></x:c></x:row></x:worksheet>`,
-	})), " 4/4 |A1", "no-designators")
+	expect(t, mustRead(t, bookOf(t,
+		`<x:worksheet><x:row><x:c t="s"><x:v>0</x:v></x:c><x:c t="s"><x:v>1</x:v></x:c></x:row><x:row><x:c t="str"><x:f>"A"&amp;1</x:f><x:v>A1</x:v></x:c><x:c><x:f>2*2</x:f><x:v>4</x:v></x:c></x:row></x:worksheet>`,
+		`<si><t>型番</t><rPh><t>カタバン</t></rPh></si><si><r><t>数</t></r><r><t>量</t></r></si>`,
+	)), " 4/4 |A1", "no-designators")
 }
 
 func TestOtherArchivesAreRefused(t *testing.T) {
@@ -153,7 +166,7 @@ func TestOtherArchivesAreRefused(t *testing.T) {
 		".ods": zipOf(t, map[string]string{"content.xml": ""}), "zip archive": zipOf(t, map[string]string{"top.gbr": ""}),
 		"200 MB": large.Bytes(), "empty": newBook(t).bytes(),
 	} {
-		if _, err := Read(data); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(data, text.Encoding{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want one about %s", err, want)
 		}
 	}

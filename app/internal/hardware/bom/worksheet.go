@@ -1,14 +1,28 @@
 package bom
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/xml"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"fanout/helpers/say"
 )
+
+// cellForm is what excelize's stream of values does not tell of a cell.
+type cellForm struct {
+	column, style   int
+	kind            string
+	formula, valued bool
+}
 
 // cellStyle is what matters of a cell's format.
 type cellStyle struct {
@@ -17,100 +31,155 @@ type cellStyle struct {
 	date, struck bool
 }
 
-var (
-	escapedCharacter = pattern(`_x[0-9A-Fa-f]{4}_`)
-	formatLiteral    = pattern(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
-)
+var errMalformed = damaged(say.Errorf("a sheet is not laid out as the format requires"))
 
-func (w *workbook) readStyles(part string) error {
-	formats := map[string]string{}
-	var struckFonts []bool
-	struck := false
-	return w.walk(part, func(e *element) error {
-		switch {
-		case e.is("numFmt") && e.parent.is("numFmts"):
-			formats[e.attr("numFmtId")] = formatLiteral().ReplaceAllString(e.attr("formatCode"), "")
-		case e.is("strike"):
-			struck = !oneOf(e.attr("val"), "0", "false")
-		case e.is("font"):
-			struckFonts, struck = append(struckFonts, struck), false
-		case e.is("xf") && e.parent.is("cellXfs"):
-			id, _ := strconv.Atoi(e.attr("numFmtId"))
-			font, _ := strconv.Atoi(e.attr("fontId"))
-			code := formats[e.attr("numFmtId")]
-			style := cellStyle{date: 14 <= id && id <= 17 || id == 22 || strings.ContainsAny(code, "ydYD"), struck: 0 <= font && font < len(struckFonts) && struckFonts[font]}
-			if strings.Trim(code, "0") == "" {
-				style.digits = min(len(code), 30)
-			}
-			w.styles = append(w.styles, style)
+// readSheet follows excelize's stream with a look at the same XML. Asked for a cell's style or for
+// the merged cells, excelize would load the sheet as a full grid, which a small file can make
+// gigabytes large. Its stream also ends in silence where a sheet is damaged.
+func (w *workbook) readSheet(s sheet) ([]row, error) {
+	stream, err := w.Rows(s.name)
+	if err == nil {
+		// Before the first row, this only loads the shared texts.
+		_, err = stream.Columns()
+	}
+	if err != nil {
+		return nil, damaged(err)
+	}
+	var (
+		rows         []row
+		merges       []string
+		forms        []cellForm
+		cell         cellForm
+		number, read int
+	)
+	for decoder := xml.NewDecoder(bytes.NewReader(w.part(s.part))); err == nil; {
+		token, failure := decoder.Token()
+		if failure == io.EOF {
+			return rows, w.fillMerged(rows, merges)
+		} else if failure != nil {
+			return nil, damaged(failure)
 		}
-		return nil
-	})
+		switch e := token.(type) {
+		case xml.StartElement:
+			switch e.Name.Local {
+			case "row":
+				number, _ = strconv.Atoi(attribute(e, "r"))
+				if number, forms, cell = cmp.Or(number, read+1), forms[:0], (cellForm{}); number <= read || number > excelize.TotalRows {
+					err = errMalformed
+				}
+			case "c":
+				next := cellForm{column: cell.column + 1, kind: attribute(e, "t")}
+				next.style, _ = strconv.Atoi(attribute(e, "s"))
+				if name := attribute(e, "r"); name != "" {
+					next.column, _, _ = excelize.CellNameToCoordinates(name)
+				}
+				if next.column <= cell.column || next.column > excelize.MaxColumns {
+					err = errMalformed
+				}
+				cell = next
+			case "f":
+				cell.formula = true
+			case "v":
+				if cell.valued = true; cell.kind == "s" {
+					err = w.countShared(decoder)
+				}
+			case "mergeCell":
+				merges = append(merges, attribute(e, "ref"))
+			}
+		case xml.Directive:
+			err = errMalformed
+		case xml.EndElement:
+			if e.Name.Local == "c" {
+				forms = append(forms, cell)
+			} else if e.Name.Local == "row" {
+				for ; read < number; read++ {
+					stream.Next()
+				}
+				rows, err = w.appendRow(rows, number, stream, forms)
+			}
+		}
+	}
+	return nil, err
 }
 
-func (w *workbook) readSheet(part string) ([]row, error) {
-	var (
-		rows    []row
-		merges  []string
-		current row
-		content []byte
-		formula bool
-		valued  bool
-	)
-	column, number := -1, 0
-	err := w.walk(part, func(e *element) error {
-		switch {
-		case e.is("v") && e.parent.is("c"), isText(e):
-			content, valued = append(content, e.text...), true
-		case e.is("f") && e.parent.is("c"):
-			formula = true
-		case e.is("c"):
-			column++
-			if at, _, ok := cellPosition(e.attr("r")); ok {
-				column = at
-			}
-			var style cellStyle
-			if i, err := strconv.Atoi(cmp.Or(e.attr("s"), "0")); err == nil && 0 <= i && i < len(w.styles) {
-				style = w.styles[i]
-			}
-			text, err := w.cellValue(e.attr("t"), string(content), style)
-			if formula && text == "" && (!valued || e.attr("t") != "str") {
-				text = uncalculated
-			}
-			content, formula, valued = content[:0], false, false
-			if text == "" || err != nil {
-				return err
-			}
-			if style.struck {
-				current.struck = append(current.struck, column)
-			}
-			return w.setCell(&current, column, text)
-		case e.is("row"):
-			number++
-			if n, err := strconv.Atoi(e.attr("r")); err == nil && n > 0 {
-				number = n
-			}
-			if len(current.cells) > 0 {
-				current.number, current.hidden = number, oneOf(e.attr("hidden"), "1", "true")
-				rows = append(rows, current)
-			}
-			if current, column = (row{}), -1; len(rows) > maxRows {
-				return errTooManyCells
-			}
-		case e.is("mergeCell"):
-			merges = append(merges, e.attr("ref"))
+func attribute(e xml.StartElement, name string) string {
+	for _, a := range e.Attr {
+		if a.Name.Local == name {
+			return a.Value
 		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	return rows, w.fillMerged(rows, merges)
+	return ""
+}
+
+// countShared counts a shared text each time that it is used, since one long text can be shared by every cell.
+func (w *workbook) countShared(decoder *xml.Decoder) error {
+	token, _ := decoder.Token()
+	index, filled := token.(xml.CharData)
+	if !filled {
+		return nil
+	}
+	i, err := strconv.Atoi(string(bytes.TrimSpace(index)))
+	if err != nil || i < 0 || i >= len(w.SharedStrings.SI) {
+		return errMalformed
+	}
+	if w.cells += len(w.SharedStrings.SI[i].String()) / 40; w.cells > maxCells {
+		return errTooManyCells
+	}
+	return nil
+}
+
+// appendRow adds the stream's row, if it has anything in it.
+func (w *workbook) appendRow(rows []row, number int, stream *excelize.Rows, forms []cellForm) ([]row, error) {
+	values, err := stream.Columns()
+	if err != nil {
+		return nil, damaged(err)
+	}
+	r := row{number: number, hidden: stream.GetRowOpts().Hidden}
+	for _, form := range forms {
+		column, style := form.column-1, w.style(form.style)
+		text := cellText(row{cells: values}.cell(column), form, style)
+		if text == "" {
+			continue
+		}
+		if style.struck {
+			r.struck = append(r.struck, column)
+		}
+		if err := w.setCell(&r, column, text); err != nil {
+			return nil, err
+		}
+	}
+	if len(r.cells) == 0 {
+		return rows, nil
+	} else if len(rows) == maxRows {
+		return nil, errTooManyCells
+	}
+	return append(rows, r), nil
+}
+
+var formatLiteral = pattern(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
+
+func (w *workbook) style(id int) cellStyle {
+	style, known := w.styles[id]
+	if known {
+		return style
+	}
+	// Some writers name styles that they then leave out.
+	if found, err := w.GetStyle(id); err == nil {
+		style.date, style.struck = 14 <= found.NumFmt && found.NumFmt <= 17 || found.NumFmt == 22, found.Font != nil && found.Font.Strike
+		if found.CustomNumFmt != nil {
+			code := formatLiteral().ReplaceAllString(*found.CustomNumFmt, "")
+			if style.date = strings.ContainsAny(code, "ydYD"); strings.Trim(code, "0") == "" {
+				style.digits = min(len(code), 30)
+			}
+		}
+	}
+	w.styles[id] = style
+	return style
 }
 
 func (w *workbook) setCell(r *row, column int, text string) error {
 	added := max(0, column+1-len(r.cells))
-	if w.cells += added; column >= maxColumns || w.cells > maxCells {
+	if w.cells += max(added, 1); column >= maxColumns || w.cells > maxCells {
 		return errTooManyCells
 	}
 	r.cells = append(r.cells, make([]string, added)...)
@@ -122,57 +191,31 @@ func (w *workbook) setCell(r *row, column int, text string) error {
 func (w *workbook) fillMerged(rows []row, merges []string) error {
 	for _, merge := range merges {
 		from, to, _ := strings.Cut(merge, ":")
-		column, top, ok := cellPosition(from)
-		_, bottom, _ := cellPosition(to)
+		left, top, _ := excelize.CellNameToCoordinates(from)
+		_, bottom, _ := excelize.CellNameToCoordinates(to)
 		first, found := slices.BinarySearchFunc(rows, top, func(r row, n int) int { return cmp.Compare(r.number, n) })
-		if !ok || !found || rows[first].cell(column) == "" {
-			continue
-		}
-		for i := first + 1; i < len(rows) && rows[i].number <= bottom; i++ {
-			if w.merged++; w.merged > maxCells {
-				return errTooManyCells
-			}
-			if err := w.setCell(&rows[i], column, rows[first].cell(column)); err != nil {
+		for i := first + 1; found && rows[first].cell(left-1) != "" && i < len(rows) && rows[i].number <= bottom; i++ {
+			if err := w.setCell(&rows[i], left-1, rows[first].cell(left-1)); err != nil {
 				return err
 			}
-			rows[i].merged = append(rows[i].merged, column)
+			rows[i].merged = append(rows[i].merged, left-1)
 		}
 	}
 	return nil
 }
 
-// cellPosition reads B7 as column 1 of row 7.
-func cellPosition(name string) (column, number int, ok bool) {
-	i := 0
-	for ; i < min(len(name), 3) && 'A' <= name[i] && name[i] <= 'Z'; i++ {
-		column = column*26 + int(name[i]-'A') + 1
-	}
-	number, err := strconv.Atoi(name[i:])
-	return column - 1, number, i > 0 && err == nil
-}
-
-func (w *workbook) cellValue(kind, content string, style cellStyle) (string, error) {
+func cellText(value string, form cellForm, style cellStyle) string {
 	switch {
-	case content == "":
-		return "", nil
-	case kind == "s":
-		i, err := strconv.Atoi(strings.TrimSpace(content))
-		if err != nil || i < 0 || i >= len(w.strings) {
-			return "", damaged(fmt.Errorf("there is no shared text %s", quote(content)))
-		}
-		// One long text can be shared by every cell, so it counts each time that it is used.
-		if w.cells += len(w.strings[i]) / 40; w.cells > maxCells {
-			return "", errTooManyCells
-		}
-		return w.strings[i], nil
-	case kind == "b":
-		return strconv.FormatBool(content == "1"), nil
-	case kind == "" || kind == "n":
-		if n, err := strconv.ParseFloat(content, 64); err == nil {
-			return numberText(n, style), nil
+	case value == "" && form.formula && (!form.valued || form.kind != "str"):
+		return uncalculated
+	case value != "" && form.kind == "b":
+		return strconv.FormatBool(value == "1")
+	case form.kind == "" || form.kind == "n":
+		if n, err := strconv.ParseFloat(value, 64); err == nil {
+			return numberText(n, style)
 		}
 	}
-	return cellText(content), nil
+	return tidy(value)
 }
 
 // numberText writes a number with all its digits, whatever width the sheet shows it in.
@@ -188,14 +231,4 @@ func numberText(n float64, style cellStyle) string {
 	}
 	n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 15, 64), 64)
 	return strconv.FormatFloat(n, 'f', -1, 64)
-}
-
-func cellText(text string) string {
-	if strings.Contains(text, "_x") {
-		text = escapedCharacter().ReplaceAllStringFunc(text, func(escape string) string {
-			code, _ := strconv.ParseUint(escape[2:6], 16, 16)
-			return string(rune(code))
-		})
-	}
-	return tidy(text)
 }

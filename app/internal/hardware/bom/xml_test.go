@@ -1,28 +1,55 @@
 package bom
 
 import (
-	"errors"
+	"fmt"
+	"strings"
 	"testing"
+
+	"fanout/helpers/text"
 )
 
-const awkwardXML = `<?xml version="1.0"?><!-- <a> --><x:a r:id = 'p>q' b="&quot;"><b/><c
-	b="1">x &amp; &#x3A9;<![CDATA[<&amp;>]]></c></x:a>`
+const (
+	headerRow  = `<row r="1"><c r="A1" t="str"><v>Ref</v></c><c t="str"><v>Value</v></c></row>`
+	partRow    = `<row r="2"><c t="str"><v>R1</v></c><c t="str"><v>1k</v></c></row>`
+	awkwardXML = `<?xml version="1.0"?><!-- <a> --><x:a r:id = 'p>q' b="&quot;">` + headerRow + `<row r = '4'/><row
+	r="7"><c t="str"><v>R1</v></c><c t="str"><v>x &amp; &#x3A9;<![CDATA[<&amp;>]]></v></c></row></x:a>`
+)
 
 func TestXMLGivesTextAndAttributesAsWritten(t *testing.T) {
-	got := ""
-	err := walkXML(awkwardXML, func(e *element) error {
-		got += e.name + "[" + e.attr("id") + e.attr("b") + "]" + string(e.text) + ";"
-		return nil
-	})
-	if want := `b[];c[1]x & Ω<&amp;>;a[p>q"];`; err != nil || got != want {
-		t.Errorf("got %s, %v", got, err)
+	b := mustRead(t, bookOf(t, awkwardXML, ""))
+	if expect(t, b, "R1 1/1 x & Ω<&amp;>|", ""); b.Lines[0].Row != 7 {
+		t.Errorf("row = %d", b.Lines[0].Row)
 	}
 }
 
 func TestBrokenXMLIsRefused(t *testing.T) {
-	for _, doc := range []string{"<a>", "<a><b></a>", "</a>", `<a b=">`, "<a><!-- ", "<", `<!DOCTYPE a><a/>`} {
-		if err := walkXML(doc, func(*element) error { return nil }); !errors.Is(err, errMalformed) {
-			t.Errorf("%s: error = %v", doc, err)
+	for _, rest := range []string{
+		"<a>", "<a><b></a>", "</a>", `<a b=">`, "<a><!-- ", "<", `<!DOCTYPE a><a/>`,
+		`<row r="2"/>`, `<row><c r="B3"/><c r="A3"/></row>`, `<row><c t="s"><v>9</v></c></row>`,
+	} {
+		if _, err := Read(bookOf(t, "<w>"+headerRow+partRow+rest+"</w>", ""), text.Encoding{}); err == nil || !strings.Contains(err.Error(), "damaged") {
+			t.Errorf("%s: error = %v", rest, err)
+		}
+	}
+}
+
+func TestEmptyCellsFarOutAreNotCounted(t *testing.T) {
+	var sheet strings.Builder
+	for n := 3; n < 20_000; n++ {
+		fmt.Fprintf(&sheet, `<row r="%d"><c r="XFD%[1]d" s="1"/></row>`, n)
+	}
+	expect(t, mustRead(t, bookOf(t, "<w>"+headerRow+partRow+sheet.String()+`<row r="1048576"/></w>`, "")), "R1 1/1 1k|", "")
+}
+
+func TestASmallWorkbookThatUnfoldsPastTheLimitsIsRefused(t *testing.T) {
+	for name, c := range map[string][2]string{
+		"columns":            {`<row><c r="ALM1"><v>1</v></c></row>`},
+		"cells":              {strings.Repeat(`<row><c r="ALL1"><v>1</v></c></row>`, maxCells/maxColumns+1)},
+		"a long shared text": {`<row>` + strings.Repeat(`<c t="s"><v>0</v></c>`, 900) + `</row>`, "<si><t>" + strings.Repeat("x", 1<<20) + "</t></si>"},
+		"many shared texts":  {"", strings.Repeat("<si/>", maxCells+1)},
+	} {
+		if _, err := Read(bookOf(t, "<w>"+c[0]+"</w>", c[1]), text.Encoding{}); err != errTooManyCells {
+			t.Errorf("%s: error = %v", name, err)
 		}
 	}
 }
@@ -30,14 +57,9 @@ func TestBrokenXMLIsRefused(t *testing.T) {
 // FuzzSheet gets past the archive's checksums, which stop FuzzRead.
 func FuzzSheet(f *testing.F) {
 	f.Add(awkwardXML)
-	f.Add(`<w><row r="1"><c r="A1" t="str"><v>Ref</v></c><c t="str"><v>Qty</v></c></row><row><c t="inlineStr"><t>R1</t></c><c s="1"><f/><v>2</v></c></row><row><c t="s"><v>0</v></c></row><mergeCell ref="B2:B3"/></w>`)
+	f.Add(`<w><row r="1"><c r="A1" t="str"><v>Ref</v></c><c t="str"><v>Qty</v></c></row><row><c t="inlineStr"><is><t>R1</t></is></c><c s="1"><f/><v>2</v></c></row><row><c t="s"><v>0</v></c></row><mergeCell ref="B2:B3"/></w>`)
 	f.Fuzz(func(t *testing.T, doc string) {
-		b, err := Read(zipOf(t, map[string]string{
-			"xl/workbook.xml":            `<sheet name="a" id="1"/>`,
-			"xl/_rels/workbook.xml.rels": `<r><Relationship Id="1" Type="worksheet" Target="a.xml"/><Relationship Type="sharedStrings" Target="s.xml"/></r>`,
-			"xl/s.xml":                   `<si><t>R2</t></si>`,
-			"xl/a.xml":                   doc,
-		}))
+		b, err := Read(bookOf(t, doc, `<si><t>R2</t></si>`), text.Encoding{})
 		if err == nil && len(b.Lines) == 0 {
 			t.Error("a BOM without lines")
 		}

@@ -3,16 +3,28 @@ package datasheet
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 
+	"fanout/app/internal/hardware/shelf"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
-const activity = "Reading a datasheet…"
+const (
+	// textSuffix changes whenever extraction does, which drops older text.
+	textSuffix = ".text1.json"
+	keepFor    = 90 * 24 * time.Hour
+)
+
+var activity = say.F("Reading a datasheet…")
 
 // Options configure a Reader.
 type Options struct {
@@ -23,15 +35,18 @@ type Options struct {
 
 // Reader reads PDFs. It is safe for concurrent use.
 type Reader struct {
-	cache   cache
-	engine  *engine
-	loading turns
+	// cache has downloads by their URL, and texts by their PDF.
+	cache  shelf.Shelf
+	engine *engine
 }
 
 // New returns a Reader. It does no work: the PDF engine starts on first use.
 func New(options Options) *Reader {
-	c := cache(options.Cache)
-	return &Reader{cache: c, engine: newEngine(c.path("engine"))}
+	r := &Reader{cache: shelf.Shelf{Dir: options.Cache, KeepFor: keepFor}, engine: newEngine("")}
+	if options.Cache != "" {
+		r.engine.dir = filepath.Join(options.Cache, "engine")
+	}
+	return r
 }
 
 // Close ends the PDF engine and whatever it is doing.
@@ -93,8 +108,10 @@ func (r *Reader) read(ctx context.Context, from source, args readArgs) (tool.Res
 	default:
 		result = doc.overview()
 	}
-	for i := range result.Evidence {
+	result.Facts = []tool.Fact{{Subject: from.intent.Subject, Property: "pages", Value: strconv.Itoa(len(doc.Pages)), Source: from.intent.Subject}}
+	for i, shown := range result.Evidence {
 		result.Evidence[i].Source = from.intent.Subject
+		result.Facts = append(result.Facts, tool.Fact{Subject: from.intent.Subject, Property: "page shown", Value: strconv.Itoa(shown.Page), Source: from.intent.Subject})
 	}
 	if pdf.downloaded.IsZero() {
 		result.Evidence = append(result.Evidence, tool.Evidence{Source: from.intent.Subject, Hash: tool.Hash(pdf.data)})
@@ -105,7 +122,7 @@ func (r *Reader) read(ctx context.Context, from source, args readArgs) (tool.Res
 
 // load lets one caller at a time at a source, so that the others find it cached.
 func (r *Reader) load(ctx context.Context, from source) (file, document, error) {
-	done, err := r.loading.take(ctx, from.intent.Subject)
+	done, err := r.cache.Turn(ctx, from.intent.Subject)
 	if err != nil {
 		return file{}, document{}, err
 	}
@@ -114,15 +131,17 @@ func (r *Reader) load(ctx context.Context, from source) (file, document, error) 
 	if err != nil {
 		return file{}, document{}, err
 	}
-	doc, ok := r.cache.text(pdf.data)
-	if !ok {
+	var doc document
+	entry := r.cache.Path(pdf.data, textSuffix)
+	if kept, err := os.ReadFile(entry); err != nil || json.Unmarshal(kept, &doc) != nil || len(doc.Pages) == 0 {
 		if doc, err = r.extract(ctx, pdf.data); err != nil {
 			return file{}, document{}, err
 		}
-		r.cache.keepText(pdf.data, doc)
+		kept, _ = json.Marshal(doc) // strings and numbers always encode
+		r.cache.Keep(entry, kept)
 	}
 	if pdf.fresh && !cutShort(pdf.data) {
-		r.cache.keepDownload(from.intent.Subject, pdf.data)
+		r.cache.Keep(r.cache.Path([]byte(from.intent.Subject), ".pdf"), pdf.data)
 	}
 	return pdf, doc, nil
 }

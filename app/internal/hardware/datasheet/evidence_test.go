@@ -27,4 +27,8 @@ func TestEvidenceNamesThePagesShownAndALocalFilesHash(t *testing.T) {
 			t.Errorf("%+v gave %+v, want %+v", args, got, want)
 		}
 	}
+	facts := []tool.Fact{{Subject: local, Property: "pages", Value: "3", Source: local}, {Subject: local, Property: "page shown", Value: "2", Source: local}}
+	if got := d.shows(readArgs{Source: local, Page: 2}).Facts; !slices.Equal(got, facts) {
+		t.Errorf("facts = %+v", got)
+	}
 }

@@ -3,7 +3,8 @@ package datasheet
 import (
 	"context"
 	"fmt"
-	"strings"
+
+	"fanout/helpers/text"
 
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
@@ -54,8 +55,8 @@ func (r *Reader) extract(ctx context.Context, pdf []byte) (document, error) {
 	return doc, nil
 }
 
-func label(text string) string {
-	return clip(strings.Join(strings.Fields(mend(text, func(int) string { return "" })), " "), 200)
+func label(words string) string {
+	return text.Clip(text.OneLine(mend(words, func(int) string { return "" })), 200)
 }
 
 func (o opened) text(index int) string {

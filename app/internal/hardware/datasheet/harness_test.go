@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"fanout/app/internal/hardware/shelf"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
@@ -42,7 +43,7 @@ func newDesk(t *testing.T) desk {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return desk{t, &Reader{cache: cache(t.TempDir()), engine: shared}, project}
+	return desk{t, &Reader{cache: shelf.Shelf{Dir: t.TempDir(), KeepFor: keepFor}, engine: shared}, project}
 }
 
 func (d desk) save(name string, data []byte) string {
@@ -60,7 +61,7 @@ func (d desk) serve(handler http.HandlerFunc) string {
 
 func (d desk) prepare(args readArgs) (tool.Action, error) {
 	raw, _ := json.Marshal(args)
-	return d.Tools(files.New(string(d.cache)))[0].Prepare(d.Context(), tool.Env{Project: d.project}, raw)
+	return d.Tools(files.New(d.cache.Dir))[0].Prepare(d.Context(), tool.Env{Project: d.project}, raw)
 }
 
 func (d desk) try(args readArgs) (tool.Result, error) {

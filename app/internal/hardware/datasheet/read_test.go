@@ -132,7 +132,7 @@ func TestHelpersShareOneDownloadUntilItIsOld(t *testing.T) {
 	}
 	helpers.Wait()
 
-	later := desk{t, New(Options{Cache: string(d.cache)}), d.project}
+	later := desk{t, New(Options{Cache: d.cache.Dir}), d.project}
 	later.Close()
 	later.shows(args, "Low dropout")
 	if calls.Load() != 1 {
@@ -140,7 +140,7 @@ func TestHelpersShareOneDownloadUntilItIsOld(t *testing.T) {
 	}
 
 	old := time.Date(2020, 1, 2, 3, 4, 0, 0, time.UTC)
-	if err := os.Chtimes(d.cache.entry([]byte(args.Source), ".pdf"), old, old); err != nil {
+	if err := os.Chtimes(d.cache.Path([]byte(args.Source), ".pdf"), old, old); err != nil {
 		t.Fatal(err)
 	}
 	d.shows(args, "downloaded 2020-01-02 03:04 UTC", "may be out of date", "503", "Low dropout")

@@ -14,6 +14,7 @@ import (
 
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/llm"
+	"fanout/helpers/text"
 )
 
 // The longer side of an image, in pixels.
@@ -45,7 +46,7 @@ func (r *Reader) render(ctx context.Context, pdf []byte, page int, area *Area, s
 	var drawn *image.RGBA
 	err := r.engine.with(ctx, pdf, func(o opened) (err error) {
 		if page < 1 || page > o.pages {
-			return fmt.Errorf("there is no page %d; the PDF has %s", page, count(o.pages, "page"))
+			return fmt.Errorf("there is no page %d; the PDF has %s", page, text.Count(o.pages, "page"))
 		}
 		if drawn, err = o.draw(o.page(page-1), part, side); err != nil {
 			return fmt.Errorf("page %d cannot be drawn: %.200v", page, err)

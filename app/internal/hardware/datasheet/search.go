@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -34,25 +35,25 @@ func (d document) search(phrase string) tool.Result {
 		pages = append(pages, m.page)
 	}
 	pages = slices.Compact(pages)
-	var text strings.Builder
+	var out strings.Builder
 	var shown []tool.Evidence
 	if len(matches) == 0 {
-		fmt.Fprintf(&text, "%q is not in the text of its %s. Try fewer or other words.\n", phrase, count(len(d.Pages), "page"))
+		fmt.Fprintf(&out, "%q is not in the text of its %s. Try fewer or other words.\n", phrase, text.Count(len(d.Pages), "page"))
 	} else {
-		fmt.Fprintf(&text, "%q is on %d of %s: %s.\n\n", phrase, len(pages), count(len(d.Pages), "page"), list(pages))
+		fmt.Fprintf(&out, "%q is on %d of %s: %s.\n\n", phrase, len(pages), text.Count(len(d.Pages), "page"), list(pages))
 		for _, m := range matches[:min(len(matches), maxLines)] {
-			fmt.Fprintf(&text, "page %d: %s\n", m.page, clip(m.line, maxLine))
+			fmt.Fprintf(&out, "page %d: %s\n", m.page, text.Clip(m.line, maxLine))
 			shown = append(shown, tool.Evidence{Page: m.page})
 		}
 		if left := len(matches) - maxLines; left > 0 {
-			fmt.Fprintf(&text, "[%s left out; search for more words.]\n", count(left, "line"))
+			fmt.Fprintf(&out, "[%s left out; search for more words.]\n", text.Count(left, "line"))
 		}
-		fmt.Fprintf(&text, "\n[%s Use page to see the table.]\n", columnWarning)
+		fmt.Fprintf(&out, "\n[%s Use page to see the table.]\n", columnWarning)
 	}
 	if len(blank) > 0 {
-		fmt.Fprintf(&text, "[Pages with no text, which were not searched: %s.]", list(blank))
+		fmt.Fprintf(&out, "[Pages with no text, which were not searched: %s.]", list(blank))
 	}
-	return tool.Result{Text: strings.TrimSpace(text.String()), Note: say.Plain(count(len(matches), "line")), Evidence: slices.Compact(shown)}
+	return tool.Result{Text: strings.TrimSpace(out.String()), Note: say.Count(len(matches), "%d line", "%d lines"), Evidence: slices.Compact(shown)}
 }
 
 // find looks across line ends, since cells wrap and a subscript often gets a line of its own.
@@ -75,7 +76,7 @@ func (d document) find(needle string) (matches []match) {
 			}
 			first, _ := slices.BinarySearch(ends, from+at+1)
 			last, _ := slices.BinarySearch(ends, from+at+len(needle))
-			matches = append(matches, match{page: i + 1, line: strings.Join(strings.Fields(strings.Join(lines[first:last+1], " ")), " ")})
+			matches = append(matches, match{page: i + 1, line: text.OneLine(strings.Join(lines[first:last+1], " "))})
 			from = ends[last]
 		}
 	}

@@ -15,7 +15,6 @@ import (
 
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/web"
-	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -75,14 +74,13 @@ func (r *Reader) locate(disk *files.Disk, project, text string) (source, error) 
 			return source{}, err
 		}
 		address.Fragment = ""
-		return source{
-			intent: web.Intent(address, activity),
-			open:   func(ctx context.Context) (file, error) { return r.fetch(ctx, address) },
-		}, nil
+		intent := web.Intent(address, "")
+		intent.Activity = activity
+		return source{intent, func(ctx context.Context) (file, error) { return r.fetch(ctx, address) }}, nil
 	}
 	full, name, err := disk.Locate(project, text)
 	return source{
-		intent: tool.Intent{Effect: tool.Read, Targets: []string{name}, Verb: "read", Subject: name, Activity: say.Plain(activity)},
+		intent: tool.Intent{Effect: tool.Read, Targets: []string{name}, Verb: "read", Subject: name, Activity: activity},
 		open: func(context.Context) (file, error) {
 			if now, _, err := disk.Locate(project, full); err != nil || now != full {
 				return file{}, errors.New("it now leads somewhere else; call the tool again")
@@ -113,7 +111,13 @@ func readFile(path string) ([]byte, error) {
 }
 
 func (r *Reader) fetch(ctx context.Context, address *url.URL) (file, error) {
-	kept, ok := r.cache.download(address.String())
+	var kept file
+	entry := r.cache.Path([]byte(address.String()), ".pdf")
+	if info, err := os.Stat(entry); err == nil {
+		kept.data, _ = os.ReadFile(entry) // what cannot be read counts as cut short
+		kept.downloaded = info.ModTime()
+	}
+	ok := !cutShort(kept.data)
 	if ok && time.Since(kept.downloaded) < refreshAfter {
 		return kept, nil
 	}

@@ -52,7 +52,7 @@ func TestWhatIsNotAPDFIsNamed(t *testing.T) {
 		".":                                   "not a file",
 		"":                                    "URL or path",
 		"file:///a.pdf":                       "not an http or https URL",
-		d.cache.path("a.pdf"):                 "Fanout's own",
+		d.cache.Path(nil, ".pdf"):             "Fanout's own",
 	} {
 		d.fails(readArgs{Source: source}, want)
 	}

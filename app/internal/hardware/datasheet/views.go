@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -21,36 +21,36 @@ const (
 )
 
 func (d document) overview() tool.Result {
-	var text strings.Builder
+	var out strings.Builder
 	if d.Title != "" {
-		fmt.Fprintf(&text, "Title: %s\n", d.Title)
+		fmt.Fprintf(&out, "Title: %s\n", d.Title)
 	}
-	pages := count(len(d.Pages), "page")
-	text.WriteString(pages + ".\n")
+	pages := say.Count(len(d.Pages), "%d page", "%d pages")
+	out.WriteString(pages.String() + ".\n")
 	if shown := d.headings(); len(shown) > 0 {
-		text.WriteString("\nOutline:\n")
+		out.WriteString("\nOutline:\n")
 		for _, h := range shown {
-			text.WriteString(strings.Repeat("  ", h.Depth) + h.Title)
+			out.WriteString(strings.Repeat("  ", h.Depth) + h.Title)
 			if h.Page > 0 {
-				fmt.Fprintf(&text, " (page %d)", h.Page)
+				fmt.Fprintf(&out, " (page %d)", h.Page)
 			}
-			text.WriteString("\n")
+			out.WriteString("\n")
 		}
 		if left := len(d.Outline) - len(shown); left > 0 {
-			fmt.Fprintf(&text, "[%s left out; use search.]\n", count(left, "heading"))
+			fmt.Fprintf(&out, "[%s left out; use search.]\n", text.Count(left, "heading"))
 		}
 	}
 	var shown []tool.Evidence
 	switch {
 	case len(d.blank()) == len(d.Pages):
-		text.WriteString("\n" + scanned)
+		out.WriteString("\n" + scanned)
 	case d.Pages[0] == "":
-		text.WriteString("\nPage 1 has no text. Use page to see it as an image.")
+		out.WriteString("\nPage 1 has no text. Use page to see it as an image.")
 	default:
 		shown = []tool.Evidence{{Page: 1}}
-		fmt.Fprintf(&text, "\nPage 1:\n%s\n\n[%s Use page to see one whole, and as an image.]", clip(d.Pages[0], maxFirstPage), columnWarning)
+		fmt.Fprintf(&out, "\nPage 1:\n%s\n\n[%s Use page to see one whole, and as an image.]", text.Clip(d.Pages[0], maxFirstPage), columnWarning)
 	}
-	return tool.Result{Text: text.String(), Note: say.Plain(pages), Evidence: shown}
+	return tool.Result{Text: out.String(), Note: pages, Evidence: shown}
 }
 
 // headings drops the deepest levels of an outline until it is short enough.
@@ -63,12 +63,12 @@ func (d document) headings() []heading {
 }
 
 func (d document) page(number int) tool.Result {
-	text := "It has no text; it may be scanned. Read the image."
+	body := "It has no text; it may be scanned. Read the image."
 	if words := d.Pages[number-1]; words != "" {
-		text = columnWarning + " Take figures and units from the image.\n\n" + clip(words, maxPageText)
+		body = columnWarning + " Take figures and units from the image.\n\n" + text.Clip(words, maxPageText)
 	}
 	return tool.Result{
-		Text: fmt.Sprintf("Page %d of %d. %s", number, len(d.Pages), text), Note: say.F("page %d", number),
+		Text: fmt.Sprintf("Page %d of %d. %s", number, len(d.Pages), body), Note: say.F("page %d", number),
 		Evidence: []tool.Evidence{{Page: number}},
 	}
 }
@@ -93,18 +93,4 @@ func list(numbers []int) string {
 		words = append(words, fmt.Sprintf("and %d more", len(numbers)-most))
 	}
 	return strings.Join(words, ", ")
-}
-
-func clip(text string, limit int) string {
-	if utf8.RuneCountInString(text) > limit {
-		return fmt.Sprintf("%.*s… [cut]", limit, text)
-	}
-	return text
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

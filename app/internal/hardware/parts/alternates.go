@@ -3,6 +3,8 @@ package parts
 import (
 	"context"
 	"slices"
+
+	"fanout/helpers/say"
 )
 
 const maxSuggestions = 5
@@ -17,19 +19,19 @@ func (p *purchase) atRisk() bool {
 // proposed lists the alternates that are known without asking, none yet with an offer.
 func (p *purchase) proposed() []Alternate {
 	list := []Alternate{}
-	add := func(mpn, source, note string) {
+	add := func(mpn, source string, note say.Text) {
 		if mpn != "" && fold(mpn) != fold(p.mpn) && !proposes(list, mpn) {
 			list = append(list, Alternate{MPN: mpn, Source: source, Note: note})
 		}
 	}
 	for _, mpn := range p.alternates {
-		add(mpn, "BOM", "")
+		add(mpn, "BOM", say.Text{})
 	}
 	if p.atRisk() {
 		for _, c := range p.found {
-			add(c.listing.Replacement, c.Distributor, "suggested replacement")
+			add(c.listing.Replacement, c.Distributor, say.F("suggested replacement"))
 			for _, mpn := range c.listing.OtherPackagings {
-				add(mpn, c.Distributor, "other packaging")
+				add(mpn, c.Distributor, say.F("other packaging"))
 			}
 		}
 	}
@@ -86,7 +88,7 @@ func (s *survey) alternates(p *purchase, currencies []string) []Alternate {
 				if len(list) < limit && c.MPN != "" && !proposes(list, c.MPN) {
 					// A substitute comes with one price and no minimum, so a total would be a guess.
 					c.Total = ""
-					list = append(list, Alternate{MPN: c.MPN, Manufacturer: c.Manufacturer, Source: v.Name, Note: c.listing.Description, Offer: &c.Offer})
+					list = append(list, Alternate{MPN: c.MPN, Manufacturer: c.Manufacturer, Source: v.Name, Note: say.Plain(c.listing.Description), Offer: &c.Offer})
 				}
 			}
 		}

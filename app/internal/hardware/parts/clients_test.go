@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"fanout/app/internal/hardware/parts/partstest"
+	"fanout/helpers/say"
 )
 
 func many(n int) (wants []Want) {
@@ -63,7 +64,7 @@ func TestDigiKeyVariationsAndTranslatedStatus(t *testing.T) {
 		got = append(got, o.SKU+" "+o.Total+" "+stockText(o.Stock))
 	}
 	equal(t, "offers", strings.Join(got, ", "), "CT 2.00 800, DKR 8.00 800, TR 30.00 unknown")
-	equal(t, "lifecycle", line.Lifecycle, NotRecommended)
+	equal(t, "lifecycle", line.Lifecycle.String(), NotRecommended)
 
 	for status, want := range map[string]string{`"Discontinued":true,"ProductStatus":{"Id":2}`: "", `"ProductStatus":{"Id":2}`: EndOfLife, `"ProductStatus":null`: ""} {
 		var p digiKeyProduct
@@ -76,7 +77,7 @@ func TestAPartThatDigiKeyDroppedIsNotEndOfLife(t *testing.T) {
 	ldo := stocked("LDO1", 900, "1")
 	ldo.Lifecycle = "discontinued"
 	line := newBench(t, ldo).only(dk).buy("LDO1", 1).Lines[0]
-	equal(t, "lifecycle", line.Lifecycle, "")
+	equal(t, "lifecycle", line.Lifecycle.String(), "")
 	equal(t, "flags", fmt.Sprint(line.Flags), "[{discontinued discontinued at Digi-Key; the maker may still make it}]")
 }
 
@@ -84,7 +85,7 @@ func TestDigiKeysRefusalComesWithItsDetails(t *testing.T) {
 	b := newBench(t).only(dk)
 	refusal := canned{Status: 401, Body: `{"StatusCode":401,"ErrorMessage":"Invalid Client-Id","ErrorDetails":"X-DIGIKEY-Client-Id invalid for requested resource"}`}
 	b.server.Queue(dk, refusal, refusal)
-	contains(t, strings.Join(b.buy("LDO1", 1).Problems, ""), "Invalid Client-Id", "invalid for requested resource")
+	contains(t, say.Join(b.buy("LDO1", 1).Problems, "").String(), "Invalid Client-Id", "invalid for requested resource")
 }
 
 func TestDigiKeysTokenIsRenewed(t *testing.T) {
@@ -110,7 +111,7 @@ func TestDigiKeysLocaleFallbackIsReported(t *testing.T) {
 func TestMouserIsAskedInBatchesThatItAccepts(t *testing.T) {
 	b := newBench(t, stocked("PART017", 900, "1"), stocked("M7", 900, "1")).only(mo)
 	q := b.quote(Terms{Boards: 1}, append(many(25), Want{MPN: "M7", PerBoard: 1})...)
-	equal(t, "problems", strings.Join(q.Problems, ""), "")
+	equal(t, "problems", say.Join(q.Problems, "").String(), "")
 	equal(t, "total", q.Totals[0].Amount, "2.00")
 	equal(t, "requests: three batches and a keyword search", b.server.Requests(), 4)
 }
@@ -167,13 +168,13 @@ func TestAFailingDistributorIsNotHammeredOrTakenForNoStock(t *testing.T) {
 				b.server.Queue(c.at, slices.Repeat([]canned{c.reply}, 40)...)
 			}
 			q := b.quote(Terms{Boards: 1, LowStock: 500}, many(40)...)
-			contains(t, strings.Join(q.Problems, "\n"), c.says)
+			contains(t, say.Join(q.Problems, "\n").String(), c.says)
 			equal(t, "flags", fmt.Sprint(q.Lines[0].Flags), "[{unknown no answer from "+c.at+"}]")
 			if n := b.server.Requests(); n > c.most {
 				t.Errorf("%d requests, want at most %d", n, c.most)
 			}
 			cached, _ := b.Cached(many(1), Terms{Boards: 2})
-			contains(t, strings.Join(cached.Problems, "\n"), c.says)
+			contains(t, say.Join(cached.Problems, "\n").String(), c.says)
 			if delete(b.env, c.wrong); c.wrong != "" {
 				equal(t, "unknown with the key corrected", b.buy("PART000", 1).Unknown, 0)
 			}
@@ -196,7 +197,7 @@ func TestRedirectsAreNotFollowed(t *testing.T) {
 	for _, name := range []string{partstest.DigiKeyToken, mo, jlc} {
 		b.server.Queue(name, canned{Status: 307, Header: map[string]string{"Location": other.URL}})
 	}
-	equal(t, "problems", strings.Count(strings.Join(b.buy("LDO1", 1).Problems, ""), "redirect"), 3)
+	equal(t, "problems", strings.Count(say.Join(b.buy("LDO1", 1).Problems, "").String(), "redirect"), 3)
 }
 
 func TestKeysReachNoResultAndNoFile(t *testing.T) {

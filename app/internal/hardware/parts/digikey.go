@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"fanout/helpers/say"
 )
 
 // digiKey speaks Product Information v4.
@@ -23,9 +25,9 @@ func (m *Market) digiKey() *vendor {
 		name: "Digi-Key", baseVariable: "DIGIKEY_BASE_URL", base: "https://api.digikey.com",
 		keyVariables: []string{"DIGIKEY_CLIENT_ID", "DIGIKEY_CLIENT_SECRET"}, locale: site + " " + currency, burst: 30, perMinute: 90,
 	})
-	v.caveat, v.substitutes, v.ask = "list prices from its search, which can lag its website", true, digiKey{v.link, site, currency}.ask
+	v.caveat, v.substitutes, v.ask = say.F("list prices from its search, which can lag its website"), true, digiKey{v.link, site, currency}.ask
 	if strings.HasPrefix(v.Host, "sandbox") {
-		v.caveat = "its sandbox, whose figures are not real"
+		v.caveat = say.F("its sandbox, whose figures are not real")
 	}
 	return v
 }
@@ -69,7 +71,7 @@ func (d digiKey) ask(ctx context.Context, queries []query) ([]answer, error) {
 	req := request{path: "/products/v4/search/" + url.PathEscape(q.text) + "/substitutions"}
 	if q.kind != bySubstitute {
 		req = request{path: "/products/v4/search/keyword", body: encode(map[string]any{
-			"Keywords": shorten(q.text, maxQuery), "Limit": 50, "Offset": 0,
+			"Keywords": fmt.Sprintf("%.*s", maxQuery, q.text), "Limit": 50, "Offset": 0,
 			"FilterOptionsRequest": map[string]any{"MarketPlaceFilter": "ExcludeMarketPlace"},
 		})}
 	}
@@ -93,7 +95,7 @@ func (d digiKey) ask(ctx context.Context, queries []query) ([]answer, error) {
 	currency := fold(used.Currency)
 	a := answer{More: body.ProductsCount.countOrZero() > len(body.Products)}
 	if currency != "" && (currency != d.currency || used.Site != "" && fold(used.Site) != d.site) {
-		a.Note = fmt.Sprintf("Digi-Key answered for %s in %s, not %s in %s; check DIGIKEY_SITE and DIGIKEY_CURRENCY", used.Site, currency, d.site, d.currency)
+		a.Note = say.F("Digi-Key answered for %s in %s, not %s in %s; check DIGIKEY_SITE and DIGIKEY_CURRENCY", used.Site, currency, d.site, d.currency)
 	}
 	seen := map[[3]string]bool{}
 	for _, product := range append(body.ExactMatches, body.Products...) {

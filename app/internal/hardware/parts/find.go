@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -34,8 +35,8 @@ func (m *Market) Tools() []tool.Tool {
 }
 
 func (m *Market) prepareFind(_ context.Context, _ tool.Env, args findArgs) (tool.Action, error) {
-	text := oneLine(args.Query)
-	if n := utf8.RuneCountInString(text); n == 0 || n > maxQuery {
+	words := oneLine(args.Query)
+	if n := utf8.RuneCountInString(words); n == 0 || n > maxQuery {
 		return tool.Action{}, fmt.Errorf("query has %d characters; it must have 1 to %d", n, maxQuery)
 	}
 	if args.Quantity < 0 || args.Quantity > 1e9 {
@@ -43,12 +44,12 @@ func (m *Market) prepareFind(_ context.Context, _ tool.Env, args findArgs) (tool
 	}
 	// The call goes to the hosts that were approved, even if the settings change meanwhile.
 	vendors := m.vendors()
-	intent := tool.Intent{Effect: tool.Fetch, Targets: hosts(vendors), Verb: "look up", Subject: text, Activity: say.F("Asking distributors…")}
+	intent := tool.Intent{Effect: tool.Fetch, Targets: hosts(vendors), Verb: "look up", Subject: words, Activity: say.F("Asking distributors…")}
 	if len(intent.Targets) == 0 {
 		intent.Effect, intent.Targets = tool.Read, nil
 	}
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
-		return m.survey(vendors, false).find(ctx, query{byKeyword, text}, args.Quantity)
+		return m.survey(vendors, false).find(ctx, query{byKeyword, words}, args.Quantity)
 	}}, nil
 }
 
@@ -57,6 +58,7 @@ func (s *survey) find(ctx context.Context, q query, quantity int) (tool.Result, 
 		return tool.Result{}, err
 	}
 	var out strings.Builder
+	var facts []tool.Fact
 	shown := 0
 	for _, v := range s.vendors {
 		a, ok := s.answers[asking{v, q}]
@@ -65,24 +67,25 @@ func (s *survey) find(ctx context.Context, q query, quantity int) (tool.Result, 
 			continue
 		}
 		if !ok {
-			fmt.Fprintf(&out, "%s. Its stock is unknown.\n", strings.Join(s.problems[v], "; "))
+			fmt.Fprintf(&out, "%s. Its stock is unknown.\n", say.Join(s.problems[v], "; "))
 			continue
 		}
 		products := products(a.Listings, q.text, quantity)
-		count := plural(min(len(products), maxShown), "part")
+		count := text.Count(min(len(products), maxShown), "part")
 		if len(products) > maxShown || a.More {
 			count = "first " + count + "; narrow the query for others"
 		}
 		fmt.Fprintf(&out, "%s, %s (%s): %s\n", v.Name, stamp(a.At), v.caveat, count)
-		if a.Note != "" {
+		if !a.Note.IsZero() {
 			fmt.Fprintf(&out, "Note: %s\n", a.Note)
 		}
 		for _, packagings := range products[:min(len(products), maxShown)] {
 			writeProduct(&out, packagings, quantity)
+			facts = append(facts, price(v.Name, packagings[0], a.At, max(quantity, 1)).facts(packagings[0].Lifecycle)...)
 			shown++
 		}
 	}
-	return tool.Result{Text: out.String(), Failed: len(s.answers) == 0, Note: say.Plain(plural(shown, "part"))}, nil
+	return tool.Result{Text: out.String(), Facts: facts, Failed: len(s.answers) == 0, Note: say.Count(shown, "%d part", "%d parts")}, nil
 }
 
 // products groups the packagings of each part. An exact match goes first, then
@@ -115,7 +118,7 @@ func writeProduct(out *strings.Builder, packagings []Listing, quantity int) {
 	}
 	fmt.Fprintf(out, "- %s (%s), lifecycle %s: %s\n", p.MPN, cmp.Or(p.Manufacturer, "maker unknown"), lifecycle, p.Description)
 	if len(p.Parameters) > 0 {
-		fmt.Fprintf(out, "  %s\n", shorten(strings.Join(p.Parameters, "; "), 600))
+		fmt.Fprintf(out, "  %s\n", text.Clip(strings.Join(p.Parameters, "; "), 600))
 	}
 	for _, l := range packagings[:min(len(packagings), 3)] {
 		if l.SKU != "" {

@@ -2,13 +2,12 @@ package parts
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
+
+	"fanout/helpers/say"
 
 	"golang.org/x/time/rate"
 )
@@ -104,7 +103,7 @@ func (l *link) tally(err error) {
 }
 
 func (l *link) refused(detail string) error {
-	return l.hold(holdRefused, fmt.Errorf("the key was refused (%s); check %s", l.excerpt(detail), strings.Join(l.keyVariables, " and ")))
+	return l.hold(holdRefused, say.Errorf("the key was refused (%s); check %s", l.excerpt(detail), l.keyNames()))
 }
 
 // backOff makes every caller wait as the server asked, or gives up if that is too long.
@@ -118,12 +117,12 @@ func (l *link) backOff(r reply, daily, lastTry bool) error {
 		wait = time.Hour
 	}
 	if wait > longestWait || lastTry {
-		cause := "it is refusing further requests"
+		cause := say.F("it is refusing further requests")
 		if daily {
-			cause = "the day's requests are used up"
+			cause = say.F("the day's requests are used up")
 		}
 		wait = max(wait, holdBroken)
-		return l.hold(wait, errors.New(cause+"; try again after "+stamp(l.clock.now().Add(wait).UnixMilli())))
+		return l.hold(wait, say.Errorf("%s; try again after %s", cause, stamp(l.clock.now().Add(wait).UnixMilli())))
 	}
 	l.gate.mu.Lock()
 	defer l.gate.mu.Unlock()

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // jlcsearch is a keyless index of JLCPCB's stock.
@@ -15,7 +17,7 @@ type jlcsearch struct{ *link }
 
 func (m *Market) jlcsearch() *vendor {
 	v := m.connect(setup{name: "jlcsearch", baseVariable: "JLCSEARCH_BASE_URL", base: "https://jlcsearch.tscircuit.com", burst: 100, perMinute: 300})
-	v.caveat = "JLCPCB's parts in stock; stock synced daily; prices of unknown age, taken as USD; no maker, MOQ or lifecycle"
+	v.caveat = say.F("JLCPCB's parts in stock; stock synced daily; prices of unknown age, taken as USD; no maker, MOQ or lifecycle")
 	v.knowsLCSC, v.ask = true, jlcsearch{v.link}.ask
 	return v
 }
@@ -80,7 +82,7 @@ func (j jlcsearch) ask(ctx context.Context, queries []query) ([]answer, error) {
 		}
 	}
 	if others > 0 {
-		a.Note = "left out " + plural(others, "part") + " whose MPN, package and description lack a figure of the query"
+		a.Note = say.Count(others, "left out %d part whose MPN, package and description lack a figure of the query", "left out %d parts whose MPN, package and description lack a figure of the query")
 	}
 	return []answer{a}, nil
 }

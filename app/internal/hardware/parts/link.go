@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -13,6 +12,9 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const (
@@ -67,10 +69,10 @@ func (l *link) send(ctx context.Context, req request) (reply, error) {
 			if failure, ok := errors.AsType[*url.Error](err); ok {
 				err = failure.Err
 			}
-			return reply{}, l.hold(holdBroken, fmt.Errorf("no answer from %s (%s); check the network and %s", l.host, l.excerpt(err.Error()), l.baseVariable))
+			return reply{}, l.hold(holdBroken, say.Errorf("no answer from %s (%s); check the network and %s", l.host, l.excerpt(err.Error()), l.baseVariable))
 		}
 		if r.status/100 == 3 {
-			return reply{}, l.hold(holdBroken, fmt.Errorf("%s answered with a redirect, which is not followed; check %s", l.host, l.baseVariable))
+			return reply{}, l.hold(holdBroken, say.Errorf("%s answered with a redirect, which is not followed; check %s", l.host, l.baseVariable))
 		}
 		var limited, daily bool
 		if req.throttled != nil {
@@ -116,16 +118,16 @@ func (l *link) exchange(ctx context.Context, req request) (reply, error) {
 
 func (l *link) failed(r reply, detail string) error {
 	if r.status == http.StatusOK && detail == "" {
-		return fmt.Errorf("the answer from %s is not in the expected form; check %s", l.host, l.baseVariable)
+		return say.Errorf("the answer from %s is not in the expected form; check %s", l.host, l.baseVariable)
 	}
 	if detail == "" {
 		detail = http.StatusText(r.status)
 	}
-	return fmt.Errorf("the request failed (HTTP %d: %s); try again later", r.status, l.excerpt(detail))
+	return say.Errorf("the request failed (HTTP %d: %s); try again later", r.status, l.excerpt(detail))
 }
 
 // excerpt makes a server's words fit for an error.
-func (l *link) excerpt(text string) string { return shorten(l.scrubber(1)(text), 200) }
+func (l *link) excerpt(words string) string { return text.Clip(l.scrubber(1)(words), 200) }
 
 // scrubber returns a function that puts text on one line and removes the keys of at least that length.
 func (l *link) scrubber(shortest int) func(string) string {
@@ -146,15 +148,15 @@ func (l *link) scrubber(shortest int) func(string) string {
 func (l *link) tidy(a *answer) {
 	// No real key is this short, and removing such a one would damage part numbers.
 	scrub := l.scrubber(8)
-	a.Note = scrub(a.Note)
+	a.Note = a.Note.Map(scrub)
 	for i := range a.Listings {
 		p := &a.Listings[i]
 		for _, field := range []*string{&p.SKU, &p.MPN, &p.Manufacturer, &p.Description, &p.Packaging, &p.Currency, &p.Status, &p.Replacement} {
-			*field = shorten(scrub(*field), 200)
+			*field = text.Clip(scrub(*field), 200)
 		}
 		for _, list := range [][]string{p.Parameters, p.OtherPackagings} {
 			for j := range list {
-				list[j] = shorten(scrub(list[j]), 100)
+				list[j] = text.Clip(scrub(list[j]), 100)
 			}
 		}
 		p.URL, p.Datasheet = webLink(scrub(p.URL)), webLink(scrub(p.Datasheet))
@@ -176,13 +178,6 @@ func oneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
-func shorten(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
-}
-
 // loose is a JSON string, number or boolean as text, since distributors send one for another.
 type loose string
 
@@ -198,7 +193,7 @@ func (l *loose) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func encode(body map[string]any) []byte {
+func encode(body any) []byte {
 	data, _ := json.Marshal(body) // strings and numbers always encode
 	return data
 }

@@ -2,7 +2,6 @@ package parts
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"net/netip"
 	"net/url"
@@ -10,6 +9,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"fanout/helpers/say"
+	"fanout/helpers/tool"
 )
 
 // Options configure a Market.
@@ -40,7 +42,7 @@ type clock struct {
 type vendor struct {
 	Distributor
 	// caveat gives the limits of its figures.
-	caveat string
+	caveat say.Text
 	// account changes with the server, the keys and the locale, on which answers depend.
 	account string
 	// batch is how many parts one request may name.
@@ -71,9 +73,9 @@ type query struct {
 type answer struct {
 	Listings []Listing `json:"listings"`
 	// More is set if the distributor has further matches.
-	More bool   `json:"more"`
-	Note string `json:"note"`
-	At   int64  `json:"at"`
+	More bool     `json:"more"`
+	Note say.Text `json:"note"`
+	At   int64    `json:"at"`
 }
 
 // New returns a market of jlcsearch, Digi-Key and Mouser. It does no work.
@@ -88,7 +90,7 @@ func New(options Options) *Market {
 // Fixed returns an offline market with one made-up distributor, for the demo.
 func Fixed(name string, listings []Listing) *Market {
 	m := New(Options{})
-	m.fixed = &vendor{Distributor: Distributor{Name: name, Ready: true}, caveat: "made-up figures", batch: 1, knowsLCSC: true}
+	m.fixed = &vendor{Distributor: Distributor{Name: name, Ready: true}, caveat: say.F("made-up figures"), batch: 1, knowsLCSC: true}
 	m.fixed.ask = func(_ context.Context, queries []query) ([]answer, error) {
 		found := slices.DeleteFunc(slices.Clone(listings), func(l Listing) bool { return !queries[0].finds(l) })
 		return []answer{{Listings: found}}, nil
@@ -147,17 +149,24 @@ type setup struct {
 	burst, perMinute int
 }
 
+func (s setup) keyNames() say.Text {
+	if len(s.keyVariables) == 2 {
+		return say.F("%s and %s", s.keyVariables[0], s.keyVariables[1])
+	}
+	return say.Plain(s.keyVariables[0])
+}
+
 func (m *Market) connect(s setup) *vendor {
 	v := &vendor{Distributor: Distributor{Name: s.name}, batch: 1}
 	if moved := m.env(s.baseVariable); strings.EqualFold(moved, "off") {
-		v.Fix = "switched off; unset " + s.baseVariable + " to use it"
+		v.Fix = say.F("switched off; unset %s to use it", s.baseVariable)
 		return v
 	} else if moved != "" {
 		s.base = strings.TrimRight(moved, "/")
 	}
 	base, err := url.Parse(s.base)
 	if err != nil || base.Hostname() == "" || base.Scheme != "https" && base.Scheme != "http" || base.User != nil || strings.ContainsAny(s.base, "?#") {
-		v.Fix = "set " + s.baseVariable + " to an http or https URL with no user name or query"
+		v.Fix = say.F("set %s to an http or https URL with no user name or query", s.baseVariable)
 		return v
 	}
 	v.Host = strings.ToLower(base.Host)
@@ -166,15 +175,15 @@ func (m *Market) connect(s setup) *vendor {
 		keys = append(keys, m.env(name))
 	}
 	if slices.Contains(keys, "") {
-		v.Fix = "set " + strings.Join(s.keyVariables, " and ")
+		v.Fix = say.F("set %s", s.keyNames())
 		return v
 	}
 	if len(keys) > 0 && base.Scheme == "http" && !loopback(base.Hostname()) {
-		v.Fix = "use https in " + s.baseVariable + ", so that the key is not sent in the clear"
+		v.Fix = say.F("use https in %s, so that the key is not sent in the clear", s.baseVariable)
 		return v
 	}
 	v.Ready = true
-	v.account = digest(append([]string{s.name, s.base, s.locale}, keys...)...)
+	v.account = tool.Hash(fmt.Appendf(nil, "%q", append([]string{s.name, s.base, s.locale}, keys...)))
 	v.link = &link{setup: s, host: v.Host, keys: keys, account: v.account, clock: m.clock, gate: m.gate(s)}
 	return v
 }
@@ -191,10 +200,6 @@ func (m *Market) gate(s setup) *gate {
 func loopback(host string) bool {
 	address, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
-}
-
-func digest(fields ...string) string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(fields, "\x00"))))[:32]
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -89,7 +89,7 @@ func stocked(mpn string, stock int, price string, at ...string) part {
 func flagged(l Line, kind string) string {
 	for _, f := range l.Flags {
 		if f.Kind == kind {
-			return f.Message
+			return f.Message.String()
 		}
 	}
 	return ""
@@ -116,12 +116,12 @@ func TestDistributorsSayHowToSetThemUp(t *testing.T) {
 	equal(t, "hosts", len(b.Hosts()), 3)
 	b.env["DIGIKEY_CLIENT_SECRET"], b.env["JLCSEARCH_BASE_URL"] = "", "off"
 	list := b.Distributors()
-	contains(t, list[0].Fix, "DIGIKEY_CLIENT_SECRET")
-	contains(t, list[2].Fix, "switched off")
+	contains(t, list[0].Fix.String(), "DIGIKEY_CLIENT_SECRET")
+	contains(t, list[2].Fix.String(), "switched off")
 	equal(t, "hosts", strings.Join(b.Hosts(), " "), strings.TrimPrefix(b.server.URL(mo), "http://"))
 	for base, fix := range map[string]string{"mouser.invalid": "http or https URL", "http://mouser.invalid": "use https"} {
 		b.env["MOUSER_BASE_URL"] = base
-		contains(t, b.Distributors()[1].Fix, fix)
+		contains(t, b.Distributors()[1].Fix.String(), fix)
 		equal(t, "hosts", len(b.Hosts()), 0)
 	}
 	equal(t, "requests", b.server.Requests(), 0)

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // mouser speaks version 1 of the Search API.
@@ -18,7 +20,7 @@ func (m *Market) mouser() *vendor {
 		name: "Mouser", baseVariable: "MOUSER_BASE_URL", base: "https://api.mouser.com",
 		keyVariables: []string{"MOUSER_API_KEY"}, burst: 10, perMinute: 20,
 	})
-	v.caveat, v.batch, v.ask = "prices in the account's currency", 10, mouser{v.link}.ask
+	v.caveat, v.batch, v.ask = say.F("prices in the account's currency"), 10, mouser{v.link}.ask
 	return v
 }
 
@@ -97,7 +99,7 @@ func (m mouser) call(ctx context.Context, search string, body map[string]any) (a
 	for _, e := range found.Errors {
 		detail = string(cmp.Or(e.Message, e.Code, "no reason given"))
 		if strings.EqualFold(string(e.PropertyName), "API Key") {
-			return answer{}, m.refused(detail + " It must be a Search API key")
+			return answer{}, m.hold(holdRefused, say.Errorf("the key was refused (%s It must be a Search API key); check %s", m.excerpt(detail), m.keyNames()))
 		}
 	}
 	if r.status == http.StatusUnauthorized || r.status == http.StatusForbidden {
@@ -124,26 +126,19 @@ func mouserThrottled(r reply) (limited, daily bool) {
 	return false, false
 }
 
+// No status does not prove that a part is active.
+var mouserLifecycles = map[string]string{"new product": Active, "not recommended for new designs": NotRecommended, "end of life": EndOfLife, "obsolete": Obsolete}
+
 func (p mouserPart) listing() Listing {
 	l := Listing{
 		MPN: p.ManufacturerPartNumber, Manufacturer: p.Manufacturer, Description: p.Description,
 		Stock: p.AvailabilityInStock.count(), MOQ: p.Min.countOrZero(), Multiple: p.Mult.countOrZero(),
-		Status: p.LifecycleStatus, Discontinued: strings.EqualFold(string(p.IsDiscontinued), "true"),
+		Lifecycle: mouserLifecycles[strings.ToLower(strings.TrimSpace(p.LifecycleStatus))],
+		Status:    p.LifecycleStatus, Discontinued: strings.EqualFold(string(p.IsDiscontinued), "true"),
 		Replacement: p.SuggestedReplacement, Datasheet: p.DataSheetURL, URL: p.ProductDetailURL,
 	}
 	if p.MouserPartNumber != "N/A" {
 		l.SKU = p.MouserPartNumber
-	}
-	// No status does not prove that a part is active.
-	switch strings.ToLower(strings.TrimSpace(p.LifecycleStatus)) {
-	case "new product":
-		l.Lifecycle = Active
-	case "not recommended for new designs":
-		l.Lifecycle = NotRecommended
-	case "end of life":
-		l.Lifecycle = EndOfLife
-	case "obsolete":
-		l.Lifecycle = Obsolete
 	}
 	for _, other := range p.AlternatePackagings {
 		l.OtherPackagings = append(l.OtherPackagings, other.APMfrPN)

@@ -1,6 +1,7 @@
 package parts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,44 +59,20 @@ func makerNames(text string) (names [][]string) {
 	}, norm.NFKD.String(text))
 	for _, name := range strings.FieldsFunc(plain, func(r rune) bool { return r == '/' || r == '(' || r == ')' }) {
 		words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		if words = slices.DeleteFunc(words, commonWord); len(words) > 0 {
-			names = append(names, append(spelledOut(words[0]), words[1:]...))
+		if words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(commonWords, word) }); len(words) > 0 {
+			names = append(names, append(strings.Fields(cmp.Or(spelledOut[words[0]], words[0])), words[1:]...))
 		}
 	}
 	return names
 }
 
-func commonWord(word string) bool {
-	switch word {
-	case "inc", "incorporated", "corp", "corporation", "co", "company", "ltd", "limited", "llc", "gmbh", "ag", "usa", "america", "americas",
-		"electronic", "electronics", "elektronik", "semiconductor", "semiconductors", "semi", "technology", "technologies", "manufacturing", "components":
-		return true
-	}
-	return false
+var commonWords = []string{
+	"inc", "incorporated", "corp", "corporation", "co", "company", "ltd", "limited", "llc", "gmbh", "ag", "usa", "america", "americas",
+	"electronic", "electronics", "elektronik", "semiconductor", "semiconductors", "semi", "technology", "technologies", "manufacturing", "components",
 }
 
-func spelledOut(word string) []string {
-	switch word {
-	case "ti":
-		word = "texas instruments"
-	case "st", "stm", "stmicro":
-		word = "stmicroelectronics"
-	case "adi":
-		word = "analog devices"
-	case "on":
-		word = "onsemi"
-	case "wuerth":
-		word = "wurth"
-	case "mps":
-		word = "monolithic power"
-	case "mcc":
-		word = "micro commercial"
-	case "aos":
-		word = "alpha omega"
-	case "silabs":
-		word = "silicon labs"
-	case "hrs":
-		word = "hirose"
-	}
-	return strings.Fields(word)
+var spelledOut = map[string]string{
+	"ti": "texas instruments", "st": "stmicroelectronics", "stm": "stmicroelectronics", "stmicro": "stmicroelectronics",
+	"adi": "analog devices", "on": "onsemi", "wuerth": "wurth", "mps": "monolithic power", "mcc": "micro commercial",
+	"aos": "alpha omega", "silabs": "silicon labs", "hrs": "hirose",
 }

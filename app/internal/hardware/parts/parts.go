@@ -1,13 +1,15 @@
 // Package parts asks distributors for stock, prices and lifecycle, and works out what to order.
 package parts
 
+import "fanout/helpers/say"
+
 // Distributor says whether one source can be asked.
 type Distributor struct {
 	Name  string `json:"name"`
 	Host  string `json:"host"`
 	Ready bool   `json:"ready"`
 	// Fix says how to make it ready.
-	Fix string `json:"fix"`
+	Fix say.Text `json:"fix"`
 }
 
 // Want is one line of a BOM.
@@ -41,9 +43,9 @@ type Quote struct {
 	// Unknown counts the lines to buy that are not in the totals.
 	Unknown int `json:"unknown"`
 	// Problems name each distributor that failed, and the fix.
-	Problems []string `json:"problems"`
+	Problems []say.Text `json:"problems"`
 	// Notes qualify the whole quote, as when offers in two currencies were not compared.
-	Notes []string `json:"notes"`
+	Notes []say.Text `json:"notes"`
 	// Sources say which distributors the quote rests on, and which it does not.
 	Sources []Source `json:"sources"`
 }
@@ -58,7 +60,7 @@ type Source struct {
 	Oldest int64 `json:"oldest"`
 	Newest int64 `json:"newest"`
 	// Note gives the limits of its figures, or how to set it up.
-	Note string `json:"note"`
+	Note say.Text `json:"note"`
 }
 
 // Total is the cost of the best offers in one currency, in exact decimals.
@@ -80,8 +82,8 @@ type Line struct {
 	SharedWith *int    `json:"sharedWith"`
 	Best       *Offer  `json:"best"`
 	Offers     []Offer `json:"offers"`
-	// Lifecycle is one of the lifecycle constants, or "" if unknown.
-	Lifecycle  string      `json:"lifecycle"`
+	// Lifecycle words one of the lifecycle constants. It is empty if unknown.
+	Lifecycle  say.Text    `json:"lifecycle"`
 	Flags      []Flag      `json:"flags"`
 	Alternates []Alternate `json:"alternates"`
 }
@@ -98,11 +100,13 @@ const (
 	Obsolete       = "obsolete"
 )
 
+var lifecycles = map[string]say.Text{Active: say.F("active"), NotRecommended: say.F("not recommended"), EndOfLife: say.F("end of life"), Obsolete: say.F("obsolete")}
+
 // Flag is something to look at before ordering.
 type Flag struct {
 	// Kind is one of the Flag constants.
-	Kind    string `json:"kind"`
-	Message string `json:"message"`
+	Kind    string   `json:"kind"`
+	Message say.Text `json:"message"`
 }
 
 // The kinds of flag.
@@ -146,7 +150,7 @@ type Alternate struct {
 	// Source says who proposed it: "BOM", or a distributor.
 	Source string `json:"source"`
 	// Note is the proposer's word for it, such as "Direct" or "Similar".
-	Note string `json:"note"`
+	Note say.Text `json:"note"`
 	// Offer is null if no distributor gave figures.
 	Offer *Offer `json:"offer"`
 }

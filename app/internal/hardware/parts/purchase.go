@@ -2,9 +2,10 @@ package parts
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
 
 	"github.com/shopspring/decimal"
 )
@@ -119,7 +120,7 @@ func (p *purchase) match(s *survey) {
 
 func (p *purchase) consider(v *vendor, l Listing, at int64) {
 	if p.mpn != "" && fold(l.MPN) != fold(p.mpn) {
-		p.flag(FlagMismatch, "%s is %s at %s, not %s; correct one of them", l.LCSC, l.MPN, v.Name, p.mpn)
+		p.flag(FlagMismatch, say.F("%s is %s at %s, not %s; correct one of them", l.LCSC, l.MPN, v.Name, p.mpn))
 		return
 	}
 	if slices.ContainsFunc(p.found, func(c candidate) bool { return l.SKU != "" && c.SKU == l.SKU && c.Distributor == v.Name }) {
@@ -135,8 +136,8 @@ func (p *purchase) consider(v *vendor, l Listing, at int64) {
 	}
 }
 
-func (p *purchase) flag(kind, format string, args ...any) {
-	p.flags = append(p.flags, Flag{kind, fmt.Sprintf(format, args...)})
+func (p *purchase) flag(kind string, message say.Text) {
+	p.flags = append(p.flags, Flag{kind, message})
 }
 
 // judge ranks the offers and raises the flags.
@@ -144,48 +145,54 @@ func (p *purchase) judge(terms Terms, currencies []string) {
 	rank(p.offers, currencies)
 	p.judgeLifecycle()
 	if len(p.offers) == 0 {
-		p.flag(FlagUnknown, "%s", p.whyUnknown())
+		p.flag(FlagUnknown, p.whyUnknown())
 		return
 	}
 	best := p.offers[0]
 	p.judgeStock(best, terms.LowStock)
 	if best.Total == "" {
-		p.flag(FlagUnknown, "%s gave no usable price for %d", best.Distributor, best.Order)
+		p.flag(FlagUnknown, say.F("%s gave no usable price for %d", best.Distributor, best.Order))
 	}
 	if best.least >= 5*p.need && best.least-p.need > 100 {
-		p.flag(FlagMinimum, "the least that %s sells is %d, for a need of %d", best.Distributor, best.least, p.need)
+		p.flag(FlagMinimum, say.F("the least that %s sells is %d, for a need of %d", best.Distributor, best.least, p.need))
 	}
 	switch {
 	case !best.doubtful:
 	case best.Manufacturer != "":
-		p.flag(FlagAmbiguous, "%s all make a %s, and the offer is from %s; name the manufacturer", strings.Join(p.makers, ", "), p.mpn, best.Manufacturer)
+		p.flag(FlagAmbiguous, say.F("%s all make a %s, and the offer is from %s; name the manufacturer", strings.Join(p.makers, ", "), p.mpn, best.Manufacturer))
 	default:
-		p.flag(FlagAmbiguous, "%s names no maker for %s, and %s is also listed as or by %s; check it and give the LCSC number",
-			best.Distributor, best.SKU, p.mpn, strings.Join(slices.DeleteFunc(slices.Concat(p.numbers, p.makers), func(s string) bool { return s == best.SKU }), ", "))
+		p.flag(FlagAmbiguous, say.F("%s names no maker for %s, and %s is also listed as or by %s; check it and give the LCSC number",
+			best.Distributor, best.SKU, p.mpn, strings.Join(slices.DeleteFunc(slices.Concat(p.numbers, p.makers), func(s string) bool { return s == best.SKU }), ", ")))
 	}
 	p.judgeSources()
 }
 
-func (p *purchase) whyUnknown() string {
-	if p.mpn == "" && len(p.lcsc) == 0 {
-		return "no MPN or LCSC number"
-	}
-	var reasons []string
+func (p *purchase) whyUnknown() say.Text {
+	var reason say.Text
 	switch {
+	case p.mpn == "" && len(p.lcsc) == 0:
+		return say.F("no MPN or LCSC number")
 	case len(p.found) > 0:
-		reasons = append(reasons, p.found[0].Distributor+" lists it but does not sell it")
+		reason = say.F("%s lists it but does not sell it", p.found[0].Distributor)
 	case len(p.makers) > 0:
-		reasons = append(reasons, fmt.Sprintf("listed only from %s, not from %s", strings.Join(p.makers, ", "), p.maker))
+		reason = say.F("listed only from %s, not from %s", strings.Join(p.makers, ", "), p.maker)
 	case len(p.answered) > 0:
-		reasons = append(reasons, "no exact match at "+strings.Join(p.answered, ", "))
+		reason = say.F("no exact match at %s", strings.Join(p.answered, ", "))
+	case len(p.silent) > 0:
+	case p.mpn == "":
+		return say.F("only jlcsearch knows LCSC numbers, and it is not set up; add the MPN")
+	default:
+		return say.F("no distributor is set up")
 	}
+	return p.withSilent(reason)
+}
+
+// withSilent adds who did not answer, since they may have what is lacking.
+func (p *purchase) withSilent(said ...say.Text) say.Text {
 	if len(p.silent) > 0 {
-		reasons = append(reasons, "no answer from "+strings.Join(p.silent, ", "))
+		said = append(said, say.F("no answer from %s", strings.Join(p.silent, ", ")))
 	}
-	if len(reasons) == 0 && p.mpn == "" {
-		return "only jlcsearch knows LCSC numbers, and it is not set up; add the MPN"
-	}
-	return cmp.Or(strings.Join(reasons, "; "), "no distributor is set up")
+	return say.Join(said, "; ")
 }
 
 // judgeLifecycle takes the worst that any distributor says of the part.
@@ -206,35 +213,32 @@ func (p *purchase) judgeLifecycle() {
 		}
 	}
 	p.lifecycle = worst.listing.Lifecycle
-	status := ""
+	status := lifecycles[p.lifecycle]
 	if worst.listing.Status != "" && !strings.EqualFold(worst.listing.Status, p.lifecycle) {
-		status = " (status: " + worst.listing.Status + ")"
+		status = say.F("%s (status: %s)", status, worst.listing.Status)
 	}
 	switch {
 	case p.lifecycle == EndOfLife || p.lifecycle == Obsolete:
-		p.flag(FlagEndOfLife, "%s lists it as %s%s", worst.Distributor, p.lifecycle, status)
+		p.flag(FlagEndOfLife, say.F("%s lists it as %s", worst.Distributor, status))
 	case p.lifecycle == NotRecommended:
-		p.flag(FlagNotRecommended, "%s lists it as not recommended for new designs", worst.Distributor)
+		p.flag(FlagNotRecommended, say.F("%s lists it as not recommended for new designs", worst.Distributor))
 	case len(dropped) > 0:
-		p.flag(FlagDiscontinued, "discontinued at %s; the maker may still make it", strings.Join(unique(dropped), ", "))
+		p.flag(FlagDiscontinued, say.F("discontinued at %s; the maker may still make it", strings.Join(unique(dropped), ", ")))
 	}
 }
 
 func (p *purchase) judgeStock(best candidate, threshold int) {
-	elsewhere := ""
+	var elsewhere say.Text
 	if most := slices.MaxFunc(p.offers, func(a, b candidate) int { return cmp.Compare(a.units(), b.units()) }); most.units() > best.units() {
-		elsewhere = fmt.Sprintf("; %s has %d as %s", most.Distributor, most.units(), most.SKU)
-	}
-	if len(p.silent) > 0 {
-		elsewhere += "; no answer from " + strings.Join(p.silent, ", ")
+		elsewhere = say.F("%s has %d as %s", most.Distributor, most.units(), most.SKU)
 	}
 	switch {
 	case best.Stock == nil:
-		p.flag(FlagUnknown, "%s gave no stock figure%s", best.Distributor, elsewhere)
+		p.flag(FlagUnknown, p.withSilent(say.F("%s gave no stock figure", best.Distributor), elsewhere))
 	case !best.covered():
-		p.flag(FlagLowStock, "%s has %d, and the order is %d%s", best.Distributor, *best.Stock, best.Order, elsewhere)
+		p.flag(FlagLowStock, p.withSilent(say.F("%s has %d, and the order is %d", best.Distributor, *best.Stock, best.Order), elsewhere))
 	case *best.Stock < threshold:
-		p.flag(FlagLowStock, "%s has %d, under %d%s", best.Distributor, *best.Stock, threshold, elsewhere)
+		p.flag(FlagLowStock, p.withSilent(say.F("%s has %d, under %d", best.Distributor, *best.Stock, threshold), elsewhere))
 	}
 }
 
@@ -250,6 +254,6 @@ func (p *purchase) judgeSources() {
 		}
 	}
 	if len(p.answered) > 1 && len(stocked) > 0 && len(unique(possible)) == 1 {
-		p.flag(FlagSingleSource, "only %s shows stock, of the distributors that answered (%s)", stocked[0], strings.Join(p.answered, ", "))
+		p.flag(FlagSingleSource, say.F("only %s shows stock, of the distributors that answered (%s)", stocked[0], strings.Join(p.answered, ", ")))
 	}
 }

@@ -3,10 +3,10 @@ package parts
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
+
+	"fanout/helpers/say"
 
 	"github.com/shopspring/decimal"
 )
@@ -25,11 +25,11 @@ func (m *Market) Cached(wants []Want, terms Terms) (Quote, error) {
 func (t Terms) check() error {
 	switch {
 	case t.Boards < 1 || t.Boards > 1e6:
-		return fmt.Errorf("the number of boards is %d; it must be from 1 to 1,000,000", t.Boards)
+		return say.Refuse("the number of boards is %d; it must be from 1 to 1,000,000", t.Boards)
 	case !(t.SparesPercent >= 0 && t.SparesPercent <= 1000):
-		return fmt.Errorf("spares are %v%%; they must be from 0 to 1,000%%", t.SparesPercent)
+		return say.Refuse("spares are %v%%; they must be from 0 to 1,000%%", t.SparesPercent)
 	case t.LowStock < 0:
-		return fmt.Errorf("the low-stock threshold is %d; it must be 0 or more", t.LowStock)
+		return say.Refuse("the low-stock threshold is %d; it must be 0 or more", t.LowStock)
 	}
 	return nil
 }
@@ -63,7 +63,7 @@ func (s *survey) quote(ctx context.Context, wants []Want, terms Terms) (Quote, e
 	for i, w := range wants {
 		q.Lines[i] = Line{MPN: cmp.Or(named(w.MPN), lcscNumber(w.LCSC)), Need: terms.need(w.PerBoard), Offers: []Offer{}, Flags: []Flag{}, Alternates: []Alternate{}}
 		if w.Uncounted {
-			q.Lines[i].Flags = []Flag{{FlagUnknown, "the quantity is unknown; give a whole number in the BOM"}}
+			q.Lines[i].Flags = []Flag{{FlagUnknown, say.F("the quantity is unknown; give a whole number in the BOM")}}
 			q.Unknown++
 		}
 	}
@@ -71,7 +71,7 @@ func (s *survey) quote(ctx context.Context, wants []Want, terms Terms) (Quote, e
 		alternates, first := s.alternates(p, currencies), slices.Min(p.lines)
 		for _, i := range p.lines {
 			line := &q.Lines[i]
-			line.Lifecycle, line.Flags, line.Alternates = p.lifecycle, append(line.Flags, p.flags...), alternates
+			line.Lifecycle, line.Flags, line.Alternates = lifecycles[p.lifecycle], append(line.Flags, p.flags...), alternates
 			for _, c := range p.offers {
 				line.Offers = append(line.Offers, c.Offer)
 			}
@@ -127,50 +127,43 @@ func totals(all []*purchase, boards int) []Total {
 	return list
 }
 
-func (s *survey) notes(all []*purchase, currencies []string) []string {
-	var notes []string
+func (s *survey) notes(all []*purchase, currencies []string) []say.Text {
+	var notes []say.Text
 	for _, a := range s.answers {
-		if a.Note != "" {
+		if !a.Note.IsZero() {
 			notes = append(notes, a.Note)
 		}
 	}
-	slices.Sort(notes)
-	var short, alone, ageless, nameless int
-	for _, p := range all {
-		if p.priced() && !p.offers[0].covered() {
-			short++
-		}
-		if len(p.offers) > 0 && len(p.answered) < 2 {
-			alone++
-		}
-		if len(p.offers) > 0 && p.lifecycle == "" {
-			ageless++
-		}
-		if len(p.offers) > 0 && p.maker != "" && len(p.lcsc) == 0 && p.offers[0].Manufacturer == "" {
-			nameless++
-		}
-	}
+	slices.SortFunc(notes, func(a, b say.Text) int { return cmp.Compare(a.String(), b.String()) })
 	if len(currencies) > 1 {
-		notes = append(notes, fmt.Sprintf("Prices in different currencies were not compared; the preference was %s", strings.Join(currencies, ", then ")))
+		order := say.Plain(currencies[0])
+		for _, next := range currencies[1:] {
+			order = say.F("%s, then %s", order, next)
+		}
+		notes = append(notes, say.F("Prices in different currencies were not compared; the preference was %s", order))
 	}
-	if short > 0 {
-		notes = append(notes, fmt.Sprintf("The totals include %s without enough known stock", plural(short, "part")))
+	offered := func(test func(*purchase) bool) (parts say.Text, found bool) {
+		n := len(slices.DeleteFunc(slices.Clone(all), func(p *purchase) bool { return len(p.offers) == 0 || !test(p) }))
+		return say.Count(n, "%d part", "%d parts"), n > 0
 	}
-	if alone > 0 {
-		notes = append(notes, fmt.Sprintf("Single source was not checked for %s, for which only one distributor answered", plural(alone, "part")))
+	if parts, found := offered(func(p *purchase) bool { return p.priced() && !p.offers[0].covered() }); found {
+		notes = append(notes, say.F("The totals include %s without enough known stock", parts))
 	}
-	if ageless > 0 {
-		notes = append(notes, fmt.Sprintf("End of life was not checked for %s, for which no distributor gave a lifecycle", plural(ageless, "part")))
+	if parts, found := offered(func(p *purchase) bool { return len(p.answered) < 2 }); found {
+		notes = append(notes, say.F("Single source was not checked for %s, for which only one distributor answered", parts))
 	}
-	if nameless > 0 {
-		notes = append(notes, fmt.Sprintf("The maker was not checked for %s, whose best offer names none", plural(nameless, "part")))
+	if parts, found := offered(func(p *purchase) bool { return p.lifecycle == "" }); found {
+		notes = append(notes, say.F("End of life was not checked for %s, for which no distributor gave a lifecycle", parts))
+	}
+	if parts, found := offered(func(p *purchase) bool { return p.maker != "" && len(p.lcsc) == 0 && p.offers[0].Manufacturer == "" }); found {
+		notes = append(notes, say.F("The maker was not checked for %s, whose best offer names none", parts))
 	}
 	return unique(notes)
 }
 
 func (s *survey) source(v *vendor, queries []query) Source {
 	if !v.Ready {
-		return Source{Name: v.Name, Note: "not set up: " + v.Fix}
+		return Source{Name: v.Name, Note: say.F("not set up: %s", v.Fix)}
 	}
 	source := Source{Name: v.Name, Asked: len(queries), Note: v.caveat}
 	for _, q := range queries {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -111,7 +112,7 @@ func TestOnlyFlaggedLinesCostRequestsForAlternates(t *testing.T) {
 	q := b.quote(Terms{Boards: 10}, Want{MPN: "FINE", PerBoard: 1, Alternates: []string{"OTHER"}}, Want{MPN: old.MPN, PerBoard: 1, Alternates: []string{"OWN1"}}, Want{MPN: "AGING", PerBoard: 1})
 	equal(t, "substitution requests", b.server.Requests(partstest.DigiKeySubstitutes), 1)
 	equal(t, "searches: three lines and two alternates", b.server.Requests(dk), 5)
-	equal(t, "lifecycles", q.Lines[0].Lifecycle+", "+q.Lines[1].Lifecycle+", "+q.Lines[2].Lifecycle, "active, end of life, not recommended")
+	equal(t, "lifecycles", q.Lines[0].Lifecycle.String()+", "+q.Lines[1].Lifecycle.String()+", "+q.Lines[2].Lifecycle.String(), "active, end of life, not recommended")
 	text := q.Text([]string{"U1", "U2", "U3"})
 	t.Log(text)
 	contains(t, text, "! end-of-life: Digi-Key lists it as end of life (status: Last Time Buy)", "OWN1 Texas Instruments (BOM; fit not checked): 10 from",
@@ -125,7 +126,7 @@ func TestUnknownStaysUnknown(t *testing.T) {
 	q := b.quote(Terms{Boards: 1, LowStock: 500}, Want{MPN: "FREE", PerBoard: 1}, Want{MPN: "BARE", PerBoard: 1})
 	equal(t, "price", q.Lines[0].Best.UnitPrice, "")
 	equal(t, "stock", q.Lines[1].Best.Stock, nil)
-	equal(t, "lifecycle and low stock", q.Lines[1].Lifecycle+flagged(q.Lines[1], FlagLowStock), "")
+	equal(t, "lifecycle and low stock", q.Lines[1].Lifecycle.String()+flagged(q.Lines[1], FlagLowStock), "")
 	contains(t, q.Text(nil), "Total unknown: no price for 2 lines", "stock unknown", "End of life was not checked for 2 parts")
 
 	q = b.only().buy("FREE", 1)
@@ -186,4 +187,17 @@ func TestAMinimumFarAboveTheNeedIsFlagged(t *testing.T) {
 	b := newBench(t, reel).only(mo)
 	contains(t, flagged(b.buy("RES1", 50).Lines[0], FlagMinimum), "5000, for a need of 50")
 	equal(t, "flags", len(b.buy("RES1", 4000).Lines[0].Flags), 0)
+}
+
+func TestAQuoteAndASearchStateTheirFiguresAsFacts(t *testing.T) {
+	b := newBench(t, stocked("LDO1", 900, "0.35"), stocked("FREE", 7, "0")).only(dk)
+	q := b.quote(Terms{Boards: 20}, Want{MPN: "LDO1", PerBoard: 1}, Want{MPN: "FREE", PerBoard: 1})
+	facts := fmt.Sprint(q.Facts("bom.csv"))
+	contains(t, facts, "{quote total 7.00 USD bom.csv}", "{quote lines without a price 1  bom.csv}", "{LDO1 unit price 0.35 USD Digi-Key}", "{FREE stock 7  Digi-Key}")
+	equal(t, "a fact about an unknown price", strings.Contains(facts, "FREE unit price"), false)
+	_, result := find(t, b.Market, `{"query":"LDO1","quantity":20}`)
+	contains(t, fmt.Sprint(result.Facts), "{LDO1 stock 900  Digi-Key}", "{LDO1 total 7.00 USD Digi-Key}")
+
+	q.Lines = slices.Repeat(q.Lines, 5000)
+	equal(t, "facts of 10,000 lines are bounded", len(q.Facts("bom.csv")) < 1500, true)
 }

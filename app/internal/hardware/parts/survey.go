@@ -1,9 +1,12 @@
 package parts
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
+
+	"fanout/helpers/say"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -16,7 +19,7 @@ type survey struct {
 
 	mu       sync.Mutex
 	answers  map[asking]answer
-	problems map[*vendor][]string
+	problems map[*vendor][]say.Text
 }
 
 type asking struct {
@@ -24,10 +27,10 @@ type asking struct {
 	query
 }
 
-func (a asking) key() string { return digest(a.vendor.account, string(a.kind), a.text) }
+func (a asking) key() string { return a.vendor.account + " " + string(a.kind) + " " + a.text }
 
 func (m *Market) survey(vendors []*vendor, offline bool) *survey {
-	return &survey{market: m, vendors: vendors, offline: offline, answers: map[asking]answer{}, problems: map[*vendor][]string{}}
+	return &survey{market: m, vendors: vendors, offline: offline, answers: map[asking]answer{}, problems: map[*vendor][]say.Text{}}
 }
 
 // gather puts each ready vendor's queries to it. What fails is left without an answer.
@@ -46,9 +49,7 @@ func (s *survey) gather(ctx context.Context, queriesFor func(*vendor) []query) e
 func (s *survey) gatherFrom(ctx context.Context, v *vendor, queries []query) {
 	missing := map[queryKind][]query{}
 	for _, q := range queries {
-		if a, ok := s.market.cache.get(asking{v, q}.key(), s.market.clock.now()); ok {
-			s.record(v, q, a)
-		} else {
+		if !s.recall(v, q) {
 			missing[q.kind] = append(missing[q.kind], q)
 		}
 	}
@@ -75,55 +76,44 @@ func (s *survey) gatherFrom(ctx context.Context, v *vendor, queries []query) {
 	_ = workers.Wait()
 }
 
-// fetch asks for what nobody else is asking for and waits for the rest. If the
-// other caller fails or is stopped, the next round takes its queries over.
+// fetch waits for whoever else is asking the same, and then asks for what they did not get.
 func (s *survey) fetch(ctx context.Context, v *vendor, batch []query) {
-	for len(batch) > 0 && ctx.Err() == nil {
-		var mine, theirs []query
-		var flights []<-chan struct{}
-		for _, q := range batch {
-			switch a, flight := s.market.cache.claim(asking{v, q}.key(), s.market.clock.now()); {
-			case a != nil:
-				s.record(v, q, *a)
-			case flight != nil:
-				theirs, flights = append(theirs, q), append(flights, flight)
-			default:
-				mine = append(mine, q)
-			}
+	// Turns are taken in one order, so that two batches cannot wait for each other.
+	slices.SortFunc(batch, func(a, b query) int { return cmp.Compare(a.text, b.text) })
+	for _, q := range batch {
+		done, err := s.market.cache.Turn(ctx, asking{v, q}.key())
+		if err != nil {
+			return
 		}
-		if len(mine) > 0 {
-			s.request(ctx, v, mine)
-		}
-		for _, flight := range flights {
-			select {
-			case <-flight:
-			case <-ctx.Done():
-			}
-		}
-		batch = theirs
+		defer done()
 	}
-}
-
-func (s *survey) request(ctx context.Context, v *vendor, queries []query) {
-	answers, err := v.ask(ctx, queries)
+	if batch = slices.DeleteFunc(batch, func(q query) bool { return s.recall(v, q) }); len(batch) == 0 || ctx.Err() != nil {
+		return
+	}
+	answers, err := v.ask(ctx, batch)
 	if v.link != nil && ctx.Err() == nil {
 		v.link.tally(err)
 	}
 	if err != nil {
 		s.complain(v, err)
+		return
 	}
-	for i, q := range queries {
-		var a *answer
-		if err == nil {
-			a = &answers[i]
-			a.At = s.market.clock.now().UnixMilli()
-			if v.link != nil {
-				v.link.tidy(a)
-			}
-			s.record(v, q, *a)
+	for i, a := range answers {
+		if a.At = s.market.clock.now().UnixMilli(); v.link != nil {
+			v.link.tidy(&a)
 		}
-		s.market.cache.release(asking{v, q}.key(), a)
+		s.record(v, batch[i], a)
+		s.market.cache.put(asking{v, batch[i]}.key(), a)
 	}
+}
+
+// recall takes an answer from the cache, if it has one.
+func (s *survey) recall(v *vendor, q query) bool {
+	a, ok := s.market.cache.get(asking{v, q}.key(), s.market.clock.now())
+	if ok {
+		s.record(v, q, a)
+	}
+	return ok
 }
 
 func (s *survey) record(v *vendor, q query, a answer) {
@@ -136,19 +126,19 @@ func (s *survey) complain(v *vendor, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Errors can differ by part, and a few tell the story.
-	if text := v.Name + ": " + err.Error(); len(s.problems[v]) < 3 && !slices.Contains(s.problems[v], text) {
-		s.problems[v] = append(s.problems[v], text)
+	if problem := say.F("%s: %v", v.Name, err); len(s.problems[v]) < 3 && !slices.Contains(s.problems[v], problem) {
+		s.problems[v] = append(s.problems[v], problem)
 	}
 }
 
-func (s *survey) failures() []string {
-	list := []string{}
+func (s *survey) failures() []say.Text {
+	list := []say.Text{}
 	for _, v := range s.vendors {
 		list = append(list, s.problems[v]...)
 	}
 	if !slices.ContainsFunc(s.vendors, func(v *vendor) bool { return v.Ready }) {
 		for _, v := range s.vendors {
-			list = append(list, v.Name+" is not set up: "+v.Fix)
+			list = append(list, say.F("%s is not set up: %s", v.Name, v.Fix))
 		}
 	}
 	return list

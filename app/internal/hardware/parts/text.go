@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"fanout/helpers/text"
 )
 
 // Text writes the quote for the model and the terminal; labels[i] names line i.
@@ -49,7 +51,7 @@ func (q Quote) Text(labels []string) string {
 }
 
 func (q Quote) writeSummary(out *strings.Builder) {
-	fmt.Fprintf(out, "%s, %v%% spares", plural(q.Terms.Boards, "board"), q.Terms.SparesPercent)
+	fmt.Fprintf(out, "%s, %v%% spares", text.Count(q.Terms.Boards, "board"), q.Terms.SparesPercent)
 	if q.Terms.LowStock > 0 {
 		fmt.Fprintf(out, ", stock under %d flagged", q.Terms.LowStock)
 	}
@@ -65,9 +67,9 @@ func (q Quote) writeSummary(out *strings.Builder) {
 	case len(totals) == 0 && q.Unknown == 0:
 		out.WriteString("\nNothing to buy.\n")
 	case len(totals) == 0:
-		fmt.Fprintf(out, "\nTotal unknown: no %s for %s.\n", lacking, plural(q.Unknown, "line"))
+		fmt.Fprintf(out, "\nTotal unknown: no %s for %s.\n", lacking, text.Count(q.Unknown, "line"))
 	case q.Unknown > 0:
-		fmt.Fprintf(out, "\nPartial total: %s, before tax and shipping. It leaves out %s with no %s.\n", strings.Join(totals, " plus "), plural(q.Unknown, "line"), lacking)
+		fmt.Fprintf(out, "\nPartial total: %s, before tax and shipping. It leaves out %s with no %s.\n", strings.Join(totals, " plus "), text.Count(q.Unknown, "line"), lacking)
 	default:
 		fmt.Fprintf(out, "\nTotal: %s, before tax and shipping.\n", strings.Join(totals, " plus "))
 	}
@@ -104,8 +106,8 @@ func (l Line) text(label string, need int) string {
 	if l.Best != nil {
 		fmt.Fprintf(&out, "; order %d from %s", l.Best.Order, l.Best.text())
 	}
-	if l.Lifecycle != "" {
-		out.WriteString("; " + l.Lifecycle)
+	if !l.Lifecycle.IsZero() {
+		out.WriteString("; " + l.Lifecycle.String())
 	}
 	out.WriteString("\n")
 	for _, f := range l.Flags {
@@ -117,7 +119,7 @@ func (l Line) text(label string, need int) string {
 		}
 	}
 	for _, a := range l.Alternates {
-		fmt.Fprintf(&out, "  alternate %s (%s; fit not checked)", strings.TrimSpace(a.MPN+" "+a.Manufacturer), strings.TrimSuffix(a.Source+": "+a.Note, ": "))
+		fmt.Fprintf(&out, "  alternate %s (%s; fit not checked)", strings.TrimSpace(a.MPN+" "+a.Manufacturer), strings.TrimSuffix(a.Source+": "+a.Note.String(), ": "))
 		if a.Offer != nil && a.Offer.Total != "" {
 			fmt.Fprintf(&out, ": %d from %s", a.Offer.Order, a.Offer.text())
 		} else if a.Offer != nil {
@@ -154,13 +156,6 @@ func stockText(stock *int) string {
 
 func stamp(unixMilli int64) string {
 	return time.UnixMilli(unixMilli).UTC().Format("2006-01-02 15:04 UTC")
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // NeedText is Need for a table: empty if it is unknown.

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { clock, whole } from "../ui/format";
 import { t } from "../words/t";
-import type { ColumnName, Item } from "./items";
-import { libraryLabel } from "./library";
+import { Details } from "./Details";
+import { type ColumnName, type Item, libraryLabel, stockLabel } from "./items";
 import { money } from "./money";
 
 interface Props {
@@ -10,15 +10,13 @@ interface Props {
   priced: boolean;
   /** The table's columns, or null for the compact list. */
   cells: ColumnName[] | null;
-  onToggle: () => void;
-  /** The details, while they are open. */
-  children: ReactNode;
+  open: boolean;
 }
 
 const unknown = (what = t("unknown")) => <span className="muted">{what}</span>;
 
-export function LineRow({ item, priced, cells, onToggle, children }: Props) {
-  const open = Boolean(children);
+/** The cells of a line, and its details while they are open. */
+export function LineCells({ item, priced, cells, open }: Props) {
   const { name, line } = item;
   const title = (
     <button type="button" className="part-name clip" aria-expanded={open}>
@@ -35,34 +33,31 @@ export function LineRow({ item, priced, cells, onToggle, children }: Props) {
   );
   return (
     <>
-      {/* The button's click, by pointer or by key, bubbles up to the row. */}
-      <tr className="part" data-dnp={item.dnp || undefined} data-open={open || undefined} onClick={onToggle}>
-        {cells ? (
-          cells.map((column) => (
-            <td key={column} data-column={column}>
-              {column === "part" ? <Heading item={item}>{title}</Heading> : cell(item, column)}
-            </td>
-          ))
-        ) : (
-          <>
-            <td>
-              <Heading item={item}>{title}</Heading>
-              <p className="part-sub">
-                <span className="clip">
-                  {[line.refs.join(", "), name && line.value !== name && line.value].filter(Boolean).join(" · ")}
+      {cells ? (
+        cells.map((column) => (
+          <td key={column} data-column={column}>
+            {column === "part" ? <Heading item={item}>{title}</Heading> : cell(item, column)}
+          </td>
+        ))
+      ) : (
+        <>
+          <td>
+            <Heading item={item}>{title}</Heading>
+            <p className="part-sub">
+              <span className="clip">
+                {[line.refs.join(", "), name && line.value !== name && line.value].filter(Boolean).join(" · ")}
+              </span>
+              {priced && !item.dnp && (
+                <span>
+                  &nbsp;· {t("need")} {needed(item)}
                 </span>
-                {priced && !item.dnp && (
-                  <span>
-                    &nbsp;· {t("need")} {needed(item)}
-                  </span>
-                )}
-              </p>
-            </td>
-            <td data-column="total">{!item.dnp && <Figures item={item} priced={priced} />}</td>
-          </>
-        )}
-      </tr>
-      {children}
+              )}
+            </p>
+          </td>
+          <td data-column="total">{!item.dnp && <Figures item={item} priced={priced} />}</td>
+        </>
+      )}
+      {open && <Details item={item} />}
     </>
   );
 }
@@ -70,7 +65,7 @@ export function LineRow({ item, priced, cells, onToggle, children }: Props) {
 function Heading({ item: { marks, dnp, line }, children }: { item: Item; children: ReactNode }) {
   const chips = new Map(marks.filter((mark) => mark.label).map((mark) => [mark.label, mark.tone]));
   return (
-    <div className="part-head">
+    <div className="part-head" data-dnp={dnp || undefined}>
       {children}
       {dnp && <span className="chip">DNP</span>}
       {!dnp && line.listed > line.placed && <span className="chip">{line.listed - line.placed} DNP</span>}
@@ -95,11 +90,7 @@ function Figures({ item, priced }: { item: Item; priced: boolean }) {
   return (
     <>
       <p>{best?.total ? cell(item, "total") : unknown(t("Price unknown"))}</p>
-      {best && (
-        <p className="note">
-          {best.stock === null ? t("Stock unknown") : t("{count} in stock", { count: best.stock })}
-        </p>
-      )}
+      {best && <p className="note">{stockLabel(best)}</p>}
     </>
   );
 }
