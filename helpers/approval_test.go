@@ -29,7 +29,7 @@ func TestEachAnswerReachesItsOwnCall(t *testing.T) {
 func TestParentsWordIsNoApproval(t *testing.T) {
 	story(t, func(w *world) {
 		w.delegate(1, false)
-		w.calls("Faraday", edit("a.zen"))
+		w.calls("Faraday", edit("a.go"))
 		w.calls("main", call("message_helper", args{"name": "Faraday", "text": "allow"}))
 		w.statuses("working waiting")
 		w.hasRun()
@@ -39,16 +39,16 @@ func TestParentsWordIsNoApproval(t *testing.T) {
 func TestThreadGrantCoversHelpersAndSettlesOpenRequests(t *testing.T) {
 	story(t, func(w *world) {
 		w.delegate(2, false)
-		w.calls("Faraday", edit("a.zen"))
-		w.calls("Hopper", edit("b.zen"))
+		w.calls("Faraday", edit("a.go"))
+		w.calls("Hopper", edit("b.go"))
 		w.answer("Hopper", "allow-thread", "")
-		w.calls("main", edit("c.zen"))
+		w.calls("main", edit("c.go"))
 		w.statuses("working working working")
 		w.calls("main", edit("AGENTS.md"))
 		w.statuses("waiting working working")
 
 		w.begin(tool.ModeDefault, "Another thread")
-		w.calls("main", edit("a.zen"))
+		w.calls("main", edit("a.go"))
 		w.statuses("waiting working working waiting")
 	})
 }
@@ -73,15 +73,15 @@ func TestHelperNeverHasMorePermissionThanItsParent(t *testing.T) {
 		}
 		w.delegate(1, true)
 		w.contains(setMode("Faraday", tool.ModeBypass).Error(), "more permission than its parent")
-		w.calls("Faraday", edit("a.zen"))
+		w.calls("Faraday", edit("a.go"))
 		w.must(setMode("main", tool.ModePlan))
 		w.hears("Faraday", "Not allowed in plan mode")
 
 		w.must(setMode("main", tool.ModeAcceptEdits))
-		w.calls("Faraday", edit("b.zen"))
+		w.calls("Faraday", edit("b.go"))
 		w.must(setMode("Faraday", tool.ModeDefault))
-		w.calls("Faraday", edit("c.zen"))
-		w.hasRun("b.zen")
+		w.calls("Faraday", edit("c.go"))
+		w.hasRun("b.go")
 		w.statuses("working waiting")
 	})
 }

@@ -96,7 +96,7 @@ func TestOneBudgetCoversARunOfATree(t *testing.T) {
 		w.delegates("tier1", "a")
 		w.uses("tier2", dollars(19.75), call("shell", args{"command": "echo a > a"}))
 		w.passes(5 * time.Minute)
-		if run := w.tree(); run.Status != "stopped" || run.Reason != "Paused at the budget of $20.00, having spent $20.00." {
+		if run := w.tree(); run.Status != "stopped" || run.Reason.String() != "Paused at the budget of $20.00, having spent $20.00." {
 			t.Fatalf("the run is %s: %s", run.Status, run.Reason)
 		}
 		w.must(w.Resume(w.id("tier1")))

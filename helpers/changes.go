@@ -21,23 +21,6 @@ func (p *Project) Revert(id string, write func(ledger Ledger, record func(Revert
 	return p.engine.Revert(id, write)
 }
 
-// Undo is Revert in one piece: revert takes all of the ledger's Changes back, and returns what that changed.
-// Undoing an undo restores the thread's changes.
-func (p *Project) Undo(id string, revert func(Ledger) ([]tool.Change, error)) (files []FileChange, err error) {
-	err = p.Revert(id, func(ledger Ledger, record func(Reverted) error) (err error) {
-		done := Reverted{Redo: ledger.Undone}
-		if done.Changes, err = revert(ledger); err != nil {
-			return err
-		}
-		for i := range ledger.Changes {
-			done.Took = append(done.Took, i)
-		}
-		files = Net(done.Changes)
-		return record(done)
-	})
-	return files, err
-}
-
 // Net sums changes up by file.
 func Net(changes []tool.Change) []FileChange { return thread.Net(changes) }
 

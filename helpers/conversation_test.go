@@ -200,10 +200,10 @@ func TestOlderImagesMakeRoomForNewOnes(t *testing.T) {
 func TestQuotedArgumentsAreAccepted(t *testing.T) {
 	story(t, func(w *world) {
 		w.begin(tool.ModeDefault, "Go")
-		w.calls("main", call("start_helpers", args{"tasks": `[{"type": "reviewer", "task": "7", "files": "[\"a.zen\"]"}]`, "wait": "true"}))
+		w.calls("main", call("start_helpers", args{"tasks": `[{"type": "reviewer", "task": "7", "files": "[\"a.go\"]"}]`, "wait": "true"}))
 		w.waits()
 		w.hears("Faraday", "\n7\n")
-		w.contains(w.step("Faraday").System, "while you work: a.zen")
+		w.contains(w.step("Faraday").System, "while you work: a.go")
 	})
 }
 

@@ -18,8 +18,8 @@ func TestWaitGoesOnWithEveryReport(t *testing.T) {
 		w.shows("Hopper", "Task from Check the board\n  Do part 2")
 		w.lacks(text(w.step("Hopper").Messages...), "Do part 1")
 
-		w.calls("Faraday", read("power.zen"))
-		w.shows("main", "Faraday: Busy with power.zen…")
+		w.calls("Faraday", read("power.go"))
+		w.shows("main", "Faraday: Busy with power.go…")
 		w.says("Faraday", "The rail is fine.")
 		w.fails("Hopper", errors.New("no network"))
 		w.waits()
@@ -30,14 +30,14 @@ func TestWaitGoesOnWithEveryReport(t *testing.T) {
 		w.says("main", "Do not order yet.")
 		w.statuses("idle finished failed finished")
 		w.shows("main", "Faraday finished\n  The rail is fine.\n  Open Faraday thread", "Hopper failed", "Do not order yet.")
-		w.shows("Faraday", "Read 1 file\n  Read power.zen")
+		w.shows("Faraday", "Read 1 file\n  Read power.go")
 	})
 }
 
 func TestHelpersOfOneStepShareARow(t *testing.T) {
 	story(t, func(w *world) {
 		w.begin(tool.ModeDefault, "Go")
-		w.calls("main", start(true, "reviewer"), start(false, "sourcing-bom"))
+		w.calls("main", start(true, "reviewer"), start(false, "writer"))
 		w.statuses("working working working")
 		w.says("Faraday", "Done.")
 		w.calls("main", start(false, "reviewer"))
@@ -187,10 +187,10 @@ func TestTypingIntoAHelperLeavesTheParentAlone(t *testing.T) {
 func TestStoppedHelperReportsPartialWorkAndStaysStopped(t *testing.T) {
 	story(t, func(w *world) {
 		w.delegate(1, true)
-		w.calls("Faraday", read("usb.zen"))
+		w.calls("Faraday", read("usb.go"))
 		w.step("Faraday").emit(llm.Delta{Kind: llm.KindText, Text: "CC1 lacks its"})
 		w.must(w.Stop(w.id("Faraday"), false))
-		w.hears("main", `status="stopped"`, "Stopped by the user", "CC1 lacks its", "read usb.zen")
+		w.hears("main", `status="stopped"`, "Stopped by the user", "CC1 lacks its", "read usb.go")
 		w.shows("main", "Faraday was stopped")
 		w.calls("main", call("message_helper", args{"name": "Faraday", "text": "Go on"}))
 		w.hears("main", "the user stopped Faraday")

@@ -5,7 +5,6 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,15 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"fanout/helpers/internal/catalog"
 	"fanout/helpers/internal/delegate"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 var (
@@ -56,7 +54,9 @@ func (p *Project) equip(run *engine.Run) engine.Equipment {
 		}
 		equipment.Tools = func(ctx context.Context) []tool.Tool {
 			offered := slices.Concat(p.options.Tools, p.options.MoreTools(ctx))
-			return append(slices.DeleteFunc(offered, func(t tool.Tool) bool { return !catalog.Allows(profile.Tools, t.Name) }), own...)
+			return append(slices.DeleteFunc(offered, func(t tool.Tool) bool {
+				return !catalog.Allows(profile.Tools, t.Name) || profile.ReadOnly && t.Effect.Changes()
+			}), own...)
 		}
 	default:
 		own := p.mainTools(run)
@@ -70,7 +70,7 @@ func (p *Project) equip(run *engine.Run) engine.Equipment {
 }
 
 func (p *Project) mainTools(run *engine.Run) []tool.Tool {
-	return append(p.checkingTrees(), delegate.ParentTools(run, func() catalog.Set { return catalog.Load(p.options.Dir) }, p.options.Models.Plan)...)
+	return append(p.checkingTrees(), delegate.ParentTools(run, p.Types.Load, p.options.Models.Plan)...)
 }
 
 // prompt is what a thread should know now. A section that changes is told again whole, so each is kept small.
@@ -78,7 +78,7 @@ func (p *Project) prompt(self thread.Summary, role, folder, identity string) []t
 	var types, spec, mode string
 	main := !self.IsHelper() && self.Tier == nil
 	if main {
-		types = delegate.ListTypes(catalog.Load(p.options.Dir))
+		types = delegate.ListTypes(p.Types.Load())
 	}
 	if self.Settings.Spec != "" && !self.IsHelper() {
 		spec = "# Spec\nThis thread implements " + self.Settings.Spec + ". Read it first, and check your work against it.\n"
@@ -89,7 +89,7 @@ func (p *Project) prompt(self thread.Summary, role, folder, identity string) []t
 		mode = "The user is only planning: you can read and research, but not edit files or run commands.\n"
 	}
 	return []thread.Section{
-		{Topic: "rules", Text: commonPrompt},
+		{Topic: "rules", Text: commonPrompt + p.options.Field},
 		{Topic: "role", Text: role},
 		{Topic: "types", Text: types, Ended: "You cannot start helpers."},
 		{Topic: "project", Text: fmt.Sprintf("# Project\nFolder: %s\nSystem: %s.", folder, runtime.GOOS)},
@@ -117,39 +117,39 @@ const instructionsLimit = 32 << 10
 
 // instructions words the project's AGENTS.md for the prompt.
 func (p *Project) instructions() string {
-	text, err := readText(p.options.Dir, "AGENTS.md", instructionsLimit+1)
+	decoded, err := p.readText("AGENTS.md")
 	if err == nil && p.options.Withheld != nil {
 		err = p.options.Withheld(filepath.Join(p.options.Dir, "AGENTS.md"))
 	}
+	words := strings.TrimSpace(decoded.Text)
 	switch {
-	case os.IsNotExist(err) || err == nil && strings.TrimSpace(text) == "":
+	case os.IsNotExist(err) || err == nil && words == "":
 		return ""
 	case err != nil:
 		return fmt.Sprintf("The project's AGENTS.md could not be read (%v). Tell the user.\n", err)
-	case len(text) > instructionsLimit:
-		text = strings.ToValidUTF8(text[:instructionsLimit], "") + "\n[Cut here. Read the file for the rest.]"
+	case len(words) > instructionsLimit:
+		words = strings.ToValidUTF8(words[:instructionsLimit], "") + "\n[Cut here. Read the file for the rest.]"
 	}
-	return "# The project's instructions (AGENTS.md)\n" + strings.TrimSpace(text) + "\n"
+	if decoded.Assumed {
+		words += "\n[The file is not UTF-8, so it was read as " + decoded.Encoding + ". If it looks garbled, tell the user.]"
+	}
+	return "# The project's instructions (AGENTS.md)\n" + words + "\n"
 }
 
-// readText reads up to limit bytes of a UTF-8 or UTF-16 file in the project. It
-// follows no link out of the project, since the text is sent without asking.
-func readText(dir, name string, limit int64) (string, error) {
-	root, err := os.OpenRoot(dir)
+// textLimit is how much of a spec or of AGENTS.md is read, in bytes.
+const textLimit = 1 << 20
+
+// readText follows no link out of the project, since the text is sent without asking.
+func (p *Project) readText(name string) (decoded text.Decoded, err error) {
+	root, err := os.OpenRoot(p.options.Dir)
 	if err != nil {
-		return "", err
+		return decoded, err
 	}
 	defer func() { _ = root.Close() }()
-	if info, err := root.Stat(name); err != nil {
-		return "", err
-	} else if !info.Mode().IsRegular() {
-		return "", fmt.Errorf("%s is not a file", name)
+	data, err := whole.ReadIn(root, name, textLimit)
+	if err == nil {
+		decoded, err = text.Decode(text.Start(data, textLimit), p.options.Encoding())
 	}
-	file, err := root.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), limit))
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
+	decoded.Text = strings.ReplaceAll(decoded.Text, "\r\n", "\n")
+	return decoded, err
 }

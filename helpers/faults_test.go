@@ -151,8 +151,8 @@ func TestLogOfFormatOneOpensWholeAndGoesOn(t *testing.T) {
 		w.contains(text(w.step("main").Messages...), "The notes.", "Peak?", "The rail is fine.")
 		w.contains(text(w.step("Lovelace").Messages...), "The notes.", "Do part 3", "Stopped before this call ran")
 		w.contains(w.step("Lovelace").System, "Twin instructions.")
-		w.calls("Tesla", run("make"), edit("b.zen"))
-		w.hasRun("make", "b.zen")
+		w.calls("Tesla", run("make"), edit("b.go"))
+		w.hasRun("make", "b.go")
 	})
 }
 
@@ -160,7 +160,7 @@ func recordFixture(w *world, fixture string) {
 	w.defineType("twin", "mode: fork", "Twin instructions.")
 	w.begin(tool.ModeDefault, "Check the 基板")
 	w.must(w.Configure(w.main, func(s *helpers.Settings) { s.Effort = "high" }))
-	w.replies("main", llm.Part{Kind: llm.KindReasoning, Text: "Hmm", Raw: []byte(`"signed"`)}, run("make"), edit("a.zen"), call("ask_user", args{"question": "How many?"}))
+	w.replies("main", llm.Part{Kind: llm.KindReasoning, Text: "Hmm", Raw: []byte(`"signed"`)}, run("make"), edit("a.go"), call("ask_user", args{"question": "How many?"}))
 	w.answer("main", "allow-project", "")
 	w.answer("main", "allow-thread", "")
 	w.must(w.Compact(w.main))

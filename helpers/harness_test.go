@@ -16,6 +16,7 @@ import (
 	"fanout/helpers"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	encodings "fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -36,6 +37,9 @@ type world struct {
 	beforeShell func(command string)
 	// equipping, if set, holds up each step before it begins, as a slow MCP server does.
 	equipping chan struct{}
+	// checking, if set, holds up the check of each report.
+	checking chan struct{}
+	secrets  []string
 
 	mu sync.Mutex
 	// steps holds each thread's unanswered request to the model.
@@ -73,7 +77,13 @@ func (w *world) open() {
 	w.Project, err = helpers.Open(helpers.Options{
 		Dir: w.dir, DataDir: w.data, Models: source{w}, Trees: w.treeOptions(),
 		Tools: append(w.tools(), w.fileTools()...), Limits: func() helpers.Limits { return w.limits },
-		Budget: func() float64 { return w.budget },
+		Budget: func() float64 { return w.budget }, Check: w.check, Secrets: func() []string { return w.secrets },
+		Encoding: func() encodings.Encoding { return encodings.ForLanguage("ja") },
+		BuiltIn: []helpers.HelperType{
+			{Name: "reviewer", Label: say.Plain("Reviewer"), Tools: []string{"read_file"}, ReadOnly: true},
+			{Name: "researcher", Tools: []string{"read_file"}, ReadOnly: true},
+			{Name: "writer", Tools: []string{"read_file", "edit_file"}},
+		},
 		MoreTools: func(ctx context.Context) []tool.Tool {
 			if w.equipping != nil {
 				select {
@@ -87,6 +97,26 @@ func (w *world) open() {
 		},
 	})
 	w.must(err)
+}
+
+// check knows one form of claim, "NAME passed.", and looks for it among the facts.
+func (w *world) check(report, _ string, seen []tool.Observation) []tool.Reference {
+	if w.checking != nil {
+		<-w.checking
+	}
+	name, claims := strings.CutSuffix(strings.TrimSpace(report), " passed.")
+	if name == "panic" {
+		panic("boom")
+	} else if !claims {
+		return nil
+	}
+	found := tool.Reference{Kind: "check", Text: name, Standing: tool.Unverified, Why: say.Plain("The helper never ran " + name + ".")}
+	for _, call := range seen {
+		if slices.ContainsFunc(call.Facts, func(fact tool.Fact) bool { return fact.Subject == name }) {
+			found.Standing, found.Thread, found.Call = tool.Verified, call.Thread, call.Call.ID
+		}
+	}
+	return []tool.Reference{found}
 }
 
 func (w *world) restart() {
@@ -314,7 +344,11 @@ func (w *world) tools() []tool.Tool {
 			}}, nil
 		})
 	}
-	return []tool.Tool{define("read_file", "read", tool.Read).Worded(tool.Reading), define("edit_file", "edit", tool.Edit).Worded(tool.Editing), define("shell", "run", tool.Command).Worded(tool.Running)}
+	return []tool.Tool{
+		define("read_file", "read", tool.Read).Worded(tool.Reading).Named(tool.Naming{Aliases: "read"}),
+		define("edit_file", "edit", tool.Edit).Worded(tool.Editing).Named(tool.Naming{Broad: true, Apart: true}),
+		define("shell", "run", tool.Command).Worded(tool.Running).Named(tool.Naming{Broad: true, Apart: true}),
+	}
 }
 
 func read(path string) llm.Part   { return call("read_file", args{"on": path}) }

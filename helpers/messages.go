@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unicode"
 
-	"fanout/helpers/internal/catalog"
 	"fanout/helpers/internal/delegate"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
@@ -56,7 +55,7 @@ func (p *Project) address(typed *engine.Typed, parent Settings) error {
 		return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./", r))
 	})
 	name := strings.ToLower(text[:len(text)-len(task)])
-	start, known := delegate.Describe(catalog.Load(p.options.Dir), name, parent, p.options.Models.Plan)
+	start, known := delegate.Describe(p.Types.Load(), name, parent, p.options.Models.Plan)
 	if !known {
 		return nil
 	}

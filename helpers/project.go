@@ -3,6 +3,8 @@
 package helpers
 
 import (
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"context"
 	"errors"
 	"slices"
@@ -13,7 +15,9 @@ import (
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/store"
 	"fanout/helpers/internal/tiers"
+	"fanout/helpers/internal/timeline"
 	"fanout/helpers/llm"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -33,6 +37,16 @@ type Options struct {
 	MoreTools func(context.Context) []tool.Tool
 	// Verbs word the calls of those tools, also while they are gone.
 	Verbs []tool.Verb
+	// Occasional are those of them that are the app's own, and so have a name in helper types also while they are gone.
+	Occasional []tool.Tool
+	// Field tells every agent of the user's field of work.
+	Field string
+	// BuiltIn are the app's helper types. The core adds general-purpose.
+	BuiltIn []HelperType
+	// Check, if set, compares each report with its helper's calls.
+	Check tool.Checker
+	// Encoding, if set, returns what a file that is not Unicode is taken to be in.
+	Encoding func() text.Encoding
 	// Agents are the outside agents that can run a tab, by the name of their command.
 	Agents map[string]Agent
 	// Trees is needed to run task trees.
@@ -54,6 +68,9 @@ type Options struct {
 // Project is an open project. Its methods are safe from any goroutine, and
 // those that change something return once the change is on disk.
 type Project struct {
+	// Types are its helper types.
+	Types Types
+
 	options Options
 	store   *store.Store
 	engine  *engine.Engine
@@ -65,8 +82,8 @@ type Project struct {
 	contents contents
 
 	mu sync.Mutex
-	// folds caches the timelines looked at last, latest first.
-	folds []*fold
+	// folds caches the timelines looked at last.
+	folds *lru.Cache[string, *timeline.Timeline]
 	index index
 }
 
@@ -79,17 +96,22 @@ func Open(options Options) (*Project, error) {
 	if options.MoreTools == nil {
 		options.MoreTools = func(context.Context) []tool.Tool { return nil }
 	}
-	for _, each := range options.Tools {
+	options.Verbs = slices.Concat(options.Verbs, timeline.OwnVerbs)
+	for _, each := range slices.Concat(options.Tools, options.Occasional) {
 		options.Verbs = slices.Concat(options.Verbs, each.Verbs)
+	}
+	if options.Encoding == nil {
+		options.Encoding = func() text.Encoding { return text.Encoding{} }
 	}
 	log, err := store.Open(options.DataDir)
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{options: options, store: log, changed: make(chan struct{}, 1), contents: contents{files: map[string]content{}}}
+	p := &Project{Types: options.Types(), options: options, store: log, changed: make(chan struct{}, 1), contents: contents{files: map[string]content{}}}
+	p.folds, _ = lru.New[string, *timeline.Timeline](cachedFolds) // it refuses only a size below 1
 	p.engine, err = engine.Open(engine.Options{
 		Project: options.Dir, Store: log, Models: options.Models, Secrets: options.Secrets, Limits: options.Limits, Budget: options.Budget,
-		Equip: p.equip, Changed: func() {
+		Check: options.Check, Equip: p.equip, Changed: func() {
 			options.Changed()
 			select {
 			case p.changed <- struct{}{}:
@@ -101,7 +123,7 @@ func Open(options Options) (*Project, error) {
 		return nil, errors.Join(err, log.Close())
 	}
 	p.runs = tiers.New(tiers.Options{
-		Engine: p.engine, Project: options.Dir, Text: p.Text, Changed: options.Changed,
+		Engine: p.engine, Project: options.Dir, Text: p.Text, Encoding: options.Encoding, Changed: options.Changed,
 		Worktrees: options.Trees.Worktrees, Exec: options.Trees.Exec, Confine: options.Trees.Confine, Workspace: options.Trees.Workspace,
 	})
 	return p, nil

@@ -8,9 +8,6 @@ import (
 	"fanout/helpers/tool"
 )
 
-// specLimit is how much of a spec is shown, in bytes.
-const specLimit = 1 << 20
-
 // specPath checks that a spec is a file in the project, and returns its path from there.
 func (p *Project) specPath(path string) (string, error) {
 	if path == "" {
@@ -37,7 +34,8 @@ func (p *Project) ReadSpec(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return readText(p.options.Dir, path, specLimit)
+	decoded, err := p.readText(path)
+	return decoded.Text, err
 }
 
 // Implement ties a thread to a spec, takes it out of plan mode and tells it to

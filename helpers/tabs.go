@@ -8,12 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"fanout/helpers/internal/catalog"
 	"fanout/helpers/internal/cmdfile"
 	"fanout/helpers/internal/delegate"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
-	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -30,17 +28,14 @@ type CommandFiles struct {
 // Serve takes commands from files until the project closes. It may be called once.
 func (p *Project) Serve(files CommandFiles) error {
 	adapter, err := cmdfile.Open(cmdfile.Options{
-		Engine: p.engine, Dir: files.Dir, MostMode: files.MostMode, Watch: !files.PollOnly, Changed: p.changed, FindCLI: p.findAgent,
+		Engine: p.engine, Dir: files.Dir, MostMode: files.MostMode, Watch: !files.PollOnly, Changed: p.changed, FindCLI: p.findAgent, Encoding: p.options.Encoding,
 		Describe: func(parent thread.Settings) engine.Start {
-			start, _ := delegate.Describe(catalog.Load(p.options.Dir), "general-purpose", parent, p.options.Models.Plan) // a built-in type is always there
+			start, _ := delegate.Describe(p.Types.Load(), "general-purpose", parent, p.options.Models.Plan) // a built-in type is always there
 			return start
 		},
 	})
-	if err != nil {
-		return say.Refuse("%v", err)
-	}
 	p.files.Store(adapter)
-	return nil
+	return err
 }
 
 // CloseTab closes a tab for the user, as when the program that opened it has gone.

@@ -80,7 +80,7 @@ func (p *Project) Markdown(id string) (string, error) {
 		}
 		heading := "# " + timeline.Escape(t.Name)
 		if t.ID != id {
-			heading = "---\n\n## " + timeline.Escape(t.Name+" ("+t.TypeLabel+")")
+			heading = "---\n\n## " + timeline.Escape(t.Name+" ("+t.TypeLabel.String()+")")
 		}
 		blocks = append(blocks, heading)
 		if err := p.withTimeline(t.ID, func(rows *timeline.Timeline, _ Live) {

@@ -1,31 +1,30 @@
 package helpers
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
-	"fanout/helpers/internal/catalog"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/timeline"
 	"fanout/helpers/say"
 )
 
 // Threads returns, oldest first, the threads that have changed since a cursor
 // (all of them for 0), and the next cursor.
 func (p *Project) Threads(since int64) (threads []Thread, cursor int64) {
-	return describeAll(p.engine.Views(since))
+	return p.describeAll(p.engine.Views(since))
 }
 
 // Family is Threads of one thread and those below it.
 func (p *Project) Family(id string, since int64) (threads []Thread, cursor int64) {
-	return describeAll(p.engine.Family(id, since))
+	return p.describeAll(p.engine.Family(id, since))
 }
 
-func describeAll(views []engine.View, cursor int64) ([]Thread, int64) {
+func (p *Project) describeAll(views []engine.View, cursor int64) ([]Thread, int64) {
 	threads := make([]Thread, len(views))
 	for i, view := range views {
-		threads[i] = describe(view)
+		threads[i] = p.describe(view)
 	}
 	return threads, cursor
 }
@@ -33,7 +32,7 @@ func describeAll(views []engine.View, cursor int64) ([]Thread, int64) {
 // Find returns the thread with an id, an agent id or a layer, the one helper with a name in any case, or a tier of the latest run.
 func (p *Project) Find(idOrName string) (Thread, error) {
 	if view, _, err := p.engine.Live(idOrName); err == nil {
-		return describe(view), nil
+		return p.describe(view), nil
 	}
 	if id, err := p.runs.Tier(idOrName); err != nil {
 		return Thread{}, err
@@ -47,7 +46,7 @@ func (p *Project) Find(idOrName string) (Thread, error) {
 	for _, view := range views {
 		names[view.ID] = view.Name
 		if view.AgentID == idOrName && idOrName != "" {
-			return describe(view), nil
+			return p.describe(view), nil
 		} else if view.IsHelper() && strings.EqualFold(view.Name, idOrName) || view.Layer() == idOrName {
 			found, choices = view, append(choices, fmt.Sprintf("%s  (helper of %q)", view.ID, names[view.Parent]))
 		}
@@ -56,12 +55,12 @@ func (p *Project) Find(idOrName string) (Thread, error) {
 	case 0:
 		return Thread{}, say.Refuse("there is no thread or helper %q; `fanout threads` lists them", idOrName)
 	case 1:
-		return describe(found), nil
+		return p.describe(found), nil
 	}
 	return Thread{}, say.Refuse("%d helpers are named %s; give the id of one:\n%s", len(choices), found.Name, strings.Join(choices, "\n"))
 }
 
-func describe(view engine.View) Thread {
+func (p *Project) describe(view engine.View) Thread {
 	t := Thread{
 		ID: view.ID, Name: view.Name, Task: view.Task, Tier: view.Tier,
 		Status: view.Status, Reason: view.Reason, Interrupted: view.Cause == thread.Interrupted,
@@ -75,7 +74,14 @@ func describe(view engine.View) Thread {
 		},
 		Order: view.First, UpdatedAt: view.UpdatedAt,
 	}
-	t.ResumesWith = view.ResumesWith
+	if t.ResumesWith = view.ResumesWith; t.Name == engine.Untitled.String() {
+		t.Said = engine.Untitled
+	}
+	for i, request := range t.Requests {
+		if request.Intent != nil {
+			t.Requests[i].Verb = timeline.Verb(p.options.Verbs, request.Intent.Verb).Do
+		}
+	}
 	if t.AgentID = view.AgentID; view.Tab != nil {
 		t.Tab = &Tab{CLI: view.Tab.CLI, Closed: view.Closed}
 	}
@@ -87,9 +93,6 @@ func describe(view engine.View) Thread {
 	return t
 }
 
-// LoadCatalog reads the helper types of the project in dir; with no dir, the built-in ones.
-func LoadCatalog(dir string) Catalog { return catalog.Load(dir) }
-
 // TypeModels returns, by name, the model of each type that names one in the plan, for a thread with a model of its own.
 func TypeModels(types Catalog, own string, plan []string) map[string]string {
 	models := map[string]string{}
@@ -100,7 +103,3 @@ func TypeModels(types Catalog, own string, plan []string) map[string]string {
 	}
 	return models
 }
-
-// WatchCatalog calls changed whenever the project's helper types may have
-// changed, until ctx ends.
-func WatchCatalog(ctx context.Context, dir string, changed func()) { catalog.Watch(ctx, dir, changed) }

@@ -166,7 +166,7 @@ func TestErrorsAreHandedBackAndEndTheRunIfTheyLast(t *testing.T) {
 			w.passes(100 * time.Millisecond)
 		}
 		w.stands("failed: failed")
-		w.contains(w.tree().Reason, "etherclaw-tier1-0 has failed", "bad key")
+		w.contains(w.tree().Reason.String(), "etherclaw-tier1-0 has failed", "bad key")
 
 		w.must(w.Resume(w.id("tier1")))
 		w.works("tier1", "echo here >made.txt")
@@ -460,7 +460,7 @@ func TestTreeWithEveryTaskCheckedHasNothingToDo(t *testing.T) {
 		w.must(w.tryUp(flat("a\ncheckbox = 'checked'"), helpers.TreeStart{Publish: true}))
 		w.passes(0)
 		w.stands("completed: skipped skipped")
-		if run := w.tree(); run.Branch+run.Reason != "" || !strings.Contains(strings.Join(run.Notes, ""), "nothing to do") {
+		if run := w.tree(); run.Branch+run.Reason.String() != "" || !strings.Contains(strings.Join(say.Strings(run.Notes), ""), "nothing to do") {
 			t.Fatalf("the run is %+v", run)
 		}
 	})

@@ -1,8 +1,6 @@
 package helpers
 
 import (
-	"slices"
-
 	"fanout/helpers/internal/timeline"
 	"fanout/helpers/say"
 )
@@ -11,11 +9,6 @@ const (
 	pageSize    = 200
 	cachedFolds = 8
 )
-
-type fold struct {
-	id string
-	*timeline.Timeline
-}
 
 // withTimeline brings a thread's rows up to the instant of its Live, so that a
 // reply is in exactly one of the two, and passes both to use.
@@ -26,18 +19,17 @@ func (p *Project) withTimeline(id string, use func(*timeline.Timeline, Live)) er
 	if err != nil {
 		return err
 	}
-	f := &fold{id, timeline.New(p.options.Verbs)}
-	if i := slices.IndexFunc(p.folds, func(f *fold) bool { return f.id == id }); i >= 0 {
-		f = p.folds[i]
-		p.folds = slices.Delete(p.folds, i, i+1)
+	f, cached := p.folds.Get(id)
+	if !cached {
+		f = timeline.New(p.options.Verbs)
 	}
 	if f.Seq() < view.Last {
 		if err := p.store.Replay(id, f.Seq(), view.Last, f.Apply); err != nil {
 			return err
 		}
 	}
-	p.folds = slices.Insert(p.folds[:min(len(p.folds), cachedFolds-1)], 0, f)
-	use(f.Timeline, live)
+	p.folds.Add(id, f)
+	use(f, live)
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"fanout/helpers/internal/tiers"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -34,7 +35,9 @@ type TreeOptions struct {
 }
 
 // PlanTree describes the run that a tree would have, and starts nothing.
-func PlanTree(file string, workers int) (TreeRun, error) { return tiers.Plan(file, workers) }
+func PlanTree(file string, workers int, legacy text.Encoding) (TreeRun, error) {
+	return tiers.Plan(file, workers, legacy)
+}
 
 // Up starts a tree's run, continues the one that it has, or joins it if that is up. It returns the run's id.
 func (p *Project) Up(ctx context.Context, start TreeStart) (id string, err error) {
@@ -78,7 +81,7 @@ func (p *Project) checkingTrees() []tool.Tool {
 			if write := action.Run; err == nil && len(action.Targets) == 1 && tool.IsSpec(action.Targets[0]) && path.Ext(action.Targets[0]) == ".toml" {
 				action.Run = func(ctx context.Context) (tool.Result, error) {
 					result, err := write(ctx)
-					if _, problem := PlanTree(filepath.Join(env.Project, action.Targets[0]), 1); err == nil && problem != nil {
+					if _, problem := PlanTree(filepath.Join(env.Project, action.Targets[0]), 1, p.options.Encoding()); err == nil && problem != nil {
 						result.Text, result.Failed = "It was written, but is not a valid task tree: "+problem.Error(), true
 					}
 					return result, err

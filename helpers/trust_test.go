@@ -28,11 +28,11 @@ func (w *world) fileTools() []tool.Tool {
 	return []tool.Tool{
 		tool.New("look", "", tool.Read, func(_ context.Context, _ tool.Env, a file) (tool.Action, error) {
 			return tool.Action{Intent: tool.Intent{Targets: []string{a.Path}, Verb: "read", Subject: a.Path}, Run: func(context.Context) (tool.Result, error) {
-				evidence := []tool.Evidence{{Source: a.Path, Hash: hash(a.Path), Read: true}}
+				result := tool.Result{Text: "seen", Evidence: []tool.Evidence{{Source: a.Path, Hash: hash(a.Path), Read: true}}}
 				if a.Text != "" {
-					evidence = append(evidence, tool.Evidence{Source: a.Path, Check: a.Text, Status: "passed"})
+					result.Facts = []tool.Fact{{Subject: a.Text, Property: "status", Value: "passed", Source: a.Path}}
 				}
-				return tool.Result{Text: "seen", Evidence: evidence}, nil
+				return result, nil
 			}}, nil
 		}),
 		tool.New("put", "", tool.Edit, func(_ context.Context, env tool.Env, a file) (tool.Action, error) {
@@ -65,16 +65,16 @@ func claim(files ...[]string) llm.Part {
 func TestClaimedFilesAreTheOwnersUntilItEnds(t *testing.T) {
 	story(t, func(w *world) {
 		w.begin(tool.ModeBypass, "Go")
-		w.calls("main", claim([]string{"./power/", "*.zen"}, nil))
-		w.contains(w.step("Faraday").System, "while you work: power, *.zen")
-		w.calls("Hopper", edit("power/ldo/a.c"), edit("Board.zen"), edit("lib/a.zen"))
-		w.hears("Hopper", "power/ldo/a.c belongs to the helper Faraday", "Board.zen belongs to the helper Faraday")
-		w.calls("main", edit("board.zen"), claim([]string{"power/x.c"}))
+		w.calls("main", claim([]string{"./power/", "*.go"}, nil))
+		w.contains(w.step("Faraday").System, "while you work: power, *.go")
+		w.calls("Hopper", edit("power/ldo/a.c"), edit("Board.go"), edit("lib/a.go"))
+		w.hears("Hopper", "power/ldo/a.c belongs to the helper Faraday", "Board.go belongs to the helper Faraday")
+		w.calls("main", edit("board.go"), claim([]string{"power/x.c"}))
 		w.hears("main", "belongs to the helper Faraday", "nothing was started: power/x.c of task 1 overlaps power of Faraday")
-		w.calls("Faraday", edit("board.zen"))
+		w.calls("Faraday", edit("board.go"))
 		w.says("Faraday", "Done.")
-		w.calls("Hopper", edit("usb.zen"))
-		w.hasRun("lib/a.zen", "board.zen", "usb.zen")
+		w.calls("Hopper", edit("usb.go"))
+		w.hasRun("lib/a.go", "board.go", "usb.go")
 	})
 }
 
@@ -82,9 +82,9 @@ func TestOverlappingClaimsAreRefusedAtTheStart(t *testing.T) {
 	for _, c := range []struct {
 		a, b, want string
 	}{
-		{"a.zen", "A.zen", "overlaps"}, {"src/**", "src/usb/*.c", "overlaps"}, {"**/*.zen", "power/*", "overlaps"},
+		{"a.go", "A.go", "overlaps"}, {"src/**", "src/usb/*.c", "overlaps"}, {"**/*.go", "power/*", "overlaps"},
 		{"*.{c,h}", "main.h", "overlaps"}, {"usb*", "*.c", "overlaps"}, {"src", "src/a.c", "overlaps"}, {".", "x", "overlaps"},
-		{"*.c", "*.h", "Started"}, {"usb/**", "power/**", "Started"}, {"**/*.zen", "bom.csv", "Started"}, {"a*.c", "b*.c", "Started"},
+		{"*.c", "*.h", "Started"}, {"usb/**", "power/**", "Started"}, {"**/*.go", "list.csv", "Started"}, {"a*.c", "b*.c", "Started"},
 		{"../x", "a", "inside the project"}, {"[", "a", "inside the project"},
 	} {
 		t.Run(c.a+" "+c.b, func(t *testing.T) {
@@ -159,11 +159,10 @@ func TestReportListsChangesFromTheRecordAndGoesStale(t *testing.T) {
 func TestUndoIsToldToTheParentAndCanBeUndone(t *testing.T) {
 	story(t, func(w *world) {
 		undo := func() error {
-			_, err := w.Undo(w.id("Faraday"), func(ledger helpers.Ledger) ([]tool.Change, error) {
+			return w.Revert(w.id("Faraday"), func(ledger helpers.Ledger, record func(helpers.Reverted) error) error {
 				change := ledger.Changes[0]
-				return []tool.Change{{Path: change.Path, Before: change.After, After: change.Before}}, nil
+				return record(helpers.Reverted{Redo: ledger.Undone, Took: []int{0}, Changes: []tool.Change{{Path: change.Path, Before: change.After, After: change.Before}}})
 			})
-			return err
 		}
 		w.begin(tool.ModeBypass, "Go")
 		w.calls("main", start(true, "general-purpose"))
@@ -258,18 +257,18 @@ func TestCheckIsUnverifiedOnceItsDesignHasChangedOrTheTaskIsRunAgain(t *testing.
 		w.write("gone", "x")
 		w.begin(tool.ModeBypass, "Go")
 		w.calls("main", start(false, "general-purpose"))
-		w.calls("Faraday", look("gone"), call("look", args{"path": "sheet", "text": "erc"}))
-		w.says("Faraday", "ERC passed.")
+		w.calls("Faraday", look("gone"), call("look", args{"path": "sheet", "text": "lint"}))
+		w.says("Faraday", "lint passed.")
 		w.shows("main", "1 of 1 reference verified")
 		w.send("Faraday", "Change it")
 		w.calls("Faraday", put("sheet", "v2"))
-		w.says("Faraday", "ERC passed.")
-		w.shows("main", "ERC is unverified: The helper ran it, but sheet has changed since.")
+		w.says("Faraday", "lint passed.")
+		w.shows("main", "lint is unverified: The helper ran it, but sheet has changed since.")
 
 		w.must(os.Remove(filepath.Join(w.dir, "gone")))
 		w.must(w.RunAgain(w.id("Faraday")))
-		w.says("Faraday", "ERC passed.")
-		w.shows("main", "never ran ERC")
+		w.says("Faraday", "lint passed.")
+		w.shows("main", "never ran lint")
 		if part, _ := w.Timeline(w.main, 0); len(part.Stale) != 2 {
 			t.Fatalf("only the two earlier reports are stale, not %+v", part.Stale)
 		}

@@ -46,12 +46,14 @@ type Thread struct {
 	ID     string  `json:"id"`
 	Parent *string `json:"parent"`
 	Name   string  `json:"name"`
+	// Said is set if the Name is the app's own, which the page words in its language.
+	Said say.Text `json:"said,omitzero"`
 	// Type, TypeLabel and Task describe a helper. Replaced says that a file of
 	// the project stood in for the built-in type.
-	Type      *string `json:"type"`
-	TypeLabel string  `json:"typeLabel,omitempty"`
-	Replaced  bool    `json:"replaced,omitempty"`
-	Task      string  `json:"task,omitempty"`
+	Type      *string  `json:"type"`
+	TypeLabel say.Text `json:"typeLabel,omitzero"`
+	Replaced  bool     `json:"replaced,omitempty"`
+	Task      string   `json:"task,omitempty"`
 	// AgentID is set for a top-level thread or a tab, and Tab for a tab.
 	AgentID string `json:"agentId,omitempty"`
 	Tab     *Tab   `json:"tab,omitempty"`
@@ -60,8 +62,8 @@ type Thread struct {
 
 	Status Status `json:"status"`
 	// Reason says why the thread stopped or failed. Interrupted marks a stop by a quit or crash.
-	Reason      string `json:"reason,omitempty"`
-	Interrupted bool   `json:"interrupted,omitempty"`
+	Reason      say.Text `json:"reason,omitzero"`
+	Interrupted bool     `json:"interrupted,omitempty"`
 	// ResumesWith is the id of the thread above whose Resume also continues this one.
 	ResumesWith string `json:"resumesWith,omitempty"`
 	// Capped marks a stop at a limit, and OverBudget one at the budget.
@@ -74,7 +76,7 @@ type Thread struct {
 	Partly bool `json:"partly,omitempty"`
 	// Files are the globs of the files that a helper owns while it is at work.
 	Files []string `json:"files,omitempty"`
-	// Activity is what a running thread is doing: "Reading power.zen…".
+	// Activity is what a running thread is doing: "Reading main.c…".
 	Activity say.Text `json:"activity,omitzero"`
 	// Retry is set while a failed step waits for its next try.
 	Retry *Retry `json:"retry,omitempty"`

@@ -1,6 +1,7 @@
 package helpers_test
 
 import (
+	"strings"
 	"testing"
 
 	"fanout/helpers"
@@ -47,18 +48,18 @@ func TestForkStartsFromTheConversationBeforeTheOpenCall(t *testing.T) {
 	story(t, func(w *world) {
 		w.defineType("twin", "mode: fork", "Try it.")
 		w.begin(tool.ModeDefault, "The rail is 3.3 V")
-		w.calls("main", read("power.zen"))
+		w.calls("main", read("power.go"))
 		w.send("main", "Unseen so far")
 		w.replies("main", llm.Text("Forking now."), start(false, "twin", "general-purpose"))
 		w.restart()
 		w.must(w.Resume(w.main))
 
 		forked := text(w.step("Faraday").Messages...)
-		w.contains(forked, "The rail is 3.3 V", "did power.zen", "Do part 1")
+		w.contains(forked, "The rail is 3.3 V", "did power.go", "Do part 1")
 		w.lacks(forked, "Forking now.")
 		w.lacks(forked, "Unseen so far")
-		w.lacks(text(w.step("Hopper").Messages...), "did power.zen")
-		w.lacks(w.screen("Faraday"), "power.zen")
+		w.lacks(text(w.step("Hopper").Messages...), "did power.go")
+		w.lacks(w.screen("Faraday"), "power.go")
 	})
 }
 
@@ -97,7 +98,7 @@ func TestToolsOutsideATypeAreRefusedEvenWithoutApprovals(t *testing.T) {
 	story(t, func(w *world) {
 		w.defineType("looker", "tools: Read, Grep", "Look.")
 		w.begin(tool.ModeBypass, "Go")
-		w.calls("main", start(true, "reviewer", "component-research", "looker"))
+		w.calls("main", start(true, "reviewer", "researcher", "looker"))
 		for _, name := range []string{"Faraday", "Hopper", "Lovelace"} {
 			w.calls(name, edit("a"), run("b"), read(name))
 			w.hears(name, `no tool "edit_file"`, `no tool "shell"`, "did "+name)
@@ -106,11 +107,40 @@ func TestToolsOutsideATypeAreRefusedEvenWithoutApprovals(t *testing.T) {
 	})
 }
 
+func TestReadOnlyHelperIsOfferedNoNewToolThatCanChangeAFile(t *testing.T) {
+	for name, header := range map[string]string{
+		"reviewer": "tools: read_file, put, mcp__lab", "flagged": "readonly: true\ntools: read_file, put, mcp__lab",
+		"planning": "permissionMode: plan", "banned": "disallowedTools: edit_file",
+	} {
+		t.Run(name, func(t *testing.T) {
+			story(t, func(w *world) {
+				w.more = []tool.Tool{{Tool: llm.Tool{Name: "mcp__lab__move"}, Effect: tool.Command}, {Tool: llm.Tool{Name: "mcp__lab__weigh"}, Effect: tool.Read}}
+				w.defineType(name, header, "Look.")
+				w.begin(tool.ModeBypass, "Go")
+				w.calls("main", start(true, name))
+				w.restart()
+				w.must(w.Resume(w.main))
+				if s := w.step("Faraday"); !s.offers("read_file") || s.offers("put") || s.offers("mcp__lab__move") || s.offers("mcp__lab__weigh") != strings.Contains(header, "mcp") {
+					t.Fatalf("it is offered %v", s.Tools)
+				}
+			})
+		})
+	}
+}
+
+func TestAgentsFileInTheLegacyEncodingIsReadAndSaidToBe(t *testing.T) {
+	story(t, func(w *world) {
+		w.write("AGENTS.md", "\x93\x64\x8c\xb9")
+		w.begin(tool.ModeDefault, "Go")
+		w.contains(w.step("main").System, "電源", "read as Shift-JIS")
+	})
+}
+
 func TestReplacedBuiltInSaysSo(t *testing.T) {
 	story(t, func(w *world) {
 		w.defineType("reviewer", "", "House rules.")
 		w.begin(tool.ModeDefault, "Go")
-		w.calls("main", start(true, "reviewer", "sourcing-bom"))
+		w.calls("main", start(true, "reviewer", "writer"))
 		w.contains(w.step("Faraday").System, "House rules.")
 		if !w.thread("Faraday").Replaced || w.thread("Hopper").Replaced {
 			t.Fatal("only the reviewer is replaced")
@@ -135,7 +165,7 @@ func TestPlanWritesASpecAndImplementHandsItToHelpers(t *testing.T) {
 		const spec = ".embedr/specs/rev-b.md"
 		w.begin(tool.ModePlan, "Plan revision B")
 		w.contains(w.step("main").System, "# Plan mode")
-		w.calls("main", edit("power.zen"), run("make"), edit(spec))
+		w.calls("main", edit("power.go"), run("make"), edit(spec))
 		w.hears("main", "Not allowed in plan mode", "Not allowed in plan mode", "did "+spec)
 		w.hasRun(spec)
 		w.says("main", "Written.")

@@ -35,7 +35,8 @@ func (p *Project) Delete(id string) error {
 	defer p.export()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.folds, p.index = nil, index{}
+	p.folds.Purge()
+	p.index = index{}
 	return p.engine.Delete(id, tiers.Stream(id))
 }
 

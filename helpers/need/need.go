@@ -16,7 +16,7 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
-// Works goes on only if trying to use something, such as KiCad's libraries, gave no error.
+// Works goes on only if trying to use something, such as a program's libraries, gave no error.
 func Works(t testing.TB, what string, err error) {
 	t.Helper()
 	if err != nil && os.Getenv("CI") != "" {

@@ -6,9 +6,9 @@ import (
 )
 
 // Evidence is something that a call showed the model, against which a report
-// can be checked. It has a Source with a Hash, a Source with a Page, or a Check.
+// can be checked. It has a Source, with a Hash or a Page.
 type Evidence struct {
-	// Source is a file, named as in an Intent's Targets, or a URL. For a Check it is the board.
+	// Source is a file, named as in an Intent's Targets, or a URL.
 	Source string `json:"source"`
 	// Hash is that of the file's bytes when it was looked at. A report goes stale when they change.
 	Hash string `json:"hash,omitempty"`
@@ -16,12 +16,12 @@ type Evidence struct {
 	Read bool `json:"read,omitempty"`
 	// Page is a page of a document, from 1.
 	Page int `json:"page,omitempty"`
-	// Check names a check, such as erc. Status is passed, failed or not-checked.
+	// Check and Status go once the checks give Facts.
 	Check  string `json:"check,omitempty"`
 	Status string `json:"status,omitempty"`
 }
 
-// Fact is one thing that a result states, such as that R3 has the value 5100 Ω. The core stores
+// Fact is one thing that a result states, such as that a check has the status passed. The core stores
 // facts without understanding them, and a report is compared with them.
 type Fact struct {
 	Subject  string `json:"subject"`

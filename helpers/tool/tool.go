@@ -94,10 +94,10 @@ type Intent struct {
 	// would run, such as "git status", or else the whole command.
 	Targets []string `json:"targets,omitempty"`
 	// Verb and Subject finish the sentence "Faraday wants to …": "edit",
-	// "power.zen". The Subject of a Command is the whole command.
+	// "main.c". The Subject of a Command is the whole command.
 	Verb    string `json:"verb"`
 	Subject string `json:"subject"`
-	// Activity is shown while the call runs: "Reading power.zen…".
+	// Activity is shown while the call runs: "Reading main.c…".
 	Activity say.Text `json:"activity"`
 	// Diff is the unified diff that an Edit would make.
 	Diff string `json:"diff,omitempty"`

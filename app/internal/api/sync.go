@@ -122,7 +122,7 @@ func (c *call) appState() *AppState {
 	state := &AppState{
 		Preferences: c.app.Preferences(), Recent: c.app.Recent(), Providers: registry.Providers(),
 		Models: registry.Known(), Plan: append([]string{}, registry.Plan()...),
-		Defaults: c.Defaults(), Catalog: helpers.LoadCatalog(c.Dir), Problem: say.Of(err),
+		Defaults: c.Defaults(), Catalog: c.app.Types(c.Dir).Load(), Problem: say.Of(err),
 		Encodings: text.Encodings(), SystemEncoding: c.app.Config.SystemEncoding().Name,
 	}
 	if c.Demo {

@@ -16,12 +16,12 @@ type typeFile = struct{ File string }
 // announced, so that the next sync has it without waiting for the watcher.
 var (
 	_ = route("importType", inProject|announced, func(c *call, in ImportTypeRequest) (helpers.Imported, error) {
-		return helpers.ImportType(c.Dir, in.File, in.Data, in.ImportOptions), nil
+		return c.Core.Types.Import(in.File, in.Data, in.ImportOptions), nil
 	})
-	_ = route("fixType", inProject|announced, func(c *call, in typeFile) (helpers.Imported, error) { return helpers.FixType(c.Dir, in.File), nil })
-	_ = route("openType", inProject, func(c *call, in typeFile) (helpers.TypeDraft, error) { return helpers.OpenType(c.Dir, in.File) })
-	_ = route("overrideType", inProject, func(_ *call, in named) (helpers.TypeDraft, error) { return helpers.OverrideType(in.Name) })
-	_ = route("reviewType", inProject, func(c *call, in helpers.TypeDraft) (helpers.TypeReview, error) { return in.Review(c.Dir), nil })
-	_ = route("saveType", inProject|announced, func(c *call, in helpers.TypeDraft) (helpers.HelperType, error) { return in.Save(c.Dir) })
-	_ = action("removeType", inProject|announced, func(c *call, in typeFile) error { return helpers.RemoveType(c.Dir, in.File) })
+	_ = route("fixType", inProject|announced, func(c *call, in typeFile) (helpers.Imported, error) { return c.Core.Types.Fix(in.File), nil })
+	_ = route("openType", inProject, func(c *call, in typeFile) (helpers.TypeDraft, error) { return c.Core.Types.Open(in.File) })
+	_ = route("overrideType", inProject, func(c *call, in named) (helpers.TypeDraft, error) { return c.Core.Types.Override(in.Name) })
+	_ = route("reviewType", inProject, func(c *call, in helpers.TypeDraft) (helpers.TypeReview, error) { return c.Core.Types.Review(in), nil })
+	_ = route("saveType", inProject|announced, func(c *call, in helpers.TypeDraft) (helpers.HelperType, error) { return c.Core.Types.Save(in) })
+	_ = action("removeType", inProject|announced, func(c *call, in typeFile) error { return c.Core.Types.Remove(in.File) })
 )

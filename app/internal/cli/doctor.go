@@ -13,7 +13,6 @@ import (
 	"fanout/app/internal/diagnostic"
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/tools/shell"
-	"fanout/helpers"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
@@ -80,7 +79,7 @@ func (in *invocation) examineApp(found *diagnoses, dir string) {
 	found.add("Web search", searcher.Name+", at "+searcher.Host, err)
 	found.add("Window", "can open", unless(desktop.Available(), "there is no display, or this is the headless build; use `fanout serve` and a browser"))
 	found.add("Sandbox", "bubblewrap works, for mode auto", shell.CheckSandbox(os.Environ()))
-	catalog := helpers.LoadCatalog(dir)
+	catalog := in.app.Types(dir).Load()
 	found.add("Helper types", fmt.Sprint(len(catalog.Types), " loaded"),
 		unless(len(catalog.Skipped) == 0, fmt.Sprint(len(catalog.Skipped), " skipped; `fanout helpers` says why")))
 }

@@ -28,7 +28,7 @@ func (in *invocation) importCommand() *cobra.Command {
 		var texts []string
 		refused := 0
 		for _, path := range paths {
-			result := helpers.ImportTypeFile(in.dir, path, options)
+			result := in.app.Types(in.dir).ImportPath(path, options)
 			if result.Type == nil {
 				refused++
 			}
@@ -59,7 +59,7 @@ func importText(result helpers.Imported) string {
 		lines[0] = fmt.Sprintf("Fixed %s, which now loads as %s", folder+t.Source, t.Name)
 	}
 	for _, change := range result.Changes {
-		lines = append(lines, change.Field+": "+change.Message)
+		lines = append(lines, change.Field+": "+change.Message.String())
 	}
 	if len(result.Changes) == 0 {
 		lines = append(lines, "no field was changed")
@@ -70,7 +70,7 @@ func importText(result helpers.Imported) string {
 		lines = append(lines, "may use: "+cmp.Or(strings.Join(t.Tools, ", "), "no tools"))
 	}
 	for _, note := range result.Notes {
-		lines = append(lines, "note: "+note)
+		lines = append(lines, "note: "+note.String())
 	}
 	if result.Backup != "" {
 		lines = append(lines, "the earlier file is kept as "+folder+result.Backup)

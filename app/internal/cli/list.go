@@ -74,7 +74,7 @@ func usageOf(threads ...helpers.Thread) listedUsage {
 
 func listed(t helpers.Thread, all []helpers.Thread) listedThread {
 	out := listedThread{
-		ID: t.ID, Parent: t.Parent, Name: t.Name, Type: t.Type, Status: t.Status, Reason: t.Reason, Model: t.Model,
+		ID: t.ID, Parent: t.Parent, Name: t.Name, Type: t.Type, Status: t.Status, Reason: t.Reason.String(), Model: t.Model,
 		Requests: []listedRequest{}, Usage: usageOf(t), Total: usageOf(family(all, t.ID)...),
 	}
 	out.AgentID = given(t.AgentID)
@@ -110,7 +110,7 @@ func threadTable(threads []helpers.Thread) string {
 		for _, t := range family(threads, top.ID) {
 			name, status := t.Name, string(t.Status)
 			if t.Parent != nil {
-				name = "  " + name + " (" + t.TypeLabel + ")"
+				name = "  " + name + " (" + t.TypeLabel.String() + ")"
 			}
 			if len(t.Requests) > 0 {
 				status = "waiting for you"
@@ -150,14 +150,17 @@ func (in *invocation) helpersCommand() *cobra.Command {
 	strict := command.Flags().Bool("strict", false, "exit 1 if a file was skipped")
 	command.AddCommand(in.importCommand())
 	return runs(command, in.findFolder, func([]string) error {
-		catalog := helpers.LoadCatalog(in.dir)
+		catalog := in.app.Types(in.dir).Load()
 		var lines []string
 		for _, t := range catalog.Types {
 			source := t.Source
 			if t.Replaces {
 				source += " (replaces the built-in)"
 			}
-			lines = append(lines, t.Name+"\t"+t.Label+"\t"+source)
+			if !t.Note.IsZero() {
+				source += " (" + t.Note.String() + ")"
+			}
+			lines = append(lines, t.Name+"\t"+t.Label.String()+"\t"+source)
 		}
 		text := table(lines)
 		for _, skipped := range catalog.Skipped {

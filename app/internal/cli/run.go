@@ -59,7 +59,7 @@ func (in *invocation) conclude(f *follower) error {
 	if main.OverBudget {
 		return fmt.Errorf("%s To go on: fanout run --thread %s [--budget DOLLARS]", main.Reason, main.ID)
 	} else if main.Status == "failed" || main.Status == "stopped" {
-		return errors.New(main.Reason)
+		return errors.New(main.Reason.String())
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func (in *invocation) upCommand() *cobra.Command {
 		if start.File = fromHere(args[0]); !filepath.IsAbs(start.File) {
 			start.File = filepath.Join(in.dir, start.File)
 		}
-		planned, err := helpers.PlanTree(start.File, *workers)
+		planned, err := helpers.PlanTree(start.File, *workers, in.app.Config.Encoding())
 		if err != nil {
 			return err
 		} else if *dry {
@@ -103,9 +103,9 @@ func (in *invocation) concludeRun(w *treeWatcher) error {
 		publish = w.confirm(in.ctx, fmt.Sprintf("Push %s to %s and open a pull request?", w.run.Branch, w.run.Remote))
 	}
 	// With --pr, this is left to do only for a run that was joined just as it ended.
-	if publish && w.run.Remote != "" && (asking || w.run.Reason == "") {
+	if publish && w.run.Remote != "" && (asking || w.run.Reason.IsZero()) {
 		if published, err := ask(in, api.Publish, api.TreeRequest{Thread: w.run.ID}); err != nil {
-			w.run.Reason = "The pull request was not opened: " + err.Error()
+			w.run.Reason = say.F("The pull request was not opened: %s", err)
 		} else {
 			w.run = published
 		}
@@ -124,8 +124,8 @@ func (in *invocation) concludeRun(w *treeWatcher) error {
 		return fmt.Errorf("%s To go on, run the same command, with --budget DOLLARS for another amount", w.run.Reason)
 	} else if w.run.Status != "completed" {
 		return fmt.Errorf("the run has %s. %s", w.run.Status, w.run.Reason)
-	} else if w.run.Reason != "" {
-		return errors.New(w.run.Reason)
+	} else if !w.run.Reason.IsZero() {
+		return errors.New(w.run.Reason.String())
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"fanout/helpers"
+	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
 
@@ -34,7 +35,7 @@ func opening(run *helpers.TreeRun, workers int) string {
 	if run.Publish {
 		lines = append(lines, "It ends with a push and a pull request; --pr=false takes that back.")
 	}
-	return strings.Join(append(lines, run.Notes...), "\n")
+	return strings.Join(append(lines, say.Strings(run.Notes)...), "\n")
 }
 
 func pullRequestLines(run *helpers.TreeRun) []string {
@@ -58,8 +59,8 @@ func summary(run *helpers.TreeRun, total listedUsage) string {
 				detail(string(check.State), check.Command)
 			}
 		}
-		if task.Evidence != "" {
-			detail("evidence", task.Evidence)
+		if !task.Evidence.IsZero() {
+			detail("evidence", task.Evidence.String())
 		}
 	}
 	lines = append(lines, "")
@@ -68,7 +69,7 @@ func summary(run *helpers.TreeRun, total listedUsage) string {
 	}
 	lines = append(lines, pullRequestLines(run)...)
 	lines = append(lines, fmt.Sprintf("Used: %d tokens in, %d out, %s", total.InputTokens, total.OutputTokens, total.cost()))
-	if lines = append(lines, run.Notes...); run.Commands != nil {
+	if lines = append(lines, say.Strings(run.Notes)...); run.Commands != nil {
 		lines = append(lines, "To take it further:", "  "+strings.Join(run.Commands, "\n  "))
 	}
 	return strings.Join(lines, "\n")

@@ -81,7 +81,7 @@ func (w *treeWatcher) show() {
 	for _, tier := range w.tiers() {
 		line := ""
 		if tier.Status == "failed" {
-			line = tier.Name + " has failed: " + tier.Reason
+			line = tier.Name + " has failed: " + tier.Reason.String()
 		}
 		w.update("tier "+tier.ID, line)
 	}

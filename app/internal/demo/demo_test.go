@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"fanout/app/internal/roles"
 	"fanout/helpers"
 )
 
@@ -211,7 +212,7 @@ func TestCopyReplacesAnEarlierCopyAndNothingElse(t *testing.T) {
 	if _, err := os.Stat(stray); !os.IsNotExist(err) {
 		t.Errorf("the earlier copy's file: %v", err)
 	}
-	if catalog := helpers.LoadCatalog(dir); len(catalog.Types) != 5 || len(catalog.Skipped) != 0 {
+	if catalog := (helpers.Options{Dir: dir, BuiltIn: roles.Types}).Types().Load(); len(catalog.Types) != 5 || len(catalog.Skipped) != 0 {
 		t.Errorf("catalog: %+v", catalog)
 	}
 }

@@ -11,11 +11,13 @@ import (
 	"testing"
 	"time"
 
+	"fanout/app/internal/claims"
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/hardware/datasheet"
 	"fanout/app/internal/hardware/kicad"
 	"fanout/app/internal/hardware/symbols"
 	"fanout/app/internal/hardware/zener"
+	"fanout/app/internal/roles"
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
@@ -81,6 +83,7 @@ func (s *stage) open() {
 	project, err := helpers.Open(helpers.Options{
 		Dir: s.dir, DataDir: s.data, Models: recorder{source{pace: s.pace}, &s.results},
 		Tools: slices.Concat(s.bench.Disk.Tools(), commands.Tools(), s.bench.Tools()),
+		Field: roles.Field, BuiltIn: roles.Types, Check: claims.Check,
 		Changed: func() {
 			select {
 			case s.changed <- struct{}{}:

@@ -81,7 +81,7 @@ func (p *Project) close() (err error) {
 // KeepFresh watches the helper types and renews the lists of models, from when a screen first shows them.
 func (p *Project) KeepFresh() {
 	p.watching.Do(func() {
-		go helpers.WatchCatalog(p.Life, p.Dir, p.app.Changed)
+		go p.Core.Types.Watch(p.Life, p.app.Changed)
 		if !p.Demo {
 			p.listing.Go(func() {
 				p.app.Models.Refresh(p.Life)

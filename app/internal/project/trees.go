@@ -51,7 +51,7 @@ func (p *Project) PlanTree(in UpRequest) (out TreePlan, err error) {
 	if out.Earlier != nil && !in.Afresh {
 		in.Workers = out.Earlier.Workers()
 	}
-	out.Run, err = helpers.PlanTree(p.path(in.File), in.Workers)
+	out.Run, err = helpers.PlanTree(p.path(in.File), in.Workers, p.app.Config.Encoding())
 	return out, err
 }
 
@@ -96,7 +96,7 @@ func (p *Project) TreeFiles() []string {
 		for _, name := range names {
 			if slices.Contains(found, name) {
 				continue
-			} else if _, err := helpers.PlanTree(p.path(name), 1); err == nil || strings.Contains(name, "tree") || tool.IsSpec(name) {
+			} else if _, err := helpers.PlanTree(p.path(name), 1, p.app.Config.Encoding()); err == nil || strings.Contains(name, "tree") || tool.IsSpec(name) {
 				found = append(found, name)
 			}
 		}

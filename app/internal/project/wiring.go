@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/changes"
+	"fanout/app/internal/claims"
 	"fanout/app/internal/claude"
 	"fanout/app/internal/config"
 	"fanout/app/internal/demo"
@@ -20,6 +21,7 @@ import (
 	"fanout/app/internal/hardware/symbols"
 	"fanout/app/internal/hardware/zener"
 	"fanout/app/internal/link"
+	"fanout/app/internal/roles"
 	"fanout/app/internal/serial"
 	"fanout/app/internal/terminal"
 	"fanout/app/internal/tools/files"
@@ -72,10 +74,18 @@ func (p *Project) newWorkspace(dir string, tracker *changes.Tracker) workspace {
 		Setup: func() string { return p.app.Config.Saved().Projects[p.Dir].Setup },
 	})
 	w.shell.Share(p.Flashes)
-	w.tools = tracker.Wrap(slices.Concat(
-		w.bench.Disk.Tools(), w.shell.Tools(), web.Tools(), []tool.Tool{web.SearchTool(p.app.Models.Searcher)}, w.bench.Tools(),
-	))
+	w.tools = tracker.Wrap(p.app.tools(w.bench, w.shell))
 	return w
+}
+
+func (a *App) tools(bench *hardware.Workbench, commands *shell.Shell) []tool.Tool {
+	return slices.Concat(bench.Disk.Tools(), commands.Tools(), web.Tools(), []tool.Tool{web.SearchTool(a.Models.Searcher)}, bench.Tools())
+}
+
+// Types returns the helper types of a folder, which need neither a model nor the log.
+func (a *App) Types(dir string) helpers.Types {
+	tools := a.tools(a.Workbench(dir), shell.New(shell.Options{}))
+	return helpers.Options{Dir: dir, Tools: tools, Occasional: new(serial.Monitor).Tools(), BuiltIn: roles.Types, Encoding: a.Config.Encoding}.Types()
 }
 
 func (w workspace) close() {
@@ -104,7 +114,7 @@ func (p *Project) own() (err error) {
 		Limits:  func() helpers.Limits { return a.Preferences().Limits },
 		Budget:  func() float64 { return a.Preferences().Budget },
 		Secrets: a.Models.Secrets, Changed: a.Feed.advance, Withheld: home.shell.Withheld,
-		Verbs: []tool.Verb{serial.Listen},
+		Occasional: p.Monitor.Tools(), Field: roles.Field, BuiltIn: roles.Types, Check: claims.Check, Encoding: a.Config.Encoding,
 		MoreTools: func(ctx context.Context) []tool.Tool {
 			return append(p.changes.Wrap(p.Servers.Tools(ctx)), p.Monitor.Tools()...)
 		},

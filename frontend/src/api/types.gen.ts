@@ -138,6 +138,7 @@ export interface Ask {
   id: string;
   callId: string;
   summary: string;
+  verb?: Said;
   intent?: Intent;
   grants?: Grant[];
   question?: string;
@@ -360,14 +361,15 @@ export interface Grant {
 
 export interface HelperType {
   name: string;
-  label: string;
-  description: string;
+  label: Said;
+  description: Said;
   model: string;
   effort: string;
   mode: string;
   source: string;
   replaces: boolean;
   tools: string[] | null;
+  note?: Said;
   unknownTools?: string[];
   maxCost?: number;
   maxMinutes?: number;
@@ -386,7 +388,7 @@ export interface Hit {
 
 export interface ImportChange {
   field: string;
-  message: string;
+  message: Said;
 }
 
 export type ImportStatus = "imported" | "fixed" | "replaced" | "unchanged" | "exists" | "failed";
@@ -404,9 +406,9 @@ export interface Imported {
   status: ImportStatus;
   type: HelperType | null;
   changes: ImportChange[];
-  notes: string[];
+  notes: Said[];
   backup?: string;
-  problem?: string;
+  problem?: Said;
   freeName?: string;
 }
 
@@ -543,7 +545,7 @@ export interface OpenRequest {
 
 export interface Outcome {
   status: Status;
-  reason?: string;
+  reason?: Said;
   capped?: boolean;
   millis: number;
   references?: Reference[];
@@ -669,7 +671,7 @@ export interface Reference {
   kind: string;
   text: string;
   standing: Standing;
-  why: string;
+  why: Said;
   thread?: string;
   call?: string;
   excerpt?: string;
@@ -764,7 +766,7 @@ export interface Size {
 export interface Skipped {
   file: string;
   reason: string;
-  message: string;
+  message: Said;
 }
 
 export interface Staged {
@@ -835,15 +837,16 @@ export interface Thread {
   id: string;
   parent: string | null;
   name: string;
+  said?: Said;
   type: string | null;
-  typeLabel?: string;
+  typeLabel?: Said;
   replaced?: boolean;
   task?: string;
   agentId?: string;
   tab?: Tab;
   tier?: Tier;
   status: Status;
-  reason?: string;
+  reason?: Said;
   interrupted?: boolean;
   resumesWith?: string;
   capped?: boolean;
@@ -924,12 +927,12 @@ export interface TreeRun {
   status: RunStatus;
   settings?: Settings;
   publish?: boolean;
-  reason?: string;
+  reason?: Said;
   branch?: string;
   pullRequest?: string;
   remote?: string;
   commands?: string[];
-  notes?: string[];
+  notes?: Said[];
   sessions: TreeSession[];
   tasks: TreeTask[];
 }
@@ -944,7 +947,7 @@ export interface TreeSession {
   delegation: string;
   thread: string;
   complete: boolean;
-  evidence?: string;
+  evidence?: Said;
 }
 
 export interface TreeTask {
@@ -958,7 +961,7 @@ export interface TreeTask {
   state: TaskState;
   session?: string;
   thread?: string;
-  evidence?: string;
+  evidence?: Said;
   checks: TreeCheck[];
 }
 

@@ -41,10 +41,7 @@ function rank(path: string, query: string): number | undefined {
 export function completions(query: string, types: HelperType[], files: Iterable<string>): Completion[] {
   const wanted = fold(query);
   const found: Completion[] = types
-    .filter(
-      (type) =>
-        type.name.includes(wanted) || [type.label, said(type.label)].some((label) => fold(label).includes(wanted)),
-    )
+    .filter((type) => type.name.includes(wanted) || fold(said(type.label)).includes(wanted))
     .map((type) => ({ kind: "type", name: type.name, type }));
   const ranked: string[][] = [[], [], [], []];
   for (const file of files) {

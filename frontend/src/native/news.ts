@@ -1,7 +1,6 @@
 import type { Thread } from "../api/types.gen";
 import type { Threads } from "../store/mirror";
-import { type Family, families, isActive, titleOf } from "../store/threads";
-import { said } from "../words/said";
+import { type Family, families, isActive, summaryOf, titleOf } from "../store/threads";
 import { t } from "../words/t";
 
 export interface News {
@@ -30,6 +29,6 @@ function request(thread: Thread, before: Thread | undefined): News[] {
   if (!ask) return [];
   const body = ask.question
     ? t("Has a question: {question}", { question: ask.question })
-    : t("Needs your approval: {summary}", { summary: said(ask.summary) });
+    : t("Needs your approval: {summary}", { summary: summaryOf(ask) });
   return [{ thread: thread.id, title: titleOf(thread), body }];
 }

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { Reference } from "../api/types.gen";
 import { Words } from "../panel/pieces";
 import { CallResult } from "../timeline/CallResult";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import { plainText } from "./placeReferences";
 import { standings } from "./standings";
@@ -22,7 +23,7 @@ export function Evidence({ reference }: { reference: Reference }) {
         <code className="clip">{plainText(reference)}</code>
       </p>
       <p>
-        <Words text={why} />
+        <Words text={said(why)} />
       </p>
       {excerpt && <pre className="code-block verbatim">{excerpt}</pre>}
       {thread && call && (

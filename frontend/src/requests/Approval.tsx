@@ -1,6 +1,7 @@
 import { Hand } from "lucide-react";
 import { Fragment, type ReactNode, useState } from "react";
-import type { Grant, Intent } from "../api/types.gen";
+import type { Ask, Grant, Intent } from "../api/types.gen";
+import { verbOf } from "../store/threads";
 import { CommandList } from "../ui/CommandList";
 import { Diff, DiffCount } from "../ui/Diff";
 import { Failure } from "../ui/Failure";
@@ -16,7 +17,7 @@ import { RequestCard, type RequestProps } from "./RequestCard";
 /** A tree can ask for thousands of commands at once. */
 const mostGrants = 12;
 
-function wish({ effect, verb, subject }: Intent, name: ReactNode): ReactNode {
+function wish({ effect, verb, subject }: Intent, ask: Ask, name: ReactNode): ReactNode {
   if (effect === "command" && verb === "call") return tx("{name} wants to call an MCP tool", { name });
   if (effect === "command") return tx("{name} wants to run a command", { name });
   const parts = { name, subject: <code>{subject}</code> };
@@ -32,7 +33,7 @@ function wish({ effect, verb, subject }: Intent, name: ReactNode): ReactNode {
     case "search the web for":
       return tx("{name} wants to search the web for {subject}", parts);
     default:
-      return tx("{name} wants to {verb} {subject}", { ...parts, verb: said(verb) });
+      return tx("{name} wants to {verb} {subject}", { ...parts, verb: verbOf(ask) });
   }
 }
 
@@ -53,7 +54,7 @@ export function Approval({ intent, ...props }: RequestProps & { intent: Intent }
   // No tool call stands behind a tree's request for its acceptance commands.
   const acceptance = props.thread.tier !== undefined && !props.ask.callId;
   const headline = (name: ReactNode) =>
-    acceptance ? tx("{name} wants to run its acceptance commands", { name }) : wish(intent, name);
+    acceptance ? tx("{name} wants to run its acceptance commands", { name }) : wish(intent, props.ask, name);
   return (
     <RequestCard
       {...props}

@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
 import type { Ask, Thread } from "../api/types.gen";
-import { badgeType, titleOf } from "../store/threads";
+import { badgeType, summaryOf, titleOf } from "../store/threads";
 import { ThreadName } from "../timeline/ThreadName";
 import { Badge } from "../ui/Badge";
 import { ignoreSecondClick } from "../ui/secondClick";
-import { said } from "../words/said";
 import { t } from "../words/t";
 
 export interface RequestProps {
@@ -28,11 +27,7 @@ interface Props extends RequestProps {
 export function RequestCard({ thread, ask, own, icon, asker, headline, aside, children }: Props) {
   const name = asker ?? (thread.parent || thread.tier ? titleOf(thread) : t("The agent"));
   return (
-    <section
-      className="card request"
-      aria-label={`${name}: ${ask.intent ? said(ask.summary) : ask.summary}`}
-      onClickCapture={ignoreSecondClick}
-    >
+    <section className="card request" aria-label={`${name}: ${summaryOf(ask)}`} onClickCapture={ignoreSecondClick}>
       <div className="card-head">
         <span className="line-icon amber">
           {badgeType(thread) && !asker ? <Badge type={badgeType(thread)} status="waiting" /> : icon}

@@ -1,4 +1,4 @@
-import type { Status, Thread } from "../api/types.gen";
+import type { Ask, Status, Thread } from "../api/types.gen";
 import { said } from "../words/said";
 import { t } from "../words/t";
 import type { Threads } from "./mirror";
@@ -72,7 +72,7 @@ export function tierName(role: string, sessionId: string): string {
 }
 
 export function titleOf(thread: Thread): string {
-  return thread.tier ? tierName(thread.tier.role, thread.name) : thread.name || t("New thread");
+  return thread.tier ? tierName(thread.tier.role, thread.name) : said(thread.said ?? thread.name) || t("New thread");
 }
 
 /** The title of a top-level thread, which for a task tree is the tree's. */
@@ -89,4 +89,14 @@ export function typeOf(helper: Thread): string {
 /** The type whose badge a thread wears, or "" for none. A first tier has a role, but no type. */
 export function badgeType(thread: Thread): string {
   return thread.tier?.role.toLowerCase() ?? thread.type ?? "";
+}
+
+/** The verb of an approval, for the middle of a sentence. */
+export function verbOf(ask: Ask): string {
+  return said(ask.verb).replace(/^./, (first) => first.toLowerCase());
+}
+
+/** What a request asks, in one line. */
+export function summaryOf(ask: Ask): string {
+  return ask.intent && ask.verb ? `${verbOf(ask)} ${ask.intent.subject}` : ask.summary;
 }

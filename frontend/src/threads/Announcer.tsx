@@ -1,13 +1,14 @@
 import { useEffect, useState } from "react";
 import type { Thread } from "../api/types.gen";
 import { useStore } from "../store/store";
-import { statusWords, titleOf } from "../store/threads";
+import { statusWords, summaryOf, titleOf } from "../store/threads";
 import { t } from "../words/t";
 
 function news(thread: Thread, before: Thread | undefined): string[] {
   const name = titleOf(thread);
   const asked = thread.requests.filter(({ id }) => !before?.requests.some((known) => known.id === id));
-  if (asked.length > 0) return asked.map(({ summary }) => t("{name} is waiting for you: {summary}", { name, summary }));
+  if (asked.length > 0)
+    return asked.map((ask) => t("{name} is waiting for you: {summary}", { name, summary: summaryOf(ask) }));
   if (thread.status === (before?.status ?? "idle")) return [];
   return [`${name}: ${statusWords[thread.status === "idle" ? "finished" : thread.status]}`];
 }

@@ -8,6 +8,7 @@ import { CommandList } from "../ui/CommandList";
 import { CopyButton } from "../ui/CopyButton";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
 import { t, tx } from "../words/t";
 
 /** How a completed run's work gets to the user: its pull request, the way to open one, or commands. */
@@ -42,7 +43,7 @@ export function Delivery({ run }: { run: TreeRun }) {
           <span className="note clip">{tx("to {remote}", { remote: <code>{remote}</code> })}</span>
         </div>
       )}
-      {!action.busy && <Failure error={run.reason ? { message: run.reason } : action.error} />}
+      {!action.busy && <Failure error={run.reason ? { message: said(run.reason) } : action.error} />}
       {remote && byHand ? (
         <Disclosure className="by-hand" summary={t("Or run the commands yourself")}>
           {byHand}

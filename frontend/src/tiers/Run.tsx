@@ -12,6 +12,7 @@ import { Failure } from "../ui/Failure";
 import { totalCost } from "../ui/format";
 import { Progress } from "../ui/Progress";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import { Delivery } from "./Delivery";
 import { offerStart, openTier } from "./state";
@@ -38,7 +39,7 @@ export function Run({ run, error }: { run: TreeRun; error?: ApiError }) {
         </Failure>
         <Summary run={run} />
         <Delivery run={run} />
-        <Notes notes={run.notes ?? []} />
+        <Notes notes={run.notes?.map(said) ?? []} />
       </div>
       <TierStrip sessions={run.sessions} />
       <TaskTree run={run} scroller={scroller} />
@@ -113,7 +114,7 @@ function Summary({ run }: { run: TreeRun }) {
         </p>
       )}
       {run.reason && run.status !== "completed" && (
-        <Notes notes={[run.reason]} className={run.status === "failed" ? "red verbatim" : ""} />
+        <Notes notes={[said(run.reason)]} className={run.status === "failed" ? "red verbatim" : ""} />
       )}
     </>
   );

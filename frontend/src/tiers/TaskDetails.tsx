@@ -7,6 +7,7 @@ import { refresh } from "../store/feed";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
 import { useAction } from "../ui/useAction";
+import { said } from "../words/said";
 import { t } from "../words/t";
 
 const results: Record<CheckState, { word: string; icon: ReactNode }> = {
@@ -26,7 +27,7 @@ export function TaskDetails({ run, task }: { run: TreeRun; task: TreeTask }) {
       ))}
       {task.evidence && (
         <p className="note verbatim">
-          <b>{t("Evidence")}</b> {task.evidence}
+          <b>{t("Evidence")}</b> {said(task.evidence)}
         </p>
       )}
     </div>

@@ -112,7 +112,7 @@ function Details({ result: { type, status, changes, notes, backup } }: { result:
             <ToolNames type={type} />
           </p>
           {notes.map((note) => (
-            <p key={note} className="type-text">
+            <p key={said(note)} className="type-text">
               {sentence(said(note))}.
             </p>
           ))}

@@ -83,7 +83,7 @@ function TypeItem({ type, editable }: { type: HelperType; editable: boolean }) {
   ].filter((trait): trait is string => typeof trait === "string" && trait !== "");
   const head = (
     <>
-      <b>{type.label}</b>{" "}
+      <b>{said(type.label)}</b>{" "}
       {type.label !== type.name && file !== `${type.name}.md` && <code className="muted">{type.name}</code>}{" "}
       {file && <code className="muted">{file}</code>}
     </>
@@ -92,11 +92,12 @@ function TypeItem({ type, editable }: { type: HelperType; editable: boolean }) {
     <TypeRow
       mark={<Badge type={type.name} />}
       head={head}
-      name={type.label}
+      name={said(type.label)}
       file={file}
       builtIn={editable && (!file || type.replaces) ? type.name : undefined}
     >
-      <p className="type-text">{type.source === "built-in" ? said(type.description) : type.description}</p>
+      <p className="type-text">{said(type.description)}</p>
+      {type.note && <p className="small amber">{sentence(said(type.note))}</p>}
       {type.unknownTools && <p className="small amber">{unknownToolsOf(type)}</p>}
       {traits.length > 0 && (
         <p className="type-traits">

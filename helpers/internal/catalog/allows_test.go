@@ -3,16 +3,16 @@ package catalog
 import "testing"
 
 func TestToolsNameMCPToolsAsOtherAgentsWriteThem(t *testing.T) {
-	const name = "mcp__Parts_db__find_part"
+	const name = "mcp__Parts_db__find_item"
 	for written, want := range map[string]bool{
-		"mcp__Parts_db__find_part": true, "MCP__parts_db__FIND_PART": true, "mcp__parts_db": true, "mcp__parts_db__*": true,
+		"mcp__Parts_db__find_item": true, "MCP__parts_db__FIND_ITEM": true, "mcp__parts_db": true, "mcp__parts_db__*": true,
 		"mcp__parts_db__find_*": true, "mcp__*": true, "mcp__parts_db(*)": true,
-		"parts.db/find.part": true, "Parts_DB/*": true, "parts/db/*": true, "Read, parts_db/find_part": true,
+		"parts.db/find.item": true, "Parts_DB/*": true, "parts/db/*": true, "Read, parts_db/find_item": true,
 
 		"mcp__parts": false, "mcp__parts__*": false, "mcp__parts_db__find": false, "mcp__parts_db__": false, "mcp__": false,
-		"parts_db": false, "find_part": false, "other/*": false, "/*": false, "mcp__parts_db__find_part(x*)": false, "Read, Bash": false,
+		"parts_db": false, "find_item": false, "other/*": false, "/*": false, "mcp__parts_db__find_item(x*)": false, "Read, Bash": false,
 	} {
-		parsed, skipped := parse("a.md", []byte("---\ndescription: A\ntools: \""+written+"\"\n---\nGo."))
+		parsed, skipped := in("").parseFile("a.md", []byte("---\ndescription: A\ntools: \""+written+"\"\n---\nGo."))
 		if skipped != nil {
 			t.Fatalf("%s: %v", written, skipped)
 		}

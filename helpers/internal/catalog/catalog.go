@@ -1,21 +1,19 @@
-// Package catalog loads helper types: the built-in ones, and a project's own
+// Package catalog loads helper types: those that the app hands in, and a project's own
 // from the Markdown files in .embedr/agents.
 package catalog
 
 import (
-	"embed"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"syscall"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
+	"fanout/helpers/tool"
 )
 
 // The values of Type.Mode.
@@ -32,11 +30,23 @@ const (
 	maxFileBytes = 32768
 )
 
+// Folder is one project's helper types.
+type Folder struct {
+	// Project is the project's folder. With none, there are only the built-in types.
+	Project string
+	// BuiltIn are the app's types. Each needs only its name, words and tools.
+	BuiltIn []Type
+	// Tools are those that a type can name, beside MCP tools. They are never called.
+	Tools []tool.Tool
+	// Encoding, if set, returns what a file that is not Unicode is taken to be in.
+	Encoding func() text.Encoding
+}
+
 // Type is a kind of helper.
 type Type struct {
 	Name        string     `json:"name"`
-	Label       string     `json:"label"`
-	Description string     `json:"description"`
+	Label       say.Text   `json:"label"`
+	Description say.Text   `json:"description"`
 	Model       string     `json:"model"`
 	Effort      llm.Effort `json:"effort"`
 	Mode        string     `json:"mode"`
@@ -46,6 +56,10 @@ type Type struct {
 	Replaces bool `json:"replaces"`
 	// Tools names the tools that the type may call. Nil means all; empty, none.
 	Tools []string `json:"tools"`
+	// ReadOnly keeps from it every tool that can edit or run anything, whatever Tools names.
+	ReadOnly bool `json:"-"`
+	// Note says that the file's encoding was assumed.
+	Note say.Text `json:"note,omitzero"`
 	// UnknownTools are the names among Tools that give no tool.
 	UnknownTools []string `json:"unknownTools,omitempty"`
 	// MaxCost (in US dollars), MaxMinutes and MaxSteps cap one run; 0 leaves it to the settings.
@@ -63,11 +77,11 @@ type Skipped struct {
 	// A draft's review may also give tools.
 	Reason string `json:"reason"`
 	// Message gives the cause and the fix. It does not repeat File.
-	Message string `json:"message"`
+	Message say.Text `json:"message"`
 }
 
-func skip(reason, format string, args ...any) *Skipped {
-	return &Skipped{Reason: reason, Message: fmt.Sprintf(format, args...)}
+func skip(reason string, message say.Text) *Skipped {
+	return &Skipped{Reason: reason, Message: message}
 }
 
 // Set is a project's types, built-in ones first. Neither slice is nil.
@@ -88,35 +102,61 @@ func (s Set) index(name string) int {
 	return slices.IndexFunc(s.Types, func(t Type) bool { return t.Name == name })
 }
 
-// Load reads a project's types afresh. Whatever it cannot use is in Skipped.
-func Load(project string) Set {
-	set := Set{Skipped: []Skipped{}}
-	for _, t := range builtIns() {
-		t.Tools = slices.Clone(t.Tools)
-		set.Types = append(set.Types, t)
-	}
-	if project == "" {
-		return set
-	}
-	entries, err := os.ReadDir(folder(project))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		problem := skip("frontmatter", "the folder cannot be read (%v); make it a folder that you may read", cause(err))
-		problem.File = ".embedr/agents"
-		set.Skipped = append(set.Skipped, *problem)
-	}
-	for _, entry := range entries {
-		if !isTypeFile(entry.Name()) {
-			continue
+// Load reads the types afresh. Whatever it cannot use is in Skipped.
+func (f Folder) Load() Set {
+	set := f.builtIn()
+	for _, file := range f.files() {
+		var t Type
+		if file.problem == nil {
+			t, file.problem = f.parseFile(file.name, file.data)
 		}
-		if problem := set.load(filepath.Join(folder(project), entry.Name())); problem != nil {
-			problem.File = entry.Name()
-			set.Skipped = append(set.Skipped, *problem)
+		if file.problem == nil {
+			file.problem = f.add(&set, t)
+		}
+		if file.problem != nil {
+			set.Skipped = append(set.Skipped, Skipped{file.name, file.problem.Reason, file.problem.Message})
 		}
 	}
 	return set
 }
 
-func folder(project string) string { return filepath.Join(project, ".embedr", "agents") }
+func (f Folder) builtIn() Set {
+	set := Set{Skipped: []Skipped{}}
+	for _, t := range f.BuiltIn {
+		t.Source, t.Mode, t.Instructions = BuiltIn, Isolated, strings.TrimSpace(t.Instructions)
+		if t.Tools = slices.Clone(t.Tools); t.ReadOnly {
+			f.makeReadOnly(&t)
+		}
+		set.Types = append(set.Types, t)
+	}
+	return set
+}
+
+// source is a file's content, or why there is none.
+type source struct {
+	name    string
+	data    []byte
+	problem *Skipped
+}
+
+func (f Folder) files() (files []source) {
+	if f.Project == "" {
+		return nil
+	}
+	entries, err := os.ReadDir(f.dir())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		files = append(files, source{".embedr/agents", nil, skip("frontmatter", say.F("the folder cannot be read (%v); make it a folder that you may read", cause(err)))})
+	}
+	for _, entry := range entries {
+		if isTypeFile(entry.Name()) {
+			data, problem := read(filepath.Join(f.dir(), entry.Name()), maxFileBytes)
+			files = append(files, source{entry.Name(), data, problem})
+		}
+	}
+	return files
+}
+
+func (f Folder) dir() string { return filepath.Join(f.Project, ".embedr", "agents") }
 
 // isTypeFile leaves out the locks and shadows that editors and macOS put beside
 // a file: .#motor.md, ._motor.md, ~$motor.md.
@@ -124,87 +164,20 @@ func isTypeFile(name string) bool {
 	return strings.EqualFold(filepath.Ext(name), ".md") && name[0] != '.' && name[0] != '~'
 }
 
-func (s *Set) load(path string) *Skipped {
-	data, problem := read(path)
-	if problem != nil {
-		return problem
-	}
-	t, problem := parse(filepath.Base(path), data)
-	if problem != nil {
-		return problem
-	}
-	return s.add(t)
-}
-
-func (s *Set) add(t Type) *Skipped {
+func (f Folder) add(s *Set, t Type) *Skipped {
 	switch i := s.index(t.Name); {
 	case i >= 0 && s.Types[i].Source != BuiltIn:
-		return skip("duplicate", "the name %q is already taken by %s; give this file another name", t.Name, s.Types[i].Source)
+		return skip("duplicate", say.F("the name %q is already taken by %s; give this file another name", t.Name, s.Types[i].Source))
 	case i >= 0:
-		if s.Types[i].Tools != nil && !slices.Contains(s.Types[i].Tools, editFile) {
-			t.Tools = without(t.Tools, changing)
+		if s.Types[i].ReadOnly {
+			f.makeReadOnly(&t)
 		}
 		t.Replaces = true
 		s.Types[i] = t
 	case len(s.Types) == maxTypes:
-		return skip("too-many", "the project already has %d types, built-in ones included, which is the limit; remove a file that you no longer use", maxTypes)
+		return skip("too-many", say.F("the project already has %d types, built-in ones included, which is the limit; remove a file that you no longer use", maxTypes))
 	default:
 		s.Types = append(s.Types, t)
 	}
 	return nil
 }
-
-func read(path string) ([]byte, *Skipped) {
-	unreadable := func(err error) *Skipped {
-		return skip("frontmatter", "the file cannot be read (%v); check its permissions and, if it is a link, its target", cause(err))
-	}
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, unreadable(err)
-	case !info.Mode().IsRegular():
-		return nil, skip("frontmatter", "this is not an ordinary file; replace it with a Markdown file")
-	case info.Size() > maxFileBytes:
-		return nil, skip("file-large", "the file has %d bytes; the limit is %d. Move reference material to another file and give its path in the instructions", info.Size(), maxFileBytes)
-	}
-	// The flag and the limit hold even if the file is swapped after the Stat.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes))
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	return data, nil
-}
-
-// cause drops the path from an error, since Skipped names the file already.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
-//go:embed builtin/*.md
-var builtInFiles embed.FS
-
-// builtIns panics on a file that does not load, which is a programming error.
-var builtIns = sync.OnceValue(func() []Type {
-	var types []Type
-	for _, file := range []string{"reviewer.md", "component-research.md", "sourcing-bom.md", "general-purpose.md"} {
-		data, err := builtInFiles.ReadFile("builtin/" + file)
-		if err != nil {
-			panic(err)
-		}
-		t, problem := parse(file, data)
-		if problem != nil {
-			panic(file + ": " + problem.Message)
-		}
-		t.Source = BuiltIn
-		types = append(types, t)
-	}
-	return types
-})

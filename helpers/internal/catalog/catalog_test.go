@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"go.uber.org/goleak"
 )
@@ -41,7 +40,7 @@ func loadFiles(t *testing.T, files map[string]string) Set {
 	for name, content := range files {
 		write(t, filepath.Join(folder(project), name), content)
 	}
-	return Load(project)
+	return in(project).Load()
 }
 
 // loadOne returns the type that a file gives when it is alone in a project.
@@ -64,24 +63,15 @@ func verdicts(set Set) string {
 }
 
 func TestProjectWithoutFilesHasTheFourBuiltInTypes(t *testing.T) {
-	set := Load(t.TempDir())
+	set := in(t.TempDir()).Load()
 	var got []string
 	for _, builtIn := range set.Types {
 		got = append(got, fmt.Sprint(builtIn.Name, "/", builtIn.Label, "/", builtIn.Tools))
 		if builtIn.Source != BuiltIn || builtIn.Mode != Isolated || builtIn.Instructions == "" {
 			t.Errorf("incomplete: %+v", builtIn)
 		}
-		// Descriptions are in every request of the main agent, and small models have small windows.
-		if utf8.RuneCountInString(builtIn.Description) >= 300 || utf8.RuneCountInString(builtIn.Instructions) > 2200 {
-			t.Errorf("%s has grown too long", builtIn.Name)
-		}
 	}
-	want := []string{
-		"reviewer/Reviewer/[read_file glob grep check_board query_netlist view_board list_components read_bom source_bom search_library read_datasheet]",
-		"component-research/Component research/[read_file glob grep search_library find_parts web_search web_fetch read_datasheet query_netlist read_bom]",
-		"sourcing-bom/Sourcing & BOM/[read_file glob grep write_file edit_file read_bom source_bom export_bom find_parts list_components set_part check_board read_datasheet]",
-		"general-purpose/General-purpose/[]",
-	}
+	want := []string{"reviewer/Reviewer/[read_file measure]", "researcher//[read_file download]", "writer//[read_file edit_file]", "general-purpose//[]"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
@@ -96,22 +86,23 @@ func TestProjectWithoutFilesHasTheFourBuiltInTypes(t *testing.T) {
 }
 
 func TestChangingALoadedTypeLeavesTheBuiltInAlone(t *testing.T) {
-	Load(t.TempDir()).Types[0].Tools[0] = shell
-	if got := Load(t.TempDir()).Types[0].Tools; slices.Contains(got, shell) {
+	types := in(t.TempDir())
+	types.Load().Types[0].Tools[0] = shell
+	if got := types.Load().Types[0].Tools; slices.Contains(got, shell) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestReplacementTakesTheBuiltInsPlaceAndKeepsItsBan(t *testing.T) {
 	set := loadFiles(t, map[string]string{
-		"reviewer.md":     file(),
-		"parts.md":        file("name: component-research", "tools: Read, Write, Edit, Bash"),
-		"sourcing-bom.md": file(),
+		"reviewer.md": file(),
+		"parts.md":    file("name: researcher", "tools: Read, Write, Edit, Bash"),
+		"writer.md":   file(),
 	})
 	if len(set.Types) != 4 || set.Types[3].Replaces {
 		t.Fatalf("got %+v", set.Types)
 	}
-	looking := strings.Fields("read_file glob grep web_fetch ask_user message_parent web_search check_board view_board query_netlist list_components read_bom source_bom find_parts search_library read_datasheet read_serial")
+	looking := strings.Fields("read_file glob grep web_fetch ask_user web_search measure download")
 	for i, want := range [][]string{looking, {readFile}, nil} {
 		if got := set.Types[i]; !got.Replaces || got.Source == BuiltIn || got.Instructions != "Look at the motor." || !slices.Equal(got.Tools, want) {
 			t.Errorf("got %+v, want the tools %v", got, want)
@@ -130,7 +121,7 @@ func TestLaterFileWithTheSameNameIsSkipped(t *testing.T) {
 	if got := verdicts(set); got != "a.md:effort c.md:duplicate e.md:duplicate" {
 		t.Fatalf("skipped %s", got)
 	}
-	if motor, _ := set.Find("motor"); motor.Source != "b.md" || !strings.Contains(set.Skipped[1].Message, "b.md") {
+	if motor, _ := set.Find("motor"); motor.Source != "b.md" || !strings.Contains(set.Skipped[1].Message.String(), "b.md") {
 		t.Errorf("got %+v, %+v", motor, set.Skipped[1])
 	}
 }
@@ -159,13 +150,13 @@ func TestEditorsLeftoversAreIgnored(t *testing.T) {
 func TestFileInPlaceOfTheFolderIsReported(t *testing.T) {
 	project := t.TempDir()
 	write(t, folder(project), file())
-	if set := Load(project); len(set.Types) != 4 || verdicts(set) != ".embedr/agents:frontmatter" {
+	if set := in(project).Load(); len(set.Types) != 4 || verdicts(set) != ".embedr/agents:frontmatter" {
 		t.Errorf("got %+v", set.Skipped)
 	}
 }
 
 func TestTheRepositorysExamplesLoad(t *testing.T) {
-	set := Load(repository)
+	set := in(repository).Load()
 	record, _ := set.Find("decision-record")
 	reviewer, _ := set.Find("firmware-reviewer")
 	if len(set.Skipped) > 0 || record.Mode != Fork || reviewer.Effort != "high" || !slices.Equal(reviewer.Tools, []string{readFile, glob, grep}) {

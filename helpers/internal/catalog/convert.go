@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,38 +12,41 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // Change is one thing that an import did to a file.
 type Change struct {
-	Field   string `json:"field"`
-	Message string `json:"message"`
+	Field   string   `json:"field"`
+	Message say.Text `json:"message"`
 }
 
 // conversion turns another tool's agent file into a type's.
 type conversion struct {
 	*document
+	folder  Folder
 	changes []Change
-	notes   []string
+	notes   []say.Text
 }
 
-func (c *conversion) changed(field, format string, args ...any) {
-	c.changes = append(c.changes, Change{field, fmt.Sprintf(format, args...)})
+func (c *conversion) changed(field string, message say.Text) {
+	c.changes = append(c.changes, Change{field, message})
 }
 
 // convert mends what has one safe reading, and leaves the rest for parse to refuse.
 // Rename has the last word on the name.
-func convert(file, text string, rename func(string) string) (*conversion, Type, *Skipped) {
-	d, problem := readDocument(text)
+func (f Folder) convert(file, content string, rename func(string) string) (*conversion, Type, *Skipped) {
+	d, problem := readDocument(content)
 	if problem != nil {
 		return nil, Type{}, problem
 	}
 	// Dropping one of two lines with the same key could drop a restriction.
-	header, _, _ := split(text)
+	header, _, _ := split(content)
 	if _, problem := parseHeader(header); problem != nil {
 		return nil, Type{}, problem
 	}
-	c := &conversion{document: d, changes: []Change{}, notes: []string{}}
+	c := &conversion{document: d, folder: f, changes: []Change{}, notes: []say.Text{}}
 	name := c.mendName(file, rename)
 	c.mendLabel()
 	c.mendDescription()
@@ -52,10 +54,10 @@ func convert(file, text string, rename func(string) string) (*conversion, Type, 
 	c.mendMode()
 	c.mendSteps()
 	c.keepRestrictions()
-	t, problem := parseText(name+".md", c.String())
+	t, problem := f.parseText(name+".md", c.String())
 	if problem != nil {
 		// The user's own file has the line numbers that the user can look up.
-		if _, own := parse(file, []byte(text)); own != nil && own.Reason == problem.Reason {
+		if _, own := f.parse(file, content); own != nil && own.Reason == problem.Reason {
 			problem = own
 		}
 		return nil, Type{}, problem
@@ -65,10 +67,10 @@ func convert(file, text string, rename func(string) string) (*conversion, Type, 
 }
 
 // parseText is parse for a file that is not on disk yet.
-func parseText(file, text string) (Type, *Skipped) {
-	t, problem := parse(file, []byte(text))
-	if problem == nil && len(text) > maxFileBytes {
-		problem = skip("file-large", "the file would have %d bytes; the limit is %d. Move reference material to another file and give its path in the instructions", len(text), maxFileBytes)
+func (f Folder) parseText(file, content string) (Type, *Skipped) {
+	t, problem := f.parse(file, content)
+	if problem == nil && len(content) > maxFileBytes {
+		problem = tooLarge(int64(len(content)))
 	}
 	return t, problem
 }
@@ -85,10 +87,10 @@ func (c *conversion) mendName(file string, rename func(string) string) string {
 		return name
 	}
 	c.setText("name", name)
-	c.changed("name", "%q is now %q", old, name)
+	c.changed("name", say.F("%q is now %q", old, name))
 	if valid != old && c.text("label") == "" {
-		c.setText("label", shorten(strings.Join(strings.Fields(old), " "), maxLabel))
-		c.changed("label", "set to the old name, %q", c.text("label"))
+		c.setText("label", shorten(text.OneLine(old), maxLabel))
+		c.changed("label", say.F("set to the old name, %q", c.text("label")))
 	}
 	return name
 }
@@ -114,9 +116,9 @@ func slug(text string) string {
 }
 
 func (c *conversion) mendLabel() {
-	if label := strings.Join(strings.Fields(c.text("label")), " "); utf8.RuneCountInString(label) > maxLabel {
+	if label := text.OneLine(c.text("label")); utf8.RuneCountInString(label) > maxLabel {
 		c.setText("label", shorten(label, maxLabel))
-		c.changed("label", "shortened to %q", c.text("label"))
+		c.changed("label", say.F("shortened to %q", c.text("label")))
 	}
 }
 
@@ -132,10 +134,10 @@ func (c *conversion) mendDescription() {
 		return
 	}
 	// Claude Code writes a description's line breaks as \n, without quotes.
-	text, how := strings.NewReplacer(`\\n`, "\n", `\n`, "\n").Replace(old), "by tidying its line breaks"
+	text, how := strings.NewReplacer(`\\n`, "\n", `\n`, "\n").Replace(old), say.F("by tidying its line breaks")
 	if at := examples.FindStringSubmatchIndex(text); at != nil {
 		if before := strings.TrimSpace(text[:max(at[0], at[2])]); before != "" {
-			text, how = before, "before its examples"
+			text, how = before, say.F("before its examples")
 		}
 	}
 	if runes := []rune(text); len(runes) > maxDescription {
@@ -146,13 +148,13 @@ func (c *conversion) mendDescription() {
 			}
 		}
 		if end > 0 {
-			text, how = strings.TrimSpace(head[:end]), "at the end of a sentence"
+			text, how = strings.TrimSpace(head[:end]), say.F("at the end of a sentence")
 		} else {
-			text, how = shorten(text, maxDescription), "within its first sentence"
+			text, how = shorten(text, maxDescription), say.F("within its first sentence")
 		}
 	}
 	c.setText("description", text)
-	c.changed("description", "cut from %d to %d characters, %s", utf8.RuneCountInString(old), utf8.RuneCountInString(text), how)
+	c.changed("description", say.F("cut from %d to %d characters, %s", utf8.RuneCountInString(old), utf8.RuneCountInString(text), how))
 }
 
 // shorten cuts after a word if there is one near the limit.
@@ -171,7 +173,7 @@ func shorten(text string, limit int) string {
 func (c *conversion) mendEffort() {
 	if effort := c.text("effort"); effort != "" && !slices.Contains(llm.Efforts(), llm.Effort(strings.ToLower(effort))) {
 		c.remove("effort")
-		c.changed("effort", "dropped %q, so the thread's effort applies", effort)
+		c.changed("effort", say.F("dropped %q, so the thread's effort applies", effort))
 	}
 }
 
@@ -181,7 +183,7 @@ func (c *conversion) mendMode() {
 		return
 	}
 	c.remove("mode")
-	c.changed("mode", "dropped %q, which Fanout does not have", mode)
+	c.changed("mode", say.F("dropped %q, which Fanout does not have", mode))
 	c.keepReadOnly("mode", mode)
 }
 
@@ -190,7 +192,7 @@ func (c *conversion) mendSteps() {
 	for _, key := range []string{"maxTurns", "steps"} {
 		if steps, err := strconv.Atoi(c.text(key)); err == nil && steps > 0 && steps <= 1e6 && c.text("max_steps") == "" {
 			c.setText("max_steps", strconv.Itoa(steps))
-			c.changed("max_steps", "set to %d, from %s", steps, key)
+			c.changed("max_steps", say.F("set to %d, from %s", steps, key))
 		}
 	}
 }

@@ -3,13 +3,12 @@ package catalog
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
-	"syscall"
 
+	"fanout/helpers/say"
 	"fanout/helpers/whole"
 )
 
@@ -20,35 +19,35 @@ const maxSourceBytes = 1 << 20
 var writing sync.Mutex
 
 // locate gives the path of a file in a project's folder of types, and of nothing else.
-func locate(project, file string) (string, error) {
+func (f Folder) locate(file string) (string, error) {
 	if !isTypeFile(file) || file != filepath.Base(file) || !filepath.IsLocal(file) {
-		return "", fmt.Errorf("%q is not the name of a Markdown file in .embedr/agents", file)
+		return "", say.Errorf("%q is not the name of a Markdown file in .embedr/agents", file)
 	}
-	return filepath.Join(folder(project), file), nil
+	return filepath.Join(f.dir(), file), nil
 }
 
-// readSource reads one byte past maxSourceBytes, for checkSize to see.
-func readSource(path string) ([]byte, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, fmt.Errorf("the file cannot be read (%w)", cause(err))
+func read(path string, limit int64) ([]byte, *Skipped) {
+	data, err := whole.Read(path, limit+1)
+	if errors.Is(err, whole.ErrNotFile) {
+		return nil, skip("frontmatter", say.F("this is not an ordinary file; replace it with a Markdown file"))
+	} else if err != nil {
+		return nil, skip("frontmatter", say.F("the file cannot be read (%v); check its permissions and, if it is a link, its target", cause(err)))
+	} else if info, err := os.Stat(path); err == nil && int64(len(data)) > limit {
+		return nil, tooLarge(info.Size())
 	}
-	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return nil, errors.New("this is not an ordinary file; give a Markdown file")
-	}
-	data, err := io.ReadAll(io.LimitReader(file, maxSourceBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("the file cannot be read (%w)", cause(err))
-	}
-	return data, checkSize(data)
+	return data, nil
 }
 
-func checkSize(data []byte) error {
-	if len(data) > maxSourceBytes {
-		return fmt.Errorf("the file has over 1 MB; a type's limit is %d bytes", maxFileBytes)
+func tooLarge(size int64) *Skipped {
+	return skip("file-large", say.F("the file has %d bytes; the limit is %d. Move reference material to another file and give its path in the instructions", size, maxFileBytes))
+}
+
+// cause drops the path from an error, since the message names the file already.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
 	}
-	return nil
+	return err
 }
 
 func exists(path string) bool {
@@ -77,18 +76,12 @@ func createBeside(path, suffix string, data []byte) (string, error) {
 	}
 }
 
-// replace swaps a file's content in one step. Of a link, it replaces the link itself.
+// replace keeps a file's permissions. Of a link, it replaces the link itself.
 func replace(path, text string) error {
-	scratch, err := createBeside(path, ".new", []byte(text))
-	if err != nil {
-		return err
-	}
-	if err = os.Rename(scratch, path); err != nil {
-		_ = os.Remove(scratch)
-	}
-	return err
+	old, _ := os.Stat(path)
+	return whole.Write(path, []byte(text), whole.Options{Old: old})
 }
 
 func unwritable(file string, err error) error {
-	return fmt.Errorf(".embedr/agents/%s cannot be written (%w)", file, cause(err))
+	return say.Errorf(".embedr/agents/%s cannot be written (%w)", file, cause(err))
 }

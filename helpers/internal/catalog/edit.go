@@ -2,14 +2,15 @@ package catalog
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
+	"fanout/helpers/tool"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -41,39 +42,45 @@ type Review struct {
 }
 
 // Open starts a draft from one of the project's files.
-func Open(project, file string) (Draft, error) {
-	path, err := locate(project, file)
+func (f Folder) Open(file string) (Draft, error) {
+	path, err := f.locate(file)
 	if err != nil {
 		return Draft{}, err
 	}
-	data, err := readSource(path)
-	if err != nil {
-		return Draft{}, fmt.Errorf("%s: %w", file, err)
+	data, problem := read(path, maxSourceBytes)
+	draft := Draft{File: file, Version: tool.Hash(data)}
+	if problem == nil {
+		draft.Text, _, problem = f.decode(data)
 	}
-	return Draft{File: file, Version: fmt.Sprintf("%x", sha256.Sum256(data)), Text: decode(data)}, nil
+	if problem != nil {
+		return Draft{}, say.Errorf("%s: %s", file, problem.Message)
+	}
+	return draft, nil
 }
 
 // Override starts a draft that would replace a built-in type.
-func Override(name string) (Draft, error) {
-	data, err := builtInFiles.ReadFile("builtin/" + name + ".md")
-	if err != nil {
-		return Draft{}, fmt.Errorf("there is no built-in type %q", name)
+func (f Folder) Override(name string) (Draft, error) {
+	t, ok := f.builtIn().Find(name)
+	if !ok {
+		return Draft{}, say.Errorf("there is no built-in type %q", name)
 	}
-	d, _ := readDocument(decode(data)) // builtIns has read it.
-	d.setText("name", name)
+	var d document
+	d.edit(map[string]string{
+		"name": name, "label": t.Label.String(), "description": t.Description.String(), "tools": strings.Join(t.Tools, ", "), "instructions": t.Instructions,
+	})
 	return Draft{Text: d.String()}, nil
 }
 
 // Review checks a draft as if it were saved in the project.
-func (draft Draft) Review(project string) Review {
+func (f Folder) Review(draft Draft) Review {
 	review := Review{Text: draft.Text}
 	var saved Type
 	if draft.File != "" {
-		now, err := Open(project, draft.File)
-		saved, _ = parse(draft.File, []byte(now.Text)) // What is wrong with it is the draft's to mend.
+		now, err := f.Open(draft.File)
+		saved, _ = f.parse(draft.File, now.Text) // What is wrong with it is the draft's to mend.
 		review.Outdated = err != nil || now.Version != draft.Version
 	}
-	d, problem := readDocument(decode([]byte(draft.Text)))
+	d, problem := readDocument(normalize(draft.Text))
 	if review.Problem = problem; problem != nil {
 		return review
 	}
@@ -84,17 +91,17 @@ func (draft Draft) Review(project string) Review {
 	review.Fields = d.form()
 	file := cmp.Or(draft.File, d.text("name")+".md")
 	if file == ".md" {
-		review.Problem = skip("name", "there is no name; give one of lowercase letters, digits and hyphens")
+		review.Problem = skip("name", say.F("there is no name; give one of lowercase letters, digits and hyphens"))
 		return review
 	}
-	t, problem := Load(project).admit(file, review.Text)
-	if draft.File == "" && isName(d.text("name")) && exists(filepath.Join(folder(project), file)) {
-		problem = skip("duplicate", "%s is there already; give this type another name", file)
+	t, problem := f.admit(f.Load(), file, review.Text)
+	if draft.File == "" && isName(d.text("name")) && exists(filepath.Join(f.dir(), file)) {
+		problem = skip("duplicate", say.F("%s is there already; give this type another name", file))
 	}
 	// A name that the file already has may be meant for another program that reads it.
 	for _, name := range t.UnknownTools {
 		if problem == nil && !slices.Contains(saved.UnknownTools, name) {
-			problem = skip("tools", "there is no tool %.60q; correct or remove the name", name)
+			problem = skip("tools", say.F("there is no tool %.60q; correct or remove the name", name))
 		}
 	}
 	if review.Problem = problem; problem == nil {
@@ -104,17 +111,17 @@ func (draft Draft) Review(project string) Review {
 }
 
 // Save writes a draft, if its review finds it valid and not outdated.
-func (draft Draft) Save(project string) (Type, error) {
+func (f Folder) Save(draft Draft) (Type, error) {
 	writing.Lock()
 	defer writing.Unlock()
-	review := draft.Review(project)
+	review := f.Review(draft)
 	switch {
 	case review.Outdated:
-		return Type{}, fmt.Errorf("%s has changed since you opened it, so nothing was saved; load it again", draft.File)
+		return Type{}, say.Errorf("%s has changed since you opened it, so nothing was saved; load it again", draft.File)
 	case review.Problem != nil:
-		return Type{}, errors.New(review.Problem.Message)
+		return Type{}, say.Errorf("%s", review.Problem.Message)
 	}
-	path := filepath.Join(folder(project), review.Type.Source)
+	path := filepath.Join(f.dir(), review.Type.Source)
 	var err error
 	if draft.File == "" {
 		err = create(path, []byte(review.Text), 0o666)
@@ -128,13 +135,13 @@ func (draft Draft) Save(project string) (Type, error) {
 }
 
 // Remove deletes one of the project's files; of a link, only the link.
-func Remove(project, file string) error {
-	path, err := locate(project, file)
+func (f Folder) Remove(file string) error {
+	path, err := f.locate(file)
 	if err != nil {
 		return err
 	}
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s cannot be removed (%w)", file, cause(err))
+		return say.Errorf("%s cannot be removed (%w)", file, cause(err))
 	}
 	return nil
 }

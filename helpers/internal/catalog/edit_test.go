@@ -11,7 +11,7 @@ func opened(t *testing.T, content string) (project string, draft Draft) {
 	t.Helper()
 	project = t.TempDir()
 	write(t, filepath.Join(folder(project), "motor.md"), content)
-	draft, err := Open(project, "motor.md")
+	draft, err := in(project).Open("motor.md")
 	must(t, err)
 	return project, draft
 }
@@ -19,7 +19,7 @@ func opened(t *testing.T, content string) (project string, draft Draft) {
 func TestEditKeepsUnknownKeysAndComments(t *testing.T) {
 	project, draft := opened(t, file("# Mine", "color:  red", "effort: low", "disallowedTools: Bash"))
 	draft.Edits = map[string]string{"description": "Checks: fans #2", "effort": "", "tools": "[]", "instructions": "Spin it."}
-	_, err := draft.Save(project)
+	_, err := in(project).Save(draft)
 	must(t, err)
 	equal(t, held(t, project, "motor.md"), "---\ndescription: 'Checks: fans #2'\n# Mine\ncolor:  red\ndisallowedTools: Bash\ntools: []\n---\nSpin it.\n")
 }
@@ -27,9 +27,9 @@ func TestEditKeepsUnknownKeysAndComments(t *testing.T) {
 func TestToolsMeanTheSameAfterATripThroughTheForm(t *testing.T) {
 	for _, tools := range []string{"[]", "''", "'*'", "\n  - Read\n  - Bash(git add, git diff)", "\n  bash: false\n  '*': true"} {
 		project, draft := opened(t, file("tools: "+tools))
-		before := draft.Review(project)
+		before := in(project).Review(draft)
 		draft.Edits = before.Fields
-		after := draft.Review(project)
+		after := in(project).Review(draft)
 		equal(t, strings.Join(after.Type.Tools, " "), strings.Join(before.Type.Tools, " "))
 		equal(t, after.Type.Tools == nil, before.Type.Tools == nil)
 	}
@@ -38,10 +38,10 @@ func TestToolsMeanTheSameAfterATripThroughTheForm(t *testing.T) {
 func TestAnEditCannotAddANameThatGivesNoTool(t *testing.T) {
 	project, draft := opened(t, file("tools: TodoWrite"))
 	draft.Edits = map[string]string{"tools": "TodoWrite, read_fiel"}
-	_, err := draft.Save(project)
+	_, err := in(project).Save(draft)
 	equal(t, err != nil && strings.Contains(err.Error(), `no tool "read_fiel"`), true)
 	draft.Edits["tools"] = "TodoWrite, Read, mcp__parts"
-	saved, err := draft.Save(project)
+	saved, err := in(project).Save(draft)
 	must(t, err)
 	equal(t, strings.Join(saved.UnknownTools, " "), "TodoWrite")
 }
@@ -49,8 +49,8 @@ func TestAnEditCannotAddANameThatGivesNoTool(t *testing.T) {
 func TestSaveRefusesAFileThatChangedMeanwhile(t *testing.T) {
 	project, draft := opened(t, file())
 	write(t, filepath.Join(folder(project), "motor.md"), file("effort: low"))
-	_, err := draft.Save(project)
-	equal(t, err != nil && draft.Review(project).Outdated, true)
+	_, err := in(project).Save(draft)
+	equal(t, err != nil && in(project).Review(draft).Outdated, true)
 	equal(t, held(t, project, "motor.md"), file("effort: low"))
 }
 
@@ -58,8 +58,8 @@ func TestNewTypeMustBeValidAndOverwritesNothing(t *testing.T) {
 	project, _ := opened(t, "skipped, but mine")
 	for name, reason := range map[string]string{"": "name", "../fan": "name", "motor": "duplicate"} {
 		draft := Draft{Text: file(), Edits: map[string]string{"name": name}}
-		equal(t, draft.Review(project).Problem.Reason, reason)
-		_, err := draft.Save(project)
+		equal(t, in(project).Review(draft).Problem.Reason, reason)
+		_, err := in(project).Save(draft)
 		equal(t, err != nil, true)
 	}
 	equal(t, held(t, project, "motor.md"), "skipped, but mine")
@@ -67,15 +67,15 @@ func TestNewTypeMustBeValidAndOverwritesNothing(t *testing.T) {
 
 func TestOverrideStartsAsTheBuiltInAndRemovalRestoresIt(t *testing.T) {
 	project := t.TempDir()
-	for _, builtIn := range builtIns() {
-		draft, err := Override(builtIn.Name)
+	for _, builtIn := range in("").Load().Types {
+		draft, err := in(project).Override(builtIn.Name)
 		must(t, err)
-		saved, err := draft.Save(project)
+		saved, err := in(project).Save(draft)
 		must(t, err)
 		equal(t, saved.Replaces, true)
 		equal(t, saved.Instructions, builtIn.Instructions)
-		must(t, Remove(project, saved.Source))
-		equal(t, Load(project).holder(builtIn.Name), "")
+		must(t, in(project).Remove(saved.Source))
+		equal(t, in(project).Load().holder(builtIn.Name), "")
 	}
 }
 
@@ -84,8 +84,8 @@ func TestOnlyTheFoldersOwnFilesCanBeOpenedFixedOrRemoved(t *testing.T) {
 	outside := filepath.Join(project, "README.md")
 	write(t, outside, file("mode: subagent"))
 	for _, name := range []string{"../../README.md", "a/../../../README.md", outside, ""} {
-		_, err := Open(project, name)
-		equal(t, err != nil && Remove(project, name) != nil && Fix(project, name).Status == failed, true)
+		_, err := in(project).Open(name)
+		equal(t, err != nil && in(project).Remove(name) != nil && in(project).Fix(name).Status == failed, true)
 	}
 }
 
@@ -98,12 +98,12 @@ func TestFixLeavesALinksTargetAloneAndEditWritesToIt(t *testing.T) {
 			t.Skip("links cannot be made here:", err)
 		}
 	}
-	equal(t, Fix(project, "fixed.md").Status, fixed)
+	equal(t, in(project).Fix("fixed.md").Status, fixed)
 	equal(t, held(t, project, "../../theirs.md"), file("mode: subagent"))
-	draft, err := Open(project, "edited.md")
+	draft, err := in(project).Open("edited.md")
 	must(t, err)
 	draft.Edits = map[string]string{"mode": "fork"}
-	_, err = draft.Save(project)
+	_, err = in(project).Save(draft)
 	must(t, err)
 	equal(t, held(t, project, "../../theirs.md"), file("mode: fork"))
 }

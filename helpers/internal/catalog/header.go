@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"fanout/helpers/say"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -29,10 +31,10 @@ func parseMapping(header string) (*yaml.Node, *Skipped) {
 		root, err = parseYAML(join(entries, func(e entry) bool { return e.isDescription() || !e.isYAML() }))
 	}
 	if err != nil {
-		return nil, skip("frontmatter", "the front matter is not valid YAML (%s); write one \"key: value\" on each line, indent with spaces, and close every quote and bracket", strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, skip("frontmatter", say.F("the front matter is not valid YAML (%s); write one \"key: value\" on each line, indent with spaces, and close every quote and bracket", strings.TrimPrefix(err.Error(), "yaml: ")))
 	}
 	if root.Kind != yaml.MappingNode {
-		return nil, skip("frontmatter", "the front matter has no fields; write one \"key: value\" on each line")
+		return nil, skip("frontmatter", say.F("the front matter has no fields; write one \"key: value\" on each line"))
 	}
 	return root, nil
 }
@@ -50,7 +52,7 @@ func parseHeader(header string) (map[string]*yaml.Node, *Skipped) {
 			continue
 		}
 		if seen[name] {
-			return nil, skip("frontmatter", "line %d: %s is given twice; keep one", pair[0].Line, pair[0].Value)
+			return nil, skip("frontmatter", say.F("line %d: %s is given twice; keep one", pair[0].Line, pair[0].Value))
 		}
 		seen[name] = true
 		if value.Alias != nil {
@@ -141,7 +143,7 @@ func (e entry) prose() (string, bool) {
 		if known || e.isYAML() || strings.IndexByte(text[1:], closer) < 0 {
 			return "", false
 		}
-		// 'Checks the board's rails': quoted, but with a bare quote inside.
+		// 'Checks the user's notes': quoted, but with a bare quote inside.
 		if closer == text[0] && text[len(text)-1] == closer {
 			text = text[1 : len(text)-1]
 		}

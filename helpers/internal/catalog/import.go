@@ -2,13 +2,13 @@ package catalog
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // ImportStatus is how an import ended.
@@ -42,57 +42,57 @@ type Imported struct {
 	Type    *Type    `json:"type"`
 	Changes []Change `json:"changes"`
 	// Notes tell what was left as it is, but works differently in Fanout.
-	Notes []string `json:"notes"`
+	Notes []say.Text `json:"notes"`
 	// Backup names the copy, in .embedr/agents, of a file that was written over.
 	Backup string `json:"backup,omitempty"`
 	// Problem says why nothing was written. After a clash, FreeName is a name that would do.
-	Problem  string `json:"problem,omitempty"`
-	FreeName string `json:"freeName,omitempty"`
+	Problem  say.Text `json:"problem,omitzero"`
+	FreeName string   `json:"freeName,omitempty"`
 }
 
-func failure(source string, err error) Imported {
-	return Imported{Source: source, Status: failed, Changes: []Change{}, Notes: []string{}, Problem: err.Error()}
+func failure(source string, problem say.Text) Imported {
+	return Imported{Source: source, Status: failed, Changes: []Change{}, Notes: []say.Text{}, Problem: problem}
 }
 
 // ImportPath imports a file on disk. One of the project's own is fixed in place.
-func ImportPath(project, path string, options ImportOptions) Imported {
+func (f Folder) ImportPath(path string, options ImportOptions) Imported {
 	writing.Lock()
 	defer writing.Unlock()
-	data, err := readSource(path)
-	if err != nil {
-		return failure(path, err)
+	data, problem := read(path, maxSourceBytes)
+	if problem != nil {
+		return failure(path, problem.Message)
 	}
 	file := filepath.Base(path)
 	from, _ := os.Stat(filepath.Dir(path))
-	own, _ := os.Stat(folder(project))
-	result := importing{project, Load(project), file, os.SameFile(from, own) && isTypeFile(file), options}.run(data)
+	own, _ := os.Stat(f.dir())
+	result := importing{f, f.Load(), file, os.SameFile(from, own) && isTypeFile(file), options}.run(data)
 	result.Source = path
 	return result
 }
 
 // Import imports the content of a file that had the given name.
-func Import(project, file string, data []byte, options ImportOptions) Imported {
+func (f Folder) Import(file string, data []byte, options ImportOptions) Imported {
 	writing.Lock()
 	defer writing.Unlock()
-	if err := checkSize(data); err != nil {
-		return failure(file, err)
+	if len(data) > maxSourceBytes {
+		return failure(file, tooLarge(int64(len(data))).Message)
 	}
-	return importing{project, Load(project), file, false, options}.run(data)
+	return importing{f, f.Load(), file, false, options}.run(data)
 }
 
 // Fix imports one of the project's files in place.
-func Fix(project, file string) Imported {
-	path, err := locate(project, file)
+func (f Folder) Fix(file string) Imported {
+	path, err := f.locate(file)
 	if err != nil {
-		return failure(file, err)
+		return failure(file, say.Of(err))
 	}
-	result := ImportPath(project, path, ImportOptions{})
+	result := f.ImportPath(path, ImportOptions{})
 	result.Source = file
 	return result
 }
 
 type importing struct {
-	project string
+	Folder
 	set     Set
 	file    string
 	inPlace bool
@@ -100,28 +100,35 @@ type importing struct {
 }
 
 func (im importing) run(data []byte) Imported {
-	c, t, problem := convert(im.file, decode(data), im.chooseName)
+	content, note, problem := im.decode(data)
 	if problem != nil {
-		return failure(im.file, errors.New(problem.Message))
+		return failure(im.file, problem.Message)
+	}
+	c, t, problem := im.convert(im.file, content, im.chooseName)
+	if problem != nil {
+		return failure(im.file, problem.Message)
 	}
 	target := im.target(t.Name)
 	if extension.ReplaceAllString(target, "") != t.Name && c.text("name") == "" {
 		c.setText("name", t.Name)
 	}
-	t, problem = im.set.admit(target, c.String())
+	t, problem = im.admit(im.set, target, c.String())
 	if problem != nil {
-		return failure(im.file, errors.New(problem.Message))
+		return failure(im.file, problem.Message)
 	}
 	result := Imported{Source: im.file, Type: &t, Changes: c.changes, Notes: c.notes}
+	if !note.IsZero() {
+		result.Notes = append(result.Notes, note)
+	}
 	if t.Replaces {
-		result.Notes = append(result.Notes, fmt.Sprintf("it takes the place of the built-in %s in this project", t.Name))
+		result.Notes = append(result.Notes, say.F("it takes the place of the built-in %s in this project", t.Name))
 	}
 	var err error
 	if result.Status, result.Backup, err = im.write(target, c.String()); err != nil {
-		return failure(im.file, unwritable(target, err))
+		return failure(im.file, say.Of(unwritable(target, err)))
 	}
 	if result.Status == taken {
-		result = failure(im.file, fmt.Errorf(".embedr/agents/%s is there already, with other content", target))
+		result = failure(im.file, say.F(".embedr/agents/%s is there already, with other content", target))
 		result.Status, result.FreeName = taken, im.freeName(t.Name)
 	}
 	return result
@@ -138,7 +145,7 @@ func (im importing) freeName(name string) string {
 	for n := 2; ; n++ {
 		suffix := "-" + strconv.Itoa(n)
 		free := strings.TrimRight(name[:min(len(name), maxName-len(suffix))], "-") + suffix
-		if im.set.index(free) < 0 && !exists(filepath.Join(folder(im.project), free+".md")) {
+		if im.set.index(free) < 0 && !exists(filepath.Join(im.dir(), free+".md")) {
 			return free
 		}
 	}
@@ -158,15 +165,16 @@ func (im importing) target(name string) string {
 }
 
 func (im importing) write(target, text string) (status ImportStatus, backup string, err error) {
-	path := filepath.Join(folder(im.project), target)
+	path := filepath.Join(im.dir(), target)
 	if !exists(path) {
 		return added, "", create(path, []byte(text), 0o666)
 	}
-	old, err := readSource(path)
-	if err != nil {
-		return failed, "", err
+	old, problem := read(path, maxSourceBytes)
+	if problem != nil {
+		return failed, "", say.Errorf("%s", problem.Message)
 	}
-	switch d, _ := readDocument(decode(old)); {
+	content, _, _ := im.decode(old)
+	switch d, _ := readDocument(content); {
 	case d != nil && d.String() == text && len(old) <= maxFileBytes:
 		return unchanged, "", nil
 	case im.inPlace:
@@ -191,18 +199,18 @@ func (s Set) holder(name string) string {
 }
 
 // admit returns the type that a file would give if it had this text, without pushing another file out.
-func (s Set) admit(file, text string) (Type, *Skipped) {
-	t, problem := parseText(file, text)
+func (f Folder) admit(s Set, file, text string) (Type, *Skipped) {
+	t, problem := f.parseText(file, text)
 	if problem != nil {
 		return t, problem
 	}
-	others := Load("")
+	others := f.builtIn()
 	for _, other := range s.Types {
 		if other.Source != BuiltIn && other.Source != file {
-			_ = others.add(other) // It has loaded before.
+			_ = f.add(&others, other) // It has loaded before.
 		}
 	}
-	if problem := others.add(t); problem != nil {
+	if problem := f.add(&others, t); problem != nil {
 		return t, problem
 	}
 	t, _ = others.Find(t.Name)

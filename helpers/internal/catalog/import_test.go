@@ -8,22 +8,30 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // importOne returns the type as the loader finds it after an import into an empty project.
 func importOne(t *testing.T, name, content string) (Type, Imported) {
 	t.Helper()
 	project := t.TempDir()
-	result := Import(project, name, []byte(content), ImportOptions{})
+	result := in(project).Import(name, []byte(content), ImportOptions{})
 	if result.Type == nil {
 		t.Fatalf("not imported: %s", result.Problem)
 	}
-	set := Load(project)
+	set := in(project).Load()
 	loaded, _ := set.Find(result.Type.Name)
 	if len(set.Skipped) > 0 || !reflect.DeepEqual(loaded, *result.Type) {
 		t.Fatalf("reported %+v, but loaded %+v and skipped %+v", *result.Type, loaded, set.Skipped)
 	}
 	return loaded, result
+}
+
+func toolsOf(fields map[string]*yaml.Node) []string {
+	var t Type
+	_ = in("").parseTools(&t, fields)
+	return t.Tools
 }
 
 func held(t *testing.T, project, name string) string {
@@ -52,7 +60,7 @@ func TestImportMakesASlugAndKeepsTheOldNameAsLabel(t *testing.T) {
 		{"a.md", "name: " + strings.Repeat("Winding ", 9), strings.Repeat("winding-", 4) + "winding|" + strings.Repeat("Winding ", 6) + "Winding…"},
 	} {
 		got, _ := importOne(t, c.file, file(c.fields))
-		equal(t, got.Name+"|"+got.Label, c.want)
+		equal(t, got.Name+"|"+got.Label.String(), c.want)
 	}
 }
 
@@ -68,7 +76,7 @@ func TestImportCutsALongDescriptionWhereAReaderWould(t *testing.T) {
 		"Checks motors. Examples: a fan.": "Checks motors. Examples: a fan.",
 	} {
 		got, _ := importOne(t, "motor.md", "---\ndescription: "+description+"\n---\nLook.\n")
-		equal(t, got.Description, want)
+		equal(t, got.Description.String(), want)
 	}
 }
 
@@ -76,7 +84,7 @@ func TestImportChangesOnlyTheLinesThatItMust(t *testing.T) {
 	project := t.TempDir()
 	const rest = "\n# Looks\ncolor:   red  # mine\ntools:\n    - Read\n"
 	const body = "---\n\n  Look.\n---\nAgain.\n"
-	result := Import(project, "a.md", []byte("---\n# Mine\nname: Motor\ndescription: Checks: motors\nmode: subagent\neffort: extreme\n"+rest+"maxTurns: 5\n"+body), ImportOptions{})
+	result := in(project).Import("a.md", []byte("---\n# Mine\nname: Motor\ndescription: Checks: motors\nmode: subagent\neffort: extreme\n"+rest+"maxTurns: 5\n"+body), ImportOptions{})
 	equal(t, held(t, project, "motor.md"), "---\n# Mine\nname: motor\nlabel: Motor\ndescription: Checks: motors\n"+rest+"maxTurns: 5\nmax_steps: 5\n"+body)
 	var fields []string
 	for _, change := range result.Changes {
@@ -127,8 +135,8 @@ func TestImportRefusesWhatItCouldOnlyGuessOrCut(t *testing.T) {
 		file("name: Motor", "max_cost: a little"): "line 4: max_cost",
 	} {
 		project := t.TempDir()
-		result := Import(project, "motor.md", []byte(content), ImportOptions{})
-		if result.Status != failed || !strings.Contains(result.Problem, want) || exists(folder(project)) {
+		result := in(project).Import("motor.md", []byte(content), ImportOptions{})
+		if result.Status != failed || !strings.Contains(result.Problem.String(), want) || exists(folder(project)) {
 			t.Errorf("%.60q: %+v, want %q and nothing written", content, result, want)
 		}
 	}
@@ -137,39 +145,39 @@ func TestImportRefusesWhatItCouldOnlyGuessOrCut(t *testing.T) {
 func TestImportOverwritesOnlyWhenAskedAndKeepsACopy(t *testing.T) {
 	project, mine, theirs := t.TempDir(), file("name: motor"), []byte(file("effort: low"))
 	write(t, filepath.Join(folder(project), "mine.md"), mine)
-	clash := Import(project, "motor.md", theirs, ImportOptions{})
+	clash := in(project).Import("motor.md", theirs, ImportOptions{})
 	equal(t, clash.Status, taken)
-	equal(t, Import(project, "motor.md", theirs, ImportOptions{Name: clash.FreeName}).Type.Source, "motor-2.md")
-	equal(t, Import(project, "mine.md", theirs, ImportOptions{Force: true}).Type.Source, "mine-2.md")
+	equal(t, in(project).Import("motor.md", theirs, ImportOptions{Name: clash.FreeName}).Type.Source, "motor-2.md")
+	equal(t, in(project).Import("mine.md", theirs, ImportOptions{Force: true}).Type.Source, "mine-2.md")
 	equal(t, held(t, project, "mine.md"), mine)
 
-	equal(t, Import(project, "motor.md", theirs, ImportOptions{Force: true}).Status, replaced)
-	equal(t, Import(project, "motor.md", theirs, ImportOptions{}).Status, unchanged)
-	equal(t, Import(project, "motor.md", []byte(file()), ImportOptions{Force: true}).Backup, "mine.md.orig2")
+	equal(t, in(project).Import("motor.md", theirs, ImportOptions{Force: true}).Status, replaced)
+	equal(t, in(project).Import("motor.md", theirs, ImportOptions{}).Status, unchanged)
+	equal(t, in(project).Import("motor.md", []byte(file()), ImportOptions{Force: true}).Backup, "mine.md.orig2")
 	equal(t, held(t, project, "mine.md.orig"), mine)
-	equal(t, verdicts(Load(project)), "")
+	equal(t, verdicts(in(project).Load()), "")
 }
 
 func TestFixRepairsInPlaceAndKeepsTheOriginal(t *testing.T) {
 	project, broken := t.TempDir(), file("name: Motor", "mode: subagent")
 	write(t, filepath.Join(folder(project), "motor.md"), file())
 	write(t, filepath.Join(folder(project), "Another.md"), broken)
-	result := Fix(project, "Another.md")
+	result := in(project).Fix("Another.md")
 	equal(t, result.Status, fixed)
 	equal(t, held(t, project, result.Backup), broken)
-	set := Load(project)
+	set := in(project).Load()
 	equal(t, verdicts(set)+set.holder("motor")+" "+set.holder("motor-2"), "motor.md Another.md")
-	equal(t, Fix(project, "Another.md").Status, unchanged)
+	equal(t, in(project).Fix("Another.md").Status, unchanged)
 }
 
 func TestImportIntoAFullProjectPushesNothingOut(t *testing.T) {
 	project := t.TempDir()
-	for i := range maxTypes - len(builtIns()) {
+	for i := range maxTypes - len(in("").Load().Types) {
 		write(t, filepath.Join(folder(project), fmt.Sprintf("m%d.md", i)), file())
 	}
-	equal(t, Import(project, "a.md", []byte(file()), ImportOptions{}).Status, failed)
-	equal(t, Import(project, "reviewer.md", []byte(file()), ImportOptions{}).Status, added)
-	equal(t, verdicts(Load(project)), "")
+	equal(t, in(project).Import("a.md", []byte(file()), ImportOptions{}).Status, failed)
+	equal(t, in(project).Import("reviewer.md", []byte(file()), ImportOptions{}).Status, added)
+	equal(t, verdicts(in(project).Load()), "")
 }
 
 func TestOtherToolsFilesImportWithTheirInstructionsAndNoMoreTools(t *testing.T) {
@@ -188,15 +196,16 @@ func TestOtherToolsFilesImportWithTheirInstructionsAndNoMoreTools(t *testing.T) 
 			if slices.ContainsFunc(strings.Split(cells[3], ","), func(reason string) bool {
 				return slices.Contains([]string{"frontmatter", "description-missing", "body-long"}, reason)
 			}) {
-				equal(t, Import(t.TempDir(), "a.md", data, ImportOptions{}).Status, failed)
+				equal(t, in(t.TempDir()).Import("a.md", data, ImportOptions{}).Status, failed)
 				return
 			}
 			got, _ := importOne(t, filepath.Base(cells[0]), string(data))
 			imported++
-			header, body, _ := split(decode(data))
+			content, _, _ := in("").decode(data)
+			header, body, _ := split(content)
 			equal(t, got.Instructions, strings.TrimSpace(body))
 			fields, _ := parseHeader(header)
-			before, _ := parseTools(fields)
+			before := toolsOf(fields)
 			if before != nil && (got.Tools == nil || slices.ContainsFunc(got.Tools, func(tool string) bool { return !slices.Contains(before, tool) })) {
 				t.Errorf("the tools grew from %q to %q", before, got.Tools)
 			}
@@ -213,16 +222,16 @@ func FuzzConvertKeepsInstructionsAndRestrictions(f *testing.F) {
 	f.Add("---\n  name: A b\n  description: c\n  readonly: true\n---\nLook.")
 	f.Add(file("name: \"A\u2028b\"", "mode: x", "tools: Read"))
 	f.Fuzz(func(t *testing.T, content string) {
-		text := decode([]byte(content))
-		_, got, problem := convert("a.md", text, func(name string) string { return name })
+		text := normalize(strings.ToValidUTF8(content, ""))
+		_, got, problem := in("").convert("a.md", text, func(name string) string { return name })
 		if problem != nil {
 			return
 		}
 		header, body, _ := split(text)
 		equal(t, got.Instructions, strings.TrimSpace(body))
 		fields, _ := parseHeader(header)
-		before, _ := parseTools(fields)
-		for _, tool := range everyTool {
+		before := toolsOf(fields)
+		for _, tool := range in("").everyTool() {
 			if Allows(got.Tools, tool) && !Allows(before, tool) {
 				t.Errorf("gained %s", tool)
 			}

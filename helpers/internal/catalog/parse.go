@@ -12,6 +12,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // Limits, in Unicode code points after trimming.
@@ -29,9 +31,18 @@ var (
 	extension = regexp.MustCompile(`(?i)(\.agent)?\.md$`)
 )
 
-// parse turns one file into a type, or says why it cannot.
-func parse(file string, data []byte) (Type, *Skipped) {
-	header, body, problem := split(decode(data))
+func (f Folder) parseFile(file string, data []byte) (t Type, problem *Skipped) {
+	content, note, problem := f.decode(data)
+	if problem == nil {
+		t, problem = f.parse(file, content)
+	}
+	t.Note = note
+	return t, problem
+}
+
+// parse turns one file's text into a type, or says why it cannot.
+func (f Folder) parse(file, content string) (Type, *Skipped) {
+	header, body, problem := split(normalize(content))
 	if problem != nil {
 		return Type{}, problem
 	}
@@ -46,44 +57,44 @@ func parse(file string, data []byte) (Type, *Skipped) {
 			fields["model"] = model.Content[0]
 		}
 	}
-	text := map[string]string{}
+	values := map[string]string{}
 	for _, key := range []string{"name", "label", "description", "model", "effort", "mode", "maxcost", "maxminutes", "maxsteps"} {
 		switch node := fields[key]; {
 		case node == nil:
 		case node.Kind == yaml.ScalarNode:
-			text[key] = strings.TrimSpace(node.Value)
+			values[key] = strings.TrimSpace(node.Value)
 		default:
-			return Type{}, skip("frontmatter", "line %d: %s must be text, not a list or a map; put the value in quotes", node.Line, key)
+			return Type{}, skip("frontmatter", say.F("line %d: %s must be text, not a list or a map; put the value in quotes", node.Line, key))
 		}
 	}
 	t := Type{
-		Name:         cmp.Or(text["name"], extension.ReplaceAllString(file, "")),
-		Description:  text["description"],
-		Model:        text["model"],
-		Effort:       llm.Effort(strings.ToLower(text["effort"])),
-		Mode:         cmp.Or(strings.ToLower(text["mode"]), Isolated),
+		Name:         cmp.Or(values["name"], extension.ReplaceAllString(file, "")),
+		Description:  say.Plain(values["description"]),
+		Model:        values["model"],
+		Effort:       llm.Effort(strings.ToLower(values["effort"])),
+		Mode:         cmp.Or(strings.ToLower(values["mode"]), Isolated),
 		Source:       file,
 		Instructions: strings.TrimSpace(body),
 	}
-	t.Label = cmp.Or(strings.Join(strings.Fields(text["label"]), " "), t.Name)
+	t.Label = say.Plain(cmp.Or(text.OneLine(values["label"]), t.Name))
 	var steps float64
 	for _, limit := range []struct {
 		key, name string
 		value     *float64
 	}{{"maxcost", "max_cost", &t.MaxCost}, {"maxminutes", "max_minutes", &t.MaxMinutes}, {"maxsteps", "max_steps", &steps}} {
-		if given := text[limit.key]; given != "" {
+		if given := values[limit.key]; given != "" {
 			number, err := strconv.ParseFloat(strings.TrimPrefix(given, "$"), 64)
 			if *limit.value = number; err != nil || !(number > 0 && number <= 1e6) {
-				return Type{}, skip("frontmatter", "line %d: %s must be a number above 0 and at most 1000000, such as 2 or 0.5, not %q", fields[limit.key].Line, limit.name, given)
+				return Type{}, skip("frontmatter", say.F("line %d: %s must be a number above 0 and at most 1000000, such as 2 or 0.5, not %q", fields[limit.key].Line, limit.name, given))
 			}
 		}
 	}
 	t.MaxSteps = int(math.Ceil(steps))
-	if t.Tools, problem = parseTools(fields); problem != nil {
+	if problem = f.parseTools(&t, fields); problem != nil {
 		return Type{}, problem
 	}
 	for _, tool := range t.Tools {
-		if !isOwn(tool) && !isServers(tool) {
+		if !f.isOwn(tool) && !isServers(tool) {
 			t.UnknownTools = append(t.UnknownTools, tool)
 		}
 	}
@@ -94,26 +105,21 @@ func check(t Type) *Skipped {
 	count := utf8.RuneCountInString
 	switch {
 	case !validName.MatchString(t.Name):
-		return skip("name", "the name %.60q may hold only lowercase letters, digits and hyphens; write \"name: %s\" in the front matter", t.Name, suggestName(t.Name))
+		return skip("name", say.F("the name %.60q may hold only lowercase letters, digits and hyphens; write \"name: %s\" in the front matter", t.Name, cmp.Or(slug(t.Name), "my-helper")))
 	case count(t.Name) > maxName:
-		return skip("name", "the name has %d characters; the limit is %d. Write a shorter \"name:\" in the front matter", count(t.Name), maxName)
-	case t.Description == "":
-		return skip("description-missing", "there is no description; add a \"description:\" line that says when to use this type")
-	case count(t.Description) > maxDescription:
-		return skip("description-long", "the description has %d characters; the limit is %d. Say only when to use the type, and move the rest into the instructions", count(t.Description), maxDescription)
-	case count(t.Label) > maxLabel:
-		return skip("label-long", "the label has %d characters; the limit is %d. Shorten it", count(t.Label), maxLabel)
+		return skip("name", say.F("the name has %d characters; the limit is %d. Write a shorter \"name:\" in the front matter", count(t.Name), maxName))
+	case t.Description.IsZero():
+		return skip("description-missing", say.F("there is no description; add a \"description:\" line that says when to use this type"))
+	case count(t.Description.String()) > maxDescription:
+		return skip("description-long", say.F("the description has %d characters; the limit is %d. Say only when to use the type, and move the rest into the instructions", count(t.Description.String()), maxDescription))
+	case count(t.Label.String()) > maxLabel:
+		return skip("label-long", say.F("the label has %d characters; the limit is %d. Shorten it", count(t.Label.String()), maxLabel))
 	case count(t.Instructions) > maxInstructions:
-		return skip("body-long", "the instructions have %d characters; the limit is %d. Move reference material to another file and give its path in the instructions", count(t.Instructions), maxInstructions)
+		return skip("body-long", say.F("the instructions have %d characters; the limit is %d. Move reference material to another file and give its path in the instructions", count(t.Instructions), maxInstructions))
 	case t.Effort != "" && !slices.Contains(llm.Efforts(), t.Effort):
-		return skip("effort", "the effort %.60q is unknown; use low, medium, high, xhigh or max, or remove the line", t.Effort)
+		return skip("effort", say.F("the effort %.60q is unknown; use low, medium, high, xhigh or max, or remove the line", t.Effort))
 	case t.Mode != Isolated && t.Mode != Fork:
-		return skip("mode", "the mode %.60q is unknown; use isolated or fork, or remove the line", t.Mode)
+		return skip("mode", say.F("the mode %.60q is unknown; use isolated or fork, or remove the line", t.Mode))
 	}
 	return nil
-}
-
-func suggestName(name string) string {
-	name = strings.Trim(notInName.ReplaceAllString(strings.ToLower(name), "-"), "-")
-	return cmp.Or(strings.TrimRight(name[:min(len(name), maxName)], "-"), "my-helper")
 }

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"fmt"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -8,6 +10,9 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const clean = `---
@@ -39,15 +44,14 @@ func TestFilesAsPeopleSaveThemLoadLikeCleanOnes(t *testing.T) {
 		return text
 	}
 	want := Type{
-		Name: "motor", Label: "Motor check", Description: "Checks 10 µF parts at 85 °C.", Model: "local/small", Effort: "high",
+		Name: "motor", Label: say.Plain("Motor check"), Description: say.Plain("Checks 10 µF parts at 85 °C."), Model: "local/small", Effort: "high",
 		Mode: Fork, Source: "Saved.MD", Tools: []string{readFile, grep}, Instructions: "First.\n\n---\n\nSecond.",
 	}
 	for name, content := range map[string]string{
 		"clean":                  clean,
-		"BOM":                    "\uFEFF" + clean,
+		"byte-order mark":        "\uFEFF" + clean,
 		"UTF-16 LE":              encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
 		"UTF-16 BE":              encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
-		"UTF-16 without BOM":     encode(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
 		"Windows-1252":           encode(charmap.Windows1252),
 		"CRLF":                   swap("\n", "\r\n"),
 		"CR":                     swap("\n", "\r"),
@@ -68,9 +72,23 @@ func TestFilesAsPeopleSaveThemLoadLikeCleanOnes(t *testing.T) {
 	}
 }
 
+func TestAnAssumedEncodingIsNamed(t *testing.T) {
+	types := in(t.TempDir())
+	types.Encoding = func() text.Encoding { return text.ForLanguage("ja") }
+	content := file("label: \x93\x64\x8c\xb9")
+	write(t, filepath.Join(types.dir(), "motor.md"), content)
+	if got, _ := types.Load().Find("motor"); got.Label.String() != "電源" || !strings.Contains(got.Note.String(), "read as Shift-JIS") {
+		t.Errorf("got %+v", got)
+	}
+	imported := types.Import("fan.md", []byte(content), ImportOptions{})
+	if !strings.Contains(fmt.Sprint(imported.Notes), "read as Shift-JIS") || !strings.Contains(held(t, types.Project, "fan.md"), "label: 電源") {
+		t.Errorf("got %+v", imported)
+	}
+}
+
 func TestMissingFieldsGetTheirDefaults(t *testing.T) {
 	for _, name := range []string{"motor.md", "motor.MD", "motor.agent.md"} {
-		want := Type{Name: "motor", Label: "motor", Description: "Checks motors.", Mode: Isolated, Source: name}
+		want := Type{Name: "motor", Label: say.Plain("motor"), Description: say.Plain("Checks motors."), Mode: Isolated, Source: name}
 		if got := loadOne(t, name, "---\ndescription: Checks motors.\nname:\nmodel: []\ntools:\n---"); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v", got)
 		}
@@ -81,12 +99,12 @@ func TestDescriptionIsReadAsItsAuthorMeantIt(t *testing.T) {
 	for written, want := range map[string]string{
 		`Use when: a rail sags`:           `Use when: a rail sags`,
 		`Checks pin #1 and #2`:            `Checks pin #1 and #2`,
-		`#1 choice for C:\boards`:         `#1 choice for C:\boards`,
+		`#1 choice for C:\plans`:          `#1 choice for C:\plans`,
 		`"Quoted: yes" # a comment`:       `Quoted: yes`,
 		`"Smart" parts only`:              `"Smart" parts only`,
-		`'Checks the board's rails'`:      `Checks the board's rails`,
+		`'Checks the rack's rails'`:       `Checks the rack's rails`,
 		`[Draft] Checks rails`:            `[Draft] Checks rails`,
-		"`pcb` runner, *fast*":            "`pcb` runner, *fast*",
+		"`make` runner, *fast*":           "`make` runner, *fast*",
 		`> 5 V rails only`:                `> 5 V rails only`,
 		"One\n  two: three\n\n  four #5":  "One two: three\nfour #5",
 		"\n  Use when: late\n  at night":  "Use when: late at night",
@@ -98,7 +116,7 @@ func TestDescriptionIsReadAsItsAuthorMeantIt(t *testing.T) {
 	} {
 		t.Run(written, func(t *testing.T) {
 			got := loadOne(t, "motor.md", "---\ndescription: "+written+"\neffort: low\n---\nBody")
-			if got.Description != want || got.Effort != "low" || got.Instructions != "Body" {
+			if got.Description.String() != want || got.Effort != "low" || got.Instructions != "Body" {
 				t.Errorf("got %+v, want %q", got, want)
 			}
 		})
@@ -133,6 +151,8 @@ func TestSkippedFileSaysCauseAndFixWhileOthersLoad(t *testing.T) {
 		"empty":              {"", "frontmatter", "begin it with a --- line"},
 		"plain":              {"# Notes\n", "frontmatter", "does not start with front matter"},
 		"binary":             {"\x89PNG\x00\xff\xfe", "frontmatter", "does not start with front matter"},
+		"unmarked-utf-16":    {strings.Join(strings.Split(file(), ""), "\x00") + "\x00", "frontmatter", "UTF-16 without a byte-order mark; save it as UTF-8"},
+		"false-mark":         {"\uFEFF" + file("label: \xb5"), "frontmatter", "line 3 is not UTF-8"},
 		"unclosed":           {"---\ndescription: x\nBody", "frontmatter", "never ends"},
 		"open-bracket":       {"---\ndescription: [x\n---\n", "frontmatter", "close every quote and bracket"},
 		"open-quote":         {"---\ndescription: \"x\n---\n", "frontmatter", "close every quote and bracket"},
@@ -153,7 +173,7 @@ func TestSkippedFileSaysCauseAndFixWhileOthersLoad(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			set := loadFiles(t, map[string]string{name + ".md": test.content, "zz.md": file()})
-			if verdicts(set) != name+".md:"+test.reason || !strings.Contains(set.Skipped[0].Message, test.says) || len(set.Types) != 5 {
+			if verdicts(set) != name+".md:"+test.reason || !strings.Contains(set.Skipped[0].Message.String(), test.says) || len(set.Types) != 5 {
 				t.Errorf("%d types; skipped %+v", len(set.Types), set.Skipped)
 			}
 		})
@@ -164,8 +184,8 @@ func FuzzParseGivesAValidTypeOrAReason(f *testing.F) {
 	f.Add([]byte(clean))
 	f.Add([]byte(file("tools: &a {read: true, b: *a}", "permission: {'*': deny}")))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		got, problem := parse("motor.md", data)
-		if problem == nil && (got.Name == "" || got.Description == "") || problem != nil && problem.Message == "" {
+		got, problem := in("").parseFile("motor.md", data)
+		if problem == nil && (got.Name == "" || got.Description.IsZero()) || problem != nil && problem.Message.IsZero() {
 			t.Errorf("got %+v, %+v", got, problem)
 		}
 	})

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // planLike matches the modes in which other tools' agents change nothing.
@@ -17,7 +19,7 @@ func (c *conversion) keepRestrictions() {
 	}
 	if c.node("tools") != nil && c.value("tools") == nil && c.value("allowed-tools") == nil && c.node("tools").Tag == "!!null" {
 		c.setList("tools", nil)
-		c.changed("tools", "was blank, and is now an empty list; remove the line to allow every tool")
+		c.changed("tools", say.F("was blank, and is now an empty list; remove the line to allow every tool"))
 	}
 	c.keepHookGuards()
 	c.keepServerBans()
@@ -26,7 +28,7 @@ func (c *conversion) keepRestrictions() {
 func (c *conversion) keepReadOnly(key, mode string) {
 	if planLike.MatchString(mode) && !isYes(c.value("readonly")) {
 		c.setText("readonly", "true")
-		c.changed("readonly", "set, because %s %q changes no files", key, mode)
+		c.changed("readonly", say.F("set, because %s %q changes no files", key, mode))
 	}
 }
 
@@ -47,7 +49,7 @@ func (c *conversion) keepHookGuards() {
 	}
 	if ok && len(added) > 0 {
 		c.setList("disallowedTools", banned)
-		c.changed("disallowedTools", "added %s, because Fanout does not run the hook that checked those calls", strings.Join(added, ", "))
+		c.changed("disallowedTools", say.F("added %s, because Fanout does not run the hook that checked those calls", strings.Join(added, ", ")))
 	}
 }
 
@@ -70,24 +72,22 @@ func guarded(matcher string) []string {
 func (c *conversion) keepServerBans() {
 	_, denied, _ := readTools(c.value("tools"))
 	disallowed, _ := readNames(c.value("disallowedTools"))
-	denied = slices.Concat(denied, disallowed, refused(c.value("permission")), refused(c.value("permissions")))
+	denied = slices.Concat(denied, disallowed, c.folder.refused(c.value("permission")), c.folder.refused(c.value("permissions")))
 	i := slices.IndexFunc(denied, func(name string) bool {
 		name, _, _ = strings.Cut(name, "(")
 		// opencode writes an MCP tool as server_tool. Its other two names of that form are rules, not tools.
-		return !isOwn(translate(name)[0]) && strings.ContainsAny(name, "_/*") && name != "external_directory" && name != "doom_loop"
+		return !c.folder.isOwn(c.folder.translate(name)[0]) && strings.ContainsAny(name, "_/*") && name != "external_directory" && name != "doom_loop"
 	})
-	t, problem := parse("helper.md", []byte(c.String()))
+	t, problem := c.folder.parse("helper.md", c.String())
 	if i < 0 || problem != nil || t.Tools != nil && !slices.ContainsFunc(t.Tools, isServers) {
 		return
 	}
 	if t.Tools == nil {
-		t.Tools = slices.Clone(everyTool)
+		t.Tools = c.folder.everyTool()
 	}
 	c.setList("tools", slices.DeleteFunc(t.Tools, isServers))
-	c.changed("tools", "listed without MCP tools, to keep the ban on %s", denied[i])
+	c.changed("tools", say.F("listed without MCP tools, to keep the ban on %s", denied[i]))
 }
-
-func isOwn(tool string) bool { return slices.Contains(everyTool, tool) }
 
 func isServers(tool string) bool {
 	_, _, ok := splitMCP(tool)
@@ -97,21 +97,21 @@ func isServers(tool string) bool {
 // noteLosses says what stays in the file but means nothing, or something else, here.
 func (c *conversion) noteLosses(t Type) {
 	if t.UnknownTools != nil {
-		c.notes = append(c.notes, "these names give no tool in Fanout: "+strings.Join(t.UnknownTools, ", "))
+		c.notes = append(c.notes, say.F("these names give no tool in Fanout: %s", strings.Join(t.UnknownTools, ", ")))
 	}
 	for _, key := range []string{"permission", "permissions"} {
 		rules, _ := c.value(key).(map[string]any)
 		var partly []string
 		for _, name := range slices.Sorted(maps.Keys(rules)) {
-			if _, scoped := rules[name].(map[string]any); scoped && len(refused(rules[name])) > 0 && isOwn(translate(name)[0]) {
+			if _, scoped := rules[name].(map[string]any); scoped && len(c.folder.refused(rules[name])) > 0 && c.folder.isOwn(c.folder.translate(name)[0]) {
 				partly = append(partly, name)
 			}
 		}
 		if len(partly) > 0 {
-			c.notes = append(c.notes, "Fanout cannot deny a part of a tool, so it denies all of: "+strings.Join(partly, ", "))
+			c.notes = append(c.notes, say.F("Fanout cannot deny a part of a tool, so it denies all of: %s", strings.Join(partly, ", ")))
 		}
 		if asks(c.value(key)) {
-			c.notes = append(c.notes, `the thread's mode decides when to ask, in place of the file's "ask" rules`)
+			c.notes = append(c.notes, say.F(`the thread's mode decides when to ask, in place of the file's "ask" rules`))
 		}
 	}
 	var ignored []string
@@ -121,7 +121,7 @@ func (c *conversion) noteLosses(t Type) {
 		}
 	}
 	if len(ignored) > 0 {
-		c.notes = append(c.notes, "these keys are kept, but Fanout does not read them: "+strings.Join(ignored, ", "))
+		c.notes = append(c.notes, say.F("these keys are kept, but Fanout does not read them: %s", strings.Join(ignored, ", ")))
 	}
 }
 

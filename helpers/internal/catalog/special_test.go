@@ -11,14 +11,14 @@ import (
 
 func TestPipesFoldersAndDeadLinksAreReportedAndTheRestLoads(t *testing.T) {
 	project := t.TempDir()
-	in := func(name string) string { return filepath.Join(folder(project), name) }
+	inside := func(name string) string { return filepath.Join(folder(project), name) }
 	write(t, filepath.Join(project, "elsewhere.md"), file())
-	must(t, os.MkdirAll(in("folder.md"), 0o755))
-	must(t, syscall.Mkfifo(in("pipe.md"), 0o644))
-	must(t, os.Symlink("gone", in("dead.md")))
-	must(t, os.Symlink("loop.md", in("loop.md")))
-	must(t, os.Symlink("../../elsewhere.md", in("linked.md")))
-	set := Load(project)
+	must(t, os.MkdirAll(inside("folder.md"), 0o755))
+	must(t, syscall.Mkfifo(inside("pipe.md"), 0o644))
+	must(t, os.Symlink("gone", inside("dead.md")))
+	must(t, os.Symlink("loop.md", inside("loop.md")))
+	must(t, os.Symlink("../../elsewhere.md", inside("linked.md")))
+	set := in(project).Load()
 	if _, ok := set.Find("linked"); !ok || verdicts(set) != "dead.md:frontmatter folder.md:frontmatter loop.md:frontmatter pipe.md:frontmatter" {
 		t.Errorf("linked loaded: %v; skipped %s", ok, verdicts(set))
 	}
@@ -28,7 +28,7 @@ func TestPipeInPlaceOfTheFolderIsReported(t *testing.T) {
 	project := t.TempDir()
 	must(t, os.Mkdir(filepath.Dir(folder(project)), 0o755))
 	must(t, syscall.Mkfifo(folder(project), 0o644))
-	if got := verdicts(Load(project)); got != ".embedr/agents:frontmatter" {
+	if got := verdicts(in(project).Load()); got != ".embedr/agents:frontmatter" {
 		t.Errorf("skipped %s", got)
 	}
 }

@@ -1,36 +1,41 @@
 package catalog
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
-	"unicode/utf8"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 
 	"github.com/adrg/frontmatter"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 )
 
 // Ctrl-Z ends some files from DOS tools.
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "")
 
-// decode returns a file as UTF-8 with LF line ends. A usable file opens with an
-// ASCII character, so a zero byte there gives away UTF-16 that has no BOM.
-func decode(data []byte) string {
-	from := unicode.UTF8
+// decode returns a file as UTF-8 with LF line ends, and a note if its encoding was assumed.
+func (f Folder) decode(data []byte) (content string, note say.Text, problem *Skipped) {
+	decoded, err := text.Decode(data, f.Legacy())
 	switch {
-	case len(data) < 2:
-	case data[0] == 0xFF && data[1] == 0xFE, data[1] == 0:
-		from = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0:
-		from = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case !utf8.Valid(data) && !bytes.HasPrefix(data, []byte("\uFEFF")):
-		from = charmap.Windows1252
+	case strings.HasPrefix(strings.TrimPrefix(decoded.Text, "\x00"), "-\x00"):
+		return "", note, skip("frontmatter", say.F("the file is UTF-16 without a byte-order mark; save it as UTF-8"))
+	case err != nil:
+		return "", note, skip("frontmatter", say.Of(err))
+	case decoded.Assumed:
+		note = say.F("the file is not UTF-8, so it was read as %s; if its text looks wrong, choose the encoding in Settings", decoded.Encoding)
 	}
-	// These decoders replace what they cannot read; they do not fail.
-	text, _ := from.NewDecoder().Bytes(data)
-	return lineEnds.Replace(strings.TrimLeft(string(text), "\uFEFF"))
+	return normalize(decoded.Text), note, nil
 }
+
+// Legacy is what a file that is not Unicode is taken to be in.
+func (f Folder) Legacy() (legacy text.Encoding) {
+	if f.Encoding != nil {
+		return f.Encoding()
+	}
+	return legacy
+}
+
+func normalize(content string) string { return lineEnds.Replace(strings.TrimLeft(content, "\uFEFF")) }
 
 var indentedFence = regexp.MustCompile(`(?m)^([ \t]+)---`)
 
@@ -40,7 +45,7 @@ func split(text string) (header, body string, problem *Skipped) {
 	opened := strings.TrimLeft(text, " \t\n")
 	first, rest, _ := strings.Cut(opened, "\n")
 	if strings.TrimSpace(first) != "---" {
-		return "", "", skip("frontmatter", "the file does not start with front matter; begin it with a --- line, a \"description:\" line and another --- line")
+		return "", "", skip("frontmatter", say.F("the file does not start with front matter; begin it with a --- line, a \"description:\" line and another --- line"))
 	}
 	// The library would end the header at an indented --- inside a description.
 	// It reads a masked copy of the same length, and the cuts apply to the original.
@@ -52,7 +57,7 @@ func split(text string) (header, body string, problem *Skipped) {
 	})
 	tail, err := frontmatter.MustParse(strings.NewReader(masked), nil, format)
 	if err != nil {
-		return "", "", skip("frontmatter", "the front matter never ends; add a --- line, not indented, before the instructions")
+		return "", "", skip("frontmatter", say.F("the front matter never ends; add a --- line, not indented, before the instructions"))
 	}
 	above := strings.Count(text[:len(text)-len(rest)], "\n")
 	return strings.Repeat("\n", above) + rest[:size], text[len(text)-len(tail):], nil

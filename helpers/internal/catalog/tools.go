@@ -7,83 +7,53 @@ import (
 	"strings"
 	"unicode"
 
+	"fanout/helpers/say"
+	"fanout/helpers/tool"
+
 	"go.yaml.in/yaml/v3"
 )
 
-const (
-	readFile    = "read_file"
-	writeFile   = "write_file"
-	editFile    = "edit_file"
-	glob        = "glob"
-	grep        = "grep"
-	shell       = "shell"
-	shellOutput = "shell_output"
-	shellStop   = "shell_stop"
-	webFetch    = "web_fetch"
-	askUser     = "ask_user"
-)
-
-var (
-	// everyTool is what "all but these" is taken from, so a new tool belongs here.
-	everyTool = []string{
-		readFile, writeFile, editFile, glob, grep, shell, shellOutput, shellStop, webFetch, askUser, "message_parent",
-		"web_search", "check_board", "view_board", "query_netlist", "list_components", "read_bom", "source_bom",
-		"find_parts", "search_library", "read_datasheet", "read_serial", "set_part", "export_bom", "update_layout",
-	}
-	shells = []string{shell, shellOutput, shellStop}
-	// writers change files as edit_file does, under other names.
-	writers = []string{writeFile, "set_part", "export_bom", "update_layout"}
-	// changing are the tools that can change a file.
-	changing = slices.Concat([]string{editFile}, writers, shells)
-)
-
-// meanings maps the names of Fanout, Claude Code, Copilot and opencode, in
-// lowercase, to Fanout's tools.
-var meanings = func() map[string][]string {
-	all := map[string][]string{}
-	for _, name := range everyTool {
-		all[name] = []string{name}
-	}
-	for names, tools := range map[string][]string{
-		"read view readfile read/readfile search/readfile":                        {readFile},
-		"write create createfile edit/createfile":                                 {writeFile},
-		"edit multiedit patch apply_patch":                                        {editFile},
-		"editfiles edit/editfiles":                                                {writeFile, editFile},
-		"ls list filesearch search/filesearch listdirectory search/listdirectory": {glob},
-		"textsearch search/textsearch":                                            {grep},
-		"search codebase search/codebase":                                         {readFile, glob, grep},
-		"shell bash powershell execute runcommands terminalcommand runinterminal execute/runinterminal runcommands/runinterminal": shells,
-		"bashoutput getterminaloutput execute/getterminaloutput":                                                                  {shellOutput},
-		"killshell killbash":           {shellStop},
-		"webfetch fetch web web/fetch": {webFetch},
-		"websearch":                    {"web_search"},
-		"askuserquestion question":     {askUser},
-	} {
-		for name := range strings.FieldsSeq(names) {
-			all[name] = tools
+// names lists the app's tools that match.
+func (f Folder) names(match func(tool.Tool) bool) (names []string) {
+	for _, t := range f.Tools {
+		if match(t) {
+			names = append(names, t.Name)
 		}
 	}
-	return all
-}()
+	return names
+}
+
+func (f Folder) everyTool() []string { return f.names(func(tool.Tool) bool { return true }) }
+
+func (f Folder) isOwn(name string) bool { return slices.Contains(f.everyTool(), name) }
 
 // translate leaves alone a name that it does not know. That includes a scoped
 // one such as Bash(git:*), whose scope could not be enforced: it matches nothing.
-func translate(name string) []string {
-	if tools, ok := meanings[strings.TrimSuffix(strings.ToLower(name), "(*)")]; ok {
-		return tools
+func (f Folder) translate(name string) []string {
+	bare := strings.TrimSuffix(strings.ToLower(name), "(*)")
+	if meant := f.names(func(t tool.Tool) bool { return t.Name == bare || slices.Contains(strings.Fields(t.Aliases), bare) }); meant != nil {
+		return meant
 	}
 	return []string{name}
 }
 
+func (f Folder) makeReadOnly(t *Type) {
+	if t.ReadOnly = true; t.Tools == nil {
+		t.Tools = f.everyTool()
+	}
+	changing := f.names(func(t tool.Tool) bool { return t.Effect.Changes() })
+	t.Tools = slices.DeleteFunc(t.Tools, func(name string) bool { return slices.Contains(changing, name) })
+}
+
 // parseTools works out Type.Tools. Where a file asks for something finer than
 // whole tools, the type gets less than it asked for, never more.
-func parseTools(fields map[string]*yaml.Node) ([]string, *Skipped) {
+func (f Folder) parseTools(t *Type, fields map[string]*yaml.Node) *Skipped {
 	values := map[string]any{}
 	for _, key := range []string{"tools", "allowedtools", "disallowedtools", "readonly", "permission", "permissions", "permissionmode"} {
 		if node := fields[key]; node != nil {
 			var value any
 			if err := node.Decode(&value); err != nil {
-				return nil, skip("frontmatter", "line %d: %s cannot be read; name each tool once", node.Line, key)
+				return skip("frontmatter", say.F("line %d: %s cannot be read; name each tool once", node.Line, key))
 			}
 			values[key] = value
 		}
@@ -94,63 +64,58 @@ func parseTools(fields map[string]*yaml.Node) ([]string, *Skipped) {
 	}
 	allowed, denied, ok := readTools(values[key])
 	if !ok {
-		return nil, skip("frontmatter", "line %d: the tools are not a list of names; write them like \"tools: read_file, grep\"", fields[key].Line)
+		return skip("frontmatter", say.F("line %d: the tools are not a list of names; write them like \"tools: read_file, grep\"", fields[key].Line))
 	}
 	disallowed, ok := readNames(values["disallowedtools"])
 	if !ok {
-		return nil, skip("frontmatter", "line %d: disallowedTools is not a list of names; write it like \"disallowedTools: shell, web_fetch\"", fields["disallowedtools"].Line)
+		return skip("frontmatter", say.F("line %d: disallowedTools is not a list of names; write it like \"disallowedTools: shell, web_fetch\"", fields["disallowedtools"].Line))
 	}
-	denied = append(denied, disallowed...)
-	if isYes(values["readonly"]) || values["permissionmode"] == "plan" {
-		denied = append(denied, changing...)
-	}
-	denied = slices.Concat(denied, refused(values["permission"]), refused(values["permissions"]))
+	denied = slices.Concat(denied, disallowed, f.refused(values["permission"]), f.refused(values["permissions"]))
 
 	var tools []string
 	if allowed != nil && !slices.Contains(allowed, "*") {
 		tools = []string{}
 		for _, name := range allowed {
-			for _, tool := range translate(name) {
-				if !slices.Contains(tools, tool) {
-					tools = append(tools, tool)
+			for _, meant := range f.translate(name) {
+				if !slices.Contains(tools, meant) {
+					tools = append(tools, meant)
 				}
 			}
 		}
 	}
-	return without(tools, denied), nil
+	if t.Tools = f.without(tools, denied); isYes(values["readonly"]) || values["permissionmode"] == "plan" {
+		f.makeReadOnly(t)
+	}
+	return nil
 }
 
 // without takes tools away from a list, where nil means all. A scoped name
 // takes away the whole tool, and a name may hold wildcards.
-func without(tools, denied []string) []string {
+func (f Folder) without(tools, denied []string) []string {
 	var banned []string
 	for _, name := range denied {
 		name, _, _ = strings.Cut(name, "(")
-		banned = append(banned, translate(name)...)
+		banned = append(banned, f.translate(name)...)
 	}
-	isBanned := func(tool string) bool {
+	isBanned := func(name string) bool {
 		return slices.ContainsFunc(banned, func(pattern string) bool {
-			matched, _ := path.Match(pattern, tool)
-			return matched || overlapsMCP(pattern, tool)
+			matched, _ := path.Match(pattern, name)
+			return matched || overlapsMCP(pattern, name)
 		})
 	}
-	if tools == nil {
-		if !slices.ContainsFunc(everyTool, isBanned) && !isBanned(mcpPrefix+"*") {
-			return nil
-		}
-		tools = slices.Clone(everyTool)
-		// A ban also covers the tools that would get round it, since nobody asked for those by name.
-		if isBanned(editFile) || isBanned(writeFile) {
-			banned = append(banned, writers...)
-		}
-		if isBanned(webFetch) {
-			banned = append(banned, "read_datasheet")
-		}
-		if isBanned(shell) {
-			banned = append(banned, "update_layout")
-		}
+	if tools != nil {
+		return slices.DeleteFunc(tools, isBanned)
+	} else if !slices.ContainsFunc(f.everyTool(), isBanned) && !isBanned(mcpPrefix+"*") {
+		return nil
 	}
-	return slices.DeleteFunc(tools, isBanned)
+	// A ban also covers the tools that would get round it, since nobody asked for those by name.
+	covered := map[tool.Effect]bool{}
+	for _, t := range f.Tools {
+		covered[t.Effect] = covered[t.Effect] || t.Broad && isBanned(t.Name)
+	}
+	// A command can edit too.
+	covered[tool.Command] = covered[tool.Command] || covered[tool.Edit]
+	return append([]string{}, f.names(func(t tool.Tool) bool { return !isBanned(t.Name) && (t.Apart || !covered[t.Effect]) })...)
 }
 
 // readTools reads a list, a string or a map. Allowed is nil if the value does
@@ -228,27 +193,27 @@ func isYes(value any) bool {
 }
 
 // refused lists the tools that opencode's permission field denies, wholly or in part.
-func refused(permission any) []string {
+func (f Folder) refused(permission any) []string {
 	if permission == "deny" {
 		return []string{"*"}
 	}
 	rules, _ := permission.(map[string]any)
 	var names []string
 	for name, rule := range rules {
-		if len(refused(rule)) == 0 {
+		if len(f.refused(rule)) == 0 {
 			continue
 		}
 		if name != "*" {
 			names = append(names, name)
 			if name == "edit" {
-				names = append(names, writeFile)
+				names = append(names, "write")
 			}
 			continue
 		}
 		// "*" is the rule for the tools that have none of their own.
-		others := slices.Clone(everyTool)
+		others := f.everyTool()
 		for own := range rules {
-			others = slices.DeleteFunc(others, func(tool string) bool { return slices.Contains(translate(own), tool) })
+			others = slices.DeleteFunc(others, func(other string) bool { return slices.Contains(f.translate(own), other) })
 		}
 		names = append(names, others...)
 	}

@@ -8,7 +8,7 @@ import (
 func TestToolsAreTranslatedAndNeverWidened(t *testing.T) {
 	const (
 		commands = "shell|shell_output|shell_stop"
-		talk     = "web_fetch|ask_user|message_parent|web_search|check_board|view_board|query_netlist|list_components|read_bom|source_bom|find_parts|search_library|read_datasheet|read_serial"
+		talk     = "web_fetch|ask_user|web_search|measure|download"
 	)
 	for fields, want := range map[string]string{
 		"color: red":                "all",
@@ -30,7 +30,7 @@ func TestToolsAreTranslatedAndNeverWidened(t *testing.T) {
 		"tools: [Bash(echo a, Write, b), Grep]":                 "Bash(echo a,Write,b)|grep",
 		"tools: {read: true, grep: yes, bash: false}":           "grep|read_file",
 		"tools: {'*': false, read: true}":                       "read_file",
-		"tools: {'*': true, bash: false}":                       "read_file|write_file|edit_file|glob|grep|" + talk + "|set_part|export_bom",
+		"tools: {'*': true, bash: false}":                       "read_file|write_file|edit_file|glob|grep|" + talk + "|stamp",
 		"tools: {edit: false, bash: false}":                     "read_file|glob|grep|" + talk,
 		"tools: {write: true, edit: false}":                     "write_file",
 		"disallowedTools: Write, Bash(rm:*)":                    "read_file|edit_file|glob|grep|" + talk,
@@ -41,6 +41,10 @@ func TestToolsAreTranslatedAndNeverWidened(t *testing.T) {
 		"permission: {edit: deny, bash: {'rm *': deny}}":        "read_file|glob|grep|" + talk,
 		"permission: {'*': deny, read: allow, bash: ask}":       "read_file|" + commands,
 		"tools: Read\npermission: {bash: allow, edit: allow}":   "read_file",
+		"disallowedTools: WebFetch":                             "read_file|write_file|edit_file|glob|grep|" + commands + "|ask_user|measure|stamp|build",
+		"disallowedTools: Edit":                                 "read_file|glob|grep|" + commands + "|" + talk,
+		"disallowedTools: stamp, WebSearch, KillShell":          "read_file|write_file|edit_file|glob|grep|shell|shell_output|web_fetch|ask_user|measure|download|build",
+		"tools: Read, stamp, build\nreadonly: true":             "read_file",
 		"tools: Read\npermissionMode: bypassPermissions":        "read_file",
 		"banned: &b [Bash]\ntools: Bash\ndisallowed_tools: *b ": "",
 	} {

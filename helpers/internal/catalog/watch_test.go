@@ -14,9 +14,9 @@ func watchLabel(t *testing.T, project string) (await func(label string)) {
 	labels, done := make(chan string, 100), make(chan struct{})
 	go func() {
 		defer close(done)
-		Watch(t.Context(), project, func() {
-			motor, _ := Load(project).Find("motor")
-			labels <- motor.Label
+		in(project).Watch(t.Context(), func() {
+			motor, _ := in(project).Load().Find("motor")
+			labels <- motor.Label.String()
 		})
 	}()
 	t.Cleanup(func() { <-done })

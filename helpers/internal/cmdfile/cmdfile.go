@@ -5,7 +5,6 @@ package cmdfile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"sync"
@@ -15,6 +14,8 @@ import (
 
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -39,6 +40,8 @@ type Options struct {
 	FindCLI func(ctx context.Context, name string) error
 	// MostMode returns the most permission that the user allows a tab.
 	MostMode func() tool.Mode
+	// Encoding returns what a command that is not Unicode is taken to be in.
+	Encoding func() text.Encoding
 	// Watch asks for file events. Without them, commands are found by polling alone.
 	Watch bool
 }
@@ -65,7 +68,7 @@ type Adapter struct {
 func Open(options Options) (*Adapter, error) {
 	held, err := take(options.Dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use %s as the runtime folder: %w", options.Dir, err)
+		return nil, say.Refuse("cannot use %s as the runtime folder: %w", options.Dir, err)
 	}
 	a := &Adapter{folder: held, options: options, done: make(chan struct{}), byAgent: map[string]*tab{}}
 	a.refuseLeftovers()
@@ -78,7 +81,15 @@ func Open(options Options) (*Adapter, error) {
 
 func (a *Adapter) serve(ctx context.Context) {
 	defer close(a.done)
-	dropped, rewatch := a.watch(ctx)
+	// Where the system has no watch to spare, its channels stay nil and polling does the work.
+	watcher, rewatch := &fsnotify.Watcher{}, func() {}
+	if a.options.Watch {
+		if made, err := fsnotify.NewWatcher(); err == nil {
+			defer func() { _ = made.Close() }()
+			watcher, rewatch = made, func() { _ = made.Add(a.Commands()) }
+		}
+	}
+	rewatch()
 	poll := time.NewTimer(0)
 	defer poll.Stop()
 	var tidied time.Time
@@ -94,7 +105,11 @@ func (a *Adapter) serve(ctx context.Context) {
 		case <-rested:
 			changed = a.options.Changed
 			continue
-		case <-dropped:
+		case event := <-watcher.Events:
+			if _, own := a.commandID(event.Name); !own || event.Has(fsnotify.Remove) {
+				continue
+			}
+		case <-watcher.Errors:
 		case <-poll.C:
 		}
 		if _, err := os.Stat(a.responses()); errors.Is(err, fs.ErrNotExist) && os.MkdirAll(a.responses(), 0o700) == nil {
@@ -112,40 +127,6 @@ func (a *Adapter) serve(ctx context.Context) {
 			poll.Reset(pollEvery)
 		}
 	}
-}
-
-// watch returns a channel that has a value when a command may have been dropped.
-// Where the system has no watch to spare, polling does the work.
-func (a *Adapter) watch(ctx context.Context) (dropped chan struct{}, rewatch func()) {
-	dropped, rewatch = make(chan struct{}, 1), func() {}
-	if !a.options.Watch {
-		return dropped, rewatch
-	}
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return dropped, rewatch
-	}
-	rewatch = func() { _ = watcher.Add(a.Commands()) }
-	rewatch()
-	go func() {
-		defer func() { _ = watcher.Close() }()
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-watcher.Errors:
-			case event := <-watcher.Events:
-				if _, own := a.commandID(event.Name); !own || event.Has(fsnotify.Remove) {
-					continue
-				}
-			}
-			select {
-			case dropped <- struct{}{}:
-			default:
-			}
-		}
-	}()
-	return dropped, rewatch
 }
 
 // Pause stops the taking of commands.

@@ -12,7 +12,8 @@ import (
 
 	"fanout/helpers/internal/delegate"
 	"fanout/helpers/internal/engine"
-	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -46,6 +47,9 @@ type command struct {
 
 	Target string `json:"target"`
 	Text   string `json:"text"`
+
+	// note says that the file's encoding was assumed.
+	note string
 }
 
 type answer struct {
@@ -59,7 +63,7 @@ type answer struct {
 }
 
 func (c command) failure(word, message string) answer {
-	return answer{Action: thread.Shorten(cmp.Or(c.Action, "unknown"), 100), Error: word, Message: thread.Shorten(message, 2000)}
+	return answer{Action: text.Clip(cmp.Or(c.Action, "unknown"), 100), Error: word, Message: text.Clip(message, 2000)}
 }
 
 func key(id string) string { return "command:" + strings.ToLower(id) }
@@ -136,7 +140,7 @@ func (a *Adapter) spawn(ctx context.Context, c command, parent engine.View) (ans
 		if err := a.options.FindCLI(ctx, c.CLI); err != nil {
 			return c.failure(unsupported, err.Error()), nil
 		}
-		start.Settings.Model, start.Settings.Effort, start.Note = c.CLI, "", ""
+		start.Settings.Model, start.Settings.Effort, start.Note = c.CLI, "", say.Text{}
 	}
 	if a.placesWith(parent.ID) > tabLimit {
 		return c.failure(limitReached, fmt.Sprintf("at most %d tabs are open at once, counting their parents; close one of those in %s with closeTab", tabLimit, a.Manifest())), nil
@@ -149,7 +153,7 @@ func (a *Adapter) spawn(ctx context.Context, c command, parent engine.View) (ans
 	start.Task, start.Settings.Mode = c.Prompt, reply.PermissionMode
 	id, err := a.options.Engine.OpenTab(parent.ID, engine.NewTab{
 		Start: start, Key: key(c.ID), CLI: c.CLI, Series: delegate.NameAt,
-		Name: thread.Shorten(strings.Join(strings.Fields(c.Name), " "), nameLimit),
+		Name: text.Clip(text.OneLine(c.Name), nameLimit-1),
 	})
 	if err != nil {
 		return c.failure(invalid, err.Error()), nil

@@ -197,8 +197,8 @@ func (a *Adapter) writeManifest(listings []listing) {
 	if _, err := os.Stat(a.Manifest()); err == nil && string(tabs) == a.listed {
 		return
 	}
-	whole, _ := json.Marshal(map[string]any{"port": a.port, "updatedAt": time.Now().UTC().Format(time.RFC3339Nano), "tabs": json.RawMessage(tabs)})
-	if replace(a.Manifest(), append(whole, '\n')) == nil {
+	manifest, _ := json.Marshal(map[string]any{"port": a.port, "updatedAt": time.Now().UTC().Format(time.RFC3339Nano), "tabs": json.RawMessage(tabs)})
+	if replace(a.Manifest(), append(manifest, '\n')) == nil {
 		a.listed = string(tabs)
 	}
 }

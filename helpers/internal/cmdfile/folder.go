@@ -11,6 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"fanout/helpers/say"
+	"fanout/helpers/whole"
+
 	"github.com/gofrs/flock"
 )
 
@@ -59,7 +62,7 @@ func (f folder) transcript(id string) string { return filepath.Join(f.dir, "tran
 func take(dir string) (f folder, err error) {
 	f.dir = dir
 	if info, err := os.Stat(dir); err == nil && info.Mode()&fs.ModeSticky != 0 {
-		return f, errors.New("it is shared with other users; name a folder of its own")
+		return f, say.Errorf("it is shared with other users; name a folder of its own")
 	}
 	for _, each := range []string{dir, f.Commands(), f.responses(), filepath.Join(dir, "status"), filepath.Join(dir, "transcripts"), filepath.Join(dir, "locks")} {
 		if err := os.MkdirAll(each, 0o700); err != nil {
@@ -103,21 +106,10 @@ func removeWhere(dir string, unwanted func(fs.FileInfo) bool) {
 	}
 }
 
-// replace makes a file appear whole. It is not synced, since the log has the truth.
+// replace is whole.Replace without the sync, since the log has the truth.
 func replace(path string, data []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".tmp-")
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		file, err = os.CreateTemp(filepath.Dir(path), ".tmp-")
-	}
-	if err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
+	return whole.Write(path, data, whole.Options{Mode: new(fs.FileMode(0o600)), Unsynced: true})
 }

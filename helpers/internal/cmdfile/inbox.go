@@ -12,11 +12,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"fanout/helpers/text"
+	"fanout/helpers/whole"
 )
 
 const (
@@ -56,24 +55,18 @@ func (f folder) waiting() (files []dropped) {
 var errUnfinished = errors.New("the file is not one complete JSON object; write it as .tmp-ID and rename it")
 
 // read returns as much of the command as it could read, also with an error.
-func (d dropped) read() (c command, err error) {
+func (d dropped) read(legacy func() text.Encoding) (c command, err error) {
 	if !d.info.Mode().IsRegular() {
 		return c, errors.New("the command is not an ordinary file")
 	}
-	file, err := os.OpenFile(d.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	data, err := whole.Read(d.path, sizeLimit+1)
 	if err != nil {
 		return c, err
-	}
-	defer func() { _ = file.Close() }()
-	// PowerShell writes a byte order mark, or UTF-16.
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), sizeLimit+1))
-	switch {
-	case err != nil:
-		return c, err
-	case len(data) > sizeLimit:
+	} else if len(data) > sizeLimit {
 		return c, errors.New("the file is over the limit of 1 MB; save the text in the project, and name that file in the prompt")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoded, unfit := text.Decode(data, legacy())
+	decoder := json.NewDecoder(strings.NewReader(decoded.Text))
 	err = decoder.Decode(&c)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
 		return c, fmt.Errorf("%q must be a string", mismatch.Field)
@@ -83,16 +76,18 @@ func (d dropped) read() (c command, err error) {
 		return c, errUnfinished
 	case err != nil:
 		return command{}, fmt.Errorf("the file is not a JSON object: %w", err)
-	case len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0:
+	case strings.TrimSpace(decoded.Text[decoder.InputOffset():]) != "":
 		return command{}, errors.New("the file has more after its JSON object")
+	case decoded.Assumed:
+		c.note = "the file is not UTF-8, so it was read as " + decoded.Encoding
 	}
-	return c, nil
+	return c, unfit
 }
 
 // answerAll says whether it left a file that is still being written.
 func (a *Adapter) answerAll(ctx context.Context) (unfinished bool) {
 	for _, file := range a.waiting() {
-		c, err := file.read()
+		c, err := file.read(a.options.Encoding)
 		switch {
 		case ctx.Err() != nil:
 			return false
@@ -103,6 +98,7 @@ func (a *Adapter) answerAll(ctx context.Context) (unfinished bool) {
 			a.answer(file, c.failure(invalid, err.Error()), nil)
 		default:
 			reply, held := a.obey(ctx, file.id, c)
+			reply.Message = strings.Trim(reply.Message+"; "+c.note, "; ")
 			a.answer(file, reply, held)
 		}
 	}
@@ -147,7 +143,7 @@ func (a *Adapter) refuseLeftovers() {
 		}
 	}
 	for _, file := range a.waiting() {
-		c, _ := file.read()
+		c, _ := file.read(a.options.Encoding)
 		reason := "the command was left from before this Fanout started, so it was not run"
 		if holder, _ := a.options.Engine.Holder(key(file.id)); holder != "" {
 			reason = "a Fanout that has since ended had already run the command, so it was not run again; its thread is " + holder

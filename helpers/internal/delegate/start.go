@@ -8,6 +8,8 @@ import (
 	"fanout/helpers/internal/catalog"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -24,7 +26,7 @@ type startArgs struct {
 func ListTypes(types catalog.Set) string {
 	list := "Helper types:"
 	for _, t := range types.Types {
-		list += fmt.Sprintf("\n- %s: %s", t.Name, strings.Join(strings.Fields(t.Description), " "))
+		list += fmt.Sprintf("\n- %s: %s", t.Name, text.OneLine(t.Description.String()))
 		if t.Mode == catalog.Fork {
 			list += " (Sees this conversation.)"
 		}
@@ -87,7 +89,7 @@ func Describe(types catalog.Set, name string, parent thread.Settings, plan func(
 func describe(t catalog.Type, parent thread.Settings, plan func() []string) engine.Start {
 	start := engine.Start{
 		Type:     thread.Type{Name: t.Name, Label: t.Label, Replaces: t.Replaces},
-		Profile:  thread.Profile{Instructions: t.Instructions, Tools: t.Tools, Limits: thread.Limits{CostUSD: t.MaxCost, Minutes: t.MaxMinutes, Steps: t.MaxSteps}},
+		Profile:  thread.Profile{Instructions: t.Instructions, Tools: t.Tools, ReadOnly: t.ReadOnly, Limits: thread.Limits{CostUSD: t.MaxCost, Minutes: t.MaxMinutes, Steps: t.MaxSteps}},
 		Settings: thread.Settings{Model: parent.Model, Effort: parent.Effort, Spec: parent.Spec},
 		Fork:     t.Mode == catalog.Fork,
 	}
@@ -97,12 +99,12 @@ func describe(t catalog.Type, parent thread.Settings, plan func() []string) engi
 	switch {
 	case t.Model == "":
 	case strings.EqualFold(t.Model, "inherit"):
-		start.Note = fmt.Sprintf("This type inherits its model, so it uses the thread's model, %s.", parent.Model)
+		start.Note = say.F("This type inherits its model, so it uses the thread's model, %s.", parent.Model)
 	default:
 		if model := t.ModelIn(plan(), parent.Model); model != "" {
 			start.Settings.Model = model
 		} else {
-			start.Note = fmt.Sprintf("This type names %s, which is not in your plan, so it uses the thread's model, %s.", t.Model, parent.Model)
+			start.Note = say.F("This type names %s, which is not in your plan, so it uses the thread's model, %s.", t.Model, parent.Model)
 		}
 	}
 	return start

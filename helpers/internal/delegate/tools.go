@@ -19,9 +19,9 @@ func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string
 	return []tool.Tool{startHelpers(run, types, plan), waitForHelpers(run), messageHelper(run), stopHelper(run), readReport(run), AskUser(run)}
 }
 
-// HelperTools returns the tools that every helper has, whatever its type allows.
+// HelperTools returns the tools that every helper has, whatever its type allows. With no run, they cannot be called.
 func HelperTools(run *engine.Run) []tool.Tool {
-	if run.Thread().Tab != nil {
+	if run != nil && run.Thread().Tab != nil {
 		// Whoever started a tab reads its transcript, and would never see a message.
 		return []tool.Tool{AskUser(run)}
 	}
@@ -51,7 +51,7 @@ func AskUser(run *engine.Run) tool.Tool {
 				return "", errors.New("the question is empty")
 			}
 			return run.Ask(ctx, a.Question, a.Options)
-		})
+		}).Named(tool.Naming{Aliases: "askuserquestion question"})
 }
 
 func waitForHelpers(run *engine.Run) tool.Tool {
@@ -64,7 +64,7 @@ func waitForHelpers(run *engine.Run) tool.Tool {
 			if len(busy) == 0 {
 				return "Nothing to wait for: you have every report.", err
 			}
-			return "Waited for " + thread.Names(busy) + ".", err
+			return "Waited for " + thread.Names(busy).String() + ".", err
 		})
 }
 

@@ -49,11 +49,8 @@ func (r *Run) correct() error {
 		return errCallAsText
 	}
 	r.corrected = true
-	return r.update(func(tx *txn) error {
-		tx.add(r.node, &thread.Input{
-			Source: thread.Notice, Note: "The model wrote a tool call as text, so it did not run. It was asked to make the call properly.",
-			Text: "You wrote a tool call as text, so nothing was run. Make the call through your tools. If it was only an example, answer in plain words.",
-		})
-		return nil
+	return r.add(&thread.Input{
+		Source: thread.Notice, Note: say.F("The model wrote a tool call as text, so it did not run. It was asked to make the call properly."),
+		Text: "You wrote a tool call as text, so nothing was run. Make the call through your tools. If it was only an example, answer in plain words.",
 	})
 }

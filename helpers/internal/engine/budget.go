@@ -2,10 +2,10 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // DefaultBudget is what one message or one run of a tree may spend, in US dollars.
@@ -35,11 +35,11 @@ func (s *spending) add(more spending) {
 
 func (s spending) worth() float64 { return s.dollars + float64(s.tokens)/tokensPerDollar }
 
-func (s spending) String() string {
+func (s spending) words() say.Text {
 	if s.tokens == 0 {
-		return fmt.Sprintf("$%.2f", s.dollars)
+		return say.F("$%.2f", s.dollars)
 	}
-	return fmt.Sprintf("$%.2f, and %d tokens of unknown price that count as $%.2f", s.dollars, s.tokens, s.worth()-s.dollars)
+	return say.F("$%.2f, and %d tokens of unknown price that count as $%.2f", s.dollars, s.tokens, s.worth()-s.dollars)
 }
 
 // charge needs the engine's lock.
@@ -83,7 +83,7 @@ func (r *Run) afford() error {
 	return cmp.Or(r.update(func(*txn) error {
 		root := r.node.root()
 		if budget := cmp.Or(root.Settings.Budget, usual); root.spent.worth() >= budget {
-			reason := fmt.Sprintf("Paused at the budget of $%.2f, having spent %s.", budget, root.spent)
+			reason := say.F("Paused at the budget of $%.2f, having spent %s.", budget, root.spent.words())
 			r.halt(ending{Moved: thread.Moved{Status: thread.Stopped, Cause: thread.OverBudget, Reason: reason}})
 		}
 		return nil

@@ -142,7 +142,12 @@ func (r *Run) returned(callID string, result tool.Result, denied bool) *thread.R
 			result.Evidence[i].Read = false
 		}
 	}
-	return &thread.Returned{Note: result.Note.Map(r.hide), Denied: denied, Evidence: result.Evidence, Facts: result.Facts, Result: llm.Result{
+	// A tool may have kept its facts, so they are not changed in place.
+	var facts []tool.Fact
+	for _, f := range result.Facts {
+		facts = append(facts, tool.Fact{Subject: r.hide(f.Subject), Property: r.hide(f.Property), Value: r.hide(f.Value), Unit: r.hide(f.Unit), Source: r.hide(f.Source)})
+	}
+	return &thread.Returned{Note: result.Note.Map(r.hide), Denied: denied, Evidence: result.Evidence, Facts: facts, Result: llm.Result{
 		CallID: callID, Text: fit(r.hide(result.Text), r.limit), Images: result.Images, IsError: result.Failed,
 	}}
 }

@@ -2,13 +2,12 @@ package engine
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"fanout/helpers/internal/evidence"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -59,38 +58,6 @@ func (r *Run) unseen(path, hash string) error {
 		return fmt.Errorf("%s was changed by the user or another program since you read it, so nothing was written; read it whole again, or use edit_file", path)
 	}
 	return fmt.Errorf("%s exists and you have not read it whole, so nothing was written; do so first, or use edit_file", path)
-}
-
-// listedFiles is how many changed files a report names.
-const listedFiles = 100
-
-// vouch adds to an outcome what the app itself knows of the run.
-func vouch(outcome *thread.Outcome, state *thread.State, report string) {
-	outcome.References = evidence.Check(report, state.Anchor, state.Seen)
-	for i, reference := range outcome.References {
-		if changed := outdated(state, reference); changed != "" {
-			outcome.References[i].Standing = thread.Unverified
-			outcome.References[i].Why = "The helper ran it, but " + changed + " has changed since."
-		}
-	}
-	files := state.Ledger.Files()
-	outcome.Files, outcome.FileCount = files[:min(len(files), listedFiles)], len(files)
-	outcome.RestsOn = maps.Clone(state.RestsOn)
-}
-
-// outdated names a file that a verified check ran on, and that the helper has since seen or made otherwise.
-func outdated(state *thread.State, reference thread.Reference) string {
-	if reference.Kind != "check" || reference.Standing != thread.Verified {
-		return ""
-	}
-	for _, seen := range state.Seen {
-		for _, ranOn := range seen.Evidence {
-			if seen.Call.ID == reference.Call && ranOn.Hash != "" && ranOn.Hash != state.RestsOn[ranOn.Source] {
-				return ranOn.Source
-			}
-		}
-	}
-	return ""
 }
 
 // Ledger returns what a thread has changed.
@@ -147,17 +114,18 @@ func (tx *txn) tellOf(n *node, r thread.Reverted, from []tool.Change) {
 	for _, file := range thread.Net(took) {
 		paths = append(paths, file.Path)
 	}
-	verb := map[bool]string{false: "undid", true: "restored"}[r.Redo]
-	files := thread.Shorten(strings.Join(paths, ", "), 2000)
+	files := text.Clip(strings.Join(paths, ", "), 2000)
 	for told := n; told != nil && paths != nil; told = told.parent {
-		whose := n.Name + "'s"
+		whose := say.F("%s's changes", n.Name)
 		if told == n {
-			whose = "this thread's"
+			whose = say.F("this thread's changes")
 		}
-		tx.add(told, &thread.Input{
-			Source: thread.Notice, Note: fmt.Sprintf("You %s %s changes to %s.", verb, whose, files),
-			Text: fmt.Sprintf("The user %s %s changes to %s. Leave that as it is, and read these files again before you rely on them.", verb, whose, files),
-		})
+		note := say.F("You undid %s to %s.", whose, files)
+		if r.Redo {
+			note = say.F("You restored %s to %s.", whose, files)
+		}
+		tx.add(told, &thread.Input{Source: thread.Notice, Note: note,
+			Text: "The user" + strings.TrimPrefix(note.String(), "You") + " Leave that as it is, and read these files again before you rely on them."})
 	}
 }
 
@@ -165,13 +133,13 @@ func (tx *txn) tellOf(n *node, r thread.Reverted, from []tool.Change) {
 func (e *Engine) RunAgain(id string, changed []string) error {
 	return e.command(id, func(tx *txn, n *node) error {
 		if !n.Reports() || !n.Status.AtRest() {
-			return say.Refuse("only a helper that has ended can run again, and %s is %s", n.Name, n.Status)
+			return say.Refuse("only a helper that has ended can run again, and %s is %s", n.Name, n.Status.Word())
 		}
 		text := "The user asks you to do your task again, on the files as they are now, and to write a whole new report."
 		if len(changed) > 0 {
 			text += " These have changed: " + strings.Join(changed, ", ") + "."
 		}
-		tx.add(n, &thread.Input{Source: thread.Notice, Afresh: true, Text: text, Note: "You asked for the task to be run again."})
+		tx.add(n, &thread.Input{Source: thread.Notice, Afresh: true, Text: text, Note: say.F("You asked for the task to be run again.")})
 		tx.notify(n.parent, "The user has asked "+n.Name+" to do its task again. Its new report will replace the last.")
 		tx.begin(n, false)
 		return nil

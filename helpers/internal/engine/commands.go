@@ -46,7 +46,7 @@ func (e *Engine) Configure(id string, change func(*thread.Settings)) error {
 // Stop ends a thread's run and, with all, those of its helpers. It returns when they have ended.
 func (e *Engine) Stop(id string, all bool) error {
 	var runs []*Run
-	stopped := thread.Moved{Status: thread.Stopped, Cause: thread.ByUser, Reason: "Stopped by the user."}
+	stopped := thread.Moved{Status: thread.Stopped, Cause: thread.ByUser, Reason: say.F("Stopped by the user.")}
 	err := e.command(id, func(tx *txn, n *node) error {
 		targets := []*node{n}
 		if all {
@@ -101,7 +101,7 @@ func (e *Engine) Resume(id string) error {
 		case n.Status == thread.Stopped || n.Status == thread.Failed:
 			tx.resume(n)
 		case helpers == 0:
-			return say.Refuse("%s has nothing to resume: it is %s", n.Name, n.Status)
+			return say.Refuse("%s has nothing to resume: it is %s", n.Name, n.Status.Word())
 		}
 		return nil
 	})

@@ -6,7 +6,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"fanout/helpers/internal/store"
@@ -28,6 +27,8 @@ type Options struct {
 	Limits func() thread.Limits
 	// Budget, if set, returns the user's budget, or 0 for the default.
 	Budget func() float64
+	// Check, if set, compares a report with its helper's calls.
+	Check tool.Checker
 	// Equip is called at the start of each run.
 	Equip func(*Run) Equipment
 	// Changed is called, under the engine's lock, whenever something visible changes.
@@ -94,7 +95,7 @@ type node struct {
 	endBackground context.CancelFunc
 }
 
-var errClosing = errors.New("the project is closing")
+var errClosing = say.Errorf("the project is closing")
 
 // Open loads the list of threads and marks those that were at work as stopped.
 func Open(options Options) (*Engine, error) {

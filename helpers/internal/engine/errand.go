@@ -22,7 +22,7 @@ func (e *Engine) Approve(ctx context.Context, id string, intent tool.Intent) err
 			err := r.approve(intent)
 			how := ending{Moved: thread.Moved{Status: thread.Idle}}
 			if err != nil {
-				how.Moved = thread.Moved{Status: thread.Stopped, Cause: thread.ByUser, Reason: "Not approved."}
+				how.Moved = thread.Moved{Status: thread.Stopped, Cause: thread.ByUser, Reason: say.F("Not approved.")}
 			}
 			// If the log cannot be written, halt has said so.
 			_ = e.update(func(tx *txn) error {

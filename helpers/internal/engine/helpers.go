@@ -26,7 +26,7 @@ type Start struct {
 	Files []string
 	Task  string
 	// Note is shown at the top of the helper's thread.
-	Note string
+	Note say.Text
 }
 
 // StartHelpers starts all of the helpers or none. name gives the name of the
@@ -180,7 +180,7 @@ func (r *Run) StopHelper(name string) error {
 		}
 		run = helper.run
 		tx.stop(helper, ending{silent: true, Moved: thread.Moved{
-			Status: thread.Stopped, Cause: thread.ByParent, Reason: "Stopped by the main agent.",
+			Status: thread.Stopped, Cause: thread.ByParent, Reason: say.F("Stopped by the main agent."),
 		}})
 		return nil
 	})

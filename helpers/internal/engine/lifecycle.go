@@ -9,6 +9,7 @@ import (
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	"fanout/helpers/tool"
 )
 
 // slots is how many helpers of one thread run at once.
@@ -19,10 +20,12 @@ type ending struct {
 	thread.Moved
 	// silent keeps the report from waking the parent.
 	silent bool
+	// references are those of the report, already checked.
+	references []tool.Reference
 }
 
 var interruption = ending{silent: true, Moved: thread.Moved{
-	Status: thread.Stopped, Cause: thread.Interrupted, Reason: "Interrupted when Fanout closed.",
+	Status: thread.Stopped, Cause: thread.Interrupted, Reason: say.F("Interrupted when Fanout closed."),
 }}
 
 func (tx *txn) create(created *thread.Created) *node {
@@ -111,14 +114,19 @@ func (tx *txn) end(n *node, state *thread.State, how ending) {
 	}
 	n.stopBackground()
 	report := state.Work.Report(n.Status == thread.Finished)
-	outcome := &thread.Outcome{Status: n.Status, Reason: n.Reason, Capped: n.Cause.Capped(), Millis: n.Run.Millis, CostUSD: n.Run.Cost(), Estimated: n.Run.Estimated}
-	vouch(outcome, state, state.Work.Words())
-	from := n.Ref()
-	tx.deliver(n.parent, &thread.Input{
-		Source: thread.Report, From: &from, Outcome: outcome,
-		Text: report,
+	outcome := &thread.Outcome{
+		Status: n.Status, Reason: n.Reason, Capped: n.Cause.Capped(), References: how.references,
+		Millis: n.Run.Millis, CostUSD: n.Run.Cost(), Estimated: n.Run.Estimated,
+	}
+	vouch(outcome, state)
+	input := &thread.Input{
+		Source: thread.Report, From: new(n.Ref()), Outcome: outcome, Text: report.String(),
 		Wake: !how.silent && !n.Quiet && n.Tab == nil && !tx.engine.closing,
-	})
+	}
+	if report != say.Plain(input.Text) {
+		input.Said = report
+	}
+	tx.deliver(n.parent, input)
 }
 
 // unfinished tells the model what became of a call that has no result.
@@ -146,14 +154,16 @@ func (n *node) stopBackground() {
 
 // recoverInterrupted brings to rest whatever the log says was at work. Nothing runs again.
 func (e *Engine) recoverInterrupted() error {
-	states := map[*node]*thread.State{}
+	states, references := map[*node]*thread.State{}, map[*node][]tool.Reference{}
 	for _, n := range e.order {
 		if !n.Status.AtRest() {
 			state, err := e.load(n.Summary)
 			if err != nil {
 				return err
 			}
-			states[n] = state
+			if states[n] = state; n.Reports() {
+				references[n] = e.references(state)
+			}
 		}
 	}
 	return e.update(func(tx *txn) error {
@@ -163,7 +173,7 @@ func (e *Engine) recoverInterrupted() error {
 		}
 		for _, n := range e.order {
 			if state := states[n]; state != nil {
-				tx.end(n, state, interruption)
+				tx.end(n, state, ending{Moved: interruption.Moved, silent: true, references: references[n]})
 			}
 		}
 		return nil

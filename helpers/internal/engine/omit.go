@@ -5,6 +5,7 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // The strictest vendor takes 100 images in a request, and 32 MB once they are in base64.
@@ -29,7 +30,7 @@ func surplus(messages []llm.Message) *thread.Omitted {
 func olderHalf(images int) *thread.Omitted {
 	return &thread.Omitted{
 		To: (images + 1) / 2, Mark: "[An older image was left out, to make room.]",
-		Note: "The model can take no more images at once, so it goes on without the older ones.",
+		Note: say.F("The model can take no more images at once, so it goes on without the older ones."),
 	}
 }
 
@@ -44,7 +45,7 @@ func remedy(messages []llm.Message, failure *llm.Error) *thread.Omitted {
 		accepted := len(llm.Images(messages[:len(messages)-1]))
 		return &thread.Omitted{
 			From: accepted % images, To: images, Mark: "[An image was left out, because the provider refused it.]",
-			Note: "The model goes on without an image. " + failure.Error(),
+			Note: say.Sentences(say.F("The model goes on without an image."), failure.Message),
 		}
 	case failure.Fault == llm.FaultReasoning && slices.ContainsFunc(messages, hasRaw):
 		return &thread.Omitted{Reasoning: true}
@@ -61,8 +62,5 @@ func (r *Run) omit(s *step, omitted *thread.Omitted) error {
 	// Reasoning that followed an image was bound to it.
 	earlier := len(llm.Images(s.Messages[:len(s.Messages)-1]))
 	omitted.Model, omitted.Reasoning = s.settings.Model, omitted.Reasoning || omitted.From < earlier
-	return r.update(func(tx *txn) error {
-		tx.add(r.node, omitted)
-		return nil
-	})
+	return r.add(omitted)
 }

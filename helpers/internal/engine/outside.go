@@ -51,7 +51,7 @@ func (r *Run) drive(driver func(context.Context, *Outside) error) error {
 		}
 		_, err := guarded(func() (any, error) { return nil, driver(r.ctx, &Outside{Env: env, Mail: mail, run: r}) })
 		if err = errors.Join(err, r.ctx.Err()); err != nil {
-			return errors.New(r.hide(err.Error()))
+			return say.Errorf("%s", say.Of(err).Map(r.hide))
 		}
 		if finished, err := r.finish(); finished || err != nil {
 			return err
@@ -85,11 +85,7 @@ func (o *Outside) Take() (texts []string, err error) {
 func (o *Outside) Show(delta llm.Delta) { o.run.showDelta(delta) }
 
 // Doing sets the activity line.
-func (o *Outside) Doing(activity say.Text) {
-	o.run.engine.mu.Lock()
-	defer o.run.engine.mu.Unlock()
-	o.run.setActivity(activity)
-}
+func (o *Outside) Doing(activity say.Text) { o.run.showActivity(activity) }
 
 // Reply stores a whole reply, or only usage if it has no parts. Each of its calls is then open.
 func (o *Outside) Reply(model string, reply llm.Reply) error {

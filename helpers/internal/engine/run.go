@@ -110,9 +110,18 @@ func (r *Run) update(change func(*txn) error) error {
 	})
 }
 
+// add is an update of one event.
+func (r *Run) add(body thread.Body) error {
+	return r.update(func(tx *txn) error {
+		tx.add(r.node, body)
+		return nil
+	})
+}
+
 // finish ends the run unless there is more for the model to answer. Looking at
 // the inbox and ending are one transaction, so no input is missed.
 func (r *Run) finish() (finished bool, err error) {
+	references := r.references()
 	err = r.update(func(tx *txn) error {
 		status := thread.Idle
 		if r.node.Reports() {
@@ -125,7 +134,7 @@ func (r *Run) finish() (finished bool, err error) {
 			tx.notify(r.node, "Your last answer was empty. Write your report now.")
 		default:
 			finished = true
-			r.end(tx, ending{Moved: thread.Moved{Status: status}})
+			r.end(tx, ending{Moved: thread.Moved{Status: status}, references: references})
 		}
 		return nil
 	})
@@ -138,14 +147,16 @@ func (r *Run) woken() bool {
 
 // abort ends a run that was stopped or has failed.
 func (r *Run) abort(cause error) {
+	references := r.references()
 	// If the log cannot be written, halt has already shown the thread as failed.
 	_ = r.engine.update(func(tx *txn) error {
-		how := ending{Moved: thread.Moved{Status: thread.Failed, Reason: cause.Error()}}
+		how := ending{Moved: thread.Moved{Status: thread.Failed, Reason: say.Of(cause)}}
 		if r.stopped != nil {
 			how = *r.stopped
 		} else if failure, ok := errors.AsType[*llm.Error](cause); ok {
 			how.Cause = thread.Cause(failure.Fault)
 		}
+		how.references = references
 		r.end(tx, how)
 		return nil
 	})

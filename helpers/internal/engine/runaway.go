@@ -2,12 +2,12 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"hash/maphash"
 	"time"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const (
@@ -44,19 +44,19 @@ func (r *Run) checkProgress() error {
 		if w.steps, w.stale = w.steps+1, w.stale+1; w.fresh {
 			w.stale, w.fresh = 0, false
 		}
-		var reason string
+		var reason say.Text
 		switch {
 		case w.stale == warnAfter:
 			tx.notify(r.node, "You are repeating calls and getting the same results. Do something else, or give your answer.")
 		case w.stale >= stopAfter:
-			reason = "Stopped because it kept repeating the same calls with the same results."
+			reason = say.F("Stopped because it kept repeating the same calls with the same results.")
 		}
 		if w.steps >= w.limits.Steps {
-			reason = fmt.Sprintf("Stopped at the limit of %d steps in one run.", w.limits.Steps)
+			reason = say.F("Stopped at the limit of %d steps in one run.", w.limits.Steps)
 		} else if w.limits.CostUSD > 0 && r.spent.worth() >= w.limits.CostUSD {
-			reason = fmt.Sprintf("Stopped at the limit of $%.2f for one run.", w.limits.CostUSD)
+			reason = say.F("Stopped at the limit of $%.2f for one run.", w.limits.CostUSD)
 		}
-		if reason != "" {
+		if !reason.IsZero() {
 			tx.stop(r.node, capped(reason))
 		}
 		return nil
@@ -69,7 +69,7 @@ func (r *Run) checkProgress() error {
 // DefaultLimits are the caps on a helper's run where neither its type nor the user sets one.
 func DefaultLimits() thread.Limits { return thread.Limits{CostUSD: 5, Minutes: 30, Steps: 250} }
 
-func capped(reason string) ending {
+func capped(reason say.Text) ending {
 	return ending{Moved: thread.Moved{Status: thread.Stopped, Cause: thread.AtLimit, Reason: reason}}
 }
 
@@ -108,7 +108,7 @@ func (r *Run) keepTime(minutes float64) {
 	// It fails only if the run has ended anyway.
 	_ = r.update(func(tx *txn) error {
 		if r.node.run == r {
-			tx.stop(r.node, capped(fmt.Sprintf("Stopped at the limit of %g minutes' work in one run.", minutes)))
+			tx.stop(r.node, capped(say.F("Stopped at the limit of %g minutes' work in one run.", minutes)))
 		}
 		return nil
 	})

@@ -48,7 +48,7 @@ func (e *Engine) CloseTab(id, key string) error {
 		if n.Tab == nil {
 			return say.Refuse("%s is not a tab", n.Name)
 		}
-		closed := thread.Moved{Status: thread.Stopped, Cause: thread.ByParent, Reason: "Its tab was closed."}
+		closed := thread.Moved{Status: thread.Stopped, Cause: thread.ByParent, Reason: say.F("Its tab was closed.")}
 		tx.add(n, &thread.Closed{Key: key})
 		if n.resumesWith() != nil {
 			// It would otherwise be resumed with its parent.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 )
 
 // txn gathers events that are stored together. Summaries change as events are
@@ -106,7 +107,7 @@ func (e *Engine) halt(err error) {
 		n.stopBackground()
 		if !n.Status.AtRest() {
 			n.Status, n.Requests = thread.Failed, nil
-			n.Reason = err.Error()
+			n.Reason = say.Of(err)
 			e.touch(n)
 		}
 	}

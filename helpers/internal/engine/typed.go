@@ -5,12 +5,13 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
-const (
-	titleLimit = 60
-	untitled   = "New thread"
-)
+const titleLimit = 60
+
+// Untitled is the name of a thread until it has a message.
+var Untitled = say.F("New thread")
 
 // Typed is a message of the user's. A repeat with the same non-empty Key does nothing.
 type Typed struct {
@@ -73,7 +74,7 @@ func (e *Engine) Send(id string, typed Typed) error {
 		if typed.Attachments != nil && n.Tab != nil && n.Tab.CLI != "" {
 			return say.Refuse("%s is run by an outside agent, which takes no attachments here; save the file in the project and name it", n.Name)
 		}
-		if n.Name == untitled {
+		if n.Name == Untitled.String() {
 			tx.add(n, &thread.Configured{Name: typed.title(), Settings: n.Settings})
 		}
 		tx.post(n, typed)
@@ -108,12 +109,12 @@ func (tx *txn) startDirectly(n *node, typed Typed) {
 
 // title is the first sentence of the first line, without the type that it addresses.
 func (t Typed) title() string {
-	text := t.Text
+	words := t.Text
 	if t.Helper != nil {
-		text = t.Helper.Task
+		words = t.Helper.Task
 	}
-	for line := range strings.Lines(text) {
-		line = strings.Join(strings.Fields(strings.TrimLeft(line, "#> \t")), " ")
+	for line := range strings.Lines(words) {
+		line = text.OneLine(strings.TrimLeft(line, "#> \t"))
 		if line == "" || strings.HasPrefix(line, "```") {
 			continue
 		}
@@ -124,10 +125,10 @@ func (t Typed) title() string {
 				rest = before + strings.Trim(end, ". 。")
 			}
 		}
-		return thread.Shorten(start+rest, titleLimit)
+		return text.Clip(start+rest, titleLimit-1)
 	}
 	if t.Attachments != nil {
-		return thread.Shorten(t.Attachments[0].Name, titleLimit)
+		return text.Clip(t.Attachments[0].Name, titleLimit-1)
 	}
-	return untitled
+	return Untitled.String()
 }

@@ -2,10 +2,10 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -13,7 +13,7 @@ const nameLimit = 200
 
 // Rename names a top-level thread. A helper's name is how agents address it, and stays.
 func (e *Engine) Rename(id, name string) error {
-	name = thread.Shorten(strings.Join(strings.Fields(e.Hide(name)), " "), nameLimit)
+	name = text.Clip(text.OneLine(e.Hide(name)), nameLimit)
 	return e.command(id, func(tx *txn, n *node) error {
 		switch {
 		case name == "":

@@ -13,20 +13,20 @@ type pause struct {
 	// askedAt is the seq of a message to the parent that awaits an answer.
 	askedAt int64
 	// mailFrom names those from whom any waking input is awaited.
-	mailFrom string
+	mailFrom say.Text
 	// rest ends the run without another step, unless there is input.
 	rest bool
 }
 
 // AwaitMail makes the step end in a wait for any input that wakes.
-func (r *Run) AwaitMail(from string) { r.pause.mailFrom = from }
+func (r *Run) AwaitMail(from say.Text) { r.pause.mailFrom = from }
 
 // Rest makes the run end after this step's calls, unless input has come.
 func (r *Run) Rest() { r.pause.rest = true }
 
 func (r *Run) wait(pending pause) error {
 	switch {
-	case pending.mailFrom != "":
+	case !pending.mailFrom.IsZero():
 		return r.engine.await(r.ctx, func() bool {
 			if r.awaitsHelpers = !r.woken(); r.awaitsHelpers {
 				r.setActivity(say.F("Waiting for %s…", pending.mailFrom))
@@ -66,7 +66,7 @@ func (r *Run) waitForHelpers(helpers []*node) error {
 	return r.update(func(tx *txn) error {
 		r.awaitsHelpers = false
 		if busy := atWork(helpers); len(busy) > 0 {
-			tx.notify(r.node, "A message ended your wait. Still at work, and will report: "+thread.Names(busy)+".")
+			tx.notify(r.node, "A message ended your wait. Still at work, and will report: "+thread.Names(busy).String()+".")
 		}
 		return nil
 	})

@@ -4,9 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"fmt"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 )
 
 // Append stores events and the summaries that result, all or nothing. The commit
@@ -17,7 +17,7 @@ func (s *Store) Append(events []thread.Event, summaries []thread.Summary, durabl
 		return *damage
 	}
 	if err := s.append(context.Background(), events, summaries, durable, erase); err != nil {
-		return fmt.Errorf("cannot write the log %s: %w. Free some space or mend the cause, then start Fanout again", s.path, err)
+		return say.Errorf("cannot write the log %s: %w. Free some space or mend the cause, then start Fanout again", s.path, err)
 	}
 	if erase != nil {
 		s.scrub(context.Background(), erase)

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+
+	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 func (s *Store) backupPath(format int) string {
@@ -17,7 +19,7 @@ func (s *Store) backupPath(format int) string {
 // migrate keeps a copy of the log as it is, and then brings it to the present format.
 func (s *Store) migrate(ctx context.Context, from int) error {
 	if err := errors.Join(s.disconnect(), s.backUp(s.backupPath(from))); err != nil {
-		return fmt.Errorf("it needs an upgrade, and no copy could be made first: %w", err)
+		return say.Errorf("it needs an upgrade, and no copy could be made first: %w", err)
 	}
 	if err := s.dial(ctx); err != nil {
 		return err
@@ -28,21 +30,11 @@ func (s *Store) migrate(ctx context.Context, from int) error {
 
 // backUp copies bytes, which works for a log that is damaged in part too.
 func (s *Store) backUp(path string) error {
-	source, err := os.Open(s.path)
+	data, err := os.ReadFile(s.path)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = source.Close() }()
-	copied, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(copied.Name()) }()
-	_, err = io.Copy(copied, source)
-	if err = errors.Join(err, copied.Sync(), copied.Close()); err != nil {
-		return err
-	}
-	return os.Rename(copied.Name(), path)
+	return whole.Replace(path, data)
 }
 
 // unscrubbed is a file that is there while the log's unused space may hold erased text.

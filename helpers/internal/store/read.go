@@ -2,9 +2,9 @@ package store
 
 import (
 	"database/sql"
-	"fmt"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 )
 
 // Replay passes a thread's events with after < seq <= through to apply, in order.
@@ -26,7 +26,7 @@ func (s *Store) events(apply func(thread.Event), where string, args ...any) erro
 			return err
 		}
 		if event.Body, err = thread.Decode(kind, body); err != nil {
-			return fmt.Errorf("event %d is damaged: %w", event.Seq, err)
+			return say.Errorf("event %d is damaged: %w", event.Seq, err)
 		}
 		apply(event)
 		return nil

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 )
 
 // Summaries returns every thread's summary, oldest first. If they are damaged, it first makes
@@ -24,7 +24,7 @@ func (s *Store) Summaries() ([]thread.Summary, error) {
 		return summaries, nil
 	}
 	if failure := s.rebuild(context.Background()); failure != nil {
-		return nil, fmt.Errorf("%w. Rebuilding it from its events failed too: %w", err, failure)
+		return nil, say.Errorf("%w. Rebuilding it from its events failed too: %w", err, failure)
 	}
 	s.damage.Store(nil)
 	return s.readSummaries()
@@ -46,13 +46,13 @@ func (s *Store) readSummaries() (summaries []thread.Summary, err error) {
 		if err := cmp.Or(rows.Scan(&first, &data), json.Unmarshal(data, summary)); err != nil {
 			return err
 		} else if summary.ID == "" || summary.First != first {
-			return errors.New("a thread's summary is damaged")
+			return say.Errorf("a thread's summary is damaged")
 		}
 		summarised = max(summarised, summary.Last)
 		return nil
 	}, "SELECT first, summary FROM threads ORDER BY first")
 	if err == nil && summarised != newest {
-		err = s.unreadable(errors.New("the summaries of its threads do not match its events"))
+		err = s.unreadable(say.Errorf("the summaries of its threads do not match its events"))
 	}
 	return summaries, err
 }
@@ -99,7 +99,7 @@ func (s *Store) copyEvents(ctx context.Context, to *Store) error {
 			failure, batch = cmp.Or(failure, to.append(ctx, batch, nil, false, nil)), nil
 		}
 	}, "true"); err != nil {
-		return errors.Unwrap(err)
+		return err
 	}
 	return cmp.Or(failure, to.append(ctx, batch, slices.Collect(maps.Values(threads)), true, nil))
 }

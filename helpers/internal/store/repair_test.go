@@ -36,7 +36,7 @@ func TestALogIsCopiedBeforeItIsUpgraded(t *testing.T) {
 
 	dir = t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS(released)))
-	must(t, os.Mkdir(filepath.Join(dir, "log-format-1.sqlite.new"), 0o700))
+	must(t, os.Mkdir(filepath.Join(dir, "log-format-1.sqlite"), 0o700))
 	_, err := Open(dir)
 	if now, _ := os.ReadFile(filepath.Join(dir, "log.sqlite")); err == nil || !strings.Contains(err.Error(), "no copy could be made") || !bytes.Equal(now, original) {
 		t.Errorf("with no backup, the upgrade gave %v", err)

@@ -12,16 +12,18 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"fanout/helpers/say"
+
 	"github.com/gofrs/flock"
 	_ "modernc.org/sqlite" // the driver
 )
 
 // ErrLocked means that another process has the log open.
-var ErrLocked = errors.New("another Fanout has this project's log open")
+var ErrLocked = say.Errorf("another Fanout has this project's log open")
 
-// version is the format of the log, kept in SQLite's user_version. Format 2
-// adds some kinds of event to format 1, which is otherwise read as it is.
-const version = 2
+// version is the format of the log, kept in SQLite's user_version. Format 2 added some kinds of
+// event, and format 3 has a say.Text for many a string. Earlier formats are read as they are.
+const version = 3
 
 const pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
 
@@ -56,11 +58,11 @@ type Store struct {
 // Open locks and opens the log in dir, creating both if need be.
 func Open(dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot create the data folder: %w", err)
+		return nil, say.Errorf("cannot create the data folder: %w", err)
 	}
 	s := &Store{path: filepath.Join(dir, "log.sqlite"), lock: flock.New(filepath.Join(dir, "lock"))}
 	if locked, err := s.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("cannot lock %s: %w", s.path, err)
+		return nil, say.Errorf("cannot lock %s: %w", s.path, err)
 	} else if !locked {
 		return nil, ErrLocked
 	}
@@ -76,7 +78,7 @@ func (s *Store) begin() error {
 	marker := filepath.Join(filepath.Dir(s.path), "begun")
 	_, unmarked := os.Stat(marker)
 	if info, err := os.Stat(s.path); unmarked == nil && (err != nil || info.Size() == 0) {
-		return errors.New("it is empty or missing")
+		return say.Errorf("it is empty or missing")
 	}
 	if err := s.connect(context.Background()); err != nil || unmarked == nil {
 		return err
@@ -107,7 +109,7 @@ func (s *Store) connect(ctx context.Context) error {
 		return err
 	}
 	if found > version {
-		return fmt.Errorf("it has format %d, and this Fanout reads up to %d; update Fanout", found, version)
+		return say.Errorf("it has format %d, and this Fanout reads up to %d; update Fanout", found, version)
 	}
 	setup := pragmas
 	if found == 0 {
@@ -123,7 +125,7 @@ func (s *Store) connect(ctx context.Context) error {
 }
 
 func (s *Store) unreadable(err error) error {
-	return fmt.Errorf("cannot read the log %s: %w. It was left as it is; if it is damaged, move its folder away to start afresh", s.path, err)
+	return say.Errorf("cannot read the log %s: %w. It was left as it is; if it is damaged, move its folder away to start afresh", s.path, err)
 }
 
 // Close closes the log and lets another process open it.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"fanout/helpers/text"
 )
 
 // ModelLimit is the most characters of one result or report that a model is sent.
@@ -21,29 +23,29 @@ func envelope(input *Input, limit int) string {
 	if input.Source == FromUser {
 		return input.Text
 	}
-	text := Disarm(input.Text)
+	body := Disarm(input.Text)
 	if input.Letter != nil {
-		text = strings.TrimSpace(Disarm(input.Letter.Heading()) + "\n" + text)
+		body = strings.TrimSpace(Disarm(input.Letter.Heading()) + "\n" + body)
 	}
 	switch input.Source {
 	case Notice:
-		return "<notice>" + text + "</notice>"
+		return "<notice>" + body + "</notice>"
 	case Report:
-		if head, rest := Cut(text, limit-200); rest != "" {
-			text = fmt.Sprintf("%s\n[Shortened. read_report gives all %d characters.]", head, utf8.RuneCountInString(input.Text))
+		if head, rest := Cut(body, limit-200); rest != "" {
+			body = fmt.Sprintf("%s\n[Shortened. read_report gives all %d characters.]", head, utf8.RuneCountInString(input.Text))
 		}
-		if reason := input.Outcome.Reason; reason != "" {
-			text = strings.TrimSpace(Disarm(reason) + "\n\n" + text)
+		if reason := input.Outcome.Reason.String(); reason != "" {
+			body = strings.TrimSpace(Disarm(reason) + "\n\n" + body)
 		}
-		text = fmt.Sprintf("<report from=%q status=%q>\n%s\n</report>", input.From.Name, input.Outcome.Status, text)
+		body = fmt.Sprintf("<report from=%q status=%q>\n%s\n</report>", input.From.Name, input.Outcome.Status, body)
 		if findings := input.Outcome.Findings(); len(findings) > 0 {
-			text += "\n<notice>" + Disarm(Shorten(strings.Join(findings, "\n"), max(limit/4, 500))) + "</notice>"
+			body += "\n<notice>" + Disarm(text.Clip(strings.Join(findings, "\n"), max(limit/4, 500))) + "</notice>"
 		}
-		return text
+		return body
 	default:
 		if input.Spec != "" {
-			text += "\n\nThis is part of implementing the spec " + input.Spec
+			body += "\n\nThis is part of implementing the spec " + input.Spec
 		}
-		return fmt.Sprintf("<%s from=%q>\n%s\n</%[1]s>", input.Source, input.From.Name, text)
+		return fmt.Sprintf("<%s from=%q>\n%s\n</%[1]s>", input.Source, input.From.Name, body)
 	}
 }

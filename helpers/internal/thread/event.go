@@ -73,11 +73,13 @@ type Input struct {
 	Key  string `json:"key,omitempty"`
 	From *Ref   `json:"from,omitempty"`
 	Text string `json:"text"`
+	// Said is the Text again, if that has words of the app's that the user reads too.
+	Said say.Text `json:"said,omitzero"`
 	// Wake says that the input deserves a step of its own.
 	Wake bool `json:"wake,omitempty"`
 	// Spec goes with a task. Note is a remark for the user, on a task or a notice.
-	Spec string `json:"spec,omitempty"`
-	Note string `json:"note,omitempty"`
+	Spec string   `json:"spec,omitempty"`
+	Note say.Text `json:"note,omitzero"`
 	// Afresh, on a notice, says that nothing seen so far counts as evidence for the next report.
 	Afresh bool `json:"afresh,omitempty"`
 	// Outcome goes with a report.
@@ -116,8 +118,8 @@ type Sent struct {
 type Moved struct {
 	Status Status `json:"status"`
 	// Cause and Reason say why a thread stopped or failed.
-	Cause  Cause  `json:"cause,omitempty"`
-	Reason string `json:"reason,omitempty"`
+	Cause  Cause    `json:"cause,omitempty"`
+	Reason say.Text `json:"reason,omitzero"`
 	// Quiet marks a helper's run as the user's own, whose report wakes nobody.
 	Quiet bool `json:"quiet,omitempty"`
 	// With is the thread above whose Stop all this was.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // Omitted takes out of a model's context what its provider will not accept. The timeline keeps it.
@@ -15,8 +16,8 @@ type Omitted struct {
 	// Reasoning says that all reasoning so far goes.
 	Reasoning bool `json:"reasoning,omitempty"`
 	// Mark stands in for each image, and Note tells the user.
-	Mark string `json:"mark,omitempty"`
-	Note string `json:"note,omitempty"`
+	Mark string   `json:"mark,omitempty"`
+	Note say.Text `json:"note,omitzero"`
 }
 
 // apply changes messages, but none of the parts that they share with the state.

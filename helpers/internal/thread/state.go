@@ -22,7 +22,7 @@ type State struct {
 	// Reports holds each helper's latest report of any work, by its thread id.
 	Reports map[string]string
 	// Seen holds a helper's calls, whatever compaction does to its context.
-	Seen []Observation
+	Seen []tool.Observation
 	// Known has the hash of each file whose text the thread has last read or
 	// written, and RestsOn that of each that it has looked at in any way.
 	Known, RestsOn map[string]string
@@ -80,7 +80,7 @@ func (s *State) Apply(event Event) {
 		if s.Inbox = append(s.Inbox, event); body.Afresh {
 			s.Seen, s.RestsOn = nil, map[string]string{}
 		}
-		if body.Source == Report && (body.Text != nothingYet || s.Reports[body.From.ID] == "") {
+		if body.Source == Report && (body.Text != nothingYet.String() || s.Reports[body.From.ID] == "") {
 			s.Reports[body.From.ID] = body.Text
 		}
 	case *Taken:
@@ -128,14 +128,16 @@ func (s *State) Apply(event Event) {
 		}
 	case *Returned:
 		if i := s.open(body.Result.CallID); i >= 0 {
-			s.observe(Observation{event.Thread, s.Open[i].Call, s.Open[i].intent, body.Result, body.Evidence}, body.Denied)
+			s.observe(tool.Observation{
+				Thread: event.Thread, Call: s.Open[i].Call, Intent: s.Open[i].intent, Result: body.Result, Evidence: body.Evidence, Facts: body.Facts,
+			}, body.Denied)
 			s.Open = slices.Delete(s.Open, i, i+1)
 			s.addUserPart(llm.Part{Kind: llm.KindResult, Result: &body.Result})
 		}
 	}
 }
 
-func (s *State) observe(seen Observation, denied bool) {
+func (s *State) observe(seen tool.Observation, denied bool) {
 	if seen.Intent.Verb == "" || denied {
 		return
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -25,7 +27,7 @@ type Summary struct {
 
 	Status   Status       `json:"status"`
 	Cause    Cause        `json:"cause,omitempty"`
-	Reason   string       `json:"reason,omitempty"`
+	Reason   say.Text     `json:"reason,omitzero"`
 	Quiet    bool         `json:"quiet,omitempty"`
 	Requests []Request    `json:"requests,omitempty"`
 	Grants   []tool.Grant `json:"grants,omitempty"`
@@ -111,7 +113,7 @@ func (s Summary) Reports() bool { return s.IsHelper() && s.Tier == nil }
 func (s Summary) HasMail() bool { return s.WokenAt > s.TakenAt }
 
 // Preview is the part of a task that a summary holds.
-func Preview(task string) string { return Shorten(task, 2000) }
+func Preview(task string) string { return text.Clip(task, 2000) }
 
 // Apply returns the summary after an event. It never writes to memory that s
 // shares, so a copy is a snapshot.
@@ -207,15 +209,6 @@ func (s *Summary) closeRequests(closed func(Request) bool) {
 			s.Status = Working
 		}
 	}
-}
-
-// Shorten cuts text to at most limit characters, marking the cut with an ellipsis.
-func Shorten(text string, limit int) string {
-	if _, rest := Cut(text, limit); rest == "" {
-		return text
-	}
-	head, _ := Cut(text, limit-1)
-	return head + "…"
 }
 
 // Cut splits text after count characters.

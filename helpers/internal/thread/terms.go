@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -20,6 +21,14 @@ const (
 	Stopped  Status = "stopped"
 	Failed   Status = "failed"
 )
+
+var statusWords = map[Status]say.Text{
+	Idle: say.F("idle"), Queued: say.F("queued"), Working: say.F("working"), Waiting: say.F("waiting"),
+	Finished: say.F("finished"), Stopped: say.F("stopped"), Failed: say.F("failed"),
+}
+
+// Word is the status in a sentence.
+func (s Status) Word() say.Text { return statusWords[s] }
 
 // Running reports whether the thread has a goroutine, and so holds a slot.
 func (s Status) Running() bool { return s == Working || s == Waiting }
@@ -85,8 +94,8 @@ type Settings struct {
 
 // Type identifies a helper's type as it was when the helper started.
 type Type struct {
-	Name  string `json:"name"`
-	Label string `json:"label"`
+	Name  string   `json:"name"`
+	Label say.Text `json:"label"`
 	// Replaces is set when a project's file stands in for a built-in type.
 	Replaces bool `json:"replaces,omitempty"`
 }
@@ -95,20 +104,22 @@ type Type struct {
 type Profile struct {
 	Instructions string `json:"instructions"`
 	// Tools narrows what the helper may call. Nil means no limit.
-	Tools  []string `json:"tools"`
-	Limits Limits   `json:"limits,omitzero"`
+	Tools []string `json:"tools"`
+	// ReadOnly keeps from it every tool that can change a file, whatever Tools names.
+	ReadOnly bool   `json:"readOnly,omitempty"`
+	Limits   Limits `json:"limits,omitzero"`
 }
 
 // Outcome is how a helper's run ended.
 type Outcome struct {
-	Status Status `json:"status"`
-	Reason string `json:"reason,omitempty"`
+	Status Status   `json:"status"`
+	Reason say.Text `json:"reason,omitzero"`
 	// Capped says that it reached a limit, and that the user can let it continue.
 	Capped bool `json:"capped,omitempty"`
 	// Millis is the run's working time, without waits for the user.
 	Millis int64 `json:"millis"`
 	// References are what the report cites, each compared with the helper's log.
-	References []Reference `json:"references,omitempty"`
+	References []tool.Reference `json:"references,omitempty"`
 	// Files are the first of the FileCount files that the helper has changed, by the record.
 	Files     []FileChange `json:"files,omitempty"`
 	FileCount int          `json:"fileCount,omitempty"`
@@ -124,8 +135,10 @@ type Outcome struct {
 type Request struct {
 	ID     string `json:"id"`
 	CallID string `json:"callId"`
-	// Summary is one line: "edit power.zen", or the question.
+	// Summary is one line: "edit main.c", or the question.
 	Summary string `json:"summary"`
+	// Verb words the Intent's verb for the window. It is not stored.
+	Verb say.Text `json:"verb,omitzero"`
 	// Intent is set for an approval, with the Grants that a standing permission would add.
 	Intent *tool.Intent `json:"intent,omitempty"`
 	Grants []tool.Grant `json:"grants,omitempty"`
@@ -153,13 +166,13 @@ type Answer struct {
 }
 
 // Names lists threads in prose: "Faraday, Hopper and Lovelace".
-func Names(refs []Ref) string {
+func Names(refs []Ref) say.Text {
 	names := make([]string, len(refs))
 	for i, ref := range refs {
 		names[i] = ref.Name
 	}
 	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
+		return say.F("%s and %s", strings.Join(names[:last], ", "), names[last])
 	}
-	return strings.Join(names, "")
+	return say.Plain(strings.Join(names, ""))
 }

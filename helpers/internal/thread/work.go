@@ -1,9 +1,12 @@
 package thread
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // Work is what a run has produced, from which its report is made.
@@ -13,7 +16,7 @@ type Work struct {
 	Answers []string
 	// Remark is the latest other text since the last answer.
 	Remark string
-	// Deeds are the calls that succeeded: "edit power.zen".
+	// Deeds are the calls that succeeded: "edit main.c".
 	Deeds []string
 }
 
@@ -30,35 +33,30 @@ func (w *Work) add(text string, final bool) {
 // shownDeeds is how many of its last steps an unfinished run reports.
 const shownDeeds = 20
 
-const nothingYet = "This run had produced nothing yet."
+var nothingYet = say.F("This run had produced nothing yet.")
 
 // Words returns what the model itself wrote, of all that Report has.
 func (w Work) Words() string { return strings.Join(append(slices.Clone(w.Answers), w.Remark), "\n\n") }
 
 // Report words the work. A run that ended without an answer reports how far it came.
-func (w Work) Report(finished bool) string {
+func (w Work) Report(finished bool) say.Text {
+	sections := []say.Text{say.Plain(strings.Join(w.Answers, "\n\n"))}
 	if finished && len(w.Answers) > 0 {
-		return strings.Join(w.Answers, "\n\n")
-	}
-	sections := slices.Clone(w.Answers)
-	if finished {
-		sections = append(sections, "The helper ended without writing a report.")
+		return sections[0]
+	} else if finished {
+		sections = append(sections, say.F("The helper ended without writing a report."))
 	}
 	if w.Remark != "" {
-		sections = append(sections, "Its last words:\n\n"+w.Remark)
+		sections = append(sections, say.F("Its last words:\n\n%s", w.Remark))
 	}
-	if count := len(w.Deeds); count > 0 {
-		list := "Steps done:"
-		if count > shownDeeds {
-			list = fmt.Sprintf("The last %d of %d steps done:", shownDeeds, count)
-		}
-		for _, deed := range w.Deeds[max(0, count-shownDeeds):] {
-			list += "\n- `" + Shorten(strings.Join(strings.Fields(strings.ReplaceAll(deed, "`", "'")), " "), 160) + "`"
-		}
-		sections = append(sections, list)
+	var list string
+	for _, deed := range w.Deeds[max(0, len(w.Deeds)-shownDeeds):] {
+		list += "\n- `" + text.Clip(text.OneLine(strings.ReplaceAll(deed, "`", "'")), 160) + "`"
 	}
-	if len(sections) == 0 {
-		return nothingYet
+	if len(w.Deeds) > shownDeeds {
+		sections = append(sections, say.F("The last %d of %d steps done:%s", shownDeeds, len(w.Deeds), list))
+	} else if list != "" {
+		sections = append(sections, say.F("Steps done:%s", list))
 	}
-	return strings.Join(sections, "\n\n")
+	return cmp.Or(say.Join(sections, "\n\n"), nothingYet)
 }

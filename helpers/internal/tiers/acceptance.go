@@ -12,6 +12,7 @@ import (
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers/tree"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -50,7 +51,7 @@ func (r *run) prepare(ctx context.Context, dir, command string) (tool.Action, er
 	r.mu.Unlock()
 	i := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == "shell" })
 	if i < 0 {
-		return tool.Action{}, errors.New("there is no shell to run acceptance commands in")
+		return tool.Action{}, say.Errorf("there is no shell to run acceptance commands in")
 	}
 	args, err := json.Marshal(map[string]any{"command": command, "timeout_s": checkSeconds})
 	if err != nil {
@@ -76,23 +77,23 @@ func (r *run) approve(ctx context.Context) error {
 	}
 	all := tool.Intent{Effect: tool.Command, Verb: "run", Subject: strings.Join(commands, "\n"), Sandboxed: true}
 	var caution say.Text
-	var flashing []string
+	var asking []string
 	for _, command := range commands {
 		action, err := r.prepare(ctx, r.options.Project, command)
 		if err != nil {
-			return fmt.Errorf("the acceptance command %q cannot run: %w", thread.Shorten(command, 80), err)
+			return say.Errorf("the acceptance command %q cannot run: %w", text.Clip(command, 80), err)
 		}
 		all.Targets, caution = append(all.Targets, action.Targets...), cmp.Or(action.Caution, caution)
 		all.Sandboxed, all.Insist = all.Sandboxed && action.Sandboxed, all.Insist || action.Insist
 		all.Once, all.Secrets = all.Once || action.Once, append(all.Secrets, action.Secrets...)
 		if action.Once {
-			flashing = append(flashing, command)
+			asking = append(asking, command)
 		}
 	}
 	all.Caution = say.Sentences(say.F("These are the tree's acceptance commands. They run each time that a tier claims completion."), caution)
-	r.show(func() { r.live.sandboxed, r.live.flashing = all.Sandboxed, flashing })
+	r.show(func() { r.live.sandboxed, r.live.asking = all.Sandboxed, asking })
 	if err := r.options.Engine.Approve(ctx, r.id, all); err != nil {
-		return halt("The acceptance commands were not approved, so no tier was started. Approve them, or choose a mode that does not ask.")
+		return halt{say.F("The acceptance commands were not approved, so no tier was started. Approve them, or choose a mode that does not ask.")}
 	}
 	return nil
 }
@@ -137,8 +138,8 @@ func (r *run) runCheck(ctx context.Context, dir, command string) result {
 	defer stop()
 	var outcome tool.Result
 	action, err := r.prepare(ctx, dir, command)
-	if err == nil && action.Once && !slices.Contains(r.live.flashing, command) {
-		err = errors.New("it would now flash a board, which it did not when it was approved")
+	if err == nil && action.Once && !slices.Contains(r.live.asking, command) {
+		err = errors.New("it would now need approval each time, which it did not when it was approved")
 	}
 	if err == nil && r.live.sandboxed && !action.Sandboxed {
 		err = errors.New("it was allowed only in the sandbox, and there is none here")
@@ -173,7 +174,7 @@ func (t *Runs) Waive(id, task, command string) error {
 		}
 		for _, each := range waived {
 			tx.record(record{Waived: &each})
-			tx.announce(tx.top(), fmt.Sprintf("You waived a check of task %s: %s", task, each.Command))
+			tx.announce(tx.top(), say.F("You waived a check of task %s: %s", task, each.Command))
 		}
 		for _, s := range tx.sessions {
 			if waived == nil || s.refused == nil || tx.pending(s) {

@@ -10,6 +10,9 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers/repo"
+	"fanout/helpers/internal/tiers/tree"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // refusalLimit is how many claims in a row may be refused before the tier has failed.
@@ -109,7 +112,7 @@ func (r *run) commitWork(ctx context.Context, worker *session, tasks []string, j
 	} else if err != nil {
 		judged.fault, judged.detail = "git", describeFailure("Your work could not be committed and merged. Put this right, and claim completion again:", err)
 	} else if strays != nil {
-		judged.fault, judged.detail = "git", "These folders are git repositories of their own, so their files are not in your commit: "+list(strays)+
+		judged.fault, judged.detail = "git", "These folders are git repositories of their own, so their files are not in your commit: "+tree.List(strays)+
 			".\n\nRun `git rm --cached` on each. Then delete its .git, make it a submodule or have git ignore it, and claim completion again."
 	}
 }
@@ -130,7 +133,7 @@ func (s *state) commitMessage(tasks []string) string {
 	if len(tasks) == 1 {
 		return s.Tree.Task(tasks[0]).Name
 	}
-	return thread.Shorten(s.Tree.Tasks[0].Name+": "+list(tasks), 100)
+	return text.Clip(s.Tree.Tasks[0].Name+": "+tree.List(tasks), 100)
 }
 
 // judgeManager checks the merged work: the groups of its own depth that are now
@@ -179,7 +182,7 @@ func (tx txn) unfinishedBelow(manager *session, tasks []string) string {
 		if below.Tier <= manager.Tier {
 			continue
 		} else if own := where(left, func(id string) bool { return slices.Contains(tasks, id) }); own != nil {
-			open = append(open, below.SessionID+" has not completed "+list(own)+".")
+			open = append(open, below.SessionID+" has not completed "+tree.List(own)+".")
 		} else if left == nil && !tx.complete(below) {
 			open = append(open, below.SessionID+" is at work again.")
 		}
@@ -205,45 +208,37 @@ func (tx txn) refuse(by *session, claim transition, judged verdict) {
 		tx.send(nil, by, thread.ErrorReport, judged.fault, judged.detail)
 		return
 	}
-	tx.giveUp(by, fmt.Sprintf("Its claim of completion was refused %d times in a row. %s", refusalLimit, thread.Shorten(judged.detail, 2000)))
+	tx.giveUp(by, say.F("Its claim of completion was refused %d times in a row. %s", refusalLimit, text.Clip(judged.detail, 2000)))
 }
 
 func (tx txn) accept(by *session, claim transition, revision string) {
 	accepted := acceptance{Session: by.SessionID, Tasks: claim.Tasks, Evidence: cmp.Or(claim.Text, by.last.Evidence), Revision: revision}
 	tx.record(record{Accepted: &accepted})
-	left, evidence := tx.left(by), "Evidence: "+tx.evidence(accepted)
+	left, evidence := tx.left(by), say.F("Evidence: %s", tx.evidence(accepted))
 	if left == nil {
-		tx.announce(by, "Complete. "+evidence)
+		tx.announce(by, say.Sentences(say.F("Complete."), evidence))
 	} else {
-		tx.announce(by, "Accepted: "+list(claim.Tasks)+". "+evidence)
+		tx.announce(by, say.Sentences(say.F("Accepted: %s.", tree.List(claim.Tasks)), evidence))
 	}
 	switch {
 	case by.supervisor == nil:
 	case left == nil:
-		tx.send(by, by.supervisor, thread.CompletionNotice, by.SessionID, "Tasks: "+list(by.Tasks)+"\n\n"+evidence)
+		tx.send(by, by.supervisor, thread.CompletionNotice, by.SessionID, "Tasks: "+tree.List(by.Tasks)+"\n\n"+evidence.String())
 	case !slices.ContainsFunc(left, func(id string) bool { return by.given[id] }):
 		tx.send(by, by.supervisor, thread.ProgressReport, fmt.Sprintf("%d%%", 100-100*len(left)/len(by.Tasks)),
-			"Done: "+list(claim.Tasks)+". Not yet delegated: "+list(left)+".\n\n"+evidence)
+			"Done: "+tree.List(claim.Tasks)+". Not yet delegated: "+tree.List(left)+".\n\n"+evidence.String())
 	}
 }
 
 // evidence puts what Fanout knows of an accepted claim before what the tier said.
-func (s *state) evidence(of acceptance) string {
-	var parts []string
-	if commit := s.commit(of.Revision); commit != "" {
-		parts = append(parts, "commit "+commit)
+func (s *state) evidence(of acceptance) say.Text {
+	var commit say.Text
+	if s.Origin != nil && of.Revision != "" {
+		commit = say.F("commit %.10s", of.Revision)
 	}
-	if of.Evidence != "" {
-		parts = append(parts, of.Evidence)
-	} else if of.Session != "" {
-		parts = append(parts, "none was given with the claim")
+	given := say.Plain(of.Evidence)
+	if given.IsZero() && of.Session != "" {
+		given = say.F("none was given with the claim")
 	}
-	return strings.Join(parts, "; ")
-}
-
-func (s *state) commit(revision string) string {
-	if s.Origin == nil {
-		return ""
-	}
-	return revision[:min(len(revision), 10)]
+	return say.Join([]say.Text{commit, given}, "; ")
 }

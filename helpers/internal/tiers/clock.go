@@ -9,6 +9,8 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers/marker"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const (
@@ -23,7 +25,7 @@ func (r *run) keepWatch(ctx context.Context) {
 	ticks, sweeps := time.NewTicker(tickEvery), time.NewTicker(sweepEvery)
 	defer ticks.Stop()
 	defer sweeps.Stop()
-	last := map[statusFile]string{}
+	last, legacy := map[statusFile]string{}, r.options.Encoding()
 	for {
 		select {
 		case <-ctx.Done():
@@ -32,7 +34,7 @@ func (r *run) keepWatch(ctx context.Context) {
 			// A folder that cannot be made now is tried again at the next sweep.
 			_ = r.sweep()
 		case <-ticks.C:
-			if err := r.tick(last); err != nil {
+			if err := r.tick(last, legacy); err != nil {
 				r.live.stop(err)
 			}
 		}
@@ -61,13 +63,13 @@ func (r *run) statusFiles(of *session) []statusFile {
 
 // tick puts what has changed on the bus, from the leaves upward. It holds the
 // run's lock throughout, so that it never reads a marker which a verdict has just used up.
-func (r *run) tick(last map[statusFile]string) error {
+func (r *run) tick(last map[statusFile]string, legacy text.Encoding) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	steady := map[statusFile]string{}
 	for _, each := range r.sessions {
 		for _, file := range r.statusFiles(each) {
-			text := marker.Read(file.dir, file.session)
+			text := marker.Read(file.dir, file.session, legacy)
 			if text == last[file] {
 				steady[file] = text
 			}
@@ -76,8 +78,8 @@ func (r *run) tick(last map[statusFile]string) error {
 	}
 	truth := map[statusFile]string{}
 	err := r.transact(func(tx txn) {
-		if reason := tx.overBudget(); reason != "" {
-			tx.live.stop(halt(reason))
+		if reason := tx.overBudget(); !reason.IsZero() {
+			tx.live.stop(halt{reason})
 		}
 		for _, each := range slices.Backward(tx.sessions) {
 			seen := tx.observe(each)
@@ -103,12 +105,12 @@ func (r *run) tick(last map[statusFile]string) error {
 }
 
 // overBudget returns the reason to pause the run, once a tier has stopped at the budget and the others have ended their steps.
-func (tx txn) overBudget() (reason string) {
+func (tx txn) overBudget() (reason say.Text) {
 	var latest int64
 	for _, each := range tx.sessions {
 		switch view := tx.View(each.thread); {
 		case view.Status == thread.Working && !view.AwaitsHelpers || tx.pending(each):
-			return ""
+			return say.Text{}
 		case view.Cause == thread.OverBudget && view.MovedAt > latest && !tx.complete(each):
 			reason, latest = view.Reason, view.MovedAt
 		}
@@ -170,7 +172,7 @@ func (tx txn) statusText(s *session) string {
 }
 
 func (tx txn) formatStatus(s *session) string {
-	return marker.Format(s.SessionID, s.Tasks, cmp.Or(tx.evidence(s.last), "nothing was left to do"))
+	return marker.Format(s.SessionID, s.Tasks, cmp.Or(tx.evidence(s.last).String(), "nothing was left to do"))
 }
 
 // publishStatus writes every status file at once.

@@ -5,12 +5,12 @@ import (
 	"errors"
 
 	"fanout/helpers/internal/tiers/repo"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
 // hinderedAdvice tells the user of a run that has failed what a Worker may have been unable to mend.
-const hinderedAdvice = "A git hook refused a commit in the sandbox. If it needs the network, keys or to write outside the worktree, " +
-	"run the tree again in another mode than Auto."
+var hinderedAdvice = say.F("A git hook refused a commit in the sandbox. If it needs the network, keys or to write outside the worktree, run the tree again in another mode than Auto.")
 
 // gather commits a Worker's files and merges the others' work in. The hooks that this runs can run
 // what the Worker wrote, so they are confined whenever its own commands are.

@@ -6,6 +6,8 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers/tree"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // send delivers a message, which is typed unless kind is empty. With no sender it is from Fanout.
@@ -21,8 +23,8 @@ func (tx txn) send(from, to *session, kind thread.LetterKind, subject, text stri
 }
 
 // announce shows a line in a session's thread. Its model reads it at its next step, if there is one.
-func (tx txn) announce(in *session, text string) {
-	tx.Deliver(in.thread, &thread.Input{Source: thread.Notice, Text: text, Note: text})
+func (tx txn) announce(in *session, note say.Text) {
+	tx.Deliver(in.thread, &thread.Input{Source: thread.Notice, Text: note.String(), Note: note})
 }
 
 // delegate gives a session tasks. A Manager is sent them at once, a Worker when they can start.
@@ -32,7 +34,7 @@ func (tx txn) delegate(to *session, tasks []string, note string) {
 		given.Note = note
 	}
 	if tx.record(record{Delegated: given}); !to.isWorker() {
-		tx.send(to.supervisor, to, thread.TaskDelegation, list(tasks), strings.TrimSpace(note+"\n\n"+tx.outline(tasks)))
+		tx.send(to.supervisor, to, thread.TaskDelegation, tree.List(tasks), strings.TrimSpace(note+"\n\n"+tx.outline(tasks)))
 	}
 }
 
@@ -41,7 +43,7 @@ func (tx txn) rebrief(before *state) {
 	for _, worker := range tx.workers() {
 		for _, id := range tx.held(worker) {
 			if brief := tx.brief(id); brief != before.brief(id) {
-				tx.Deliver(worker.thread, &thread.Input{Source: thread.Notice, Note: "Task " + id + " was edited in the tree's file.",
+				tx.Deliver(worker.thread, &thread.Input{Source: thread.Notice, Note: say.F("Task %s was edited in the tree's file.", id),
 					Text: "The tree's file was edited. This task now reads:\n\n" + brief})
 			}
 		}
@@ -58,11 +60,11 @@ func (tx txn) duty(s *session) string {
 	case held == nil:
 		return "You hold no tasks now; end your turn."
 	case s.isWorker():
-		return "You hold " + list(held) + ". Finish them, then call complete_tasks. If you are stuck, say why."
+		return "You hold " + tree.List(held) + ". Finish them, then call complete_tasks. If you are stuck, say why."
 	case undelegated != nil:
-		return "You have not delegated " + list(undelegated) + "."
+		return "You have not delegated " + tree.List(undelegated) + "."
 	case tx.unfinishedBelow(s, held) != "":
-		return "Your subordinates have not completed " + list(held) + ". If one is stuck, help it; otherwise end your turn, and its message will wake you."
+		return "Your subordinates have not completed " + tree.List(held) + ". If one is stuck, help it; otherwise end your turn, and its message will wake you."
 	}
 	return "Your subordinates are done. Call complete_tasks, or delegate again what a failed check names."
 }
@@ -75,7 +77,7 @@ func (s *state) outline(tasks []string) string {
 			fmt.Fprintf(&out, "- and %d more. The id %s stands for all that you hold.\n", len(tasks)-i, s.Tree.Tasks[0].ID)
 			break
 		}
-		fmt.Fprintf(&out, "- %s: %s\n", id, thread.Shorten(s.Tree.Task(id).Name, 200))
+		fmt.Fprintf(&out, "- %s: %s\n", id, text.Clip(s.Tree.Task(id).Name, 200))
 	}
 	return strings.TrimSpace(out.String())
 }
@@ -88,7 +90,7 @@ func (s *state) brief(id string) string {
 	for group := s.Tree.Task(task.Parent); group != nil; group = s.Tree.Task(group.Parent) {
 		parts = append(parts, "Part of: "+group.Name)
 		for _, line := range describe(group, " of the whole") {
-			parts = append(parts, thread.Shorten(line, 1500))
+			parts = append(parts, text.Clip(line, 1500))
 		}
 	}
 	return strings.Join(parts, "\n\n")
@@ -112,14 +114,6 @@ func describe(task *tree.Task, whose string) (parts []string) {
 		parts = append(parts, criterion)
 	}
 	return parts
-}
-
-func list(ids []string) string {
-	const most = 200
-	if len(ids) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(ids[:most], ", "), len(ids)-most)
-	}
-	return strings.Join(ids, ", ")
 }
 
 // fence makes text a Markdown code block that it cannot close.

@@ -34,8 +34,8 @@ func (r *run) publish(ctx context.Context) error {
 	defer r.publishing.Unlock()
 	err := r.openPullRequest(ctx)
 	r.show(func() {
-		if r.unpublished = ""; err != nil {
-			r.unpublished = r.options.Engine.Hide("The pull request was not opened: " + err.Error())
+		if r.unpublished = (say.Text{}); err != nil {
+			r.unpublished = say.F("The pull request was not opened: %v", err).Map(r.options.Engine.Hide)
 		}
 	})
 	return err
@@ -81,7 +81,7 @@ func (r *run) openPullRequest(ctx context.Context) error {
 	}
 	return r.update(func(tx txn) {
 		tx.record(record{Opened: url})
-		tx.announce(tx.top(), "Pull request opened: "+url)
+		tx.announce(tx.top(), say.F("Pull request opened: %s", url))
 	})
 }
 
@@ -101,8 +101,8 @@ func pullRequestBody(run Run) string {
 		}
 	}
 	for _, each := range run.Sessions {
-		if each.Evidence != "" {
-			evidence = append(evidence, each.SessionID+": "+each.Evidence)
+		if !each.Evidence.IsZero() {
+			evidence = append(evidence, each.SessionID+": "+each.Evidence.String())
 		}
 	}
 	if checks == nil {

@@ -10,6 +10,8 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers/repo"
+	"fanout/helpers/internal/tiers/tree"
+	"fanout/helpers/say"
 )
 
 // failureLimit is how often one tier may fail, and be roused by its supervisor, before the run fails.
@@ -45,9 +47,9 @@ func (tx txn) nextAct(ctx context.Context) func() error {
 		if each.failures >= failureLimit || each.failures > 0 && each.supervisor == nil {
 			reason := tx.View(each.thread).Reason
 			if slices.Contains(slices.Collect(maps.Values(tx.live.hindered)), true) {
-				reason = hinderedAdvice + " " + reason
+				reason = say.Sentences(hinderedAdvice, reason)
 			}
-			return func() error { return errors.New(strings.TrimSpace(each.SessionID + " has failed. " + reason)) }
+			return func() error { return say.Errorf("%s", say.Sentences(say.F("%s has failed.", each.SessionID), reason)) }
 		}
 	}
 	for _, worker := range tx.workers() {
@@ -71,22 +73,22 @@ func (tx txn) prod(s *session, observed transition) {
 	switch now := detect(tx.observe(s), tx.Idle); {
 	case now == nil || now.Kind != observed.Kind:
 	case now.Kind == failed:
-		tx.giveUp(s, now.Text)
+		tx.giveUp(s, now.Reason)
 	default:
-		text, note := "You have been idle. What is your progress? "+tx.duty(s), "Idle, so Fanout asked for its progress."
-		if now.Text != "" {
-			text, note = "You hit an error. Check it, handle it and go on: "+now.Text, "Fanout told it to check and handle the error."
+		text, note := "You have been idle. What is your progress? "+tx.duty(s), say.F("Idle, so Fanout asked for its progress.")
+		if !now.Reason.IsZero() {
+			text, note = "You hit an error. Check it, handle it and go on: "+now.Reason.String(), say.F("Fanout told it to check and handle the error.")
 		}
 		tx.record(record{Nudged: &nudge{s.SessionID, tx.fruit(s)}})
 		tx.Deliver(s.thread, &thread.Input{Source: thread.Notice, Wake: true, Text: text, Note: note})
 	}
 }
 
-func (tx txn) giveUp(s *session, reason string) {
+func (tx txn) giveUp(s *session, reason say.Text) {
 	tx.record(record{GaveUp: s.SessionID})
 	tx.Settle(s.thread, thread.Moved{Status: thread.Failed, Cause: gaveUp, Reason: reason})
 	if s.supervisor != nil {
-		tx.send(s, s.supervisor, thread.ErrorReport, "failed", s.SessionID+" has failed. "+reason)
+		tx.send(s, s.supervisor, thread.ErrorReport, "failed", s.SessionID+" has failed. "+reason.String())
 	}
 }
 
@@ -119,7 +121,7 @@ func (r *run) release(ctx context.Context, worker *session) error {
 			return
 		}
 		tx.record(record{Released: &handover{Session: worker.SessionID, Tasks: tasks}})
-		tx.send(worker.supervisor, worker, thread.TaskDelegation, list(tasks), strings.Join(parts, "\n\n"))
+		tx.send(worker.supervisor, worker, thread.TaskDelegation, tree.List(tasks), strings.Join(parts, "\n\n"))
 		if conflict != nil {
 			tx.send(nil, worker, thread.ErrorReport, mergeConflict, tx.describeConflict(conflict))
 		} else if refused != nil {

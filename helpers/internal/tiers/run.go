@@ -3,7 +3,6 @@ package tiers
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers/marker"
 	"fanout/helpers/internal/tiers/repo"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -28,7 +28,7 @@ type run struct {
 	// live is set from an up until the run has come to rest.
 	live *live
 	// unpublished says why the last attempt at a pull request failed.
-	unpublished string
+	unpublished say.Text
 }
 
 // live is what a run has only while it is up.
@@ -39,10 +39,11 @@ type live struct {
 	stirred chan struct{}
 	// started is set after the approval, and working from then until the tiers are stopped.
 	started, working bool
-	// mode, sandboxed and flashing are the terms on which the acceptance commands were approved.
+	// mode, sandboxed and asking are the terms on which the acceptance commands were approved.
 	mode      tool.Mode
 	sandboxed bool
-	flashing  []string
+	// asking are those that ask in every mode.
+	asking []string
 	// checking is the acceptance command that is running.
 	checking   check
 	workspaces map[string]workspace
@@ -56,9 +57,9 @@ type workspace struct {
 }
 
 // halt is the cause of a run that was stopped, as opposed to one that failed.
-type halt string
+type halt struct{ say.Text }
 
-func (h halt) Error() string { return string(h) }
+func (h halt) Error() string { return h.String() }
 
 // txn is a change to a run and its threads that is stored as one.
 type txn struct {
@@ -148,7 +149,7 @@ func (r *run) start() {
 	ctx, stop := context.WithCancelCause(context.Background())
 	now := &live{stop: stop, done: make(chan struct{}), stirred: make(chan struct{}, 1), workspaces: map[string]workspace{}, hindered: map[*session]bool{}}
 	concluded := r.ending.Status == Completed
-	r.live, r.unpublished, now.started = now, "", concluded
+	r.live, r.unpublished, now.started = now, say.Text{}, concluded
 	go func() {
 		defer close(now.done)
 		defer r.show(func() { r.live = nil })
@@ -181,10 +182,10 @@ func (r *run) drive(ctx context.Context) bool {
 			*end.Route, err = git.Route(ctx, r.Tree.Tasks[0].Name)
 		}
 	}
-	if _, halted := errors.AsType[halt](err); halted {
-		end = ending{Status: Stopped, Reason: err.Error()}
+	if cause, halted := errors.AsType[halt](err); halted {
+		end = ending{Status: Stopped, Reason: cause.Text}
 	} else if err != nil {
-		end = ending{Status: Failed, Reason: r.options.Engine.Hide(err.Error())}
+		end = ending{Status: Failed, Reason: say.Of(err).Map(r.options.Engine.Hide)}
 	}
 	return r.update(func(tx txn) {
 		tx.record(record{Ended: &end})
@@ -192,16 +193,18 @@ func (r *run) drive(ctx context.Context) bool {
 	}) == nil && err == nil
 }
 
-func (tx txn) farewell() string {
+func (tx txn) farewell() say.Text {
 	switch {
-	case tx.ending.Status != Completed:
-		return fmt.Sprintf("The run has %s. %s", tx.ending.Status, tx.ending.Reason)
+	case tx.ending.Status == Stopped:
+		return say.Sentences(say.F("The run has stopped."), tx.ending.Reason)
+	case tx.ending.Status == Failed:
+		return say.Sentences(say.F("The run has failed."), tx.ending.Reason)
 	case !tx.begun():
-		return "The run is complete. " + nothingToDo
+		return say.Sentences(say.F("The run is complete."), nothingToDo)
 	case tx.Origin == nil:
-		return "The run is complete. Its work is in the project's folder."
+		return say.F("The run is complete. Its work is in the project's folder.")
 	}
-	return "The run is complete. Its work is on the branch " + tx.Branch + "."
+	return say.F("The run is complete. Its work is on the branch %s.", tx.Branch)
 }
 
 // work returns nil once every tier is complete.
@@ -249,12 +252,12 @@ func (tx txn) rouse() {
 	for _, each := range slices.Backward(tx.sessions) {
 		switch view := tx.View(each.thread); {
 		case tx.complete(each) && each.supervisor == nil && tx.unchecked():
-			tx.Deliver(each.thread, &thread.Input{Source: thread.Notice, Wake: true, Note: "The run goes on.",
+			tx.Deliver(each.thread, &thread.Input{Source: thread.Notice, Wake: true, Note: say.F("The run goes on."),
 				Text: "The tree has acceptance commands that have not passed yet. Call complete_tasks to have them run."})
 			tx.Begin(each.thread)
 		case tx.complete(each):
 		case tx.owes(each) && !tx.pending(each), view.HasMail():
-			tx.Deliver(each.thread, &thread.Input{Source: thread.Notice, Note: "The run goes on.",
+			tx.Deliver(each.thread, &thread.Input{Source: thread.Notice, Note: say.F("The run goes on."),
 				Text: "The run was stopped, and now goes on. Finished tasks stay finished. " + tx.duty(each)})
 			tx.Begin(each.thread)
 		case view.Status != thread.Idle:
@@ -273,7 +276,7 @@ func (r *run) rest() {
 			case tx.complete(each):
 				tx.Settle(each.thread, each.finalStatus())
 			case view.Status != thread.Failed && view.Status != thread.Stopped && tx.live.started || !view.Status.AtRest():
-				tx.Settle(each.thread, thread.Moved{Status: thread.Stopped, Cause: thread.Halted, Reason: "Stopped with its run."})
+				tx.Settle(each.thread, thread.Moved{Status: thread.Stopped, Cause: thread.Halted, Reason: say.F("Stopped with its run.")})
 			default:
 				tx.EndCommands(each.thread)
 			}

@@ -6,6 +6,7 @@ import (
 
 	"fanout/helpers/internal/tiers/repo"
 	"fanout/helpers/internal/tiers/tree"
+	"fanout/helpers/say"
 )
 
 // record is one entry of a run's stream in the log, with one field set. Its JSON is a stored format.
@@ -87,7 +88,7 @@ type nudge struct {
 
 type ending struct {
 	Status RunStatus   `json:"status"`
-	Reason string      `json:"reason,omitempty"`
+	Reason say.Text    `json:"reason,omitzero"`
 	Route  *repo.Route `json:"route,omitempty"`
 	// Kept are worktrees that hold work which is not on the run's branch.
 	Kept []string `json:"kept,omitempty"`

@@ -11,6 +11,7 @@ import (
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/tiers/repo"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -25,6 +26,8 @@ type Options struct {
 	Confine repo.Confine
 	// Workspace returns the tools for a folder, and a function that ends what they started.
 	Workspace func(dir string) (tools []tool.Tool, release func())
+	// Encoding returns what a file that is not Unicode is taken to be in.
+	Encoding func() text.Encoding
 	// Text returns a thread's timeline.
 	Text    func(id string) (string, error)
 	Changed func()
@@ -46,7 +49,7 @@ type Runs struct {
 const index = "trees"
 
 // interrupted is why a run stops when the app closes or dies.
-const interrupted halt = "Interrupted when Fanout closed."
+var interrupted = halt{say.F("Interrupted when Fanout closed.")}
 
 // New reads nothing until it is asked to.
 func New(options Options) *Runs { return &Runs{options: options, loaded: map[string]*run{}} }
@@ -136,7 +139,7 @@ func (t *Runs) Tier(name string) (id string, err error) {
 func (t *Runs) Down() (*Run, error) {
 	t.starting.Lock()
 	defer t.starting.Unlock()
-	if !t.halt("Stopped by the user.") {
+	if !t.halt(halt{say.F("Stopped by the user.")}) {
 		return nil, say.Refuse("no task tree is running in this project")
 	}
 	return t.View("")

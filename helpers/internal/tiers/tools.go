@@ -11,6 +11,8 @@ import (
 
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/tiers/tree"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -126,7 +128,7 @@ func (me tier) expand(tx txn, ids []word) (tasks []string, err error) {
 	for _, given := range ids {
 		id := strings.TrimSpace(string(given))
 		if tx.Tree.Task(id) == nil {
-			return nil, fmt.Errorf("there is no task %q, so nothing was delegated; you hold %s", id, list(held))
+			return nil, fmt.Errorf("there is no task %q, so nothing was delegated; you hold %s", id, tree.List(held))
 		}
 		tasks = append(tasks, where(tx.Tree.Leaves(id), func(leaf string) bool { return slices.Contains(held, leaf) })...)
 	}
@@ -163,18 +165,18 @@ func (me tier) handDown(tx txn, below *session, tasks []string, note string) (li
 	}
 	if fresh != nil {
 		tx.delegate(below, fresh, note)
-		lines = append(lines, "Delegated to "+below.SessionID+": "+list(fresh)+".")
+		lines = append(lines, "Delegated to "+below.SessionID+": "+tree.List(fresh)+".")
 	} else if busy != nil && strings.TrimSpace(note) != "" {
 		tx.send(me.session, below, "", "", note)
 	}
 	if blocked := where(fresh, tx.blocked); blocked != nil {
-		lines = append(lines, "These start by themselves once their dependencies are merged: "+list(blocked)+".")
+		lines = append(lines, "These start by themselves once their dependencies are merged: "+tree.List(blocked)+".")
 	}
 	if busy != nil {
-		lines = append(lines, below.SessionID+" already has "+list(busy)+".")
+		lines = append(lines, below.SessionID+" already has "+tree.List(busy)+".")
 	}
 	if finished != nil {
-		lines = append(lines, "Already finished, and not redone: "+list(finished)+".")
+		lines = append(lines, "Already finished, and not redone: "+tree.List(finished)+".")
 	}
 	return lines
 }
@@ -205,7 +207,7 @@ func (me tier) below(name string) (*session, error) {
 	if found := named(lower, name); len(found) == 1 {
 		return found[0], nil
 	}
-	return nil, fmt.Errorf("%q does not name one tier below you; they are %s", name, list(known))
+	return nil, fmt.Errorf("%q does not name one tier below you; they are %s", name, tree.List(known))
 }
 
 // named matches etherclaw-tier2-0, tier2-0, tier2 and 2.
@@ -285,7 +287,7 @@ func (me tier) completeTasks() tool.Tool {
 		Evidence string `json:"evidence" jsonschema:"commits and test results that you have seen"`
 	}
 	return acting(me, "complete_tasks", "Claim that the tasks that you hold are done. This ends your turn; an ErrorReport wakes you if the claim is refused.", func(tx txn, a args) (string, error) {
-		claim := &transition{Kind: completed, Session: me.SessionID, Tasks: tx.seenTasks(me.session), Text: thread.Shorten(strings.TrimSpace(a.Evidence), 4000)}
+		claim := &transition{Kind: completed, Session: me.SessionID, Tasks: tx.seenTasks(me.session), Text: text.Clip(strings.TrimSpace(a.Evidence), 4000)}
 		if unfinished := tx.unfinishedBelow(me.session, claim.Tasks); unfinished != "" {
 			me.await(tx)
 			return "", errors.New("Refused. " + unfinished)

@@ -1,10 +1,10 @@
 package tiers
 
 import (
-	"fmt"
 	"time"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/say"
 )
 
 // gaveUp is the cause of a tier's thread that has failed for good, unless someone writes to it.
@@ -18,7 +18,7 @@ type observation struct {
 	Session string
 	Status  thread.Status
 	Cause   thread.Cause
-	Reason  string
+	Reason  say.Text
 	// Quiet is how long its thread has done nothing. Waiting for the user does not count.
 	Quiet time.Duration
 	// Owes says that it has been quiet for the idle time, and waits for no other tier.
@@ -45,9 +45,10 @@ type transition struct {
 	Kind    transitionKind `json:"kind"`
 	Session string         `json:"session"`
 	Tasks   []string       `json:"tasks,omitempty"`
-	// Text is a claim's evidence, the reason for a failure, or the error that a waiting tier hit.
-	Text string `json:"text,omitempty"`
-	seq  int64
+	// Text is a claim's evidence. Reason is that for a failure, or the error that a waiting tier hit.
+	Text   string   `json:"text,omitempty"`
+	Reason say.Text `json:"reason,omitzero"`
+	seq    int64
 }
 
 // detect turns an observation into a transition, or into none.
@@ -65,9 +66,9 @@ func detect(seen observation, idle time.Duration) *transition {
 	case !erred && (!seen.Owes || seen.Quiet < idle):
 		return nil
 	case seen.Nudges < nudgeLimit:
-		return &transition{Kind: waiting, Session: seen.Session, Text: seen.Reason}
+		return &transition{Kind: waiting, Session: seen.Session, Reason: seen.Reason}
 	case erred:
-		return &transition{Kind: failed, Session: seen.Session, Text: "It kept hitting an error: " + seen.Reason}
+		return &transition{Kind: failed, Session: seen.Session, Reason: say.F("It kept hitting an error: %s", seen.Reason)}
 	}
-	return &transition{Kind: failed, Session: seen.Session, Text: fmt.Sprintf("It made no progress after %d nudges.", nudgeLimit)}
+	return &transition{Kind: failed, Session: seen.Session, Reason: say.F("It made no progress after %d nudges.", nudgeLimit)}
 }

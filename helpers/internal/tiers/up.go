@@ -3,7 +3,6 @@ package tiers
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,10 +14,13 @@ import (
 	"fanout/helpers/internal/tiers/repo"
 	"fanout/helpers/internal/tiers/tree"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
 const defaultIdle = time.Minute
+
+var roleLabels = map[string]say.Text{tree.Manager: say.F("Manager"), tree.Worker: say.F("Worker")}
 
 // Start says how to run a tree. A run that continues keeps each option that is not given.
 type Start struct {
@@ -37,8 +39,8 @@ type Start struct {
 }
 
 // Plan describes the run that a tree would have, and starts nothing.
-func Plan(file string, workers int) (Run, error) {
-	planned, err := plan(file, workers)
+func Plan(file string, workers int, legacy text.Encoding) (Run, error) {
+	planned, err := plan(file, workers, legacy)
 	if err != nil {
 		return Run{}, err
 	}
@@ -47,20 +49,17 @@ func Plan(file string, workers int) (Run, error) {
 	return s.describe(func(*session) bool { return false }), nil
 }
 
-func plan(file string, workers int) (planned began, err error) {
-	if planned.Tree, err = tree.Read(file); err == nil {
+func plan(file string, workers int, legacy text.Encoding) (planned began, err error) {
+	if planned.Tree, err = tree.Read(file, legacy); err == nil {
 		planned.Protocols, err = tree.Plan(planned.Tree, cmp.Or(workers, 1))
 	}
-	if err != nil {
-		return planned, say.Refuse("%v", err)
-	}
 	planned.File, planned.Threads = file, make([]string, len(planned.Protocols))
-	return planned, nil
+	return planned, err
 }
 
 // Up starts a tree's run, continues the one that it has, or joins it if that is up. It returns the run's id.
 func (t *Runs) Up(ctx context.Context, start Start) (string, error) {
-	planned, err := plan(start.File, start.Workers)
+	planned, err := plan(start.File, start.Workers, t.options.Encoding())
 	if err = cmp.Or(err, checkSettings(start.Settings)); err != nil {
 		return "", err
 	}
@@ -101,7 +100,7 @@ func (t *Runs) Up(ctx context.Context, start Start) (string, error) {
 
 // Earlier describes the run that Up would take up for a file. It is nil if there is none.
 func (t *Runs) Earlier(file string) (*Run, error) {
-	planned, err := plan(file, 1)
+	planned, err := plan(file, 1, t.options.Encoding())
 	if err != nil {
 		return nil, err
 	}
@@ -192,8 +191,8 @@ func (t *Runs) create(planned began, start Start) (string, error) {
 		for i, protocol := range planned.Protocols {
 			created := &thread.Created{
 				Name: protocol.SessionID, Settings: start.Settings,
-				Type: &thread.Type{Name: strings.ToLower(protocol.Role), Label: protocol.Role},
-				Tier: &thread.Tier{Number: protocol.Tier, Role: protocol.Role, Title: thread.Shorten(planned.Tree.Tasks[0].Name, 120)},
+				Type: &thread.Type{Name: strings.ToLower(protocol.Role), Label: roleLabels[protocol.Role]},
+				Tier: &thread.Tier{Number: protocol.Tier, Role: protocol.Role, Title: text.Clip(planned.Tree.Tasks[0].Name, 120)},
 			}
 			// Each tier above has one session, so a session's supervisor is at its tier's index less one.
 			if protocol.Tier > 1 {
@@ -221,7 +220,7 @@ func (t *Runs) claimStatusFiles(id string) error {
 	ids, err := t.ids()
 	switch {
 	case t.closed:
-		return errors.New("the project is closing")
+		return say.Errorf("the project is closing")
 	case err != nil || ids != nil && ids[0] == id:
 		return err
 	}
@@ -242,9 +241,9 @@ func (t *Runs) Continue(id string) (continued bool, err error) {
 	case busy != nil:
 		return false, say.Refuse("another task tree is running in this project; stop it first")
 	}
-	edited, err := tree.Read(r.File)
+	edited, err := tree.Read(r.File, t.options.Encoding())
 	if err != nil {
-		return false, say.Refuse("%v", err)
+		return false, err
 	} else if !r.continues(edited) {
 		return false, say.Refuse("the tasks in %s are no longer those of this run; put them back, or start a new run", filepath.Base(r.File))
 	}

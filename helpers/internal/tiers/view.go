@@ -6,6 +6,8 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers/tree"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // RunStatus is where a run stands.
@@ -50,16 +52,16 @@ type Run struct {
 	Settings *thread.Settings `json:"settings,omitempty"`
 	Publish  bool             `json:"publish,omitempty"`
 	// Reason says why it stopped or failed, or why its pull request could not be opened.
-	Reason string `json:"reason,omitempty"`
+	Reason say.Text `json:"reason,omitzero"`
 	// Branch is empty for a run that works in place, or that ended before any work.
 	Branch      string `json:"branch,omitempty"`
 	PullRequest string `json:"pullRequest,omitempty"`
 	// Remote is set when the branch can be pushed there and a pull request opened.
 	Remote string `json:"remote,omitempty"`
 	// Commands are what the user can run to take the work further.
-	Commands []string  `json:"commands,omitempty"`
-	Notes    []string  `json:"notes,omitempty"`
-	Sessions []Session `json:"sessions"`
+	Commands []string   `json:"commands,omitempty"`
+	Notes    []say.Text `json:"notes,omitempty"`
+	Sessions []Session  `json:"sessions"`
 	// Tasks are in pre-order, the root first.
 	Tasks []Task `json:"tasks"`
 }
@@ -70,9 +72,9 @@ func (r *Run) Workers() int { return len(r.Sessions) - r.Depth + 1 }
 // Session is one tier's thread.
 type Session struct {
 	tree.Protocol
-	Thread   string `json:"thread"`
-	Complete bool   `json:"complete"`
-	Evidence string `json:"evidence,omitempty"`
+	Thread   string   `json:"thread"`
+	Complete bool     `json:"complete"`
+	Evidence say.Text `json:"evidence,omitzero"`
 }
 
 // Task is a leaf or a group.
@@ -86,10 +88,10 @@ type Task struct {
 	Dependencies []string  `json:"dependencies,omitempty"`
 	State        TaskState `json:"state"`
 	// Session and Thread are a leaf's Worker, or the Manager at a group's depth.
-	Session  string  `json:"session,omitempty"`
-	Thread   string  `json:"thread,omitempty"`
-	Evidence string  `json:"evidence,omitempty"`
-	Checks   []Check `json:"checks"`
+	Session  string   `json:"session,omitempty"`
+	Thread   string   `json:"thread,omitempty"`
+	Evidence say.Text `json:"evidence,omitzero"`
+	Checks   []Check  `json:"checks"`
 }
 
 // Check is an acceptance criterion with its latest result. One with no Command is never run.
@@ -104,14 +106,14 @@ func (tx txn) view() Run {
 	run := tx.describe(func(s *session) bool { return tx.View(s.thread).Cause == gaveUp })
 	run.ID, run.Branch, run.PullRequest = tx.id, tx.Branch, tx.opened
 	run.Settings, run.Publish = new(tx.View(tx.id).Settings), tx.publishes
-	run.Status, run.Reason = tx.ending.Status, tx.ending.Reason+tx.unpublished
+	run.Status, run.Reason = tx.ending.Status, say.Sentences(tx.ending.Reason, tx.unpublished)
 	switch {
 	case tx.live != nil && !tx.live.started:
 		run.Status = Starting
 	case tx.live != nil:
 		run.Status = Running
 	case run.Status == "":
-		run.Status, run.Reason = Stopped, interrupted.Error()
+		run.Status, run.Reason = Stopped, interrupted.Text
 	}
 	for i, each := range tx.sessions {
 		run.Sessions[i].Complete = tx.complete(each)
@@ -134,31 +136,31 @@ func (tx txn) view() Run {
 	if !tx.begun() && tx.live == nil {
 		run.Branch = ""
 	}
-	run.Notes = tx.remarks()
+	run.Notes = append(run.Notes, tx.remarks()...)
 	return run
 }
 
-const nothingToDo = "Every task is already checked, so there was nothing to do."
+var nothingToDo = say.F("Every task is already checked, so there was nothing to do.")
 
-func (s *state) remarks() (notes []string) {
+func (s *state) remarks() (notes []say.Text) {
 	switch route := s.ending.Route; {
 	case s.ending.Status == Completed && !s.begun():
-		return []string{nothingToDo}
+		return []say.Text{nothingToDo}
 	case s.Origin == nil:
-		return []string{"This folder is not in a git repository, so the run works in place and nothing is merged."}
+		return []say.Text{say.F("This folder is not in a git repository, so the run works in place and nothing is merged.")}
 	case route == nil || s.opened != "":
 	case route.Empty:
-		notes = append(notes, "The run made no commits, so there is nothing for a pull request.")
+		notes = append(notes, say.F("The run made no commits, so there is nothing for a pull request."))
 	case route.Remote == "":
-		notes = append(notes, "The repository has no remote, so the work stays on its branch.")
+		notes = append(notes, say.F("The repository has no remote, so the work stays on its branch."))
 	case !route.GH:
-		notes = append(notes, "gh is not installed, so nothing was pushed and the work stays on its branch.")
+		notes = append(notes, say.F("gh is not installed, so nothing was pushed and the work stays on its branch."))
 	}
 	if s.Origin.Dirty {
-		notes = append(notes, "The run began from your last commit. It neither sees nor touches your uncommitted changes.")
+		notes = append(notes, say.F("The run began from your last commit. It neither sees nor touches your uncommitted changes."))
 	}
 	if s.ending.Kept != nil {
-		notes = append(notes, "These worktrees were kept, since they have files that are not on the branch: "+strings.Join(s.ending.Kept, ", "))
+		notes = append(notes, say.F("These worktrees were kept, since they have files that are not on the branch: %s", strings.Join(s.ending.Kept, ", ")))
 	}
 	return notes
 }
@@ -166,6 +168,9 @@ func (s *state) remarks() (notes []string) {
 // describe needs no threads, and so also serves a run that is only planned.
 func (s *state) describe(stuck func(*session) bool) Run {
 	run := Run{Name: s.Tree.Tasks[0].Name, File: s.File, Depth: s.Tree.Depth, Status: Planned}
+	if s.Tree.Assumed != "" {
+		run.Notes = []say.Text{say.F("The tree's file is not UTF-8, so it was read as %s. If its text looks wrong, save it as UTF-8, or choose the encoding in Settings.", s.Tree.Assumed)}
+	}
 	owners, states := map[string]*session{}, map[string]TaskState{}
 	for _, each := range s.sessions {
 		run.Sessions = append(run.Sessions, Session{Protocol: each.Protocol, Thread: each.thread, Evidence: s.evidence(each.last)})
@@ -177,7 +182,7 @@ func (s *state) describe(stuck func(*session) bool) Run {
 	}
 	for _, task := range s.Tree.Tasks {
 		shown := Task{
-			ID: task.ID, Parent: task.Parent, Name: task.Name, Description: thread.Shorten(task.Description, 500), Depth: task.Depth,
+			ID: task.ID, Parent: task.Parent, Name: task.Name, Description: text.Clip(task.Description, 500), Depth: task.Depth,
 			Leaf: s.Tree.IsLeaf(task.ID), Dependencies: task.Dependencies, State: states[task.ID], Checks: s.describeChecks(task),
 		}
 		owner := owners[task.ID]

@@ -3,7 +3,6 @@ package timeline
 import (
 	"cmp"
 	"encoding/base64"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (t *Timeline) endsWithTools() bool {
 }
 
 func (t *Timeline) list(c *call, id, verb, subject string) {
-	entry := Call{ID: id, Subject: subject, Thought: t.thought, verb: t.verb(verb)}
+	entry := Call{ID: id, Subject: subject, Thought: t.thought, verb: Verb(t.verbs, verb)}
 	t.thought = ""
 	if !t.endsWithTools() {
 		t.add(Row{Kind: Tools})
@@ -132,8 +131,8 @@ func (d *Detail) Apply(event thread.Event) {
 	}
 }
 
-// ownVerbs are for the core's tools, and for calls that failed before they had an intent.
-var ownVerbs = []tool.Verb{
+// OwnVerbs are for the core's tools, and for calls that failed before they had an intent.
+var OwnVerbs = []tool.Verb{
 	{Name: "call", Do: say.F("Call"), Did: say.F("Call")},
 	{Name: "look at", Do: say.F("Look at"), Did: say.F("Look at")},
 	{Name: "delegate", Do: say.F("Delegate"), Did: say.F("Delegate")},
@@ -141,9 +140,9 @@ var ownVerbs = []tool.Verb{
 
 var otherTools = tool.Verb{Tally: func(n int) say.Text { return say.Count(n, "used %d other tool", "used %d other tools") }}
 
-func (t *Timeline) verb(name string) *tool.Verb {
-	if i := slices.IndexFunc(t.verbs, func(v tool.Verb) bool { return v.Name == name }); i >= 0 {
-		return &t.verbs[i]
+func Verb(verbs []tool.Verb, name string) *tool.Verb {
+	if i := slices.IndexFunc(verbs, func(v tool.Verb) bool { return v.Name == name }); i >= 0 {
+		return &verbs[i]
 	}
 	label := say.Plain(capitalize(name))
 	return &tool.Verb{Do: label, Did: label}
@@ -186,13 +185,6 @@ func summarize(calls []Call) say.Text {
 		phrases = append(phrases, say.Count(n, "%d step waiting for you", "%d steps waiting for you"))
 	}
 	return say.Join(phrases, ", ")
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }
 
 func capitalize(text string) string {

@@ -1,10 +1,12 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -28,7 +30,7 @@ type Timeline struct {
 
 // New returns the timeline before any event.
 func New(verbs []tool.Verb) *Timeline {
-	return &Timeline{verbs: slices.Concat(verbs, ownVerbs), startRow: -1, calls: map[string]*call{}, asking: map[string]*call{}}
+	return &Timeline{verbs: verbs, startRow: -1, calls: map[string]*call{}, asking: map[string]*call{}}
 }
 
 // Seq returns the seq of the last event applied.
@@ -84,21 +86,21 @@ func (t *Timeline) Apply(event thread.Event) {
 			}
 		}
 	case *thread.CompactionAsked:
-		t.add(Row{Kind: Notice, Text: "You asked for the conversation to be summarised before the next step."})
+		t.add(Row{Kind: Notice, Said: say.F("You asked for the conversation to be summarised before the next step.")})
 	case *thread.Compacted:
-		t.add(Row{Kind: Notice, Text: "From here the model works from a summary of the conversation. You still see all of it."})
+		t.add(Row{Kind: Notice, Said: say.F("From here the model works from a summary of the conversation. You still see all of it.")})
 		if body.Cut {
-			t.add(Row{Kind: Notice, Text: "The latest request is too long for this model, which has only its start, its end and a summary."})
+			t.add(Row{Kind: Notice, Said: say.F("The latest request is too long for this model, which has only its start, its end and a summary.")})
 		}
 	case *thread.Omitted:
-		if body.Note != "" {
-			t.add(Row{Kind: Notice, Text: body.Note})
+		if !body.Note.IsZero() {
+			t.add(Row{Kind: Notice, Said: body.Note})
 		}
 	case *thread.Sent:
 		t.add(Row{Kind: Sent, Threads: []thread.Ref{body.To}, Text: body.Text, Letter: body.Letter})
 	case *thread.Moved:
 		if kind, ok := map[thread.Status]RowKind{thread.Stopped: Stopped, thread.Failed: Failed}[body.Status]; ok && !body.Back {
-			t.add(Row{Kind: kind, Text: body.Reason, Cause: body.Cause})
+			t.add(Row{Kind: kind, Said: body.Reason, Cause: body.Cause})
 		}
 	case *thread.Replied:
 		t.applyReply(body)
@@ -132,10 +134,10 @@ func (t *Timeline) applyInput(input *thread.Input) {
 	case thread.Message:
 		t.add(Row{Kind: Message, Threads: []thread.Ref{*input.From}, Text: input.Text, Letter: input.Letter})
 	case thread.Report:
-		t.reports = append(t.reports, t.add(Row{Kind: Report, Threads: []thread.Ref{*input.From}, Text: input.Text, Outcome: input.Outcome}))
+		t.reports = append(t.reports, t.add(Row{Kind: Report, Threads: []thread.Ref{*input.From}, Said: input.Said, Text: input.Text, Outcome: input.Outcome}))
 	}
-	if input.Note != "" {
-		t.add(Row{Kind: Notice, Text: input.Note})
+	if !input.Note.IsZero() {
+		t.add(Row{Kind: Notice, Said: input.Note})
 	}
 }
 
@@ -159,9 +161,9 @@ func (t *Timeline) applyReply(replied *thread.Replied) {
 	}
 	switch {
 	case replied.Reply.Stop == llm.StopLength:
-		t.add(Row{Kind: Notice, Text: "The reply was cut at the model's output limit."})
+		t.add(Row{Kind: Notice, Said: say.F("The reply was cut at the model's output limit.")})
 	case replied.Reply.Stop == llm.StopEnd && text == "" && calls == 0:
-		t.add(Row{Kind: Notice, Text: "The model's reply was empty."})
+		t.add(Row{Kind: Notice, Said: say.F("The model's reply was empty.")})
 	}
 }
 
@@ -174,6 +176,7 @@ func (t *Timeline) flushThought() {
 
 func (t *Timeline) add(row Row) (index int) {
 	t.flushThought()
+	row.Text = cmp.Or(row.Text, row.Said.String())
 	row.Index, row.Seq, row.At, row.changedAt = len(t.rows), t.event.Seq, t.event.At, t.event.Seq
 	t.rows = append(t.rows, row)
 	return row.Index

@@ -2,6 +2,8 @@ package timeline
 
 import (
 	"strings"
+
+	"fanout/helpers/text"
 )
 
 // Markdown words a row for a document. The agent's own Markdown stays as it is, and all else is quoted under a heading.
@@ -37,12 +39,12 @@ func closed(text string) string {
 	return text
 }
 
-func code(text string) string {
+func code(words string) string {
 	ticks := "`"
-	for strings.Contains(text, ticks) {
+	for strings.Contains(words, ticks) {
 		ticks += "`"
 	}
-	return ticks + " " + strings.Join(strings.Fields(text), " ") + " " + ticks
+	return ticks + " " + text.OneLine(words) + " " + ticks
 }
 
 // Escape keeps a name or a title from being read as Markdown or HTML.

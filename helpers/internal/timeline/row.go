@@ -76,7 +76,7 @@ const (
 // Call is one tool call in a Tools row. Its Detail is fetched apart.
 type Call struct {
 	ID string `json:"id"`
-	// Label and Subject read as one line: "Read", "power.zen".
+	// Label and Subject read as one line: "Read", "main.c".
 	Label   say.Text  `json:"label"`
 	Subject string    `json:"subject"`
 	State   CallState `json:"state"`

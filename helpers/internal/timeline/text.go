@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/text"
+	"fanout/helpers/tool"
 )
 
 // String words a row as the window does, with everything expanded.
 func (r Row) String() string {
-	from := thread.Names(r.Threads)
+	from := thread.Names(r.Threads).String()
 	switch r.Kind {
 	case User:
 		texts := []string{r.Text}
@@ -42,7 +44,7 @@ func (r Row) String() string {
 		return r.letter("to " + from)
 	case Report:
 		ended := map[thread.Status]string{thread.Finished: " finished", thread.Failed: " failed", thread.Stopped: " was stopped"}
-		return block(from+ended[r.Outcome.Status], r.Outcome.Reason, r.Text, checked(r.Outcome), "Open "+from+" thread")
+		return block(from+ended[r.Outcome.Status], r.Outcome.Reason.String(), r.Text, checked(r.Outcome), "Open "+from+" thread")
 	case Question:
 		return block("Question", r.Text, "Answer: "+cmp.Or(r.Answer, "none"))
 	case Spec:
@@ -81,12 +83,12 @@ func (r Row) Annotated(notes map[string]string) string {
 func checked(outcome *thread.Outcome) string {
 	lines, verified := outcome.Findings(), 0
 	for _, reference := range outcome.References {
-		if reference.Standing == thread.Verified {
+		if reference.Standing == tool.Verified {
 			verified++
 		}
 	}
 	if total := len(outcome.References); total > 0 {
-		lines = append([]string{fmt.Sprintf("%d of %s verified", verified, count(total, "1 reference", "references"))}, lines...)
+		lines = append([]string{fmt.Sprintf("%d of %s verified", verified, text.Count(total, "reference"))}, lines...)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -62,7 +62,9 @@ export function ReportRow({ thread, row, current }: RowProps) {
         {reason && !resting?.capped && (
           <p className={status === "failed" ? "red verbatim" : "muted verbatim"}>{sentence(said(reason))}</p>
         )}
-        {(row.text || references.length > 0) && <CheckedText text={row.text} references={references} />}
+        {(row.text || references.length > 0) && (
+          <CheckedText text={said(row.said ?? row.text)} references={references} />
+        )}
         {references.length > 0 && (
           <p className="muted small">
             {t("Fanout compared the references with what {name} saw. That checks the evidence, not the conclusions.", {

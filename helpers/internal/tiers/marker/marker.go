@@ -3,7 +3,6 @@
 package marker
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +11,10 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
+	"fanout/helpers/whole"
 )
 
 const (
@@ -21,7 +24,7 @@ const (
 	maxSize   = 64_000
 )
 
-var errNotFolder = errors.New("it is a link or a file; remove it")
+var errNotFolder = say.Errorf("it is a link or a file; remove it")
 
 // Ensure makes the status folder in dir, which must exist, and keeps it out of git.
 func Ensure(dir string) error {
@@ -46,7 +49,7 @@ func Clear(dir string) error {
 }
 
 // Read returns the start of a session's status file as plain text, or "" if there is none.
-func Read(dir, session string) string {
+func Read(dir, session string, legacy text.Encoding) string {
 	name, err := fileName(session)
 	if err != nil {
 		return ""
@@ -60,7 +63,9 @@ func Read(dir, session string) string {
 		return ""
 	}
 	defer func() { _ = root.Close() }()
-	return decode(read(root, name))
+	// What does not fit the encoding can only be evidence, since the marker is ASCII.
+	decoded, _ := text.Decode(text.Start(read(root, name), maxSize), legacy)
+	return plain.Replace(decoded.Text)
 }
 
 // Write replaces a session's status file in one step.
@@ -74,7 +79,7 @@ func Write(dir, session, text string) error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	return replace(root, name, text)
+	return whole.ReplaceIn(root, name, []byte(text))
 }
 
 // Remove deletes a session's status file, if there is one.
@@ -100,10 +105,10 @@ func ensure(dir string) (*os.Root, error) {
 	}
 	root, err := open(dir)
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot hold status files: %w", path, err)
+		return nil, say.Errorf("%s cannot hold status files: %w", path, err)
 	}
 	if string(read(root, ".gitignore")) != ignoreAll {
-		if err := replace(root, ".gitignore", ignoreAll); err != nil {
+		if err := whole.ReplaceIn(root, ".gitignore", []byte(ignoreAll)); err != nil {
 			return nil, errors.Join(err, root.Close())
 		}
 	}
@@ -166,22 +171,6 @@ func readSame(root *os.Root, name string, seen fs.FileInfo) (data []byte, same b
 	}
 	data, _ = io.ReadAll(io.LimitReader(file, maxSize))
 	return data, true
-}
-
-func replace(root *os.Root, name, text string) error {
-	scratch := "." + rand.Text() + ".tmp"
-	file, err := root.OpenFile(scratch, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err == nil {
-		_, err = file.WriteString(text)
-		if err = errors.Join(err, file.Close()); err == nil {
-			err = root.Rename(scratch, name)
-		}
-	}
-	if err != nil {
-		_ = root.Remove(scratch)
-		return fmt.Errorf("%s could not be written: %w", filepath.Join(root.Name(), name), err)
-	}
-	return nil
 }
 
 func remove(root *os.Root, name string) error {

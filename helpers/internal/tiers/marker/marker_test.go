@@ -9,12 +9,16 @@ import (
 	"testing"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"fanout/helpers/text"
 )
 
 const (
 	session = "etherclaw-tier2-1"
 	claim   = "[COMPLETED] " + session
 )
+
+var legacy = text.ForLanguage("ja")
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -61,7 +65,7 @@ func TestFormattedTextIsReadBackExactly(t *testing.T) {
 	dir := t.TempDir()
 	text := Format(session, slices.Repeat([]string{"🔧🔧🔧🔧"}, 9000), "\xff\x00\uFEFF\n[COMPLETED] other\n"+strings.Repeat("🔧", 3000))
 	must(t, Write(dir, session, text))
-	if Read(dir, session) != text {
+	if Read(dir, session, legacy) != text {
 		t.Error("Read changed the text")
 	}
 	if evidence, _ := Parse(text, session); utf8.RuneCountInString(evidence) != 2000 {
@@ -74,21 +78,30 @@ func TestFormattedTextIsReadBackExactly(t *testing.T) {
 
 func TestReadDecodesWhatShellsWrite(t *testing.T) {
 	const text = claim + "\r\n完了\r\n"
-	files := []string{text, "\uFEFF" + text}
+	files := []string{text, "\uFEFF" + text, claim + "\r\n\x8a\xae\x97\xb9\r\n"}
+	var unmarked []string
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		data, err := binary.Append(nil, order, utf16.Encode([]rune("\uFEFF"+text)))
 		must(t, err)
-		files = append(files, string(data), string(data[2:]))
+		files = append(files, string(data))
+		unmarked = append(unmarked, string(data[2:]))
 	}
 	dir := t.TempDir()
 	for _, file := range files {
 		must(t, Write(dir, session, file))
-		if got := Read(dir, session); got != claim+"\n完了\n" {
+		if got := Read(dir, session, legacy); got != claim+"\n完了\n" {
 			t.Errorf("%q was read as %q", file, got)
 		}
 	}
+	// UTF-16 with no byte-order mark is not guessed at, but its marker is ASCII and still counts.
+	for _, file := range unmarked {
+		must(t, Write(dir, session, file))
+		if _, ok := Parse(Read(dir, session, legacy), session); !ok {
+			t.Errorf("%q did not count", file)
+		}
+	}
 	must(t, Write(dir, session, strings.Repeat("完", 50_000)))
-	if got := Read(dir, session); got != strings.Repeat("完", 21_333) {
+	if got := Read(dir, session, legacy); got != strings.Repeat("完", 21_333) {
 		t.Errorf("a long file was read as %d bytes", len(got))
 	}
 }

@@ -1,12 +1,11 @@
 package marker
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf16"
+
+	"fanout/helpers/text"
 )
 
 const (
@@ -46,7 +45,7 @@ func Format(session string, tasks []string, evidence string) string {
 
 // field is one line, so that no value can pass for a marker.
 func field(label, value string, limit int) string {
-	value = strings.Join(strings.Fields(plain.Replace(strings.ToValidUTF8(value, "\uFFFD"))), " ")
+	value = text.OneLine(plain.Replace(strings.ToValidUTF8(value, "\uFFFD")))
 	return strings.TrimSpace(fmt.Sprintf("%s %.*s", label, limit, value)) + "\n"
 }
 
@@ -61,27 +60,4 @@ func afterLabel(line string) (rest string, ok bool) {
 	// A closing quote is stray only if the line opened with one.
 	opening := strings.TrimSpace(line[:len(line)-len(bare)])
 	return strings.TrimSpace(strings.TrimSuffix(bare[len(evidenceLabel):], opening)), true
-}
-
-// decode takes what shells write: Windows PowerShell redirects as UTF-16.
-func decode(data []byte) string {
-	var text string
-	switch {
-	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}), len(data) > 1 && data[0] != 0 && data[1] == 0:
-		text = fromUTF16(data, binary.LittleEndian)
-	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}), len(data) > 1 && data[0] == 0 && data[1] != 0:
-		text = fromUTF16(data, binary.BigEndian)
-	default:
-		text = strings.ToValidUTF8(string(data), "\uFFFD")
-	}
-	text = plain.Replace(text)
-	return strings.ToValidUTF8(text[:min(len(text), maxSize)], "")
-}
-
-func fromUTF16(data []byte, order binary.ByteOrder) string {
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return string(utf16.Decode(units))
 }

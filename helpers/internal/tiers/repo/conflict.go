@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"fanout/helpers/whole"
 )
 
 // conflictsFile is in a worktree's git folder, as git forgets a conflict once its file is staged.
@@ -61,7 +63,7 @@ func (w *worktree) checkConflicts(ctx context.Context) error {
 	if err := gob.NewEncoder(&data).Encode(known); err != nil {
 		return err
 	}
-	if err := writeWhole(record, data.Bytes(), record+scratchSuffix); err != nil {
+	if err := whole.Replace(record, data.Bytes()); err != nil {
 		return err
 	}
 	slices.Sort(files)

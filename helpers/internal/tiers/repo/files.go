@@ -27,22 +27,6 @@ func readRegular(path string) []byte {
 
 func readLine(path string) string { return strings.TrimSpace(string(readRegular(path))) }
 
-// writeWhole replaces a file in one step, by way of the path scratch.
-func writeWhole(path string, data []byte, scratch string) error {
-	if err := os.RemoveAll(scratch); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(scratch, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(scratch, path)
-}
-
 // realPath resolves links in as much of a path as exists.
 func realPath(path string) string {
 	path, _ = filepath.Abs(path)

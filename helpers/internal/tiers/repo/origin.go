@@ -3,11 +3,12 @@ package repo
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // Origin is the state of the user's checkout when a run began.
@@ -31,13 +32,13 @@ func Inspect(ctx context.Context, exec Exec, project string) (*Origin, error) {
 		case top == "" && (missing || exitCode(err) > 0):
 			return nil, nil
 		case missing:
-			return nil, fmt.Errorf("%s is a git repository, but git is not installed: %w", top, err)
+			return nil, say.Errorf("%s is a git repository, but git is not installed: %w", top, err)
 		}
 		return nil, unreadable(project, err)
 	}
 	inside, prefix, _ := strings.Cut(out, "\n")
 	if inside != "true" {
-		return nil, fmt.Errorf("%s is a git repository with no working tree; run the tree in a checkout", project)
+		return nil, say.Errorf("%s is a git repository with no working tree; run the tree in a checkout", project)
 	}
 	origin := &Origin{Prefix: strings.TrimSuffix(prefix, "/")}
 	if origin.Prefix != "" {
@@ -51,7 +52,7 @@ func Inspect(ctx context.Context, exec Exec, project string) (*Origin, error) {
 		return nil, unreadable(project, err)
 	}
 	if origin.Commit == "" {
-		return nil, fmt.Errorf("the git repository of %s has no commit to branch from; commit its files first", project)
+		return nil, say.Errorf("the git repository of %s has no commit to branch from; commit its files first", project)
 	}
 	if origin.Branch, err = g.branch(ctx); err != nil {
 		return nil, unreadable(project, err)
@@ -63,7 +64,7 @@ func Inspect(ctx context.Context, exec Exec, project string) (*Origin, error) {
 }
 
 func unreadable(project string, err error) error {
-	return fmt.Errorf("git cannot read the repository of %s: %w", project, err)
+	return say.Errorf("git cannot read the repository of %s: %w", project, err)
 }
 
 // enclosingRepository looks without git, which fails alike outside a repository and in a broken one.

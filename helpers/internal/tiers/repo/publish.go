@@ -9,6 +9,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const (
@@ -118,7 +121,7 @@ func (r Repo) Push(ctx context.Context, remote string) error {
 	_, err := r.Exec(ctx, r.Project, "git", "-c", "remote."+remote+".mirror=false",
 		"push", "--no-follow-tags", "--recurse-submodules=no", "--", remote, ref+":"+ref)
 	if err != nil {
-		return fmt.Errorf("%s could not be pushed to %s: %w", r.Branch, remote, err)
+		return say.Errorf("%s could not be pushed to %s: %w", r.Branch, remote, err)
 	}
 	return nil
 }
@@ -139,7 +142,7 @@ func (r Repo) FindPullRequest(ctx context.Context) (url string, err error) {
 		err = json.Unmarshal([]byte(out), &pulls)
 	}
 	if err != nil {
-		return "", fmt.Errorf("the pull requests of %s could not be listed: %w", r.Branch, err)
+		return "", say.Errorf("the pull requests of %s could not be listed: %w", r.Branch, err)
 	}
 	// An earlier run, or somebody's fork, may have had a branch of this name.
 	for _, pull := range pulls {
@@ -169,13 +172,13 @@ func (r Repo) CreatePullRequest(ctx context.Context, title, body string) (url st
 	} else if _, rest, open := strings.Cut(err.Error(), "already exists"); open {
 		url = pullURL.FindString(rest)
 	} else {
-		return "", fmt.Errorf("the pull request for %s could not be opened: %w", r.Branch, err)
+		return "", say.Errorf("the pull request for %s could not be opened: %w", r.Branch, err)
 	}
 	if url != "" {
 		return url, nil
 	}
 	if url, err = r.FindPullRequest(ctx); err == nil && url == "" {
-		err = fmt.Errorf("gh gave no address for the pull request of %s; look for it with gh pr list", r.Branch)
+		err = say.Errorf("gh gave no address for the pull request of %s; look for it with gh pr list", r.Branch)
 	}
 	return url, err
 }
@@ -197,8 +200,8 @@ func (r Repo) baseIsTracked(ctx context.Context, remote string) bool {
 	return commit != ""
 }
 
-func (r Repo) title(text string) string {
-	line := strings.Join(strings.Fields(cut(text, len(text))), " ")
+func (r Repo) title(name string) string {
+	line := text.OneLine(cut(name, len(name)))
 	return fmt.Sprintf("%.*s", maxTitle, cmp.Or(line, r.Branch))
 }
 

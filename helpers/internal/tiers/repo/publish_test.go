@@ -106,14 +106,14 @@ if [ "$verb" = list ]; then echo "[{\"url\":\"https://$repo/pull/7\",\"state\":\
 func TestPullRequestIsOpenedWhereTheBranchWasPushed(t *testing.T) {
 	b, remote := finished(t)
 	b.git(b.Project, "remote", "add", "origin", remote)
-	b.git(b.Project, "remote", "add", "upstream", "theirs/board")
+	b.git(b.Project, "remote", "add", "upstream", "theirs/gadget")
 	b.gh(choosingGH)
 	for address, want := range map[string]string{
-		"https://me:secret@example.com/me/board.git": "example.com/me/board",
-		"ssh://git@example.com:22/me/board/":         "example.com/me/board",
-		"git@example.com:me/board.js.git":            "example.com/me/board.js",
-		"git@github.com-work:me/board.git":           "me/board",
-		"work:me/board":                              "me/board",
+		"https://me:secret@example.com/me/gadget.git": "example.com/me/gadget",
+		"ssh://git@example.com:22/me/gadget/":         "example.com/me/gadget",
+		"git@example.com:me/gadget.js.git":            "example.com/me/gadget.js",
+		"git@github.com-work:me/gadget.git":           "me/gadget",
+		"work:me/gadget":                              "me/gadget",
 	} {
 		b.git(b.Project, "remote", "set-url", "--push", "origin", address)
 		created, err := b.CreatePullRequest(b.Context(), "", "")

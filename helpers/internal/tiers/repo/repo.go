@@ -4,10 +4,11 @@ package repo
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // Exec runs a program in dir, and returns its standard output. Its error holds standard error,
@@ -73,7 +74,7 @@ func (r Repo) Restore(ctx context.Context, commit string) error {
 func (r Repo) Head(ctx context.Context) (string, error) {
 	head, err := r.project().resolve(ctx, heads+r.Branch)
 	if err == nil && head == "" {
-		err = fmt.Errorf("the run's branch %s does not exist", r.Branch)
+		err = say.Errorf("the run's branch %s does not exist", r.Branch)
 	}
 	return head, err
 }
@@ -99,7 +100,7 @@ func (r Repo) Strays(ctx context.Context, commit string) (paths []string, err er
 // Land fast-forwards the run's branch to a commit from Update. One that has landed before is fine.
 func (r Repo) Land(ctx context.Context, commit string) error {
 	if len(commit) < 40 || strings.Trim(commit, "0123456789abcdef") != "" {
-		return fmt.Errorf("%q is not a full commit id", commit)
+		return say.Errorf("%q is not a full commit id", commit)
 	}
 	view, err := r.worktree(ctx, "")
 	if err != nil {
@@ -127,7 +128,7 @@ func (w *worktree) advance(ctx context.Context, head, commit string) error {
 	if forward, err := git.contains(ctx, commit, head); err != nil {
 		return err
 	} else if !forward {
-		return fmt.Errorf("%s has commits that %.12s lacks; merge it into the Worker's branch first", w.repo.Branch, commit)
+		return say.Errorf("%s has commits that %.12s lacks; merge it into the Worker's branch first", w.repo.Branch, commit)
 	}
 	holder, err := git.checkedOutIn(ctx, w.repo.Branch)
 	if err != nil {
@@ -136,7 +137,7 @@ func (w *worktree) advance(ctx context.Context, head, commit string) error {
 	if holder != "" {
 		other := w.sibling(filepath.Base(holder))
 		if other.admin == "" || realPath(holder) != realPath(other.path) {
-			return fmt.Errorf("%s is checked out in %s, so the run cannot add to it; switch to another branch there", w.repo.Branch, holder)
+			return say.Errorf("%s is checked out in %s, so the run cannot add to it; switch to another branch there", w.repo.Branch, holder)
 		}
 		if _, err := other.git().run(ctx, "update-ref", "--no-deref", "HEAD", head); err != nil {
 			return err

@@ -3,10 +3,11 @@ package repo
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // Tidy removes the run's worktrees and merged Worker branches. It returns the folders that it kept
@@ -23,7 +24,7 @@ func (r Repo) Tidy(ctx context.Context, workers []string) (kept []string, err er
 	for _, worker := range append([]string{""}, workers...) {
 		w := view.sibling(worker)
 		if failure := w.tidy(ctx, head); failure != nil {
-			err = errors.Join(err, fmt.Errorf("the worktree %s could not be removed: %w", w.path, failure))
+			err = errors.Join(err, say.Errorf("the worktree %s could not be removed: %w", w.path, failure))
 		}
 		if exists(w.path) {
 			kept = append(kept, w.path)
@@ -72,7 +73,7 @@ func (w *worktree) holdsWork(ctx context.Context, head string) (bool, error) {
 	if err := w.mend(ctx); err != nil {
 		return true, err
 	}
-	if w.has("locked") || w.has("MERGE_HEAD") || w.unfinished() != "" {
+	if w.has("locked") || w.has("MERGE_HEAD") || w.unfinished() != nil {
 		return true, nil
 	}
 	// A submodule's commits may be nowhere else.

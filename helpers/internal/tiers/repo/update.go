@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 const (
@@ -38,8 +40,8 @@ func (r Repo) Update(ctx context.Context, worker, message string) (commit string
 	if err := w.checkConflicts(ctx); err != nil {
 		return "", err
 	}
-	if operation := w.unfinished(); operation != "" {
-		return "", fmt.Errorf("%s is in the middle of %s; continue or abort it first", w.path, operation)
+	if err := w.unfinished(); err != nil {
+		return "", err
 	}
 	if err := w.leaveOtherBranch(ctx); err != nil {
 		return "", err
@@ -49,7 +51,7 @@ func (r Repo) Update(ctx context.Context, worker, message string) (commit string
 		return "", err
 	}
 	if err := w.recommit(ctx, h, head, message); err != nil {
-		return "", fmt.Errorf("the work in %s could not be committed: %w", w.path, err)
+		return "", say.Errorf("the work in %s could not be committed: %w", w.path, err)
 	}
 	if err := os.RemoveAll(filepath.Join(w.admin, conflictsFile)); err != nil {
 		return "", err
@@ -60,15 +62,15 @@ func (r Repo) Update(ctx context.Context, worker, message string) (commit string
 	return w.git().run(ctx, "rev-parse", "--verify", "HEAD")
 }
 
-// unfinished names an operation whose remaining commits HEAD lacks.
-func (w *worktree) unfinished() string {
+// unfinished returns an error for an operation whose remaining commits HEAD lacks.
+func (w *worktree) unfinished() error {
 	switch {
 	case w.has("rebase-merge"), w.has("rebase-apply"):
-		return "a rebase"
+		return say.Errorf("%s is in the middle of a rebase; continue or abort it first", w.path)
 	case w.has("sequencer"):
-		return "a cherry-pick or revert"
+		return say.Errorf("%s is in the middle of a cherry-pick or revert; continue or abort it first", w.path)
 	}
-	return ""
+	return nil
 }
 
 // leaveOtherBranch changes no file. The branch that a Worker has switched to may be the user's,
@@ -166,7 +168,7 @@ func (w *worktree) merge(ctx context.Context, h *hooks, target string) error {
 	}
 	note := filepath.Join(w.admin, mergingFile)
 	for retried := false; ; retried = true {
-		if err := writeWhole(note, []byte(before+" "+target), note+scratchSuffix); err != nil {
+		if err := whole.Replace(note, []byte(before+" "+target)); err != nil {
 			return err
 		}
 		_, failure := g.run(ctx, "merge", "--quiet", "--ff", "--no-commit", "--no-squash", "--no-log", target)
@@ -191,7 +193,7 @@ func (w *worktree) merge(ctx context.Context, h *hooks, target string) error {
 			return err
 		}
 		if err := errors.Join(os.Remove(note), g.awaitLocks(ctx)); err != nil || retried {
-			return fmt.Errorf("%s could not be merged in %s: %w", w.repo.Branch, w.path, errors.Join(failure, err))
+			return say.Errorf("%s could not be merged in %s: %w", w.repo.Branch, w.path, errors.Join(failure, err))
 		}
 	}
 }

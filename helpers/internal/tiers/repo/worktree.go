@@ -3,12 +3,14 @@ package repo
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // These end the names of a worktree's neighbours.
@@ -32,7 +34,7 @@ type worktree struct {
 
 func (r Repo) worktree(ctx context.Context, worker string) (*worktree, error) {
 	if !filepath.IsAbs(r.Folder) {
-		return nil, fmt.Errorf("the folder for worktrees must be an absolute path, not %q", r.Folder)
+		return nil, say.Errorf("the folder for worktrees must be an absolute path, not %q", r.Folder)
 	}
 	common, err := r.project().run(ctx, "rev-parse", "--git-common-dir")
 	if err != nil {
@@ -91,7 +93,7 @@ func (w *worktree) ensure(ctx context.Context, start string) error {
 		err = w.mend(ctx)
 	}
 	if err != nil {
-		return fmt.Errorf("the worktree %s could not be set up: %w", w.path, err)
+		return say.Errorf("the worktree %s could not be set up: %w", w.path, err)
 	}
 	// The project's folder is in no commit if it has only new files.
 	return os.MkdirAll(w.repo.Dir(w.worker), 0o777)
@@ -132,7 +134,7 @@ func (w *worktree) add(ctx context.Context, start string) (err error) {
 		return err
 	}
 	if w.admin = w.registration(); w.admin == "" {
-		return errors.New("git did not register it")
+		return say.Errorf("git did not register it")
 	}
 	return nil
 }
@@ -144,7 +146,7 @@ func (w *worktree) ensureBranch(ctx context.Context, branch, start string) (stri
 		return commit, err
 	}
 	if _, err := w.shared().run(ctx, "update-ref", "-m", "fanout: start", heads+branch, start, ""); err != nil {
-		return "", fmt.Errorf("the branch %s could not be made: %w", branch, err)
+		return "", say.Errorf("the branch %s could not be made: %w", branch, err)
 	}
 	return start, nil
 }
@@ -158,7 +160,7 @@ func (w *worktree) mend(ctx context.Context) error {
 	}
 	entry := filepath.Join(w.path, ".git")
 	if link := strings.TrimPrefix(readLine(entry), "gitdir: "); realPath(from(w.path, link)) != realPath(w.admin) {
-		if err := writeWhole(entry, []byte("gitdir: "+filepath.ToSlash(w.admin)+"\n"), w.path+scratchSuffix); err != nil {
+		if err := whole.Replace(entry, []byte("gitdir: "+filepath.ToSlash(w.admin)+"\n")); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/helpers/say"
+
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
@@ -19,7 +21,7 @@ func (c *collector) acceptance(e *entry, v *value) {
 	case unstable.Table:
 		c.checkTable(e, v)
 	default:
-		c.wrongType(e, v, `text in quotes, or { description = "...", verification = "command" }`)
+		c.wrongType(e, v, say.F(`text in quotes, or { description = "...", verification = "command" }`))
 	}
 }
 
@@ -38,7 +40,7 @@ func (c *collector) checkTable(e *entry, table *value) {
 	commands := table.all(commandKeys...)
 	for _, v := range commands {
 		if v.kind != unstable.String {
-			c.wrongType(e, v, "a command in quotes")
+			c.wrongType(e, v, say.F("a command in quotes"))
 		}
 		e.addCheck(description, v.text)
 		description = ""
@@ -57,7 +59,7 @@ func (c *collector) checkTable(e *entry, table *value) {
 			if item.kind == unstable.String {
 				texts = append(texts, item.text)
 			} else if len(item.items) > 0 {
-				c.fail(item.line, `the acceptance of task %q has entries under the unknown key %.80q; write each as { description = "...", verification = "command" }`, e.ID, v.key)
+				c.fail(item.line, say.F(`the acceptance of task %q has entries under the unknown key %.80q; write each as { description = "...", verification = "command" }`, e.ID, v.key))
 			}
 		}
 		if len(texts) > 0 {

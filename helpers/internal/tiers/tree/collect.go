@@ -2,12 +2,12 @@ package tree
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"fanout/helpers/say"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -20,10 +20,6 @@ type entry struct {
 	children []*entry
 }
 
-func (e *entry) errorf(format string, args ...any) error {
-	return errorAt(e.table.line, "task %q %s", e.ID, fmt.Sprintf(format, args...))
-}
-
 // collector keeps the first error, so that reading a task is a plain list of its keys.
 type collector struct {
 	entries []*entry
@@ -34,10 +30,10 @@ type collector struct {
 func collect(doc *value) ([]*entry, error) {
 	roots := doc.all("root")
 	if len(roots) == 0 {
-		return nil, errors.New("the task tree has no root; add a [root] table with an id and a name")
+		return nil, say.Errorf("the task tree has no root; add a [root] table with an id and a name")
 	}
 	if len(roots) > 1 {
-		return nil, errorAt(roots[1].line, "this is a second root; keep one [root] and make the others [[subtask]]")
+		return nil, errorAt(roots[1].line, say.F("this is a second root; keep one [root] and make the others [[subtask]]"))
 	}
 	var c collector
 	c.task(roots[0], "")
@@ -69,31 +65,30 @@ func (v *value) all(names ...string) []*value {
 	return found
 }
 
-func (c *collector) fail(line int, format string, args ...any) {
+func (c *collector) fail(line int, problem say.Text) {
 	if c.err == nil {
-		c.err = errorAt(line, format, args...)
+		c.err = errorAt(line, problem)
 	}
 }
 
-func (c *collector) wrongType(e *entry, v *value, want string) {
-	of := ""
-	if e.ID != "" {
-		of = fmt.Sprintf(" of task %q", e.ID)
+func (c *collector) wrongType(e *entry, v *value, want say.Text) {
+	if e.ID == "" {
+		c.fail(v.line, say.F("%.80q has the wrong type of value; write %s", v.key, want))
 	}
-	c.fail(v.line, "%.80q%s has the wrong type of value; write %s", v.key, of, want)
+	c.fail(v.line, say.F("%.80q of task %q has the wrong type of value; write %s", v.key, e.ID, want))
 }
 
 func (c *collector) task(table *value, parent string) {
 	e := &entry{table: table}
 	if table.kind != unstable.Table {
-		c.wrongType(&entry{Task: Task{ID: parent}}, table, "a table with an id and a name")
+		c.wrongType(&entry{Task: Task{ID: parent}}, table, say.F("a table with an id and a name"))
 		return
 	}
 	if e.ID = c.oneID(e, "id"); e.ID == "" {
-		c.fail(table.line, `this %.80q table has no id; add one, such as id = "1.1"`, table.key)
+		c.fail(table.line, say.F(`this %.80q table has no id; add one, such as id = "1.1"`, table.key))
 	}
 	if len(c.entries) == maxTasks {
-		c.fail(table.line, "task %q is past the limit of 2,000 tasks; split the tree into several", e.ID)
+		c.fail(table.line, say.F("task %q is past the limit of 2,000 tasks; split the tree into several", e.ID))
 	}
 	if c.err != nil {
 		return
@@ -126,7 +121,7 @@ func (c *collector) task(table *value, parent string) {
 // checkbox refuses a word it does not know, since a guess would skip work or redo it.
 func (c *collector) checkbox(e *entry, v *value) {
 	if v.kind != unstable.String && v.kind != unstable.Bool {
-		c.wrongType(e, v, `"checked" or "unchecked"`)
+		c.wrongType(e, v, say.F(`"checked" or "unchecked"`))
 	}
 	switch separators.Replace(strings.ToLower(strings.Trim(v.text, "[] \t"))) {
 	case "checked", "true", "done", "completed", "x":
@@ -134,7 +129,7 @@ func (c *collector) checkbox(e *entry, v *value) {
 	case "unchecked", "false", "todo", "pending", "partial", "inprogress", "":
 		e.checkbox = new(false)
 	default:
-		c.fail(v.line, `task %q has the checkbox %.80q; write "checked" or "unchecked"`, e.ID, v.text)
+		c.fail(v.line, say.F(`task %q has the checkbox %.80q; write "checked" or "unchecked"`, e.ID, v.text))
 	}
 }
 
@@ -165,7 +160,7 @@ func (c *collector) attach(e *entry, v *value) {
 // unknown lets any key through, unless it holds a task that would then never be done.
 func (c *collector) unknown(v *value, inList bool) {
 	if v.byKey["id"] != nil && (len(v.all("checkbox", "acceptance", "subtask", "subtasks")) > 0 || inList && v.byKey["parent"] != nil) {
-		c.fail(v.line, "%.80q under %.80q looks like a task, but tasks are not read from there; write it as a [[subtask]]", v.byKey["id"].text, v.key)
+		c.fail(v.line, say.F("%.80q under %.80q looks like a task, but tasks are not read from there; write it as a [[subtask]]", v.byKey["id"].text, v.key))
 	}
 	for _, item := range v.items {
 		c.unknown(item, v.kind == unstable.Array)
@@ -178,7 +173,7 @@ func (c *collector) oneID(e *entry, names ...string) string {
 		return ""
 	}
 	if len(found) > 1 {
-		c.wrongType(e, found[1], "a single id")
+		c.wrongType(e, found[1], say.F("a single id"))
 	}
 	return c.id(e, found[0])
 }
@@ -188,17 +183,17 @@ func (c *collector) id(e *entry, v *value) string {
 	// Ids are printed one line to a key, on terminals too.
 	hidden := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) }
 	if strings.ContainsFunc(v.text, hidden) {
-		c.fail(v.line, "the id %.80q has a control character; remove it", v.text)
+		c.fail(v.line, say.F("the id %.80q has a control character; remove it", v.text))
 	}
 	if n := utf8.RuneCountInString(id); n > maxIDRunes {
-		c.fail(v.line, "the id that starts %.40q has %d characters; the limit is %d, so shorten it", id, n, maxIDRunes)
+		c.fail(v.line, say.F("the id that starts %.40q has %d characters; the limit is %d, so shorten it", id, n, maxIDRunes))
 	}
 	return id
 }
 
 func (c *collector) text(e *entry, v *value) string {
 	if v.kind != unstable.String && v.kind != unstable.Integer && v.kind != unstable.Float {
-		c.wrongType(e, v, "text in quotes")
+		c.wrongType(e, v, say.F("text in quotes"))
 	}
 	return strings.TrimSpace(v.text)
 }

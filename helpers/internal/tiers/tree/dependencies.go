@@ -1,6 +1,10 @@
 package tree
 
-import "slices"
+import (
+	"slices"
+
+	"fanout/helpers/say"
+)
 
 func checkDependencies(t *Tree, byID map[string]*entry) error {
 	x := t.index()
@@ -9,11 +13,11 @@ func checkDependencies(t *Tree, byID map[string]*entry) error {
 		for _, id := range task.Dependencies {
 			switch d, ok := x.at[id]; {
 			case !ok:
-				return e.errorf("has the unknown dependency %q; name another task's id, or remove it", id)
+				return errorAt(e.table.line, say.F("task %q has the unknown dependency %q; name another task's id, or remove it", e.ID, id))
 			case d == i:
-				return e.errorf("depends on itself, which is a cycle; remove that dependency")
+				return errorAt(e.table.line, say.F("task %q depends on itself, which is a cycle; remove that dependency", e.ID))
 			case x.under(i, d):
-				return e.errorf("depends on %q, which contains it, and that is a cycle; remove the dependency, or name the tasks that must come first", id)
+				return errorAt(e.table.line, say.F("task %q depends on %q, which contains it, and that is a cycle; remove the dependency, or name the tasks that must come first", e.ID, id))
 			}
 		}
 	}
@@ -22,7 +26,7 @@ func checkDependencies(t *Tree, byID map[string]*entry) error {
 		ids = append(ids, t.Tasks[i].ID)
 	}
 	if len(ids) > 0 {
-		return byID[ids[0]].errorf("is in a dependency cycle, %s; remove one of these dependencies", loop(ids))
+		return errorAt(byID[ids[0]].table.line, say.F("task %q is in a dependency cycle, %s; remove one of these dependencies", ids[0], loop(ids)))
 	}
 	return nil
 }

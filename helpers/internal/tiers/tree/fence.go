@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 
+	"fanout/helpers/say"
+
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
@@ -26,7 +28,7 @@ func parseFenced(text []byte, bareErr error) (*value, error) {
 			if !found {
 				return nil, bareErr
 			}
-			return nil, errorAt(bytes.Count(kept, []byte("\n")), "%.80q is outside the code fence; move it inside, or remove the fence", bytes.TrimSpace(line))
+			return nil, errorAt(bytes.Count(kept, []byte("\n")), say.F("%.80q is outside the code fence; move it inside, or remove the fence", bytes.TrimSpace(line)))
 		}
 		fence := openingFence.FindSubmatch(line)
 		if fence == nil {

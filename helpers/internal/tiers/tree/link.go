@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // link arranges the entries, of which the first is the root, by their parents.
@@ -13,7 +15,7 @@ func link(entries []*entry) (*Tree, error) {
 	byID := make(map[string]*entry, len(entries))
 	for _, e := range entries {
 		if first := byID[e.ID]; first != nil {
-			return nil, errorAt(e.table.line, "duplicate id %q, also used on line %d; give each task its own id", e.ID, first.table.line)
+			return nil, errorAt(e.table.line, say.F("duplicate id %q, also used on line %d; give each task its own id", e.ID, first.table.line))
 		}
 		byID[e.ID] = e
 	}
@@ -21,11 +23,11 @@ func link(entries []*entry) (*Tree, error) {
 		switch parent := byID[e.Parent]; {
 		case e == root && e.Parent == "":
 		case e == root && parent != nil:
-			return nil, e.errorf("is the root, so its parent %q makes a cycle; remove the parent", e.Parent)
+			return nil, errorAt(e.table.line, say.F("task %q is the root, so its parent %q makes a cycle; remove the parent", e.ID, e.Parent))
 		case e == root:
-			return nil, e.errorf("is the root but has the unknown parent %q; remove the parent", e.Parent)
+			return nil, errorAt(e.table.line, say.F("task %q is the root but has the unknown parent %q; remove the parent", e.ID, e.Parent))
 		case parent == nil:
-			return nil, e.errorf("has the unknown parent %q; name another task's id, or the root's, %q", e.Parent, root.ID)
+			return nil, errorAt(e.table.line, say.F("task %q has the unknown parent %q; name another task's id, or the root's, %q", e.ID, e.Parent, root.ID))
 		default:
 			parent.children = append(parent.children, e)
 		}
@@ -41,7 +43,7 @@ func link(entries []*entry) (*Tree, error) {
 		for ; !slices.Contains(path, e.ID); e = byID[e.Parent] {
 			path = append(path, e.ID)
 		}
-		return nil, e.errorf("is in a parent cycle, %s; give one of them a parent outside it", loop(path[slices.Index(path, e.ID):]))
+		return nil, errorAt(e.table.line, say.F("task %q is in a parent cycle, %s; give one of them a parent outside it", e.ID, loop(path[slices.Index(path, e.ID):])))
 	}
 	if err := checkDependencies(t, byID); err != nil {
 		return nil, err
@@ -51,7 +53,7 @@ func link(entries []*entry) (*Tree, error) {
 
 func (t *Tree) place(e *entry, depth int, checked bool) error {
 	if depth > maxDepth {
-		return e.errorf("is at depth %d; the limit is %d, so move it up", depth, maxDepth)
+		return errorAt(e.table.line, say.F("task %q is at depth %d; the limit is %d, so move it up", e.ID, depth, maxDepth))
 	}
 	if e.checkbox != nil {
 		checked = *e.checkbox

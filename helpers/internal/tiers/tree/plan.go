@@ -1,10 +1,11 @@
 package tree
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // The roles of a tier.
@@ -33,10 +34,10 @@ type Protocol struct {
 // the dependencies, so Workers that take their tasks in turn cannot deadlock.
 func Plan(t *Tree, workers int) ([]Protocol, error) {
 	if workers < 1 || workers > maxWorkers {
-		return nil, fmt.Errorf("cannot run %d workers; choose from 1 to %d", workers, maxWorkers)
+		return nil, say.Refuse("cannot run %d workers; choose from 1 to %d", workers, maxWorkers)
 	}
 	if t == nil || len(t.Tasks) == 0 || t.Depth < 1 {
-		return nil, errors.New("the task tree is empty; give it a [root] with an id")
+		return nil, say.Refuse("the task tree is empty; give it a [root] with an id")
 	}
 	tasks, err := t.remaining()
 	if err != nil {
@@ -97,7 +98,7 @@ func (t *Tree) remaining() ([]string, error) {
 	for len(left) > 0 {
 		i := slices.IndexFunc(left, ready)
 		if i < 0 {
-			return nil, fmt.Errorf("task %q waits on a dependency cycle; remove one of its dependencies", x.leaves[left[0]])
+			return nil, say.Refuse("task %q waits on a dependency cycle; remove one of its dependencies", x.leaves[left[0]])
 		}
 		met[left[i]] = true
 		order = append(order, x.leaves[left[i]])
@@ -113,18 +114,19 @@ func (p Protocol) String() string {
 		supervisor = *p.Supervisor
 	}
 	if len(p.Subordinates) > 0 {
-		delegation += " to " + listed(p.Subordinates)
+		delegation += " to " + List(p.Subordinates)
 	}
 	return fmt.Sprintf("sessionId: %s\ntier: %d\nrole: %s\ntasks: %s\nsupervisor: %s\nsubordinates: %s\ndelegation: %s",
-		p.SessionID, p.Tier, p.Role, listed(p.Tasks), supervisor, listed(p.Subordinates), delegation)
+		p.SessionID, p.Tier, p.Role, List(p.Tasks), supervisor, List(p.Subordinates), delegation)
 }
 
-func listed(ids []string) string {
+// List names ids for a model, up to a limit.
+func List(ids []string) string {
 	switch {
 	case len(ids) == 0:
 		return "none"
 	case len(ids) > maxListed:
-		return fmt.Sprintf("%s and %d more", listed(ids[:maxListed]), len(ids)-maxListed)
+		return fmt.Sprintf("%s and %d more", List(ids[:maxListed]), len(ids)-maxListed)
 	}
 	return strings.Join(ids, ", ")
 }

@@ -8,10 +8,10 @@ import (
 	"testing"
 )
 
-var board = root + "dependencies = ['fw']\n" +
-	sub("fw", "dependencies = 'hw'") + sub("boot", "parent = 'fw'") + sub("app", "parent = 'fw'", "dependencies = ['boot', 'pcb', 'boot']") +
+var gadget = root + "dependencies = ['fw']\n" +
+	sub("fw", "dependencies = 'hw'") + sub("boot", "parent = 'fw'") + sub("app", "parent = 'fw'", "dependencies = ['boot', 'lid', 'boot']") +
 	sub("docs", "dependencies = 'sch'") +
-	sub("hw") + sub("sch", "parent = 'hw'", "checkbox = 'checked'") + sub("pcb", "parent = 'hw'")
+	sub("hw") + sub("sch", "parent = 'hw'", "checkbox = 'checked'") + sub("lid", "parent = 'hw'")
 
 func mustPlan(t *testing.T, tree *Tree, workers int) []Protocol {
 	t.Helper()
@@ -41,18 +41,18 @@ func fromJSON(t *testing.T, text string) *Tree {
 }
 
 func TestStoredTreeAnswersManyReadersAtOnce(t *testing.T) {
-	tree := fromJSON(t, toJSON(t, mustParse(t, board)))
+	tree := fromJSON(t, toJSON(t, mustParse(t, gadget)))
 	var readers sync.WaitGroup
 	for range 4 {
 		readers.Go(func() {
 			tree.Leaves("r")[0] = "scribble"
-			equal(t, tree.Leaves("r"), []string{"boot", "app", "docs", "sch", "pcb"})
-			equal(t, tree.Leaves("hw"), []string{"sch", "pcb"})
+			equal(t, tree.Leaves("r"), []string{"boot", "app", "docs", "sch", "lid"})
+			equal(t, tree.Leaves("hw"), []string{"sch", "lid"})
 			equal(t, tree.Leaves("app"), []string{"app"})
-			equal(t, tree.Needs("app"), []string{"boot", "sch", "pcb"})
-			equal(t, tree.Needs("boot"), []string{"sch", "pcb"})
-			equal(t, tree.Needs("pcb"), nil)
-			equal(t, tree.Task("pcb").Parent, "hw")
+			equal(t, tree.Needs("app"), []string{"boot", "sch", "lid"})
+			equal(t, tree.Needs("boot"), []string{"sch", "lid"})
+			equal(t, tree.Needs("lid"), nil)
+			equal(t, tree.Task("lid").Parent, "hw")
 			equal(t, []bool{tree.IsLeaf("docs"), tree.IsLeaf("hw"), tree.IsLeaf("z")}, []bool{true, false, false})
 			equal(t, tree.Task("z"), nil)
 			equal(t, append(tree.Leaves("z"), tree.Needs("z")...), nil)
@@ -68,11 +68,11 @@ func TestStoredFieldNamesStayFixed(t *testing.T) {
 }
 
 func TestWorkersShareOpenLeavesInDependencyOrder(t *testing.T) {
-	equal(t, toJSON(t, mustPlan(t, mustParse(t, board), 2)), `[`+
-		`{"sessionId":"etherclaw-tier1-0","tier":1,"role":"Manager","tasks":["docs","pcb","boot","app"],"supervisor":null,"subordinates":["etherclaw-tier2-0"],"delegation":"MustDelegateAll"},`+
-		`{"sessionId":"etherclaw-tier2-0","tier":2,"role":"Manager","tasks":["docs","pcb","boot","app"],"supervisor":"etherclaw-tier1-0","subordinates":["etherclaw-tier3-0","etherclaw-tier3-1"],"delegation":"MustDelegateAll"},`+
+	equal(t, toJSON(t, mustPlan(t, mustParse(t, gadget), 2)), `[`+
+		`{"sessionId":"etherclaw-tier1-0","tier":1,"role":"Manager","tasks":["docs","lid","boot","app"],"supervisor":null,"subordinates":["etherclaw-tier2-0"],"delegation":"MustDelegateAll"},`+
+		`{"sessionId":"etherclaw-tier2-0","tier":2,"role":"Manager","tasks":["docs","lid","boot","app"],"supervisor":"etherclaw-tier1-0","subordinates":["etherclaw-tier3-0","etherclaw-tier3-1"],"delegation":"MustDelegateAll"},`+
 		`{"sessionId":"etherclaw-tier3-0","tier":3,"role":"Worker","tasks":["docs","boot"],"supervisor":"etherclaw-tier2-0","subordinates":[],"delegation":"CannotDelegate"},`+
-		`{"sessionId":"etherclaw-tier3-1","tier":3,"role":"Worker","tasks":["pcb","app"],"supervisor":"etherclaw-tier2-0","subordinates":[],"delegation":"CannotDelegate"}]`)
+		`{"sessionId":"etherclaw-tier3-1","tier":3,"role":"Worker","tasks":["lid","app"],"supervisor":"etherclaw-tier2-0","subordinates":[],"delegation":"CannotDelegate"}]`)
 }
 
 func TestRootAloneGetsOneWorker(t *testing.T) {
@@ -112,7 +112,7 @@ func TestLargestDenseTreeIsPlanned(t *testing.T) {
 }
 
 func FuzzWhateverLoadsCanBePlanned(f *testing.F) {
-	f.Add(board)
+	f.Add(gadget)
 	for _, c := range shapes {
 		f.Add(c.text)
 	}
@@ -120,7 +120,7 @@ func FuzzWhateverLoadsCanBePlanned(f *testing.F) {
 		f.Add(c.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		tree, err := Parse("plan.toml", []byte(text))
+		tree, err := Parse("plan.toml", []byte(text), legacy)
 		if err != nil {
 			return
 		}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"fanout/helpers/text"
+
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -37,6 +39,8 @@ func chain(n int) string {
 	return "[root]\nid = 1\n" + repeat(n-1, func(i int) string { return sub(fmt.Sprint(i+2), fmt.Sprint("parent = ", i+1)) })
 }
 
+var legacy = text.ForLanguage("ja")
+
 func utf16(order unicode.Endianness, text string) string {
 	encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
 	return encoded
@@ -44,7 +48,7 @@ func utf16(order unicode.Endianness, text string) string {
 
 func mustParse(t *testing.T, text string) *Tree {
 	t.Helper()
-	tree, err := Parse("plan.toml", []byte(text))
+	tree, err := Parse("plan.toml", []byte(text), legacy)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,6 +90,7 @@ var shapes = []struct{ name, text, want string }{
 	{"numbers as written", "[root]\nid = 1\n[[subtask]]\nid = 1.1\nparent = '1'\n[[subtask]]\nid = 1.10\nparent = 1\ndependencies = [1.1]\n" + sub("x", "parent = 1.10"), "1 >1.1 >1.10 >>x"},
 	{"unknown keys", "id = 7\nmade = 2026-05-01\ntasks = ['x']\n[metadata]\nid = 'm'\nparent = 'epic'\n" + root + "estimate = {hours = 2}\nverify = true\n", "r"},
 	{"eight deep", chain(8), "1 >2 >>3 >>>4 >>>>5 >>>>>6 >>>>>>7 >>>>>>>8"},
+	{"legacy encoding", root + sub("\x8a\xee"), "r >基"},
 	{"UTF-8 mark", "\ufeff" + pair, "r >a >b"},
 	{"UTF-16 little end", utf16(unicode.LittleEndian, root+sub("基板")), "r >基板"},
 	{"UTF-16 big end", utf16(unicode.BigEndian, root+sub("電源")+sub("配線", "parent = '電源'")), "r >電源 >>配線"},
@@ -116,7 +121,7 @@ path = "drivers"
 files = ["spi.c", "spi.h"]
 summary = "bus code"
 [[codebase_ref]]
-path = "board"
+path = "gadget"
 [[acceptance]]
 cmd = "make all"
 [root]
@@ -136,7 +141,7 @@ codebase_ref = "b.pdf"
 `)
 	equal(t, tree.Depth, 2)
 	equal(t, tree.Tasks, []Task{
-		{ID: "r", Name: "温度計", Depth: 1, Checks: []Check{{Command: "make all"}}, Refs: []string{"drivers (spi.c, spi.h): bus code", "board"}},
+		{ID: "r", Name: "温度計", Depth: 1, Checks: []Check{{Command: "make all"}}, Refs: []string{"drivers (spi.c, spi.h): bus code", "gadget"}},
 		{ID: "a", Parent: "r", Name: "Read the sensor", Description: "Poll it.", Deliverable: "a.c, a.h", Depth: 2, Dependencies: []string{"b"}, Refs: []string{"a.pdf: timing"}},
 		{ID: "b", Parent: "r", Name: "b", Deliverable: "b.c", Depth: 2, Refs: []string{"b.pdf"}},
 	})
@@ -172,7 +177,8 @@ var refusals = []struct{ name, text, want string }{
 	{"syntax in a fence", "Plan:\n```sh\nls\n```\n```toml\n" + root + "name = 'open\n```\n", "line 8: this is not valid TOML"},
 	{"syntax after a quoted fence", root + "description = '''\n```toml\n```\n'''\noops\n", "line 7: this is not valid TOML"},
 	{"task after the fence", "```toml\n" + root + "```\n" + sub("a"), `line 5: "[[subtask]]" is outside the code fence`},
-	{"other encoding", root + "name = '\x8a\xee'", "line 3: this is not UTF-8"},
+	{"other encoding", root + "name = '\x8a'", "not UTF-8, and line 3 is not Shift-JIS"},
+	{"UTF-16 with no mark", "[\x00r\x00", "line 1: this is not UTF-8"},
 	{"duplicate id", pair + "[[root.subtasks]]\nid = 'a'", `line 7: duplicate id "a", also used on line 3`},
 	{"number repeats a string", root + sub("1") + "[[subtask]]\nid = 1", `duplicate id "1"`},
 	{"missing id", root + "[[subtask]]\nname = 'x'", `line 3: this "subtask" table has no id`},
@@ -209,7 +215,7 @@ var refusals = []struct{ name, text, want string }{
 
 func refused(t *testing.T, text, want string) {
 	t.Helper()
-	_, err := Parse("plan.toml", []byte(text))
+	_, err := Parse("plan.toml", []byte(text), legacy)
 	if err == nil || !strings.HasPrefix(err.Error(), "plan.toml: ") || !strings.Contains(err.Error(), want) || len(err.Error()) > 500 {
 		t.Errorf("got %.600v\nwant a short error with %s", err, want)
 	}
@@ -244,17 +250,17 @@ func TestHugeInputsAreRefusedBriefly(t *testing.T) {
 func TestReadTakesOnlyFilesWithinTheLimit(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "plan.toml")
-	if _, err := Read(path); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), path) {
+	if _, err := Read(path, legacy); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), path) {
 		t.Errorf("missing file: %v", err)
 	}
-	if _, err := Read(dir); err == nil || !strings.Contains(err.Error(), "is a folder") {
+	if _, err := Read(dir, legacy); err == nil || !strings.Contains(err.Error(), "is a folder") {
 		t.Errorf("folder: %v", err)
 	}
 	read := func(size int) (*Tree, error) {
 		if err := os.WriteFile(path, []byte(strings.Repeat(" ", size-len(pair))+pair), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		return Read(path)
+		return Read(path, legacy)
 	}
 	if _, err := read(maxBytes + 1); err == nil || !strings.Contains(err.Error(), "1 MB") {
 		t.Errorf("large file: %v", err)

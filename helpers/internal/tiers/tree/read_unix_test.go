@@ -14,7 +14,7 @@ func TestReadDoesNotWaitOnAPipe(t *testing.T) {
 	if err := syscall.Mkfifo(path, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Read(path); err == nil || !strings.Contains(err.Error(), "not an ordinary file") {
+	if _, err := Read(path, legacy); err == nil || !strings.Contains(err.Error(), "not an ordinary file") {
 		t.Errorf("got %v", err)
 	}
 }

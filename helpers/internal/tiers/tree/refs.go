@@ -3,6 +3,8 @@ package tree
 import (
 	"strings"
 
+	"fanout/helpers/say"
+
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
@@ -18,7 +20,7 @@ func (c *collector) ref(e *entry, v *value) {
 		ref += " (" + files + ")"
 	}
 	if ref == "" {
-		c.fail(v.line, `a codebase_ref of task %q has no path; add one, such as path = "src"`, e.ID)
+		c.fail(v.line, say.F(`a codebase_ref of task %q has no path; add one, such as path = "src"`, e.ID))
 	}
 	if notes := c.texts(e, v.all("description", "desc", "comment", "summary")); len(notes) > 0 {
 		ref += ": " + strings.Join(notes, " ")

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"fanout/helpers/say"
+
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
@@ -62,9 +64,9 @@ func parseTOML(text []byte) (*value, error) {
 		offset := errorOffset(&p)
 		// The parser names only the first byte of a pasted space or a curly quote.
 		if r, size := utf8.DecodeRune(text[offset:]); size > 1 {
-			return nil, errorAt(b.line(offset), "this is not valid TOML at %#U; use plain spaces, and put text in straight quotes", r)
+			return nil, errorAt(b.line(offset), say.F("this is not valid TOML at %#U; use plain spaces, and put text in straight quotes", r))
 		}
-		return nil, errorAt(b.line(offset), "this is not valid TOML (%.200v); check its quotes and brackets", err)
+		return nil, errorAt(b.line(offset), say.F("this is not valid TOML (%.200v); check its quotes and brackets", err.Error()))
 	}
 	return doc, nil
 }
@@ -87,7 +89,7 @@ func (b *builder) line(offset int) int {
 func (b *builder) add(to *value, key string, offset int) (*value, error) {
 	v := &value{kind: unstable.Table, implied: true, key: key, offset: offset, line: b.line(offset), nesting: to.nesting + 1}
 	if v.nesting > maxNesting {
-		return nil, errorAt(v.line, "%.80q is nested too deeply; a tree's depth is at most %d, so flatten it", key, maxDepth)
+		return nil, errorAt(v.line, say.F("%.80q is nested too deeply; a tree's depth is at most %d, so flatten it", key, maxDepth))
 	}
 	to.items = append(to.items, v)
 	if to.kind == unstable.Table {
@@ -120,7 +122,7 @@ func (b *builder) find(v *value, node *unstable.Node) (_ *value, offset int, err
 }
 
 func (b *builder) twice(v *value, offset int) error {
-	return errorAt(b.line(offset), "%.80q is already defined on line %d; remove one, or start each task with its own [[subtask]]", v.key, v.line)
+	return errorAt(b.line(offset), say.F("%.80q is already defined on line %d; remove one, or start each task with its own [[subtask]]", v.key, v.line))
 }
 
 func (v *value) isNew() bool { return v.implied && len(v.items) == 0 }

@@ -35,6 +35,8 @@ type Tree struct {
 	// Tasks are in pre-order: the root first, siblings in file order.
 	Tasks []Task `json:"tasks,omitempty"`
 	Depth int    `json:"depth,omitempty"`
+	// Assumed names the encoding that its file was taken to be in, if that was assumed.
+	Assumed string `json:"assumed,omitempty"`
 
 	once  sync.Once
 	built index
