@@ -43,7 +43,7 @@ func (p *Project) equip(run *engine.Run) engine.Equipment {
 	case self.Tab != nil && self.Tab.CLI != "":
 		equipment.Drive = p.options.Agents[self.Tab.CLI].Drive
 	case self.Tier != nil:
-		tier := p.runs.Role(run, p.options.Tools)
+		tier := p.Role(run, p.options.Tools)
 		allowed := append(tier.Tools, delegate.AskUser(run))
 		role, equipment.Worktree, equipment.Tools = tier.Prompt, tier.Worktree, func(context.Context) []tool.Tool { return allowed }
 	case self.IsHelper():

@@ -34,7 +34,7 @@ func (p *Project) Send(id, key, text string, attachments ...Attachment) error {
 	typed := engine.Typed{Key: key, Text: text, Attachments: attachments}
 	view, _, err := p.engine.Live(id)
 	if err == nil && view.Tier != nil {
-		err = p.runs.CheckSend(id)
+		err = p.CheckSend(id)
 	} else if err == nil && !view.IsHelper() {
 		err = p.address(&typed, view.Settings)
 	}
@@ -55,10 +55,11 @@ func (p *Project) address(typed *engine.Typed, parent Settings) error {
 		return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./", r))
 	})
 	name := strings.ToLower(text[:len(text)-len(task)])
-	start, known := delegate.Describe(p.Types.Load(), name, parent, p.options.Models.Plan)
+	t, known := p.Types.Load().Find(name)
 	if !known {
 		return nil
 	}
+	start := delegate.Describe(t, parent, p.options.Models.Plan)
 	if start.Task = strings.TrimSpace(strings.TrimLeft(task, ",:、：")); start.Task == "" {
 		return say.Refuse("write the task after @%s", name)
 	}

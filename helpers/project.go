@@ -68,13 +68,14 @@ type Options struct {
 // Project is an open project. Its methods are safe from any goroutine, and
 // those that change something return once the change is on disk.
 type Project struct {
+	// Runs are those of its task trees.
+	*tiers.Runs
 	// Types are its helper types.
 	Types Types
 
 	options Options
 	store   *store.Store
 	engine  *engine.Engine
-	runs    *tiers.Runs
 	// files is set by Serve, and changed tells it of news.
 	files   atomic.Pointer[cmdfile.Adapter]
 	changed chan struct{}
@@ -122,9 +123,8 @@ func Open(options Options) (*Project, error) {
 	if err != nil {
 		return nil, errors.Join(err, log.Close())
 	}
-	p.runs = tiers.New(tiers.Options{
-		Engine: p.engine, Project: options.Dir, Text: p.Text, Encoding: options.Encoding, Changed: options.Changed,
-		Worktrees: options.Trees.Worktrees, Exec: options.Trees.Exec, Confine: options.Trees.Confine, Workspace: options.Trees.Workspace,
+	p.Runs = tiers.New(tiers.Options{
+		Means: options.Trees, Engine: p.engine, Project: options.Dir, Text: p.Text, Encoding: options.Encoding, Changed: options.Changed,
 	})
 	return p, nil
 }
@@ -134,7 +134,7 @@ func (p *Project) Interrupt() error {
 	if files := p.files.Load(); files != nil {
 		files.Pause()
 	}
-	p.runs.Close()
+	p.Runs.Close()
 	return p.engine.Interrupt()
 }
 
@@ -181,8 +181,8 @@ func (p *Project) Answer(id, requestID string, answer Answer) error {
 
 // Stop ends a thread's run and, with all, those of its helpers. All of a first tier is its whole tree.
 func (p *Project) Stop(id string, all bool) error {
-	if all && p.runs.Current() == id {
-		_, err := p.runs.Down()
+	if all && p.Current() == id {
+		_, err := p.Down()
 		return err
 	}
 	return p.engine.Stop(id, all)
@@ -194,8 +194,8 @@ func (p *Project) Compact(id string) error { return p.engine.Compact(id) }
 // Resume continues a thread that stopped or failed, and the helpers that Stop all, the budget, a quit or a crash stopped.
 // For a tier whose tree is not running, it continues the tree.
 func (p *Project) Resume(id string) error {
-	if p.isTier(id) {
-		if continued, err := p.runs.Continue(id); continued || err != nil {
+	if view, _, err := p.engine.Live(id); err == nil && view.Tier != nil {
+		if continued, err := p.Continue(id); continued || err != nil {
 			return err
 		}
 	}

@@ -30,8 +30,8 @@ func (p *Project) Serve(files CommandFiles) error {
 	adapter, err := cmdfile.Open(cmdfile.Options{
 		Engine: p.engine, Dir: files.Dir, MostMode: files.MostMode, Watch: !files.PollOnly, Changed: p.changed, FindCLI: p.findAgent, Encoding: p.options.Encoding,
 		Describe: func(parent thread.Settings) engine.Start {
-			start, _ := delegate.Describe(p.Types.Load(), "general-purpose", parent, p.options.Models.Plan) // a built-in type is always there
-			return start
+			t, _ := p.Types.Load().Find(generalPurpose.Name) // a built-in type is always there
+			return delegate.Describe(t, parent, p.options.Models.Plan)
 		},
 	})
 	p.files.Store(adapter)

@@ -34,7 +34,7 @@ func (p *Project) Find(idOrName string) (Thread, error) {
 	if view, _, err := p.engine.Live(idOrName); err == nil {
 		return p.describe(view), nil
 	}
-	if id, err := p.runs.Tier(idOrName); err != nil {
+	if id, err := p.Tier(idOrName); err != nil {
 		return Thread{}, err
 	} else if id != "" {
 		return p.Find(id)

@@ -29,7 +29,7 @@ func (p *Project) Mark(id string, archived, unread *bool) error {
 
 // Delete erases a top-level thread and its helpers from the log, for good. Files stay as they are.
 func (p *Project) Delete(id string) error {
-	if p.runs.Current() == id && id != "" {
+	if p.Current() == id && id != "" {
 		return say.Refuse("this task tree is running; stop it first")
 	}
 	defer p.export()

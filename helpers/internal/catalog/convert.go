@@ -38,12 +38,10 @@ func (c *conversion) changed(field string, message say.Text) {
 // Rename has the last word on the name.
 func (f Folder) convert(file, content string, rename func(string) string) (*conversion, Type, *Skipped) {
 	d, problem := readDocument(content)
-	if problem != nil {
-		return nil, Type{}, problem
+	if problem == nil {
+		problem = d.repeated()
 	}
-	// Dropping one of two lines with the same key could drop a restriction.
-	header, _, _ := split(content)
-	if _, problem := parseHeader(header); problem != nil {
+	if problem != nil {
 		return nil, Type{}, problem
 	}
 	c := &conversion{document: d, folder: f, changes: []Change{}, notes: []say.Text{}}

@@ -1,8 +1,11 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"fanout/helpers/say"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -19,6 +22,7 @@ type document struct {
 type field struct {
 	key, lines, after string
 	value             *yaml.Node
+	line              int
 }
 
 func readDocument(text string) (*document, *Skipped) {
@@ -36,10 +40,7 @@ func readDocument(text string) (*document, *Skipped) {
 	end := len(lines)
 	for i := len(root.Content) - 2; i >= 0; i -= 2 {
 		key, value := root.Content[i], root.Content[i+1]
-		f := field{key: key.Value, value: value}
-		if value.Alias != nil {
-			f.value = value.Alias
-		}
+		f := field{key: key.Value, value: cmp.Or(value.Alias, value), line: key.Line}
 		if start := key.Line - 1; byLine && start < end {
 			last := end
 			for last > start+1 && (lines[last-1][0] == '#' || strings.TrimSpace(lines[last-1]) == "") {
@@ -79,6 +80,26 @@ func (d *document) index(key string) int {
 	return slices.IndexFunc(d.fields, func(f field) bool { return fieldName(f.key) == fieldName(key) })
 }
 
+// repeated refuses a known key that is given twice, since dropping one of the lines could drop a restriction.
+func (d *document) repeated() *Skipped {
+	for i, f := range d.fields {
+		if slices.Contains(fieldNames, fieldName(f.key)) && d.index(f.key) < i {
+			return skip("frontmatter", say.F("line %d: %s is given twice; keep one", f.line, f.key))
+		}
+	}
+	return nil
+}
+
+// single is node, except that of a list of models, which is in order of preference, it gives the first.
+func (d *document) single(key string) *yaml.Node {
+	if node := d.node(key); key != "model" || node == nil || node.Kind != yaml.SequenceNode {
+		return node
+	} else if len(node.Content) > 0 {
+		return node.Content[0]
+	}
+	return nil
+}
+
 // node is nil if the key is absent.
 func (d *document) node(key string) *yaml.Node {
 	if i := d.index(key); i >= 0 {
@@ -89,7 +110,7 @@ func (d *document) node(key string) *yaml.Node {
 
 // text is empty unless the key has a scalar.
 func (d *document) text(key string) string {
-	if node := d.node(key); node != nil && node.Kind == yaml.ScalarNode && node.Tag != "!!null" {
+	if node := d.single(key); node != nil && node.Kind == yaml.ScalarNode && node.Tag != "!!null" {
 		return strings.TrimSpace(node.Value)
 	}
 	return ""

@@ -169,9 +169,6 @@ func (d *document) form() map[string]string {
 	for _, key := range formKeys {
 		fields[key] = d.text(key)
 	}
-	if models := d.node("model"); models != nil && models.Kind == yaml.SequenceNode && len(models.Content) > 0 {
-		fields["model"] = models.Content[0].Value
-	}
 	switch tools := d.value("tools").(type) {
 	case []any, string:
 		names, _ := readNames(tools)

@@ -39,32 +39,6 @@ func parseMapping(header string) (*yaml.Node, *Skipped) {
 	return root, nil
 }
 
-// parseHeader returns the known fields that have a value.
-func parseHeader(header string) (map[string]*yaml.Node, *Skipped) {
-	root, problem := parseMapping(header)
-	if problem != nil {
-		return nil, problem
-	}
-	fields, seen := map[string]*yaml.Node{}, map[string]bool{}
-	for pair := range slices.Chunk(root.Content, 2) {
-		name, value := fieldName(pair[0].Value), pair[1]
-		if !slices.Contains(fieldNames, name) {
-			continue
-		}
-		if seen[name] {
-			return nil, skip("frontmatter", say.F("line %d: %s is given twice; keep one", pair[0].Line, pair[0].Value))
-		}
-		seen[name] = true
-		if value.Alias != nil {
-			value = value.Alias
-		}
-		if value.Tag != "!!null" {
-			fields[name] = value
-		}
-	}
-	return fields, nil
-}
-
 func parseYAML(text string) (*yaml.Node, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {

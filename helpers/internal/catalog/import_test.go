@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // importOne returns the type as the loader finds it after an import into an empty project.
@@ -28,9 +26,9 @@ func importOne(t *testing.T, name, content string) (Type, Imported) {
 	return loaded, result
 }
 
-func toolsOf(fields map[string]*yaml.Node) []string {
+func toolsOf(d *document) []string {
 	var t Type
-	_ = in("").parseTools(&t, fields)
+	_ = in("").parseTools(&t, d)
 	return t.Tools
 }
 
@@ -202,10 +200,10 @@ func TestOtherToolsFilesImportWithTheirInstructionsAndNoMoreTools(t *testing.T) 
 			got, _ := importOne(t, filepath.Base(cells[0]), string(data))
 			imported++
 			content, _, _ := in("").decode(data)
-			header, body, _ := split(content)
+			_, body, _ := split(content)
 			equal(t, got.Instructions, strings.TrimSpace(body))
-			fields, _ := parseHeader(header)
-			before := toolsOf(fields)
+			d, _ := readDocument(content)
+			before := toolsOf(d)
 			if before != nil && (got.Tools == nil || slices.ContainsFunc(got.Tools, func(tool string) bool { return !slices.Contains(before, tool) })) {
 				t.Errorf("the tools grew from %q to %q", before, got.Tools)
 			}
@@ -227,10 +225,10 @@ func FuzzConvertKeepsInstructionsAndRestrictions(f *testing.F) {
 		if problem != nil {
 			return
 		}
-		header, body, _ := split(text)
+		_, body, _ := split(text)
 		equal(t, got.Instructions, strings.TrimSpace(body))
-		fields, _ := parseHeader(header)
-		before := toolsOf(fields)
+		d, _ := readDocument(text)
+		before := toolsOf(d)
 		for _, tool := range in("").everyTool() {
 			if Allows(got.Tools, tool) && !Allows(before, tool) {
 				t.Errorf("gained %s", tool)

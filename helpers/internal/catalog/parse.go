@@ -42,55 +42,40 @@ func (f Folder) parseFile(file string, data []byte) (t Type, problem *Skipped) {
 
 // parse turns one file's text into a type, or says why it cannot.
 func (f Folder) parse(file, content string) (Type, *Skipped) {
-	header, body, problem := split(normalize(content))
+	d, problem := readDocument(normalize(content))
+	if problem == nil {
+		problem = d.repeated()
+	}
 	if problem != nil {
 		return Type{}, problem
 	}
-	fields, problem := parseHeader(header)
-	if problem != nil {
-		return Type{}, problem
-	}
-	// A list of models is in order of preference.
-	if model := fields["model"]; model != nil && model.Kind == yaml.SequenceNode {
-		delete(fields, "model")
-		if len(model.Content) > 0 {
-			fields["model"] = model.Content[0]
-		}
-	}
-	values := map[string]string{}
-	for _, key := range []string{"name", "label", "description", "model", "effort", "mode", "maxcost", "maxminutes", "maxsteps"} {
-		switch node := fields[key]; {
-		case node == nil:
-		case node.Kind == yaml.ScalarNode:
-			values[key] = strings.TrimSpace(node.Value)
-		default:
+	for _, key := range formKeys {
+		if node := d.single(key); key != "tools" && node != nil && node.Kind != yaml.ScalarNode {
 			return Type{}, skip("frontmatter", say.F("line %d: %s must be text, not a list or a map; put the value in quotes", node.Line, key))
 		}
 	}
 	t := Type{
-		Name:         cmp.Or(values["name"], extension.ReplaceAllString(file, "")),
-		Description:  say.Plain(values["description"]),
-		Model:        values["model"],
-		Effort:       llm.Effort(strings.ToLower(values["effort"])),
-		Mode:         cmp.Or(strings.ToLower(values["mode"]), Isolated),
+		Name:         cmp.Or(d.text("name"), extension.ReplaceAllString(file, "")),
+		Description:  say.Plain(d.text("description")),
+		Model:        d.text("model"),
+		Effort:       llm.Effort(strings.ToLower(d.text("effort"))),
+		Mode:         cmp.Or(strings.ToLower(d.text("mode")), Isolated),
 		Source:       file,
-		Instructions: strings.TrimSpace(body),
+		Instructions: strings.TrimSpace(d.body),
 	}
-	t.Label = say.Plain(cmp.Or(text.OneLine(values["label"]), t.Name))
+	t.Label = say.Plain(cmp.Or(text.OneLine(d.text("label")), t.Name))
 	var steps float64
-	for _, limit := range []struct {
-		key, name string
-		value     *float64
-	}{{"maxcost", "max_cost", &t.MaxCost}, {"maxminutes", "max_minutes", &t.MaxMinutes}, {"maxsteps", "max_steps", &steps}} {
-		if given := values[limit.key]; given != "" {
+	for i, limit := range []*float64{&t.MaxCost, &t.MaxMinutes, &steps} {
+		key := []string{"max_cost", "max_minutes", "max_steps"}[i]
+		if given := d.text(key); given != "" {
 			number, err := strconv.ParseFloat(strings.TrimPrefix(given, "$"), 64)
-			if *limit.value = number; err != nil || !(number > 0 && number <= 1e6) {
-				return Type{}, skip("frontmatter", say.F("line %d: %s must be a number above 0 and at most 1000000, such as 2 or 0.5, not %q", fields[limit.key].Line, limit.name, given))
+			if *limit = number; err != nil || !(number > 0 && number <= 1e6) {
+				return Type{}, skip("frontmatter", say.F("line %d: %s must be a number above 0 and at most 1000000, such as 2 or 0.5, not %q", d.node(key).Line, key, given))
 			}
 		}
 	}
 	t.MaxSteps = int(math.Ceil(steps))
-	if problem = f.parseTools(&t, fields); problem != nil {
+	if problem = f.parseTools(&t, d); problem != nil {
 		return Type{}, problem
 	}
 	for _, tool := range t.Tools {

@@ -9,8 +9,6 @@ import (
 
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // names lists the app's tools that match.
@@ -47,30 +45,25 @@ func (f Folder) makeReadOnly(t *Type) {
 
 // parseTools works out Type.Tools. Where a file asks for something finer than
 // whole tools, the type gets less than it asked for, never more.
-func (f Folder) parseTools(t *Type, fields map[string]*yaml.Node) *Skipped {
-	values := map[string]any{}
+func (f Folder) parseTools(t *Type, d *document) *Skipped {
 	for _, key := range []string{"tools", "allowedtools", "disallowedtools", "readonly", "permission", "permissions", "permissionmode"} {
-		if node := fields[key]; node != nil {
-			var value any
-			if err := node.Decode(&value); err != nil {
-				return skip("frontmatter", say.F("line %d: %s cannot be read; name each tool once", node.Line, key))
-			}
-			values[key] = value
+		if node := d.node(key); node != nil && node.Decode(new(any)) != nil {
+			return skip("frontmatter", say.F("line %d: %s cannot be read; name each tool once", node.Line, key))
 		}
 	}
 	key := "tools"
-	if values[key] == nil {
+	if d.value(key) == nil {
 		key = "allowedtools"
 	}
-	allowed, denied, ok := readTools(values[key])
+	allowed, denied, ok := readTools(d.value(key))
 	if !ok {
-		return skip("frontmatter", say.F("line %d: the tools are not a list of names; write them like \"tools: read_file, grep\"", fields[key].Line))
+		return skip("frontmatter", say.F("line %d: the tools are not a list of names; write them like \"tools: read_file, grep\"", d.node(key).Line))
 	}
-	disallowed, ok := readNames(values["disallowedtools"])
+	disallowed, ok := readNames(d.value("disallowedtools"))
 	if !ok {
-		return skip("frontmatter", say.F("line %d: disallowedTools is not a list of names; write it like \"disallowedTools: shell, web_fetch\"", fields["disallowedtools"].Line))
+		return skip("frontmatter", say.F("line %d: disallowedTools is not a list of names; write it like \"disallowedTools: shell, web_fetch\"", d.node("disallowedtools").Line))
 	}
-	denied = slices.Concat(denied, disallowed, f.refused(values["permission"]), f.refused(values["permissions"]))
+	denied = slices.Concat(denied, disallowed, f.refused(d.value("permission")), f.refused(d.value("permissions")))
 
 	var tools []string
 	if allowed != nil && !slices.Contains(allowed, "*") {
@@ -83,7 +76,7 @@ func (f Folder) parseTools(t *Type, fields map[string]*yaml.Node) *Skipped {
 			}
 		}
 	}
-	if t.Tools = f.without(tools, denied); isYes(values["readonly"]) || values["permissionmode"] == "plan" {
+	if t.Tools = f.without(tools, denied); isYes(d.value("readonly")) || d.value("permissionmode") == "plan" {
 		f.makeReadOnly(t)
 	}
 	return nil

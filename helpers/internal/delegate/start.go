@@ -45,7 +45,7 @@ func startHelpers(run *engine.Run, load func() catalog.Set, plan func() []string
 			if err != nil {
 				return "", fmt.Errorf("nothing was started: %w", err)
 			}
-			starts[i] = describe(t, settings, plan)
+			starts[i] = Describe(t, settings, plan)
 			starts[i].Task, starts[i].Files = task.Task, task.Files
 		}
 		started, err := run.StartHelpers(starts, NameAt)
@@ -77,16 +77,8 @@ func findType(types catalog.Set, name string) (catalog.Type, error) {
 	return t, nil
 }
 
-// Describe says what a helper of a type starts with in a thread with these settings, if there is such a type.
-func Describe(types catalog.Set, name string, parent thread.Settings, plan func() []string) (start engine.Start, known bool) {
-	if t, known := types.Find(name); known {
-		return describe(t, parent, plan), true
-	}
-	return start, false
-}
-
-// describe settles what a helper of a type starts with, given its parent's settings.
-func describe(t catalog.Type, parent thread.Settings, plan func() []string) engine.Start {
+// Describe settles what a helper of a type starts with, given its parent's settings.
+func Describe(t catalog.Type, parent thread.Settings, plan func() []string) engine.Start {
 	start := engine.Start{
 		Type:     thread.Type{Name: t.Name, Label: t.Label, Replaces: t.Replaces},
 		Profile:  thread.Profile{Instructions: t.Instructions, Tools: t.Tools, ReadOnly: t.ReadOnly, Limits: thread.Limits{CostUSD: t.MaxCost, Minutes: t.MaxMinutes, Steps: t.MaxSteps}},

@@ -15,17 +15,25 @@ import (
 	"fanout/helpers/tool"
 )
 
-// Options is what runs work with.
-type Options struct {
-	Engine *engine.Engine
-	// Project is the project's folder, and Worktrees one outside it for the runs' checkouts.
-	Project, Worktrees string
+// Means are what the app gives runs to work with.
+type Means struct {
+	// Worktrees is a folder for the runs' checkouts: absolute, with symbolic links resolved.
+	Worktrees string
 	// Exec runs git and gh.
 	Exec repo.Exec
 	// Confine, if set, runs git's hooks in mode auto.
 	Confine repo.Confine
-	// Workspace returns the tools for a folder, and a function that ends what they started.
+	// Workspace returns the tools for the project's folder or a worktree, and a
+	// function that ends what they started. Acceptance commands use the one named shell.
 	Workspace func(dir string) (tools []tool.Tool, release func())
+}
+
+// Options is what runs work with.
+type Options struct {
+	Means
+	Engine *engine.Engine
+	// Project is the project's folder.
+	Project string
 	// Encoding returns what a file that is not Unicode is taken to be in.
 	Encoding func() text.Encoding
 	// Text returns a thread's timeline.

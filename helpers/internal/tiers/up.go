@@ -98,8 +98,8 @@ func (t *Runs) Up(ctx context.Context, start Start) (string, error) {
 	return t.create(planned, start)
 }
 
-// Earlier describes the run that Up would take up for a file. It is nil if there is none.
-func (t *Runs) Earlier(file string) (*Run, error) {
+// EarlierRun describes the run that Up would take up for a file. It is nil if there is none.
+func (t *Runs) EarlierRun(file string) (*Run, error) {
 	planned, err := plan(file, 1, t.options.Encoding())
 	if err != nil {
 		return nil, err

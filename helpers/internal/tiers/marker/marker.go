@@ -4,13 +4,10 @@ package marker
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"fanout/helpers/say"
 	"fanout/helpers/text"
@@ -49,53 +46,33 @@ func Clear(dir string) error {
 }
 
 // Read returns the start of a session's status file as plain text, or "" if there is none.
-func Read(dir, session string, legacy text.Encoding) string {
-	name, err := fileName(session)
-	if err != nil {
-		return ""
-	}
+func Read(dir, session string, legacy text.Encoding) (content string) {
 	// The file is nearly always absent, which this finds with one system call.
-	if _, err := os.Lstat(filepath.Join(dir, folder, name)); err != nil {
+	if _, err := os.Lstat(filepath.Join(dir, folder, session+extension)); err != nil {
 		return ""
 	}
-	root, err := open(dir)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = root.Close() }()
-	// What does not fit the encoding can only be evidence, since the marker is ASCII.
-	decoded, _ := text.Decode(text.Start(read(root, name), maxSize), legacy)
-	return plain.Replace(decoded.Text)
+	_ = ifPresent(dir, func(root *os.Root) error {
+		// What does not fit the encoding can only be evidence, since the marker is ASCII.
+		decoded, unfit := text.Decode(text.Start(read(root, session+extension), maxSize), legacy)
+		content = plain.Replace(decoded.Text)
+		return unfit
+	})
+	return content
 }
 
 // Write replaces a session's status file in one step.
-func Write(dir, session, text string) error {
-	name, err := fileName(session)
-	if err != nil {
-		return err
-	}
+func Write(dir, session, content string) error {
 	root, err := ensure(dir)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	return whole.ReplaceIn(root, name, []byte(text))
+	return whole.ReplaceIn(root, session+extension, []byte(content))
 }
 
 // Remove deletes a session's status file, if there is one.
 func Remove(dir, session string) error {
-	name, err := fileName(session)
-	if err != nil {
-		return err
-	}
-	return ifPresent(dir, func(root *os.Root) error { return remove(root, name) })
-}
-
-func fileName(session string) (string, error) {
-	if session == "" || strings.ContainsAny(session, `/\:`) {
-		return "", fmt.Errorf("%q cannot name a status file", session)
-	}
-	return session + extension, nil
+	return ifPresent(dir, func(root *os.Root) error { return remove(root, session+extension) })
 }
 
 func ensure(dir string) (*os.Root, error) {
@@ -147,30 +124,12 @@ func ifPresent(dir string, use func(*os.Root) error) error {
 	return use(root)
 }
 
-func read(root *os.Root, name string) []byte {
-	// A second look covers a file that Write replaced during the first.
-	for range 3 {
-		if seen, err := root.Lstat(name); err != nil || !seen.Mode().IsRegular() {
-			return nil
-		} else if data, same := readSame(root, name, seen); same {
-			return data
-		}
+// read passes over a link. One that is put there after the look cannot lead out of the folder.
+func read(root *os.Root, name string) (data []byte) {
+	if seen, err := root.Lstat(name); err == nil && seen.Mode().IsRegular() {
+		data, _ = whole.ReadIn(root, name, maxSize)
 	}
-	return nil
-}
-
-// readSame compares the files, as a Root follows links that stay inside it.
-func readSame(root *os.Root, name string, seen fs.FileInfo) (data []byte, same bool) {
-	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, false
-	}
-	defer func() { _ = file.Close() }()
-	if opened, err := file.Stat(); err != nil || !opened.Mode().IsRegular() || !os.SameFile(seen, opened) {
-		return nil, false
-	}
-	data, _ = io.ReadAll(io.LimitReader(file, maxSize))
-	return data, true
+	return data
 }
 
 func remove(root *os.Root, name string) error {
