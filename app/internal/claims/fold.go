@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"math"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -12,11 +11,6 @@ import (
 func fold(buffer []byte, text string, limit int) (folded []byte, stop int) {
 	out := slices.Grow(buffer[:0], len(text))
 	for i := 0; i < len(text); {
-		if limit == math.MaxInt {
-			if out, i = foldWords(out, text, i); i == len(text) {
-				break
-			}
-		}
 		b, size := text[i], 1
 		switch {
 		case letter(b):
@@ -71,23 +65,4 @@ func fold(buffer []byte, text string, limit int) (folded []byte, stop int) {
 		i += size
 	}
 	return out, len(text)
-}
-
-// foldWords is fold's fast path, over a run of ASCII letters and spaces. It does not branch between the two.
-func foldWords(out []byte, text string, i int) ([]byte, int) {
-	size := len(out)
-	out = out[:cap(out)]
-	for ; i < len(text) && size < len(out); i++ {
-		b, step := text[i]|0x20, 0
-		if b-'a' < 26 {
-			step = 1
-		}
-		// Of the bytes that are no letter, only a space and NUL leave nothing here.
-		if (b^' ')&byte(step-1) != 0 {
-			break
-		}
-		out[size] = b
-		size += step
-	}
-	return out[:size], i
 }
