@@ -125,12 +125,17 @@ func TestLongResultIsCutWithBothEnds(t *testing.T) {
 	})
 }
 
-var writeFixture = flag.Bool("write-fixture", false, "make testdata/format-1 if it is missing")
+var writeFixture = flag.Bool("write-fixture", false, "make the logs in testdata that are missing")
 
-// The fixture is a log as format 1 wrote it, with an event of every kind, left by
+// A fixture is a log as its format wrote it, with an event of every kind, left by
 // a crash. It must never be made again: every later version has to open it.
-func TestLogOfFormatOneOpensWholeAndGoesOn(t *testing.T) {
-	const fixture = "testdata/format-1"
+func TestLogOfAnEarlierFormatOpensWholeAndGoesOn(t *testing.T) {
+	for _, format := range []string{"format-1", "format-2"} {
+		t.Run(format, func(t *testing.T) { opensWholeAndGoesOn(t, "testdata/"+format) })
+	}
+}
+
+func opensWholeAndGoesOn(t *testing.T, fixture string) {
 	if _, err := os.Stat(fixture); err != nil && *writeFixture {
 		story(t, func(w *world) { recordFixture(w, fixture) })
 	}
@@ -153,6 +158,12 @@ func TestLogOfFormatOneOpensWholeAndGoesOn(t *testing.T) {
 		w.contains(w.step("Lovelace").System, "Twin instructions.")
 		w.calls("Tesla", run("make"), edit("b.go"))
 		w.hasRun("make", "b.go")
+		w.shows("Hopper", "Failed\n  broken")
+		w.shows("Lovelace", "Interrupted when Fanout closed.")
+		w.send("Faraday", "Go on")
+		if s := w.step("Faraday"); !s.offers("read_file") || s.offers("put") || s.offers("shell") || w.thread("Faraday").TypeLabel.String() != "Reviewer" {
+			t.Fatalf("the stored reviewer is offered %v", s.Tools)
+		}
 	})
 }
 
@@ -169,8 +180,10 @@ func recordFixture(w *world, fixture string) {
 	w.calls("main", start(true, "reviewer", "reviewer", "twin", "general-purpose"))
 	w.calls("Faraday", call("message_parent", args{"text": "Peak?", "wait": true}))
 	w.calls("main", call("message_helper", args{"name": "Faraday", "text": "Peak."}))
+	w.calls("Faraday", read("a"))
 	w.says("Faraday", "The rail is fine.")
 	w.fails("Hopper", errors.New("broken"))
+	w.calls("Tesla", call("look", args{"path": "a", "text": "lint"}))
 	w.calls("Lovelace", run("flash"))
 	w.calls("main", read("a"))
 	w.calls("main", call("wait_for_helpers", nil))
