@@ -2,14 +2,11 @@ package repo
 
 import (
 	"bytes"
-	"context"
 	"encoding/gob"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"fanout/helpers/whole"
 )
 
 // conflictsFile is in a worktree's git folder, as git forgets a conflict once its file is staged.
@@ -34,20 +31,14 @@ type conflicted struct {
 	Marked bool
 }
 
-// checkConflicts returns a *Conflict if any stands, staged and committed or not.
-func (w *worktree) checkConflicts(ctx context.Context) error {
-	unmerged, err := w.unmerged(ctx)
-	if err != nil {
-		return err
-	}
-	record, known := filepath.Join(w.admin, conflictsFile), map[string]conflicted{}
+// conflict returns a *Conflict if any stands, staged and committed or not.
+func (w *worktree) conflict() error {
+	unmerged, record, known := w.unmerged(), filepath.Join(w.admin, conflictsFile), map[string]conflicted{}
 	// Gob keeps file names that are not UTF-8. With no record, nothing is known.
 	_ = gob.NewDecoder(bytes.NewReader(readRegular(record))).Decode(&known)
 	for path, blobs := range unmerged {
 		if !slices.Equal(known[path].Blobs, blobs) {
-			if known[path], err = w.describe(ctx, path, blobs); err != nil {
-				return err
-			}
+			known[path] = w.describe(path, blobs)
 		}
 	}
 	var files []string
@@ -60,43 +51,33 @@ func (w *worktree) checkConflicts(ctx context.Context) error {
 		return nil
 	}
 	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(known); err != nil {
-		return err
-	}
-	if err := whole.Replace(record, data.Bytes()); err != nil {
-		return err
-	}
+	w.fail(gob.NewEncoder(&data).Encode(known))
+	w.write(record, data.String())
 	slices.Sort(files)
 	return &Conflict{Files: files}
 }
 
 // unmerged gives the blobs of each file that the index has in conflict.
-func (w *worktree) unmerged(ctx context.Context) (map[string][]string, error) {
-	entries, err := w.git().list(ctx, "ls-files", "--unmerged", "-z")
+func (w *worktree) unmerged() map[string][]string {
 	blobs := map[string][]string{}
-	for _, entry := range entries {
+	for _, entry := range w.git().list("ls-files", "--unmerged", "-z") {
 		about, path, _ := strings.Cut(entry, "\t")
 		if fields := strings.Fields(about); len(fields) == 3 {
 			blobs[path] = append(blobs[path], fields[1])
 		}
 	}
-	return blobs, err
+	return blobs
 }
 
-func (w *worktree) describe(ctx context.Context, path string, blobs []string) (conflicted, error) {
+func (w *worktree) describe(path string, blobs []string) conflicted {
 	file := conflicted{Blobs: blobs}
-	if !w.hasMarkers(path, file) {
-		return file, nil
-	}
-	for _, blob := range blobs {
-		text, err := w.git().run(ctx, "cat-file", "blob", blob)
-		if err != nil {
-			return file, err
+	if w.hasMarkers(path, file) {
+		for _, blob := range blobs {
+			file.Lookalikes = append(file.Lookalikes, markers(w.git().run("cat-file", "blob", blob))...)
 		}
-		file.Lookalikes = append(file.Lookalikes, markers(text)...)
+		file.Marked = w.hasMarkers(path, file)
 	}
-	file.Marked = w.hasMarkers(path, file)
-	return file, nil
+	return file
 }
 
 func (w *worktree) hasMarkers(path string, file conflicted) bool {

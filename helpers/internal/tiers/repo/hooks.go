@@ -34,30 +34,27 @@ type hooks struct {
 	confined bool
 }
 
-func (w *worktree) hooks(ctx context.Context) (*hooks, error) {
-	r := w.repo
-	g, err := w.git().asAuthor(ctx)
-	if err != nil {
-		return nil, err
-	}
-	out, err := r.Exec(ctx, r.Project, "git", "rev-parse", "--git-path", "hooks")
-	if err != nil {
-		return nil, err
-	}
-	checkout, err := r.project().run(ctx, "rev-parse", "--show-toplevel")
-	h := &hooks{git: g, folder: from(realPath(r.Project), strings.TrimSuffix(out, "\n"))}
-	h.git.options = slices.Concat(g.options, []string{"-C", w.path}, settings("core.hooksPath="+h.folder, runHook))
-	if r.Confine != nil {
+func (w *worktree) hooks() *hooks {
+	h, out := &hooks{git: w.git().asAuthor()}, ""
+	w.do(func() (err error) {
+		// The overrides would hide the user's setting.
+		out, err = w.Exec(w.ctx, w.Project, "git", "rev-parse", "--git-path", "hooks")
+		return err
+	})
+	checkout := w.shared().run("rev-parse", "--show-toplevel")
+	h.folder = from(realPath(w.Project), strings.TrimSuffix(out, "\n"))
+	h.git.options = slices.Concat(h.git.options, []string{"-C", w.path}, settings("core.hooksPath="+h.folder, runHook))
+	if w.Confine != nil {
 		h.git.exec = func(ctx context.Context, dir string, argv ...string) (string, error) {
 			// Git passes over a hook that it cannot see, and a hook is often a link into the checkout.
-			out, err := r.Confine(ctx, r.Dir(w.worker), []string{checkout, h.folder}, argv...)
+			out, err := w.Confine(ctx, w.Dir(w.worker), []string{checkout, h.folder}, argv...)
 			if h.confined = !errors.Is(err, errors.ErrUnsupported); h.confined {
 				return out, err
 			}
-			return r.Exec(ctx, dir, argv...)
+			return w.Exec(ctx, dir, argv...)
 		}
 	}
-	return h, err
+	return h
 }
 
 func (h *hooks) has(name string) bool {
@@ -65,51 +62,43 @@ func (h *hooks) has(name string) bool {
 	return err == nil && (info.Mode()&0o111 != 0 || runtime.GOOS == "windows")
 }
 
-func (h *hooks) run(ctx context.Context, args ...string) error {
-	_, err := h.git.run(ctx, args...)
+func (h *hooks) run(args ...string) error {
+	_, err := h.git.try(args...)
 	if exitCode(err) > 0 {
 		return &Refusal{err, h.confined}
 	}
 	return err
 }
 
-func (h *hooks) commit(ctx context.Context, message string) error {
-	return h.run(ctx, "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--message="+message)
+func (h *hooks) commit(message string) error {
+	return h.run("commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--message="+message)
 }
 
 // concludeMerge commits a merge that was made without the hooks, since the sandbox cannot write every file that a merge may.
-func (h *hooks) concludeMerge(ctx context.Context, message string) error {
+func (h *hooks) concludeMerge(message string) error {
 	if h.has("pre-merge-commit") {
-		if err := h.run(ctx, "fanout-hook", filepath.ToSlash(filepath.Join(h.folder, "pre-merge-commit"))); err != nil {
+		if err := h.run("fanout-hook", filepath.ToSlash(filepath.Join(h.folder, "pre-merge-commit"))); err != nil {
 			return err
 		}
 	}
-	return h.commit(ctx, message)
+	return h.commit(message)
 }
 
 // recommit makes one commit of all that a Worker has beyond head, if there is a pre-commit hook. Its own commits may have
 // gone round the hook, and a file that a later one deletes would stay in the history. A refusal changes no file.
-func (w *worktree) recommit(ctx context.Context, h *hooks, head, message string) error {
+func (w *worktree) recommit(h *hooks, head, message string) {
 	g := w.git()
 	tips := []string{"HEAD"}
 	if w.has("MERGE_HEAD") {
 		tips = append(tips, "MERGE_HEAD")
 	}
-	tip, err := g.run(ctx, "rev-parse", "--verify", "HEAD")
-	if err != nil {
-		return err
-	}
-	base, err := g.run(ctx, slices.Concat([]string{"merge-base", head}, tips)...)
-	if err != nil {
-		return err
-	}
+	tip := g.run("rev-parse", "--verify", "HEAD")
+	base := g.run(slices.Concat([]string{"merge-base", head}, tips)...)
 	if base == tip && len(tips) == 1 || !h.has("pre-commit") {
-		return w.commit(ctx, h, message)
+		w.commit(h, message)
+		return
 	}
-	said, err := g.run(ctx, "log", "--reverse", "--no-merges", "--no-show-signature", "--format=%B", head+"..HEAD", "--")
-	if err != nil {
-		return err
-	}
+	said := g.run("log", "--reverse", "--no-merges", "--no-show-signature", "--format=%B", head+"..HEAD", "--")
 	// A task's name may not be what a commit-msg hook wants, and the Worker could not change it.
 	if h.has("commit-msg") && said != "" || strings.HasPrefix(said, message+"\n") {
 		message = said
@@ -117,19 +106,15 @@ func (w *worktree) recommit(ctx context.Context, h *hooks, head, message string)
 		message += "\n\n" + said
 	}
 	// The files of an open merge hold the others' work. Going back to before it would bring its conflicts up again.
-	if merged, err := g.contains(ctx, tip, base); err != nil {
-		return err
-	} else if !merged {
+	if !g.contains(tip, base) {
 		tip = base
 	}
-	if _, err := g.run(ctx, "update-ref", "HEAD", base); err != nil {
+	g.run("update-ref", "HEAD", base)
+	g.run("merge", "--quit")
+	w.explain(func() { w.commit(h, message) }, func(err error) error {
+		// This job has failed, so another puts HEAD back.
+		g.job = &job{ctx: context.WithoutCancel(w.ctx)}
+		g.run("update-ref", "HEAD", tip, base)
 		return err
-	}
-	if _, err := g.run(ctx, "merge", "--quit"); err != nil {
-		return err
-	}
-	if err = w.commit(ctx, h, message); err != nil {
-		_, _ = g.run(context.WithoutCancel(ctx), "update-ref", "HEAD", tip, base)
-	}
-	return err
+	})
 }

@@ -25,7 +25,7 @@ var (
 
 // FreeBranch names a run's branch after its root, with a number if that name is in use.
 func FreeBranch(ctx context.Context, exec Exec, project, rootID string, taken []string) (string, error) {
-	out, err := git{exec: exec, dir: project}.run(ctx, "for-each-ref", "--format=%(refname)", heads, "refs/remotes/")
+	out, err := Repo{Exec: exec, Project: project}.project(ctx).try("for-each-ref", "--format=%(refname)", heads, "refs/remotes/")
 	if err != nil {
 		return "", unreadable(project, err)
 	}
@@ -80,5 +80,5 @@ func (r Repo) treePath(worker string) string { return filepath.Join(r.Folder, sl
 
 func (w *worktree) branch() string {
 	name := slug(w.worker)
-	return w.repo.Branch + cmp.Or(workerSuffix.FindString(name), "-"+name)
+	return w.Branch + cmp.Or(workerSuffix.FindString(name), "-"+name)
 }

@@ -24,8 +24,8 @@ type Origin struct {
 
 // Inspect returns nil outside a repository, and for a folder that its repository ignores.
 func Inspect(ctx context.Context, exec Exec, project string) (*Origin, error) {
-	g := git{exec: exec, dir: project}
-	out, err := g.run(ctx, "rev-parse", "--is-inside-work-tree", "--show-prefix")
+	g := Repo{Exec: exec, Project: project}.project(ctx)
+	out, err := g.try("rev-parse", "--is-inside-work-tree", "--show-prefix")
 	if err != nil {
 		missing := errors.Is(err, osexec.ErrNotFound)
 		switch top := enclosingRepository(project); {
@@ -42,23 +42,15 @@ func Inspect(ctx context.Context, exec Exec, project string) (*Origin, error) {
 	}
 	origin := &Origin{Prefix: strings.TrimSuffix(prefix, "/")}
 	if origin.Prefix != "" {
-		if _, ignored, err := g.ask(ctx, "check-ignore", "--quiet", "."); err != nil {
-			return nil, unreadable(project, err)
-		} else if ignored {
+		if _, ignored := g.ask("check-ignore", "--quiet", "."); ignored {
 			return nil, nil
 		}
 	}
-	if origin.Commit, err = g.resolve(ctx, "HEAD"); err != nil {
-		return nil, unreadable(project, err)
-	}
-	if origin.Commit == "" {
+	origin.Commit, origin.Branch, origin.Dirty = g.resolve("HEAD"), g.branch(), g.dirty()
+	if g.err != nil {
+		return nil, unreadable(project, g.err)
+	} else if origin.Commit == "" {
 		return nil, say.Errorf("the git repository of %s has no commit to branch from; commit its files first", project)
-	}
-	if origin.Branch, err = g.branch(ctx); err != nil {
-		return nil, unreadable(project, err)
-	}
-	if origin.Dirty, err = g.dirty(ctx); err != nil {
-		return nil, unreadable(project, err)
 	}
 	return origin, nil
 }

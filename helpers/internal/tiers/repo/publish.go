@@ -45,18 +45,12 @@ type Route struct {
 
 // Route contacts no network.
 func (r Repo) Route(ctx context.Context, title string) (Route, error) {
-	var route Route
-	head, err := r.Head(ctx)
-	if err != nil {
-		return Route{}, err
+	g := r.project(ctx)
+	route := Route{Empty: g.contains(r.Origin.Commit, g.head()), Remote: g.remote()}
+	if g.err != nil {
+		return Route{}, g.err
 	}
-	if route.Empty, err = r.project().contains(ctx, r.Origin.Commit, head); err != nil {
-		return Route{}, err
-	}
-	if route.Remote, err = r.remote(ctx); err != nil {
-		return Route{}, err
-	}
-	_, err = r.Exec(ctx, r.Project, "gh", "--version")
+	_, err := r.Exec(ctx, r.Project, "gh", "--version")
 	route.GH = err == nil
 	switch {
 	case route.Empty:
@@ -78,32 +72,25 @@ func (r Repo) Route(ctx context.Context, title string) (Route, error) {
 	return route, ctx.Err()
 }
 
-func (r Repo) remote(ctx context.Context) (string, error) {
-	out, err := r.project().run(ctx, "remote")
-	if err != nil {
-		return "", err
-	}
-	own, _, err := r.project().ask(ctx, "config", "--get", "branch."+r.Origin.Branch+".remote")
-	switch remotes := strings.Fields(out); {
-	case err != nil:
-		return "", err
+func (g git) remote() string {
+	remotes := strings.Fields(g.run("remote"))
+	switch own, _ := g.ask("config", "--get", "branch."+g.Origin.Branch+".remote"); {
 	case slices.Contains(remotes, own):
-		return own, nil
+		return own
 	case slices.Contains(remotes, "origin"):
-		return "origin", nil
+		return "origin"
 	case len(remotes) == 1:
-		return remotes[0], nil
+		return remotes[0]
 	}
-	return "", nil
+	return ""
 }
 
 // repoFlag names the repository that the branch is pushed to. Of several remotes, gh would take
 // upstream or its own default, and look for the branch there.
 func (r Repo) repoFlag(ctx context.Context) []string {
 	// Whatever fails here has failed the push too.
-	all, _ := r.project().run(ctx, "remote")
-	remote, _ := r.remote(ctx)
-	address, _ := r.project().run(ctx, "remote", "get-url", "--push", "--", remote)
+	g := r.project(ctx)
+	all, address := g.run("remote"), g.run("remote", "get-url", "--push", "--", g.remote())
 	m := remoteURL.FindStringSubmatch(strings.TrimSpace(address))
 	switch {
 	case len(strings.Fields(all)) < 2 || m == nil || !strings.Contains(address, ":"):
@@ -158,9 +145,10 @@ func (r Repo) FindPullRequest(ctx context.Context) (url string, err error) {
 
 // CreatePullRequest opens one for the pushed branch, or returns the one that is open.
 func (r Repo) CreatePullRequest(ctx context.Context, title, body string) (url string, err error) {
-	remote, err := r.remote(ctx)
-	if err != nil {
-		return "", err
+	g := r.project(ctx)
+	remote := g.remote()
+	if g.err != nil {
+		return "", g.err
 	}
 	argv := []string{"gh", "pr", "create", "--head", r.Branch, "--title", r.title(title), "--body", fitBody(body)}
 	if r.hasBase(ctx, remote) {
@@ -188,7 +176,7 @@ func (r Repo) hasBase(ctx context.Context, remote string) bool {
 	if remote == "" || r.Origin.Branch == "" {
 		return false
 	}
-	out, err := r.project().run(ctx, "ls-remote", "--", remote, heads+r.Origin.Branch)
+	out, err := r.project(ctx).try("ls-remote", "--", remote, heads+r.Origin.Branch)
 	if err != nil {
 		return r.baseIsTracked(ctx, remote)
 	}
@@ -196,8 +184,7 @@ func (r Repo) hasBase(ctx context.Context, remote string) bool {
 }
 
 func (r Repo) baseIsTracked(ctx context.Context, remote string) bool {
-	commit, _ := r.project().resolve(ctx, "refs/remotes/"+remote+"/"+r.Origin.Branch)
-	return commit != ""
+	return r.project(ctx).resolve("refs/remotes/"+remote+"/"+r.Origin.Branch) != ""
 }
 
 func (r Repo) title(name string) string {

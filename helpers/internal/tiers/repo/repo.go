@@ -4,7 +4,6 @@ package repo
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -36,65 +35,49 @@ func (r Repo) Dir(worker string) string {
 
 // Prepare makes the run's branch and its worktrees, and keeps what is there.
 func (r Repo) Prepare(ctx context.Context, workers []string) error {
-	view, err := r.worktree(ctx, "")
-	if err != nil {
-		return err
-	}
+	view := r.worktree(ctx, "")
 	// A half-made worktree can make git refuse to add any other.
 	for _, worker := range workers {
-		if err := view.sibling(worker).dropHalfMade(); err != nil {
-			return err
-		}
+		view.sibling(worker).dropHalfMade()
 	}
-	head, err := view.ensureBranch(ctx, r.Branch, r.Origin.Commit)
-	if err != nil {
-		return err
-	}
-	if err := view.show(ctx, head); err != nil {
-		return err
-	}
+	head := view.ensureBranch(r.Branch, r.Origin.Commit)
+	view.show(head)
 	for _, worker := range workers {
-		if err := view.sibling(worker).ensure(ctx, head); err != nil {
-			return err
-		}
+		view.sibling(worker).ensure(head)
 	}
-	return nil
+	return view.err
 }
 
 // Restore puts the run's branch back at a commit, if it has been deleted.
 func (r Repo) Restore(ctx context.Context, commit string) error {
-	view, err := r.worktree(ctx, "")
-	if err == nil {
-		_, err = view.ensureBranch(ctx, r.Branch, commit)
-	}
-	return err
+	view := r.worktree(ctx, "")
+	view.ensureBranch(r.Branch, commit)
+	return view.err
 }
 
 // Head is the commit of the run's branch.
 func (r Repo) Head(ctx context.Context) (string, error) {
-	head, err := r.project().resolve(ctx, heads+r.Branch)
-	if err == nil && head == "" {
-		err = say.Errorf("the run's branch %s does not exist", r.Branch)
-	}
-	return head, err
+	g := r.project(ctx)
+	head := g.head()
+	return head, g.err
 }
 
 // Strays lists the nested repositories that a commit has added without making them submodules.
 // It holds none of their files, and nothing says where to fetch them.
 func (r Repo) Strays(ctx context.Context, commit string) (paths []string, err error) {
-	g := r.project()
-	changes, err := g.list(ctx, "diff-tree", "-r", "-z", "--diff-filter=AT", "--ignore-submodules=none", r.Origin.Commit, commit)
-	for i := 0; err == nil && i+1 < len(changes); i += 2 {
+	g := r.project(ctx)
+	changes := g.list("diff-tree", "-r", "-z", "--diff-filter=AT", "--ignore-submodules=none", r.Origin.Commit, commit)
+	for i := 0; g.err == nil && i+1 < len(changes); i += 2 {
 		if strings.Fields(changes[i])[1] != "160000" {
 			continue
 		}
 		// This fails if there is no such file, which declares nothing.
-		declared, _ := g.run(ctx, "config", "--blob", commit+":.gitmodules", "--null", "--list")
+		declared, _ := g.try("config", "--blob", commit+":.gitmodules", "--null", "--list")
 		if path := changes[i+1]; !strings.Contains(declared, ".path\n"+path+"\x00") {
 			paths = append(paths, path)
 		}
 	}
-	return paths, err
+	return paths, g.err
 }
 
 // Land fast-forwards the run's branch to a commit from Update. One that has landed before is fine.
@@ -102,61 +85,35 @@ func (r Repo) Land(ctx context.Context, commit string) error {
 	if len(commit) < 40 || strings.Trim(commit, "0123456789abcdef") != "" {
 		return say.Errorf("%q is not a full commit id", commit)
 	}
-	view, err := r.worktree(ctx, "")
-	if err != nil {
-		return err
-	}
-	head, err := r.Head(ctx)
-	if err != nil {
-		return err
-	}
-	landed, err := r.project().contains(ctx, head, commit)
-	if err != nil {
-		return err
-	}
-	if !landed {
-		if err := view.advance(ctx, head, commit); err != nil {
-			return err
-		}
+	view := r.worktree(ctx, "")
+	head := view.shared().head()
+	if !view.shared().contains(head, commit) {
+		view.advance(head, commit)
 		head = commit
 	}
-	return view.show(ctx, head)
+	view.show(head)
+	return view.err
 }
 
-func (w *worktree) advance(ctx context.Context, head, commit string) error {
-	git := w.shared()
-	if forward, err := git.contains(ctx, commit, head); err != nil {
-		return err
-	} else if !forward {
-		return say.Errorf("%s has commits that %.12s lacks; merge it into the Worker's branch first", w.repo.Branch, commit)
+func (w *worktree) advance(head, commit string) {
+	g := w.shared()
+	if !g.contains(commit, head) {
+		w.fail(say.Errorf("%s has commits that %.12s lacks; merge it into the Worker's branch first", w.Branch, commit))
 	}
-	holder, err := git.checkedOutIn(ctx, w.repo.Branch)
-	if err != nil {
-		return err
-	}
-	if holder != "" {
+	if holder := g.checkedOutIn(w.Branch); holder != "" {
 		other := w.sibling(filepath.Base(holder))
 		if other.admin == "" || realPath(holder) != realPath(other.path) {
-			return say.Errorf("%s is checked out in %s, so the run cannot add to it; switch to another branch there", w.repo.Branch, holder)
+			w.fail(say.Errorf("%s is checked out in %s, so the run cannot add to it; switch to another branch there", w.Branch, holder))
 		}
-		if _, err := other.git().run(ctx, "update-ref", "--no-deref", "HEAD", head); err != nil {
-			return err
-		}
+		other.git().run("update-ref", "--no-deref", "HEAD", head)
 	}
-	_, err = git.run(ctx, "update-ref", "-m", "fanout: land", heads+w.repo.Branch, commit, head)
-	return err
+	g.run("update-ref", "-m", "fanout: land", heads+w.Branch, commit, head)
 }
 
 // show brings the worktree that Managers read to a commit, over whatever a check has changed there.
-func (w *worktree) show(ctx context.Context, commit string) error {
-	if err := w.ensure(ctx, commit); err != nil {
-		return err
+func (w *worktree) show(commit string) {
+	if w.ensure(commit); w.git().resolve("HEAD") != commit {
+		w.git().run("checkout", "--quiet", "--force", "--detach", commit, "--")
+		w.makeDir()
 	}
-	if at, err := w.git().resolve(ctx, "HEAD"); err != nil || at == commit {
-		return err
-	}
-	if _, err := w.git().run(ctx, "checkout", "--quiet", "--force", "--detach", commit, "--"); err != nil {
-		return err
-	}
-	return os.MkdirAll(w.repo.Dir(w.worker), 0o777)
 }

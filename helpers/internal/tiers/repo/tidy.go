@@ -17,14 +17,10 @@ func (r Repo) Tidy(ctx context.Context, workers []string) (kept []string, err er
 	if err != nil {
 		return nil, err
 	}
-	view, err := r.worktree(ctx, "")
-	if err != nil {
-		return nil, err
-	}
 	for _, worker := range append([]string{""}, workers...) {
-		w := view.sibling(worker)
-		if failure := w.tidy(ctx, head); failure != nil {
-			err = errors.Join(err, say.Errorf("the worktree %s could not be removed: %w", w.path, failure))
+		w := r.worktree(ctx, worker)
+		if w.tidy(head); w.err != nil {
+			err = errors.Join(err, say.Errorf("the worktree %s could not be removed: %w", w.path, w.err))
 		}
 		if exists(w.path) {
 			kept = append(kept, w.path)
@@ -41,47 +37,29 @@ func (r Repo) Tidy(ctx context.Context, workers []string) (kept []string, err er
 	return kept, err
 }
 
-func (w *worktree) tidy(ctx context.Context, head string) error {
-	if work, err := w.holdsWork(ctx, head); err != nil || work {
-		return err
+func (w *worktree) tidy(head string) {
+	if w.holdsWork(head) {
+		return
 	}
-	if err := w.remove(); err != nil || w.worker == "" {
-		return err
+	if w.do(w.remove); w.worker == "" {
+		return
 	}
 	g := w.shared()
-	tip, err := g.resolve(ctx, heads+w.branch())
-	if err != nil || tip == "" {
-		return err
+	if tip := g.resolve(heads + w.branch()); tip != "" && g.contains(head, tip) && g.checkedOutIn(w.branch()) == "" {
+		g.run("update-ref", "-d", heads+w.branch(), tip)
 	}
-	if merged, err := g.contains(ctx, head, tip); err != nil || !merged {
-		return err
-	}
-	if holder, err := g.checkedOutIn(ctx, w.branch()); err != nil || holder != "" {
-		return err
-	}
-	_, err = g.run(ctx, "update-ref", "-d", heads+w.branch(), tip)
-	return err
 }
 
-func (w *worktree) holdsWork(ctx context.Context, head string) (bool, error) {
+func (w *worktree) holdsWork(head string) bool {
 	if w.admin == "" {
-		return !vacant(w.path), nil
+		return !vacant(w.path)
 	}
 	if w.halfMade() {
-		return false, nil
+		return false
 	}
-	if err := w.mend(ctx); err != nil {
-		return true, err
-	}
-	if w.has("locked") || w.has("MERGE_HEAD") || w.unfinished() != nil {
-		return true, nil
+	if w.mend(); w.has("locked") || w.has("MERGE_HEAD") || w.unfinished() != nil {
+		return true
 	}
 	// A submodule's commits may be nowhere else.
-	if nested, err := w.nestedRepositories(ctx); err != nil || len(nested) > 0 {
-		return true, err
-	}
-	if merged, err := w.git().contains(ctx, head, "HEAD"); err != nil || !merged {
-		return true, err
-	}
-	return w.git().dirty(ctx)
+	return len(w.nestedRepositories()) > 0 || !w.git().contains(head, "HEAD") || w.git().dirty()
 }

@@ -23,7 +23,7 @@ const (
 
 // worktree is one of the run's, whether or not it has been made.
 type worktree struct {
-	repo   Repo
+	*job
 	worker string
 	path   string
 	// common is the repository's git folder.
@@ -32,26 +32,27 @@ type worktree struct {
 	admin string
 }
 
-func (r Repo) worktree(ctx context.Context, worker string) (*worktree, error) {
+// worktree starts a job.
+func (r Repo) worktree(ctx context.Context, worker string) *worktree {
+	g := r.project(ctx)
+	common, err := g.try("rev-parse", "--git-common-dir")
 	if !filepath.IsAbs(r.Folder) {
-		return nil, say.Errorf("the folder for worktrees must be an absolute path, not %q", r.Folder)
+		g.fail(say.Errorf("the folder for worktrees must be an absolute path, not %q", r.Folder))
+	} else if err != nil {
+		g.fail(unreadable(r.Project, err))
 	}
-	common, err := r.project().run(ctx, "rev-parse", "--git-common-dir")
-	if err != nil {
-		return nil, unreadable(r.Project, err)
-	}
-	return (&worktree{repo: r, common: from(realPath(r.Project), common)}).sibling(worker), nil
+	return (&worktree{job: g.job, common: from(realPath(r.Project), common)}).sibling(worker)
 }
 
 func (w *worktree) sibling(worker string) *worktree {
-	other := &worktree{repo: w.repo, worker: worker, path: w.repo.treePath(worker), common: w.common}
+	other := &worktree{job: w.job, worker: worker, path: w.treePath(worker), common: w.common}
 	other.admin = other.registration()
 	return other
 }
 
 // registration goes by the repository's record, as the worktree's .git may be lost or rewritten.
 func (w *worktree) registration() string {
-	own := filepath.Join(realPath(w.repo.Folder), filepath.Base(w.path))
+	own := filepath.Join(realPath(w.Folder), filepath.Base(w.path))
 	entries, _ := os.ReadDir(filepath.Join(w.common, "worktrees"))
 	for _, entry := range entries {
 		admin := filepath.Join(w.common, "worktrees", entry.Name())
@@ -74,8 +75,8 @@ func (w *worktree) git() git {
 
 // shared is for the run's branches.
 func (w *worktree) shared() git {
-	g := w.repo.project()
-	for _, branch := range []string{w.repo.Branch, w.branch()} {
+	g := git{job: w.job, exec: w.Exec, dir: w.Project}
+	for _, branch := range []string{w.Branch, w.branch()} {
 		g.locks = append(g.locks, filepath.Join(w.common, heads, branch+".lock"))
 	}
 	return g
@@ -83,20 +84,24 @@ func (w *worktree) shared() git {
 
 func (w *worktree) has(name string) bool { return exists(filepath.Join(w.admin, name)) }
 
+func (w *worktree) write(path, content string) {
+	w.do(func() error { return whole.Replace(path, []byte(content)) })
+}
+
+// makeDir makes the project's folder, which is in no commit if it has only new files.
+func (w *worktree) makeDir() {
+	w.do(func() error { return os.MkdirAll(w.Dir(w.worker), 0o777) })
+}
+
 // ensure leaves a usable worktree. A new one starts at the commit start.
-func (w *worktree) ensure(ctx context.Context, start string) error {
-	err := w.dropHalfMade()
-	if err == nil && w.admin == "" {
-		err = w.add(ctx, start)
-	}
-	if err == nil {
-		err = w.mend(ctx)
-	}
-	if err != nil {
-		return say.Errorf("the worktree %s could not be set up: %w", w.path, err)
-	}
-	// The project's folder is in no commit if it has only new files.
-	return os.MkdirAll(w.repo.Dir(w.worker), 0o777)
+func (w *worktree) ensure(start string) {
+	w.explain(func() {
+		if w.dropHalfMade(); w.admin == "" {
+			w.add(start)
+		}
+		w.mend()
+	}, func(err error) error { return say.Errorf("the worktree %s could not be set up: %w", w.path, err) })
+	w.makeDir()
 }
 
 // halfMade goes by the lock that git holds until it has checked the files out.
@@ -104,79 +109,58 @@ func (w *worktree) halfMade() bool {
 	return w.admin != "" && w.has("locked") && (!w.has("index") || readLine(filepath.Join(w.admin, "locked")) == "initializing")
 }
 
-func (w *worktree) dropHalfMade() error {
-	if !w.halfMade() {
-		return nil
+func (w *worktree) dropHalfMade() {
+	if w.halfMade() {
+		w.do(w.remove)
 	}
-	return w.remove()
 }
 
-func (w *worktree) add(ctx context.Context, start string) (err error) {
-	if vacant(w.path) {
-		err = os.RemoveAll(w.path)
-	} else {
-		err = os.Rename(w.path, w.path+asideSuffix+time.Now().Format("20060102-150405.000"))
-	}
-	if err != nil {
-		return err
-	}
+func (w *worktree) add(start string) {
+	w.do(func() error {
+		if vacant(w.path) {
+			return os.RemoveAll(w.path)
+		}
+		return os.Rename(w.path, w.path+asideSuffix+time.Now().Format("20060102-150405.000"))
+	})
 	args := []string{"worktree", "add", "--quiet", "--detach", w.path, start}
 	if w.worker != "" {
-		if _, err := w.ensureBranch(ctx, w.branch(), start); err != nil {
-			return err
-		}
+		w.ensureBranch(w.branch(), start)
 		args = []string{"worktree", "add", "--quiet", w.path, w.branch()}
 	}
-	if err := w.shared().awaitLocks(ctx); err != nil {
-		return err
-	}
-	if _, err := w.shared().run(ctx, args...); err != nil {
-		return err
-	}
+	w.shared().awaitLocks()
+	w.shared().run(args...)
 	if w.admin = w.registration(); w.admin == "" {
-		return say.Errorf("git did not register it")
+		w.fail(say.Errorf("git did not register it"))
 	}
-	return nil
 }
 
 // ensureBranch returns the branch's commit, which is start if it had to be made.
-func (w *worktree) ensureBranch(ctx context.Context, branch, start string) (string, error) {
-	commit, err := w.shared().resolve(ctx, heads+branch)
-	if err != nil || commit != "" {
-		return commit, err
+func (w *worktree) ensureBranch(branch, start string) string {
+	if commit := w.shared().resolve(heads + branch); commit != "" {
+		return commit
 	}
-	if _, err := w.shared().run(ctx, "update-ref", "-m", "fanout: start", heads+branch, start, ""); err != nil {
-		return "", say.Errorf("the branch %s could not be made: %w", branch, err)
+	if _, err := w.shared().try("update-ref", "-m", "fanout: start", heads+branch, start, ""); err != nil {
+		w.fail(say.Errorf("the branch %s could not be made: %w", branch, err))
 	}
-	return start, nil
+	return start
 }
 
 // mend repairs a registered worktree in place, as its HEAD may be all that holds some commits.
-func (w *worktree) mend(ctx context.Context) error {
+func (w *worktree) mend() {
 	if vacant(w.path) {
-		if err := w.refill(ctx); err != nil {
-			return err
-		}
+		scratch := *w
+		scratch.path += scratchSuffix
+		w.do(func() error {
+			return errors.Join(os.RemoveAll(w.path), os.RemoveAll(scratch.path), os.MkdirAll(scratch.path, 0o777))
+		})
+		scratch.git().run("reset", "--quiet", "--hard")
+		w.do(func() error { return os.Rename(scratch.path, w.path) })
 	}
 	entry := filepath.Join(w.path, ".git")
 	if link := strings.TrimPrefix(readLine(entry), "gitdir: "); realPath(from(w.path, link)) != realPath(w.admin) {
-		if err := whole.Replace(entry, []byte("gitdir: "+filepath.ToSlash(w.admin)+"\n")); err != nil {
-			return err
-		}
+		w.write(entry, "gitdir: "+filepath.ToSlash(w.admin)+"\n")
 	}
-	return w.undoCutMerge(ctx)
-}
-
-func (w *worktree) refill(ctx context.Context) error {
-	scratch := *w
-	scratch.path += scratchSuffix
-	if err := errors.Join(os.RemoveAll(w.path), os.RemoveAll(scratch.path), os.MkdirAll(scratch.path, 0o777)); err != nil {
-		return err
-	}
-	if _, err := scratch.git().run(ctx, "reset", "--quiet", "--hard"); err != nil {
-		return err
-	}
-	return os.Rename(scratch.path, w.path)
+	w.undoCutMerge()
 }
 
 // remove never leaves some of the files in place, where the rest would pass for deleted by a Worker.
