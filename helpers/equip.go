@@ -128,7 +128,7 @@ func (p *Project) instructions() string {
 	case err != nil:
 		return fmt.Sprintf("The project's AGENTS.md could not be read (%v). Tell the user.\n", err)
 	case len(words) > instructionsLimit:
-		words = strings.ToValidUTF8(words[:instructionsLimit], "") + "\n[Cut here. Read the file for the rest.]"
+		words = text.Head(words, instructionsLimit) + "\n[Cut here. Read the file for the rest.]"
 	}
 	if decoded.Assumed {
 		words += "\n[The file is not UTF-8, so it was read as " + decoded.Encoding + ". If it looks garbled, tell the user.]"

@@ -97,7 +97,7 @@ func Open(options Options) (*Project, error) {
 	if options.MoreTools == nil {
 		options.MoreTools = func(context.Context) []tool.Tool { return nil }
 	}
-	options.Verbs = slices.Concat(options.Verbs, timeline.OwnVerbs)
+	options.Verbs = slices.Concat(options.Verbs, ownVerbs)
 	for _, each := range slices.Concat(options.Tools, options.Occasional) {
 		options.Verbs = slices.Concat(options.Verbs, each.Verbs)
 	}

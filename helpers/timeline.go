@@ -3,12 +3,20 @@ package helpers
 import (
 	"fanout/helpers/internal/timeline"
 	"fanout/helpers/say"
+	"fanout/helpers/tool"
 )
 
 const (
 	pageSize    = 200
 	cachedFolds = 8
 )
+
+// ownVerbs are for the core's tools, and for calls that failed before they had an intent.
+var ownVerbs = []tool.Verb{
+	{Name: "call", Do: say.F("Call"), Did: say.F("Call")},
+	{Name: "look at", Do: say.F("Look at"), Did: say.F("Look at")},
+	{Name: "delegate", Do: say.F("Delegate"), Did: say.F("Delegate")},
+}
 
 // withTimeline brings a thread's rows up to the instant of its Live, so that a
 // reply is in exactly one of the two, and passes both to use.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -107,24 +107,8 @@ func number(text string) (n, size int) {
 	return n, size
 }
 
-// head and tail cut a text to at most size bytes, between characters.
-func head(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size]
-}
-
-func tail(text string, size int) string {
-	from := max(0, len(text)-size)
-	for from > 0 && from < len(text) && !utf8.RuneStart(text[from]) {
-		from++
-	}
-	return text[from:]
-}
+// head and tail cut a text to at most so many bytes, between characters.
+var head, tail = text.Head, text.Tail
 
 // clip copies, so that a reference does not keep a whole result in memory.
 func clip(text string, size int) string {

@@ -13,6 +13,7 @@ import (
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -54,7 +55,7 @@ func looksOnly(effect tool.Effect) bool { return effect == tool.Read || effect =
 func guarded[T any](do func() (T, error)) (value T, err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			err = fmt.Errorf("the tool crashed: %v", problem)
+			err = say.Errorf("the tool crashed: %v", problem)
 		}
 	}()
 	return do()

@@ -5,6 +5,7 @@ import (
 
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -50,14 +51,14 @@ func (r *Run) showDelta(delta llm.Delta) {
 	r.engine.options.Changed()
 }
 
-func (r *Run) showOutput(callID, text string) {
+func (r *Run) showOutput(callID, more string) {
 	r.engine.mu.Lock()
 	defer r.engine.mu.Unlock()
 	if r.stream.callID != callID {
 		r.stream.callID, r.stream.output = callID, ""
 	}
-	output := r.hide(r.stream.output + text)
-	r.stream.output = strings.ToValidUTF8(output[max(0, len(output)-outputTail):], "")
+	output := r.hide(r.stream.output + more)
+	r.stream.output = text.Tail(output, outputTail)
 	r.engine.options.Changed()
 }
 

@@ -131,15 +131,9 @@ func (d *Detail) Apply(event thread.Event) {
 	}
 }
 
-// OwnVerbs are for the core's tools, and for calls that failed before they had an intent.
-var OwnVerbs = []tool.Verb{
-	{Name: "call", Do: say.F("Call"), Did: say.F("Call")},
-	{Name: "look at", Do: say.F("Look at"), Did: say.F("Look at")},
-	{Name: "delegate", Do: say.F("Delegate"), Did: say.F("Delegate")},
-}
-
 var otherTools = tool.Verb{Tally: func(n int) say.Text { return say.Count(n, "used %d other tool", "used %d other tools") }}
 
+// Verb finds the wording of an intent's verb. One that no tool carries is shown as it is.
 func Verb(verbs []tool.Verb, name string) *tool.Verb {
 	if i := slices.IndexFunc(verbs, func(v tool.Verb) bool { return v.Name == name }); i >= 0 {
 		return &verbs[i]

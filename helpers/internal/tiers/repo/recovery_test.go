@@ -3,7 +3,9 @@
 package repo
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -152,4 +154,34 @@ func TestRunCutShortAgainAndAgainEndsTheSame(t *testing.T) {
 	b.equal(b.git(b.Project, "rev-list", "--count", "main..fanout/1"), "3")
 	b.equal(b.branches(b.Project), "fanout/1 main")
 	b.equal(exists(b.Folder), false)
+}
+
+func TestNothingRunsAfterACommandFailsAndARepeatLosesNoWork(t *testing.T) {
+	b, broken := started(t), errors.New("broken")
+	for n := 1; ; n++ {
+		ours, theirs := fmt.Sprint(n, ".c"), fmt.Sprint(n, ".h")
+		b.write(b.Dir(bob), theirs, "b")
+		b.deliver(bob)
+		b.write(b.Dir(ann), ours, "a")
+		failing, ran := b.Repo, 0
+		failing.Exec = func(ctx context.Context, dir string, argv ...string) (string, error) {
+			// A failure of write-tree is expected, and so ends nothing.
+			if !slices.Contains(argv, "write-tree") {
+				if ran++; ran == n {
+					return "", broken
+				}
+			}
+			return b.exec(ctx, dir, argv...)
+		}
+		_, err := failing.Update(b.Context(), ann, "Work")
+		if ran < n {
+			b.ok(err)
+			b.equal(n > 10, true)
+			return
+		} else if ran > n || !errors.Is(err, broken) {
+			t.Fatalf("command %d failed, %d ran, and the error is %v", n, ran, err)
+		}
+		b.deliver(ann)
+		b.equal(b.read(b.Dir(""), ours)+b.read(b.Dir(""), theirs), "ab")
+	}
 }

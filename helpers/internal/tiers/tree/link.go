@@ -1,10 +1,7 @@
 package tree
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"fanout/helpers/say"
 )
@@ -73,14 +70,14 @@ func (t *Tree) place(e *entry, depth int, checked bool) error {
 }
 
 // loop shows a cycle back to its first id, cut short if it is long.
-func loop(ids []string) string {
+func loop(ids []string) say.Text {
 	const shown = 12
-	var steps []string
+	var steps []say.Text
 	for _, id := range ids[:min(len(ids), shown)] {
-		steps = append(steps, strconv.Quote(id))
+		steps = append(steps, say.F("%q", id))
 	}
 	if len(ids) > shown {
-		steps = append(steps, fmt.Sprintf("%d more", len(ids)-shown))
+		steps = append(steps, say.F("%d more", len(ids)-shown))
 	}
-	return strings.Join(append(steps, steps[0]), " -> ")
+	return say.Join(append(steps, steps[0]), " -> ")
 }
