@@ -65,11 +65,6 @@ linters:
           files: ["${config-path}/helpers/internal/store/**"]
           allow: [fanout/helpers/internal/store, fanout/helpers/internal/thread]
           deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
-        evidence:
-          list-mode: lax
-          files: ["${config-path}/helpers/internal/evidence/**"]
-          allow: [fanout/helpers/internal/evidence, fanout/helpers/internal/thread]
-          deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
         timeline:
           list-mode: lax
           files: ["${config-path}/helpers/internal/timeline/**"]
@@ -78,7 +73,7 @@ linters:
         engine:
           list-mode: lax
           files: ["${config-path}/helpers/internal/engine/**"]
-          allow: [fanout/helpers/internal/engine, fanout/helpers/internal/thread, fanout/helpers/internal/store, fanout/helpers/internal/evidence]
+          allow: [fanout/helpers/internal/engine, fanout/helpers/internal/thread, fanout/helpers/internal/store]
           deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
         delegate:
           list-mode: lax
@@ -96,5 +91,5 @@ linters:
           allow: [fanout/helpers/internal/cmdfile, fanout/helpers/internal/delegate, fanout/helpers/internal/engine, fanout/helpers/internal/thread]
           deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
         unlisted:
-          files: ["${config-path}/helpers/internal/**", "!${config-path}/helpers/internal/{thread,catalog,store,evidence,timeline,engine,delegate,tiers,cmdfile}/**"]
+          files: ["${config-path}/helpers/internal/**", "!${config-path}/helpers/internal/{thread,catalog,store,timeline,engine,delegate,tiers,cmdfile}/**"]
           deny: [{ pkg: fanout/helpers/internal, desc: give this package a rule in .golangci.yml }]
