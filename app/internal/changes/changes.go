@@ -65,10 +65,10 @@ func (s state) link() bool   { return s.mode&fs.ModeSymlink != 0 }
 
 // New returns a Tracker that keeps earlier contents in dir, and never looks
 // into the private folders. It does no work until a call needs it.
-func New(project, dir string, private ...string) *Tracker {
+func New(project, dir string, disk *files.Disk, private ...string) *Tracker {
 	return &Tracker{
 		project: project,
-		disk:    files.New(),
+		disk:    disk,
 		private: append([]string{dir}, private...),
 		limits: limits{
 			file: 64 << 20, entries: 500_000, time: 10 * time.Second,

@@ -52,7 +52,7 @@ func Upgrade(dir string) error {
 	if !outdated(dir) {
 		return nil
 	}
-	return New("", dir).dropBaseline()
+	return New("", dir, nil).dropBaseline()
 }
 
 func (t *Tracker) collect(ledgers Ledgers) error {

@@ -14,6 +14,8 @@ import (
 
 	"go.uber.org/goleak"
 
+	"fanout/app/internal/hardware/kicad/lock"
+	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers/tool"
 )
@@ -47,7 +49,7 @@ func newBench(t testing.TB, contents map[string]string) *bench {
 
 func (b *bench) open() {
 	project := filepath.Join(b.top, "project")
-	b.Tracker = New(project, filepath.Join(b.top, "store"), filepath.Join(project, "private"))
+	b.Tracker = New(project, filepath.Join(b.top, "store"), files.New(files.Options{OpenIn: lock.Holder}), filepath.Join(project, "private"))
 	sh := shell.New(shell.Options{Project: project, Environ: []string{"HOME=" + b.top, "PATH=/usr/bin:/bin", "SHELL=/bin/sh"}})
 	b.tools = b.Wrap(append(b.disk.Tools(), sh.Tools()...))
 	b.Cleanup(b.Close)

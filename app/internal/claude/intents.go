@@ -69,7 +69,7 @@ func (d *driver) describe(ctx context.Context, u use) (tool.Intent, error) {
 		if err != nil {
 			return tool.Intent{}, err
 		}
-		return web.Intent(address, "Fetching "+address.Host+"…"), nil
+		return web.Intent(address), nil
 	case "WebSearch":
 		return tool.Intent{Effect: tool.Fetch, Targets: []string{"Claude Code's web search"}, Verb: "search the web for", Subject: in.Query, Activity: say.F("Searching the web…")}, nil
 	case "Agent", "Task":

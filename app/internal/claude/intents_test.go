@@ -16,7 +16,7 @@ func TestAnEditOfAFileThatIsNotUnicodeAsksInEveryMode(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := &driver{Options: Options{Disk: files.New()}, run: &helpers.Outside{Env: tool.Env{Project: project}}}
+	d := &driver{Options: Options{Disk: files.New(files.Options{})}, run: &helpers.Outside{Env: tool.Env{Project: project}}}
 	for content, asks := range map[string]bool{"// 10µF\nint a;\n": false, "// 10\xb5F\nint a;\n": true} {
 		if err := os.WriteFile(filepath.Join(project, "a.c"), []byte(content), 0o600); err != nil {
 			t.Fatal(err)

@@ -121,7 +121,7 @@ func export(bench *hardware.Workbench, listing hardware.Listing, quote *parts.Qu
 		return say.Refuse("%s is there already; give another name, or replace it with --force", out)
 	}
 	if path, err = filepath.EvalSymlinks(path); err == nil {
-		err = files.Save(path, data, old, nil)
+		err = whole.Write(path, data, whole.Options{Old: old})
 	}
 	if err != nil {
 		return fmt.Errorf("%s is left as it was: %w", out, cmp.Or(errors.Unwrap(err), err))

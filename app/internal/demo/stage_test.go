@@ -68,7 +68,7 @@ func stageWith(t *testing.T, pace time.Duration, kicadCLI string) *stage {
 	must(t, err)
 	environ, cache := []string{"HOME=" + t.TempDir(), "PATH=/usr/bin:/bin", "FANOUT_KICAD_CLI=" + kicadCLI}, t.TempDir()
 	s.bench = &hardware.Workbench{
-		Dir: s.dir, Disk: files.New(), Market: Market(),
+		Dir: s.dir, Disk: files.New(files.Options{}), Market: Market(),
 		KiCad:      kicad.New(kicad.Options{Environ: environ, Cache: cache}),
 		Zener:      zener.New(zener.Options{Environ: environ}),
 		Library:    symbols.NewLibrary(symbols.Options{Environ: environ, Cache: cache}),

@@ -26,7 +26,7 @@ func toolsFor(t *testing.T, content map[string]string) (string, map[string]tool.
 	}
 	environ := []string{"FANOUT_KICAD_CLI=" + filepath.Join(dir, "none"), "FANOUT_PCB=" + filepath.Join(dir, "none")}
 	w := &Workbench{
-		Dir: dir, Disk: files.New(), KiCad: kicad.New(kicad.Options{Environ: environ}), Zener: zener.New(zener.Options{Environ: environ}),
+		Dir: dir, Disk: files.New(files.Options{}), KiCad: kicad.New(kicad.Options{Environ: environ}), Zener: zener.New(zener.Options{Environ: environ}),
 		Market: parts.New(parts.Options{Cache: t.TempDir(), Getenv: func(name string) string { return map[string]string{"JLCSEARCH_BASE_URL": "off"}[name] }}),
 	}
 	tools := map[string]tool.Tool{}

@@ -52,7 +52,7 @@ func (p *Project) Diff(t helpers.Thread, path string) (none say.Text, err error)
 	if store, err := p.worktreeStore(t); err != nil {
 		return none, err
 	} else if store != "" {
-		tracker = changes.New(p.Dir, store)
+		tracker = changes.New(p.Dir, store, p.Disk)
 	}
 	return tracker.Diff(ledger.ToRevert(false), path)
 }

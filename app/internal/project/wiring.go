@@ -17,6 +17,7 @@ import (
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/hardware/datasheet"
 	"fanout/app/internal/hardware/kicad"
+	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/hardware/parts"
 	"fanout/app/internal/hardware/symbols"
 	"fanout/app/internal/hardware/zener"
@@ -51,7 +52,7 @@ func sharedBench(store *config.Store) hardware.Workbench {
 // Workbench returns the electronics of a folder, which need neither a model nor the log.
 func (a *App) Workbench(dir string) *hardware.Workbench {
 	bench, dirs := a.bench, a.Config.Dirs()
-	bench.Dir, bench.Disk = dir, files.New(dirs.Config, dirs.Data, a.runtimeDir())
+	bench.Dir, bench.Disk = dir, files.New(files.Options{Private: []string{dirs.Config, dirs.Data, a.runtimeDir()}, Encoding: a.Config.Encoding, OpenIn: lock.Holder})
 	return &bench
 }
 
@@ -69,7 +70,7 @@ func (p *Project) newWorkspace(dir string, tracker *changes.Tracker) workspace {
 		w.bench.Market = demo.Market()
 	}
 	w.shell = shell.New(shell.Options{
-		Project: dir, Checkout: p.Dir, Environ: os.Environ(), Hide: config.SecretVariables(),
+		Project: dir, Checkout: p.Dir, Environ: os.Environ(), Hide: config.SecretVariables(), Encoding: p.app.Config.Encoding,
 		Private: p.app.privateDirs(), Temp: filepath.Join(p.app.Config.Dirs().Cache, "sandbox"),
 		Setup: func() string { return p.app.Config.Saved().Projects[p.Dir].Setup },
 	})
@@ -105,7 +106,7 @@ func (p *Project) own() (err error) {
 		a.Changed()
 	})
 	p.Monitor = serial.New(p.Flashes.Holds, a.Changed)
-	p.changes = changes.New(p.Dir, filepath.Join(p.data(), "contents"), a.privateDirs()...)
+	p.changes = changes.New(p.Dir, filepath.Join(p.data(), "contents"), a.Workbench(p.Dir).Disk, a.privateDirs()...)
 	home := p.newWorkspace(p.Dir, p.changes)
 	p.Bench, p.Disk, p.Terminal = home.bench, home.bench.Disk, terminal.New(home.shell, a.Changed)
 	p.Servers = mcp.New(mcp.Options{Project: p.Dir, Config: a.Config, Shell: home.shell, Changed: a.Changed})
@@ -159,7 +160,7 @@ func (p *Project) treeOptions(home workspace) helpers.TreeOptions {
 		}
 		run, rest, _ := strings.Cut(filepath.ToSlash(dir[len(worktrees)+1:]), "/")
 		worker, _, _ := strings.Cut(rest, "/")
-		own := p.newWorkspace(dir, changes.New(dir, p.worktreeContents(run, worker)))
+		own := p.newWorkspace(dir, changes.New(dir, p.worktreeContents(run, worker), p.Disk))
 		own.changes.Recover(p.Core.RecordChanges)
 		return own.tools, own.close
 	}}

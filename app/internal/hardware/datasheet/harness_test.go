@@ -61,7 +61,7 @@ func (d desk) serve(handler http.HandlerFunc) string {
 
 func (d desk) prepare(args readArgs) (tool.Action, error) {
 	raw, _ := json.Marshal(args)
-	return d.Tools(files.New(d.cache.Dir))[0].Prepare(d.Context(), tool.Env{Project: d.project}, raw)
+	return d.Tools(files.New(files.Options{Private: []string{d.cache.Dir}}))[0].Prepare(d.Context(), tool.Env{Project: d.project}, raw)
 }
 
 func (d desk) try(args readArgs) (tool.Result, error) {

@@ -74,7 +74,7 @@ func (r *Reader) locate(disk *files.Disk, project, text string) (source, error) 
 			return source{}, err
 		}
 		address.Fragment = ""
-		intent := web.Intent(address, "")
+		intent := web.Intent(address)
 		intent.Activity = activity
 		return source{intent, func(ctx context.Context) (file, error) { return r.fetch(ctx, address) }}, nil
 	}

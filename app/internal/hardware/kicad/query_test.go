@@ -11,7 +11,7 @@ import (
 )
 
 func ask(t *testing.T, c *CLI, dir, args string) string {
-	action := must(c.Tools(files.New())[0].Prepare(t.Context(), tool.Env{Project: must(filepath.EvalSymlinks(dir))}, []byte(args)))
+	action := must(c.Tools(files.New(files.Options{}))[0].Prepare(t.Context(), tool.Env{Project: must(filepath.EvalSymlinks(dir))}, []byte(args)))
 	result, err := action.Run(t.Context())
 	if err != nil {
 		return "error: " + err.Error()

@@ -37,7 +37,9 @@ func newOptions(t *testing.T) Options {
 	return Options{Environ: []string{"KICAD9_SYMBOL_DIR=" + t.TempDir(), "KICAD10_SYMBOL_DIR=" + installed, "KICAD10_FOOTPRINT_DIR=" + installed}, Cache: t.TempDir()}
 }
 
-func searcher(options Options) tool.Tool { return NewLibrary(options).Tools(files.New())[0] }
+func searcher(options Options) tool.Tool {
+	return NewLibrary(options).Tools(files.New(files.Options{}))[0]
+}
 
 func TestSearchUnderstandsRatingsAndOrderCodes(t *testing.T) {
 	search, project := searcher(newOptions(t)), folder(t, nil)

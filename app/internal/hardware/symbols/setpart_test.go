@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
@@ -55,7 +56,7 @@ func call(t testing.TB, which tool.Tool, project string, args any) string {
 }
 
 func setPart(t *testing.T, project, path string, parts ...choice) string {
-	return call(t, SetPartTool(files.New()), project, setPartArgs{path, parts})
+	return call(t, SetPartTool(files.New(files.Options{OpenIn: lock.Holder})), project, setPartArgs{path, parts})
 }
 
 func id(n int) string { return fmt.Sprintf("00000000-0000-4000-8000-%012d", n) }

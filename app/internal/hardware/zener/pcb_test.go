@@ -233,7 +233,7 @@ func prepare(t *testing.T, which tool.Tool, project, path string) tool.Action {
 
 func TestListComponentsSaysWhatCanBeEdited(t *testing.T) {
 	project, _ := newProject(t, nil)
-	result, err := prepare(t, New(Options{}).Tools(files.New())[0], project, "main.zen").Run(t.Context())
+	result, err := prepare(t, New(Options{}).Tools(files.New(files.Options{}))[0], project, "main.zen").Run(t.Context())
 	must(t, err)
 	says(t, result.Text, "main.zen:6 R_PU Resistor 10k 0402 | Yageo RC0402FR-0710KL | not editable: its manufacturer is the variable MAKER",
 		"main.zen:7 A ./parts/supply.zen | editable", "parts/supply.zen:2 A.LDO Component | Diodes AP2112K-1.8TRG1", "main.zen:14 R_SET Resistor | computed: value | editable")
@@ -245,7 +245,7 @@ func TestLayoutIsFoundOnceUpdateLayoutHasMadeIt(t *testing.T) {
 	if _, err := pcb.Layout(t.Context(), b); !errors.Is(err, ErrNoLayout) {
 		t.Fatal(err)
 	}
-	action := prepare(t, pcb.Tools(files.New())[1], project, "main.zen")
+	action := prepare(t, pcb.Tools(files.New(files.Options{}))[1], project, "main.zen")
 	if line := "pcb layout main.zen --no-open -f json"; action.Effect != tool.Command || action.Subject != line || action.Targets[0] != line {
 		t.Errorf("%+v", action.Intent)
 	}

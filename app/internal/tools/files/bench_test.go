@@ -25,7 +25,7 @@ func BenchmarkSearch(b *testing.B) {
 				b.Fatal(err)
 			}
 		}
-		for _, each := range New().Tools() {
+		for _, each := range New(Options{}).Tools() {
 			pattern, ok := map[string]string{"glob": "**/*.h", "grep": "watchdog"}[each.Name]
 			if !ok {
 				continue

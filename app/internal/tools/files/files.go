@@ -3,15 +3,12 @@ package files
 
 import (
 	"context"
-	"io/fs"
 	"sync"
 
-	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/secret"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 	"fanout/helpers/tool"
-	"fanout/helpers/whole"
 )
 
 // maxResult leaves room for a closing note under the limit of 50,000
@@ -36,13 +33,14 @@ type Disk struct {
 }
 
 // New returns a Disk.
-func New(private ...string) *Disk {
-	return &Disk{Options: Options{Private: private, Encoding: func() text.Encoding { return text.ForLanguage("") }, OpenIn: lock.Holder}}
-}
-
-// Save is whole.Write.
-func Save(path string, content []byte, old fs.FileInfo, mode *fs.FileMode) error {
-	return whole.Write(path, content, whole.Options{Old: old, Mode: mode})
+func New(options Options) *Disk {
+	if options.Encoding == nil {
+		options.Encoding = func() text.Encoding { return text.ForLanguage("") }
+	}
+	if options.OpenIn == nil {
+		options.OpenIn = func(string, string) (program, lock string) { return "", "" }
+	}
+	return &Disk{Options: options}
 }
 
 // Locate resolves a path that a model gave. It returns the path to open, and

@@ -34,10 +34,7 @@ func newBench(t *testing.T, files map[string]string) *bench {
 	}
 	b := &bench{T: t, top: top, project: filepath.Join(top, "project")}
 	b.legacy = text.ForLanguage("en_US")
-	disk := New(filepath.Join(top, "data"))
-	disk.Encoding = func() text.Encoding { return b.legacy }
-	disk.OpenIn = lock.Holder
-	b.tools = disk.Tools()
+	b.tools = New(Options{Private: []string{filepath.Join(top, "data")}, Encoding: func() text.Encoding { return b.legacy }, OpenIn: lock.Holder}).Tools()
 	b.must(os.Mkdir(b.project, 0o755))
 	for name, content := range files {
 		b.put(name, content)

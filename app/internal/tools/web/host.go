@@ -13,8 +13,8 @@ import (
 
 // Intent describes fetching an address from ParseURL. What listens on this
 // computer or its network often trusts any caller, so no mode reaches it unasked.
-func Intent(address *url.URL, activity string) tool.Intent {
-	intent := tool.Intent{Effect: tool.Fetch, Targets: []string{address.Host}, Verb: "fetch", Subject: address.String(), Activity: say.Plain(activity)}
+func Intent(address *url.URL) tool.Intent {
+	intent := tool.Intent{Effect: tool.Fetch, Targets: []string{address.Host}, Verb: "fetch", Subject: address.String(), Activity: say.F("Fetching %s…", address.Host)}
 	if literal, err := netip.ParseAddr(address.Hostname()); err == nil && private(literal) || isLocalhost(address.Hostname()) {
 		intent.Insist, intent.Caution = true, say.F("%s is on this computer or a private network.", address.Host)
 	}

@@ -63,7 +63,7 @@ func (f fetcher) prepare(_ context.Context, _ tool.Env, args fetchArgs) (tool.Ac
 		return tool.Action{}, err
 	}
 	return tool.Action{
-		Intent: Intent(address, "Fetching "+address.Host+"…"),
+		Intent: Intent(address),
 		Run: func(ctx context.Context) (tool.Result, error) {
 			limited, cancel := context.WithTimeout(ctx, f.timeout)
 			defer cancel()
