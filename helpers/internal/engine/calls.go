@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -55,6 +57,7 @@ func looksOnly(effect tool.Effect) bool { return effect == tool.Read || effect =
 func guarded[T any](do func() (T, error)) (value T, err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
+			slog.Error("tool panicked", "cause", problem, "stack", string(debug.Stack()))
 			err = say.Errorf("the tool crashed: %v", problem)
 		}
 	}()
