@@ -5,7 +5,9 @@ import (
 
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/hardware/bom"
+	"fanout/app/internal/hardware/checks"
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/kicad"
 	"fanout/app/internal/hardware/parts"
 	"fanout/helpers/say"
 )
@@ -60,25 +62,10 @@ type PicturesRequest struct {
 
 // PicturesResponse holds the picture that was asked for as a data: URL.
 type PicturesResponse struct {
-	Pictures []Picture `json:"pictures"`
-	URL      string    `json:"url"`
+	Pictures []kicad.Picture `json:"pictures"`
+	URL      string          `json:"url"`
 	// Problem says why some pictures are missing.
-	Problem string `json:"problem,omitempty"`
-}
-
-// Picture describes a schematic sheet or a side of the board. X, Y, Width and
-// Height are the area shown, in the millimetres of a finding's place.
-type Picture struct {
-	// View is schematic, top or bottom.
-	View   string  `json:"view"`
-	Sheet  string  `json:"sheet"`
-	Title  string  `json:"title"`
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-	// Mirrored says that x runs from right to left.
-	Mirrored bool `json:"mirrored"`
+	Problem say.Text `json:"problem,omitzero"`
 }
 
 // The routes of the BOM and Board panels.
@@ -94,8 +81,8 @@ var (
 		return ExportResponse{path, append([]say.Text{}, bom.ExportNotes(read.BOM.BOM, in.Layout)...)}, err
 	})
 	_ = route("check", inProject|reads, func(c *call, in Path) (Checks, error) {
-		checks, err := c.Bench.Check(c, in.Path)
-		return Checks{checks}, err
+		results, err := checks.Run(c, c.Bench, in.Path)
+		return Checks{results}, err
 	})
 	_ = route("pictures", inProject|reads, pictures)
 )
@@ -115,15 +102,11 @@ func pictures(c *call, in PicturesRequest) (out PicturesResponse, err error) {
 	drawn, err := c.Bench.Pictures(c, in.Path)
 	if err != nil && len(drawn) == 0 {
 		return out, err
-	} else if err != nil {
-		out.Problem = err.Error()
 	}
 	if in.Index < 0 || in.Index >= len(drawn) {
 		return out, say.Refuse("%s has %d pictures", in.Path, len(drawn))
 	}
-	for _, p := range drawn {
-		out.Pictures = append(out.Pictures, Picture{p.View, p.Sheet, p.Title, p.X, p.Y, p.Width, p.Height, p.Mirrored})
-	}
+	out.Pictures, out.Problem = drawn, say.Of(err)
 	out.URL = "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(drawn[in.Index].SVG)
 	return out, nil
 }

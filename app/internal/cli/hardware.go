@@ -16,6 +16,7 @@ import (
 
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/hardware/bom"
+	"fanout/app/internal/hardware/checks"
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/parts"
 	"fanout/app/internal/tools/files"
@@ -79,7 +80,7 @@ func (in *invocation) bomCommand() *cobra.Command {
 			}
 			text += "\nWrote " + *out + "."
 			for _, note := range bom.ExportNotes(result.BOM, *layout) {
-				result.Notes, text = append(result.Notes, note.String()), text+"\nNote: "+note.String()
+				result.Notes, text = append(result.Notes, note), text+"\nNote: "+note.String()
 			}
 		}
 		if err := in.print(result, text); err != nil || !*source || len(result.Quote.Problems) == 0 {
@@ -131,11 +132,11 @@ func export(bench *hardware.Workbench, listing hardware.Listing, quote *parts.Qu
 
 func (in *invocation) checkCommand() *cobra.Command {
 	command := &cobra.Command{Use: "check [PATH]", Short: "Check one board or BOM, or each in the project", Args: cobra.MaximumNArgs(1)}
-	only := command.Flags().StringSlice("only", nil, "run only these: erc, drc, parity, dfm, manufacturing, zener, bom")
+	only := command.Flags().StringSlice("only", nil, "run only these: "+checks.Names())
 	strict := command.Flags().Bool("strict", false, "exit 1 on warnings too")
 	all := command.Flags().Bool("all", false, "list every finding")
 	return in.onBench(command, func(bench *hardware.Workbench, args []string) error {
-		checks, err := bench.Check(command.Context(), fromHere(cmp.Or(args...)), *only...)
+		results, err := checks.Run(command.Context(), bench, fromHere(cmp.Or(args...)), *only...)
 		if err != nil {
 			return err
 		}
@@ -143,20 +144,16 @@ func (in *invocation) checkCommand() *cobra.Command {
 		if *all {
 			perRule = math.MaxInt
 		}
-		if err := in.print(map[string]any{"checks": checks}, hardware.DescribeChecks(checks, perRule, "--all lists every finding.")); err != nil {
+		if err := in.print(map[string]any{"checks": results}, hardware.DescribeChecks(results, perRule, "--all lists every finding.")); err != nil {
 			return err
 		}
 		counts := map[design.Outcome]int{}
 		warnings := 0
-		for _, check := range checks {
+		for _, check := range results {
 			counts[check.Status]++
-			for _, finding := range check.Findings {
-				if finding.Severity == design.Warning && !finding.Waived {
-					warnings++
-				}
-			}
+			warnings += check.Count(design.Warning)
 		}
-		if counts[design.Passed] == len(checks) {
+		if counts[design.Passed] == len(results) {
 			if *strict && warnings > 0 {
 				return fmt.Errorf("--strict allows no warnings, and the checks gave %d", warnings)
 			}

@@ -16,6 +16,7 @@ import (
 	"fanout/app/internal/hardware/datasheet"
 	"fanout/app/internal/hardware/kicad"
 	"fanout/app/internal/hardware/symbols"
+	"fanout/app/internal/hardware/tools"
 	"fanout/app/internal/hardware/zener"
 	"fanout/app/internal/roles"
 	"fanout/app/internal/tools/files"
@@ -82,7 +83,7 @@ func (s *stage) open() {
 	commands := shell.New(shell.Options{Project: s.dir, Environ: []string{"HOME=" + s.t.TempDir(), "SHELL=/bin/sh", "PATH=/usr/bin:/bin"}})
 	project, err := helpers.Open(helpers.Options{
 		Dir: s.dir, DataDir: s.data, Models: recorder{source{pace: s.pace}, &s.results},
-		Tools: slices.Concat(s.bench.Disk.Tools(), commands.Tools(), s.bench.Tools()),
+		Tools: slices.Concat(s.bench.Disk.Tools(), commands.Tools(), tools.All(s.bench)),
 		Field: roles.Field, BuiltIn: roles.Types, Check: claims.Check,
 		Changed: func() {
 			select {

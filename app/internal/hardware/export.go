@@ -12,6 +12,7 @@ import (
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/parts"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/whole"
 )
 
@@ -19,8 +20,8 @@ import (
 // extension says. A quote adds the order's columns to the plain layout.
 func (w *Workbench) Export(listing Listing, quote *parts.Quote, out, layout string) ([]byte, error) {
 	options := bom.Options{Format: strings.TrimPrefix(strings.ToLower(filepath.Ext(out)), "."), Layout: layout}
-	source, _, _ := w.resolve(listing.Path)
-	target, _, _ := w.resolve(out)
+	source, _, _ := w.Resolve(listing.Path)
+	target, _, _ := w.Resolve(out)
 	switch {
 	case options.Format != "csv" && options.Format != "xlsx":
 		return nil, say.Refuse("%s must end in .csv or .xlsx", out)
@@ -46,7 +47,7 @@ func sameFile(a, b string) bool {
 // bought together have their order on the first, so that the columns add up.
 func orderColumns(quote parts.Quote) []bom.Column {
 	columns := []bom.Column{
-		{Header: fmt.Sprintf("Need for %s", plural(quote.Terms.Boards, "board")), Numeric: true},
+		{Header: fmt.Sprintf("Need for %s", text.Count(quote.Terms.Boards, "board")), Numeric: true},
 		{Header: "To order", Numeric: true}, {Header: "Unit price", Numeric: true}, {Header: "Line total", Numeric: true},
 		{Header: "Currency"}, {Header: "Distributor"}, {Header: "Distributor SKU"}, {Header: "In stock", Numeric: true},
 		{Header: "Priced at"}, {Header: "Lifecycle"}, {Header: "Flags"}, {Header: "JLCPCB library"},
@@ -80,7 +81,7 @@ func orderColumns(quote parts.Quote) []bom.Column {
 
 // ExportBeside writes an export next to its source, under a name that is not taken, and returns that.
 func (w *Workbench) ExportBeside(listing Listing, quote *parts.Quote, format, layout string) (string, error) {
-	source, _, err := w.resolve(listing.Path)
+	source, _, err := w.Resolve(listing.Path)
 	if err != nil {
 		return "", err
 	}
@@ -96,5 +97,5 @@ func (w *Workbench) ExportBeside(listing Listing, quote *parts.Quote, format, la
 		stem += "order"
 	}
 	path, err := whole.Numbered(stem, "."+format, func(path string) error { return whole.Create(path, data, 0o666) })
-	return w.name(path), err
+	return w.Name(path), err
 }

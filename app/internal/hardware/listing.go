@@ -2,6 +2,7 @@ package hardware
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"fanout/app/internal/hardware/bom"
@@ -16,8 +17,8 @@ import (
 type Listing struct {
 	bom.BOM
 	// Path is the file or the design, from the project's folder.
-	Path  string   `json:"path"`
-	Notes []string `json:"notes"`
+	Path  string     `json:"path"`
+	Notes []say.Text `json:"notes"`
 	// Partial marks a Zener design read without pcb, whose counts may be incomplete.
 	Partial bool `json:"partial"`
 }
@@ -25,11 +26,11 @@ type Listing struct {
 // BOM reads a BOM file, or makes the BOM of a design. In a folder it takes the
 // one design, or else the one file that is named like a BOM.
 func (w *Workbench) BOM(ctx context.Context, path string) (Listing, error) {
-	full, info, err := w.resolve(path)
+	full, info, err := w.Resolve(path)
 	if err != nil {
 		return Listing{}, err
 	}
-	if !info.IsDir() && !isKiCad(full) && !isZener(full) {
+	if !info.IsDir() && !IsDesign(full) {
 		evidence.File(ctx, full)
 		var legacy text.Encoding
 		if w.Encoding != nil {
@@ -37,32 +38,32 @@ func (w *Workbench) BOM(ctx context.Context, path string) (Listing, error) {
 		}
 		read, err := bom.ReadFile(full, legacy)
 		if err != nil {
-			return Listing{}, say.Refuse("%v", err)
+			return Listing{}, say.Refuse("%w", err)
 		}
-		listing := Listing{BOM: read, Path: w.name(full), Notes: []string{}}
+		listing := Listing{BOM: read, Path: w.Name(full), Notes: []say.Text{}}
 		if read.EncodingAssumed {
-			listing.Notes = append(listing.Notes, bom.Assumption(read.Encoding).String())
+			listing.Notes = append(listing.Notes, bom.Assumption(read.Encoding))
 		}
 		return listing, nil
 	}
-	found, err := w.find(path)
+	found, err := w.Find(nil, path)
 	if err != nil {
 		return Listing{}, err
 	}
-	found = found.withBOM()
+	found = WithParts(found)
 	// Footprints often lack the part numbers, so a BOM file comes before a board file alone.
-	if info.IsDir() && len(found.sourceFolders()) == 0 {
-		if names := w.bomFiles(full); len(names) > 0 || len(found.kicad) == 0 {
-			if err := exactlyOne("design or BOM file", w.place(path), names); err != nil {
+	if info.IsDir() && !slices.ContainsFunc(found, hasSource) {
+		if names := w.BOMFiles(full); len(names) > 0 || len(found) == 0 {
+			if err := exactlyOne(say.F("design or BOM file"), w.Place(path), names); err != nil {
 				return Listing{}, err
 			}
 			return w.BOM(ctx, names[0])
 		}
 	}
-	if err := exactlyOne("KiCad or Zener board", w.place(path), found.names()); err != nil {
+	if err := exactlyOne(say.F("KiCad or Zener board"), w.Place(path), names(found)); err != nil {
 		return Listing{}, err
 	}
-	return w.designBOM(ctx, found, "")
+	return w.DesignBOM(ctx, found[0], "")
 }
 
 // VariantBOM is BOM for one variant of a KiCad design. With no name it is BOM.
@@ -70,58 +71,40 @@ func (w *Workbench) VariantBOM(ctx context.Context, path, variant string) (Listi
 	if variant == "" {
 		return w.BOM(ctx, path)
 	}
-	found, err := w.find(path)
+	found, err := w.Find(nil, path)
 	if err != nil {
 		return Listing{}, err
 	}
-	found = boards{kicad: found.withBOM().kicad}
-	if err := exactlyOne("KiCad board", w.place(path), found.names()); err != nil {
+	found = slices.DeleteFunc(WithParts(found), isZener)
+	if err := exactlyOne(say.F("KiCad board"), w.Place(path), names(found)); err != nil {
 		return Listing{}, say.Refuse("a variant needs one KiCad design: %v", err)
 	}
-	return w.designBOM(ctx, found, variant)
+	return w.DesignBOM(ctx, found[0], variant)
 }
 
-func (w *Workbench) designBOM(ctx context.Context, one boards, variant string) (listing Listing, err error) {
+// DesignBOM is the BOM of a board's Design.
+func (w *Workbench) DesignBOM(ctx context.Context, b design.Board, variant string) (Listing, error) {
+	d, err := w.Load(ctx, b, variant)
 	var components []design.Component
-	var notes []string
-	source := "the Zener source"
-	if len(one.kicad) == 1 {
-		components, notes, err = w.KiCad.Components(ctx, one.kicad[0], variant)
-		if source = "the board's footprints"; one.kicad[0].Schematic != "" {
-			_, version, _ := w.KiCad.Version(ctx)
-			source = "kicad-cli " + version
-		}
-	} else {
-		components, notes, err = w.Zener.Components(ctx, one.zener[0])
-		_, version, missing := w.Zener.Version(ctx)
-		if listing.Partial = missing != nil; !listing.Partial {
-			source = "pcb " + version
+	var notes []say.Text
+	if err == nil {
+		components, notes, err = d.Components()
+	}
+	if err != nil {
+		return Listing{}, say.Refuse("cannot make the BOM of %s: %v", b.Name, err)
+	}
+	listing := Listing{BOM: bom.FromComponents(components), Path: b.Name, Notes: append([]say.Text{}, notes...), Partial: d.Partial}
+	listing.Source = say.F("from %s", d.Source)
+	var byField []string
+	for _, part := range d.Parts {
+		if !part.Fitted && !part.DNP && !part.Excluded {
+			byField = append(byField, part.Ref)
 		}
 	}
-	if listing.Path = one.names()[0]; err != nil {
-		return Listing{}, say.Refuse("cannot make the BOM of %s: %v", listing.Path, err)
-	}
-	listing.BOM, listing.Notes = bom.FromComponents(components), append([]string{}, notes...)
-	listing.Source = say.F("from %s", source)
-	if refs := unfittedByField(components, listing.Lines); len(refs) > 0 {
-		listing.Notes = append(listing.Notes, "Taken as not fitted from a field or the value, though the design's own DNP switch is off: "+strings.Join(refs, ", ")+".")
+	if len(byField) > 0 {
+		listing.Notes = append(listing.Notes, say.F("Taken as not fitted from a field or the value, though the design's own DNP switch is off: %s.", strings.Join(byField, ", ")))
 	}
 	return listing, nil
-}
-
-func unfittedByField(components []design.Component, lines []bom.Line) (refs []string) {
-	switched := map[string]bool{}
-	for _, c := range components {
-		switched[c.Ref] = c.DNP
-	}
-	for _, line := range lines {
-		for _, ref := range line.NotFitted {
-			if !switched[ref] {
-				refs = append(refs, ref)
-			}
-		}
-	}
-	return refs
 }
 
 // Quote works out the order for a BOM. Unless ask is set it contacts nobody, and

@@ -8,12 +8,8 @@ import (
 
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/text"
 )
-
-var titles = map[string]string{
-	"erc": "ERC", "drc": "DRC", "dfm": "DFM", "parity": "Schematic parity",
-	"manufacturing": "Manufacturing files", "zener": "Zener build", "bom": "BOM",
-}
 
 // DescribeChecks words checks with at most perRule findings of each rule. more
 // tells the reader how to get the others.
@@ -25,17 +21,17 @@ func DescribeChecks(checks []design.Check, perRule int, more string) string {
 			lines = append(lines, check.Board)
 		}
 		if check.Status == design.NotChecked {
-			lines = append(lines, fmt.Sprintf("  %s: not checked: %s", titles[check.Name], check.Reason))
+			lines = append(lines, fmt.Sprintf("  %s: not checked: %s", check.Title, check.Reason))
 		} else {
 			// Missing Gerbers are only a warning, and must not read as a clean pass.
 			status := string(check.Status)
-			if check.Status == design.Passed && slices.ContainsFunc(check.Findings, func(f design.Finding) bool { return !f.Waived }) {
+			if check.Status == design.Passed && check.Count(design.Warning) > 0 {
 				status = "passed with warnings"
 			}
-			lines = append(lines, fmt.Sprintf("  %s: %s, %s (%s)", titles[check.Name], status, tally(check.Findings), check.Source))
+			lines = append(lines, fmt.Sprintf("  %s: %s, %s (%s)", check.Title, status, tally(check.Findings), check.Source))
 		}
 		for _, note := range check.Notes {
-			lines = append(lines, "    Note: "+note)
+			lines = append(lines, "    Note: "+note.String())
 		}
 		found, shortened := describeFindings(check.Findings, perRule)
 		for _, line := range found {
@@ -64,18 +60,11 @@ func tally(findings []design.Finding) string {
 	for _, finding := range findings {
 		counts[level(finding)]++
 	}
-	text := plural(counts["error"], "error") + ", " + plural(counts["warning"], "warning")
+	words := text.Count(counts["error"], "error") + ", " + text.Count(counts["warning"], "warning")
 	if counts["waived"] > 0 {
-		text += fmt.Sprintf(", %d waived", counts["waived"])
+		words += fmt.Sprintf(", %d waived", counts["waived"])
 	}
-	return text
-}
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
+	return words
 }
 
 // describeFindings groups findings by rule, worst first.
@@ -90,7 +79,7 @@ func describeFindings(findings []design.Finding, perRule int) (lines []string, c
 		}
 		lines = append(lines, fmt.Sprintf("%s %s (%d)", level(rest[0]), rest[0].Rule, count))
 		for _, finding := range rest[:min(count, perRule)] {
-			lines = append(lines, "  "+finding.Message+where(finding.At))
+			lines = append(lines, "  "+finding.Message.String()+where(finding.At))
 		}
 		if count > perRule {
 			lines, cut = append(lines, fmt.Sprintf("  and %d more", count-perRule)), true
@@ -109,9 +98,9 @@ func where(at *design.Place) string {
 
 // Heading says what a BOM is and where it came from, with its notes and findings.
 func (l Listing) Heading() string {
-	lines := []string{fmt.Sprintf("%s (%s): %s, %d listed and %d placed per board.", l.Path, l.Source, plural(len(l.Lines), "line"), l.Listed, l.Placed)}
+	lines := []string{fmt.Sprintf("%s (%s): %s, %d listed and %d placed per board.", l.Path, l.Source, text.Count(len(l.Lines), "line"), l.Listed, l.Placed)}
 	for _, note := range l.Notes {
-		lines = append(lines, "Note: "+note)
+		lines = append(lines, "Note: "+note.String())
 	}
 	findings, _ := describeFindings(l.Findings, 40)
 	return strings.Join(append(append(lines, "Checks: "+tally(l.Findings)), findings...), "\n")

@@ -3,6 +3,7 @@
 package hardware
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/datasheet"
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/kicad"
 	"fanout/app/internal/hardware/parts"
 	"fanout/app/internal/hardware/symbols"
@@ -48,87 +50,79 @@ func (w *Workbench) WithEncoding(name string) (*Workbench, error) {
 	return &other, err
 }
 
-// boards are the designs at a path.
-type boards struct {
-	kicad []kicad.Board
-	zener []zener.Board
+// absolute takes the empty path for the project's folder.
+func (w *Workbench) absolute(path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(w.Dir, path)
 }
 
-func (b boards) names() []string {
-	names := []string{}
-	for _, board := range b.kicad {
-		names = append(names, board.Name)
-	}
-	for _, board := range b.zener {
-		names = append(names, board.Name)
-	}
-	return names
-}
-
-// resolve makes a path absolute. The empty one is the project's folder.
-func (w *Workbench) resolve(path string) (full string, info fs.FileInfo, err error) {
-	if full = filepath.FromSlash(path); !filepath.IsAbs(full) {
-		full = filepath.Join(w.Dir, full)
-	}
+// Resolve makes absolute a path that must exist.
+func (w *Workbench) Resolve(path string) (full string, info fs.FileInfo, err error) {
+	full = w.absolute(path)
 	if info, err = os.Stat(full); err != nil {
 		return "", nil, say.Refuse("%s: %v", path, errors.Unwrap(err))
 	}
 	return full, info, nil
 }
 
-// name is a path as the user knows it: from the project's folder, if it is inside.
-func (w *Workbench) name(full string) string {
-	if inside, err := filepath.Rel(w.Dir, full); err == nil && filepath.IsLocal(inside) {
-		return filepath.ToSlash(inside)
-	}
-	return full
-}
+// Name is a path as the user knows it: from the project's folder, if it is inside.
+func (w *Workbench) Name(full string) string { return design.Relative(w.Dir, full) }
 
-func isZener(path string) bool { return strings.EqualFold(filepath.Ext(path), ".zen") }
-
-func isKiCad(path string) bool {
+// IsDesign reports whether a file is named like one of KiCad's or Zener's.
+func IsDesign(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
-	return strings.HasPrefix(extension, ".kicad_") || slices.Contains([]string{".sch", ".brd", ".pro"}, extension)
+	return strings.HasPrefix(extension, ".kicad_") || slices.Contains([]string{".sch", ".brd", ".pro", ".zen"}, extension)
 }
 
-// find returns every board below a folder, or the one that a file belongs to.
-func (w *Workbench) find(path string) (found boards, err error) {
-	full, info, err := w.resolve(path)
+// Find returns every board below a folder, or those that a file belongs to, in the working tree or in other files.
+func (w *Workbench) Find(files *design.Files, path string) ([]design.Board, error) {
+	full := w.absolute(path)
+	found, err := kicad.Find(files, w.Dir, full)
 	if err != nil {
-		return found, err
+		return nil, say.Refuse("%s: %v", path, errors.Unwrap(err))
 	}
-	if info.IsDir() || isKiCad(full) {
-		found.kicad, err = kicad.Find(w.Dir, full)
-	}
-	if err == nil && (info.IsDir() || isZener(full)) {
-		found.zener, err = zener.Find(w.Dir, full)
-	}
-	if err != nil {
-		return found, say.Refuse("%v", err)
-	}
-	return found, nil
+	return append(found, zener.Find(files, w.Dir, full)...), nil
 }
+
+// Load returns a board's Design, in a variant or, for "", its default.
+func (w *Workbench) Load(ctx context.Context, b design.Board, variant string) (*design.Design, error) {
+	if b.Zen == "" {
+		return w.KiCad.Load(ctx, b, variant)
+	}
+	return w.Zener.Load(ctx, b)
+}
+
+func names(boards []design.Board) []string {
+	names := []string{}
+	for _, board := range boards {
+		names = append(names, board.Name)
+	}
+	return names
+}
+
+func isZener(b design.Board) bool { return b.Zen != "" }
 
 // KiCadBoard returns the one KiCad board at a path.
-func (w *Workbench) KiCadBoard(path string) (kicad.Board, error) {
-	found, err := w.find(path)
-	if err == nil {
-		err = exactlyOne("KiCad board", w.place(path), boards{kicad: found.kicad}.names())
+func (w *Workbench) KiCadBoard(path string) (design.Board, error) {
+	found, err := w.Find(nil, path)
+	found = slices.DeleteFunc(found, isZener)
+	if err = cmp.Or(err, exactlyOne(say.F("KiCad board"), w.Place(path), names(found))); err != nil {
+		return design.Board{}, err
 	}
-	if err != nil {
-		return kicad.Board{}, err
-	}
-	return found.kicad[0], nil
+	return found[0], nil
 }
 
-func (w *Workbench) place(path string) string {
-	if full, _, _ := w.resolve(path); full == w.Dir {
-		return "the project"
+// Place names a path for a message.
+func (w *Workbench) Place(path string) say.Text {
+	if w.absolute(path) == w.Dir {
+		return say.F("the project")
 	}
-	return path
+	return say.Plain(path)
 }
 
-func exactlyOne(what, where string, names []string) error {
+func exactlyOne(what, where say.Text, names []string) error {
 	switch len(names) {
 	case 0:
 		return say.Refuse("there is no %s in %s", what, where)
@@ -151,64 +145,43 @@ type Inventory struct {
 
 // Inventory runs no program and contacts nothing.
 func (w *Workbench) Inventory() (Inventory, error) {
-	found, err := w.find("")
+	found, err := w.Find(nil, "")
 	return Inventory{
-		Boards: found.names(), BOMs: append(found.withBOM().names(), w.bomFiles(w.Dir)...), Distributors: w.Market.Distributors(),
+		Boards: names(found), BOMs: append(names(WithParts(found)), w.BOMFiles(w.Dir)...), Distributors: w.Market.Distributors(),
 		Encodings: append(text.Encodings(), "UTF-16LE", "UTF-16BE"),
 	}, err
 }
 
-// withBOM leaves out a board file with no schematic in or below another design's
+// WithParts leaves out a board file with no schematic in or below another design's
 // folder: that is its panel or its Zener layout, and has no parts of its own.
-func (b boards) withBOM() boards {
-	folders := b.sourceFolders()
-	b.kicad = slices.DeleteFunc(slices.Clone(b.kicad), func(board kicad.Board) bool {
-		return board.Schematic == "" && slices.ContainsFunc(folders, func(folder string) bool {
-			inside, err := filepath.Rel(folder, board.PCB)
-			return err == nil && filepath.IsLocal(inside)
+func WithParts(boards []design.Board) []design.Board {
+	return slices.DeleteFunc(slices.Clone(boards), func(b design.Board) bool {
+		return !hasSource(b) && slices.ContainsFunc(boards, func(other design.Board) bool {
+			return hasSource(other) && design.Within(filepath.Dir(other.Schematic+other.Zen), b.PCB)
 		})
 	})
-	return b
 }
 
-// sourceFolders has the folder of each schematic and Zener board.
-func (b boards) sourceFolders() (folders []string) {
-	for _, board := range b.kicad {
-		if board.Schematic != "" {
-			folders = append(folders, filepath.Dir(board.Schematic))
-		}
-	}
-	for _, board := range b.zener {
-		folders = append(folders, filepath.Dir(board.File))
-	}
-	return folders
-}
+func hasSource(b design.Board) bool { return b.Schematic != "" || b.Zen != "" }
 
-// bomFiles finds the tables below a folder that have "bom" or 部品表 in their name or their folder's.
-func (w *Workbench) bomFiles(dir string) (names []string) {
-	// A folder that cannot be read has no BOM to offer.
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return nil
+// BOMFiles finds the tables below a folder that have "bom" or 部品表 in their name or their folder's.
+func (w *Workbench) BOMFiles(dir string) (names []string) {
+	(*design.Files)(nil).Walk(dir, func(path string, entry fs.DirEntry) bool {
+		if entry.Type().IsRegular() && slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(path))) {
+			named := strings.ToLower(filepath.Base(filepath.Dir(w.Name(path))) + "/" + entry.Name())
+			if (strings.Contains(named, "bom") || strings.Contains(named, "部品表")) && !secret.Path(path) {
+				names = append(names, w.Name(path))
+			}
 		}
-		name := strings.ToLower(entry.Name())
-		if entry.IsDir() && path != dir && (name[0] == '.' || slices.Contains([]string{"node_modules", "backup", "backups"}, name) || strings.HasSuffix(name, "-backups")) {
-			return fs.SkipDir
-		}
-		named := strings.ToLower(filepath.Base(filepath.Dir(w.name(path)))) + "/" + name
-		if entry.Type().IsRegular() && slices.Contains([]string{".csv", ".tsv", ".xlsx"}, filepath.Ext(name)) &&
-			!strings.HasPrefix(name, "~$") && name[0] != '.' && (strings.Contains(named, "bom") || strings.Contains(named, "部品表")) && !secret.Path(path) {
-			names = append(names, w.name(path))
-		}
-		return nil
+		return true
 	})
 	return names
 }
 
 // Pictures draws a KiCad board, or the layout of a Zener one.
 func (w *Workbench) Pictures(ctx context.Context, path string) ([]kicad.Picture, error) {
-	if found, err := w.find(path); err == nil && isZener(path) && len(found.zener) == 1 {
-		if path, err = w.Zener.Layout(ctx, found.zener[0]); err != nil {
+	if found, err := w.Find(nil, path); err == nil && zener.IsZen(path) && len(found) == 1 {
+		if path, err = w.Zener.Layout(ctx, found[0]); err != nil {
 			return nil, err
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/hardware/parts"
 	"fanout/app/internal/hardware/symbols"
+	"fanout/app/internal/hardware/tools"
 	"fanout/app/internal/hardware/zener"
 	"fanout/app/internal/link"
 	"fanout/app/internal/roles"
@@ -80,7 +81,7 @@ func (p *Project) newWorkspace(dir string, tracker *changes.Tracker) workspace {
 }
 
 func (a *App) tools(bench *hardware.Workbench, commands *shell.Shell) []tool.Tool {
-	return slices.Concat(bench.Disk.Tools(), commands.Tools(), web.Tools(), []tool.Tool{web.SearchTool(a.Models.Searcher)}, bench.Tools())
+	return slices.Concat(bench.Disk.Tools(), commands.Tools(), web.Tools(), []tool.Tool{web.SearchTool(a.Models.Searcher)}, tools.All(bench))
 }
 
 // Types returns the helper types of a folder, which need neither a model nor the log.

@@ -181,7 +181,7 @@ export interface BOMListing {
   encoding?: string;
   encodingAssumed?: boolean;
   path: string;
-  notes: string[];
+  notes: Said[];
   partial: boolean;
 }
 
@@ -243,10 +243,11 @@ export interface ChangesResponse {
 export interface Check {
   board: string;
   name: string;
+  title: Said;
   status: CheckStatus;
-  reason: string;
-  source: string;
-  notes: string[];
+  reason: Said;
+  source: Said;
+  notes: Said[];
   findings: Finding[];
 }
 
@@ -332,7 +333,7 @@ export interface FileChange {
 export interface Finding {
   severity: Severity;
   rule: string;
-  message: string;
+  message: Said;
   waived: boolean;
   refs: string[];
   at?: Place;
@@ -569,7 +570,7 @@ export interface Permission {
 export interface Picture {
   view: string;
   sheet: string;
-  title: string;
+  title: Said;
   x: number;
   y: number;
   width: number;
@@ -585,7 +586,7 @@ export interface PicturesRequest {
 export interface PicturesResponse {
   pictures: Picture[];
   url: string;
-  problem?: string;
+  problem?: Said;
 }
 
 export interface Place {

@@ -7,16 +7,6 @@ import { clock } from "../ui/format";
 import { said } from "../words/said";
 import { t } from "../words/t";
 
-const titles: Record<string, string> = {
-  erc: "ERC",
-  drc: "DRC",
-  dfm: "DFM",
-  parity: t("Schematic parity"),
-  manufacturing: t("Manufacturing files"),
-  zener: t("Zener build"),
-  bom: "BOM",
-};
-
 const looks = {
   failed: { word: t("Failed#check"), tone: "red", Icon: CircleX },
   "not-checked": { word: t("Not checked"), tone: "unchecked", Icon: CircleDashed },
@@ -74,7 +64,7 @@ export function Checks({ result, error, running, locator, onRun }: Props) {
           <CheckRow
             key={check.board + check.name}
             check={check}
-            repeats={check.reason === done.checks[index - 1]?.reason}
+            repeats={said(check.reason) === said(done.checks[index - 1]?.reason ?? "")}
             locator={locator}
           />
         ))}
@@ -84,7 +74,7 @@ export function Checks({ result, error, running, locator, onRun }: Props) {
 }
 
 function CheckRow({ check, repeats, locator }: { check: Check; repeats: boolean; locator: Locator }) {
-  const { name, status, reason, findings, notes, source } = check;
+  const { title, status, reason, findings, notes, source } = check;
   const { word, tone, Icon } = looks[status];
   const warned = isWarned(check);
   const counts = [tally(findings), notes.length > 0 && t("{count} note|{count} notes", { count: notes.length })]
@@ -97,16 +87,15 @@ function CheckRow({ check, repeats, locator }: { check: Check; repeats: boolean;
         <>
           <Icon className={warned ? "amber" : tone} />
           <span className="check-name">
-            {titles[name] ?? name}{" "}
-            <small className="muted">{counts || (status === "passed" && t("No findings"))}</small>
+            {said(title)} <small className="muted">{counts || (status === "passed" && t("No findings"))}</small>
           </span>{" "}
           <span className={`chip ${warned ? "amber" : tone}`}>{warned ? t("Passed with warnings") : word}</span>
         </>
       }
-      always={reason && <Notes notes={[repeats ? t("For the same reason.") : reason]} />}
+      always={reason && <Notes notes={[repeats ? t("For the same reason.") : said(reason)]} />}
     >
       <Findings findings={findings} locator={locator} />
-      <Notes notes={notes} />
+      <Notes notes={notes.map(said)} />
       <p className="note">{source ? t("Source: {source}", { source: said(source) }) : t("Nothing was run.")}</p>
     </Disclosure>
   );

@@ -1,5 +1,6 @@
 import type { Finding, Picture, Place } from "../api/types.gen";
 import type { Size } from "../ui/useSize";
+import { said } from "../words/said";
 
 export interface Point {
   x: number;
@@ -80,7 +81,7 @@ export function pictureFor(
   current: number,
 ): number {
   if (!at) return -1;
-  const views = at.sheet ? ["schematic"] : sidesOf(message);
+  const views = at.sheet ? ["schematic"] : sidesOf(said(message));
   const shows = (picture: Picture | undefined) => picture?.sheet === at.sheet && views.includes(picture.view);
   return shows(pictures[current]) ? current : pictures.findIndex(shows);
 }

@@ -2,6 +2,7 @@ import { BellOff, CircleX, Crosshair, TriangleAlert } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Finding } from "../api/types.gen";
 import { whole } from "../ui/format";
+import { said } from "../words/said";
 import { t } from "../words/t";
 import { Disclosure, Words } from "./pieces";
 import { byRule, type Group, ruleName, tones } from "./rules";
@@ -81,7 +82,7 @@ function Instances({ group: { findings }, locator }: { group: Group; locator: Lo
 function Text({ finding: { message, at } }: { finding: Finding }) {
   return (
     <span>
-      <Words text={message} />{" "}
+      <Words text={said(message)} />{" "}
       {at && (
         <small>
           {at.sheet === "/" ? t("Root sheet") : at.sheet || t("Board")} · {at.x.toFixed(2)}, {at.y.toFixed(2)} mm

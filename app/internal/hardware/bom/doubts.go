@@ -52,7 +52,7 @@ func (d *doubts) findings() []design.Finding {
 		} else if len(each.rows) > 1 {
 			message = say.F("rows %s: %s", some(each.rows), message)
 		}
-		each.Message = message.String()
+		each.Message = message
 		findings = append(findings, each.Finding)
 	}
 	return findings

@@ -5,16 +5,13 @@ package evidence
 import (
 	"context"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
-
-// maxFile is above the limit of every reader that uses File.
-const maxFile = 32 << 20
 
 type key struct{}
 
@@ -56,16 +53,13 @@ func Saw(ctx context.Context, path string, data []byte) {
 
 // File notes a file that something else is about to read, and to complain of if it cannot.
 func File(ctx context.Context, path string) {
-	if !Wanted(ctx) {
+	if ctx.Value(key{}) == nil {
 		return
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxFile {
-		return
-	}
-	if data, err := os.ReadFile(path); err == nil {
+	if data, err := (*design.Files)(nil).Read(path); err == nil {
 		Saw(ctx, path, data)
 	}
 }
 
-// Wanted reports whether anything gathers what is noted under ctx.
-func Wanted(ctx context.Context) bool { return ctx.Value(key{}) != nil }
+// Without returns a context under which nothing is noted.
+func Without(ctx context.Context) context.Context { return context.WithValue(ctx, key{}, nil) }

@@ -2,142 +2,76 @@ package kicad
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
-// Check runs the named checks (erc, drc, parity, dfm, manufacturing), and returns
-// one result for each, in order. With no names it runs all that apply to the board's files.
-func (c *CLI) Check(ctx context.Context, project string, b Board, names ...string) []design.Check {
-	if len(names) == 0 {
-		names = applicable(b)
-	}
-	board := sync.OnceValues(func() (*layout, error) { return openLayout(ctx, b) })
-	rules := sync.OnceValues(func() (design.Check, design.Check) { return c.drc(ctx, b, board) })
-	checks := make([]design.Check, len(names))
-	var group sync.WaitGroup
-	for i, name := range names {
-		group.Go(func() {
-			var err error
-			switch name {
-			case "erc":
-				checks[i], err = c.erc(ctx, b)
-			case "drc":
-				checks[i], _ = rules()
-			case "parity":
-				_, checks[i] = rules()
-			case "dfm":
-				checks[i], err = c.dfm(ctx, project, b, board)
-			case "manufacturing":
-				checks[i], err = c.manufacturing(ctx, project, b, board)
-			default:
-				err = fmt.Errorf("there is no KiCad check %q; there are erc, drc, parity, dfm and manufacturing", name)
-			}
-			if err != nil {
-				checks[i] = design.NotRun(b.Name, name, err)
-			}
-		})
-	}
-	group.Wait()
-	return checks
-}
-
-func applicable(b Board) []string {
-	switch {
-	case b.PCB == "":
-		return []string{"erc"}
-	case b.Schematic == "":
-		return []string{"drc", "dfm", "manufacturing"}
-	}
-	return []string{"erc", "drc", "parity", "dfm", "manufacturing"}
-}
-
-func (c *CLI) erc(ctx context.Context, b Board) (design.Check, error) {
-	p, s, _, err := c.wholeSchematic(ctx, b)
+// ERC runs KiCad's check of the schematic.
+func (c *CLI) ERC(ctx context.Context, b design.Board) (design.Check, error) {
+	s, err := c.schematic(ctx, b, "")
+	p, err := c.programAfter(ctx, err)
 	if err != nil {
 		return design.Check{}, err
 	}
 	r, _, err := c.report(ctx, p, job{args: []string{"sch", "erc"}, files: s.copy, input: s.input, libraries: true})
-	if err != nil {
-		return design.Check{}, err
-	}
-	if len(r.Sheets) == 0 {
-		return design.Check{}, fmt.Errorf("the ERC report of kicad-cli %s lists no sheets", p.version)
-	}
 	findings := ercFindings(r, s)
-	notes := slices.Concat(s.notes(), ruleNotes(b, s.project.ERC.Severities, nil), c.libraryNote(p, findings))
-	return design.Ran(b.Name, "erc", source(p, s.path), findings, notes...), nil
+	return design.Ran(source(p, b.Schematic), findings, append(s.notes(b), ruleNote(b, s.project.ERC.Severities, nil), c.libraryNote(p, findings))...), err
 }
 
-// drc gives both results from one run. A schematic that cannot be read costs only parity.
-func (c *CLI) drc(ctx context.Context, b Board, board func() (*layout, error)) (drc, parity design.Check) {
-	neither := func(err error) (design.Check, design.Check) {
-		return design.NotRun(b.Name, "drc", err), design.NotRun(b.Name, "parity", err)
-	}
-	l, err := board()
+// DRC runs KiCad's check of the board, which also compares it with the schematic. A schematic that cannot be read costs only parity.
+func (c *CLI) DRC(ctx context.Context, b design.Board) (drc, parity design.Check) {
+	l, err := c.layout(ctx, b, "")
+	p, err := c.programAfter(ctx, err)
 	if err != nil {
-		return neither(err)
+		return design.NotRun(err), design.NotRun(err)
 	}
-	p, err := c.program(ctx)
-	if err != nil {
-		return neither(err)
-	}
-	j := job{args: []string{"pcb", "drc"}, files: maps.Clone(l.files), input: l.path, libraries: true}
-	_, s, list, noParity := c.wholeSchematic(ctx, b)
+	j := job{args: []string{"pcb", "drc"}, files: maps.Clone(l.files), input: b.PCB, libraries: true}
+	s, noParity := c.schematic(ctx, b, "")
 	if noParity == nil {
 		maps.Copy(j.files, s.copy)
 		j.args = append(j.args, "--schematic-parity")
 	}
 	r, log, err := c.report(ctx, p, j)
-	if err == nil && r.Violations == nil {
-		err = fmt.Errorf("the DRC report of kicad-cli %s has no list of violations", p.version)
-	}
 	if err != nil {
-		return neither(err)
+		return design.NotRun(err), design.NotRun(err)
 	}
 
-	refs := boardRefs(l)
 	severities := l.project.Board.DesignSettings.Severities
-	if err := c.customRulesLoad(ctx, p, l); err != nil {
-		drc = design.NotRun(b.Name, "drc", err)
-	} else {
-		findings := boardFindings(slices.Concat(r.Violations, r.Unconnected), refs)
-		notes := slices.Concat(unsaved(l.files, ".kicad_pcb"), ruleNotes(b, severities, isParityRule), c.libraryNote(p, findings), cappedNote(findings), unfilledNote(l))
-		drc = design.Ran(b.Name, "drc", source(p, l.path), findings, notes...)
+	findings := boardFindings(slices.Concat(r.Violations, r.Unconnected), l.has)
+	drc = design.Ran(source(p, b.PCB), findings, append(Unsaved(b, b.PCB), ruleNote(b, severities, isParityRule), c.libraryNote(p, findings), cappedNote(findings), l.unfilledNote())...)
+	if err := c.customRulesLoad(ctx, p, b, l); err != nil {
+		drc = design.NotRun(err)
 	}
 
+	switch {
+	case noParity != nil:
+		return drc, design.NotRun(noParity)
 	// When kicad-cli skips parity, it says so only in its log, and reports an empty list.
-	if noParity == nil && (r.Parity == nil || strings.Contains(log, "Failed to fetch schematic netlist") || strings.Contains(log, "parity tests require")) {
-		noParity = errors.New("kicad-cli could not compare the board with the schematic: " + lastLines(log))
+	case r.Parity == nil || strings.Contains(log, "Failed to fetch schematic netlist") || strings.Contains(log, "parity tests require"):
+		return drc, design.NotRun(say.Errorf("kicad-cli could not compare the board with the schematic: %s", lastLines(log)))
+	case len(s.misannotated) > 0:
+		return drc, design.NotRun(say.Errorf("designators are unnumbered or used twice (%s), so parts cannot be matched; annotate the schematic in KiCad", design.Some(s.misannotated, 10)))
 	}
-	if noParity == nil && len(s.misannotated()) > 0 {
-		noParity = fmt.Errorf("designators are unnumbered or used twice (%s), so parts cannot be matched; annotate the schematic in KiCad", some(s.misannotated(), 10))
-	}
-	if noParity != nil {
-		return drc, design.NotRun(b.Name, "parity", noParity)
-	}
-	for _, symbol := range s.symbols() {
-		refs[symbol.ref] = true
-	}
-	findings := boardFindings(withValues(r.Parity, list.Parts), refs)
-	notes := slices.Concat(unsaved(j.files, ".kicad_pcb", ".kicad_sch"), ruleNotes(b, severities, func(rule string) bool { return !isParityRule(rule) }), cappedNote(findings))
+	findings = boardFindings(withValues(r.Parity, s.design), func(ref string) bool { return l.has(ref) || s.design.Part(ref) != nil })
+	notes := append(Unsaved(b, slices.Sorted(maps.Keys(j.files))...), ruleNote(b, severities, func(rule string) bool { return !isParityRule(rule) }), cappedNote(findings))
 	if slices.ContainsFunc(findings, func(f design.Finding) bool { return !f.Waived }) {
-		notes = append(notes, "The board differs from the schematic, even where KiCad calls that a warning: review each difference before ordering.")
+		notes = append(notes, say.F("The board differs from the schematic, even where KiCad calls that a warning: review each difference before ordering."))
 	}
-	return drc, design.Ran(b.Name, "parity", source(p, l.path)+" and "+filepath.Base(s.path), findings, notes...)
+	return drc, design.Ran(say.F("%s and %s", source(p, b.PCB), filepath.Base(b.Schematic)), findings, notes...)
 }
+
+func (l *layout) has(ref string) bool { return !isVirtual(ref) && l.design.Part(ref) != nil }
 
 // withValues mends "Value (R2) doesn't match symbol value (110)", in which kicad-cli
 // gives the designator for the board's value, and the board's value for the symbol's.
-func withValues(parity []violation, parts []part) []violation {
+func withValues(parity []violation, d *design.Design) []violation {
 	const form = "Value (%s) doesn't match symbol value (%s)"
 	wrong := regexp.MustCompile(`(?s)^Value \((.*?)\) doesn't match symbol value \((.*)\)\.?$`)
 	for i, v := range parity {
@@ -145,8 +79,8 @@ func withValues(parity []violation, parts []part) []violation {
 		if said == nil || len(v.Items) == 0 || v.Items[0].Description != "Footprint "+said[1] {
 			continue
 		}
-		if at := slices.IndexFunc(parts, func(p part) bool { return p.Ref == said[1] }); at >= 0 && parts[at].Value != said[2] {
-			parity[i].Description = fmt.Sprintf(form, said[2], parts[at].Value)
+		if part := d.Part(said[1]); part != nil && part.Value != said[2] {
+			parity[i].Description = fmt.Sprintf(form, said[2], part.Value)
 		}
 	}
 	return parity
@@ -155,8 +89,8 @@ func withValues(parity []violation, parts []part) []violation {
 // customRulesLoad finds out whether KiCad accepts the .kicad_dru: kicad-cli drops every
 // rule of a file with a mistake in it, and says nothing. A last rule that one
 // track must break shows whether the file was read to its end.
-func (c *CLI) customRulesLoad(ctx context.Context, p program, l *layout) error {
-	stem := stemOf(l.path)
+func (c *CLI) customRulesLoad(ctx context.Context, p install, b design.Board, l *layout) error {
+	stem := design.Stem(b.PCB)
 	rules := l.files[stem+".kicad_dru"]
 	if !regexp.MustCompile(`(?m)^[^#\n]*\(\s*rule`).Match(rules) {
 		return nil
@@ -166,30 +100,29 @@ func (c *CLI) customRulesLoad(ctx context.Context, p program, l *layout) error {
 	files := contents{
 		stem + ".kicad_dru": fmt.Appendf(slices.Clone(rules), "\n(rule probe (constraint track_width (min %smm)))\n", probe),
 		stem + ".kicad_pro": marshal(object{"meta": object{"version": 1}, "text_variables": l.project.Variables}),
-		l.path: fmt.Appendf(nil, `(kicad_pcb (version %s) (generator "fanout") %s (segment (start 0 0) (end 9 0) (width 1) (layer "F.Cu")))`,
-			l.root.Value("version"), l.root.Child("layers").Raw()),
+		b.PCB:               fmt.Appendf(nil, `(kicad_pcb %s (segment (start 0 0) (end 9 0) (width 1) (layer "F.Cu")))`, l.header),
 	}
-	r, _, err := c.report(ctx, p, job{args: []string{"pcb", "drc"}, files: files, input: l.path})
+	r, _, err := c.report(ctx, p, job{args: []string{"pcb", "drc"}, files: files, input: b.PCB})
 	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(r.Violations, func(v violation) bool { return strings.Contains(v.Description, probe) }) {
-		return fmt.Errorf("kicad-cli %s cannot read the custom rules in %s.kicad_dru, and would ignore them all; use Check Rule Syntax in KiCad's Board Setup", p.version, filepath.Base(stem))
+		return say.Errorf("kicad-cli %s cannot read the custom rules in %s.kicad_dru, and would ignore them all; use Check Rule Syntax in KiCad's Board Setup", p.version, filepath.Base(stem))
 	}
 	return nil
 }
 
-func source(p program, path string) string {
-	return fmt.Sprintf("kicad-cli %s on %s", p.version, filepath.Base(path))
+func source(p install, path string) say.Text {
+	return say.F("kicad-cli %s on %s", p.version, filepath.Base(path))
 }
 
 func isParityRule(rule string) bool {
 	return slices.Contains([]string{"duplicate_footprints", "extra_footprint", "missing_footprint", "net_conflict", "footprint_symbol_mismatch", "footprint_symbol_field_mismatch", "footprint_filters_mismatch"}, rule)
 }
 
-func ruleNotes(b Board, severities map[string]string, skip func(rule string) bool) []string {
+func ruleNote(b design.Board, severities map[string]string, skip func(rule string) bool) say.Text {
 	if b.Project == "" {
-		return []string{"There is no .kicad_pro, so KiCad's default rules were used, which may not be the designer's."}
+		return say.F("There is no .kicad_pro, so KiCad's default rules were used, which may not be the designer's.")
 	}
 	var ignored []string
 	for _, rule := range slices.Sorted(maps.Keys(severities)) {
@@ -198,12 +131,12 @@ func ruleNotes(b Board, severities map[string]string, skip func(rule string) boo
 		}
 	}
 	if len(ignored) == 0 {
-		return nil
+		return say.Text{}
 	}
-	return []string{"Set to ignore in the project, so not checked: " + strings.Join(ignored, ", ") + "."}
+	return say.F("Set to ignore in the project, so not checked: %s.", strings.Join(ignored, ", "))
 }
 
-func (c *CLI) libraryNote(p program, findings []design.Finding) []string {
+func (c *CLI) libraryNote(p install, findings []design.Finding) say.Text {
 	n := 0
 	for _, finding := range findings {
 		if strings.HasPrefix(finding.Rule, "lib_") || finding.Rule == "footprint_link_issues" {
@@ -211,13 +144,13 @@ func (c *CLI) libraryNote(p program, findings []design.Finding) []string {
 		}
 	}
 	if n == 0 {
-		return nil
+		return say.Text{}
 	}
-	return []string{fmt.Sprintf("Library-dependent: %s (lib_*, footprint_link_issues) may differ on another machine. This run used %s.", count(n, "finding"), c.settings(p).origin)}
+	return say.F("Library-dependent: %s (lib_*, footprint_link_issues) may differ on another machine. This run used %s.", say.Count(n, "%d finding", "%d findings"), c.settings(p).origin)
 }
 
 // cappedNote warns where KiCad stopped counting: it lists 199 of a kind, or 499 of the commonest two.
-func cappedNote(findings []design.Finding) []string {
+func cappedNote(findings []design.Finding) say.Text {
 	counts := map[string]int{}
 	for _, finding := range findings {
 		counts[finding.Rule]++
@@ -229,20 +162,20 @@ func cappedNote(findings []design.Finding) []string {
 		}
 	}
 	if len(capped) == 0 {
-		return nil
+		return say.Text{}
 	}
-	return []string{"KiCad limits how many findings of a kind it lists; there may be more of: " + strings.Join(capped, ", ") + "."}
+	return say.F("KiCad limits how many findings of a kind it lists; there may be more of: %s.", strings.Join(capped, ", "))
 }
 
-func unfilledNote(l *layout) []string {
+func (l *layout) unfilledNote() say.Text {
 	n := 0
-	for _, zone := range l.root.Children("zone") {
-		if zone.Child("keepout") == nil && zone.Child("filled_polygon") == nil {
+	for _, zone := range l.design.Layout.Zones {
+		if !zone.Keepout && len(zone.Fills) == 0 {
 			n++
 		}
 	}
 	if n == 0 {
-		return nil
+		return say.Text{}
 	}
-	return []string{fmt.Sprintf("Zones are checked as saved, and %s had no fill: fill zones in KiCad and save.", count(n, "zone"))}
+	return say.F("Zones are checked as saved, and %s had no fill: fill zones in KiCad and save.", say.Count(n, "%d zone", "%d zones"))
 }

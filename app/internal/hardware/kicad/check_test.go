@@ -57,7 +57,7 @@ func TestUsersOwnLibrariesAreUsedAndFollowed(t *testing.T) {
 	delete(files, "hw/sym-lib-table")
 	dir, b := project(t, files)
 	config, _ := c.userFolders(must(c.program(t.Context())))
-	if !within(c.home(), config) {
+	if !design.Within(c.home(), config) {
 		t.Skip("this platform keeps KiCad's settings outside the home folder")
 	}
 	put(t, config, map[string]string{
@@ -186,7 +186,7 @@ func TestTimeOutAndStopAreNotChecked(t *testing.T) {
 
 func TestERCPositionsAreRightWithAndWithoutTheFault(t *testing.T) {
 	_, b := project(t, supply())
-	s := must(bare(t).readSchematic(b))
+	s := must(installed(t).schematic(t.Context(), b, ""))
 	for _, factor := range []float64{1, 0.01} {
 		r := reportOf(t, fmt.Sprintf(`{"sheets":[{"path":"/","violations":[{"items":[{"uuid":%q,"pos":{"x":%g,"y":%g}}]}]}]}`, uuidOf("power0"), 25.4*factor, 50.8*factor))
 		if at := *ercFindings(r, s)[0].At; at != (design.Place{Sheet: "/Alimentación/", X: 25.4, Y: 50.8}) {

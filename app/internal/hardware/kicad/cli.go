@@ -1,13 +1,8 @@
-// Package kicad checks, questions and draws KiCad designs through kicad-cli, always on a copy.
+// Package kicad loads, checks, draws and edits KiCad designs. It runs kicad-cli, always on a copy.
 package kicad
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -15,14 +10,20 @@ import (
 	"strings"
 	"time"
 
-	"fanout/app/internal/variables"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/program"
+	"fanout/app/internal/hardware/shelf"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // Options are what New needs.
 type Options struct {
 	// Environ is kicad-cli's environment. It must hold no keys.
-	Environ []string
-	// Cache is the app's cache folder, where designs are copied for each run.
+	Environ program.Environ
+	// Cache is the app's cache folder, where designs are copied for each run and their netlists are kept.
 	Cache string
 }
 
@@ -31,25 +32,40 @@ type CLI struct {
 	options Options
 	timeout time.Duration
 	slots   chan struct{}
-	results *cache
+	// Each of these is keyed by the content that it was made from.
+	loads    *lru.Cache[string, load]
+	outputs  *lru.Cache[string, output]
+	netlists shelf.Shelf
 }
 
 // New returns a CLI. It does no work.
 func New(options Options) *CLI {
-	return &CLI{options: options, timeout: 5 * time.Minute, slots: make(chan struct{}, min(max(runtime.NumCPU()/2, 2), 4)), results: newCache()}
+	c := &CLI{options: options, timeout: program.Limit, slots: make(chan struct{}, min(max(runtime.NumCPU()/2, 2), 4))}
+	// These fail only for a size under 1.
+	c.loads, _ = lru.New[string, load](12)
+	c.outputs, _ = lru.New[string, output](1024)
+	if options.Cache != "" {
+		c.netlists.Dir, c.netlists.KeepFor = filepath.Join(options.Cache, "netlists"), 30*24*time.Hour
+	}
+	return c
 }
 
-// program is an installed kicad-cli.
-type program struct {
+// install is an installed kicad-cli.
+type install struct {
 	path    string
 	flatpak bool
 	version string
 }
 
-const (
-	flatpakID = "org.kicad.KiCad"
-	howToGet  = "install KiCad 9 or later from https://www.kicad.org/download/, or set FANOUT_KICAD_CLI to where kicad-cli is"
-)
+const flatpakID = "org.kicad.KiCad"
+
+var howToGet = say.F("install KiCad 9 or later from https://www.kicad.org/download/, or set FANOUT_KICAD_CLI to where kicad-cli is")
+
+// disk is for what is not part of a design: the program, its settings and its libraries.
+var disk *design.Files
+
+// Environ is what its programs run in.
+func (c *CLI) Environ() program.Environ { return c.options.Environ }
 
 // Version finds kicad-cli and asks for its version. The error says how to get it.
 func (c *CLI) Version(ctx context.Context) (path, version string, err error) {
@@ -61,27 +77,23 @@ func (c *CLI) Version(ctx context.Context) (path, version string, err error) {
 }
 
 // program looks afresh each time, so that installing KiCad needs no restart.
-func (c *CLI) program(ctx context.Context) (program, error) {
+func (c *CLI) program(ctx context.Context) (install, error) {
 	p, err := c.locate()
 	if err != nil {
-		return program{}, err
+		return install{}, err
 	}
-	installed := p.path
-	if p.flatpak {
-		installed = c.flatpakApp()
-	}
-	out, err := c.results.get(ctx, "version "+stamp(installed), func() (output, error) {
+	out, err := c.cached(ctx, "version "+c.stamp(p), func() (output, error) {
 		var log string
 		err := c.inScratch(func(dir string) (err error) {
 			log, err = c.exec(ctx, p, dir, dir, "version")
 			return err
 		})
 		if err != nil {
-			return output{}, fmt.Errorf("%s does not run: %w; %s", p.path, err, howToGet)
+			return output{}, say.Errorf("%s does not run: %w; %s", p.path, err, howToGet)
 		}
 		version := regexp.MustCompile(`(?m)^\d+\.\d+\.\d+`).FindString(log)
 		if version == "" {
-			return output{}, fmt.Errorf("%s did not give a KiCad version; %s", p.path, howToGet)
+			return output{}, say.Errorf("%s did not give a KiCad version; %s", p.path, howToGet)
 		}
 		return output{log: version}, nil
 	})
@@ -89,32 +101,48 @@ func (c *CLI) program(ctx context.Context) (program, error) {
 	return p, err
 }
 
-// series is the version as KiCad names its settings folder: 9.0.
-func (p program) series() string { return p.version[:strings.LastIndex(p.version, ".")] }
+// programAfter is program, unless the files that it is to run on could not be read.
+func (c *CLI) programAfter(ctx context.Context, unread error) (install, error) {
+	if unread != nil {
+		return install{}, unread
+	}
+	return c.program(ctx)
+}
 
-func (p program) major() int { return majorOf(p.version) }
+// stamp changes when another KiCad is installed.
+func (c *CLI) stamp(p install) string {
+	if p.flatpak {
+		return design.Stamp(c.flatpakApp())
+	}
+	return design.Stamp(p.path)
+}
+
+// series is the version as KiCad names its settings folder: 9.0.
+func (p install) series() string { return p.version[:strings.LastIndex(p.version, ".")] }
+
+func (p install) major() int { return majorOf(p.version) }
 
 func majorOf(version string) int {
 	major, _, _ := strings.Cut(version, ".")
 	return int(number(major))
 }
 
-func (c *CLI) locate() (program, error) {
+func (c *CLI) locate() (install, error) {
 	if given := c.getenv("FANOUT_KICAD_CLI"); given != "" {
-		path := c.onPath(given)
+		path := c.options.Environ.Find(given)
 		if strings.ContainsAny(given, `/\`) {
 			path, _ = filepath.Abs(given)
 		}
-		if !isFile(path) {
-			return program{}, fmt.Errorf("kicad-cli is not at %s, which FANOUT_KICAD_CLI names; %s", given, howToGet)
+		if !disk.Has(path) {
+			return install{}, say.Errorf("kicad-cli is not at %s, which FANOUT_KICAD_CLI names; %s", given, howToGet)
 		}
-		return program{path: path}, nil
+		return install{path: path}, nil
 	}
-	if path := c.onPath("kicad-cli"); path != "" {
-		return program{path: path}, nil
+	if path := c.options.Environ.Find("kicad-cli"); path != "" {
+		return install{path: path}, nil
 	}
-	if path := c.onPath("flatpak"); path != "" && c.flatpakApp() != "" {
-		return program{path: path, flatpak: true}, nil
+	if path := c.options.Environ.Find("flatpak"); path != "" && c.flatpakApp() != "" {
+		return install{path: path, flatpak: true}, nil
 	}
 	var patterns []string
 	switch runtime.GOOS {
@@ -129,23 +157,10 @@ func (c *CLI) locate() (program, error) {
 	}
 	for _, pattern := range patterns {
 		if paths, _ := filepath.Glob(pattern); len(paths) > 0 && filepath.IsAbs(pattern) {
-			return program{path: slices.MaxFunc(paths, natural)}, nil
+			return install{path: slices.MaxFunc(paths, text.Natural)}, nil
 		}
 	}
-	return program{}, errors.New("kicad-cli was not found: " + howToGet)
-}
-
-// onPath searches the PATH of Options.Environ, and never a relative folder.
-func (c *CLI) onPath(name string) string {
-	for _, dir := range filepath.SplitList(c.getenv("PATH")) {
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
-			return path
-		}
-	}
-	return ""
+	return install{}, say.Errorf("kicad-cli was not found: %s", howToGet)
 }
 
 func (c *CLI) flatpakRoots() []string {
@@ -161,15 +176,6 @@ func (c *CLI) flatpakApp() string {
 	return ""
 }
 
-func (c *CLI) home() string { return cmp.Or(c.getenv("HOME"), c.getenv("USERPROFILE")) }
+func (c *CLI) home() string { return c.options.Environ.Home() }
 
-func (c *CLI) getenv(name string) string { return variables.Get(c.options.Environ, name) }
-
-// stamp changes when the file does.
-func stamp(path string) string {
-	info, err := os.Stat(path)
-	if err != nil {
-		return path
-	}
-	return fmt.Sprint(path, " ", info.Size(), " ", info.ModTime().UnixNano())
-}
+func (c *CLI) getenv(name string) string { return c.options.Environ.Get(name) }

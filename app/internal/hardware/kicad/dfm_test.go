@@ -2,12 +2,13 @@ package kicad
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 
 	"fanout/app/internal/hardware/design"
 )
+
+const fabProfile = ".embedr/fab.toml"
 
 func TestDesignersRulesCannotHideFabLimits(t *testing.T) {
 	c := installed(t)
@@ -27,8 +28,8 @@ func TestDesignersRulesCannotHideFabLimits(t *testing.T) {
 	}
 	contains(t, fmt.Sprint(dfm.Source, dfm.Findings[0].Refs, *dfm.Findings[1].At), "built-in conservative two-layer", "[J1]", "105 55")
 
-	put(t, dir, map[string]string{profilePath: "\ufeffname = \"Fine\"\r\nmin_track_width = \"3.5 mil\"\r\nmin_clearance = 0.09\r\n"})
-	if dfm := c.Check(t.Context(), dir, b, "dfm")[0]; dfm.Status != design.Passed || !strings.Contains(dfm.Source, "Fine") {
+	put(t, dir, map[string]string{fabProfile: "\ufeffname = \"Fine\"\r\nmin_track_width = \"3.5 mil\"\r\nmin_clearance = 0.09\r\n"})
+	if dfm := c.Check(t.Context(), dir, b, "dfm")[0]; dfm.Status != design.Passed || !strings.Contains(dfm.Source.String(), "Fine") {
 		t.Errorf("under a finer fab: %+v", dfm)
 	}
 }
@@ -40,7 +41,7 @@ func TestEveryFabLimitCanFail(t *testing.T) {
 	}
 	hole := `(footprint "Hole" (layer "F.Cu") (at 110 65) (pad "" np_thru_hole circle (at 0 0) (size 1 1) (drill 1) (layers "*.Mask" "*.Cu")))`
 	dir, b := project(t, map[string]string{
-		profilePath:   "max_copper_layers = 1",
+		fabProfile:    "max_copper_layers = 1",
 		"a.kicad_pcb": boardFile(via(120, 55, 0.4, 0.2) + via(125, 55, 0.8, 0.4) + via(125.6, 55, 0.8, 0.4) + track(50.3, 0.3, 1) + hole + track(65.85, 0.3, 2)),
 	})
 	contains(t, rulesOf(c.Check(t.Context(), dir, b, "dfm")[0]), "copper_layers", "annular_width", "via_diameter", "drill_out_of_range", "hole_to_hole", "copper_edge_clearance", "hole_clearance")
@@ -69,10 +70,7 @@ func TestWrongProfileIsNotChecked(t *testing.T) {
 		"\nmin_drill = 0.3mm":       "line 2",
 		`max_copper_layers = "two"`: "whole number",
 	} {
-		dir, b := project(t, map[string]string{"a.kicad_pcb": boardFile(""), profilePath: text})
-		notChecked(t, bare(t).Check(t.Context(), dir, b, "dfm")[0], profilePath, reason)
-	}
-	if mm := must(millimetres("6mil")); math.Abs(mm-0.1524) > 1e-9 {
-		t.Errorf("6 mil is %g mm", mm)
+		dir, b := project(t, map[string]string{"a.kicad_pcb": boardFile(""), fabProfile: text})
+		notChecked(t, bare(t).Check(t.Context(), dir, b, "dfm")[0], fabProfile, reason)
 	}
 }

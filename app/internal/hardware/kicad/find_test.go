@@ -25,7 +25,7 @@ func TestFindListsBoardsButNotCopiesOrSubSheets(t *testing.T) {
 		"eagle/x.sch":       "",
 	} {
 		var names []string
-		for _, b := range must(Find(dir, filepath.Join(dir, path))) {
+		for _, b := range must(Find(nil, dir, filepath.Join(dir, path))) {
 			names = append(names, b.Name)
 		}
 		if got := strings.Join(names, " "); got != want {

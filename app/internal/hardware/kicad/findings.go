@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // report is kicad-cli's JSON for ERC or DRC.
@@ -29,13 +30,11 @@ type violation struct {
 	Excluded                             bool
 	Items                                []struct {
 		Description, UUID string
-		Pos               point
+		Pos               design.Point
 	}
 }
 
-type point struct{ X, Y float64 }
-
-func (c *CLI) report(ctx context.Context, p program, j job) (r report, log string, err error) {
+func (c *CLI) report(ctx context.Context, p install, j job) (r report, log string, err error) {
 	j.args = slices.Concat(j.args, []string{"--format", "json", "--units", "mm", "--severity-all"})
 	j.output = "report.json"
 	out, err := c.run(ctx, p, j)
@@ -43,7 +42,9 @@ func (c *CLI) report(ctx context.Context, p program, j job) (r report, log strin
 		return r, "", err
 	}
 	if err := json.Unmarshal(out.files[j.output], &r); err != nil {
-		return r, "", fmt.Errorf("cannot read the report of kicad-cli %s: %w", p.version, err)
+		return r, "", say.Errorf("cannot read the report of kicad-cli %s: %w", p.version, err)
+	} else if len(r.Sheets) == 0 && r.Violations == nil {
+		return r, "", say.Errorf("the report of kicad-cli %s has no sheets and no list of violations", p.version)
 	}
 	return r, out.log, nil
 }
@@ -54,8 +55,8 @@ func marshal(value object) []byte {
 }
 
 // finding names only designators that the design has, since descriptions also quote free text.
-func (v violation) finding(known map[string]bool) design.Finding {
-	f := design.Finding{Severity: design.Error, Rule: v.Type, Message: v.Description, Waived: v.Excluded, Refs: []string{}}
+func (v violation) finding(known func(ref string) bool) design.Finding {
+	f := design.Finding{Severity: design.Error, Rule: v.Type, Message: say.Plain(v.Description), Waived: v.Excluded, Refs: []string{}}
 	if v.Severity == "warning" {
 		f.Severity = design.Warning
 	}
@@ -64,10 +65,10 @@ func (v violation) finding(known map[string]bool) design.Finding {
 		items = append(items, item.Description)
 	}
 	if len(items) > 0 {
-		f.Message = strings.TrimSuffix(f.Message, ".") + ": " + strings.Join(items, "; ")
+		f.Message = say.Plain(strings.TrimSuffix(v.Description, ".") + ": " + strings.Join(items, "; "))
 	}
 	if v.Comment != "" {
-		f.Message += " (waived: " + v.Comment + ")"
+		f.Message = say.F("%s (waived: %s)", f.Message, v.Comment)
 	}
 	for _, text := range append(items, v.Description) {
 		words := strings.Fields(text)
@@ -76,11 +77,11 @@ func (v violation) finding(known map[string]bool) design.Finding {
 				continue
 			}
 			ref := words[i]
-			if !known[ref] {
+			if !known(ref) {
 				// U1B is a unit of U1.
 				ref = strings.TrimRight(ref, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
 			}
-			if ref != "" && known[ref] && !isVirtual(ref) && !slices.Contains(f.Refs, ref) {
+			if ref != "" && known(ref) && !slices.Contains(f.Refs, ref) {
 				f.Refs = append(f.Refs, ref)
 			}
 		}
@@ -88,15 +89,7 @@ func (v violation) finding(known map[string]bool) design.Finding {
 	return f
 }
 
-func boardRefs(l *layout) map[string]bool {
-	refs := map[string]bool{}
-	for _, footprint := range footprints(l.root) {
-		refs[footprintText(footprint, "Reference")] = true
-	}
-	return refs
-}
-
-func boardFindings(violations []violation, refs map[string]bool) []design.Finding {
+func boardFindings(violations []violation, refs func(string) bool) []design.Finding {
 	var findings []design.Finding
 	for _, v := range violations {
 		f := v.finding(refs)
@@ -130,7 +123,7 @@ func sorted(findings []design.Finding) []design.Finding {
 		return 0
 	}
 	slices.SortStableFunc(findings, func(a, b design.Finding) int {
-		return cmp.Or(rank(a)-rank(b), strings.Compare(a.Rule, b.Rule), natural(a.Message, b.Message))
+		return cmp.Or(rank(a)-rank(b), strings.Compare(a.Rule, b.Rule), text.Natural(a.Message.String(), b.Message.String()))
 	})
 	return findings
 }
@@ -138,11 +131,11 @@ func sorted(findings []design.Finding) []design.Finding {
 // spot is where the schematic's own files have an item. For a pin, it is its symbol's place.
 type spot struct {
 	sheet, ref string
-	at         point
+	at         design.Point
 }
 
-func spots(s *schematic) (map[string][]spot, map[string]bool) {
-	byID, refs := map[string][]spot{}, map[string]bool{}
+func spotsOf(sheets []sheet, symbols []placed) map[string][]spot {
+	byID := map[string][]spot{}
 	add := func(node *sexpr.Node, sheet, ref string) {
 		at := cmp.Or(node.Child("at"), node.Child("pts").Child("xy"))
 		if at == nil {
@@ -150,27 +143,26 @@ func spots(s *schematic) (map[string][]spot, map[string]bool) {
 		}
 		for _, item := range append(node.Children("pin"), node) {
 			id := item.Value("uuid")
-			byID[id] = append(byID[id], spot{sheet, ref, point{number(at.Arg(0)), number(at.Arg(1))}})
+			byID[id] = append(byID[id], spot{sheet, ref, pointOf(at)})
 		}
 	}
-	for _, symbol := range s.symbols() {
-		refs[symbol.ref] = true
+	for _, symbol := range symbols {
 		add(symbol.node, symbol.sheet.name, symbol.ref)
 	}
-	for _, sheet := range s.sheets {
+	for _, sheet := range sheets {
 		for _, node := range sheet.root.Items {
 			if node.Head() != "symbol" {
 				add(node, sheet.name, "")
 			}
 		}
 	}
-	return byID, refs
+	return byID
 }
 
 // ercFindings mends two faults of kicad-cli 9: positions are 100 times too small,
 // and some findings are listed under the root whichever sheet they are on.
 func ercFindings(r report, s *schematic) []design.Finding {
-	byID, refs := spots(s)
+	byID, refs := s.spots, func(ref string) bool { return s.design.Part(ref) != nil }
 	scale := ercScale(r, byID)
 	var findings []design.Finding
 	for _, sheet := range r.Sheets {
@@ -207,7 +199,7 @@ func ercScale(r report, byID map[string][]spot) float64 {
 			for _, item := range v.Items {
 				largest = max(largest, math.Abs(item.Pos.X), math.Abs(item.Pos.Y))
 				if known := byID[item.UUID]; len(known) > 0 {
-					asGiven += math.Hypot(item.Pos.X-known[0].at.X, item.Pos.Y-known[0].at.Y)
+					asGiven += item.Pos.Distance(known[0].at)
 					enlarged += math.Hypot(item.Pos.X*100-known[0].at.X, item.Pos.Y*100-known[0].at.Y)
 				}
 			}

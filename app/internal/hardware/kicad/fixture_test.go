@@ -1,16 +1,52 @@
 package kicad
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/need"
+	"fanout/helpers/say"
+	"fanout/helpers/tool"
 )
+
+// These are set in wiring_test.go.
+var (
+	RunChecks func(ctx context.Context, c *CLI, dir, path string, names ...string) ([]design.Check, error)
+	Tools     func(c *CLI, dir string) []tool.Tool
+)
+
+// Check runs a board's checks, but for that of its BOM.
+func (c *CLI) Check(ctx context.Context, dir string, b design.Board, names ...string) []design.Check {
+	checks, err := RunChecks(ctx, c, dir, b.Name, names...)
+	if len(checks) == 0 {
+		panic(err)
+	}
+	return slices.DeleteFunc(checks, func(check design.Check) bool { return check.Name == "bom" })
+}
+
+func (c *CLI) Components(ctx context.Context, b design.Board, variant string) ([]design.Component, []say.Text, error) {
+	d, err := c.Load(ctx, b, variant)
+	if err != nil {
+		return nil, nil, err
+	}
+	return d.Components()
+}
+
+func oneBoard(project, path string) (design.Board, error) {
+	boards, err := Find(nil, project, path)
+	if len(boards) != 1 {
+		return design.Board{}, fmt.Errorf("found %v, %v", boards, err)
+	}
+	return boards[0], nil
+}
 
 // bare returns a CLI whose environment holds a home of its own and nothing but extra.
 func bare(t *testing.T, extra ...string) *CLI {
@@ -21,9 +57,8 @@ func installed(t *testing.T) *CLI {
 	t.Helper()
 	t.Parallel()
 	c := bare(t, "PATH="+os.Getenv("PATH"), "FANOUT_KICAD_CLI="+os.Getenv("FANOUT_KICAD_CLI"))
-	if _, err := c.locate(); err != nil {
-		t.Skipf("needs the real kicad-cli: %v", err)
-	}
+	_, err := c.locate()
+	need.Works(t, "kicad-cli", err)
 	return c
 }
 
@@ -45,7 +80,7 @@ func put(t *testing.T, dir string, files map[string]string) string {
 }
 
 // project writes the files, and returns their folder and its only board.
-func project(t *testing.T, files map[string]string) (string, Board) {
+func project(t *testing.T, files map[string]string) (string, design.Board) {
 	t.Helper()
 	dir := put(t, t.TempDir(), files)
 	return dir, must(oneBoard(dir, dir))
@@ -55,7 +90,7 @@ func fingerprint(dir string) string {
 	hash := sha256.New()
 	_ = filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
 		data, _ := os.ReadFile(path)
-		fmt.Fprintf(hash, "%s %s", stamp(path), data)
+		fmt.Fprintf(hash, "%s %s", design.Stamp(path), data)
 		return nil
 	})
 	return string(hash.Sum(nil))
@@ -75,7 +110,7 @@ func notChecked(t *testing.T, check design.Check, reasons ...string) {
 	if check.Status != design.NotChecked {
 		t.Errorf("%s is %s, want not-checked", check.Name, check.Status)
 	}
-	contains(t, check.Reason, reasons...)
+	contains(t, check.Reason.String(), reasons...)
 }
 
 func rulesOf(check design.Check) string {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 // kicad10 makes kicad-cli 9 do what KiCad 10's source does. It reads format 20260306 and exports the default
@@ -30,7 +31,7 @@ func savedBy10(text string) string {
 	return strings.NewReplacer("20231120", "20260306", `"8.0"`, `"10.0"`).Replace(text)
 }
 
-func partsOf(t *testing.T, c *CLI, b Board, variant string) (parts, notes string) {
+func partsOf(t *testing.T, c *CLI, b design.Board, variant string) (parts, notes string) {
 	t.Helper()
 	components, said, err := c.Components(t.Context(), b, variant)
 	if err != nil {
@@ -44,7 +45,7 @@ func partsOf(t *testing.T, c *CLI, b Board, variant string) (parts, notes string
 		}
 		lines = append(lines, line)
 	}
-	return strings.Join(lines, "|"), strings.Join(said, "\n")
+	return strings.Join(lines, "|"), say.Join(said, "\n").String()
 }
 
 func TestPinNamesAreTheSameInEveryVersion(t *testing.T) {
@@ -92,7 +93,7 @@ func TestEveryTopLevelSheetIsPartOfTheDesign(t *testing.T) {
 	dir := put(t, t.TempDir(), flat())
 	before := fingerprint(dir)
 	for _, path := range []string{".", "io.kicad_sch", "c.kicad_sch"} {
-		if boards := must(Find(dir, filepath.Join(dir, path))); len(boards) != 1 || boards[0].Name != "main.kicad_pro" {
+		if boards := must(Find(nil, dir, filepath.Join(dir, path))); len(boards) != 1 || boards[0].Name != "main.kicad_pro" {
 			t.Errorf("%s gives %v", path, boards)
 		}
 	}
@@ -158,8 +159,8 @@ func TestTheProjectSaysWhichSheetIsOnTop(t *testing.T) {
 			delete(files, tc.absent)
 			delete(files, "main.kicad_pcb")
 			dir := put(t, t.TempDir(), files)
-			boards := must(Find(dir, dir))
-			i := slices.IndexFunc(boards, func(b Board) bool { return b.Name == "main.kicad_pro" })
+			boards := must(Find(nil, dir, dir))
+			i := slices.IndexFunc(boards, func(b design.Board) bool { return b.Name == "main.kicad_pro" })
 			if i < 0 {
 				t.Fatalf("found %v", boards)
 			}
@@ -183,7 +184,7 @@ func TestNestedLibraryTablesAreFollowedAndCached(t *testing.T) {
 			dir, b := project(t, files)
 			folder := filepath.Join(dir, "hw")
 			if scope == "global" {
-				if folder, _ = c.userFolders(must(c.program(t.Context()))); !within(c.home(), folder) {
+				if folder, _ = c.userFolders(must(c.program(t.Context()))); !design.Within(c.home(), folder) {
 					t.Skip("this platform keeps KiCad's settings outside the home folder")
 				}
 			}

@@ -13,30 +13,34 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/helpers/say"
 )
 
-func tableNames() []string { return []string{"sym-lib-table", "fp-lib-table"} }
+var tableNames = []string{"sym-lib-table", "fp-lib-table"}
 
 // settings is the private KiCad configuration of a run: the user's libraries and nothing else.
 type settings struct {
 	files contents
 	vars  map[string]string
 	// origin says whose library tables these are, and config is the folder of the user's own.
-	origin, config string
+	origin say.Text
+	config string
 }
 
-func (c *CLI) settings(p program) settings {
+func (c *CLI) settings(p install) settings {
 	config, documents := c.userFolders(p)
-	s := settings{files: contents{}, vars: map[string]string{}, config: config, origin: "no global library tables (none were found)"}
-	for _, name := range tableNames() {
+	s := settings{files: contents{}, vars: map[string]string{}, config: config, origin: say.F("no global library tables (none were found)")}
+	own := false
+	for _, name := range tableNames {
 		for i, dir := range append([]string{config}, c.templateFolders(p)...) {
 			if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
 				s.files[name] = data
 				if i == 0 {
-					s.origin = "your KiCad library tables"
-				} else if !strings.HasPrefix(s.origin, "your") {
-					s.origin = "KiCad's stock library tables"
+					s.origin, own = say.F("your KiCad library tables"), true
+				} else if !own {
+					s.origin = say.F("KiCad's stock library tables")
 				}
 				break
 			}
@@ -57,7 +61,7 @@ func (c *CLI) settings(p program) settings {
 
 type object = map[string]any
 
-func (c *CLI) userFolders(p program) (config, documents string) {
+func (c *CLI) userFolders(p install) (config, documents string) {
 	home := c.home()
 	switch {
 	case p.flatpak:
@@ -74,7 +78,7 @@ func (c *CLI) userFolders(p program) (config, documents string) {
 		filepath.Join(cmp.Or(c.getenv("KICAD_DOCUMENTS_HOME"), documents), "kicad", p.series())
 }
 
-func (c *CLI) templateFolders(p program) []string {
+func (c *CLI) templateFolders(p install) []string {
 	folders := []string{c.getenv(fmt.Sprintf("KICAD%d_TEMPLATE_DIR", p.major()))}
 	if p.flatpak {
 		for _, root := range c.flatpakRoots() {
@@ -93,7 +97,7 @@ func (c *CLI) templateFolders(p program) []string {
 func (c *CLI) withTablesAnchored(files contents, s settings, dir string) contents {
 	files = maps.Clone(files)
 	for path, data := range files {
-		if !slices.Contains(tableNames(), filepath.Base(path)) {
+		if !slices.Contains(tableNames, filepath.Base(path)) {
 			continue
 		}
 		root, err := sexpr.Parse(data)
@@ -122,7 +126,7 @@ func (c *CLI) libraryRows(table *sexpr.Node, chain []string, s settings, dir str
 			if lib.Flag("disabled") || slices.Contains(chain, path) {
 				continue
 			}
-			data, _ := readFile(path)
+			data, _ := disk.Read(path)
 			if nested, err := sexpr.Parse(data); err == nil && nested.Head() == table.Head() {
 				maps.Copy(rows, c.libraryRows(nested, append(chain, path), s, dir))
 				continue
@@ -146,29 +150,13 @@ func anchor(path, dir string) string {
 	return dir + "/" + path
 }
 
-// edit replaces a node's bytes.
-type edit struct {
-	node *sexpr.Node
-	text string
-}
-
-func splice(data []byte, edits []edit) []byte {
-	slices.SortFunc(edits, func(a, b edit) int { return a.node.Start - b.node.Start })
-	out, from := make([]byte, 0, len(data)), 0
-	for _, e := range edits {
-		out = append(append(out, data[from:e.node.Start]...), e.text...)
-		from = e.node.End
-	}
-	return append(out, data[from:]...)
-}
-
 // stampLibraries writes what changes when a library does, and reports whether it
 // could follow them all. The stock libraries change only with KiCad itself.
 func (c *CLI) stampLibraries(w io.Writer, files contents, s settings) bool {
 	stock := regexp.MustCompile(`^\$[{(]KICAD\d*_(SYMBOL|FOOTPRINT|TEMPLATE)_DIR[})]`)
 	for _, set := range []contents{files, s.files} {
 		for _, path := range slices.Sorted(maps.Keys(set)) {
-			if !slices.Contains(tableNames(), filepath.Base(path)) {
+			if !slices.Contains(tableNames, filepath.Base(path)) {
 				continue
 			}
 			root, _ := sexpr.Parse(set[path])
@@ -180,10 +168,10 @@ func (c *CLI) stampLibraries(w io.Writer, files contents, s settings) bool {
 				if !filepath.IsAbs(uri) || strings.Contains(uri, "$") {
 					return false
 				}
-				fmt.Fprintln(w, stamp(uri))
+				fmt.Fprintln(w, design.Stamp(uri))
 				entries, _ := os.ReadDir(uri)
 				for _, entry := range entries {
-					fmt.Fprintln(w, stamp(filepath.Join(uri, entry.Name())))
+					fmt.Fprintln(w, design.Stamp(filepath.Join(uri, entry.Name())))
 				}
 			}
 		}

@@ -18,9 +18,9 @@ func TestManufacturingFilesAreFoundAndDated(t *testing.T) {
 	c := installed(t)
 	board := boardFile(header("J1", 120, 2.54, ""))
 	dir := put(t, t.TempDir(), map[string]string{"a/main.kicad_pcb": board, "b/main.kicad_pcb": board, "a/main-panel.kicad_pcb": board})
-	boards := must(Find(dir, dir))
+	boards := must(Find(nil, dir, dir))
 	panel, a, b := boards[0], boards[1], boards[2]
-	expect := func(b Board, status design.Outcome, want string) design.Check {
+	expect := func(b design.Board, status design.Outcome, want string) design.Check {
 		t.Helper()
 		check := c.Check(t.Context(), dir, b, "manufacturing")[0]
 		if check.Status != status || rulesOf(check) != want {
@@ -33,7 +33,7 @@ func TestManufacturingFilesAreFoundAndDated(t *testing.T) {
 
 	plots := map[string]string{}
 	for output, args := range map[string]string{"": "gerbers --layers F.Cu,B.Cu,F.Mask,B.Mask,Edge.Cuts", "main-pos.csv": "pos --format csv", ".": "drill"} {
-		j := job{args: strings.Fields("pcb export " + args), files: must(readLayout(a)).files, input: a.PCB, output: strings.Trim(output, ".")}
+		j := job{args: strings.Fields("pcb export " + args), files: must(c.layout(t.Context(), a, "")).files, input: a.PCB, output: strings.Trim(output, ".")}
 		for name, data := range must(c.run(t.Context(), must(c.program(t.Context())), j)).files {
 			plots[name] = string(data)
 		}

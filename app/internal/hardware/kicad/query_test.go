@@ -3,16 +3,22 @@ package kicad
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"fanout/app/internal/tools/files"
 	"fanout/helpers/tool"
 )
 
+func query(t testing.TB, c *CLI, dir, args string) (tool.Result, error) {
+	dir = must(filepath.EvalSymlinks(dir))
+	all := Tools(c, dir)
+	which := all[slices.IndexFunc(all, func(each tool.Tool) bool { return each.Name == "query_netlist" })]
+	return must(which.Prepare(t.Context(), tool.Env{Project: dir}, []byte(args))).Run(t.Context())
+}
+
 func ask(t *testing.T, c *CLI, dir, args string) string {
-	action := must(c.Tools(files.New(files.Options{}))[0].Prepare(t.Context(), tool.Env{Project: must(filepath.EvalSymlinks(dir))}, []byte(args)))
-	result, err := action.Run(t.Context())
+	result, err := query(t, c, dir, args)
 	if err != nil {
 		return "error: " + err.Error()
 	}
@@ -40,7 +46,7 @@ func TestNetlistQuestions(t *testing.T) {
 func TestTheBOMReadsEverySpellingThatSetPartReuses(t *testing.T) {
 	for mpn, maker := range map[string]string{"Mfr Part Num": "Manufacturers", "MFGR #": "Manu", "Manufacturer Part Nr 1": "Mfr. Name"} {
 		p := part{Fields: []field{{Name: "Part Number", Text: "in-house"}, {Name: "MP", Text: "old"}, {Name: "MF", Text: "old"}, {Name: mpn, Text: "LM358DR"}, {Name: maker, Text: "TI"}}}
-		if got := p.component(); got.MPN != "LM358DR" || got.Manufacturer != "TI" {
+		if got := p.model(); got.MPN != "LM358DR" || got.Manufacturer != "TI" {
 			t.Errorf("%s and %s give %+v", mpn, maker, got)
 		}
 	}
@@ -82,7 +88,7 @@ func TestReusedSheetGivesEachUseItsParts(t *testing.T) {
 	// KiCad reports a fault in a reused sheet for one of its uses only.
 	contains(t, fmt.Sprint(places), "pin_not_connected[R1]/Left/")
 	r := reportOf(t, fmt.Sprintf(`{"sheets":[{"path":"/","violations":[{"items":[{"uuid":%q,"description":"Symbol R2 [1k]"}]}]}]}`, uuidOf("channel0")))
-	if at := ercFindings(r, must(c.readSchematic(b)))[0].At; at.Sheet != "/Right/" {
+	if at := ercFindings(r, must(c.schematic(t.Context(), b, "")))[0].At; at.Sheet != "/Right/" {
 		t.Errorf("R2 is put on %s", at.Sheet)
 	}
 }

@@ -13,10 +13,25 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
+
+// maxOutputs is about how many bytes of results stay in memory.
+const maxOutputs = 64 << 20
 
 // contents maps absolute paths in the project to the bytes that the copy gets.
 type contents map[string][]byte
+
+func (files contents) sum() string {
+	hash := sha256.New()
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		fmt.Fprintf(hash, "%q %d ", path, len(files[path]))
+		hash.Write(files[path])
+	}
+	return string(hash.Sum(nil))
+}
 
 // job is one run of kicad-cli.
 type job struct {
@@ -38,15 +53,34 @@ type output struct {
 	log   string
 }
 
-func (o output) size() int {
-	size := len(o.log)
-	for _, data := range o.files {
-		size += len(data)
+// cached lets one caller at a time make a missing output. It keeps no failure, so one caller's cancellation never reaches another.
+func (c *CLI) cached(ctx context.Context, key string, produce func() (output, error)) (output, error) {
+	done, err := c.netlists.Turn(ctx, key)
+	if err != nil {
+		return output{}, err
 	}
-	return size
+	defer done()
+	if out, ok := c.outputs.Get(key); ok {
+		return out, nil
+	}
+	out, err := produce()
+	if err != nil {
+		return output{}, err
+	}
+	size := 0
+	for _, kept := range slices.Backward(c.outputs.Values()) {
+		for _, data := range kept.files {
+			size += len(data)
+		}
+		if size > maxOutputs {
+			c.outputs.RemoveOldest()
+		}
+	}
+	c.outputs.Add(key, out)
+	return out, nil
 }
 
-func (c *CLI) run(ctx context.Context, p program, j job) (output, error) {
+func (c *CLI) run(ctx context.Context, p install, j job) (output, error) {
 	settings := c.settings(p)
 	j.files = c.withTablesAnchored(j.files, settings, filepath.Dir(j.input))
 	settings.files = c.withTablesAnchored(settings.files, settings, filepath.Dir(j.input))
@@ -65,20 +99,14 @@ func (c *CLI) run(ctx context.Context, p program, j job) (output, error) {
 	}
 
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %q %q %q", p.path, p.version, j.args, j.input)
-	for _, files := range []contents{j.files, settings.files} {
-		for _, path := range slices.Sorted(maps.Keys(files)) {
-			fmt.Fprintf(hash, "%q %d ", path, len(files[path]))
-			hash.Write(files[path])
-		}
-	}
+	fmt.Fprintln(hash, p.path, p.version, j.args, j.input, j.files.sum(), settings.files.sum())
 	if j.uncached || j.libraries && !c.stampLibraries(hash, j.files, settings) {
 		return produce()
 	}
-	return c.results.get(ctx, string(hash.Sum(nil)), produce)
+	return c.cached(ctx, string(hash.Sum(nil)), produce)
 }
 
-func (c *CLI) runIn(ctx context.Context, p program, j job, settings settings, dir string) (output, error) {
+func (c *CLI) runIn(ctx context.Context, p install, j job, settings settings, dir string) (output, error) {
 	// The copy repeats the whole path, so that any ../ in a sheet's name leads where it did.
 	mirror := filepath.Join(dir, "d")
 	copyOf := func(path string) string { return filepath.Join(mirror, path[len(filepath.VolumeName(path)):]) }
@@ -91,69 +119,59 @@ func (c *CLI) runIn(ctx context.Context, p program, j job, settings settings, di
 		err = errors.Join(err, write(filepath.Join(dir, "config", p.series(), name), data))
 	}
 	if err != nil {
-		return output{}, fmt.Errorf("cannot copy the design for kicad-cli: %w", err)
+		return output{}, say.Errorf("cannot copy the design for kicad-cli: %w", err)
 	}
 
 	input := copyOf(j.input)
 	log, err := c.exec(ctx, p, dir, filepath.Dir(input), slices.Concat(j.args, []string{"-o", filepath.Join(outDir, j.output), input})...)
 	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
-		return output{}, errors.New(explain(p, j, strings.ReplaceAll(err.Error(), mirror, "")))
+		return output{}, explain(p, j, say.Plain(strings.ReplaceAll(err.Error(), mirror, "")))
 	} else if err != nil {
 		return output{}, err
 	}
 	out := output{files: map[string][]byte{}, log: log}
 	entries, _ := os.ReadDir(outDir)
 	for _, entry := range entries {
-		if out.files[entry.Name()], err = readFile(filepath.Join(outDir, entry.Name())); err != nil {
+		if out.files[entry.Name()], err = disk.Read(filepath.Join(outDir, entry.Name())); err != nil {
 			return output{}, err
 		}
 	}
 	if len(out.files) == 0 || j.output != "" && len(out.files[j.output]) == 0 {
-		return output{}, errors.New(explain(p, j, "it wrote no result: "+lastLines(log)))
+		return output{}, explain(p, j, say.F("it wrote no result: %s", lastLines(log)))
 	}
 	return out, nil
 }
 
 // explain tells a file that is too new from a damaged one: kicad-cli says the same of both.
-func explain(p program, j job, said string) string {
-	if reason := tooNew(p, j.input, j.files[j.input]); reason != "" {
+func explain(p install, j job, said say.Text) error {
+	if reason := tooNew(p, j.input, j.files[j.input]); reason != nil {
 		return reason
 	}
 	if p.major() < 9 {
-		return fmt.Sprintf("kicad-cli %s is too old for this (%s); %s", p.version, said, howToGet)
+		return say.Errorf("kicad-cli %s is too old for this (%s); %s", p.version, said, howToGet)
 	}
-	return fmt.Sprintf("kicad-cli %s could not process %s%s, which may be damaged or from a newer KiCad (%s); open it in KiCad to see why", p.version, filepath.Base(j.input), formatOf(j.files[j.input]), said)
+	return say.Errorf("kicad-cli %s could not process %s, which may be damaged or from a newer KiCad (%s); open it in KiCad to see why", p.version, withFormat(j.input, j.files[j.input]), said)
 }
 
-func (c *CLI) exec(ctx context.Context, p program, scratch, dir string, args ...string) (string, error) {
-	limited, cancel := context.WithTimeout(ctx, c.timeout)
-	defer cancel()
+func (c *CLI) exec(ctx context.Context, p install, scratch, dir string, args ...string) (string, error) {
 	if p.flatpak {
 		args = append([]string{"run", "--die-with-parent", "--filesystem=" + scratch, "--command=kicad-cli", flatpakID}, args...)
 	}
-	cmd := exec.CommandContext(limited, p.path, args...)
-	cmd.Dir = dir
-	cmd.WaitDelay = time.Second
-	cmd.Env = append(slices.Clone(c.options.Environ), "KICAD_CONFIG_HOME="+filepath.Join(scratch, "config"),
+	env := c.options.Environ.With("KICAD_CONFIG_HOME="+filepath.Join(scratch, "config"),
 		"KICAD_CACHE_HOME="+filepath.Join(scratch, "cache"), "KICAD_DOCUMENTS_HOME="+filepath.Join(scratch, "documents"), "LANGUAGE=en")
 	if runtime.GOOS == "linux" {
 		// English messages, and file names that are not ASCII.
-		cmd.Env = append(cmd.Env, "LC_ALL=C.UTF-8")
+		env = append(env, "LC_ALL=C.UTF-8")
 	}
 	if c.home() == "" {
-		cmd.Env = append(cmd.Env, "HOME="+scratch)
+		env = append(env, "HOME="+scratch)
 	}
-	hideWindow(cmd)
-	log, err := cmd.CombinedOutput()
-	switch {
-	case ctx.Err() != nil:
-		return "", fmt.Errorf("kicad-cli was stopped: %w", ctx.Err())
-	case limited.Err() != nil:
-		return "", fmt.Errorf("kicad-cli did not finish within %s; run the check in KiCad", c.timeout)
-	case err != nil:
-		return "", fmt.Errorf("%w: %s", err, lastLines(string(log)))
+	stdout, stderr, err := env.Run(ctx, c.timeout, dir, p.path, args...)
+	log := string(stdout) + string(stderr)
+	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		err = say.Errorf("%w: %s", err, lastLines(log))
 	}
-	return string(log), nil
+	return log, err
 }
 
 // inScratch gives use a folder of its own. That is in the cache folder, since Flatpak hides /tmp.
@@ -167,7 +185,7 @@ func (c *CLI) inScratch(use func(dir string) error) error {
 	}
 	dir, err := os.MkdirTemp(parent, "run-")
 	if err != nil {
-		return fmt.Errorf("cannot make a folder for kicad-cli: %w", err)
+		return say.Errorf("cannot make a folder for kicad-cli: %w", err)
 	}
 	defer os.RemoveAll(dir)
 	return use(dir)
@@ -191,6 +209,6 @@ func write(path string, data []byte) error {
 }
 
 func lastLines(log string) string {
-	words := []rune(strings.Join(strings.Fields(log), " "))
+	words := []rune(text.OneLine(log))
 	return string(words[max(0, len(words)-400):])
 }

@@ -37,7 +37,7 @@ func TestSamplesAgreeWithKiCad(t *testing.T) {
 			if err := os.CopyFS(plain, os.DirFS(dir)); err != nil {
 				t.Fatal(err)
 			}
-			for _, table := range tableNames() {
+			for _, table := range tableNames {
 				put(t, plain, map[string]string{filepath.Join("config", p.series(), table): string(c.settings(p).files[table])})
 			}
 			direct := func(args ...string) report {

@@ -2,6 +2,7 @@ package kicad
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,20 +11,25 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const maxSheets = 5000
 
-// schematic is a whole hierarchy, with the files around it.
+// schematic is a whole hierarchy with the files around it, as a Design and as kicad-cli needs it.
 type schematic struct {
-	path    string
+	design  *design.Design
 	files   contents
 	project projectFile
-	sheets  []sheet
 	// copy is the files as kicad-cli gets them, and input is the one that it opens.
 	copy  contents
 	input string
+	// spots places what ERC reports. misannotated are the designators that are unnumbered or used twice.
+	spots        map[string][]spot
+	misannotated []string
 }
 
 // sheet is one use of a sheet file.
@@ -35,19 +41,43 @@ type sheet struct {
 	// box places it on its parent, and instance is the box's record of this use. A top-level sheet has none.
 	parent        *sheet
 	box, instance *sexpr.Node
+	// older has the instances by path, which KiCad 6 kept in the top-level sheet.
+	older map[string]*sexpr.Node
 }
 
-// readSchematic fails if a sub-sheet is missing, which kicad-cli passes over in silence.
-func (c *CLI) readSchematic(b Board) (*schematic, error) {
+// schematic fails unless kicad-cli reads every sheet.
+func (c *CLI) schematic(ctx context.Context, b design.Board, variant string) (*schematic, error) {
 	if b.Schematic == "" {
-		return nil, fmt.Errorf("%s has no schematic (%s.kicad_sch)", b.Name, filepath.Base(b.stem()))
+		return nil, say.Errorf("%s has no schematic (%s.kicad_sch)", b.Name, filepath.Base(stemOf(b)))
 	}
-	files, project, err := readProject(b)
-	if err != nil {
-		return nil, err
-	}
-	s := &schematic{path: b.Schematic, files: files, project: project, input: b.stem() + ".kicad_sch"}
-	dir := filepath.Dir(s.input)
+	// If there is no program, asking for the netlist says so.
+	installed, _ := c.locate()
+	tops := topsOf(b)
+	return remember(ctx, c, b, fmt.Sprintln("schematic", variant, tops, c.stamp(installed)), func(read reader, files contents) (_ *schematic, err error) {
+		s := &schematic{files: files, input: stemOf(b) + ".kicad_sch"}
+		if s.project, err = readProject(b, read); err != nil {
+			return nil, err
+		}
+		sheets, err := c.walkSheets(b, tops, s.project, read)
+		if err != nil {
+			return nil, err
+		}
+		symbols := symbolsOf(sheets)
+		s.copy, s.spots, s.misannotated = s.underOneRoot(sheets, b.Project), spotsOf(sheets, symbols), misannotated(symbols)
+		list, err := c.netlist(ctx, s, c.stamp(installed), symbols)
+		if err != nil {
+			return nil, err
+		}
+		variant, notes, err := chooseVariant(variant, variantsOf(s.project, sheets, symbols))
+		s.design = s.model(b, list, symbols, variant)
+		s.design.Notes = notes
+		return s, err
+	})
+}
+
+// walkSheets returns every use of every sheet. It goes on past one that cannot be read, but says so: kicad-cli would pass over it in silence.
+func (c *CLI) walkSheets(b design.Board, tops []topSheet, project projectFile, read reader) (sheets []sheet, failed error) {
+	dir := filepath.Dir(stemOf(b))
 	lookup := func(name string) string {
 		if name == "KIPRJMOD" {
 			return dir
@@ -55,57 +85,60 @@ func (c *CLI) readSchematic(b Board) (*schematic, error) {
 		return cmp.Or(project.Variables[name], c.getenv(name))
 	}
 	parsed := map[string]*sexpr.Node{}
-	var top TopSheet
-	var visit func(at sheet, above []string) error
-	visit = func(at sheet, above []string) error {
-		if slices.Contains(above, at.file) || len(s.sheets) == maxSheets {
-			return fmt.Errorf("sheet %s contains itself, or the design has over %d sheets", filepath.Base(at.file), maxSheets)
+	var visit func(at sheet, top topSheet, above []string)
+	visit = func(at sheet, top topSheet, above []string) {
+		var err error
+		if slices.Contains(above, at.file) || len(sheets) == maxSheets {
+			err = say.Errorf("sheet %s contains itself, or the design has over %d sheets", filepath.Base(at.file), maxSheets)
+		} else if at.root = parsed[at.file]; at.root == nil {
+			at.root, err = parseFile(read, at.file, "kicad_sch")
 		}
-		if parsed[at.file] == nil {
-			data, root, err := parseFile(at.file, "kicad_sch")
-			if errors.Is(err, fs.ErrNotExist) && len(above) > 0 {
-				return fmt.Errorf("sub-sheet %s, used by %s as %s, is missing; restore the file or remove the sheet", relative(dir, at.file), filepath.Base(above[len(above)-1]), at.name)
-			} else if errors.Is(err, fs.ErrNotExist) {
-				return fmt.Errorf("top-level sheet %s of %s is missing; restore the file or remove the sheet", relative(dir, at.file), b.Name)
-			} else if err != nil {
-				return err
-			}
-			s.files[at.file], parsed[at.file] = data, root
+		if errors.Is(err, fs.ErrNotExist) && len(above) > 0 {
+			err = say.Errorf("sub-sheet %s, used by %s as %s, is missing; restore the file or remove the sheet", design.Relative(dir, at.file), filepath.Base(above[len(above)-1]), at.name)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			err = say.Errorf("top-level sheet %s of %s is missing; restore the file or remove the sheet", design.Relative(dir, at.file), b.Name)
 		}
-		at.root = parsed[at.file]
-		if at.parent == nil {
-			at.top = top.ID(at.root)
+		if failed = cmp.Or(failed, err); err != nil {
+			return
 		}
-		s.sheets = append(s.sheets, at)
+		if parsed[at.file] = at.root; at.parent == nil {
+			at = at.onTop(top)
+		}
+		sheets = append(sheets, at)
 		for _, child := range at.root.Children("sheet") {
 			field := func(name string) string {
 				return cmp.Or(child.Property("Sheet"+name).Arg(1), child.Property("Sheet "+name).Arg(1), numberedField(child, name))
 			}
-			next := sheet{
+			visit(sheet{
 				name: at.name + field("name") + "/", top: at.top, ids: at.ids + "/" + child.Value("uuid"), file: resolve(filepath.Dir(at.file), expand(field("file"), lookup)),
-				parent: &at, box: child, instance: at.instanceOf(child),
-			}
-			if err := visit(next, append(above, at.file)); err != nil {
-				return err
-			}
+				parent: &at, box: child, instance: at.instanceOf(child), older: at.older,
+			}, top, append(above, at.file))
 		}
-		return nil
 	}
-	tops := []TopSheet{{File: b.Schematic}}
-	if b.Project != "" && !isLegacy(b.Schematic) {
-		tops = TopSheets(b.Project)
-	}
-	for _, top = range tops {
+	for _, top := range tops {
 		at := sheet{name: "/", file: top.File}
 		if len(tops) > 1 {
 			at.name += top.Name + "/"
 		}
-		if err := visit(at, nil); err != nil {
-			return s, err
-		}
+		visit(at, top, nil)
 	}
-	s.copy = s.underOneRoot(b.Project)
-	return s, nil
+	return sheets, failed
+}
+
+func topsOf(b design.Board) []topSheet {
+	if b.Project == "" || isLegacy(b.Schematic) {
+		return []topSheet{{File: b.Schematic}}
+	}
+	return topSheets(b.Files, b.Project)
+}
+
+// onTop makes a sheet the start of the instance paths.
+func (at sheet) onTop(top topSheet) sheet {
+	at.top, at.older = top.id(at.root), map[string]*sexpr.Node{}
+	for _, path := range at.root.Child("symbol_instances").Children("path") {
+		at.older[path.Arg(0)] = path
+	}
+	return at
 }
 
 // instanceOf returns what a symbol or a sub-sheet's box records of this use of the sheet, or nil.
@@ -137,21 +170,20 @@ type placed struct {
 	sheet          sheet
 }
 
-// symbols takes designators from the instances, since a reused sheet has others for each use.
-func (s *schematic) symbols() []placed {
-	older := map[string]*sexpr.Node{}
-	for _, path := range s.sheets[0].root.Child("symbol_instances").Children("path") {
-		older[path.Arg(0)] = path
+// place takes a symbol's designator from its instance, since a reused sheet has another for each use.
+func (at sheet) place(symbol *sexpr.Node) placed {
+	instance := cmp.Or(at.instanceOf(symbol), at.older[at.ids+"/"+symbol.Value("uuid")])
+	return placed{
+		ref:  cmp.Or(instance.Value("reference"), symbol.Property("Reference").Arg(1)),
+		unit: cmp.Or(instance.Value("unit"), symbol.Value("unit")),
+		node: symbol, instance: instance, sheet: at,
 	}
-	var all []placed
-	for _, at := range s.sheets {
+}
+
+func symbolsOf(sheets []sheet) (all []placed) {
+	for _, at := range sheets {
 		for _, symbol := range at.root.Children("symbol") {
-			instance := cmp.Or(at.instanceOf(symbol), older[at.ids+"/"+symbol.Value("uuid")])
-			all = append(all, placed{
-				ref:  cmp.Or(instance.Value("reference"), symbol.Property("Reference").Arg(1)),
-				unit: cmp.Or(instance.Value("unit"), symbol.Value("unit")),
-				node: symbol, instance: instance, sheet: at,
-			})
+			all = append(all, at.place(symbol))
 		}
 	}
 	return all
@@ -159,23 +191,22 @@ func (s *schematic) symbols() []placed {
 
 func isVirtual(ref string) bool { return strings.HasPrefix(ref, "#") }
 
-// misannotated returns the designators that are unnumbered or used twice.
-func (s *schematic) misannotated() []string {
+func misannotated(symbols []placed) []string {
 	seen, bad := map[[2]string]bool{}, map[string]bool{}
-	for _, symbol := range s.symbols() {
+	for _, symbol := range symbols {
 		key := [2]string{symbol.ref, symbol.unit}
 		if !isVirtual(symbol.ref) && (seen[key] || strings.HasSuffix(symbol.ref, "?")) {
 			bad[symbol.ref] = true
 		}
 		seen[key] = true
 	}
-	return slices.SortedFunc(maps.Keys(bad), natural)
+	return slices.SortedFunc(maps.Keys(bad), text.Natural)
 }
 
-func (s *schematic) notes() []string {
-	notes := unsaved(s.files, ".kicad_sch")
-	if bad := s.misannotated(); len(bad) > 0 {
-		notes = append(notes, fmt.Sprintf("Designators are unnumbered or used twice (%s): annotate the schematic in KiCad.", some(bad, 10)))
+func (s *schematic) notes(b design.Board) []say.Text {
+	notes := Unsaved(b, slices.Sorted(maps.Keys(s.files))...)
+	if len(s.misannotated) > 0 {
+		notes = append(notes, say.F("Designators are unnumbered or used twice (%s): annotate the schematic in KiCad.", design.Some(s.misannotated, 10)))
 	}
 	return notes
 }

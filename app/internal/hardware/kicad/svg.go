@@ -5,6 +5,8 @@ import (
 	"math"
 	"regexp"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
 )
 
 // box is an area in millimetres.
@@ -66,19 +68,19 @@ func (b *box) addDrawing(body string) {
 
 func (b *box) addPath(path string) {
 	words := strings.FieldsFunc(strings.ReplaceAll(path, "A", " A "), func(r rune) bool { return strings.ContainsRune("MLCZ, \r\n\t", r) })
-	var at point
+	var at design.Point
 	for len(words) >= 2 {
 		if words[0] == "A" && len(words) >= 8 {
-			b.addArc(at, point{number(words[6]), number(words[7])}, number(words[1]), words[4] == "1", words[5] == "1")
+			b.addArc(at, design.Point{X: number(words[6]), Y: number(words[7])}, number(words[1]), words[4] == "1", words[5] == "1")
 			words = words[6:]
 		}
-		at, words = point{number(words[0]), number(words[1])}, words[2:]
+		at, words = design.Point{X: number(words[0]), Y: number(words[1])}, words[2:]
 		b.add(at.X, at.Y)
 	}
 }
 
 // addArc covers an arc's bulge, without which a round board would be cut off.
-func (b *box) addArc(from, to point, radius float64, large, clockwise bool) {
+func (b *box) addArc(from, to design.Point, radius float64, large, clockwise bool) {
 	dx, dy := to.X-from.X, to.Y-from.Y
 	chord := math.Hypot(dx, dy)
 	if chord == 0 {
@@ -88,8 +90,8 @@ func (b *box) addArc(from, to point, radius float64, large, clockwise bool) {
 	if large == clockwise {
 		offset = -offset
 	}
-	centre := point{from.X + dx/2 - dy*offset, from.Y + dy/2 + dx*offset}
-	for _, d := range []point{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
+	centre := design.Point{X: from.X + dx/2 - dy*offset, Y: from.Y + dy/2 + dx*offset}
+	for _, d := range []design.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
 		x, y := centre.X+d.X*radius, centre.Y+d.Y*radius
 		// The arc is the part of its circle on one side of the chord.
 		if (dx*(y-from.Y)-dy*(x-from.X) < 0) == clockwise {

@@ -9,47 +9,48 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/sexpr"
 )
 
 const nilUUID = "00000000-0000-0000-0000-000000000000"
 
-// TopSheet is a sheet with no parent. Since KiCad 10 a project lists them, and may have several.
-type TopSheet struct {
+// topSheet is a sheet with no parent. Since KiCad 10 a project lists them, and may have several.
+type topSheet struct {
 	File       string `json:"filename"`
 	Name, UUID string
 }
 
-// TopSheets returns those that a .kicad_pro lists, with absolute paths, or else the schematic of its own name.
-func TopSheets(project string) []TopSheet {
+// topSheets returns those that a .kicad_pro lists, with absolute paths, or else the schematic of its own name.
+func topSheets(files *design.Files, project string) []topSheet {
 	var listed struct {
 		Schematic struct {
-			Tops []TopSheet `json:"top_level_sheets"`
+			Tops []topSheet `json:"top_level_sheets"`
 		}
 	}
 	// A damaged project is reported by whatever needs its rules.
-	data, _ := readFile(project)
+	data, _ := files.Read(project)
 	_ = json.Unmarshal(withoutBOM(data), &listed)
-	own, tops := stemOf(project)+".kicad_sch", listed.Schematic.Tops
+	own, tops := design.Stem(project)+".kicad_sch", listed.Schematic.Tops
 	if len(tops) == 0 {
-		return []TopSheet{{File: own}}
+		return []topSheet{{File: own}}
 	}
 	for i, top := range tops {
 		tops[i].File = resolve(filepath.Dir(project), top.File)
 	}
 	// A project made from a template still lists the template's file, and KiCad takes its own instead.
-	missing := slices.IndexFunc(tops, func(top TopSheet) bool { return !isFile(top.File) })
-	if missing >= 0 && isFile(own) && !slices.ContainsFunc(tops, func(top TopSheet) bool { return top.File == own }) {
+	missing := slices.IndexFunc(tops, func(top topSheet) bool { return !files.Has(top.File) })
+	if missing >= 0 && files.Has(own) && !slices.ContainsFunc(tops, func(top topSheet) bool { return top.File == own }) {
 		tops[missing].File, tops[missing].Name = own, ""
 	}
 	for i, top := range tops {
-		tops[i].Name = cmp.Or(top.Name, filepath.Base(stemOf(top.File)))
+		tops[i].Name = cmp.Or(top.Name, filepath.Base(design.Stem(top.File)))
 	}
 	return tops
 }
 
-// ID returns the UUID that starts the instance paths of the sheet, whose content is root.
-func (top TopSheet) ID(root *sexpr.Node) string {
+// id returns the UUID that starts the instance paths of the sheet, whose content is root.
+func (top topSheet) id(root *sexpr.Node) string {
 	if top.UUID != "" && top.UUID != nilUUID && strings.Contains(root.Raw(), `"/`+top.UUID) {
 		return top.UUID
 	}
@@ -59,8 +60,8 @@ func (top TopSheet) ID(root *sexpr.Node) string {
 // underOneRoot returns the files with the whole design below s.input. kicad-cli 10.0 loads only the
 // schematic that it is given, so several top-level sheets become the sub-sheets of a new root.
 // Their nets then have the names that KiCad's editor gives them, /Sheet/label.
-func (s *schematic) underOneRoot(project string) contents {
-	tops := slices.DeleteFunc(slices.Clone(s.sheets), func(at sheet) bool { return at.parent != nil })
+func (s *schematic) underOneRoot(sheets []sheet, project string) contents {
+	tops := slices.DeleteFunc(slices.Clone(sheets), func(at sheet) bool { return at.parent != nil })
 	first, files := tops[0], maps.Clone(s.files)
 	rootID := first.root.Value("uuid")
 	if len(tops) == 1 && first.file == s.input && first.top == rootID {
@@ -73,7 +74,7 @@ func (s *schematic) underOneRoot(project string) contents {
 		for i, top := range tops {
 			if top.file == s.input {
 				for files[top.file] != nil {
-					top.file = stemOf(top.file) + "_.kicad_sch"
+					top.file = design.Stem(top.file) + "_.kicad_sch"
 				}
 				files[top.file] = files[s.input]
 			}

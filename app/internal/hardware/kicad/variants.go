@@ -2,27 +2,28 @@ package kicad
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/helpers/say"
 )
 
 // chooseVariant returns a variant's name as the design spells it, and the note that says which
 // design a result is of. KiCad keeps no choice in the files, so with none it is the default design.
-func chooseVariant(asked string, names []string) (name string, notes []string, err error) {
+func chooseVariant(asked string, names []string) (name string, notes []say.Text, err error) {
 	slices.Sort(names)
 	switch names = slices.Compact(names); {
 	case len(names) == 0 && asked != "":
-		return "", nil, fmt.Errorf("there is no variant %q; the design has no variants", asked)
+		return "", nil, say.Errorf("there is no variant %q; the design has no variants", asked)
 	case len(names) == 0:
 		return "", nil, nil
 	case asked == "":
-		return "", []string{"No variant was chosen, so this is the default design. Its variants are " + some(names, 20) + "."}, nil
+		return "", []say.Text{say.F("No variant was chosen, so this is the default design. Its variants are %s.", design.Some(names, 20))}, nil
 	}
-	name, err = match("variant", asked, names, func(string) []string { return nil })
-	return name, []string{"This is the variant " + name + "."}, err
+	name, err = design.Match("variant", asked, names, nil)
+	return name, []say.Text{say.F("This is the variant %s.", name)}, err
 }
 
 // variantNames lists the variants of an instance, a footprint or a board's list of them.
@@ -41,42 +42,32 @@ func variantOf(holder *sexpr.Node, name string) *sexpr.Node {
 	return nil
 }
 
-func (s *schematic) variants() (names []string) {
-	for _, variant := range s.project.Schematic.Variants {
+func variantsOf(project projectFile, sheets []sheet, symbols []placed) (names []string) {
+	for _, variant := range project.Schematic.Variants {
 		names = append(names, variant.Name)
 	}
-	for _, symbol := range s.symbols() {
+	for _, symbol := range symbols {
 		names = append(names, variantNames(symbol.instance)...)
 	}
-	for _, at := range s.sheets {
+	for _, at := range sheets {
 		names = append(names, variantNames(at.instance)...)
 	}
 	return names
 }
 
-// inVariant changes the parts of the default design, which is all that kicad-cli's netlist gives.
-func (s *schematic) inVariant(parts []part, name string) []part {
-	units := map[string][]placed{}
-	for _, symbol := range s.symbols() {
-		units[symbol.ref] = append(units[symbol.ref], symbol)
+// vary changes a part of the default design, which is all that kicad-cli's netlist gives. Its units are in order.
+func (p *part) vary(units []placed, name string, project projectFile) {
+	// The lowest unit's fields win, so they come last.
+	for _, unit := range slices.Backward(units) {
+		p.setFields(variantOf(unit.instance, name), project.Variables)
 	}
-	parts = slices.Clone(parts)
-	for i := range parts {
-		p, own := &parts[i], units[parts[i].Ref]
-		// The lowest unit's fields win, so they come last.
-		slices.SortStableFunc(own, func(a, b placed) int { return natural(b.unit, a.unit) })
-		for _, unit := range own {
-			p.setFields(variantOf(unit.instance, name), s.project.Variables)
+	for flag, on := range map[string]*bool{"dnp": &p.dnp, "exclude_from_bom": &p.excluded} {
+		marked := func(variant string) bool {
+			return slices.ContainsFunc(units, func(unit placed) bool { return unit.marked(flag, variant) })
 		}
-		for _, flag := range []string{"dnp", "exclude_from_bom"} {
-			marked := func(variant string) bool {
-				return slices.ContainsFunc(own, func(unit placed) bool { return unit.marked(flag, variant) })
-			}
-			// A mark that neither the symbol nor its sheets explain is a rule area's, and holds in every variant.
-			p.set(flag, marked(name) || p.is(flag) && !marked(""))
-		}
+		// A mark that neither the symbol nor its sheets explain is a rule area's, and holds in every variant.
+		*on = marked(name) || *on && !marked("")
 	}
-	return parts
 }
 
 // marked reports whether a symbol, or a sheet above it, has dnp or exclude_from_bom in a variant.
@@ -99,22 +90,14 @@ func (p placed) marked(flag, variant string) bool {
 	return marked
 }
 
-func (p *part) set(flag string, on bool) {
-	p.Properties = slices.DeleteFunc(slices.Clone(p.Properties), func(f field) bool { return f.Name == flag && f.Value == nil })
-	if on {
-		p.Properties = append(p.Properties, field{Name: flag})
-	}
-}
-
 func (p *part) setFields(variant *sexpr.Node, variables map[string]string) {
 	for _, f := range variant.Children("field") {
 		name, text := f.Value("name"), expand(f.Value("value"), func(name string) string {
-			return cmp.Or(p.firstValue(func(field string) bool { return strings.EqualFold(field, name) }), variables[name])
+			return cmp.Or(p.firstValue(func(f field) bool { return strings.EqualFold(f.Name, name) }), variables[name])
 		})
 		if own := map[string]*string{"Value": &p.Value, "Footprint": &p.Footprint, "Description": &p.Description}[name]; own != nil {
 			*own = text
 		}
-		p.Fields = slices.Clone(p.Fields)
 		if i := slices.IndexFunc(p.Fields, func(old field) bool { return old.Name == name }); i >= 0 {
 			p.Fields[i].Text = text
 		} else {

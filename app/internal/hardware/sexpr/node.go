@@ -1,6 +1,9 @@
 package sexpr
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // Node is a list or an atom. Every method accepts a nil Node, which stands for
 // something absent, so that look-ups can be chained.
@@ -78,6 +81,20 @@ func (n *Node) Children(head string) []*Node {
 
 // Value returns the first atom of a child: Value("unit") of (symbol (unit 2)) is "2".
 func (n *Node) Value(head string) string { return n.Child(head).Arg(0) }
+
+// Number is Value as a number, or 0.
+func (n *Node) Number(head string) float64 {
+	number, _ := strconv.ParseFloat(n.Value(head), 64)
+	return number
+}
+
+// Args returns a list's elements after its head.
+func (n *Node) Args() []*Node {
+	if n.Item(0) == nil {
+		return nil
+	}
+	return n.Items[1:]
+}
 
 // Property returns the child (property "name" "value" …), or nil. Its value is Arg(1).
 func (n *Node) Property(name string) *Node {

@@ -2,23 +2,21 @@
 package sexpr
 
 import (
-	"errors"
-	"fmt"
 	"strings"
+
+	"fanout/helpers/say"
 )
 
 // maxDepth keeps a caller's recursion bounded. KiCad's files nest about ten deep.
 const maxDepth = 200
 
 const (
-	// MaxFile is the size of the largest file that is worth reading for Parse.
-	MaxFile = 128 << 20
 	// maxNodes bounds the memory that Parse takes, at 64 bytes a node.
 	maxNodes = 20_000_000
 )
 
 // ErrTooMany is the refusal of a file that may be sound.
-var ErrTooMany = errors.New("it has more than the limit of 20 million values and lists")
+var ErrTooMany = say.Errorf("it has more than the limit of 20 million values and lists")
 
 // countNodes errs upwards, as it counts each word of a quoted text.
 func countNodes(data []byte) (n int) {
@@ -46,17 +44,17 @@ func Parse(data []byte) (*Node, error) {
 	}
 	p.skipSpace()
 	if p.at == len(p.text) {
-		return nil, errors.New("line 1: the file is empty")
+		return nil, say.Errorf("line 1: the file is empty")
 	}
 	if p.text[p.at] != '(' {
-		return nil, p.fail(p.at, `the file does not start with "("`)
+		return nil, p.fail(p.at, say.Errorf(`the file does not start with "("`))
 	}
 	root, err := p.list(1)
 	if err != nil {
 		return nil, err
 	}
 	if p.skipSpace(); p.at < len(p.text) {
-		return nil, p.fail(p.at, `there is more after the ")" that ends the file`)
+		return nil, p.fail(p.at, say.Errorf(`there is more after the ")" that ends the file`))
 	}
 	return root, nil
 }
@@ -70,8 +68,8 @@ type parser struct {
 	items   []*Node
 }
 
-func (p *parser) fail(at int, what string) error {
-	return fmt.Errorf("line %d: %s", 1+strings.Count(p.text[:at], "\n"), what)
+func (p *parser) fail(at int, what error) error {
+	return say.Errorf("line %d: %w", 1+strings.Count(p.text[:at], "\n"), what)
 }
 
 func (p *parser) skipSpace() {
@@ -95,12 +93,12 @@ func (p *parser) node(start int) *Node {
 func (p *parser) list(depth int) (*Node, error) {
 	start, first := p.at, len(p.pending)
 	if depth > maxDepth {
-		return nil, p.fail(start, fmt.Sprintf("lists are nested more than %d deep", maxDepth))
+		return nil, p.fail(start, say.Errorf("lists are nested more than %d deep", maxDepth))
 	}
 	p.at++
 	for {
 		if p.skipSpace(); p.at == len(p.text) {
-			return nil, p.fail(start, `this "(" is never closed; the file may be cut short`)
+			return nil, p.fail(start, say.Errorf(`this "(" is never closed; the file may be cut short`))
 		}
 		var item *Node
 		var err error
@@ -144,7 +142,7 @@ func (p *parser) quoted() (*Node, error) {
 			return p.node(start), nil
 		}
 	}
-	return nil, p.fail(start, "this quoted text is never closed; the file may be cut short")
+	return nil, p.fail(start, say.Errorf("this quoted text is never closed; the file may be cut short"))
 }
 
 func (p *parser) bare() *Node {

@@ -33,7 +33,7 @@ func (s *shelf) load(dir string) bool {
 	if dir == "" {
 		return false
 	}
-	data, err := readFile(s.cacheFile(dir))
+	data, err := disk.Read(s.cacheFile(dir))
 	header, body, _ := strings.Cut(string(data), "\n")
 	if err != nil || header+"\n" != s.header(data[len(data)-len(body):]) {
 		return false

@@ -1,3 +1,4 @@
+// Package symbols searches KiCad's symbol and footprint libraries.
 package symbols
 
 import (
@@ -12,13 +13,14 @@ import (
 	"sync"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/program"
 	"fanout/app/internal/hardware/sexpr"
 )
 
 // Options configure a Library.
 type Options struct {
 	// Environ gives KICAD*_SYMBOL_DIR, KICAD*_FOOTPRINT_DIR and the home folder.
-	Environ []string
+	Environ program.Environ
 	// Cache is a folder for the index. With none, it is kept in memory alone.
 	Cache string
 }
@@ -26,7 +28,7 @@ type Options struct {
 // Library searches the installed KiCad libraries and a project's own. It is
 // safe for concurrent use.
 type Library struct {
-	environ []string
+	environ program.Environ
 	cache   string
 	// turn is held while the shelves are refreshed, so that helpers who search at once index once.
 	turn    chan struct{}
@@ -38,6 +40,9 @@ func NewLibrary(options Options) *Library {
 	return &Library{environ: options.Environ, cache: options.Cache, turn: make(chan struct{}, 1), shelves: map[location]*shelf{}}
 }
 
+// disk is where libraries are: no revision or edit stands in for it.
+var disk *design.Files
+
 // shelf is the index of one library. It does not change once it is made.
 type shelf struct {
 	location
@@ -47,9 +52,7 @@ type shelf struct {
 	problem error
 }
 
-func (s *shelf) nickname() string {
-	return strings.TrimSuffix(filepath.Base(s.path), filepath.Ext(s.path))
-}
+func (s *shelf) nickname() string { return design.Stem(filepath.Base(s.path)) }
 
 func (s *shelf) holdsFootprints() bool { return filepath.Ext(s.path) == footprintFolder }
 
@@ -137,7 +140,7 @@ func (s *shelf) readFolder() error {
 }
 
 func (s *shelf) readSymbols(file string) error {
-	data, err := readFile(filepath.Join(s.path, file))
+	data, err := disk.Read(filepath.Join(s.path, file))
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/helpers/text"
 )
 
 const maxPinText = 12_000
@@ -47,14 +48,8 @@ func (h hit) pins() ([]pin, error) {
 			}
 		}
 	}
-	slices.SortStableFunc(pins, func(a, b pin) int { return cmp.Or(natural(a.unit, b.unit), natural(a.number, b.number)) })
+	slices.SortStableFunc(pins, func(a, b pin) int { return cmp.Or(text.Natural(a.unit, b.unit), text.Natural(a.number, b.number)) })
 	return pins, nil
-}
-
-// natural puts 2 before 10, and A2 before A10 and B1.
-func natural(a, b string) int {
-	const digits = "0123456789"
-	return cmp.Or(strings.Compare(strings.TrimRight(a, digits), strings.TrimRight(b, digits)), len(a)-len(b), strings.Compare(a, b))
 }
 
 func (h hit) describePins() string {
@@ -65,25 +60,25 @@ func (h hit) describePins() string {
 	if len(pins) == 0 {
 		return h.id() + " has no pins."
 	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "Pins of %s (number, name, type):", h.id())
+	var out strings.Builder
+	fmt.Fprintf(&out, "Pins of %s (number, name, type):", h.id())
 	several := pins[0].unit != pins[len(pins)-1].unit
 	for i, p := range pins {
-		if text.Len() > maxPinText {
-			fmt.Fprintf(&text, "; %d more are in %s", len(pins)-i, h.shelf.path)
+		if out.Len() > maxPinText {
+			fmt.Fprintf(&out, "; %d more are in %s", len(pins)-i, h.shelf.path)
 			break
 		}
 		switch starts := i == 0 || p.unit != pins[i-1].unit; {
 		case starts && several && p.unit == "0":
-			text.WriteString("\nall units: ")
+			out.WriteString("\nall units: ")
 		case starts && several:
-			text.WriteString("\nunit " + p.unit + ": ")
+			out.WriteString("\nunit " + p.unit + ": ")
 		case starts:
-			text.WriteString(" ")
+			out.WriteString(" ")
 		default:
-			text.WriteString("; ")
+			out.WriteString("; ")
 		}
-		text.WriteString(p.number + " " + cmp.Or(p.name, "~") + " " + p.kind)
+		out.WriteString(p.number + " " + cmp.Or(p.name, "~") + " " + p.kind)
 	}
-	return text.String()
+	return out.String()
 }

@@ -3,6 +3,7 @@ package symbols
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,7 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"fanout/app/internal/variables"
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/text"
 )
 
 const (
@@ -38,12 +40,12 @@ func (l *Library) dirs(kind, folder string) []string {
 	slices.SortFunc(chosen, newestFirst)
 	var candidates []string
 	for _, key := range chosen {
-		candidates = append(candidates, l.getenv(key))
+		candidates = append(candidates, l.environ.Get(key))
 	}
 	for _, share := range l.shares() {
 		candidates = append(candidates, filepath.Join(share, folder))
 	}
-	home := l.getenv("HOME")
+	home := l.environ.Get("HOME")
 	for _, flatpak := range []string{filepath.Join(home, ".local/share/flatpak"), "/var/lib/flatpak"} {
 		extension := "org.kicad.KiCad.Library." + strings.ToUpper(folder[:1]) + folder[1:]
 		found, _ := filepath.Glob(filepath.Join(flatpak, "runtime", extension, "*", "*", "active", "files"))
@@ -59,20 +61,17 @@ func (l *Library) dirs(kind, folder string) []string {
 	return nil
 }
 
-// newestFirst puts 10.0 before 9.0.
-func newestFirst(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(b, a)) }
-
-func (l *Library) getenv(name string) string { return variables.Get(l.environ, name) }
+func newestFirst(a, b string) int { return text.Natural(b, a) }
 
 // shares returns the places where KiCad's installers put its data.
 func (l *Library) shares() []string {
 	switch runtime.GOOS {
 	case "darwin":
 		const app = "Applications/KiCad/KiCad.app/Contents/SharedSupport"
-		return []string{"/" + app, filepath.Join(l.getenv("HOME"), app)}
+		return []string{"/" + app, filepath.Join(l.environ.Get("HOME"), app)}
 	case "windows":
 		var shares []string
-		for _, programs := range []string{cmp.Or(l.getenv("ProgramFiles"), `C:\Program Files`), filepath.Join(l.getenv("LOCALAPPDATA"), "Programs")} {
+		for _, programs := range []string{cmp.Or(l.environ.Get("ProgramFiles"), `C:\Program Files`), filepath.Join(l.environ.Get("LOCALAPPDATA"), "Programs")} {
 			found, _ := filepath.Glob(filepath.Join(programs, "KiCad", "*", "share", "kicad"))
 			slices.SortFunc(found, newestFirst)
 			shares = append(shares, found...)
@@ -109,43 +108,27 @@ func (l *Library) installed() []location {
 // inProject follows no links. complete is false if the project was too large to look through.
 func inProject(ctx context.Context, project string) (found []location, complete bool) {
 	seen := 0
-	err := filepath.WalkDir(project, func(path string, entry fs.DirEntry, err error) error {
-		if seen++; seen > maxWalk || ctx.Err() != nil {
-			return fs.ErrClosed
+	disk.Walk(project, func(path string, entry fs.DirEntry) bool {
+		if isLibrary(path) && (entry.IsDir() || entry.Type().IsRegular()) {
+			found = append(found, location{path: path, own: design.Relative(project, path)})
 		}
-		if err != nil || path == project {
-			return nil
-		}
-		name := entry.Name()
-		skip := strings.HasPrefix(name, ".") || name == "node_modules" || strings.HasSuffix(name, "-backups")
-		if !skip && isLibrary(name) && (entry.IsDir() || entry.Type().IsRegular()) {
-			rel, _ := filepath.Rel(project, path)
-			found, skip = append(found, location{path: path, own: filepath.ToSlash(rel)}), true
-		}
-		if skip && entry.IsDir() {
-			return filepath.SkipDir
-		}
-		return nil
+		seen++
+		return !isLibrary(path) && seen <= maxWalk && ctx.Err() == nil
 	})
-	return found, err == nil
+	return found, seen <= maxWalk
 }
 
 // stamp changes when the library does. A folder's own time shows files that
 // come and go, which is how installers work; the project's symbols are also
 // edited in place.
 func (at location) stamp() string {
-	info, err := os.Stat(at.path)
-	if err != nil {
-		return ""
-	}
-	size, changed := info.Size(), info.ModTime().UnixNano()
+	stamps := sha256.New()
+	fmt.Fprintln(stamps, design.Stamp(at.path))
 	if at.own != "" && filepath.Ext(at.path) == symbolFolder {
-		entries, _ := os.ReadDir(at.path)
-		for _, entry := range entries {
-			if info, err := entry.Info(); err == nil {
-				size, changed = size+info.Size(), changed+info.ModTime().UnixNano()
-			}
-		}
+		disk.Walk(at.path, func(path string, _ fs.DirEntry) bool {
+			fmt.Fprintln(stamps, design.Stamp(path))
+			return false
+		})
 	}
-	return fmt.Sprint(size, changed)
+	return fmt.Sprintf("%x", stamps.Sum(nil))
 }

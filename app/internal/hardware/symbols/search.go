@@ -6,10 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"fanout/app/internal/tools/files"
-	"fanout/helpers/say"
-	"fanout/helpers/tool"
 )
 
 const (
@@ -18,37 +14,20 @@ const (
 	maxFootprints = 10
 )
 
-type searchArgs struct {
-	Query string `json:"query" jsonschema:"part number, footprint name or words such as LDO 3.3V 500mA"`
-}
-
-// Tools returns search_library.
-func (l *Library) Tools(disk *files.Disk) []tool.Tool {
-	return []tool.Tool{tool.New("search_library", "Search KiCad's and the project's symbols and footprints. An exact name also gives pins.", tool.Read,
-		func(_ context.Context, env tool.Env, args searchArgs) (tool.Action, error) {
-			if len(args.Query) > maxQuery {
-				return tool.Action{}, fmt.Errorf("the query has %d bytes; the limit is %d", len(args.Query), maxQuery)
-			}
-			q := parseQuery(args.Query)
-			if len(q.terms) == 0 {
-				return tool.Action{}, errors.New("the query needs a part number or some words")
-			}
-			return tool.Action{
-				Intent: tool.Intent{Targets: []string{"."}, Verb: "search", Subject: "the KiCad libraries for " + oneLine(args.Query), Activity: say.F("Searching the KiCad libraries…")},
-				Run:    func(ctx context.Context) (tool.Result, error) { return l.search(ctx, disk, env.Project, q) },
-			}, nil
-		})}
-}
-
-func (l *Library) search(ctx context.Context, disk *files.Disk, project string, q query) (tool.Result, error) {
+// Search tells a model what matches a query. Of the project's own libraries it reads those that are allowed.
+func (l *Library) Search(ctx context.Context, project, asked string, allowed func(path string) bool) (text string, found int, err error) {
+	if len(asked) > maxQuery {
+		return "", 0, fmt.Errorf("the query has %d bytes; the limit is %d", len(asked), maxQuery)
+	}
+	q := parseQuery(asked)
+	if len(q.terms) == 0 {
+		return "", 0, errors.New("the query needs a part number or some words")
+	}
 	own, complete := inProject(ctx, project)
-	own = slices.DeleteFunc(own, func(at location) bool {
-		_, _, err := disk.Locate(project, at.path)
-		return err != nil
-	})
+	own = slices.DeleteFunc(own, func(at location) bool { return !allowed(at.path) })
 	shelves, err := l.refresh(ctx, append(own, l.installed()...))
 	if err != nil {
-		return tool.Result{}, err
+		return "", 0, err
 	}
 	var symbols []hit
 	if !q.footprints {
@@ -69,7 +48,7 @@ func (l *Library) search(ctx context.Context, disk *files.Disk, project string, 
 	if !complete {
 		lines = append(lines, "The project has too many files to look through, so some of its libraries may be missing.")
 	}
-	return tool.Result{Text: strings.Join(lines, "\n"), Note: say.F("%d found", len(symbols)+len(footprints))}, nil
+	return strings.Join(lines, "\n"), len(symbols) + len(footprints), nil
 }
 
 func (q query) metBy(hits []hit) bool { return len(hits) > 0 && hits[0].terms == len(q.terms) }

@@ -6,9 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"fanout/app/internal/tools/files"
-	"fanout/helpers/tool"
 )
 
 func symbol(name, description, rest string) string {
@@ -37,12 +34,43 @@ func newOptions(t *testing.T) Options {
 	return Options{Environ: []string{"KICAD9_SYMBOL_DIR=" + t.TempDir(), "KICAD10_SYMBOL_DIR=" + installed, "KICAD10_FOOTPRINT_DIR=" + installed}, Cache: t.TempDir()}
 }
 
-func searcher(options Options) tool.Tool {
-	return NewLibrary(options).Tools(files.New(files.Options{}))[0]
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func says(t *testing.T, text string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is missing from:\n%s", want, text)
+		}
+	}
+}
+
+func folder(t testing.TB, content map[string]string) string {
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	for name, text := range content {
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
+	return dir
+}
+
+// call returns what a search says, or its error after "error: ".
+func call(t testing.TB, l *Library, project, query string) string {
+	told, _, err := l.Search(t.Context(), project, query, func(string) bool { return true })
+	if err != nil {
+		return "error: " + err.Error()
+	}
+	return told
 }
 
 func TestSearchUnderstandsRatingsAndOrderCodes(t *testing.T) {
-	search, project := searcher(newOptions(t)), folder(t, nil)
+	search, project := NewLibrary(newOptions(t)), folder(t, nil)
 	for query, wants := range map[string][]string{
 		"LDO 3.3V 500mA":        {"2 of 2:\nRegulator:TLV75533PDBV | 0.5 A LDO, 3V3\nRegulator:AP2112K-3.3"},
 		"ap2112k-3.3":           {"SMD:SOT-23-5 | https://example.com/AP2112.pdf", "Pins of Regulator:AP2112K-3.3 (number, name, type): 1 VIN power_in; 5 VOUT power_out"},
@@ -57,34 +85,34 @@ func TestSearchUnderstandsRatingsAndOrderCodes(t *testing.T) {
 		"zzz":                   {"Nothing matches"},
 		" - ":                   {"error: the query needs"},
 	} {
-		says(t, call(t, search, project, searchArgs{query}), wants...)
+		says(t, call(t, search, project, query), wants...)
 	}
 }
 
 func TestTheProjectsLibrariesAreSearchedAsTheyChange(t *testing.T) {
-	search := searcher(newOptions(t))
+	search := NewLibrary(newOptions(t))
 	project := folder(t, map[string]string{"lib/own.kicad_sym": library(symbol("BME280", "Sensor", "")), "cut.kicad_sym": "(kicad_symbol_lib\n(symbol"})
-	says(t, call(t, search, project, searchArgs{"sensor"}), "own:BME280 | Sensor | from lib/own.kicad_sym", "cut.kicad_sym: line 2")
+	says(t, call(t, search, project, "sensor"), "own:BME280 | Sensor | from lib/own.kicad_sym", "cut.kicad_sym: line 2")
 	must(t, os.WriteFile(filepath.Join(project, "lib/own.kicad_sym"), []byte(library(symbol("SHT40", "Humidity sensor", ""))), 0o644))
-	says(t, call(t, search, project, searchArgs{"sensor"}), "1 of 1:\nown:SHT40")
-	says(t, call(t, search, folder(t, nil), searchArgs{"sensor"}), "Nothing matches")
+	says(t, call(t, search, project, "sensor"), "1 of 1:\nown:SHT40")
+	says(t, call(t, search, folder(t, nil), "sensor"), "Nothing matches")
 }
 
 func TestANewProcessUsesTheIndexUnlessItIsDamaged(t *testing.T) {
 	options, project := newOptions(t), folder(t, nil)
 	first := NewLibrary(options)
-	says(t, call(t, searcher(options), project, searchArgs{"LM111"}), "Comparator")
+	says(t, call(t, NewLibrary(options), project, "LM111"), "Comparator")
 	// With its size and time kept, only a new reading would see this change.
 	file := filepath.Join(first.Dirs()[0], "Regulator.kicad_sym")
 	info, _ := os.Stat(file)
 	data, _ := os.ReadFile(file)
 	must(t, os.WriteFile(file, []byte(strings.ReplaceAll(string(data), "Comparator", "COMPARATOR")), 0o644))
 	must(t, os.Chtimes(file, info.ModTime(), info.ModTime()))
-	says(t, call(t, searcher(options), project, searchArgs{"LM111"}), "Comparator")
+	says(t, call(t, NewLibrary(options), project, "LM111"), "Comparator")
 
 	index := (&shelf{location: location{path: file}}).cacheFile(options.Cache)
 	must(t, os.Truncate(index, 200))
-	says(t, call(t, searcher(options), project, searchArgs{"LM111"}), "COMPARATOR")
+	says(t, call(t, NewLibrary(options), project, "LM111"), "COMPARATOR")
 }
 
 func BenchmarkSearch(b *testing.B) {
@@ -92,18 +120,18 @@ func BenchmarkSearch(b *testing.B) {
 	if shelves, _ := NewLibrary(options).refresh(b.Context(), NewLibrary(options).installed()); len(shelves) == 0 {
 		b.Skip("KiCad's libraries are not installed")
 	}
-	warm := searcher(options)
-	call(b, warm, project, searchArgs{"LM358"})
+	warm := NewLibrary(options)
+	call(b, warm, project, "LM358")
 	for _, query := range []string{"LDO 3.3V 500mA", "AP2112K-3.3TRG1"} {
 		b.Run(query, func(b *testing.B) {
 			for b.Loop() {
-				call(b, warm, project, searchArgs{query})
+				call(b, warm, project, query)
 			}
 		})
 	}
 	b.Run("loading the index", func(b *testing.B) {
 		for b.Loop() {
-			call(b, searcher(options), project, searchArgs{"LDO 3.3V 500mA"})
+			call(b, NewLibrary(options), project, "LDO 3.3V 500mA")
 		}
 	})
 }

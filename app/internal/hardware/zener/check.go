@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
-
-const checkName = "zener"
 
 type diagnostic struct {
 	Location    string
@@ -27,11 +25,11 @@ type diagnostic struct {
 }
 
 // Check builds a copy of the board, offline, and reports pcb's diagnostics.
-func (p *PCB) Check(ctx context.Context, project string, b Board) design.Check {
-	run, err := p.runOnCopy(ctx, project, b, "build", "--diagnostics", "-", "--offline")
+func (p *PCB) Check(ctx context.Context, b design.Board) (design.Check, error) {
+	run, err := p.runOnCopy(ctx, b, "build", "--diagnostics", "-", "--offline")
 	if errors.Is(err, ErrNotInstalled) {
-		if _, unread := read(ctx, b.File, readFile); unread != nil {
-			err = fmt.Errorf("%w. Fanout's own reader also stops at %w", err, unread)
+		if _, unread := read(ctx, b.Zen, opener(b)); unread != nil {
+			err = say.Errorf("%w. Fanout's own reader also stops at %w", err, unread)
 		}
 	}
 	var byFile map[string][]diagnostic
@@ -40,7 +38,7 @@ func (p *PCB) Check(ctx context.Context, project string, b Board) design.Check {
 		err = run.decode(&byFile)
 	}
 	if err != nil {
-		return design.NotRun(b.Name, checkName, err)
+		return design.Check{}, err
 	}
 	var findings []design.Finding
 	advice := map[string]bool{}
@@ -56,32 +54,34 @@ func (p *PCB) Check(ctx context.Context, project string, b Board) design.Check {
 				}
 			}
 			finding := d.finding()
-			finding.Message = strings.ReplaceAll(run.restore(finding.Message), project+string(filepath.Separator), "")
+			finding.Message = finding.Message.Map(func(words string) string {
+				return strings.ReplaceAll(run.restore(words), projectOf(b)+string(filepath.Separator), "")
+			})
 			findings = append(findings, finding)
 		}
 	}
-	var notes []string
+	var note say.Text
 	if len(advice) > 0 {
-		notes = append(notes, "pcb also has advice, not listed here: "+some(slices.Sorted(maps.Keys(advice)), 10)+".")
+		note = say.F("pcb also has advice, not listed here: %s.", design.Some(slices.Sorted(maps.Keys(advice)), 10))
 	}
-	check := design.Ran(b.Name, checkName, fmt.Sprintf("pcb %s build --offline on %s", run.version, b.Name), findings, notes...)
+	check := design.Ran(say.F("pcb %s build --offline on %s", run.version, b.Name), findings, note)
 	if run.failure != nil && check.Status == design.Passed {
 		// The build broke off for a reason that is not in the design.
-		return design.NotRun(b.Name, checkName, run.failure)
+		return check, run.failure
 	}
-	return check
+	return check, nil
 }
 
 func (d diagnostic) finding() design.Finding {
-	finding := design.Finding{Severity: design.Warning, Rule: cmp.Or(d.Kind, "build"), Message: d.Body, Waived: d.Suppressed}
+	finding := design.Finding{Severity: design.Warning, Rule: cmp.Or(d.Kind, "build"), Message: say.Plain(d.Body), Waived: d.Suppressed}
 	if strings.EqualFold(d.Severity, "error") {
 		finding.Severity = design.Error
 	}
 	if d.Location != "" {
-		finding.Message = d.Location + ": " + d.Body
+		finding.Message = say.Plain(d.Location + ": " + d.Body)
 	}
 	if d.Occurrences > 1 {
-		finding.Message += fmt.Sprintf(" (%d times)", d.Occurrences)
+		finding.Message = say.F("%s (%d times)", finding.Message, d.Occurrences)
 	}
 	return finding
 }

@@ -4,94 +4,52 @@ import (
 	"bytes"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"fanout/app/internal/hardware/design"
 )
 
-const manifestName = "pcb.toml"
+const manifestName, vendorFolder, cacheFolder = "pcb.toml", "vendor", ".pcb"
 
-// Board is the .zen file at the top of a design.
-type Board struct {
-	// Name is its path from the project's folder, slash-separated.
-	Name string
-	// File is absolute.
-	File string
-}
-
-// Find returns the boards below a folder, or the .zen file that path names.
-// path is absolute or from the project's folder; "" is the whole project.
-func Find(project, path string) ([]Board, error) {
-	project, err := filepath.Abs(project)
-	if err != nil {
-		return nil, err
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(project, filepath.FromSlash(path))
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() && isZen(path) {
-		return []Board{boardAt(project, path)}, nil
-	}
+// Find returns the boards below a folder, or the .zen file that an absolute path names.
+func Find(files *design.Files, project, path string) (boards []design.Board) {
 	found := map[string]bool{}
-	// The separator makes the walk enter a folder that is reached by a link.
-	top := path
-	if info.IsDir() {
-		top += string(filepath.Separator)
+	if IsZen(path) && files.Has(path) {
+		found[path] = true
 	}
-	err = filepath.WalkDir(top, func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil && file == top:
-			return err
-		case err != nil:
-		case entry.IsDir() && file != top && holdsNoBoards(entry.Name()):
-			return filepath.SkipDir
-		case entry.Name() == manifestName:
-			if main := readManifest(file).Board.Path; main != "" {
+	files.Walk(path, func(file string, entry fs.DirEntry) bool {
+		if entry.Name() == manifestName {
+			if main := readManifest(files, file).Board.Path; main != "" {
 				found[filepath.Join(filepath.Dir(file), filepath.FromSlash(main))] = true
 			}
-		case isZen(file) && declaresBoard(file):
+		} else if IsZen(file) && declaresBoard(files, file) {
 			found[file] = true
 		}
-		return nil
+		return entry.Name() != vendorFolder
 	})
-	var boards []Board
 	for _, file := range slices.Sorted(maps.Keys(found)) {
-		boards = append(boards, boardAt(project, file))
+		boards = append(boards, design.Board{Name: design.Relative(project, file), Files: files, Zen: file})
 	}
-	return boards, err
+	return boards
 }
 
-func isZen(path string) bool { return strings.EqualFold(filepath.Ext(path), ".zen") }
+// IsZen reports whether a path is named like Zener source.
+func IsZen(path string) bool { return strings.EqualFold(filepath.Ext(path), ".zen") }
 
-func holdsNoBoards(folder string) bool {
-	return strings.HasPrefix(folder, ".") || folder == "vendor" || folder == "node_modules" || strings.HasSuffix(folder, "-backups")
-}
-
-func boardAt(project, file string) Board {
-	name := file
-	if rel, err := filepath.Rel(project, file); err == nil && filepath.IsLocal(rel) {
-		name = rel
-	}
-	return Board{Name: filepath.ToSlash(name), File: file}
-}
-
-// project recovers the folder that Name counts from, or else the file's own.
-func (b Board) project() string {
-	if dir, ok := strings.CutSuffix(b.File, string(filepath.Separator)+filepath.FromSlash(b.Name)); ok && dir != "" {
+// projectOf recovers the folder that Name counts from, or else the file's own.
+func projectOf(b design.Board) string {
+	if dir, ok := strings.CutSuffix(b.Zen, string(filepath.Separator)+filepath.FromSlash(b.Name)); ok && dir != "" {
 		return dir
 	}
-	return filepath.Dir(b.File)
+	return filepath.Dir(b.Zen)
 }
 
-func declaresBoard(file string) bool {
-	data, err := readFile(file)
+func declaresBoard(files *design.Files, file string) bool {
+	data, err := files.Head(file, maxSource+1)
 	if err != nil || !bytes.Contains(data, []byte("Board")) && !bytes.Contains(data, []byte("Layout")) {
 		return false
 	}
@@ -110,9 +68,9 @@ type manifest struct {
 }
 
 // readManifest leaves it to pcb to complain of a manifest that is broken.
-func readManifest(file string) manifest {
+func readManifest(files *design.Files, file string) manifest {
 	var m manifest
-	if data, err := readFile(file); err == nil {
+	if data, err := files.Head(file, maxSource+1); err == nil {
 		_ = toml.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &m)
 	}
 	return m

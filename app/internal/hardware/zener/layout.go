@@ -5,13 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"strings"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 // ErrNoLayout is in the chain of Layout's error if the board has no .kicad_pcb yet.
-var ErrNoLayout = errors.New("it has no layout yet; give Board() a layout_path and run pcb layout")
+var ErrNoLayout = say.Errorf("it has no layout yet; give Board() a layout_path and run pcb layout")
 
 type layoutFiles struct {
 	PCBFile string `json:"pcbFile"`
@@ -19,10 +22,10 @@ type layoutFiles struct {
 
 // Layout returns the absolute path of a board's .kicad_pcb, changing nothing.
 // Without pcb it looks in the folder that a literal layout_path names.
-func (p *PCB) Layout(ctx context.Context, b Board) (pcbFile string, err error) {
-	run, err := p.runOnCopy(ctx, b.project(), b, "layout", "--no-sync", "--no-open", "-f", "json")
+func (p *PCB) Layout(ctx context.Context, b design.Board) (pcbFile string, err error) {
+	run, err := p.runOnCopy(ctx, b, "layout", "--no-sync", "--no-open", "-f", "json")
 	if errors.Is(err, ErrNotInstalled) {
-		if file := declaredLayout(b.File); file != "" {
+		if file := declaredLayout(b); file != "" {
 			return file, nil
 		}
 	}
@@ -31,20 +34,20 @@ func (p *PCB) Layout(ctx context.Context, b Board) (pcbFile string, err error) {
 		err = run.decode(&found)
 	}
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", b.Name, err)
+		return "", say.Errorf("%s: %w", b.Name, err)
 	}
 	if pcbFile = filepath.Clean(run.restore(found.PCBFile)); !filepath.IsAbs(pcbFile) {
 		pcbFile = filepath.Join(run.root, pcbFile)
 	}
-	if info, err := os.Stat(pcbFile); err != nil || info.IsDir() {
-		return "", fmt.Errorf("%s: %w", b.Name, ErrNoLayout)
+	if !b.Files.Has(pcbFile) {
+		return "", say.Errorf("%s: %w", b.Name, ErrNoLayout)
 	}
 	return pcbFile, nil
 }
 
 // declaredLayout returns the only .kicad_pcb in the board's layout folder, or "".
-func declaredLayout(file string) string {
-	data, _ := readFile(file)
+func declaredLayout(b design.Board) string {
+	data, _ := opener(b)(b.Zen)
 	s, err := parse(data)
 	if err != nil || s.boardCall() == nil {
 		return ""
@@ -53,16 +56,47 @@ func declaredLayout(file string) string {
 	if !ok {
 		return ""
 	}
-	dir := filepath.Join(filepath.Dir(file), filepath.FromSlash(folder))
-	entries, _ := os.ReadDir(dir)
+	dir := filepath.Join(filepath.Dir(b.Zen), filepath.FromSlash(folder))
 	var boards []string
-	for _, entry := range entries {
-		if name := entry.Name(); filepath.Ext(name) == ".kicad_pcb" && !strings.HasPrefix(name, "_autosave-") {
-			boards = append(boards, filepath.Join(dir, name))
+	b.Files.Walk(dir, func(path string, _ fs.DirEntry) bool {
+		if filepath.Ext(path) == ".kicad_pcb" {
+			boards = append(boards, path)
 		}
-	}
+		return false
+	})
 	if len(boards) != 1 {
 		return ""
 	}
 	return boards[0]
+}
+
+// LayoutCommand returns the command line by which UpdateLayout works, or why there is no pcb to run it.
+func (p *PCB) LayoutCommand(b design.Board) (string, error) {
+	args := layoutArguments(b)
+	if strings.ContainsFunc(args[1], func(r rune) bool { return r < 0x80 && !isWord(byte(r)) && !strings.ContainsRune("./-", r) }) {
+		args[1] = "'" + strings.ReplaceAll(args[1], "'", `'\''`) + "'"
+	}
+	_, err := p.locate()
+	return "pcb " + strings.Join(args, " "), err
+}
+
+func layoutArguments(b design.Board) []string {
+	return []string{"layout", fileArgument(b.Name), "--no-open", "-f", "json"}
+}
+
+// UpdateLayout creates or updates a board's .kicad_pcb in the project itself, and returns its absolute path.
+func (p *PCB) UpdateLayout(ctx context.Context, project string, b design.Board) (pcbFile, version string, err error) {
+	path, version, err := p.Version(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	var made layoutFiles
+	out, err := p.run(ctx, path, project, layoutArguments(b)...)
+	if err = cmp.Or(err, out.failure, out.decode(&made)); err == nil && made.PCBFile == "" {
+		err = fmt.Errorf("pcb made no layout for %s; give Board() a layout_path", b.Name)
+	}
+	if !filepath.IsAbs(made.PCBFile) {
+		made.PCBFile = filepath.Join(project, made.PCBFile)
+	}
+	return made.PCBFile, version, err
 }

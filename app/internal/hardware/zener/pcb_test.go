@@ -1,17 +1,20 @@
 package zener
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/zener/pcbtest"
-	"fanout/app/internal/tools/files"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -38,7 +41,7 @@ Component(name="LOGO", skip_bom=True)
 `
 
 // newProject holds main.zen and its module, unless more replaces them.
-func newProject(t *testing.T, more map[string]string) (string, Board) {
+func newProject(t *testing.T, more map[string]string) (string, design.Board) {
 	project, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	for _, set := range []map[string]string{{"main.zen": mainBoard, "parts/supply.zen": supply}, more} {
@@ -48,6 +51,30 @@ func newProject(t *testing.T, more map[string]string) (string, Board) {
 		}
 	}
 	return project, boardAt(project, filepath.Join(project, "main.zen"))
+}
+
+// Tools is set in wiring_test.go.
+var Tools func(p *PCB, dir string) []tool.Tool
+
+func boardAt(project, file string) design.Board { return Find(nil, project, file)[0] }
+
+func (p *PCB) check(ctx context.Context, b design.Board) design.Check {
+	check, err := p.Check(ctx, b)
+	if err != nil {
+		return design.NotRun(err)
+	}
+	return check
+}
+
+// components end with those of refs, in that order.
+func (p *PCB) components(ctx context.Context, b design.Board, refs ...string) (components []design.Component, notes []string, err error) {
+	d, err := p.Load(ctx, b)
+	if err != nil {
+		return nil, nil, err
+	}
+	components, said, err := d.Components()
+	slices.SortStableFunc(components, func(a, b design.Component) int { return slices.Index(refs, a.Ref) - slices.Index(refs, b.Ref) })
+	return components, say.Strings(said), err
 }
 
 func must(t *testing.T, err error) {
@@ -77,8 +104,7 @@ func TestFindListsEachBoardOnce(t *testing.T) {
 		"vendor/x.zen": "Board()", ".pcb/x.zen": "Board()", "node_modules/x.zen": "Board()",
 	})
 	for path, want := range map[string]string{"": "b/top.zen broken.zen main.zen module.zen", "b": "b/top.zen", "note.zen": "note.zen", "parts": ""} {
-		boards, err := Find(project, path)
-		must(t, err)
+		boards := Find(nil, project, filepath.Join(project, path))
 		var names []string
 		for _, b := range boards {
 			names = append(names, b.Name)
@@ -93,7 +119,7 @@ func TestABoardIsBuiltWithItsWholeWorkspace(t *testing.T) {
 	project, _ := newProject(t, map[string]string{"pcb.toml": "[workspace]\n", "b/pcb.toml": "[board]\nname = 'b'\n", "b/top.zen": ""})
 	pcb := pcbtest.Install(t, pcbtest.Script{})
 	opened := filepath.Join(project, "b")
-	check := New(Options{Environ: pcb.Environ}).Check(t.Context(), opened, boardAt(opened, filepath.Join(opened, "top.zen")))
+	check := New(Options{Environ: pcb.Environ}).check(t.Context(), boardAt(opened, filepath.Join(opened, "top.zen")))
 	if check.Status != design.Passed {
 		t.Errorf("%+v", check)
 	}
@@ -105,34 +131,34 @@ func TestCheckReportsDiagnosticsAndLeavesTheProjectAlone(t *testing.T) {
 	check := standIn(t, pcbtest.Script{Exit: 1, Diagnostics: `[
 		{"location":"main.zen:6:1-9","kind":null,"severity":"error","body":"P1 is missing","occurrences":2},
 		{"location":"main.zen:7:1","kind":"pin.no_connect","severity":"warning","body":"open","suppressed":true},
-		{"kind":"style.naming","severity":"advice","body":"rename"}]`}).Check(t.Context(), project, b)
+		{"kind":"style.naming","severity":"advice","body":"rename"}]`}).check(t.Context(), b)
 	want := []design.Finding{
-		{Severity: design.Error, Rule: "build", Message: "main.zen:6:1-9: P1 is missing (2 times)", Refs: []string{}},
-		{Severity: design.Warning, Rule: "pin.no_connect", Message: "main.zen:7:1: open", Waived: true, Refs: []string{}},
+		{Severity: design.Error, Rule: "build", Message: say.F("%s (%d times)", "main.zen:6:1-9: P1 is missing", 2), Refs: []string{}},
+		{Severity: design.Warning, Rule: "pin.no_connect", Message: say.Plain("main.zen:7:1: open"), Waived: true, Refs: []string{}},
 	}
 	if check.Status != design.Failed || !reflect.DeepEqual(check.Findings, want) {
 		t.Errorf("%+v", check)
 	}
-	says(t, check.Source+check.Notes[0], "pcb 0.4.34", "style.naming")
+	says(t, fmt.Sprint(check.Source, check.Notes[0]), "pcb 0.4.34", "style.naming")
 	if _, err := os.Stat(filepath.Join(project, ".pcb")); err == nil {
 		t.Error("pcb wrote into the project")
 	}
 }
 
 func TestADiagnosticIsPlacedOnTheUsersInnermostLine(t *testing.T) {
-	project, b := newProject(t, nil)
+	_, b := newProject(t, nil)
 	for _, library := range []string{"/project/.pcb/stdlib/x.zen:9:1", "/project/vendor/acme/x.zen:9:1", "/elsewhere/cache/x.zen:9:1"} {
 		check := standIn(t, pcbtest.Script{Diagnostics: `[{"location":"` + library + `","severity":"warning","body":"odd","stack":[
-			{"location":"/project/main.zen:7:1-9"},{"location":"/project/parts/supply.zen:2:1-9"},{"location":"` + library + `"}]}]`}).Check(t.Context(), project, b)
-		if len(check.Findings) != 1 || check.Findings[0].Message != "parts/supply.zen:2:1-9: odd" {
+			{"location":"/project/main.zen:7:1-9"},{"location":"/project/parts/supply.zen:2:1-9"},{"location":"` + library + `"}]}]`}).check(t.Context(), b)
+		if len(check.Findings) != 1 || check.Findings[0].Message.String() != "parts/supply.zen:2:1-9: odd" {
 			t.Errorf("%s: %+v", library, check)
 		}
 	}
 }
 
 func TestTheVersionIsThatOfTheWorkspacesToolchain(t *testing.T) {
-	project, b := newProject(t, map[string]string{"pcb.toml": "[workspace]\npcb-version = \"0.3\"\n"})
-	says(t, standIn(t, pcbtest.Script{}).Check(t.Context(), project, b).Source, "pcb 0.3.90 build")
+	_, b := newProject(t, map[string]string{"pcb.toml": "[workspace]\npcb-version = \"0.3\"\n"})
+	says(t, standIn(t, pcbtest.Script{}).check(t.Context(), b).Source.String(), "pcb 0.3.90 build")
 }
 
 func TestTheRealPCBsOutputIsRead(t *testing.T) {
@@ -148,10 +174,10 @@ func TestTheRealPCBsOutputIsRead(t *testing.T) {
 	project, _ := newProject(t, map[string]string{"lamp.zen": sample("lamp.zen"), "pcb.toml": sample("pcb.toml")})
 	b := boardAt(project, filepath.Join(project, "lamp.zen"))
 	pcb := standIn(t, pcbtest.Script{Diagnostics: string(diagnostics["lamp.zen"]), BOM: sample("bom.json")})
-	if found := pcb.Check(t.Context(), project, b).Findings; len(found) != 1 || !strings.HasPrefix(found[0].Message, "lamp.zen:10:1-62: No house LED") {
+	if found := pcb.check(t.Context(), b).Findings; len(found) != 1 || !strings.HasPrefix(found[0].Message.String(), "lamp.zen:10:1-62: No house LED") {
 		t.Errorf("%+v", found)
 	}
-	got, _, err := pcb.Components(t.Context(), b)
+	got, _, err := pcb.components(t.Context(), b, "C2")
 	must(t, err)
 	want := design.Component{
 		Ref: "C2", Value: "1uF 10V", Footprint: "0402", Description: "1uF 10V", DNP: true,
@@ -163,7 +189,7 @@ func TestTheRealPCBsOutputIsRead(t *testing.T) {
 }
 
 func TestABuildThatDidNotRunIsNotChecked(t *testing.T) {
-	project, b := newProject(t, map[string]string{"main.zen": "\nBoard(name=)\n"})
+	_, b := newProject(t, map[string]string{"main.zen": "\nBoard(name=)\n"})
 	for reason, pcb := range map[string]*PCB{
 		"github.com/diodeinc/pcb":  New(Options{}),
 		"main.zen: line 2: syntax": New(Options{}),
@@ -171,7 +197,7 @@ func TestABuildThatDidNotRunIsNotChecked(t *testing.T) {
 		"not in the form":          standIn(t, pcbtest.Script{Stdout: "Built 1 board"}),
 		"editor of the same name":  standIn(t, pcbtest.Script{Version: "PCB version 4.2.2"}),
 	} {
-		if check := pcb.Check(t.Context(), project, b); check.Status != design.NotChecked || !strings.Contains(check.Reason, reason) {
+		if check := pcb.check(t.Context(), b); check.Status != design.NotChecked || !strings.Contains(check.Reason.String(), reason) {
 			t.Errorf("want %q: %+v", reason, check)
 		}
 	}
@@ -185,7 +211,7 @@ func TestComponentsComeFromAnOfflineBOM(t *testing.T) {
 	got, notes, err := standIn(t, pcbtest.Script{BOM: `[
 		{"path":"R_PU.R","designator":"R1","package":"0402","component_type":"Resistor","dnp":true,"resistance":{"nominal":"10000","unit":"Ohms"}},
 		{"path":"A.LDO","designator":"U1","mpn":"AP2112K-3.3TRG1","manufacturer":"Diodes","alternatives":[{"mpn":"TLV75533PDBVR","manufacturer":"TI"}]}]`,
-		Matched: `[{"path":"A.LDO","designator":"U1","mpn":"A-COMPATIBLE-ONE","availability":{}}]`}).Components(t.Context(), b)
+		Matched: `[{"path":"A.LDO","designator":"U1","mpn":"A-COMPATIBLE-ONE","availability":{}}]`}).components(t.Context(), b)
 	must(t, err)
 	want := []design.Component{
 		{Ref: "R1", Value: "10000 Ohms", Footprint: "0402", Description: "Resistor", LCSC: "C25744", DNP: true},
@@ -195,14 +221,14 @@ func TestComponentsComeFromAnOfflineBOM(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 	says(t, notes[0], "bom --offline")
-	if got, _, err := standIn(t, pcbtest.Script{Exit: 1}).Components(t.Context(), b); err == nil {
+	if got, _, err := standIn(t, pcbtest.Script{Exit: 1}).components(t.Context(), b); err == nil {
 		t.Errorf("a failed build gave %+v", got)
 	}
 }
 
 func TestWithoutPCBTheSourceIsReadAndItsGapsAreNamed(t *testing.T) {
 	_, b := newProject(t, nil)
-	got, notes, err := New(Options{}).Components(t.Context(), b)
+	got, notes, err := New(Options{}).components(t.Context(), b, "R_PU", "A.LDO", "B.LDO", "R_SET")
 	must(t, err)
 	other := []string{"TLV75533PDBVR"}
 	want := []design.Component{
@@ -219,13 +245,15 @@ func TestWithoutPCBTheSourceIsReadAndItsGapsAreNamed(t *testing.T) {
 
 func TestAModuleThatIncludesItselfIsNamed(t *testing.T) {
 	_, b := newProject(t, map[string]string{"parts/supply.zen": `Module("../main.zen")(name="UP")`})
-	_, notes, err := New(Options{}).Components(t.Context(), b)
+	_, notes, err := New(Options{}).components(t.Context(), b)
 	must(t, err)
 	says(t, strings.Join(notes, "\n"), "../main.zen includes itself")
 }
 
-func prepare(t *testing.T, which tool.Tool, project, path string) tool.Action {
-	args, _ := json.Marshal(pathArgs{path})
+func prepare(t *testing.T, p *PCB, name, project, path string) tool.Action {
+	all := Tools(p, project)
+	which := all[slices.IndexFunc(all, func(each tool.Tool) bool { return each.Name == name })]
+	args, _ := json.Marshal(map[string]string{"path": path})
 	action, err := which.Prepare(t.Context(), tool.Env{Project: project}, args)
 	must(t, err)
 	return action
@@ -233,8 +261,9 @@ func prepare(t *testing.T, which tool.Tool, project, path string) tool.Action {
 
 func TestListComponentsSaysWhatCanBeEdited(t *testing.T) {
 	project, _ := newProject(t, nil)
-	result, err := prepare(t, New(Options{}).Tools(files.New(files.Options{}))[0], project, "main.zen").Run(t.Context())
+	result, err := prepare(t, New(Options{}), "list_components", project, "main.zen").Run(t.Context())
 	must(t, err)
+	says(t, fmt.Sprint(result.Facts), "{R_PU value 10000 Ω main.zen}", "{A.LDO mpn AP2112K-1.8TRG1  parts/supply.zen}", "{B.LDO fitted false  parts/supply.zen}")
 	says(t, result.Text, "main.zen:6 R_PU Resistor 10k 0402 | Yageo RC0402FR-0710KL | not editable: its manufacturer is the variable MAKER",
 		"main.zen:7 A ./parts/supply.zen | editable", "parts/supply.zen:2 A.LDO Component | Diodes AP2112K-1.8TRG1", "main.zen:14 R_SET Resistor | computed: value | editable")
 }
@@ -245,7 +274,7 @@ func TestLayoutIsFoundOnceUpdateLayoutHasMadeIt(t *testing.T) {
 	if _, err := pcb.Layout(t.Context(), b); !errors.Is(err, ErrNoLayout) {
 		t.Fatal(err)
 	}
-	action := prepare(t, pcb.Tools(files.New(files.Options{}))[1], project, "main.zen")
+	action := prepare(t, pcb, "update_layout", project, "main.zen")
 	if line := "pcb layout main.zen --no-open -f json"; action.Effect != tool.Command || action.Subject != line || action.Targets[0] != line {
 		t.Errorf("%+v", action.Intent)
 	}
@@ -256,5 +285,24 @@ func TestLayoutIsFoundOnceUpdateLayoutHasMadeIt(t *testing.T) {
 		if got, err := finder.Layout(t.Context(), b); got != filepath.Join(project, "layout/main/layout.kicad_pcb") {
 			t.Errorf("got %q, %v", got, err)
 		}
+	}
+}
+
+func TestAZenerDesignLoadsFromAnEdit(t *testing.T) {
+	project, _ := newProject(t, nil)
+	edited := design.Edited(project, map[string][]byte{"main.zen": nil, "new/top.zen": []byte(strings.NewReplacer("./parts", "../parts", `"10k"`, `"4k7 1%"`).Replace(mainBoard))})
+	boards := Find(edited, project, project)
+	if len(boards) != 1 {
+		t.Fatalf("found %v", boards)
+	}
+	d, err := New(Options{}).Load(t.Context(), boards[0])
+	must(t, err)
+	if p := d.Part("R_PU"); p.Parsed.Amount != 4700 || p.Parsed.Tolerance != 1 || p.File != "new/top.zen" || p.Line != 6 || d.Part("B.LDO").Fitted || !d.Partial {
+		t.Errorf("%+v", p)
+	}
+	// The stand-in fails unless the file is in its copy.
+	d, err = standIn(t, pcbtest.Script{BOM: `[{"path":"R_PU.R","designator":"R1","value":"4k7"}]`}).Load(t.Context(), boards[0])
+	if must(t, err); d.Part("R1").Line != 6 || d.Partial {
+		t.Errorf("%+v", d.Part("R1"))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/evidence"
+	"fanout/helpers/say"
 )
 
 // maxDeclarations stops modules that multiply each other.
@@ -27,7 +29,7 @@ type declaration struct {
 	// module marks one whose own declarations follow it.
 	module bool
 	// uncounted says why it is left out of a parts list.
-	uncounted string
+	uncounted say.Text
 	// computed names the arguments whose values only a build can tell.
 	computed []string
 	// fixed says why SetPart would refuse it.
@@ -84,7 +86,7 @@ func (r *reading) load(file string) (*source, error) {
 	}
 	s, err := parse(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Base(file), err)
+		return nil, say.Errorf("%s: %w", filepath.Base(file), err)
 	}
 	r.sources[file] = s
 	return s, nil
@@ -105,7 +107,7 @@ func (r *reading) walk(ctx context.Context, sc *scope) error {
 			return err
 		}
 		if len(r.declarations) == maxDeclarations {
-			return fmt.Errorf("the design has more than %d instances, the limit for reading it without pcb", maxDeclarations)
+			return say.Errorf("the design has more than %d instances, the limit for reading it without pcb", maxDeclarations)
 		}
 		d := sc.declare(in)
 		d.file = filepath.ToSlash(name)
@@ -114,10 +116,10 @@ func (r *reading) walk(ctx context.Context, sc *scope) error {
 			d.fixed = fmt.Errorf("%d calls have this name", times[in.name])
 		}
 		var inner *scope
-		if in.kind == local && d.uncounted == "" {
+		if in.kind == local && d.uncounted.IsZero() {
 			var err error
 			if inner, err = r.enter(sc, in, d); err != nil {
-				d.uncounted = err.Error()
+				d.uncounted = say.Of(err)
 			}
 		}
 		d.module = inner != nil
@@ -146,11 +148,11 @@ func (r *reading) enter(sc *scope, in instance, d declaration) (*scope, error) {
 	file := sc.beside(in.module)
 	for outer := sc; outer != nil; outer = outer.caller {
 		if outer.file == file {
-			return nil, fmt.Errorf("%s includes itself", in.module)
+			return nil, say.Errorf("%s includes itself", in.module)
 		}
 	}
-	if !isZen(file) {
-		return nil, fmt.Errorf("%s is not a .zen file", in.module)
+	if !IsZen(file) {
+		return nil, say.Errorf("%s is not a .zen file", in.module)
 	}
 	s, err := r.load(file)
 	if err != nil {
@@ -211,14 +213,14 @@ func (sc *scope) declare(in instance) declaration {
 	switch {
 	case in.name == "":
 		d.uncounted = in.whyUnnamed()
-	case in.repeated != "":
-		d.uncounted = "it is in " + in.repeated
+	case !in.repeated.IsZero():
+		d.uncounted = say.F("it is in %s", in.repeated)
 	case in.conditional:
-		d.uncounted = "it depends on a condition"
+		d.uncounted = say.F("it depends on a condition")
 	case in.kind == opaque:
-		d.uncounted = "what it calls is known only at build time"
+		d.uncounted = say.F("what it calls is known only at build time")
 	case in.kind == remote:
-		d.uncounted = "its module is in a package"
+		d.uncounted = say.F("its module is in a package")
 	}
 	c := in.CallExpr
 	d.DNP = d.flag(sc, "dnp", c) || sc.dnp
@@ -229,7 +231,7 @@ func (sc *scope) declare(in instance) declaration {
 		return d
 	}
 	if d.flag(sc, "skip_bom", c) {
-		d.uncounted = "it has skip_bom"
+		d.uncounted = say.F("it has skip_bom")
 	}
 	d.Value = d.text(sc, "value", argument(c, "value"))
 	d.Footprint = d.text(sc, "package", argument(c, "package"))
@@ -298,39 +300,40 @@ func (d *declaration) readAlternates(sc *scope, list *build.ListExpr) {
 	}
 }
 
-// components returns what is surely placed once, and says what that leaves out.
-func (r *reading) components() (components []design.Component, notes []string) {
-	var left, computed []string
+// design has what is surely placed once, and says what that leaves out.
+func (r *reading) design(b design.Board) *design.Design {
+	var parts []*design.Part
+	var left, computed []say.Text
 	for _, d := range r.declarations {
-		where := fmt.Sprintf("%s at %s:%d", d.Ref, d.file, d.line)
-		if d.uncounted != "" {
-			left = append(left, where+" ("+d.uncounted+")")
+		where := func(why any) say.Text { return say.F("%s at %s:%d (%s)", d.Ref, d.file, d.line, why) }
+		if !d.uncounted.IsZero() {
+			left = append(left, where(d.uncounted))
 			continue
 		}
 		if len(d.computed) > 0 {
-			computed = append(computed, where+" ("+strings.Join(d.computed, ", ")+")")
+			computed = append(computed, where(strings.Join(d.computed, ", ")))
 		}
 		if !d.module {
-			components = append(components, d.Component)
+			parts = append(parts, &design.Part{Component: d.Component, File: path.Join(path.Dir(b.Name), d.file), Line: d.line})
 		}
 	}
-	notes = r.caveats()
-	if len(left) > 0 {
-		notes = slices.Insert(notes, 1, "The counts are incomplete. Left out: "+some(left, 20)+".")
+	d := newDesign(b, parts, say.F("the Zener source"), r.caveats()...)
+	if d.Partial = true; len(left) > 0 {
+		d.Notes = slices.Insert(d.Notes, 1, say.F("The counts are incomplete. Left out: %s.", design.Some(left, 20)))
 	}
 	if len(computed) > 0 {
-		notes = append(notes, "Computed values were not read, and a computed dnp counts as fitted: "+some(computed, 20)+".")
+		d.Notes = append(d.Notes, say.F("Computed values were not read, and a computed dnp counts as fitted: %s.", design.Some(computed, 20)))
 	}
-	return components, notes
+	return d
 }
 
-func (r *reading) caveats() []string {
-	notes := []string{
-		"Read from the source without a build: these are instance names, not designators. Counts may be incomplete, since loops, conditions, functions and packages are not evaluated.",
-		"House parts are not seen, nor MPNs from a symbol or from pcb.toml, so a part without an MPN here may have one in the built BOM.",
+func (r *reading) caveats() []say.Text {
+	notes := []say.Text{
+		say.F("Read from the source without a build: these are instance names, not designators. Counts may be incomplete, since loops, conditions, functions and packages are not evaluated."),
+		say.F("House parts are not seen, nor MPNs from a symbol or from pcb.toml, so a part without an MPN here may have one in the built BOM."),
 	}
 	if r.modifiers {
-		notes = append(notes, "Board(modifiers=...) may replace any of these parts.")
+		notes = append(notes, say.F("Board(modifiers=...) may replace any of these parts."))
 	}
 	return notes
 }

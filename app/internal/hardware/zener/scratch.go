@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/evidence"
+	"fanout/helpers/say"
 )
 
 const maxCopy = 2 << 30
@@ -24,6 +24,7 @@ type scratchRun struct {
 	version string
 	// root is the workspace, and copy where its copy was.
 	root, copy string
+	copied     int64
 }
 
 // restore makes the paths in pcb's words those of the real workspace.
@@ -33,16 +34,16 @@ func (r scratchRun) restore(text string) string { return strings.ReplaceAll(text
 func (r scratchRun) owns(location string) bool {
 	path := strings.TrimPrefix(location, r.copy+string(filepath.Separator))
 	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
-	return path != "" && !filepath.IsAbs(path) && first != ".pcb" && first != "vendor"
+	return path != "" && !filepath.IsAbs(path) && first != cacheFolder && first != vendorFolder
 }
 
 // runOnCopy runs "pcb command FILE flags…".
-func (p *PCB) runOnCopy(ctx context.Context, project string, b Board, command string, flags ...string) (r scratchRun, err error) {
+func (p *PCB) runOnCopy(ctx context.Context, b design.Board, command string, flags ...string) (r scratchRun, err error) {
 	path, err := p.locate()
 	if err != nil {
 		return r, err
 	}
-	if _, err := readFile(b.File); err != nil {
+	if _, err := opener(b)(b.Zen); err != nil {
 		return r, err
 	}
 	temp, err := os.MkdirTemp("", "fanout-zener-")
@@ -50,17 +51,15 @@ func (p *PCB) runOnCopy(ctx context.Context, project string, b Board, command st
 		return r, err
 	}
 	defer func() { _ = os.RemoveAll(temp) }()
-	r = scratchRun{root: workspace(project, b.File)}
+	r = scratchRun{root: workspace(b)}
 	// pcb reports resolved paths, and macOS reaches its temporary folder by a link.
 	if r.copy, err = filepath.EvalSymlinks(temp); err != nil {
 		return r, err
 	}
-	evidence.File(ctx, b.File)
-	noteSources(ctx, r.root)
-	if err := copyTree(ctx, r.root, r.copy); err != nil {
-		return r, fmt.Errorf("copying %s for pcb: %w", r.root, err)
+	if err := r.copyFolder(ctx, b.Files, r.root); err != nil {
+		return r, say.Errorf("copying %s for pcb: %w", r.root, err)
 	}
-	file, err := filepath.Rel(r.root, b.File)
+	file, err := filepath.Rel(r.root, b.Zen)
 	if err != nil {
 		return r, err
 	}
@@ -69,98 +68,79 @@ func (p *PCB) runOnCopy(ctx context.Context, project string, b Board, command st
 	}
 	r.output, err = p.run(ctx, path, r.copy, append([]string{command, fileArgument(filepath.ToSlash(file))}, flags...)...)
 	if r.failure != nil {
-		r.failure = errors.New(r.restore(r.failure.Error()))
+		r.failure = say.Errorf("%s", say.Of(r.failure).Map(r.restore))
 	}
 	return r, err
 }
 
-// workspace returns the nearest folder above file whose manifest has
+// workspace returns the nearest folder above a board whose manifest has
 // [workspace], or else the project's.
-func workspace(project, file string) string {
+func workspace(b design.Board) string {
+	project, file := projectOf(b), b.Zen
 	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if readManifest(filepath.Join(dir, manifestName)).Workspace != nil {
+		if readManifest(b.Files, filepath.Join(dir, manifestName)).Workspace != nil {
 			return dir
 		}
 	}
-	if rel, err := filepath.Rel(project, file); err == nil && filepath.IsLocal(rel) {
+	if design.Within(project, file) {
 		return project
 	}
 	return filepath.Dir(file)
 }
 
-// noteSources records a workspace's own source files as evidence, since only pcb knows which of them a board loads.
-func noteSources(ctx context.Context, root string) {
-	if !evidence.Wanted(ctx) {
-		return
-	}
-	top := root + string(filepath.Separator)
-	// What cannot be read is reported by the copy.
-	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case entry.IsDir() && path != top && holdsNoBoards(entry.Name()):
-			return filepath.SkipDir
-		case isZen(path) || entry.Name() == manifestName:
+// copyFolder notes the workspace's own source files as evidence, since only pcb knows which of them a board loads.
+func (r *scratchRun) copyFolder(ctx context.Context, files *design.Files, dir string) error {
+	entries, err := files.List(dir)
+	for _, entry := range entries {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			break
+		}
+		path := filepath.Join(dir, entry.Name())
+		name := design.Relative(r.root, path)
+		switch target := filepath.Join(r.copy, name); {
+		case entry.IsDir() && (path == r.copy || design.Generated(entry.Name()) && entry.Name() != cacheFolder):
+		case entry.IsDir():
+			if err = os.Mkdir(target, 0o700); err == nil {
+				err = r.copyFolder(ctx, files, path)
+			}
+		// A link in a revision does not lead to the file on disk.
+		case entry.Type().IsRegular() || files != nil && files.Has(path):
+			err = r.copyFile(files, path, target)
+		case entry.Type()&fs.ModeSymlink != 0:
+			err = r.copyLink(path, target)
+		}
+		if (IsZen(name) || entry.Name() == manifestName) && r.owns(name) && files == nil {
 			evidence.File(ctx, path)
 		}
-		return ctx.Err()
-	})
-}
-
-func copyTree(ctx context.Context, from, to string) error {
-	from, err := filepath.EvalSymlinks(from)
-	if err != nil {
-		return err
 	}
-	var total int64
-	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
-		if err = cmp.Or(err, ctx.Err()); err != nil || path == from {
-			return err
-		}
-		target := filepath.Join(to, strings.TrimPrefix(path, from))
-		switch name := entry.Name(); {
-		case entry.IsDir() && (path == to || slices.Contains([]string{".git", ".pio", ".venv", "node_modules"}, name) || strings.HasSuffix(name, "-backups")):
-			return filepath.SkipDir
-		case entry.IsDir():
-			return os.Mkdir(target, 0o700)
-		case entry.Type()&fs.ModeSymlink != 0:
-			return copyLink(path, target, from, to)
-		case entry.Type().IsRegular():
-			size, err := copyFile(path, target)
-			if total += size; total > maxCopy {
-				return fmt.Errorf("it holds more than %d GB; give the board a folder of its own, with [workspace] in its pcb.toml", maxCopy>>30)
-			}
-			return err
-		}
-		return nil
-	})
+	return err
 }
 
 // copyLink keeps a link within the workspace inside the copy, and drops one that dangles.
-func copyLink(link, target, from, to string) error {
+func (r *scratchRun) copyLink(link, target string) error {
 	resolved, err := filepath.EvalSymlinks(link)
 	if err != nil {
 		return nil
 	}
-	if rel, err := filepath.Rel(from, resolved); err == nil && filepath.IsLocal(rel) {
-		resolved = filepath.Join(to, rel)
+	if root, _ := filepath.EvalSymlinks(r.root); design.Within(root, resolved) {
+		resolved = filepath.Join(r.copy, design.Relative(root, resolved))
 	}
 	return os.Symlink(resolved, target)
 }
 
-func copyFile(from, to string) (int64, error) {
-	in, err := os.Open(from)
+func (r *scratchRun) copyFile(files *design.Files, from, to string) error {
+	in, err := files.Open(from)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	defer func() { _ = in.Close() }()
+	defer in.Close()
 	out, err := os.Create(to)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	size, err := io.CopyN(out, in, maxCopy+1)
-	if errors.Is(err, io.EOF) {
-		err = nil
+	size, err := io.Copy(out, io.LimitReader(in, maxCopy+1))
+	if r.copied += size; r.copied > maxCopy {
+		err = say.Errorf("it holds more than %d GB; give the board a folder of its own, with [workspace] in its pcb.toml", maxCopy>>30)
 	}
-	return size, errors.Join(err, out.Close())
+	return errors.Join(err, out.Close())
 }

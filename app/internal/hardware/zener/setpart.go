@@ -10,6 +10,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/bazelbuild/buildtools/build"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 // SetPart returns source with the manufacturer and MPN of one instance set, and
@@ -35,7 +38,7 @@ func SetPart(source []byte, instance, manufacturer, mpn string, open func(module
 	if err != nil {
 		return nil, fmt.Errorf("%s (line %d) cannot be set: %w", in.name, in.line(), err)
 	}
-	result := slices.Concat(source[:len(source)-len(s.text)], apply(s.text, splices))
+	result := slices.Concat(source[:len(source)-len(s.text)], design.Apply(s.text, splices))
 	if !holds(result, in.name, want, open) {
 		return nil, fmt.Errorf("%s (line %d) did not read back as it was set, so nothing was changed; edit it by hand", in.name, in.line())
 	}
@@ -91,38 +94,31 @@ func notFound(name string, all []instance) error {
 	}
 	text := fmt.Sprintf("no instance has name=%q; Zener source has instance names, not designators", name)
 	if len(names) > 0 {
-		text += ". This file has " + some(names, 40)
+		text += ". This file has " + design.Some(names, 40).String()
 	}
 	if len(computed) > 0 {
-		text += ". Computed names cannot be set: " + some(computed, 10)
+		text += ". Computed names cannot be set: " + design.Some(computed, 10).String()
 	}
 	return errors.New(text)
 }
 
-func (in instance) whyUnnamed() string {
-	why := "it has no name="
+func (in instance) whyUnnamed() say.Text {
+	why := say.F("it has no name=")
 	if name := argument(in.CallExpr, "name"); name != nil {
-		why = "its name is " + describe(name)
+		why = say.F("its name is %s", describe(name))
 	}
-	if in.repeated != "" {
-		why += ", in " + in.repeated
+	if !in.repeated.IsZero() {
+		why = say.F("%s, in %s", why, in.repeated)
 	}
 	return why
 }
 
-func some(items []string, limit int) string {
-	if len(items) > limit {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
-	}
-	return strings.Join(items, ", ")
-}
-
 // plan returns the splices that give an instance the part: none if it has it.
-func (s *source) plan(in instance, want part, open func(string) ([]byte, error)) ([]splice, error) {
+func (s *source) plan(in instance, want part, open func(string) ([]byte, error)) ([]design.Patch, error) {
 	switch {
 	case in.name == "":
-		return nil, errors.New(in.whyUnnamed())
-	case in.repeated != "":
+		return nil, errors.New(in.whyUnnamed().String())
+	case !in.repeated.IsZero():
 		return nil, fmt.Errorf("it is in %s, so the call may place several parts", in.repeated)
 	case spreads(in.CallExpr):
 		return nil, errors.New("it has *args or **kwargs, which may already hold a part")
@@ -143,7 +139,7 @@ func (s *source) plan(in instance, want part, open func(string) ([]byte, error))
 	return nil, fmt.Errorf("%s is in a package that was not read, so it is not known to have mpn and manufacturer inputs", in.module)
 }
 
-func (s *source) planComponent(in instance, want part) ([]splice, error) {
+func (s *source) planComponent(in instance, want part) ([]design.Patch, error) {
 	if properties, ok := s.follow(argument(in.CallExpr, "properties")).(*build.DictExpr); ok {
 		for _, pair := range properties.List {
 			key, _ := s.literal(pair.Key)
@@ -164,7 +160,7 @@ func (s *source) planComponent(in instance, want part) ([]splice, error) {
 	return append(splices, more...), err
 }
 
-func (s *source) planModule(in instance, want part, open func(string) ([]byte, error)) ([]splice, error) {
+func (s *source) planModule(in instance, want part, open func(string) ([]byte, error)) ([]design.Patch, error) {
 	if open == nil {
 		return nil, fmt.Errorf("%s was not read, so its inputs are unknown", in.module)
 	}
@@ -200,30 +196,30 @@ func needManufacturer() error {
 	return errors.New("it needs the manufacturer too, since Zener makes a part only from both")
 }
 
-func (s *source) setBoth(c *build.CallExpr, mpnKey, manufacturerKey string, want part) ([]splice, error) {
+func (s *source) setBoth(c *build.CallExpr, mpnKey, manufacturerKey string, want part) ([]design.Patch, error) {
 	if want.manufacturer == "" {
 		return nil, needManufacturer()
 	}
 	return s.setKeywords(c, field{mpnKey, want.mpn}, field{manufacturerKey, want.manufacturer})
 }
 
-func (s *source) setPartArgument(c *build.CallExpr, want part) ([]splice, error) {
+func (s *source) setPartArgument(c *build.CallExpr, want part) ([]design.Patch, error) {
 	if want.manufacturer == "" {
 		return nil, needManufacturer()
 	}
 	old, equals := argument(c, "part"), s.equalsSign(c)
 	fresh := "Part(mpn" + equals + quote(want.mpn) + ", manufacturer" + equals + quote(want.manufacturer) + ")"
 	if old == nil {
-		return []splice{s.insert(keyword(c, "name"), []string{"part" + equals + fresh})}, nil
+		return []design.Patch{s.insert(keyword(c, "name"), []string{"part" + equals + fresh})}, nil
 	}
 	if nameOf(old) == "None" {
-		return []splice{replace(old, fresh)}, nil
+		return []design.Patch{replace(old, fresh)}, nil
 	}
 	existing := callTo("Part", old)
 	if existing == nil || spreads(existing) {
 		return nil, fmt.Errorf("its part is %s; edit it where it is made", describe(old))
 	}
-	var splices []splice
+	var splices []design.Patch
 	for i, f := range []field{{"mpn", want.mpn}, {"manufacturer", want.manufacturer}} {
 		value := argumentAt(existing, f.key, i)
 		if value == nil {
@@ -241,8 +237,8 @@ func (s *source) setPartArgument(c *build.CallExpr, want part) ([]splice, error)
 type field struct{ key, value string }
 
 // setKeywords changes the keywords that a call has, and adds the others beside them.
-func (s *source) setKeywords(c *build.CallExpr, fields ...field) ([]splice, error) {
-	var splices []splice
+func (s *source) setKeywords(c *build.CallExpr, fields ...field) ([]design.Patch, error) {
+	var splices []design.Patch
 	var missing []string
 	anchor := keyword(c, "name")
 	for _, f := range fields {
@@ -263,7 +259,7 @@ func (s *source) setKeywords(c *build.CallExpr, fields ...field) ([]splice, erro
 	return splices, nil
 }
 
-func (s *source) setValue(old build.Expr, f field) ([]splice, error) {
+func (s *source) setValue(old build.Expr, f field) ([]design.Patch, error) {
 	text, plain := s.literal(old)
 	if !plain && nameOf(old) != "None" {
 		return nil, fmt.Errorf("its %s is %s; edit it where it is made", f.key, describe(old))
@@ -271,7 +267,7 @@ func (s *source) setValue(old build.Expr, f field) ([]splice, error) {
 	if text == f.value {
 		return nil, nil
 	}
-	return []splice{replace(old, quote(f.value))}, nil
+	return []design.Patch{replace(old, quote(f.value))}, nil
 }
 
 // equalsSign follows the spacing of the call's name argument.
@@ -286,42 +282,25 @@ func quote(text string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
 }
 
-// splice puts text in place of the bytes from start to end.
-type splice struct {
-	start, end int
-	text       string
-}
-
-func replace(old build.Expr, text string) splice {
+func replace(old build.Expr, text string) design.Patch {
 	start, end := old.Span()
-	return splice{start.Byte, end.Byte, text}
+	return design.Patch{Start: start.Byte, End: end.Byte, Text: text}
 }
 
 // insert adds arguments after another: on lines of their own if that one has
 // its own, which also leaves its comment with it.
-func (s *source) insert(after *build.AssignExpr, arguments []string) splice {
+func (s *source) insert(after *build.AssignExpr, arguments []string) design.Patch {
 	start, end := after.Span()
 	indent := s.text[bytes.LastIndexByte(s.text[:start.Byte], '\n')+1 : start.Byte]
 	rest, _, _ := bytes.Cut(s.text[end.Byte:], []byte("\n"))
 	code, _, _ := bytes.Cut(rest, []byte("#"))
 	if len(bytes.TrimSpace(indent)) > 0 || string(bytes.TrimSpace(code)) != "," {
-		return splice{end.Byte, end.Byte, ", " + strings.Join(arguments, ", ")}
+		return design.Patch{Start: end.Byte, End: end.Byte, Text: ", " + strings.Join(arguments, ", ")}
 	}
 	lineEnd := ",\n"
 	if bytes.HasSuffix(rest, []byte("\r")) {
 		lineEnd = ",\r\n"
 	}
 	at := end.Byte + len(rest) + 1
-	return splice{at, at, string(indent) + strings.Join(arguments, lineEnd+string(indent)) + lineEnd}
-}
-
-func apply(text []byte, splices []splice) []byte {
-	slices.SortStableFunc(splices, func(a, b splice) int { return a.start - b.start })
-	var result []byte
-	done := 0
-	for _, s := range splices {
-		result = append(append(result, text[done:s.start]...), s.text...)
-		done = s.end
-	}
-	return append(result, text[done:]...)
+	return design.Patch{Start: at, End: at, Text: string(indent) + strings.Join(arguments, lineEnd+string(indent)) + lineEnd}
 }

@@ -3,13 +3,14 @@ package zener
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"io"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
 	"github.com/bazelbuild/buildtools/build"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 )
 
 const (
@@ -35,7 +36,7 @@ type source struct {
 type call struct {
 	*build.CallExpr
 	// repeated says where the call is, if it may run any number of times: "a loop".
-	repeated    string
+	repeated    say.Text
 	conditional bool
 }
 
@@ -43,20 +44,20 @@ func (c call) line() int { return c.ListStart.Line }
 
 func parse(data []byte) (*source, error) {
 	if len(data) > maxSource {
-		return nil, fmt.Errorf("the file is larger than %d MB, the limit for Zener source", maxSource>>20)
+		return nil, say.Errorf("the file is larger than %d MB, the limit for Zener source", maxSource>>20)
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("the file is binary or UTF-16; save it as UTF-8")
+		return nil, say.Errorf("the file is binary or UTF-16; save it as UTF-8")
 	}
 	s := &source{text: bytes.TrimPrefix(data, []byte(byteOrderMark)), values: map[string][]build.Expr{}, loaded: map[string]string{}, mentions: map[string]int{}}
 	if bytes.Contains(s.text, []byte("\r")) && !bytes.Contains(s.text, []byte("\n")) {
-		return nil, errors.New("its lines end in a carriage return alone; save it with LF or CRLF line ends")
+		return nil, say.Errorf("its lines end in a carriage return alone; save it with LF or CRLF line ends")
 	}
 	var masked []byte
 	masked, s.fstrings = mask(s.text)
 	tree, err := build.ParseDefault("", masked)
 	if syntax, ok := errors.AsType[build.ParseError](err); ok {
-		return nil, fmt.Errorf("line %d: %s", syntax.Pos.Line, strings.TrimSpace(syntax.Message))
+		return nil, say.Errorf("line %d: %s", syntax.Pos.Line, strings.TrimSpace(syntax.Message))
 	} else if err != nil {
 		return nil, err
 	}
@@ -91,9 +92,9 @@ func (s *source) visit(node build.Expr, above []build.Expr) {
 		for _, outer := range above {
 			switch outer.(type) {
 			case *build.ForStmt, *build.Comprehension:
-				c.repeated = "a loop"
+				c.repeated = say.F("a loop")
 			case *build.DefStmt, *build.LambdaExpr:
-				c.repeated = "a function"
+				c.repeated = say.F("a function")
 			case *build.IfStmt, *build.ConditionalExpr, *build.BinaryExpr:
 				c.conditional = true
 			}
@@ -146,14 +147,14 @@ func (s *source) literal(e build.Expr) (string, bool) {
 }
 
 // describe names the kind of an expression that is not a plain string.
-func describe(e build.Expr) string {
+func describe(e build.Expr) say.Text {
 	switch e := e.(type) {
 	case *build.StringExpr:
-		return "an f-string"
+		return say.F("an f-string")
 	case *build.Ident:
-		return "the variable " + e.Name
+		return say.F("the variable %s", e.Name)
 	}
-	return "a computed expression"
+	return say.F("a computed expression")
 }
 
 func nameOf(e build.Expr) string {
@@ -216,7 +217,7 @@ func spreads(c *build.CallExpr) bool {
 func (s *source) boardCall() *build.CallExpr {
 	for _, function := range []string{"Board", "Layout"} {
 		for _, c := range s.calls {
-			if callTo(function, c.CallExpr) != nil && c.repeated == "" {
+			if callTo(function, c.CallExpr) != nil && c.repeated.IsZero() {
 				return c.CallExpr
 			}
 		}
@@ -224,19 +225,13 @@ func (s *source) boardCall() *build.CallExpr {
 	return nil
 }
 
-// readFile reads a little more than parse accepts, and never opens a device or a pipe.
-func readFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Base(path), errors.Unwrap(err))
+// opener reads a little more than parse accepts.
+func opener(b design.Board) func(string) ([]byte, error) {
+	return func(path string) ([]byte, error) {
+		data, err := b.Files.Head(path, maxSource+1)
+		if cause, ok := errors.AsType[*fs.PathError](err); ok {
+			err = say.Errorf("%s: %w", filepath.Base(path), cause.Err)
+		}
+		return data, err
 	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", filepath.Base(path))
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return io.ReadAll(io.LimitReader(file, maxSource+1))
 }

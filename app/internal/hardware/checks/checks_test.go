@@ -1,0 +1,45 @@
+package checks
+
+import (
+	"context"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"fanout/app/internal/hardware"
+	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/kicad"
+	"fanout/helpers/say"
+)
+
+func TestAProfileTakesMils(t *testing.T) {
+	if mm, err := millimetres("6mil"); err != nil || math.Abs(mm-0.1524) > 1e-9 {
+		t.Errorf("6 mil is %g mm, %v", mm, err)
+	}
+}
+
+func TestARowIsAllThatACheckNeeds(t *testing.T) {
+	defer func(was []check) { table = was }(table)
+	table = append(slices.Clone(table), check{"holes", say.Plain("Holes"), kicadDesign, layout, func(ctx context.Context, s *subject) (design.Check, error) {
+		d, err := s.bench.Load(ctx, s.Board, "")
+		return design.Ran(d.Source, []design.Finding{{Severity: design.Error, Rule: "via", Message: say.Plain(d.Layout.Vias[0].Net)}}), err
+	}})
+	w := &hardware.Workbench{Dir: t.TempDir(), KiCad: kicad.New(kicad.Options{Environ: []string{"FANOUT_KICAD_CLI=none"}})}
+	for name, content := range map[string]string{"a.kicad_pcb": `(kicad_pcb (net 1 "GND") (via (net 1)))`, "bom.csv": "Designator,Value,MPN\nR1,1k,A1\n"} {
+		if err := os.WriteFile(filepath.Join(w.Dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for path, want := range map[string]string{"a.kicad_pcb": "Holes: failed, 1 error", "bom.csv": "Holes: not checked: this check needs a KiCad design, and bom.csv is not one"} {
+		results, err := Run(t.Context(), w, path, "holes")
+		if got := hardware.DescribeChecks(results, 1, ""); err != nil || len(results) != 1 || !strings.Contains(got, want) {
+			t.Errorf("%s gives %s, %v", path, got, err)
+		}
+	}
+	if _, err := Run(t.Context(), w, "", "hole"); err == nil || !strings.HasSuffix(err.Error(), "bom, holes") {
+		t.Errorf("a wrong name gives %v", err)
+	}
+}

@@ -1,0 +1,94 @@
+package design
+
+import (
+	"slices"
+
+	"fanout/helpers/say"
+)
+
+// Severity is how much a Finding matters.
+type Severity string
+
+// The severities. Only an error that is not waived fails a Check.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Finding is one thing that a check found.
+type Finding struct {
+	Severity Severity `json:"severity"`
+	// Rule is a short stable name, such as pin_not_connected or missing-mpn.
+	Rule    string   `json:"rule"`
+	Message say.Text `json:"message"`
+	// Waived marks a finding that the designer has excluded.
+	Waived bool `json:"waived"`
+	// Refs are the designators concerned. It is never nil.
+	Refs []string `json:"refs"`
+	// At is where the finding is, if it has a place.
+	At *Place `json:"at,omitempty"`
+}
+
+// Place is a point on a schematic sheet or a board, in KiCad's millimetres.
+type Place struct {
+	// Sheet is the sheet's path, such as /power/. It is empty on the board.
+	Sheet string  `json:"sheet"`
+	X     float64 `json:"x"`
+	Y     float64 `json:"y"`
+}
+
+// Outcome is how a Check ended.
+type Outcome string
+
+// The outcomes. A check that could not run, or ran on a part of the design only, is NotChecked.
+const (
+	Passed     Outcome = "passed"
+	Failed     Outcome = "failed"
+	NotChecked Outcome = "not-checked"
+)
+
+// Check is the result of one check of one board.
+type Check struct {
+	// Board is the path of the board's main file, from the project's folder.
+	Board string `json:"board"`
+	// Name and Title are those of its row in the table of checks.
+	Name   string   `json:"name"`
+	Title  say.Text `json:"title"`
+	Status Outcome  `json:"status"`
+	// Reason says why it was not checked, and how to mend that.
+	Reason say.Text `json:"reason"`
+	// Source says what was run on what: "kicad-cli 9.0.8 on main.kicad_sch".
+	Source say.Text `json:"source"`
+	// Notes qualify the result: unsaved edits in KiCad, rules that are switched off.
+	Notes    []say.Text `json:"notes"`
+	Findings []Finding  `json:"findings"`
+}
+
+// Ran returns the result of a check that ran to its end. Notes that say nothing are dropped.
+func Ran(source say.Text, findings []Finding, notes ...say.Text) Check {
+	check := Check{Status: Passed, Source: source, Notes: slices.DeleteFunc(append([]say.Text{}, notes...), say.Text.IsZero), Findings: append([]Finding{}, findings...)}
+	for i, finding := range check.Findings {
+		if finding.Refs == nil {
+			check.Findings[i].Refs = []string{}
+		}
+		if finding.Severity == Error && !finding.Waived {
+			check.Status = Failed
+		}
+	}
+	return check
+}
+
+// NotRun returns the result of a check that could not run.
+func NotRun(reason error) Check {
+	return Check{Status: NotChecked, Reason: say.Of(reason), Notes: []say.Text{}, Findings: []Finding{}}
+}
+
+// Count returns how many findings of a severity are not waived.
+func (c Check) Count(severity Severity) (n int) {
+	for _, finding := range c.Findings {
+		if finding.Severity == severity && !finding.Waived {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,109 @@
+package design
+
+import "math"
+
+// Layout is a board file. Lengths are millimetres and places are the board's, with Y downwards.
+// Angles are degrees anticlockwise as seen from the top. Layers have KiCad's names, such as F.Cu.
+type Layout struct {
+	Thickness float64
+	// Layers are those in use, and Copper the copper ones, top first. Stackup is empty unless the designer gave one.
+	Layers, Copper, Stackup []Layer
+	Outline                 []Segment
+	// Classes start with the default. ClassOf has each net that is in another.
+	Classes    []NetClass
+	ClassOf    map[string]string
+	Footprints []Footprint
+	Tracks     []Track
+	Vias       []Via
+	Zones      []Zone
+	// PlotFolder is the absolute path that the board plots to, or "".
+	PlotFolder string
+}
+
+// Layer is one of a board's layers. Label is the designer's name for it. The stack-up gives the rest.
+type Layer struct {
+	Name, Label, Type, Material string
+	Thickness, Permittivity     float64
+}
+
+// NetClass is the rules for some nets. The tags are the names in a .kicad_pro.
+type NetClass struct {
+	Name        string
+	Clearance   float64
+	TrackWidth  float64 `json:"track_width"`
+	ViaDiameter float64 `json:"via_diameter"`
+	ViaDrill    float64 `json:"via_drill"`
+	PairWidth   float64 `json:"diff_pair_width"`
+	PairGap     float64 `json:"diff_pair_gap"`
+}
+
+// Point is a place, or a size.
+type Point struct{ X, Y float64 }
+
+// Distance is that to another point.
+func (p Point) Distance(q Point) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }
+
+// Around returns where a point that is given from an origin lands when it is turned about that.
+func (p Point) Around(origin Point, angle float64) Point {
+	sin, cos := math.Sincos(angle * math.Pi / 180)
+	return Point{origin.X + p.X*cos + p.Y*sin, origin.Y - p.X*sin + p.Y*cos}
+}
+
+// Segment is a line, or an arc through Mid.
+type Segment struct {
+	Start, End Point
+	Mid        *Point
+}
+
+// Length is measured along an arc.
+func (s Segment) Length() float64 {
+	if s.Mid == nil {
+		return s.Start.Distance(s.End)
+	}
+	// The chords to and from Mid meet at half the angle that the arc turns through.
+	a, b := Point{s.Mid.X - s.Start.X, s.Mid.Y - s.Start.Y}, Point{s.End.X - s.Mid.X, s.End.Y - s.Mid.Y}
+	half := math.Atan2(math.Abs(a.X*b.Y-a.Y*b.X), a.X*b.X+a.Y*b.Y)
+	if math.Sin(half) < 1e-9 {
+		return s.Start.Distance(s.End)
+	}
+	return s.Start.Distance(s.End) * half / math.Sin(half)
+}
+
+// Footprint is a part on the board. Layer is F.Cu or B.Cu.
+type Footprint struct {
+	Ref, Value, Name, Layer string
+	At                      Point
+	Angle                   float64
+	Pads                    []Pad
+}
+
+// Pad is a pad of a footprint. Kind is smd, thru_hole, np_thru_hole or connect. Size and Drill are before it is turned.
+type Pad struct {
+	Number, Net, Kind, Shape string
+	Layers                   []string
+	At, Size, Drill          Point
+	Angle                    float64
+}
+
+// Track is a piece of copper of one width.
+type Track struct {
+	Segment
+	Net, Layer string
+	Width      float64
+}
+
+// Via joins the copper layers between From and To.
+type Via struct {
+	Net, From, To   string
+	At              Point
+	Diameter, Drill float64
+}
+
+// Zone is a pour, or a rule area if Keepout is set. Fills are its polygons as they were saved, by layer.
+type Zone struct {
+	Net     string
+	Layers  []string
+	Keepout bool
+	Outline []Point
+	Fills   map[string][][]Point
+}

@@ -1,7 +1,0 @@
-//go:build !windows
-
-package kicad
-
-import "os/exec"
-
-func hideWindow(*exec.Cmd) {}

@@ -1,0 +1,64 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"fanout/app/internal/hardware"
+	"fanout/app/internal/hardware/checks"
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
+	"fanout/helpers/tool"
+)
+
+var checking = tool.Verb{Name: "check", Do: say.F("Check"), Did: say.F("Checked"), Tally: func(n int) say.Text {
+	return say.Count(n, "ran %d board check", "ran %d board checks")
+}}
+
+func (w bench) checkBoardTool() tool.Tool {
+	return tool.New("check_board", "Check each board at path: "+checks.Names()+". Changes nothing.", tool.Read, w.checkBoard).Worded(checking)
+}
+
+type checkArgs struct {
+	Path   string   `json:"path,omitempty"`
+	Checks []string `json:"checks,omitempty" jsonschema:"default all"`
+	All    bool     `json:"all,omitempty" jsonschema:"list every finding"`
+}
+
+func (w bench) checkBoard(_ context.Context, _ tool.Env, args checkArgs) (tool.Action, error) {
+	return w.reading(args.Path, "check", say.F("Checking the board…"), func(ctx context.Context, path string) (tool.Result, error) {
+		for i, name := range args.Checks {
+			args.Checks[i] = strings.ToLower(name)
+		}
+		results, err := checks.Run(ctx, w.Workbench, path, args.Checks...)
+		perRule := 4
+		if args.All {
+			perRule = math.MaxInt
+		}
+		result := tool.Result{Text: hardware.DescribeChecks(results, perRule, "For the rest, name one check and set all.")}
+		counts := map[design.Outcome]int{}
+		for _, check := range results {
+			counts[check.Status]++
+			result.Evidence = append(result.Evidence, tool.Evidence{Source: check.Board, Check: check.Name, Status: string(check.Status)})
+			state := func(property string, value any) {
+				result.Facts = append(result.Facts, tool.Fact{Subject: check.Name, Property: property, Value: fmt.Sprint(value), Source: check.Board})
+			}
+			// A check that did not run has not found nothing.
+			if state("status", check.Status); check.Status != design.NotChecked {
+				state("errors", check.Count(design.Error))
+				state("warnings", check.Count(design.Warning))
+			}
+		}
+		tally := func(n int, words say.Text) {
+			if n > 0 {
+				result.Note = say.Join([]say.Text{result.Note, words}, ", ")
+			}
+		}
+		tally(counts[design.Passed], say.F("%d passed", counts[design.Passed]))
+		tally(counts[design.Failed], say.F("%d failed", counts[design.Failed]))
+		tally(counts[design.NotChecked], say.F("%d not checked", counts[design.NotChecked]))
+		return result, err
+	})
+}

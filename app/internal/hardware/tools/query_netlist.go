@@ -1,0 +1,78 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/hardware/circuit"
+	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
+	"fanout/helpers/tool"
+)
+
+var tracing = tool.Verb{Name: "trace", Do: say.F("Trace"), Did: say.F("Traced"), Tally: func(n int) say.Text {
+	return say.Count(n, "traced %d connection", "traced %d connections")
+}}
+
+type queryArgs struct {
+	Path string `json:"path,omitempty" jsonschema:"A board's file or folder, if there are several"`
+	Net  string `json:"net,omitempty"`
+	Part string `json:"part,omitempty" jsonschema:"A designator, such as U3"`
+}
+
+func (w bench) queryNetlistTool() tool.Tool {
+	const description = "Trace a KiCad schematic: what is on a net, what each pin of a part is tied to, or with neither, the power tree and all nets."
+	return tool.New("query_netlist", description, tool.Read, func(_ context.Context, _ tool.Env, args queryArgs) (tool.Action, error) {
+		args.Net, args.Part = strings.TrimSpace(args.Net), strings.TrimSpace(args.Part)
+		asked := cmp.Or(args.Part, args.Net)
+		action, err := w.reading(args.Path, tracing.Name, say.F("Tracing %s…", cmp.Or(say.Plain(asked), say.F("the power tree"))), func(ctx context.Context, path string) (tool.Result, error) {
+			board, err := w.KiCadBoard(path)
+			if err != nil {
+				return tool.Result{}, err
+			}
+			d, err := w.Load(ctx, board, "")
+			if err != nil {
+				return tool.Result{}, err
+			}
+			from := fmt.Sprintf("From the schematic %s, by %s.", d.File, d.Source)
+			if board.Schematic == "" {
+				from = fmt.Sprintf("From the pads of %s.", d.File)
+			}
+			return query(d, append([]string{from}, say.Strings(d.Notes)...), args)
+		})
+		action.Subject = cmp.Or(asked, action.Subject)
+		return action, err
+	}).Worded(tracing)
+}
+
+func query(d *design.Design, lines []string, args queryArgs) (result tool.Result, err error) {
+	if args.Part != "" {
+		part, told, err := circuit.Part(d, args.Part)
+		if err != nil {
+			return result, err
+		}
+		lines, result.Note = append(lines, told...), say.Count(len(part.Pins), "%d pin", "%d pins")
+		result.Facts = append(partFacts(d, part), pinFacts(d, part.Pins)...)
+	}
+	if args.Net != "" {
+		net, told, err := circuit.Net(d, args.Net)
+		if err != nil {
+			return result, err
+		}
+		lines, result.Note = append(lines, told...), say.Count(len(net.Pins), "%d pin", "%d pins")
+		result.Facts = append(result.Facts, pinFacts(d, net.Pins)...)
+		for _, pin := range slices.CompactFunc(slices.Clone(net.Pins), func(a, b design.Pin) bool { return a.Ref == b.Ref }) {
+			result.Facts = append(result.Facts, partFacts(d, d.Part(pin.Ref))...)
+		}
+	}
+	// The power tree is inferred, and so gives no facts.
+	if args.Part == "" && args.Net == "" {
+		rails, told := circuit.Power(d)
+		lines, result.Note = append(lines, told...), say.Count(rails, "%d rail", "%d rails")
+	}
+	result.Text = fit(lines, "Ask for one net or one part to see the rest.")
+	return result, nil
+}

@@ -1,0 +1,32 @@
+package tools
+
+import (
+	"context"
+
+	"fanout/helpers/say"
+	"fanout/helpers/text"
+	"fanout/helpers/tool"
+)
+
+var searchingLibraries = tool.Verb{Name: "search the KiCad libraries for", Do: say.F("Search the KiCad libraries for"), Did: say.F("Searched the KiCad libraries for"), Tally: func(n int) say.Text {
+	return say.Count(n, "made %d library search", "made %d library searches")
+}}
+
+type libraryArgs struct {
+	Query string `json:"query" jsonschema:"part number, footprint name or words such as LDO 3.3V 500mA"`
+}
+
+func (w bench) searchLibraryTool() tool.Tool {
+	const description = "Search KiCad's and the project's symbols and footprints. An exact name also gives pins."
+	return tool.New("search_library", description, tool.Read, func(_ context.Context, _ tool.Env, args libraryArgs) (tool.Action, error) {
+		action, err := w.reading("", searchingLibraries.Name, say.F("Searching the KiCad libraries…"), func(ctx context.Context, _ string) (tool.Result, error) {
+			told, found, err := w.Library.Search(ctx, w.Dir, args.Query, func(path string) bool {
+				_, _, refused := w.locate(path)
+				return refused == nil
+			})
+			return tool.Result{Text: told, Note: say.F("%d found", found)}, err
+		})
+		action.Subject = text.Clip(text.OneLine(args.Query), 200)
+		return action, err
+	}).Worded(searchingLibraries)
+}

@@ -1,0 +1,99 @@
+// Package tools holds the agents' electronics tools. Each is one file, and one row of All.
+package tools
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fanout/app/internal/hardware"
+	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/evidence"
+	"fanout/app/internal/hardware/zener"
+	"fanout/helpers/say"
+	"fanout/helpers/tool"
+)
+
+// bench gives the tools their project.
+type bench struct{ *hardware.Workbench }
+
+// All returns the tools for a project.
+func All(workbench *hardware.Workbench) []tool.Tool {
+	w := bench{workbench}
+	return slices.Concat(
+		[]tool.Tool{
+			w.checkBoardTool(),
+			w.viewBoardTool(),
+			w.queryNetlistTool(),
+			w.listComponentsTool(),
+			w.updateLayoutTool(),
+			w.setPartTool(),
+			w.searchLibraryTool(),
+		},
+		w.bomTools(), w.Market.Tools(), w.Datasheets.Tools(w.Disk),
+	)
+}
+
+// reading prepares a call that only reads what is at a path; the project, if that is empty.
+func (w bench) reading(path, verb string, activity say.Text, run func(ctx context.Context, full string) (tool.Result, error)) (tool.Action, error) {
+	full, name, err := w.locate(path)
+	// A subject is shown as it is in every language, so the project goes by its folder's name.
+	subject := name
+	if name == "." {
+		subject = filepath.Base(w.Dir)
+	}
+	return tool.Action{
+		Intent: tool.Intent{Targets: []string{name}, Verb: verb, Subject: subject, Activity: activity},
+		Run:    evidence.Gather(w.Disk, w.Dir, func(ctx context.Context) (tool.Result, error) { return run(ctx, w.Name(full)) }),
+	}, err
+}
+
+func (w bench) locate(path string) (full, name string, err error) {
+	if strings.TrimSpace(path) == "" {
+		path = "."
+	}
+	return w.Disk.Locate(w.Dir, path)
+}
+
+// zen is the Zener file that a call names.
+func (w bench) zen(path string) (design.Board, error) {
+	full, name, err := w.Disk.Locate(w.Dir, path)
+	if err == nil && !zener.IsZen(full) {
+		err = fmt.Errorf("%s is not a .zen file", name)
+	}
+	return design.Board{Name: name, Zen: full}, err
+}
+
+// beside reads the sheets or modules around the file that a call names. They must be of its kind, and
+// in the project or below its folder, which is all that the call was allowed.
+func (w bench) beside(file string) func(path string) ([]byte, error) {
+	return func(path string) ([]byte, error) {
+		if path = filepath.FromSlash(path); !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(file), path)
+		}
+		switch full, name, err := w.Disk.Locate(w.Dir, path); {
+		case err != nil:
+			return nil, err
+		case !strings.EqualFold(filepath.Ext(full), filepath.Ext(file)):
+			return nil, fmt.Errorf("%s is not a %s file", name, filepath.Ext(file))
+		case !filepath.IsLocal(name) && !design.Within(filepath.Dir(file), full):
+			return nil, fmt.Errorf("%s is outside the project", name)
+		default:
+			return (*design.Files)(nil).Read(full)
+		}
+	}
+}
+
+// maxText leaves room for closing notes under the limit on a tool's result.
+const maxText = 44_000
+
+// fit joins as many lines as there is room for, and says how to get the rest.
+func fit(lines []string, more string) string {
+	all := strings.Join(lines, "\n")
+	if len(all) > maxText {
+		return all[:max(0, strings.LastIndexAny(all[:maxText], "\n "))] + "\n[Cut here. " + more + "]"
+	}
+	return all
+}
