@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -54,6 +55,9 @@ func (e Environ) Run(ctx context.Context, limit time.Duration, dir, path string,
 		err = say.Errorf("%s was stopped: %w", filepath.Base(path), ctx.Err())
 	case limited.Err() != nil:
 		err = say.Errorf("%s did not finish within %s; run it yourself", filepath.Base(path), limit)
+	}
+	if err != nil && ctx.Err() == nil {
+		slog.Warn("program failed", "program", path, "command", args[:min(len(args), 2)], "cause", err)
 	}
 	return out.Bytes(), log.Bytes(), err
 }
