@@ -3,6 +3,7 @@ import type { Check, CheckStatus } from "../api/types.gen";
 import { Findings, type Locator } from "../panel/Findings";
 import { Blank, Disclosure, Notes, Waiting } from "../panel/pieces";
 import { tally } from "../panel/rules";
+import { Button } from "../ui/controls";
 import { clock } from "../ui/format";
 import { said } from "../words/said";
 import { t } from "../words/t";
@@ -52,10 +53,10 @@ export function Checks({ result, error, running, locator, onRun }: Props) {
           <h2>{done ? verdict(done.checks) : t("Checks")}</h2>
           <p className="note">{done ? when(done.checks, done.at) : running ? t("Running") : t("Not checked")}</p>
         </div>
-        <button type="button" className="button" aria-disabled={running} onClick={running ? undefined : onRun}>
+        <Button aria-disabled={running} onClick={running ? undefined : onRun}>
           <RotateCw />
           {t("Run again")}
-        </button>
+        </Button>
       </div>
       <div className="checks-list">
         {running && <Waiting>{t("Checking the design…")}</Waiting>}

@@ -61,7 +61,10 @@ export function Bom({ project, path, inventory: { distributors, encodings }, sho
             name={t("Encoding")}
             icon={<span>{t("Encoding:")}</span>}
             label={readAs && value.bom.encodingAssumed ? t("{encoding} (assumed)", { encoding: readAs }) : readAs}
-            options={[{ value: "", label: t("As in Settings") }, ...encodings.map((name) => ({ value: name, label: name }))]}
+            options={[
+              { value: "", label: t("As in Settings") },
+              ...encodings.map((name) => ({ value: name, label: name })),
+            ]}
             value={encoding}
             onChange={setEncoding}
           />

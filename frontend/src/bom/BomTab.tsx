@@ -4,6 +4,7 @@ import { useState } from "react";
 import type { Inventory } from "../api/types.gen";
 import { Blank } from "../panel/pieces";
 import { useKept } from "../panel/state";
+import { Button, CodeField, Form } from "../ui/controls";
 import { fileOption, Picker } from "../ui/Picker";
 import { Bom } from "./Bom";
 import "./bom.css";
@@ -29,9 +30,9 @@ export function BomTab({ project, inventory, shown }: { project: string; invento
           }}
         />
         {typing && (
-          <button type="button" className="button quiet" onClick={() => setTyping(false)}>
+          <Button look="quiet" onClick={() => setTyping(false)}>
             {t("Cancel")}
-          </button>
+          </Button>
         )}
       </Blank>
     );
@@ -58,24 +59,11 @@ export function BomTab({ project, inventory, shown }: { project: string; invento
 function PathForm({ onOpen }: { onOpen: (path: string) => void }) {
   const [path, setPath] = useState("");
   return (
-    <form
-      className="inline-form path-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onOpen(path.trim());
-      }}
-    >
-      <input
-        className="field mono"
-        aria-label={t("Path of the BOM")}
-        placeholder="hardware/parts.csv"
-        spellCheck={false}
-        value={path}
-        onChange={(event) => setPath(event.target.value)}
-      />
-      <button type="submit" className="button tall" disabled={!path.trim()}>
+    <Form className="inline-form path-form" onSubmit={() => onOpen(path.trim())}>
+      <CodeField aria-label={t("Path of the BOM")} placeholder="hardware/parts.csv" value={path} onText={setPath} />
+      <Button type="submit" look="tall" disabled={!path.trim()}>
         {t("Open")}
-      </button>
-    </form>
+      </Button>
+    </Form>
   );
 }

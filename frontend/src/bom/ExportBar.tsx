@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { call } from "../api/client";
 import type { BOMRequest, ExportResponse } from "../api/types.gen";
 import { Failure } from "../ui/Failure";
+import { MenuBox } from "../ui/floating";
 import { sentences } from "../ui/format";
 import { IconButton } from "../ui/Tip";
 import { useAction } from "../ui/useAction";
@@ -41,18 +42,17 @@ export function ExportBar({ request, disabled, children }: Props) {
             {busy ? t("Exporting…") : t("Export")}
             <ChevronDown className="choice-chevron" />
           </Menu.Trigger>
-          <Menu.Portal>
-            <Menu.Content className="menu" align="end" sideOffset={4} collisionPadding={12}>
-              <Menu.Label className="menu-label">{t("Save beside the source")}</Menu.Label>
-              {kinds.map(({ label, hint, format, layout }) => (
-                <Menu.Item key={label} className="menu-item" onSelect={() => write(format, layout)}>
-                  <span className="menu-text">
-                    {label} <small>{hint}</small>
-                  </span>
-                </Menu.Item>
-              ))}
-            </Menu.Content>
-          </Menu.Portal>
+
+          <MenuBox align="end">
+            <Menu.Label className="menu-label">{t("Save beside the source")}</Menu.Label>
+            {kinds.map(({ label, hint, format, layout }) => (
+              <Menu.Item key={label} className="menu-item" onSelect={() => write(format, layout)}>
+                <span className="menu-text">
+                  {label} <small>{hint}</small>
+                </span>
+              </Menu.Item>
+            ))}
+          </MenuBox>
         </Menu.Root>
       </div>
       {error && (

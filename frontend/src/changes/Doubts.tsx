@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { Conflict } from "../api/types.gen";
 import { Disclosure } from "../panel/pieces";
+import { Button } from "../ui/controls";
 import { Diff } from "../ui/Diff";
 import { said } from "../words/said";
 import { t } from "../words/t";
@@ -39,20 +40,16 @@ export function Doubts({ files, decide }: { files: Conflict[]; decide: (ticked: 
       </ul>
       {more}
       <div className="undo-buttons">
-        <button type="button" className="button compact" onClick={() => decide(ticked)}>
+        <Button look="compact" onClick={() => decide(ticked)}>
           {ticked.length === 0
             ? t("Keep these, undo the rest")
             : t("Undo the rest and {count} ticked file|Undo the rest and {count} ticked files", {
                 count: ticked.length,
               })}
-        </button>
-        <button
-          type="button"
-          className="button quiet compact"
-          onClick={() => setTicked(all ? [] : files.map((file) => file.path))}
-        >
+        </Button>
+        <Button look="quiet compact" onClick={() => setTicked(all ? [] : files.map((file) => file.path))}>
           {all ? t("Tick none") : t("Tick all")}
-        </button>
+        </Button>
       </div>
     </>
   );

@@ -4,6 +4,7 @@ import { call } from "../api/client";
 import type { Thread, UndoRequest, UndoResponse } from "../api/types.gen";
 import { refresh } from "../store/feed";
 import { isActive, titleOf } from "../store/threads";
+import { Button } from "../ui/controls";
 import { Diff } from "../ui/Diff";
 import { Failure } from "../ui/Failure";
 import { sentence } from "../ui/format";
@@ -47,9 +48,8 @@ export function UndoButton({ undo: { thread, start, busy }, rest = false }: { un
   const verb = redo ? t("Redo") : t("Undo");
   const restVerb = redo ? t("Redo the rest") : t("Undo the rest");
   return (
-    <button
-      type="button"
-      className="button compact"
+    <Button
+      look="compact"
       aria-label={rest ? undefined : label}
       aria-busy={busy}
       disabled={isActive(thread)}
@@ -58,7 +58,7 @@ export function UndoButton({ undo: { thread, start, busy }, rest = false }: { un
     >
       {redo ? <Redo2 /> : <Undo2 />}
       {rest ? restVerb : verb}
-    </button>
+    </Button>
   );
 }
 
@@ -104,9 +104,9 @@ function Refusal({ undo: { last, start, dismiss }, result }: { undo: Undo; resul
             ? t("{count} file of uncertain author|{count} files of uncertain author", { count })
             : t("{count} conflict|{count} conflicts", { count })}
         </p>
-        <button type="button" className="button quiet compact" onClick={dismiss}>
+        <Button look="quiet compact" onClick={dismiss}>
           {t("Dismiss")}
-        </button>
+        </Button>
       </div>
       {uncertain ? (
         <Doubts files={conflicts} decide={(revert) => start({ redo: false, uncertain: "keep", revert })} />
@@ -123,13 +123,9 @@ function Refusal({ undo: { last, start, dismiss }, result }: { undo: Undo; resul
           {count > pageFiles && <p className="muted">{t("and {count} more", { count: count - pageFiles })}</p>}
           {left.length > count && !last?.choice.skipConflicts && (
             <div className="undo-buttons">
-              <button
-                type="button"
-                className="button compact"
-                onClick={() => start({ ...last?.choice, skipConflicts: true })}
-              >
+              <Button look="compact" onClick={() => start({ ...last?.choice, skipConflicts: true })}>
                 {redo ? t("Skip these, redo the rest") : t("Skip these, undo the rest")}
-              </button>
+              </Button>
             </div>
           )}
         </>

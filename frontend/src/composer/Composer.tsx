@@ -7,6 +7,7 @@ import { isUp, useRunOf } from "../store/run";
 import { show, useDescendants } from "../store/store";
 import { isActive, titleOf } from "../store/threads";
 import { RunStrip } from "../tiers/RunStrip";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { ignoreSecondClick } from "../ui/secondClick";
 import { AttachButton, DraftFiles } from "./Attachments";
@@ -95,9 +96,8 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
           <div className="composer-actions" onClickCapture={ignoreSecondClick}>
             {!outside && <AttachButton />}
             {thread && (leadsRun || helpers.some(isActive)) && (
-              <button
-                type="button"
-                className="button quiet"
+              <Button
+                look="quiet"
                 title={
                   leadsRun
                     ? t("Stop the whole tree")
@@ -108,29 +108,23 @@ export function Composer({ app, thread }: { app: AppState; thread: Thread | unde
                 onClick={() => stop(thread.id, true)}
               >
                 {t("Stop all")}
-              </button>
+              </Button>
             )}
             {thread && isActive(thread) && (
-              <button
-                type="button"
-                className="button stop"
-                title={t("Stop this run (Esc)")}
-                onClick={() => stop(thread.id)}
-              >
+              <Button look="stop" title={t("Stop this run (Esc)")} onClick={() => stop(thread.id)}>
                 <Square />
                 {t("Stop")}
-              </button>
+              </Button>
             )}
-            <button
-              type="button"
-              className="button primary send"
+            <Button
+              look="primary send"
               aria-label={t("Send")}
               title={t("Send (Enter)")}
               disabled={!canSend(draft)}
               onClick={send}
             >
               <ArrowUp />
-            </button>
+            </Button>
           </div>
         </div>
       </div>

@@ -2,6 +2,7 @@ import { Check, ChevronDown, Cpu, Search } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type KeyboardEvent, useId, useState } from "react";
 import type { AppState } from "../api/types.gen";
+import { PopoverBox } from "../ui/floating";
 import { about, tokens } from "../ui/format";
 import { stepped } from "../ui/keys";
 import { ListOption } from "../ui/ListOption";
@@ -28,18 +29,10 @@ export function ModelMenu({ app, value, onChange }: Props) {
         <span className="clip">{label}</span>
         <ChevronDown className="choice-chevron" />
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="menu model-menu"
-          aria-label={t("Model")}
-          side="top"
-          align="start"
-          sideOffset={6}
-          collisionPadding={12}
-        >
-          <ModelList app={app} value={value} onChange={choose} />
-        </Popover.Content>
-      </Popover.Portal>
+
+      <PopoverBox className="model-menu" aria-label={t("Model")} side="top">
+        <ModelList app={app} value={value} onChange={choose} />
+      </PopoverBox>
     </Popover.Root>
   );
 }

@@ -4,6 +4,7 @@ import type { Thread } from "../api/types.gen";
 import { useDescendants } from "../store/store";
 import { badgeType, titleOf } from "../store/threads";
 import { Badge } from "../ui/Badge";
+import { PopoverBox } from "../ui/floating";
 import { about, tokens, totalCost } from "../ui/format";
 import { WorkingTime } from "./Spent";
 import "./cost.css";
@@ -37,29 +38,22 @@ export function Meter({ thread }: { thread: Thread }) {
           </span>
         )}
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="menu usage"
-          aria-label={t("Usage")}
-          align="end"
-          sideOffset={6}
-          collisionPadding={12}
-        >
-          <Breakdown threads={all} />
-          <p>
-            {limit > 0
-              ? t("Context: {used} of {limit} tokens.", {
-                  used: tokens(context),
-                  limit: about(tokens(limit), windowEstimated),
-                })
-              : t("Context: {used} tokens; the limit is unknown.", { used: tokens(context) })}
-          </p>
-          {all.some(({ usage }) => usage.estimated || usage.windowEstimated) && (
-            <p>{t("≈ marks an estimate: the model is newer than Fanout, which assumes the figures of its family.")}</p>
-          )}
-          {all.length > 1 && <p>{t("Time spent side by side counts once for each thread.")}</p>}
-        </Popover.Content>
-      </Popover.Portal>
+
+      <PopoverBox className="usage" aria-label={t("Usage")} align="end">
+        <Breakdown threads={all} />
+        <p>
+          {limit > 0
+            ? t("Context: {used} of {limit} tokens.", {
+                used: tokens(context),
+                limit: about(tokens(limit), windowEstimated),
+              })
+            : t("Context: {used} tokens; the limit is unknown.", { used: tokens(context) })}
+        </p>
+        {all.some(({ usage }) => usage.estimated || usage.windowEstimated) && (
+          <p>{t("≈ marks an estimate: the model is newer than Fanout, which assumes the figures of its family.")}</p>
+        )}
+        {all.length > 1 && <p>{t("Time spent side by side counts once for each thread.")}</p>}
+      </PopoverBox>
     </Popover.Root>
   );
 }

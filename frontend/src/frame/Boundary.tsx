@@ -1,5 +1,6 @@
 import { Component, type ReactNode } from "react";
 import { Logo } from "../ui/Badge";
+import { Button } from "../ui/controls";
 import { t } from "../words/t";
 
 /** Without this, an error in drawing would leave a blank window that has no reload button. */
@@ -19,9 +20,7 @@ export class Boundary extends Component<{ children: ReactNode; instead?: ReactNo
         <h1>{t("This screen could not be drawn")}</h1>
         <p>{t("Your threads are saved, and running work goes on.")}</p>
         <code>{this.state.cause}</code>
-        <button type="button" className="button" onClick={() => location.replace(location.pathname + location.search)}>
-          {t("Reload")}
-        </button>
+        <Button onClick={() => location.replace(location.pathname + location.search)}>{t("Reload")}</Button>
       </main>
     );
   }

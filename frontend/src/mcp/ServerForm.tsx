@@ -5,6 +5,7 @@ import type { MCPServer, MCPValue } from "../api/types.gen";
 import { refresh } from "../store/feed";
 import { useUnsaved } from "../store/unsaved";
 import { Confirm } from "../ui/Confirm";
+import { Button, CodeField, Form } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
@@ -59,11 +60,10 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
     close();
   };
   return (
-    <form
+    <Form
       className="server-form"
       aria-label={former ? t("Edit {name}", { name: former.name }) : t("New server")}
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         if (lost.length > 0) setAsking(true);
         else void run(save);
       }}
@@ -81,37 +81,28 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
             onChange={(event) => edit({ name: event.target.value })}
           />
         </label>
-        <label className="label">
-          {t("Command or URL")}
-          <input
-            className="field mono"
-            required
-            spellCheck={false}
-            placeholder={t("uvx some-server, or https://…")}
-            value={target}
-            onChange={(event) => edit({ target: event.target.value })}
-          />
-        </label>
+        <CodeField
+          label={t("Command or URL")}
+          required
+          placeholder={t("uvx some-server, or https://…")}
+          value={target}
+          onText={(target) => edit({ target })}
+        />
       </div>
       {rows.map((row, i) => (
         <div key={row.id} className="server-value">
-          <input
-            className="field mono"
+          <CodeField
             aria-label={remote ? t("Header {n}", { n: i + 1 }) : t("Variable {n}", { n: i + 1 })}
             placeholder={remote ? "Authorization" : "NAME"}
-            spellCheck={false}
             value={row.name}
-            onChange={(event) => change(row.id, { name: event.target.value })}
+            onText={(name) => change(row.id, { name })}
           />
-          <input
-            className="field mono"
+          <CodeField
             type={row.secret ? "password" : "text"}
-            autoComplete="off"
             aria-label={t("Value {n}", { n: i + 1 })}
             placeholder={isStored(row) ? t("Unchanged#secret") : t("Value#variable")}
-            spellCheck={false}
             value={row.value}
-            onChange={(event) => change(row.id, { value: event.target.value })}
+            onText={(value) => change(row.id, { value })}
           />
           <label>
             <input
@@ -138,19 +129,18 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
       )}
       <Failure error={error} />
       <div className="buttons">
-        <button type="submit" className="button primary" disabled={busy}>
+        <Button type="submit" look="primary" disabled={busy}>
           {t("Save")}
-        </button>
-        <button type="button" className="button quiet" onClick={close}>
+        </Button>
+        <Button look="quiet" onClick={close}>
           {t("Cancel")}
-        </button>
-        <button
-          type="button"
-          className="button quiet server-add-value"
+        </Button>
+        <Button
+          look="quiet server-add-value"
           onClick={() => edit({ rows: [...rows, { id: newKey(), name: "", value: "", secret: true }] })}
         >
           <Plus /> {remote ? t("Add a header") : t("Add a variable")}
-        </button>
+        </Button>
       </div>
       {asking && (
         <Confirm
@@ -162,6 +152,6 @@ export function ServerForm({ former, onDone }: { former: MCPServer | undefined; 
           onKeep={() => setAsking(false)}
         />
       )}
-    </form>
+    </Form>
   );
 }

@@ -4,6 +4,7 @@ import { call } from "../api/client";
 import type { MCPResponse } from "../api/types.gen";
 import { keepUnsaved, useUnsaved } from "../store/unsaved";
 import { Confirm } from "../ui/Confirm";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { IconButton } from "../ui/Tip";
 import { useAction } from "../ui/useAction";
@@ -91,9 +92,9 @@ function Own({ now }: { now: MCPResponse }) {
         <ServerForm key={editing.name} former={former} onDone={stopEditing} />
       ) : (
         <div className="buttons">
-          <button type="button" className="button" onClick={() => setEditing({})}>
+          <Button onClick={() => setEditing({})}>
             <Plus /> {t("Add a server")}
-          </button>
+          </Button>
         </div>
       )}
     </section>

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { call } from "../api/client";
 import type { BroughtFile, MCPResponse } from "../api/types.gen";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
 import { useAction } from "../ui/useAction";
@@ -32,34 +33,25 @@ export function Trust({ now }: { now: MCPResponse }) {
       ))}
       <div className="buttons">
         {now.trusted ? (
-          <button
-            key="revoke"
-            type="button"
-            className="button"
-            disabled={busy}
-            onClick={() => run(() => call("distrust", {}))}
-          >
+          <Button key="revoke" disabled={busy} onClick={() => run(() => call("distrust", {}))}>
             {t("Revoke trust")}
-          </button>
+          </Button>
         ) : (
-          <button
+          <Button
             key="trust"
-            type="button"
-            className="button primary"
+            look="primary"
             disabled={busy || outdated || !shown.brought.digest}
             onClick={() => run(() => call("trust", { digest: shown.brought.digest }))}
           >
             {t("Trust")}
-          </button>
+          </Button>
         )}
         {outdated && (
           <>
             <span className="amber small" role="status">
               {t("These files have changed since they were shown.")}
             </span>
-            <button type="button" className="button" onClick={() => setSeen(now)}>
-              {t("Show them again")}
-            </button>
+            <Button onClick={() => setSeen(now)}>{t("Show them again")}</Button>
           </>
         )}
       </div>

@@ -1,5 +1,6 @@
 import { PanelRight } from "lucide-react";
 import { lazy, Suspense } from "react";
+import { Button } from "../ui/controls";
 import { panelName, toggleId, usePanel } from "./state";
 
 const Panel = lazy(async () => ({ default: (await import("./Panel")).Panel }));
@@ -13,10 +14,9 @@ export function PanelSlot({ project }: { project: string }) {
 export function PanelToggle() {
   const open = usePanel((state) => state.open);
   return (
-    <button
-      type="button"
+    <Button
       id={toggleId}
-      className="button quiet panel-toggle"
+      look="quiet panel-toggle"
       aria-label={panelName}
       title={panelName}
       aria-expanded={open}
@@ -24,6 +24,6 @@ export function PanelToggle() {
     >
       <PanelRight />
       {!open && <span>{panelName}</span>}
-    </button>
+    </Button>
   );
 }

@@ -1,5 +1,6 @@
 import { ChevronRight, CircleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { Button } from "../ui/controls";
 import { sentence } from "../ui/format";
 import { said } from "../words/said";
 import { t } from "../words/t";
@@ -31,11 +32,7 @@ export function Blank({ title, icon = <CircleAlert className="red" />, error, on
         </p>
       )}
       {children}
-      {onRetry && (
-        <button type="button" className="button" onClick={onRetry}>
-          {t("Try again")}
-        </button>
-      )}
+      {onRetry && <Button onClick={onRetry}>{t("Try again")}</Button>}
     </div>
   );
 }

@@ -2,6 +2,7 @@ import type { Outcome, Thread } from "../api/types.gen";
 import { FileLine } from "../changes/FileLine";
 import { UndoButton, UndoResult, useUndo } from "../changes/Undo";
 import { usePanel } from "../panel/state";
+import { Button } from "../ui/controls";
 import { t } from "../words/t";
 
 const mostFiles = 6;
@@ -25,13 +26,9 @@ export function ChangedFiles({ helper, outcome, latest }: { helper: Thread; outc
           {undone && ` · ${helper.partly ? t("partly undone") : t("undone")}`}
         </p>
         {(!helper.undone || helper.partly) && (
-          <button
-            type="button"
-            className="button quiet compact"
-            onClick={() => usePanel.setState({ open: true, tab: "changes" })}
-          >
+          <Button look="quiet compact" onClick={() => usePanel.setState({ open: true, tab: "changes" })}>
             {t("Show diffs")}
-          </button>
+          </Button>
         )}
         {latest && <UndoButton undo={undo} />}
       </div>

@@ -1,6 +1,7 @@
 import { Popover } from "radix-ui";
 import { useMemo } from "react";
 import type { Reference } from "../api/types.gen";
+import { PopoverBox } from "../ui/floating";
 import { type Extension, Markdown } from "../ui/Markdown";
 import { t } from "../words/t";
 import { Evidence } from "./Evidence";
@@ -36,18 +37,10 @@ function Chip({ reference }: { reference: Reference }) {
           {standings[standing].title.toLowerCase()}
         </span>
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="menu evidence"
-          aria-label={t("Evidence for {text}", { text })}
-          align="start"
-          sideOffset={6}
-          collisionPadding={12}
-          hideWhenDetached
-        >
-          <Evidence reference={reference} />
-        </Popover.Content>
-      </Popover.Portal>
+
+      <PopoverBox className="evidence" aria-label={t("Evidence for {text}", { text })} hideWhenDetached>
+        <Evidence reference={reference} />
+      </PopoverBox>
     </Popover.Root>
   );
 }

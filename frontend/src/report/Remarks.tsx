@@ -5,6 +5,7 @@ import { call } from "../api/client";
 import type { Row, Thread } from "../api/types.gen";
 import { refresh } from "../store/feed";
 import { useStore } from "../store/store";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { sentence, sentences } from "../ui/format";
 import { Paths } from "../ui/Paths";
@@ -24,14 +25,13 @@ export function Remarks({ row, resting }: Props) {
   const { run, busy, error } = useAction();
   const offer = (route: "resume" | "runAgain", content: ReactNode) =>
     resting && (
-      <button
-        type="button"
-        className="button compact"
+      <Button
+        look="compact"
         disabled={busy}
         onClick={() => run(() => call(route, { thread: resting.id }).then(refresh))}
       >
         {content}
-      </button>
+      </Button>
     );
   return (
     <>

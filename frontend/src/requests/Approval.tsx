@@ -3,6 +3,7 @@ import { Fragment, type ReactNode, useState } from "react";
 import type { Ask, Grant, Intent } from "../api/types.gen";
 import { verbOf } from "../store/threads";
 import { CommandList } from "../ui/CommandList";
+import { Button } from "../ui/controls";
 import { Diff, DiffCount } from "../ui/Diff";
 import { Failure } from "../ui/Failure";
 import { separator } from "../ui/format";
@@ -94,31 +95,27 @@ export function Approval({ intent, ...props }: RequestProps & { intent: Intent }
             onText={setText}
             onEnter={deny}
           />
-          <button type="button" className="button primary tall" disabled={busy} onClick={deny}>
+          <Button look="primary tall" disabled={busy} onClick={deny}>
             {t("Deny")}
-          </button>
-          <button type="button" className="button quiet tall" onClick={cancel}>
+          </Button>
+          <Button look="quiet tall" onClick={cancel}>
             {t("Cancel")}
-          </button>
+          </Button>
         </fieldset>
       ) : (
         <fieldset className="buttons" disabled={busy}>
-          <button type="button" className="button primary" onClick={() => answer("allow")}>
+          <Button look="primary" onClick={() => answer("allow")}>
             {t("Allow")}
-          </button>
+          </Button>
           {grants.length > 0 && (
             <>
-              <button type="button" className="button" onClick={() => answer("allow-thread")}>
-                {t("Allow for this thread")}
-              </button>
-              <button type="button" className="button" onClick={() => answer("allow-project")}>
-                {t("Always allow in this project")}
-              </button>
+              <Button onClick={() => answer("allow-thread")}>{t("Allow for this thread")}</Button>
+              <Button onClick={() => answer("allow-project")}>{t("Always allow in this project")}</Button>
             </>
           )}
-          <button type="button" className="button request-deny" onClick={() => setForm("opened")}>
+          <Button look="request-deny" onClick={() => setForm("opened")}>
             {t("Deny…")}
-          </button>
+          </Button>
         </fieldset>
       )}
       {!denying && grants.length > 0 && <Coverage grants={grants} tier={props.thread.tier !== undefined} />}

@@ -1,5 +1,6 @@
 import { MessageCircleQuestion } from "lucide-react";
 import { focusComposer } from "../composer/focus";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { Growing } from "../ui/Growing";
 import { Markdown } from "../ui/Markdown";
@@ -17,9 +18,9 @@ export function Question(props: RequestProps) {
       {options.length > 0 && (
         <fieldset className="buttons" disabled={busy}>
           {options.map((option) => (
-            <button key={option} type="button" className="button option" onClick={() => answer("reply", option)}>
+            <Button key={option} look="option" onClick={() => answer("reply", option)}>
               {option}
-            </button>
+            </Button>
           ))}
         </fieldset>
       )}
@@ -33,12 +34,12 @@ export function Question(props: RequestProps) {
           onEnter={reply}
           onEscape={focusComposer}
         />
-        <button type="button" className="button primary tall" disabled={busy || !text.trim()} onClick={reply}>
+        <Button look="primary tall" disabled={busy || !text.trim()} onClick={reply}>
           {t("Answer")}
-        </button>
-        <button type="button" className="button quiet tall" disabled={busy} onClick={() => answer("deny")}>
+        </Button>
+        <Button look="quiet tall" disabled={busy} onClick={() => answer("deny")}>
           {t("Skip")}
-        </button>
+        </Button>
       </div>
       <Failure error={error} />
     </RequestCard>

@@ -1,6 +1,7 @@
 import { RadioGroup } from "radix-ui";
 import { useId, useState } from "react";
 import type { AppState } from "../api/types.gen";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { Picker } from "../ui/Picker";
 import { useAction } from "../ui/useAction";
@@ -83,9 +84,9 @@ function BrowserPermission() {
   return (
     <div className="buttons" role="status">
       {permission === "default" && (
-        <button type="button" className="button" onClick={() => Notification.requestPermission().then(setPermission)}>
+        <Button onClick={() => Notification.requestPermission().then(setPermission)}>
           {t("Allow in this browser")}
-        </button>
+        </Button>
       )}
       {permission === "granted" && <span className="chip green">{t("Allowed in this browser")}</span>}
       {permission === "denied" && <span className="chip">{t("Blocked by this browser’s site settings")}</span>}

@@ -1,10 +1,11 @@
 import { Tabs } from "radix-ui";
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { asApiError, call } from "../api/client";
 import type { ConnectRequest } from "../api/types.gen";
 import { refresh } from "../store/feed";
 import { useUnsaved, useUnsavedSecret } from "../store/unsaved";
 import { Confirm } from "../ui/Confirm";
+import { Button, CodeField, Form } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
@@ -49,19 +50,19 @@ export function ConnectForm() {
 function VendorForm({ name, label, example }: (typeof vendors)[number]) {
   const [key, setKey, forget] = useUnsavedSecret(`connect.${name}`);
   return (
-    <Form
+    <Connecting
       request={key.trim() ? { provider: name, key: key.trim() } : null}
       note={t("Kept in the system keyring, or else in a file only you can read. Sent only to {name}.", { name: label })}
       onConnected={forget}
     >
-      <Field
+      <CodeField
         label={t("{name} API key", { name: label })}
         type="password"
         placeholder={example}
         value={key}
         onText={setKey}
       />
-    </Form>
+    </Connecting>
   );
 }
 
@@ -74,13 +75,18 @@ function ServerForm() {
   const set = (field: keyof typeof typed) => (text: string) => setTyped({ ...typed, [field]: text });
   const request = { provider: name.trim(), baseUrl: baseUrl.trim(), key: key.trim() };
   return (
-    <Form
+    <Connecting
       request={request.baseUrl ? request : null}
       note={t("Any server that speaks Chat Completions. Its models are named NAME/MODEL.")}
       onConnected={forget}
     >
       <div className="connect-address">
-        <Field label={t("Server address")} placeholder="http://HOST:PORT/v1" value={baseUrl} onText={set("baseUrl")} />
+        <CodeField
+          label={t("Server address")}
+          placeholder="http://HOST:PORT/v1"
+          value={baseUrl}
+          onText={set("baseUrl")}
+        />
         <div className="connect-presets">
           {servers.map(({ label, url }) => (
             <button key={label} type="button" className="chip" onClick={() => set("baseUrl")(url)}>
@@ -90,29 +96,10 @@ function ServerForm() {
         </div>
       </div>
       <div className="inline-form">
-        <Field label={t("Name")} placeholder={t("Optional")} value={name} onText={set("name")} />
-        <Field label={t("Key, if it needs one")} type="password" value={key} onText={set("key")} />
+        <CodeField label={t("Name")} placeholder={t("Optional")} value={name} onText={set("name")} />
+        <CodeField label={t("Key, if it needs one")} type="password" value={key} onText={set("key")} />
       </div>
-    </Form>
-  );
-}
-
-function Field({
-  label,
-  onText,
-  ...props
-}: { label: string; onText: (text: string) => void } & ComponentProps<"input">) {
-  return (
-    <label className="label">
-      {label}
-      <input
-        className="field mono"
-        autoComplete="off"
-        spellCheck={false}
-        onChange={(event) => onText(event.target.value)}
-        {...props}
-      />
-    </label>
+    </Connecting>
   );
 }
 
@@ -124,7 +111,7 @@ interface FormProps {
   children: ReactNode;
 }
 
-function Form({ request, note, onConnected, children }: FormProps) {
+function Connecting({ request, note, onConnected, children }: FormProps) {
   const { run, busy, error } = useAction();
   const [loss, setLoss] = useState<{ of: string; words: string }>();
   // A question is about the input that it was asked for.
@@ -144,20 +131,14 @@ function Form({ request, note, onConnected, children }: FormProps) {
       await refresh();
     });
   return (
-    <form
-      className="connect-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void connect(true);
-      }}
-    >
+    <Form className="connect-form" onSubmit={() => connect(true)}>
       {children}
       <Failure error={error} />
       <div className="connect-foot">
         <p className="muted small">{note}</p>
-        <button type="submit" className="button primary tall" disabled={busy || !request}>
+        <Button type="submit" look="primary tall" disabled={busy || !request}>
           {busy ? t("Checking…") : t("Connect")}
-        </button>
+        </Button>
       </div>
       {loss?.of === entered && (
         <Confirm
@@ -167,6 +148,6 @@ function Form({ request, note, onConnected, children }: FormProps) {
           onKeep={() => setLoss(undefined)}
         />
       )}
-    </form>
+    </Form>
   );
 }

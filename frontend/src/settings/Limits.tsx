@@ -1,6 +1,7 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
 import type { AppState } from "../api/types.gen";
 import { useUnsaved } from "../store/unsaved";
+import { Button, Form } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t, tx } from "../words/t";
@@ -69,14 +70,7 @@ function Numbers<Name extends string>({ title, about, fields, values, onSave, re
       setSaved(true);
     });
   return (
-    <form
-      className="section"
-      aria-label={title}
-      onSubmit={(event) => {
-        event.preventDefault();
-        void save((name) => Number(shown(name)));
-      }}
-    >
+    <Form className="section" aria-label={title} onSubmit={() => save((name) => Number(shown(name)))}>
       <h3>{title}</h3>
       <p>{about}</p>
       <div className="inline-form">
@@ -101,13 +95,13 @@ function Numbers<Name extends string>({ title, about, fields, values, onSave, re
           {saved && !changed ? t("Saved") : t("Save")}
         </button>
         {resets && (
-          <button type="button" className="button quiet" disabled={busy} onClick={() => save(() => 0)}>
+          <Button look="quiet" disabled={busy} onClick={() => save(() => 0)}>
             {t("Use the defaults")}
-          </button>
+          </Button>
         )}
       </div>
       <Failure error={error} />
       {children}
-    </form>
+    </Form>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { call } from "../api/client";
 import type { LocalServer, Provider } from "../api/types.gen";
 import { refresh } from "../store/feed";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { said } from "../words/said";
@@ -18,9 +19,9 @@ export function LocalModels({ providers }: { providers: Provider[] }) {
           <h3>{t("On this computer")}</h3>
           <p>{t("Looks for Ollama, llama.cpp and LM Studio.")}</p>
         </div>
-        <button type="button" className="button" aria-disabled={busy} onClick={find}>
+        <Button aria-disabled={busy} onClick={find}>
           {busy ? t("Looking…") : t("Find local models")}
-        </button>
+        </Button>
       </div>
       <Failure error={error} />
       <div className="findings" role="status">
@@ -56,15 +57,9 @@ function Finding({ server, connected }: { server: LocalServer; connected: boolea
       </span>
       {found && connected && <span className="chip green">{t("Connected")}</span>}
       {found && !connected && (
-        <button
-          type="button"
-          className="button"
-          aria-label={t("Connect {name}", { name: label })}
-          aria-disabled={busy}
-          onClick={connect}
-        >
+        <Button aria-label={t("Connect {name}", { name: label })} aria-disabled={busy} onClick={connect}>
           {t("Connect")}
-        </button>
+        </Button>
       )}
       <Failure error={error} />
     </li>

@@ -1,6 +1,7 @@
 import { call } from "../api/client";
 import type { AppState, Permission } from "../api/types.gen";
 import { ModeMenu } from "../composer/Choices";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { useCall } from "../ui/useLoad";
@@ -55,14 +56,12 @@ function Saved() {
                     {thread ? t("In the thread “{name}”", { name: thread.name }) : t("In every thread")}
                   </small>
                 </span>
-                <button
-                  type="button"
-                  className="button"
+                <Button
                   aria-label={t("Revoke: {permission}", { permission: `${action} ${target}`.trim() })}
                   onClick={() => revoking.run(() => call("revoke", permission).then(reload))}
                 >
                   {t("Revoke")}
-                </button>
+                </Button>
               </li>
             );
           })}

@@ -3,6 +3,7 @@ import { type ApiError, asApiError, call } from "../api/client";
 import type { AppState } from "../api/types.gen";
 import { matches, modelInfo } from "../composer/models";
 import { refresh } from "../store/feed";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { t } from "../words/t";
 
@@ -50,14 +51,9 @@ export function Plan({ app }: { app: AppState }) {
               value={query}
               onChange={(event) => setQuery(event.target.value)}
             />
-            <button
-              type="button"
-              className="button tall"
-              disabled={plan.length === all.length}
-              onClick={() => save(known)}
-            >
+            <Button look="tall" disabled={plan.length === all.length} onClick={() => save(known)}>
               {t("Enable all")}
-            </button>
+            </Button>
           </div>
           <Failure error={error} />
           <ul className="plain-list boxed">
@@ -77,14 +73,9 @@ export function Plan({ app }: { app: AppState }) {
                     <span className="clip">{label}</span> <small className="clip">{id}</small>
                   </span>
                 </label>
-                <button
-                  type="button"
-                  className="button quiet"
-                  aria-label={t("Only {name}", { name: label })}
-                  onClick={() => save([id])}
-                >
+                <Button look="quiet" aria-label={t("Only {name}", { name: label })} onClick={() => save([id])}>
                   {t("Only")}
-                </button>
+                </Button>
               </li>
             ))}
           </ul>

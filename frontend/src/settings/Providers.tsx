@@ -3,6 +3,7 @@ import { useState } from "react";
 import { call } from "../api/client";
 import type { Provider } from "../api/types.gen";
 import { Confirm } from "../ui/Confirm";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { said } from "../words/said";
@@ -68,26 +69,18 @@ function Connected({ provider: { name, label: wording, keySource, baseUrl } }: {
         </span>
         <small className="clip">{[keyPlace(keySource), baseUrl].filter(Boolean).join(" · ")}</small>
       </span>
-      <button
-        type="button"
-        className="button"
-        aria-label={t("Test {name}", { name: label })}
-        aria-disabled={test.busy}
-        onClick={runTest}
-      >
+      <Button aria-label={t("Test {name}", { name: label })} aria-disabled={test.busy} onClick={runTest}>
         {test.busy ? t("Testing…") : t("Test")}
-      </button>
+      </Button>
       {keySource !== "environment" && (
-        <button
-          type="button"
-          className="button"
+        <Button
           aria-label={t("Disconnect {name}", { name: label })}
           aria-expanded={asking}
           aria-disabled={removal.busy}
           onClick={() => setAsking(true)}
         >
           {t("Disconnect")}
-        </button>
+        </Button>
       )}
       {asking && (
         <Confirm

@@ -3,6 +3,7 @@ import { call } from "../api/client";
 import { DistributorLine } from "../bom/DistributorLine";
 import { useUnsavedSecret } from "../store/unsaved";
 import { Confirm } from "../ui/Confirm";
+import { Form } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { sentence } from "../ui/format";
 import { useAction } from "../ui/useAction";
@@ -78,10 +79,9 @@ function KeyField({ variable, source, onSaved }: { variable: string; source: str
       onSaved();
     });
   return (
-    <form
+    <Form
       className="key-field"
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         if (typed && stored) setAsking(true);
         else if (typed) void save();
       }}
@@ -121,6 +121,6 @@ function KeyField({ variable, source, onSaved }: { variable: string; source: str
         />
       )}
       <Failure error={error} />
-    </form>
+    </Form>
   );
 }

@@ -2,6 +2,7 @@ import { call } from "../api/client";
 import type { ProjectInfo } from "../api/types.gen";
 import { refresh } from "../store/feed";
 import { useUnsaved } from "../store/unsaved";
+import { CodeField, Form } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
@@ -18,12 +19,9 @@ export function Setup({ project }: { project: ProjectInfo }) {
           <code className="verbatim">{project.dir}</code>
         </p>
       </section>
-      <form
+      <Form
         className="section"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void run(() => call("setup", { command: command.trim() }).then(refresh).then(forget));
-        }}
+        onSubmit={() => run(() => call("setup", { command: command.trim() }).then(refresh).then(forget))}
       >
         <h3 id="setup-title">{t("Set-up command")}</h3>
         <p>
@@ -32,20 +30,18 @@ export function Setup({ project }: { project: ProjectInfo }) {
           )}
         </p>
         <div className="inline-form">
-          <input
-            className="field mono"
+          <CodeField
             aria-labelledby="setup-title"
             placeholder={t("For example: . ~/esp/esp-idf/export.sh")}
-            spellCheck={false}
             value={command}
-            onChange={(event) => setCommand(event.target.value)}
+            onText={setCommand}
           />
           <button type="submit" className={changed ? "button primary tall" : "button tall"} disabled={busy || !changed}>
             {!changed && project.setup ? t("Saved") : t("Save")}
           </button>
         </div>
         <Failure error={error} />
-      </form>
+      </Form>
     </>
   );
 }

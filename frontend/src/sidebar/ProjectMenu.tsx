@@ -3,6 +3,7 @@ import { DropdownMenu as Menu } from "radix-ui";
 import type { ProjectInfo } from "../api/types.gen";
 import { chooseFolder, openProject, report } from "../store/actions";
 import { Logo } from "../ui/Badge";
+import { MenuBox } from "../ui/floating";
 import { baseName } from "../ui/format";
 import { t } from "../words/t";
 
@@ -20,33 +21,32 @@ export function ProjectMenu({ project, recent }: { project: ProjectInfo; recent:
         {project.demo && <span className="chip">{t("Demo")}</span>}
         <ChevronsUpDown />
       </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Content className="menu project-menu" align="start" sideOffset={4} collisionPadding={8}>
-          {others.length > 0 && (
-            <>
-              <Menu.Label className="menu-label">{t("Recent projects")}</Menu.Label>
-              {others.map((dir) => (
-                <Menu.Item key={dir} className="menu-item" onSelect={() => report(openProject({ dir }))}>
-                  <Folder />
-                  <span className="menu-text">
-                    <span className="clip">{baseName(dir)}</span>
-                    <small className="clip">{dir}</small>
-                  </span>
-                </Menu.Item>
-              ))}
-              <Menu.Separator className="menu-rule" />
-            </>
-          )}
-          <Menu.Item className="menu-item" onSelect={() => report(chooseFolder())}>
-            <FolderOpen />
-            {t("Open folder…")}
-          </Menu.Item>
-          <Menu.Item className="menu-item" onSelect={() => report(openProject({ demo: true }))}>
-            <Clapperboard />
-            {project.demo ? t("Restart the demo") : t("Try the demo")}
-          </Menu.Item>
-        </Menu.Content>
-      </Menu.Portal>
+
+      <MenuBox className="project-menu">
+        {others.length > 0 && (
+          <>
+            <Menu.Label className="menu-label">{t("Recent projects")}</Menu.Label>
+            {others.map((dir) => (
+              <Menu.Item key={dir} className="menu-item" onSelect={() => report(openProject({ dir }))}>
+                <Folder />
+                <span className="menu-text">
+                  <span className="clip">{baseName(dir)}</span>
+                  <small className="clip">{dir}</small>
+                </span>
+              </Menu.Item>
+            ))}
+            <Menu.Separator className="menu-rule" />
+          </>
+        )}
+        <Menu.Item className="menu-item" onSelect={() => report(chooseFolder())}>
+          <FolderOpen />
+          {t("Open folder…")}
+        </Menu.Item>
+        <Menu.Item className="menu-item" onSelect={() => report(openProject({ demo: true }))}>
+          <Clapperboard />
+          {project.demo ? t("Restart the demo") : t("Try the demo")}
+        </Menu.Item>
+      </MenuBox>
     </Menu.Root>
   );
 }

@@ -1,11 +1,13 @@
 import { ChevronDown } from "lucide-react";
 import { DropdownMenu as Menu } from "radix-ui";
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { call } from "../api/client";
 import type { SerialState } from "../api/types.gen";
 import { useKept } from "../panel/state";
 import { useTyped } from "../store/typed";
+import { Form } from "../ui/controls";
 import { Failure } from "../ui/Failure";
+import { MenuBox } from "../ui/floating";
 import { ignoreSecondClick } from "../ui/secondClick";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
@@ -22,8 +24,7 @@ export function PortForm({ project, state }: { project: string; state: SerialSta
   const port = connected ? state.port : keptPort;
   const baud = connected ? String(state.baud) : typedBaud;
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
+  function submit() {
     keepBaud(baud);
     void run(() =>
       connected ? call("closeSerial", {}) : call("openSerial", { port: port.trim(), baud: Number(baud) }),
@@ -32,7 +33,7 @@ export function PortForm({ project, state }: { project: string; state: SerialSta
 
   return (
     <>
-      <form className="port-form" onSubmit={submit} onClickCapture={ignoreSecondClick}>
+      <Form className="port-form" onSubmit={submit} onClickCapture={ignoreSecondClick}>
         <Combo
           name={t("Port")}
           listName={t("Serial ports")}
@@ -53,7 +54,7 @@ export function PortForm({ project, state }: { project: string; state: SerialSta
         <button type="submit" className={connected ? "button" : "button primary"} disabled={!port.trim() || !baud}>
           {connected ? t("Disconnect#port") : t("Connect#port")}
         </button>
-      </form>
+      </Form>
       <Failure error={error} />
     </>
   );
@@ -88,20 +89,19 @@ function Combo({ name, listName, value, onChange, fixed, options, onOpen }: Comb
           <Menu.Trigger className="icon-button" aria-label={listName}>
             <ChevronDown />
           </Menu.Trigger>
-          <Menu.Portal>
-            <Menu.Content className="menu combo-menu" align="end" sideOffset={6} collisionPadding={12}>
-              {options?.map((option) => (
-                <Menu.Item key={option} className="menu-item" onSelect={() => onChange(option)}>
-                  {option}
-                </Menu.Item>
-              ))}
-              {!options?.length && (
-                <Menu.Item className="menu-item" disabled>
-                  {options ? t("No serial port was found.") : t("Looking for ports…")}
-                </Menu.Item>
-              )}
-            </Menu.Content>
-          </Menu.Portal>
+
+          <MenuBox className="combo-menu" align="end">
+            {options?.map((option) => (
+              <Menu.Item key={option} className="menu-item" onSelect={() => onChange(option)}>
+                {option}
+              </Menu.Item>
+            ))}
+            {!options?.length && (
+              <Menu.Item className="menu-item" disabled>
+                {options ? t("No serial port was found.") : t("Looking for ports…")}
+              </Menu.Item>
+            )}
+          </MenuBox>
         </Menu.Root>
       )}
     </div>

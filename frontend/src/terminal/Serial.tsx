@@ -1,11 +1,12 @@
 import { Cable, Eraser } from "lucide-react";
-import { type FormEvent, useEffect } from "react";
+import { useEffect } from "react";
 import { call } from "../api/client";
 import type { Link, SerialState } from "../api/types.gen";
 import { Blank } from "../panel/pieces";
 import { useKept } from "../panel/state";
 import { report } from "../store/actions";
 import { useAllTyped, useTyped } from "../store/typed";
+import { Button, CodeField, Form } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { Picker } from "../ui/Picker";
 import { ignoreSecondClick } from "../ui/secondClick";
@@ -77,8 +78,7 @@ function SendLine({ project, open }: { project: string; open: boolean }) {
   const ending = endings.find(({ value }) => value === kept) ?? endings[0];
   const { run, error } = useAction();
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
+  function submit() {
     void run(async () => {
       await call("sendSerial", { text: line + ending.text });
       const now = useAllTyped.getState()[key] ?? "";
@@ -89,21 +89,13 @@ function SendLine({ project, open }: { project: string; open: boolean }) {
   return (
     <>
       <Failure error={error} />
-      <form className="send-line" onSubmit={submit} onClickCapture={ignoreSecondClick}>
-        <input
-          className="field mono"
-          aria-label={t("Line to send")}
-          placeholder={t("Line to send")}
-          spellCheck={false}
-          autoComplete="off"
-          value={line}
-          onChange={(event) => setLine(event.target.value)}
-        />
+      <Form className="send-line" onSubmit={submit} onClickCapture={ignoreSecondClick}>
+        <CodeField aria-label={t("Line to send")} placeholder={t("Line to send")} value={line} onText={setLine} />
         <Picker name={t("Line ending")} options={[...endings]} value={ending.value} onChange={setEnding} />
-        <button type="submit" className="button" disabled={!open}>
+        <Button type="submit" disabled={!open}>
           {t("Send")}
-        </button>
-      </form>
+        </Button>
+      </Form>
     </>
   );
 }

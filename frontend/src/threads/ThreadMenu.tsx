@@ -2,6 +2,7 @@ import { Ellipsis } from "lucide-react";
 import { ContextMenu, DropdownMenu } from "radix-ui";
 import type { ReactElement } from "react";
 import type { Thread } from "../api/types.gen";
+import { MenuBox } from "../ui/floating";
 import { t } from "../words/t";
 import { actionsOn } from "./actions";
 
@@ -24,11 +25,10 @@ export function ThreadMenu({ thread }: { thread: Thread }) {
       >
         <Ellipsis />
       </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu" align="end" sideOffset={6} collisionPadding={8}>
-          <Items thread={thread} Item={DropdownMenu.Item} />
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
+
+      <MenuBox align="end">
+        <Items thread={thread} Item={DropdownMenu.Item} />
+      </MenuBox>
     </DropdownMenu.Root>
   );
 }

@@ -1,10 +1,11 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { call } from "../api/client";
 import { forgetDraft } from "../composer/drafts";
 import { show, useDescendants, useThread } from "../store/store";
 import { headingOf } from "../store/threads";
 import { forgetTyped, useTyped } from "../store/typed";
 import { CopyButton } from "../ui/CopyButton";
+import { Button, Form } from "../ui/controls";
 import { Dialog, Question } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
@@ -19,8 +20,7 @@ export function Rename({ id }: { id: string }) {
   const current = useThread(id)?.name ?? "";
   const [name = current, setName] = useTyped(id, "name");
   const { run, busy, error } = useAction();
-  const save = (event: FormEvent) => {
-    event.preventDefault();
+  const save = () => {
     void run(async () => {
       await call("rename", { thread: id, name });
       setName(undefined);
@@ -29,7 +29,7 @@ export function Rename({ id }: { id: string }) {
   };
   return (
     <Dialog title={t("Rename the thread")} description={t("Only you see this name.")} size="small">
-      <form className="inline-form" onSubmit={save}>
+      <Form className="inline-form" onSubmit={save}>
         <input
           className="field"
           aria-label={t("Name")}
@@ -39,10 +39,10 @@ export function Rename({ id }: { id: string }) {
           onChange={({ target }) => setName(target.value)}
           onFocus={({ target }) => target.select()}
         />
-        <button type="submit" className="button primary" disabled={busy || !name.trim()}>
+        <Button type="submit" look="primary" disabled={busy || !name.trim()}>
           {t("Rename")}
-        </button>
-      </form>
+        </Button>
+      </Form>
       <Failure error={error} />
     </Dialog>
   );
@@ -89,15 +89,14 @@ export function Export({ id }: { id: string }) {
         {saved && tx("Saved as {path}", { path: <code>{saved}</code> })}
       </p>
       {value && <CopyButton text={value.text} />}
-      <button
-        type="button"
-        className="button primary"
+      <Button
+        look="primary"
         data-autofocus
         disabled={busy}
         onClick={() => run(async () => setSaved((await call("saveThread", { thread: id })).text))}
       >
         {t("Save in the project")}
-      </button>
+      </Button>
     </>
   );
   return (

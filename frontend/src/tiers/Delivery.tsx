@@ -6,6 +6,7 @@ import { openLink } from "../store/actions";
 import { refresh } from "../store/feed";
 import { CommandList } from "../ui/CommandList";
 import { CopyButton } from "../ui/CopyButton";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { said } from "../words/said";
@@ -36,10 +37,10 @@ export function Delivery({ run }: { run: TreeRun }) {
     <>
       {remote && (
         <div className="run-publish">
-          <button type="button" className="button primary" disabled={action.busy} onClick={publish}>
+          <Button look="primary" disabled={action.busy} onClick={publish}>
             <GitPullRequest />
             {action.busy ? t("Pushing…") : t("Push and open pull request")}
-          </button>
+          </Button>
           <span className="note clip">{tx("to {remote}", { remote: <code>{remote}</code> })}</span>
         </div>
       )}

@@ -8,6 +8,7 @@ import { spareFlash } from "../store/actions";
 import { refresh } from "../store/feed";
 import { isUp, reloadRun } from "../store/run";
 import { useStore } from "../store/store";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { totalCost } from "../ui/format";
 import { Progress } from "../ui/Progress";
@@ -58,31 +59,29 @@ function Summary({ run }: { run: TreeRun }) {
       <div className="run-title">
         <h2 title={run.file}>{run.name}</h2>
         {isUp(run) ? (
-          <button
-            type="button"
-            className="button compact stop"
+          <Button
+            look="compact stop"
             disabled={action.busy}
             onClick={() => act(() => spareFlash((force) => call("down", { force })))}
           >
             <Square />
             {t("Stop")}
-          </button>
+          </Button>
         ) : (
-          <button type="button" className="button compact quiet" onClick={() => offerStart()}>
+          <Button look="compact quiet" onClick={() => offerStart()}>
             <Plus />
             {t("New run")}
-          </button>
+          </Button>
         )}
         {(run.status === "stopped" || run.status === "failed") && (
-          <button
-            type="button"
-            className="button compact primary"
+          <Button
+            look="compact primary"
             disabled={action.busy}
             onClick={() => act(() => call("resume", { thread: run.id }))}
           >
             <Play />
             {t("Continue")}
-          </button>
+          </Button>
         )}
       </div>
       <div className={`run-progress ${tones[run.status] ?? "still"}`}>

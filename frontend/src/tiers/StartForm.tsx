@@ -1,5 +1,5 @@
 import { FileCode } from "lucide-react";
-import { type FormEvent, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { call } from "../api/client";
 import type { AppState, Changes, Settings, TreeRun } from "../api/types.gen";
 import { EffortMenu, WorkModeMenu } from "../composer/Choices";
@@ -9,6 +9,7 @@ import { useFresh } from "../panel/useFresh";
 import { refresh } from "../store/feed";
 import { isUp } from "../store/run";
 import { useStore } from "../store/store";
+import { Button, CodeField, Form } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { Picker } from "../ui/Picker";
 import { useAction } from "../ui/useAction";
@@ -50,8 +51,7 @@ export function StartForm({ app, shown }: { app: AppState; shown: boolean }) {
     ({ role }) => role === "Worker",
   ).length;
 
-  const start = (event: FormEvent) => {
-    event.preventDefault();
+  const start = () => {
     void action.run(async () => {
       // Each tier of a run keeps what was not changed here.
       const options = continued ? { changes: { mode: base.mode, ...changes } } : { changes: settings, workers };
@@ -62,7 +62,7 @@ export function StartForm({ app, shown }: { app: AppState; shown: boolean }) {
   };
 
   return (
-    <form className="start" aria-label={t("Start a task tree")} onSubmit={start}>
+    <Form className="start" aria-label={t("Start a task tree")} onSubmit={start}>
       <div className="start-file">
         <div>
           <label htmlFor="tree-file">{t("Task tree file")}</label>
@@ -76,16 +76,12 @@ export function StartForm({ app, shown }: { app: AppState; shown: boolean }) {
             />
           )}
         </div>
-        <input
+        <CodeField
           id="tree-file"
-          className="field mono"
-          // biome-ignore lint/a11y/noAutofocus: the button that opened the form is gone or covered
           autoFocus
-          autoComplete="off"
-          spellCheck={false}
           placeholder="task-tree.toml"
           value={text}
-          onChange={(event) => choose({ file: event.target.value })}
+          onText={(file) => choose({ file })}
         />
       </div>
       <div className="tiers" ref={scroller} aria-busy={!settled}>
@@ -137,16 +133,16 @@ export function StartForm({ app, shown }: { app: AppState; shown: boolean }) {
             {t("Open a pull request when done")}
           </label>
           <div className="buttons">
-            <button type="button" className="button quiet" onClick={closeStart}>
+            <Button look="quiet" onClick={closeStart}>
               {t("Cancel")}
-            </button>
-            <button type="submit" className="button primary" disabled={!plan || !settled || action.busy}>
+            </Button>
+            <Button type="submit" look="primary" disabled={!plan || !settled || action.busy}>
               {verb(continued)}
-            </button>
+            </Button>
           </div>
         </div>
       </div>
-    </form>
+    </Form>
   );
 }
 

@@ -4,6 +4,7 @@ import { call } from "../api/client";
 import type { CheckState, TreeCheck, TreeRun, TreeTask } from "../api/types.gen";
 import { Disclosure } from "../panel/pieces";
 import { refresh } from "../store/feed";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
 import { useAction } from "../ui/useAction";
@@ -53,15 +54,14 @@ function CheckLine({ run, task, check }: { run: TreeRun; task: TreeTask; check: 
     </>
   );
   const offer = state === "failed" && (
-    <button
-      type="button"
-      className="button compact"
+    <Button
+      look="compact"
       title={t("Let the task complete though this command fails")}
       disabled={action.busy}
       onClick={waive}
     >
       {t("Waive")}
-    </button>
+    </Button>
   );
   return (
     <>

@@ -2,6 +2,7 @@ import { Network } from "lucide-react";
 import { Blank, Waiting } from "../panel/pieces";
 import { reloadRun, useRun } from "../store/run";
 import { useStore } from "../store/store";
+import { Button } from "../ui/controls";
 import { Run } from "./Run";
 import { StartForm } from "./StartForm";
 import { offerStart, useStart } from "./state";
@@ -23,9 +24,9 @@ export function TiersTab({ shown }: { shown: boolean }) {
           "Managers hand a tree’s tasks down to Workers. Fanout checks each result with its acceptance commands, and merges the work on a branch of its own.",
         )}
       </p>
-      <button type="button" className="button primary" onClick={() => offerStart()}>
+      <Button look="primary" onClick={() => offerStart()}>
         {t("Start a tree…")}
-      </button>
+      </Button>
       <p className="note tiers-hint">
         {t("No tree yet? Have a spec written in Plan mode, then choose “Write a task tree” on its card.")}
       </p>

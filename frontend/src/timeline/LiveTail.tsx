@@ -1,6 +1,7 @@
 import type { Thread } from "../api/types.gen";
 import { Ansi } from "../reading/Ansi";
 import { useStore } from "../store/store";
+import { Line } from "../ui/controls";
 import { GrowingMarkdown } from "../ui/Markdown";
 import { said } from "../words/said";
 import { t } from "../words/t";
@@ -24,21 +25,13 @@ export function LiveTail({ thread, following }: { thread: Thread; following: boo
       )}
       {text && <GrowingMarkdown text={text} chips endFirst={following} />}
       {thread.status === "working" && !thinking && (
-        <div className="line">
-          <span className="line-icon">
-            <span className="dot" data-status="working" />
-          </span>
+        <Line icon={<span className="dot" data-status="working" />}>
           <Activity thread={thread} />
-        </div>
+        </Line>
       )}
       {thread.retry && <p className="retry-reason verbatim">{said(thread.retry.reason)}</p>}
       {thread.status === "queued" && (
-        <div className="line">
-          <span className="line-icon">
-            <span className="dot" />
-          </span>
-          {t("Queued. It starts when another helper ends.")}
-        </div>
+        <Line icon={<span className="dot" />}>{t("Queued. It starts when another helper ends.")}</Line>
       )}
       {output && (
         <pre className="code-block live-output verbatim">

@@ -1,4 +1,5 @@
 import { type RefObject, useEffect, useRef } from "react";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 
@@ -22,9 +23,9 @@ export function More({ label, viewport, draw }: Props) {
   }, [viewport]);
   return (
     <div className="more-rows">
-      <button ref={button} type="button" className="button quiet" onClick={() => run(draw)}>
+      <Button ref={button} look="quiet" onClick={() => run(draw)}>
         {label}
-      </button>
+      </Button>
       <Failure error={error} />
     </div>
   );

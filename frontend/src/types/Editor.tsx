@@ -1,5 +1,6 @@
 import { ChevronDown } from "lucide-react";
 import { type ChangeEvent, useEffect } from "react";
+import { CodeField, Form } from "../ui/controls";
 import { t } from "../words/t";
 import { type Editing, isChanged, reviewAgain, revise } from "./editing";
 import { focusOnMount } from "./focus";
@@ -23,7 +24,7 @@ export function Editor({ editing }: { editing: Editing }) {
   const { draft, fields } = editing;
   useEffect(reviewAgain, []);
   return (
-    <form id="type-form" className="type-form" onSubmit={(event) => event.preventDefault()}>
+    <Form id="type-form" className="type-form">
       {fields ? (
         <Fields editing={editing} />
       ) : (
@@ -37,7 +38,7 @@ export function Editor({ editing }: { editing: Editing }) {
           onChange={(event) => revise({ ...draft, text: event.target.value })}
         />
       )}
-    </form>
+    </Form>
   );
 }
 
@@ -78,16 +79,7 @@ function Fields({ editing }: { editing: Editing }) {
   return (
     <>
       <div className="inline-form">
-        <label className="label">
-          {t("Name")}
-          <input
-            ref={focusOnMount}
-            className="field mono"
-            spellCheck={false}
-            placeholder={name || "emc-check"}
-            {...bind("name")}
-          />
-        </label>
+        <CodeField label={t("Name")} ref={focusOnMount} placeholder={name || "emc-check"} {...bind("name")} />
         <label className="label">
           {t("Label")}
           <input className="field" placeholder={t("Shown in the timeline")} {...bind("label")} />
@@ -112,15 +104,7 @@ function Fields({ editing }: { editing: Editing }) {
         />
       </label>
       <div>
-        <label className="label">
-          {t("Tools")}
-          <input
-            className="field mono"
-            spellCheck={false}
-            placeholder={t("All, unless listed here")}
-            {...bind("tools")}
-          />
-        </label>
+        <CodeField label={t("Tools")} placeholder={t("All, unless listed here")} {...bind("tools")} />
         <p className="type-hint">
           {review.type ? <ToolNames type={review.type} /> : t("For example: read_file, glob, grep")}
         </p>

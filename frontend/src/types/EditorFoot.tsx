@@ -1,5 +1,6 @@
 import { Check, TriangleAlert } from "lucide-react";
 import { useState } from "react";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { sentence } from "../ui/format";
 import { useAction } from "../ui/useAction";
@@ -23,12 +24,12 @@ export function EditorFoot({ editing }: { editing: Editing }) {
         <p className="types-status" role="alert">
           {t("Discard your changes to this type?")}
         </p>
-        <button ref={focusOnMount} type="button" className="button" onClick={stay}>
+        <Button ref={focusOnMount} onClick={stay}>
           {t("Keep editing")}
-        </button>
-        <button type="button" className="button red" onClick={discard}>
+        </Button>
+        <Button look="red" onClick={discard}>
           {t("Discard changes")}
-        </button>
+        </Button>
       </div>
     );
   }
@@ -49,31 +50,28 @@ export function EditorFoot({ editing }: { editing: Editing }) {
         {warning && <TriangleAlert />}
         {warning && <span>{warning}</span>}
         {review.outdated && (
-          <button type="button" className="button compact" onClick={() => run(() => reload(editing))}>
+          <Button look="compact" onClick={() => run(() => reload(editing))}>
             {draft.text === opened ? t("Reload, keeping my edits") : t("Reload, dropping my text")}
-          </button>
+          </Button>
         )}
       </div>
       <Failure error={error} />
-      <button
-        type="button"
-        className="button quiet type-view"
+      <Button
+        look="quiet type-view"
         disabled={!fields && !review.fields}
         onClick={() => run(() => showAs(fields ? "text" : "form", editing))}
       >
         {fields ? t("Edit as text") : t("Edit as a form")}
-      </button>
+      </Button>
       {review.type && !warning && (
         <span className="type-valid green">
           <Check /> {t("Valid")}
         </span>
       )}
-      <button type="button" className="button" onClick={() => leave(editing)}>
-        {t("Cancel")}
-      </button>
-      <button type="submit" form="type-form" className="button primary" onClick={submit}>
+      <Button onClick={() => leave(editing)}>{t("Cancel")}</Button>
+      <Button type="submit" form="type-form" look="primary" onClick={submit}>
         {t("Save")}
-      </button>
+      </Button>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { FileInput, Plus } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { Catalog } from "../api/types.gen";
 import { show, useStore } from "../store/store";
+import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
@@ -73,12 +74,12 @@ function ListFoot() {
           target.value = "";
         }}
       />
-      <button type="button" className="button" onClick={() => chooser.current?.click()}>
+      <Button onClick={() => chooser.current?.click()}>
         <FileInput /> {t("Import…")}
-      </button>
-      <button ref={create} type="button" className="button primary" onClick={() => run(createType)}>
+      </Button>
+      <Button ref={create} look="primary" onClick={() => run(createType)}>
         <Plus /> {t("New type")}
-      </button>
+      </Button>
     </>
   );
 }

@@ -2,6 +2,7 @@ import { Check, CircleAlert, Ellipsis, TriangleAlert, X } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { call } from "../api/client";
 import type { Imported, ImportStatus, ImportTypeRequest } from "../api/types.gen";
+import { Button } from "../ui/controls";
 import { sentence } from "../ui/format";
 import { said } from "../words/said";
 import { t, tx } from "../words/t";
@@ -66,12 +67,12 @@ function Item({ outcome: { id, source, result, request }, onRetry }: { outcome: 
         {result?.problem && <p className="type-text">{sentence(said(result.problem))}</p>}
         {result?.status === "exists" && request && (
           <p className="type-traits">
-            <button type="button" className="button compact" onClick={() => retry({ ...request, keepBoth: true })}>
+            <Button look="compact" onClick={() => retry({ ...request, keepBoth: true })}>
               {t("Keep both")}
-            </button>
-            <button type="button" className="button compact" onClick={() => retry({ ...request, force: true })}>
+            </Button>
+            <Button look="compact" onClick={() => retry({ ...request, force: true })}>
               {t("Replace it")}
-            </button>
+            </Button>
           </p>
         )}
         {result && <Details result={result} />}

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { call } from "../api/client";
 import { refresh } from "../store/feed";
 import { Confirm } from "../ui/Confirm";
+import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
@@ -49,25 +50,19 @@ export function TypeRow({ mark, head, name, file, builtIn, fixable, children }: 
         <div className="type-top">
           <p className="type-head">{head}</p>
           {file && fixable && (
-            <button
-              type="button"
-              className="button compact"
-              aria-label={t("Fix {name}", { name })}
-              onClick={() => run(() => fix(file))}
-            >
+            <Button look="compact" aria-label={t("Fix {name}", { name })} onClick={() => run(() => fix(file))}>
               <Wrench /> {t("Fix")}
-            </button>
+            </Button>
           )}
           {id && (
-            <button
+            <Button
               ref={open}
-              type="button"
-              className="button compact quiet"
+              look="compact quiet"
               aria-label={file ? t("Edit {name}", { name }) : t("Override {name}", { name })}
               onClick={() => run(() => (file ? editFile(file) : overrideType(id)))}
             >
               {file ? t("Edit") : t("Override")}
-            </button>
+            </Button>
           )}
           {file && (
             <button

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import { t } from "../words/t";
+import { Button } from "./controls";
 import "./confirm.css";
 
 interface Props {
@@ -25,12 +26,12 @@ export function Confirm({ question, verb, onConfirm, onKeep }: Props) {
   return (
     <div className="confirm">
       <p role="alert">{question}</p>
-      <button ref={safe} type="button" className="button compact" onClick={answer(onKeep)}>
+      <Button ref={safe} look="compact" onClick={answer(onKeep)}>
         {t("Keep it")}
-      </button>
-      <button type="button" className="button compact red" onClick={answer(onConfirm)}>
+      </Button>
+      <Button look="compact red" onClick={answer(onConfirm)}>
         {verb}
-      </button>
+      </Button>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { Check, ChevronDown } from "lucide-react";
 import { DropdownMenu as Menu } from "radix-ui";
 import type { ReactNode } from "react";
+import { MenuBox } from "./floating";
 import { baseName } from "./format";
 
 export interface Option<Value = string> {
@@ -40,29 +41,28 @@ export function Picker<Value extends string>(props: Props<Value>) {
         <span className="clip">{label}</span>
         <ChevronDown className="choice-chevron" />
       </Menu.Trigger>
-      <Menu.Portal>
-        <Menu.Content className="menu" side={low ? "top" : "bottom"} align="start" sideOffset={6} collisionPadding={12}>
-          <Menu.Label className="menu-label">{name}</Menu.Label>
-          <Menu.RadioGroup value={value}>
-            {options.map((option) => (
-              <Menu.RadioItem
-                key={option.value}
-                className="menu-item"
-                value={option.value}
-                onSelect={() => onChange(option.value)}
-              >
-                {option.icon}
-                <span className="menu-text">
-                  <span className="clip">{option.label}</span>{" "}
-                  {option.hint && <small className={low ? undefined : "clip"}>{option.hint}</small>}
-                </span>
-                <span className="menu-check">{option.value === value && <Check />}</span>
-              </Menu.RadioItem>
-            ))}
-          </Menu.RadioGroup>
-          {children}
-        </Menu.Content>
-      </Menu.Portal>
+
+      <MenuBox side={low ? "top" : "bottom"}>
+        <Menu.Label className="menu-label">{name}</Menu.Label>
+        <Menu.RadioGroup value={value}>
+          {options.map((option) => (
+            <Menu.RadioItem
+              key={option.value}
+              className="menu-item"
+              value={option.value}
+              onSelect={() => onChange(option.value)}
+            >
+              {option.icon}
+              <span className="menu-text">
+                <span className="clip">{option.label}</span>{" "}
+                {option.hint && <small className={low ? undefined : "clip"}>{option.hint}</small>}
+              </span>
+              <span className="menu-check">{option.value === value && <Check />}</span>
+            </Menu.RadioItem>
+          ))}
+        </Menu.RadioGroup>
+        {children}
+      </MenuBox>
     </Menu.Root>
   );
 }

@@ -2,6 +2,7 @@ import { CornerLeftUp, Folder } from "lucide-react";
 import { useState } from "react";
 import { openProject } from "../store/actions";
 import { show } from "../store/store";
+import { Button, CodeField, Form } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Failure } from "../ui/Failure";
 import { baseName } from "../ui/format";
@@ -22,36 +23,22 @@ export function FolderBrowser() {
   };
   const footer = (
     <>
-      <button type="button" className="button quiet" onClick={() => show(null)}>
+      <Button look="quiet" onClick={() => show(null)}>
         {t("Cancel")}
-      </button>
-      <button
-        type="button"
-        className="button primary"
+      </Button>
+      <Button
+        look="primary"
         disabled={busy || !path.trim()}
         onClick={() => run(() => openProject({ dir: path.trim() }))}
       >
         {t("Open")}
-      </button>
+      </Button>
     </>
   );
   return (
     <Dialog title={t("Open folder")} description={t("Choose the folder of your project.")} size="small" footer={footer}>
-      <form
-        className="section"
-        onSubmit={(event) => {
-          event.preventDefault();
-          setPlace({ dir: path.trim() });
-        }}
-      >
-        <input
-          className="field mono"
-          aria-label={t("Folder path")}
-          data-autofocus
-          spellCheck={false}
-          value={path}
-          onChange={(event) => setTyped(event.target.value)}
-        />
+      <Form className="section" onSubmit={() => setPlace({ dir: path.trim() })}>
+        <CodeField aria-label={t("Folder path")} data-autofocus value={path} onText={setTyped} />
         <Failure error={error ?? unlisted} />
         <div className="folders">
           {listing?.parent && listing.parent !== listing.dir && (
@@ -68,7 +55,7 @@ export function FolderBrowser() {
           ))}
           {listing?.folders.length === 0 && <p className="folders-empty">{t("No folders in here.")}</p>}
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

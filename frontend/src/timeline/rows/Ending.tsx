@@ -1,6 +1,7 @@
 import { CircleAlert, CirclePause, Play, RotateCw } from "lucide-react";
 import { call } from "../../api/client";
 import { show, useStore } from "../../store/store";
+import { Button, Line } from "../../ui/controls";
 import { Failure } from "../../ui/Failure";
 import { sentence } from "../../ui/format";
 import { useAction } from "../../ui/useAction";
@@ -13,23 +14,15 @@ export function StoppedRow({ thread, row, current }: RowProps) {
   const { run, busy, error } = useAction();
   return (
     <>
-      <div className="line stopped">
-        <span className="line-icon">
-          <CirclePause />
-        </span>
+      <Line icon={<CirclePause />} look="stopped">
         <p className="verbatim">{sentence(said(row.said ?? row.text)) || t("Stopped")}</p>
         {current && (
-          <button
-            type="button"
-            className="button"
-            disabled={busy}
-            onClick={() => run(() => call("resume", { thread }))}
-          >
+          <Button disabled={busy} onClick={() => run(() => call("resume", { thread }))}>
             <Play />
             {continues ? t("Continue") : t("Resume")}
-          </button>
+          </Button>
         )}
-      </div>
+      </Line>
       <Failure error={error} />
     </>
   );
@@ -56,19 +49,14 @@ export function FailedRow({ thread, row, current }: RowProps) {
       <p className="verbatim">{sentence(said(row.said ?? row.text))}</p>
       {current && (
         <div className="buttons">
-          <button
-            type="button"
-            className="button"
-            disabled={busy}
-            onClick={() => run(() => call("resume", { thread }))}
-          >
+          <Button disabled={busy} onClick={() => run(() => call("resume", { thread }))}>
             <RotateCw />
             {t("Retry")}
-          </button>
+          </Button>
           {fault && (
-            <button type="button" className="button quiet" onClick={() => show({ kind: "settings" })}>
+            <Button look="quiet" onClick={() => show({ kind: "settings" })}>
               {t("Open Settings")}
-            </button>
+            </Button>
           )}
         </div>
       )}

@@ -3,6 +3,7 @@ import { type ReactNode, useRef } from "react";
 import { call, newKey } from "../../api/client";
 import { show, useStore } from "../../store/store";
 import { offerStart } from "../../tiers/state";
+import { Button } from "../../ui/controls";
 import { Failure } from "../../ui/Failure";
 import { useAction } from "../../ui/useAction";
 import { t } from "../../words/t";
@@ -15,9 +16,9 @@ export function SpecRow({ thread, row }: RowProps) {
   return (
     <div className="card">
       <Written icon={<Network />} title={t("Task tree written")} path={path}>
-        <button type="button" className="button primary" onClick={() => offerStart(path)}>
+        <Button look="primary" onClick={() => offerStart(path)}>
           {t("Start tree")}
-        </button>
+        </Button>
       </Written>
     </div>
   );
@@ -49,14 +50,14 @@ function WrittenSpec({ thread, path }: { thread: string; path: string }) {
     <div className="card">
       <Written icon={<FileText />} title={t("Spec written")} path={path}>
         {main && (
-          <button type="button" className="button" disabled={busy} onClick={() => run(writeTree)}>
+          <Button disabled={busy} onClick={() => run(writeTree)}>
             {t("Write a task tree")}
-          </button>
+          </Button>
         )}
         {main && !implementing && (
-          <button type="button" className="button primary" disabled={busy} onClick={() => run(implement)}>
+          <Button look="primary" disabled={busy} onClick={() => run(implement)}>
             {t("Implement")}
-          </button>
+          </Button>
         )}
       </Written>
       <Failure error={error} />
@@ -83,9 +84,7 @@ function Written({
         <code className="muted clip">{path}</code>
       </div>
       <div className="buttons">
-        <button type="button" className="button" onClick={() => show({ kind: "spec", path })}>
-          {t("View")}
-        </button>
+        <Button onClick={() => show({ kind: "spec", path })}>{t("View")}</Button>
         {children}
       </div>
     </div>

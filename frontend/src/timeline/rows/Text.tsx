@@ -1,4 +1,5 @@
 import { CornerDownRight, Info, Lightbulb, MessageCircleQuestion } from "lucide-react";
+import { Line } from "../../ui/controls";
 import { sentence } from "../../ui/format";
 import { GrowingMarkdown, Markdown } from "../../ui/Markdown";
 import { said } from "../../words/said";
@@ -24,12 +25,9 @@ export function Thought({ id, text, live }: { id?: string; text: string; live: b
 
 export function NoticeRow({ row }: RowProps) {
   return (
-    <div className="line notice">
-      <span className="line-icon">
-        <Info />
-      </span>
+    <Line icon={<Info />} look="notice">
       <p className="verbatim">{sentence(said(row.said ?? row.text))}</p>
-    </div>
+    </Line>
   );
 }
 
@@ -43,12 +41,9 @@ export function QuestionRow({ row }: RowProps) {
         {t("Question")}
       </div>
       <Markdown text={row.text} />
-      <div className="line answer">
-        <span className="line-icon">
-          <CornerDownRight />
-        </span>
+      <Line icon={<CornerDownRight />} look="answer">
         {row.answer ? <b className="verbatim">{row.answer}</b> : t("Not answered")}
-      </div>
+      </Line>
     </div>
   );
 }
