@@ -15,7 +15,7 @@ func TestAFileInShiftJISIsEditedOnlyWhereItsEncodingIsCertain(t *testing.T) {
 		"on a Japanese system": {"ja_JP.UTF-8", "", "", "電源", after, "assumed to be Shift-JIS"},
 		"with the flag":        {"en_US.UTF-8", "Shift-JIS", "", "電源", after, "read as Shift-JIS"},
 		"on an English system": {"en_US.UTF-8", "", "", "10µF", before, "call again with encoding"},
-		"on a model's word":    {"en_US.UTF-8", "", "windows-1252", "10µF", before, "denied"},
+		"on a model's word":    {"en_US.UTF-8", "", "windows-1252", "10µF", before, "nobody can approve"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)
