@@ -3,14 +3,14 @@ package secret
 
 import (
 	"bytes"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
+
+	"fanout/helpers/whole"
 )
 
 // Stores are the files and folders, under a home folder, in which anything may be a credential.
@@ -87,11 +87,6 @@ func File(name string) bool {
 
 // head is nil for a file that cannot be read.
 func head(name string) []byte {
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = file.Close() }()
-	data, _ := io.ReadAll(io.LimitReader(file, headSize))
+	data, _ := whole.Read(name, headSize)
 	return data
 }

@@ -18,6 +18,7 @@ import (
 	_ "golang.org/x/image/webp" // registers the decoder
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const (
@@ -47,18 +48,18 @@ func Is(data []byte) bool {
 func Fit(data []byte) (llm.Image, string, error) {
 	config, format, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
-		return llm.Image{}, "", fmt.Errorf("the image cannot be decoded: %w", err)
+		return llm.Image{}, "", say.Errorf("the image cannot be decoded: %w", err)
 	}
 	width, height := config.Width, config.Height
 	size := fmt.Sprintf("%d×%d pixels", width, height)
 	if pixels, most := int64(width)*int64(height), maxDecoded/bytesPerPixel(data, format, config.ColorModel); pixels == 0 || pixels > most {
-		return llm.Image{}, "", fmt.Errorf("the image has %s; the limit for its kind is %d million, so scale it down or crop it", size, most/1_000_000)
+		return llm.Image{}, "", say.Errorf("the image has %d×%d pixels; the limit for its kind is %d million, so scale it down or crop it", width, height, most/1_000_000)
 	}
 	decoding.Lock()
 	defer decoding.Unlock()
 	source, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
-		return llm.Image{}, "", fmt.Errorf("the image cannot be decoded: %w", err)
+		return llm.Image{}, "", say.Errorf("the image cannot be decoded: %w", err)
 	}
 	longest := max(width, height)
 	// Not every server takes WebP or an animated GIF, so those become PNG.
