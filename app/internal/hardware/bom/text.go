@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 
@@ -72,19 +73,4 @@ func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
 func quote(s string) string { return strconv.Quote(text.Clip(s, 60)) }
 
 // some names the first few items of a list.
-func some[T string | say.Text](items []T) say.Text {
-	const most = 8
-	var shown []say.Text
-	for _, item := range items[:min(len(items), most)] {
-		switch item := any(item).(type) {
-		case string:
-			shown = append(shown, say.Plain(item))
-		case say.Text:
-			shown = append(shown, item)
-		}
-	}
-	if len(items) > most {
-		return say.F("%s and %d more", say.Join(shown, ", "), len(items)-most)
-	}
-	return say.Join(shown, ", ")
-}
+func some[T string | say.Text](items []T) say.Text { return design.Some(items, 8) }

@@ -52,41 +52,39 @@ func New(options Options) *Reader {
 // Close ends the PDF engine and whatever it is doing.
 func (r *Reader) Close() { r.engine.close() }
 
-type readArgs struct {
+// Request is what to read, as a model asks it.
+type Request struct {
 	Source string `json:"source" jsonschema:"URL or path"`
 	Search string `json:"search,omitempty" jsonschema:"text to find"`
 	Page   int    `json:"page,omitempty" jsonschema:"page to see as text and image, from 1"`
 }
 
-// Tools returns read_datasheet.
-func (r *Reader) Tools(disk *files.Disk) []tool.Tool {
-	prepare := func(_ context.Context, env tool.Env, args readArgs) (tool.Action, error) {
-		args.Search = strings.TrimSpace(args.Search)
-		switch {
-		case args.Page < 0:
-			return tool.Action{}, errors.New("pages count from 1")
-		case len(args.Search) > maxSearch:
-			return tool.Action{}, fmt.Errorf("search has %d bytes; the limit is %d", len(args.Search), maxSearch)
-		}
-		from, err := r.locate(disk, env.Project, strings.TrimSpace(args.Source))
-		if err != nil {
-			return tool.Action{}, err
-		}
-		return tool.Action{Intent: from.intent, Run: func(ctx context.Context) (tool.Result, error) {
-			result, err := r.read(ctx, from, args)
-			if moved, ok := errors.AsType[redirect](err); ok {
-				return tool.Result{Text: from.intent.Subject + " " + moved.Error(), Note: say.F("redirected")}, nil
-			}
-			if err != nil {
-				return tool.Result{}, fmt.Errorf("%s: %w", from.intent.Subject, err)
-			}
-			return result, nil
-		}}, nil
+// Read prepares the reading of a PDF on the web, or of one that disk lets a project see.
+func (r *Reader) Read(disk *files.Disk, project string, args Request) (tool.Action, error) {
+	args.Search = strings.TrimSpace(args.Search)
+	switch {
+	case args.Page < 0:
+		return tool.Action{}, errors.New("pages count from 1")
+	case len(args.Search) > maxSearch:
+		return tool.Action{}, fmt.Errorf("search has %d bytes; the limit is %d", len(args.Search), maxSearch)
 	}
-	return []tool.Tool{tool.New("read_datasheet", "Read a PDF: its outline, the lines that match search, or one page.", tool.Fetch, prepare)}
+	from, err := r.locate(disk, project, strings.TrimSpace(args.Source))
+	if err != nil {
+		return tool.Action{}, err
+	}
+	return tool.Action{Intent: from.intent, Run: func(ctx context.Context) (tool.Result, error) {
+		result, err := r.read(ctx, from, args)
+		if moved, ok := errors.AsType[redirect](err); ok {
+			return tool.Result{Text: from.intent.Subject + " " + moved.Error(), Note: say.F("redirected")}, nil
+		}
+		if err != nil {
+			return tool.Result{}, fmt.Errorf("%s: %w", from.intent.Subject, err)
+		}
+		return result, nil
+	}}, nil
 }
 
-func (r *Reader) read(ctx context.Context, from source, args readArgs) (tool.Result, error) {
+func (r *Reader) read(ctx context.Context, from source, args Request) (tool.Result, error) {
 	pdf, doc, err := r.load(ctx, from)
 	if err != nil {
 		return tool.Result{}, err

@@ -1,7 +1,6 @@
 package datasheet
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -59,12 +58,11 @@ func (d desk) serve(handler http.HandlerFunc) string {
 	return server.URL
 }
 
-func (d desk) prepare(args readArgs) (tool.Action, error) {
-	raw, _ := json.Marshal(args)
-	return d.Tools(files.New(files.Options{Private: []string{d.cache.Dir}}))[0].Prepare(d.Context(), tool.Env{Project: d.project}, raw)
+func (d desk) prepare(args Request) (tool.Action, error) {
+	return d.Read(files.New(files.Options{Private: []string{d.cache.Dir}}), d.project, args)
 }
 
-func (d desk) try(args readArgs) (tool.Result, error) {
+func (d desk) try(args Request) (tool.Result, error) {
 	action, err := d.prepare(args)
 	if err != nil {
 		return tool.Result{}, err
@@ -72,7 +70,7 @@ func (d desk) try(args readArgs) (tool.Result, error) {
 	return action.Run(d.Context())
 }
 
-func (d desk) shows(args readArgs, wants ...string) tool.Result {
+func (d desk) shows(args Request, wants ...string) tool.Result {
 	d.Helper()
 	result, err := d.try(args)
 	for _, want := range wants {
@@ -83,7 +81,7 @@ func (d desk) shows(args readArgs, wants ...string) tool.Result {
 	return result
 }
 
-func (d desk) fails(args readArgs, want string) {
+func (d desk) fails(args Request, want string) {
 	d.Helper()
 	if result, err := d.try(args); err == nil || !strings.Contains(err.Error(), want) {
 		d.Errorf("%+v gave %q and %v, want an error with %q", args, result.Text, err, want)

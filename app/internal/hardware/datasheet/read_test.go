@@ -53,9 +53,9 @@ func ink(picture image.Image) float64 {
 
 func TestOverviewGivesTitleOutlineAndFirstPage(t *testing.T) {
 	d := newDesk(t)
-	d.shows(readArgs{Source: d.save("ldo.pdf", ldo())},
+	d.shows(Request{Source: d.save("ldo.pdf", ldo())},
 		"Source: ldo.pdf\nTitle: LDO33 regulator\n3 pages.", "Features (page 1)\nRatings (page 2)", "Page 1:\nLDO33\nLow dropout\n")
-	d.shows(readArgs{Source: d.save("ldo.pdf", pdftest.New("Revision B"))}, "1 page.", "Revision B")
+	d.shows(Request{Source: d.save("ldo.pdf", pdftest.New("Revision B"))}, "1 page.", "Revision B")
 }
 
 func TestSearchForgivesSpelling(t *testing.T) {
@@ -66,30 +66,30 @@ func TestSearchForgivesSpelling(t *testing.T) {
 		"-40": "page 2: Ambient", "DROP-OUT": "page 1: Low dropout", "thermal shutdown": "page 2: Thermal shutdown 160",
 		"12 mA": "is not in the text", "-85": "is not in the text", "-": "is not in the text",
 	} {
-		d.shows(readArgs{Source: name, Search: phrase}, "Source: ldo.pdf", want, "not searched: 3.")
+		d.shows(Request{Source: name, Search: phrase}, "Source: ldo.pdf", want, "not searched: 3.")
 	}
 	many := d.save("many.pdf", pdftest.New(strings.Repeat("VDD\n", 40), strings.Repeat("VDD pin\n", 40)))
-	d.shows(readArgs{Source: many, Search: "vdd"}, "on 2 of 2 pages: 1, 2.", "20 lines left out")
+	d.shows(Request{Source: many, Search: "vdd"}, "on 2 of 2 pages: 1, 2.", "20 lines left out")
 }
 
 func TestAPageComesAsMendedTextAndAsAnImage(t *testing.T) {
 	d := newDesk(t)
 	name := d.save("ldo.pdf", ldo())
-	result := d.shows(readArgs{Source: name, Page: 2}, "Source: ldo.pdf\nPage 2 of 3.", "Min from Typ or Max", "160\nNoise 3σ ≤ 5 µV ± 1 Ω")
+	result := d.shows(Request{Source: name, Page: 2}, "Source: ldo.pdf\nPage 2 of 3.", "Min from Typ or Max", "160\nNoise 3σ ≤ 5 µV ± 1 Ω")
 	if len(result.Images) != 1 {
 		t.Fatalf("%d images", len(result.Images))
 	}
 	if page := decode(t, result.Images[0], nil); page.Bounds().Size() != image.Pt(1275, 1650) || ink(page) == 0 || ink(page) > 0.05 {
 		t.Errorf("the image is %v with %g ink", page.Bounds(), ink(page))
 	}
-	d.fails(readArgs{Source: name, Page: 4}, "there is no page 4; the PDF has 3 pages")
-	d.fails(readArgs{Source: name, Page: -1}, "count from 1")
+	d.fails(Request{Source: name, Page: 4}, "there is no page 4; the PDF has 3 pages")
+	d.fails(Request{Source: name, Page: -1}, "count from 1")
 }
 
 func TestAGlyphIsReadByItsFont(t *testing.T) {
 	d := newDesk(t)
 	for font, want := range map[string]string{"ABCDEF+SymbolMT": "\n1µ 2Ω λ", "Wingdings": "\n1m 2W •", "Helvetica": "\n1m 2W λ"} {
-		d.shows(readArgs{Source: d.save("a.pdf", pdftest.Document{Font: font, Pages: []string{"0\n1m 2W \uF06C"}}.Bytes())}, want)
+		d.shows(Request{Source: d.save("a.pdf", pdftest.Document{Font: font, Pages: []string{"0\n1m 2W \uF06C"}}.Bytes())}, want)
 	}
 	for code, want := range map[rune]rune{0x44: 'Δ', 0x7E: '∼', 0xB0: '°', 0xB3: '≥', 0xD6: '√', 0xE5: '∑', 0xF2: '∫', 0xFE: '⎭', 0xFF: '\uFFFD'} {
 		if got := symbol(code); got != want {
@@ -101,14 +101,14 @@ func TestAGlyphIsReadByItsFont(t *testing.T) {
 func TestUnreadablePDFsSayWhy(t *testing.T) {
 	d := newDesk(t)
 	whole := ldo()
-	d.fails(readArgs{Source: d.save("cut.pdf", whole[:len(whole)/2])}, "cut.pdf: the PDF is cut short")
-	d.shows(readArgs{Source: d.save("end.pdf", whole[:len(whole)-6])}, "The file is cut short", "Low dropout")
-	d.fails(readArgs{Source: d.save("bad.pdf", []byte("%PDF-1.4\nnoise\n%%EOF"))}, "damaged")
-	d.fails(readArgs{Source: d.save("locked.pdf", pdftest.Document{Pages: []string{"x"}, Encrypted: true}.Bytes())}, "needs a password")
+	d.fails(Request{Source: d.save("cut.pdf", whole[:len(whole)/2])}, "cut.pdf: the PDF is cut short")
+	d.shows(Request{Source: d.save("end.pdf", whole[:len(whole)-6])}, "The file is cut short", "Low dropout")
+	d.fails(Request{Source: d.save("bad.pdf", []byte("%PDF-1.4\nnoise\n%%EOF"))}, "damaged")
+	d.fails(Request{Source: d.save("locked.pdf", pdftest.Document{Pages: []string{"x"}, Encrypted: true}.Bytes())}, "needs a password")
 	scan := d.save("scan.pdf", pdftest.New("", ""))
-	d.shows(readArgs{Source: scan}, "probably scanned")
-	d.shows(readArgs{Source: scan, Search: "VDD"}, "cannot be searched")
-	if result := d.shows(readArgs{Source: scan, Page: 2}, "Read the image"); len(result.Images) != 1 {
+	d.shows(Request{Source: scan}, "probably scanned")
+	d.shows(Request{Source: scan, Search: "VDD"}, "cannot be searched")
+	if result := d.shows(Request{Source: scan, Page: 2}, "Read the image"); len(result.Images) != 1 {
 		t.Error("a scanned page has no image")
 	}
 }
@@ -116,7 +116,7 @@ func TestUnreadablePDFsSayWhy(t *testing.T) {
 func TestHelpersShareOneDownloadUntilItIsOld(t *testing.T) {
 	d := newDesk(t)
 	var calls atomic.Int32
-	args := readArgs{Source: d.serve(func(w http.ResponseWriter, _ *http.Request) {
+	args := Request{Source: d.serve(func(w http.ResponseWriter, _ *http.Request) {
 		switch calls.Add(1) {
 		case 1:
 			_, _ = w.Write(ldo())

@@ -19,7 +19,7 @@ func TestAPathIsReadAndAURLIsFetched(t *testing.T) {
 		"//mm.parts.example/a b.pdf":         {Effect: tool.Fetch, Verb: "fetch", Subject: "https://mm.parts.example/a%20b.pdf", Targets: []string{"mm.parts.example"}},
 	} {
 		want.Activity = say.F("Reading a datasheet…")
-		if action, err := d.prepare(readArgs{Source: source}); err != nil || !reflect.DeepEqual(action.Intent, want) {
+		if action, err := d.prepare(Request{Source: source}); err != nil || !reflect.DeepEqual(action.Intent, want) {
 			t.Errorf("%s: %+v, %v", source, action.Intent, err)
 		}
 	}
@@ -54,7 +54,7 @@ func TestWhatIsNotAPDFIsNamed(t *testing.T) {
 		"file:///a.pdf":                       "not an http or https URL",
 		d.cache.Path(nil, ".pdf"):             "Fanout's own",
 	} {
-		d.fails(readArgs{Source: source}, want)
+		d.fails(Request{Source: source}, want)
 	}
 }
 
@@ -62,11 +62,11 @@ func TestARedirectToAnotherHostNeedsItsOwnCall(t *testing.T) {
 	d := newDesk(t)
 	other := d.serve(func(http.ResponseWriter, *http.Request) { t.Error("a host that is not approved was asked") })
 	site := d.serve(http.RedirectHandler(other+"/a.pdf", http.StatusFound).ServeHTTP)
-	d.shows(readArgs{Source: site}, "redirects to another host. To go on, read "+other+"/a.pdf")
+	d.shows(Request{Source: site}, "redirects to another host. To go on, read "+other+"/a.pdf")
 }
 
 func TestAPrivateAddressAsksEvenWhenPermissionsAreBypassed(t *testing.T) {
-	action, err := newDesk(t).prepare(readArgs{Source: "http://0x7f.1:81/a.pdf"})
+	action, err := newDesk(t).prepare(Request{Source: "http://0x7f.1:81/a.pdf"})
 	missing, _ := tool.Decide(tool.ModeBypass, action.Intent, nil)
 	if err != nil || action.Caution.IsZero() || !reflect.DeepEqual(missing, []tool.Grant{{Effect: tool.Fetch, Target: "127.0.0.1:81"}}) {
 		t.Errorf("%+v needs %v, %v", action.Intent, missing, err)

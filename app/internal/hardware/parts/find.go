@@ -20,21 +20,27 @@ const (
 	maxShown = 8
 )
 
-type findArgs struct {
+// LookingUp words a search.
+var LookingUp = tool.Verb{Name: "look up", Do: say.F("Look up"), Did: say.F("Looked up"), Tally: func(n int) say.Text {
+	return say.Count(n, "looked up %d part", "looked up %d parts")
+}}
+
+// Search is what to look for, as a model asks it.
+type Search struct {
 	Query    string `json:"query" jsonschema:"keywords or an MPN"`
 	Quantity int    `json:"quantity,omitempty" jsonschema:"price this many"`
 }
 
-// Tools returns find_parts.
-func (m *Market) Tools() []tool.Tool {
-	effect := tool.Fetch
+// Effect is the most that a search can do.
+func (m *Market) Effect() tool.Effect {
 	if m.fixed != nil {
-		effect = tool.Read
+		return tool.Read
 	}
-	return []tool.Tool{tool.New("find_parts", "Search distributors for stock, prices, lifecycle, parameters and datasheet links.", effect, m.prepareFind).Worded(lookingUp)}
+	return tool.Fetch
 }
 
-func (m *Market) prepareFind(_ context.Context, _ tool.Env, args findArgs) (tool.Action, error) {
+// Find prepares a search of every distributor that is ready.
+func (m *Market) Find(args Search) (tool.Action, error) {
 	words := oneLine(args.Query)
 	if n := utf8.RuneCountInString(words); n == 0 || n > maxQuery {
 		return tool.Action{}, fmt.Errorf("query has %d characters; it must have 1 to %d", n, maxQuery)
@@ -44,7 +50,7 @@ func (m *Market) prepareFind(_ context.Context, _ tool.Env, args findArgs) (tool
 	}
 	// The call goes to the hosts that were approved, even if the settings change meanwhile.
 	vendors := m.vendors()
-	intent := tool.Intent{Effect: tool.Fetch, Targets: hosts(vendors), Verb: "look up", Subject: words, Activity: say.F("Asking distributors…")}
+	intent := tool.Intent{Effect: tool.Fetch, Targets: hosts(vendors), Verb: LookingUp.Name, Subject: words, Activity: say.F("Asking distributors…")}
 	if len(intent.Targets) == 0 {
 		intent.Effect, intent.Targets = tool.Read, nil
 	}
@@ -157,7 +163,3 @@ func packagingText(l Listing, quantity int) string {
 	}
 	return text
 }
-
-var lookingUp = tool.Verb{Name: "look up", Do: say.F("Look up"), Did: say.F("Looked up"), Tally: func(n int) say.Text {
-	return say.Count(n, "looked up %d part", "looked up %d parts")
-}}

@@ -22,7 +22,8 @@ func (m *Market) Cached(wants []Want, terms Terms) (Quote, error) {
 	return m.survey(m.vendors(), true).quote(context.Background(), wants, terms)
 }
 
-func (t Terms) check() error {
+// Check refuses terms that are out of range.
+func (t Terms) Check() error {
 	switch {
 	case t.Boards < 1 || t.Boards > 1e6:
 		return say.Refuse("the number of boards is %d; it must be from 1 to 1,000,000", t.Boards)
@@ -35,7 +36,7 @@ func (t Terms) check() error {
 }
 
 func (s *survey) quote(ctx context.Context, wants []Want, terms Terms) (Quote, error) {
-	if err := terms.check(); err != nil {
+	if err := terms.Check(); err != nil {
 		return Quote{}, err
 	}
 	all := purchases(wants, terms)

@@ -145,7 +145,9 @@ func TestBadTermsAreRefused(t *testing.T) {
 
 func find(t *testing.T, m *Market, args string) (tool.Intent, tool.Result) {
 	t.Helper()
-	action, err := m.Tools()[0].Prepare(t.Context(), tool.Env{}, json.RawMessage(args))
+	var search Search
+	equal(t, "error", json.Unmarshal([]byte(args), &search), nil)
+	action, err := m.Find(search)
 	if err != nil {
 		t.Fatal(err)
 	}

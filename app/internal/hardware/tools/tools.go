@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"fanout/app/internal/hardware"
@@ -22,18 +21,20 @@ type bench struct{ *hardware.Workbench }
 // All returns the tools for a project.
 func All(workbench *hardware.Workbench) []tool.Tool {
 	w := bench{workbench}
-	return slices.Concat(
-		[]tool.Tool{
-			w.checkBoardTool(),
-			w.viewBoardTool(),
-			w.queryNetlistTool(),
-			w.listComponentsTool(),
-			w.updateLayoutTool(),
-			w.setPartTool(),
-			w.searchLibraryTool(),
-		},
-		w.bomTools(), w.Market.Tools(), w.Datasheets.Tools(w.Disk),
-	)
+	return []tool.Tool{
+		w.checkBoardTool(),
+		w.viewBoardTool(),
+		w.queryNetlistTool(),
+		w.listComponentsTool(),
+		w.updateLayoutTool(),
+		w.setPartTool(),
+		w.searchLibraryTool(),
+		w.readBOMTool(),
+		w.sourceBOMTool(),
+		w.exportBOMTool(),
+		w.findPartsTool(),
+		w.readDatasheetTool(),
+	}
 }
 
 // reading prepares a call that only reads what is at a path; the project, if that is empty.
