@@ -109,18 +109,13 @@ func (w *Workbench) DesignBOM(ctx context.Context, b design.Board, variant strin
 
 // Quote works out the order for a BOM. Unless ask is set it contacts nobody, and
 // knows only what the distributors have said lately.
-func (w *Workbench) Quote(ctx context.Context, listing Listing, terms parts.Terms, ask bool) (quote parts.Quote, err error) {
+func (w *Workbench) Quote(ctx context.Context, listing Listing, terms parts.Terms, ask bool) (parts.Quote, error) {
 	wants := make([]parts.Want, len(listing.Lines))
 	for i, line := range listing.Lines {
 		wants[i] = parts.Want{MPN: line.MPN, Manufacturer: line.Manufacturer, LCSC: line.LCSC, PerBoard: line.Placed, Alternates: line.Alternates, Uncounted: line.Uncounted()}
 	}
 	if ask {
-		quote, err = w.Market.Quote(ctx, wants, terms)
-	} else {
-		quote, err = w.Market.Cached(wants, terms)
+		return w.Market.Quote(ctx, wants, terms)
 	}
-	if err != nil && ctx.Err() == nil {
-		err = say.Refuse("%v", err)
-	}
-	return quote, err
+	return w.Market.Cached(wants, terms)
 }

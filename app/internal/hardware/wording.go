@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 	"fanout/helpers/text"
 )
@@ -122,7 +121,7 @@ func (l Listing) Table() [][]string {
 		}
 		row := []string{strings.Join(line.Refs, " "), placed, line.Value, footprint, line.Manufacturer, line.MPN, line.LCSC}
 		for i, cell := range row {
-			row[i] = strings.Join(strings.Fields(cell), " ")
+			row[i] = text.OneLine(cell)
 		}
 		rows = append(rows, row)
 	}
@@ -133,15 +132,7 @@ func (l Listing) Table() [][]string {
 func (l Listing) Labels() []string {
 	labels := make([]string, len(l.Lines))
 	for i, line := range l.Lines {
-		labels[i] = label(line)
+		labels[i] = cmp.Or(design.Some(line.Refs, 4).String(), line.Value, fmt.Sprintf("row %d", line.Row))
 	}
 	return labels
-}
-
-func label(line bom.Line) string {
-	const shown = 4
-	if len(line.Refs) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(line.Refs[:shown], ", "), len(line.Refs)-shown)
-	}
-	return cmp.Or(strings.Join(line.Refs, ", "), line.Value, fmt.Sprintf("row %d", line.Row))
 }

@@ -50,7 +50,7 @@ func FromComponents(components []design.Component) BOM {
 	for _, each := range d.list {
 		// There is no row number to say which part is meant.
 		if len(each.Refs) > 0 {
-			each.message = say.F("%s: %s", some(each.Refs), each.message)
+			each.Message = say.F("%s: %s", some(each.Refs), each.Message)
 		}
 	}
 	return newBOM(lines, say.F("the design's components"), d.findings())

@@ -15,8 +15,7 @@ type doubts struct {
 
 type doubt struct {
 	design.Finding
-	message say.Text
-	rows    []string
+	rows []string
 }
 
 // add records a finding about a row, or about the whole file if row is 0.
@@ -26,7 +25,7 @@ func (d *doubts) add(severity design.Severity, rule string, row int, refs []stri
 		if d.byMessage == nil {
 			d.byMessage = map[say.Text]*doubt{}
 		}
-		found = &doubt{Finding: design.Finding{Severity: severity, Rule: rule, Refs: []string{}}, message: message}
+		found = &doubt{Finding: design.Finding{Severity: severity, Rule: rule, Message: message, Refs: []string{}}}
 		d.list, d.byMessage[message] = append(d.list, found), found
 	}
 	if n, number := len(found.rows), strconv.Itoa(row); row > 0 && (n == 0 || found.rows[n-1] != number) {
@@ -46,14 +45,13 @@ func (d *doubts) fail(rule string, row int, refs []string, message say.Text) {
 func (d *doubts) findings() []design.Finding {
 	findings := []design.Finding{}
 	for _, each := range d.list {
-		message := each.message
+		finding := each.Finding
 		if len(each.rows) == 1 {
-			message = say.F("row %s: %s", each.rows[0], message)
+			finding.Message = say.F("row %s: %s", each.rows[0], each.Message)
 		} else if len(each.rows) > 1 {
-			message = say.F("rows %s: %s", some(each.rows), message)
+			finding.Message = say.F("rows %s: %s", some(each.rows), each.Message)
 		}
-		each.Message = message
-		findings = append(findings, each.Finding)
+		findings = append(findings, finding)
 	}
 	return findings
 }
