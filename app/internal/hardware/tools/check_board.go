@@ -41,7 +41,6 @@ func (w bench) checkBoard(_ context.Context, _ tool.Env, args checkArgs) (tool.A
 		counts := map[design.Outcome]int{}
 		for _, check := range results {
 			counts[check.Status]++
-			result.Evidence = append(result.Evidence, tool.Evidence{Source: check.Board, Check: check.Name, Status: string(check.Status)})
 			state := func(property string, value any) {
 				result.Facts = append(result.Facts, tool.Fact{Subject: check.Name, Property: property, Value: fmt.Sprint(value), Source: check.Board})
 			}

@@ -78,9 +78,14 @@ func TestResultsNameTheFilesAndChecksThatTheyRestOn(t *testing.T) {
 		}
 		result, err := action.Run(t.Context())
 		var got []string
+		for _, fact := range result.Facts {
+			if fact.Property == "status" && name == "check_board" {
+				got = append(got, fact.Source+":"+fact.Subject+":"+fact.Value)
+			}
+		}
 		for _, e := range result.Evidence {
-			got = append(got, strings.TrimRight(e.Source+":"+e.Check+":"+e.Status, ":"))
-			if e.Read || e.Check == "" && e.Hash != tool.Hash([]byte(content[e.Source])) {
+			got = append(got, e.Source)
+			if e.Read || e.Hash != tool.Hash([]byte(content[e.Source])) {
 				t.Errorf("%s gives %+v", call, e)
 			}
 		}
