@@ -16,7 +16,7 @@ type Evidence struct {
 	Read bool `json:"read,omitempty"`
 	// Page is a page of a document, from 1.
 	Page int `json:"page,omitempty"`
-	// Check and Status go once the checks give Facts.
+	// Check and Status are only in logs from before results had Facts.
 	Check  string `json:"check,omitempty"`
 	Status string `json:"status,omitempty"`
 }

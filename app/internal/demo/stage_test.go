@@ -3,7 +3,6 @@ package demo
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +22,7 @@ import (
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers"
 	"fanout/helpers/llm"
+	"fanout/helpers/need"
 	"fanout/helpers/tool"
 )
 
@@ -53,11 +53,7 @@ func newStage(t *testing.T, pace time.Duration) *stage {
 
 func stageWithKiCad(t *testing.T) *stage {
 	t.Helper()
-	program, err := exec.LookPath("kicad-cli")
-	if err != nil {
-		t.Skip("kicad-cli is not installed")
-	}
-	return stageWith(t, 0, program)
+	return stageWith(t, 0, need.Program(t, "kicad-cli"))
 }
 
 func stageWith(t *testing.T, pace time.Duration, kicadCLI string) *stage {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/need"
 	"fanout/helpers/say"
 )
 
@@ -16,7 +17,8 @@ import (
 // variant. It names a pin NAME_NUMBER (netlist_exporter_xml.cpp). Like 9, it loads the one schematic that it
 // is given, whatever top-level sheets the project lists (eeschema_helpers.cpp).
 func kicad10(t *testing.T) *CLI {
-	if _, version, _ := bare(t, "PATH="+os.Getenv("PATH"), "FANOUT_KICAD_CLI="+os.Getenv("FANOUT_KICAD_CLI")).Version(t.Context()); majorOf(version) != 9 {
+	_, version, err := bare(t, "PATH="+os.Getenv("PATH"), "FANOUT_KICAD_CLI="+os.Getenv("FANOUT_KICAD_CLI")).Version(t.Context())
+	if need.Works(t, "kicad-cli", err); majorOf(version) != 9 {
 		t.Skip("needs kicad-cli 9, to stand in for 10")
 	}
 	return wrapped(t, `[ "$1" = version ] && exec echo 10.0.1

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/need"
 )
 
 func TestManufacturingFilesAreFoundAndDated(t *testing.T) {
@@ -68,9 +69,7 @@ func TestManufacturingFilesAreFoundAndDated(t *testing.T) {
 }
 
 func TestCheckoutOrCopyDoesNotMakeGerbersStale(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("needs git")
-	}
+	need.Program(t, "git")
 	files := map[string]string{"main.kicad_pcb": boardFile("")}
 	for i, function := range []string{"Copper,L1,Top", "Copper,L2,Bot", "Soldermask,Top", "Soldermask,Bot", "Profile,NP"} {
 		files[fmt.Sprintf("fab/main-%d.gbr", i)] = "%TF.CreationDate,2020-01-01T00:00:00+00:00*%\n%TF.FileFunction," + function + "*%\n%FSLAX46Y46*%\n"

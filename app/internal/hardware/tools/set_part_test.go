@@ -14,6 +14,7 @@ import (
 	"fanout/app/internal/hardware/kicad"
 	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/tools/files"
+	"fanout/helpers/need"
 	"fanout/helpers/tool"
 )
 
@@ -90,10 +91,7 @@ func subsheet(n int, file string) string {
 
 // exported returns kicad-cli's BOM, with a line for each part.
 func exported(t *testing.T, root, fields string) string {
-	cli, err := exec.LookPath("kicad-cli")
-	if err != nil {
-		t.Skip("kicad-cli is not installed")
-	}
+	cli := need.Program(t, "kicad-cli")
 	home := t.TempDir()
 	cmd := exec.CommandContext(t.Context(), cli, "sch", "export", "bom", "--fields", fields, "--labels", fields, "-o", filepath.Join(home, "bom.csv"), root)
 	cmd.Env = []string{"HOME=" + home, "LANG=C.UTF-8"}
