@@ -46,9 +46,8 @@ require (
 )
 
 require (
-	github.com/agnivade/levenshtein v1.2.2 // indirect
-	github.com/hashicorp/golang-lru/v2 v2.0.7 // indirect
-	github.com/natefinch/atomic v1.0.1 // indirect
+	github.com/agnivade/levenshtein v1.2.2
+	github.com/hashicorp/golang-lru/v2 v2.0.7
 	gopkg.in/natefinch/lumberjack.v2 v2.2.1
 )
 
