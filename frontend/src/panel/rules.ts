@@ -1,5 +1,5 @@
 import type { Finding } from "../api/types.gen";
-import { said } from "../words/said";
+import { bomRules } from "../bom/ruleNames";
 import { t } from "../words/t";
 
 const levels = ["error", "warning", "waived"] as const;
@@ -45,5 +45,5 @@ export function tally(findings: Finding[]): string {
 
 export function ruleName(rule: string): string {
   const words = rule.replace(/[_-]+/g, " ").replace(/\b(mpn|dnp|lcsc|bom|pth|npth)\b/g, (word) => word.toUpperCase());
-  return said(words.charAt(0).toUpperCase() + words.slice(1));
+  return bomRules[rule] ?? words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -1,0 +1,30 @@
+import { t } from "../words/t";
+
+/** The names of a BOM's rules, in the page's language. */
+export const bomRules: Record<string, string> = {
+  "cell-unreadable": t("Cell unreadable"),
+  "column-guessed": t("Column guessed"),
+  "designator-unclear": t("Designator unclear"),
+  "distributor-number": t("Distributor number"),
+  "dnp-assumed": t("DNP assumed"),
+  "dnp-unclear": t("DNP unclear"),
+  "duplicate-designator": t("Duplicate designator"),
+  encoding: t("Encoding"),
+  "hidden-row": t("Hidden row"),
+  "mangled-mpn": t("Mangled MPN"),
+  "missing-mpn": t("Missing MPN"),
+  "mpn-conflict": t("MPN conflict"),
+  "no-designators": t("No designators"),
+  "no-header": t("No header"),
+  "other-sheets": t("Other sheets"),
+  "quantity-assumed": t("Quantity assumed"),
+  "quantity-mismatch": t("Quantity mismatch"),
+  "quantity-unknown": t("Quantity unknown"),
+  "row-broken": t("Row broken"),
+  "row-skipped": t("Row skipped"),
+  "shared-lcsc": t("Shared LCSC"),
+  "shared-mpn": t("Shared MPN"),
+  "struck-out": t("Struck out"),
+  unannotated: t("Unannotated"),
+  variants: t("Variants"),
+};
