@@ -32,7 +32,7 @@ func (b Batch) Create(created *thread.Created) (id string) { return b.tx.create(
 func (b Batch) Deliver(id string, input *thread.Input) {
 	to := b.tx.engine.nodes[id]
 	if input.From != nil && input.From.ID != "" {
-		b.tx.add(b.tx.engine.nodes[input.From.ID], &thread.Sent{To: to.Ref(), Text: input.Text, Letter: input.Letter})
+		b.tx.add(b.tx.engine.nodes[input.From.ID], &thread.Sent{To: to.Ref(), Text: input.Text, Said: input.Said, Letter: input.Letter})
 	}
 	b.tx.deliver(to, input)
 }

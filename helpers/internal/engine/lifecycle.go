@@ -113,20 +113,15 @@ func (tx *txn) end(n *node, state *thread.State, how ending) {
 		return
 	}
 	n.stopBackground()
-	report := state.Work.Report(n.Status == thread.Finished)
 	outcome := &thread.Outcome{
 		Status: n.Status, Reason: n.Reason, Capped: n.Cause.Capped(), References: how.references,
 		Millis: n.Run.Millis, CostUSD: n.Run.Cost(), Estimated: n.Run.Estimated,
 	}
 	vouch(outcome, state)
-	input := &thread.Input{
-		Source: thread.Report, From: new(n.Ref()), Outcome: outcome, Text: report.String(),
+	tx.deliver(n.parent, thread.Input{
+		Source: thread.Report, From: new(n.Ref()), Outcome: outcome,
 		Wake: !how.silent && !n.Quiet && n.Tab == nil && !tx.engine.closing,
-	}
-	if report != say.Plain(input.Text) {
-		input.Said = report
-	}
-	tx.deliver(n.parent, input)
+	}.Saying(state.Work.Report(n.Status == thread.Finished)))
 }
 
 // unfinished tells the model what became of a call that has no result.

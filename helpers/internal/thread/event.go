@@ -90,6 +90,14 @@ type Input struct {
 	Letter *Letter `json:"letter,omitempty"`
 }
 
+// Saying sets the Text, and also Said unless that would only repeat it.
+func (i Input) Saying(words say.Text) *Input {
+	if i.Text = words.String(); words != say.Plain(i.Text) {
+		i.Said = words
+	}
+	return &i
+}
+
 // Taken moves the whole inbox into the model's context.
 type Taken struct {
 	// Limit is the most characters of each report that go there; 0 means ModelLimit.
@@ -109,9 +117,10 @@ type Compacted struct {
 
 // Sent records, in the sender's thread, a message to another thread.
 type Sent struct {
-	To     Ref     `json:"to"`
-	Text   string  `json:"text"`
-	Letter *Letter `json:"letter,omitempty"`
+	To     Ref      `json:"to"`
+	Text   string   `json:"text"`
+	Said   say.Text `json:"said,omitzero"`
+	Letter *Letter  `json:"letter,omitempty"`
 }
 
 // Moved is a change of status.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -117,17 +116,17 @@ func (r *run) runChecks(ctx context.Context, dir string, checks []check, judged 
 		outcome.check, outcome.Revision = each, judged.revision
 		ran[each.Command], judged.results = outcome, append(judged.results, outcome)
 	}
-	var failures []string
+	var failures []say.Text
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, outcome := range judged.results {
 		if !outcome.Passed && !r.waived[outcome.check] {
-			failures = append(failures, fmt.Sprintf("The acceptance command of task %s failed:\n\n%s", outcome.Task, fence("$ "+outcome.Command+"\n"+outcome.Output)))
+			failures = append(failures, say.F("The acceptance command of task %s failed:\n\n%s", outcome.Task, fence("$ "+outcome.Command+"\n"+outcome.Output)))
 		}
 	}
 	if failures != nil {
 		judged.fault = "acceptance-failed"
-		judged.detail = "Your claim of completion was refused.\n\n" + strings.Join(failures[:min(len(failures), 8)], "\n\n")
+		judged.detail = paragraphs(say.F("Your claim of completion was refused."), paragraphs(failures[:min(len(failures), 8)]...))
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers/repo"
@@ -25,7 +24,8 @@ type verdict struct {
 	revision string
 	results  []result
 	// fault is the kind of ErrorReport for a refused claim, and detail its text.
-	fault, detail string
+	fault  string
+	detail say.Text
 }
 
 // verify handles a claim of completion. An error is one that ends the run.
@@ -110,10 +110,11 @@ func (r *run) commitWork(ctx context.Context, worker *session, tasks []string, j
 	if conflict, ok := errors.AsType[*repo.Conflict](err); ok {
 		judged.fault, judged.detail = mergeConflict, r.describeConflict(conflict)
 	} else if err != nil {
-		judged.fault, judged.detail = "git", describeFailure("Your work could not be committed and merged. Put this right, and claim completion again:", err)
+		judged.fault, judged.detail = "git", describeFailure(say.F("Your work could not be committed and merged. Put this right, and claim completion again:"), err)
 	} else if strays != nil {
-		judged.fault, judged.detail = "git", "These folders are git repositories of their own, so their files are not in your commit: "+tree.List(strays)+
-			".\n\nRun `git rm --cached` on each. Then delete its .git, make it a submodule or have git ignore it, and claim completion again."
+		judged.fault, judged.detail = "git", paragraphs(
+			say.F("These folders are git repositories of their own, so their files are not in your commit: %s.", tree.List(strays)),
+			say.F("Run `git rm --cached` on each. Then delete its .git, make it a submodule or have git ignore it, and claim completion again."))
 	}
 }
 
@@ -142,7 +143,7 @@ func (r *run) judgeManager(ctx context.Context, manager *session, claim transiti
 	var due []check
 	host := manager
 	if err := r.update(func(tx txn) {
-		if unfinished := tx.unfinishedBelow(manager, claim.Tasks); unfinished != "" {
+		if unfinished := tx.unfinishedBelow(manager, claim.Tasks); !unfinished.IsZero() {
 			judged = verdict{fault: "subordinates-incomplete", detail: unfinished}
 			return
 		}
@@ -175,22 +176,22 @@ func (r *run) judgeManager(ctx context.Context, manager *session, claim transiti
 }
 
 // unfinishedBelow says why a Manager cannot complete these tasks yet, if it cannot.
-func (tx txn) unfinishedBelow(manager *session, tasks []string) string {
-	var open []string
+func (tx txn) unfinishedBelow(manager *session, tasks []string) say.Text {
+	var open []say.Text
 	for _, below := range tx.sessions {
 		left := tx.left(below)
 		if below.Tier <= manager.Tier {
 			continue
 		} else if own := where(left, func(id string) bool { return slices.Contains(tasks, id) }); own != nil {
-			open = append(open, below.SessionID+" has not completed "+tree.List(own)+".")
+			open = append(open, say.F("%s has not completed %s.", below.SessionID, tree.List(own)))
 		} else if left == nil && !tx.complete(below) {
-			open = append(open, below.SessionID+" is at work again.")
+			open = append(open, say.F("%s is at work again.", below.SessionID))
 		}
 	}
 	if open == nil {
-		return ""
+		return say.Text{}
 	}
-	return "A Manager completes only after its subordinates have. " + strings.Join(open, " ")
+	return say.Sentences(say.F("A Manager completes only after its subordinates have."), say.Sentences(open...))
 }
 
 func (tx txn) refuse(by *session, claim transition, judged verdict) {
@@ -201,14 +202,14 @@ func (tx txn) refuse(by *session, claim transition, judged verdict) {
 		}
 	}
 	if refused.Broken != nil {
-		judged.detail += "\n\nThis ran on the merged work. Delegate the tasks that must change again, with a note on what is wrong."
+		judged.detail = paragraphs(judged.detail, say.F("This ran on the merged work. Delegate the tasks that must change again, with a note on what is wrong."))
 	}
 	tx.record(record{Refused: refused})
 	if by.refusals < refusalLimit {
 		tx.send(nil, by, thread.ErrorReport, judged.fault, judged.detail)
 		return
 	}
-	tx.giveUp(by, say.F("Its claim of completion was refused %d times in a row. %s", refusalLimit, text.Clip(judged.detail, 2000)))
+	tx.giveUp(by, say.F("Its claim of completion was refused %d times in a row. %s", refusalLimit, clip(judged.detail, 2000)))
 }
 
 func (tx txn) accept(by *session, claim transition, revision string) {
@@ -223,10 +224,10 @@ func (tx txn) accept(by *session, claim transition, revision string) {
 	switch {
 	case by.supervisor == nil:
 	case left == nil:
-		tx.send(by, by.supervisor, thread.CompletionNotice, by.SessionID, "Tasks: "+tree.List(by.Tasks)+"\n\n"+evidence.String())
+		tx.send(by, by.supervisor, thread.CompletionNotice, by.SessionID, paragraphs(say.F("Tasks: %s", tree.List(by.Tasks)), evidence))
 	case !slices.ContainsFunc(left, func(id string) bool { return by.given[id] }):
 		tx.send(by, by.supervisor, thread.ProgressReport, fmt.Sprintf("%d%%", 100-100*len(left)/len(by.Tasks)),
-			"Done: "+tree.List(claim.Tasks)+". Not yet delegated: "+tree.List(left)+".\n\n"+evidence.String())
+			paragraphs(say.F("Done: %s. Not yet delegated: %s.", tree.List(claim.Tasks), tree.List(left)), evidence))
 	}
 }
 

@@ -36,11 +36,10 @@ func refusedConfined(err error) bool {
 }
 
 // describeFailure tells a Worker why gather failed.
-func describeFailure(advice string, err error) string {
-	text := advice + "\n\n" + fence(err.Error())
+func describeFailure(advice say.Text, err error) say.Text {
+	var confined say.Text
 	if refusedConfined(err) {
-		text += "\n\nThe user's git hooks ran in the sandbox: no network, devices or keys, and writes only to /tmp and your folder. " +
-			"If that is the cause, you cannot mend it. Say so: the user must run the tree in another mode than Auto."
+		confined = say.F("The user's git hooks ran in the sandbox: no network, devices or keys, and writes only to /tmp and your folder. If that is the cause, you cannot mend it. Say so: the user must run the tree in another mode than Auto.")
 	}
-	return text
+	return paragraphs(advice, say.Plain(fence(err.Error())), confined)
 }

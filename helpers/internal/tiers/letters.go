@@ -11,8 +11,8 @@ import (
 )
 
 // send delivers a message, which is typed unless kind is empty. With no sender it is from Fanout.
-func (tx txn) send(from, to *session, kind thread.LetterKind, subject, text string) {
-	input := &thread.Input{Source: thread.Message, From: &thread.Ref{Name: "Fanout"}, Text: text, Wake: kind != thread.SessionProtocol}
+func (tx txn) send(from, to *session, kind thread.LetterKind, subject string, words say.Text) {
+	input := thread.Input{Source: thread.Message, From: &thread.Ref{Name: "Fanout"}, Wake: kind != thread.SessionProtocol}.Saying(words)
 	if from != nil {
 		input.From = &thread.Ref{ID: from.thread, Name: from.SessionID}
 	}
@@ -34,7 +34,7 @@ func (tx txn) delegate(to *session, tasks []string, note string) {
 		given.Note = note
 	}
 	if tx.record(record{Delegated: given}); !to.isWorker() {
-		tx.send(to.supervisor, to, thread.TaskDelegation, tree.List(tasks), strings.TrimSpace(note+"\n\n"+tx.outline(tasks)))
+		tx.send(to.supervisor, to, thread.TaskDelegation, tree.List(tasks), say.Plain(strings.TrimSpace(note+"\n\n"+tx.outline(tasks))))
 	}
 }
 
@@ -44,7 +44,7 @@ func (tx txn) rebrief(before *state) {
 		for _, id := range tx.held(worker) {
 			if brief := tx.brief(id); brief != before.brief(id) {
 				tx.Deliver(worker.thread, &thread.Input{Source: thread.Notice, Note: say.F("Task %s was edited in the tree's file.", id),
-					Text: "The tree's file was edited. This task now reads:\n\n" + brief})
+					Text: "The tree's file was edited. This task now reads:\n\n" + brief.String()})
 			}
 		}
 	}
@@ -63,7 +63,7 @@ func (tx txn) duty(s *session) string {
 		return "You hold " + tree.List(held) + ". Finish them, then call complete_tasks. If you are stuck, say why."
 	case undelegated != nil:
 		return "You have not delegated " + tree.List(undelegated) + "."
-	case tx.unfinishedBelow(s, held) != "":
+	case !tx.unfinishedBelow(s, held).IsZero():
 		return "Your subordinates have not completed " + tree.List(held) + ". If one is stuck, help it; otherwise end your turn, and its message will wake you."
 	}
 	return "Your subordinates are done. Call complete_tasks, or delegate again what a failed check names."
@@ -83,38 +83,42 @@ func (s *state) outline(tasks []string) string {
 }
 
 // brief is all that a Worker is told of a task, with what the groups above it say.
-func (s *state) brief(id string) string {
+func (s *state) brief(id string) say.Text {
 	task := s.Tree.Task(id)
-	parts := []string{fmt.Sprintf("### %s: %s", id, task.Name)}
-	parts = append(parts, describe(task, "")...)
+	parts := append([]say.Text{say.F("### %s: %s", id, task.Name)}, describe(task, say.F("Deliverable"), say.F("Acceptance"))...)
 	for group := s.Tree.Task(task.Parent); group != nil; group = s.Tree.Task(group.Parent) {
-		parts = append(parts, "Part of: "+group.Name)
-		for _, line := range describe(group, " of the whole") {
-			parts = append(parts, text.Clip(line, 1500))
+		parts = append(parts, say.F("Part of: %s", group.Name))
+		for _, part := range describe(group, say.F("Deliverable of the whole"), say.F("Acceptance of the whole")) {
+			parts = append(parts, clip(part, 1500))
 		}
 	}
-	return strings.Join(parts, "\n\n")
+	return paragraphs(parts...)
 }
 
-func describe(task *tree.Task, whose string) (parts []string) {
-	if task.Description != "" {
-		parts = append(parts, strings.TrimSpace(task.Description))
-	}
+func describe(task *tree.Task, deliverable, acceptance say.Text) []say.Text {
+	parts := []say.Text{say.Plain(strings.TrimSpace(task.Description))}
 	if task.Deliverable != "" {
-		parts = append(parts, "Deliverable"+whose+": "+task.Deliverable)
+		parts = append(parts, say.F("%s: %s", deliverable, task.Deliverable))
 	}
 	if task.Refs != nil {
-		parts = append(parts, "See: "+strings.Join(task.Refs, "; "))
+		parts = append(parts, say.F("See: %s", strings.Join(task.Refs, "; ")))
 	}
 	for _, each := range task.Checks {
-		criterion := "Acceptance" + whose + ": " + each.Description
+		criterion := each.Description
 		if each.Command != "" {
 			criterion += "\n" + fence(each.Command)
 		}
-		parts = append(parts, criterion)
+		parts = append(parts, say.F("%s: %s", acceptance, criterion))
 	}
 	return parts
 }
+
+// clip shortens each part of a text that is not the app's own.
+func clip(words say.Text, limit int) say.Text {
+	return words.Map(func(part string) string { return text.Clip(part, limit) })
+}
+
+func paragraphs(texts ...say.Text) say.Text { return say.Join(texts, "\n\n") }
 
 // fence makes text a Markdown code block that it cannot close.
 func fence(text string) string {

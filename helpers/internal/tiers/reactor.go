@@ -3,7 +3,6 @@ package tiers
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -88,7 +87,7 @@ func (tx txn) giveUp(s *session, reason say.Text) {
 	tx.record(record{GaveUp: s.SessionID})
 	tx.Settle(s.thread, thread.Moved{Status: thread.Failed, Cause: gaveUp, Reason: reason})
 	if s.supervisor != nil {
-		tx.send(s, s.supervisor, thread.ErrorReport, "failed", s.SessionID+" has failed. "+reason.String())
+		tx.send(s, s.supervisor, thread.ErrorReport, "failed", say.Sentences(say.F("%s has failed.", s.SessionID), reason))
 	}
 }
 
@@ -109,10 +108,10 @@ func (r *run) release(ctx context.Context, worker *session) error {
 	}
 	return r.update(func(tx txn) {
 		var tasks []string
-		parts, size := slices.Clone(worker.notes), 0
+		parts, size := []say.Text{say.Plain(strings.Join(worker.notes, "\n\n"))}, 0
 		for _, id := range tx.ready(worker) {
 			brief := tx.brief(id)
-			if size += len(brief); size > delegationLimit && tasks != nil {
+			if size += len(brief.String()); size > delegationLimit && tasks != nil {
 				break
 			}
 			tasks, parts = append(tasks, id), append(parts, brief)
@@ -121,20 +120,19 @@ func (r *run) release(ctx context.Context, worker *session) error {
 			return
 		}
 		tx.record(record{Released: &handover{Session: worker.SessionID, Tasks: tasks}})
-		tx.send(worker.supervisor, worker, thread.TaskDelegation, tree.List(tasks), strings.Join(parts, "\n\n"))
+		tx.send(worker.supervisor, worker, thread.TaskDelegation, tree.List(tasks), paragraphs(parts...))
 		if conflict != nil {
 			tx.send(nil, worker, thread.ErrorReport, mergeConflict, tx.describeConflict(conflict))
 		} else if refused != nil {
-			tx.send(nil, worker, thread.ErrorReport, "git", describeFailure("Your folder may lack work that these tasks depend on. "+
-				"Put this right, commit, and run `git merge "+tx.Branch+"` before you start:", refused))
+			tx.send(nil, worker, thread.ErrorReport, "git", describeFailure(
+				say.F("Your folder may lack work that these tasks depend on. Put this right, commit, and run `git merge %s` before you start:", tx.Branch), refused))
 		}
 	})
 }
 
 const mergeConflict = "merge-conflict"
 
-func (s *state) describeConflict(conflict *repo.Conflict) string {
-	return fmt.Sprintf("Merging the others' work (%s) into yours gave a conflict in: %s.\n\n"+
-		"The merge is still open in your folder. Edit these files so that the work of both sides is kept and no conflict marker is left, "+
-		"run `git add` on them, and claim completion again.", s.Branch, strings.Join(conflict.Files, ", "))
+func (s *state) describeConflict(conflict *repo.Conflict) say.Text {
+	return paragraphs(say.F("Merging the others' work (%s) into yours gave a conflict in: %s.", s.Branch, strings.Join(conflict.Files, ", ")),
+		say.F("The merge is still open in your folder. Edit these files so that the work of both sides is kept and no conflict marker is left, run `git add` on them, and claim completion again."))
 }

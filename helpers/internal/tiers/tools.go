@@ -12,6 +12,7 @@ import (
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/internal/tiers/tree"
+	"fanout/helpers/say"
 	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
@@ -167,7 +168,7 @@ func (me tier) handDown(tx txn, below *session, tasks []string, note string) (li
 		tx.delegate(below, fresh, note)
 		lines = append(lines, "Delegated to "+below.SessionID+": "+tree.List(fresh)+".")
 	} else if busy != nil && strings.TrimSpace(note) != "" {
-		tx.send(me.session, below, "", "", note)
+		tx.send(me.session, below, "", "", say.Plain(note))
 	}
 	if blocked := where(fresh, tx.blocked); blocked != nil {
 		lines = append(lines, "These start by themselves once their dependencies are merged: "+tree.List(blocked)+".")
@@ -252,7 +253,7 @@ func (me tier) messageTier() tool.Tool {
 		case strings.TrimSpace(a.Text) == "":
 			return "", errors.New("the text is empty")
 		}
-		if tx.send(me.session, below, "", "", a.Text); tx.View(below.thread).Cause == thread.ByUser {
+		if tx.send(me.session, below, "", "", say.Plain(a.Text)); tx.View(below.thread).Cause == thread.ByUser {
 			return "Sent. The user has stopped that tier, so it reads this only when they resume it.", nil
 		}
 		return "Sent. End your turn to wait; its next message wakes you.", nil
@@ -270,13 +271,13 @@ func (me tier) reportToSupervisor() tool.Tool {
 		case strings.TrimSpace(a.Text) == "":
 			return "", errors.New("the text is empty")
 		case a.Kind == "error":
-			tx.send(me.session, me.supervisor, thread.ErrorReport, "error", a.Text)
+			tx.send(me.session, me.supervisor, thread.ErrorReport, "error", say.Plain(a.Text))
 		case a.Kind != "progress":
 			return "", fmt.Errorf("kind is progress or error, not %q", a.Kind)
 		case a.Percent == nil:
-			tx.send(me.session, me.supervisor, thread.ProgressReport, fmt.Sprintf("%d%%", 100-100*len(tx.left(me.session))/max(len(me.Tasks), 1)), a.Text)
+			tx.send(me.session, me.supervisor, thread.ProgressReport, fmt.Sprintf("%d%%", 100-100*len(tx.left(me.session))/max(len(me.Tasks), 1)), say.Plain(a.Text))
 		default:
-			tx.send(me.session, me.supervisor, thread.ProgressReport, fmt.Sprintf("%.0f%%", min(max(*a.Percent, 0), 100)), a.Text)
+			tx.send(me.session, me.supervisor, thread.ProgressReport, fmt.Sprintf("%.0f%%", min(max(*a.Percent, 0), 100)), say.Plain(a.Text))
 		}
 		return "Sent.", nil
 	})
@@ -288,9 +289,9 @@ func (me tier) completeTasks() tool.Tool {
 	}
 	return acting(me, "complete_tasks", "Claim that the tasks that you hold are done. This ends your turn; an ErrorReport wakes you if the claim is refused.", func(tx txn, a args) (string, error) {
 		claim := &transition{Kind: completed, Session: me.SessionID, Tasks: tx.seenTasks(me.session), Text: text.Clip(strings.TrimSpace(a.Evidence), 4000)}
-		if unfinished := tx.unfinishedBelow(me.session, claim.Tasks); unfinished != "" {
+		if unfinished := tx.unfinishedBelow(me.session, claim.Tasks); !unfinished.IsZero() {
 			me.await(tx)
-			return "", errors.New("Refused. " + unfinished)
+			return "", errors.New("Refused. " + unfinished.String())
 		}
 		me.agent.Rest()
 		if claim.Tasks == nil && tx.left(me.session) != nil {

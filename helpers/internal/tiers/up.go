@@ -205,7 +205,7 @@ func (t *Runs) create(planned began, start Start) (string, error) {
 		tx.choosePublish(start)
 		tx.Record(index, r.id)
 		for _, each := range tx.sessions {
-			tx.send(nil, each, thread.SessionProtocol, each.SessionID, fence(each.String()))
+			tx.send(nil, each, thread.SessionProtocol, each.SessionID, say.Plain(fence(each.String())))
 		}
 	}); err != nil {
 		return "", err

@@ -97,7 +97,7 @@ func (t *Timeline) Apply(event thread.Event) {
 			t.add(Row{Kind: Notice, Said: body.Note})
 		}
 	case *thread.Sent:
-		t.add(Row{Kind: Sent, Threads: []thread.Ref{body.To}, Text: body.Text, Letter: body.Letter})
+		t.add(Row{Kind: Sent, Threads: []thread.Ref{body.To}, Text: body.Text, Said: body.Said, Letter: body.Letter})
 	case *thread.Moved:
 		if kind, ok := map[thread.Status]RowKind{thread.Stopped: Stopped, thread.Failed: Failed}[body.Status]; ok && !body.Back {
 			t.add(Row{Kind: kind, Said: body.Reason, Cause: body.Cause})
@@ -132,7 +132,7 @@ func (t *Timeline) applyInput(input *thread.Input) {
 	case thread.Task:
 		t.add(Row{Kind: Task, Threads: []thread.Ref{*input.From}, Text: input.Text, Attachments: attached, Spec: input.Spec})
 	case thread.Message:
-		t.add(Row{Kind: Message, Threads: []thread.Ref{*input.From}, Text: input.Text, Letter: input.Letter})
+		t.add(Row{Kind: Message, Threads: []thread.Ref{*input.From}, Text: input.Text, Said: input.Said, Letter: input.Letter})
 	case thread.Report:
 		t.reports = append(t.reports, t.add(Row{Kind: Report, Threads: []thread.Ref{*input.From}, Said: input.Said, Text: input.Text, Outcome: input.Outcome}))
 	}

@@ -6,6 +6,7 @@ import { Progress } from "../../ui/Progress";
 import { useSize } from "../../ui/useSize";
 import { ThreadName } from "../ThreadName";
 import "./letters.css";
+import { said } from "../../words/said";
 import { t, tx } from "../../words/t";
 
 const icons: Record<LetterKind, ReactNode> = {
@@ -45,7 +46,7 @@ export function TierLetter({ row, letter, direction }: { row: Row; letter: Lette
         {kind === "SessionProtocol" ? (
           <Protocol text={row.text} />
         ) : (
-          <Markdown text={row.text} extension={taskHeadings} />
+          <Markdown text={said(row.said ?? row.text)} extension={taskHeadings} />
         )}
       </Cut>
     </div>
