@@ -16,6 +16,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"fanout/helpers/say"
 )
 
 // served is a running `fanout serve`.
@@ -53,7 +55,10 @@ func (s served) work(texts ...string) {
 	var state struct {
 		Epoch               string
 		Tick, ThreadsCursor int64
-		Threads             []struct{ ID, Status, Reason string }
+		Threads             []struct {
+			ID, Status string
+			Reason     say.Text
+		}
 	}
 	for busy := map[string]bool{}; ; s.post("wait", object{"tick": state.Tick}) {
 		must(json.Unmarshal(s.post("sync", object{"app": -1, "epoch": state.Epoch, "threads": state.ThreadsCursor}), &state))

@@ -149,7 +149,7 @@ func TestAProvidersOwnListOverrulesTheCatalogue(t *testing.T) {
 		{ID: "anthropic/claude-sonnet-4-6", Label: say.Plain("S"), Window: 777}, {ID: "local/a", Label: say.Plain("a"), Window: 4096, Free: true}, {ID: "local/b", Label: say.Plain("b"), Window: 32768, Free: true},
 	})
 	settings, _ := r.cfg.Settings()
-	spec := r.offered(r.Providers()[0], settings)[0]
+	spec := r.shelf(r.Providers()[0], settings).offered()[0]
 	same(t, "thinking", spec.Thinking, provider.ThinksByBudget)
 	same(t, "efforts", spec.Efforts, []llm.Effort{"low"})
 }

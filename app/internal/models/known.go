@@ -9,6 +9,7 @@ import (
 
 	"fanout/app/internal/config"
 	"fanout/app/internal/provider"
+	"fanout/app/internal/provider/openai"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
 )
@@ -24,11 +25,12 @@ func (r *Registry) Known() []llm.Info {
 		if !p.Ready {
 			continue
 		}
-		offered := r.offered(p, settings)
+		shelf := r.shelf(p, settings)
+		offered := shelf.offered()
 		for _, spec := range offered {
 			known = append(known, r.info(p, spec, settings))
 			if alias := undated(spec.ID); alias != spec.ID && slices.Contains(named, p.Name+"/"+alias) && find(offered, alias).ID == spec.ID {
-				latest := r.info(p, describe(p, alias, r.listing(p), catalogueOf(p), settings), settings)
+				latest := r.info(p, shelf.describe(alias), settings)
 				latest.Label = say.F("%s (latest)", latest.Label)
 				known = append(known, latest)
 			}
@@ -46,14 +48,14 @@ func (r *Registry) Default() string {
 	plan := r.usablePlan(settings)
 	suits := func(id string) bool {
 		p, modelID, err := r.resolve(settings, id)
-		return err == nil && !r.withdrawn(p, modelID, settings) && (plan == nil || slices.Contains(plan, id))
+		return err == nil && !r.shelf(p, settings).withdrawn(modelID) && (plan == nil || slices.Contains(plan, id))
 	}
 	if suits(settings.Model) {
 		return settings.Model
 	}
 	for _, p := range r.providers(settings) {
 		if p.Ready {
-			if id := r.choose(p, settings); suits(id) {
+			if id := p.Name + "/" + r.shelf(p, settings).everyday(); suits(id) {
 				return id
 			}
 		}
@@ -64,10 +66,91 @@ func (r *Registry) Default() string {
 	return plan[max(slices.IndexFunc(plan, suits), 0)]
 }
 
+// hostedOnly matches the families whose weights nobody has at home.
+var hostedOnly = regexp.MustCompile(`(?i)claude|opus|sonnet|gemini|grok|gpt-?[3-9]|(^|/)o\d`)
+
+// info lets a local server's word on the window stand, unless the user has set a smaller one.
+func (r *Registry) info(p Provider, spec provider.Spec, settings config.Settings) llm.Info {
+	info := llm.Info{ID: p.Name + "/" + spec.ID, Label: say.Plain(spec.Label), Window: spec.Window, Estimated: spec.Estimated}
+	stored, _ := r.served.Load(p.BaseURL + " " + spec.ID)
+	served, _ := stored.(openai.Served)
+	chosen := settings.Models[info.ID].Window
+	// A gateway on this computer may lead to a hosted model, so an address alone does not tell.
+	info.Free = provider.Nearby(provider.Address(p.BaseURL)) && !strings.HasSuffix(spec.ID, "cloud") &&
+		(served.Window > 0 || p.Name == localName && p.KeySource == "" && !hostedOnly.MatchString(spec.ID))
+	if served.Window > 0 && (chosen <= 0 || served.Window < chosen) {
+		info.Window, info.Enlarge = served.Window, served.Enlarge
+	} else if chosen > 0 {
+		info.Enlarge = say.F("Raise its window in settings.json.")
+	}
+	return info
+}
+
+const planVariable = "FANOUT_PLAN"
+
+// Plan lists the enabled models of the providers that are ready: those in FANOUT_PLAN,
+// else those in the settings, else all that are known.
+func (r *Registry) Plan() []string {
+	settings := r.cfg.Saved()
+	plan := r.usablePlan(settings)
+	if plan == nil && r.environmentPlan() == nil {
+		for _, model := range r.Known() {
+			plan = append(plan, model.ID)
+		}
+	}
+	return plan
+}
+
+// SetPlan stores the enabled models. None stands for all.
+func (r *Registry) SetPlan(plan []string) error {
+	if r.environmentPlan() != nil {
+		return overridden(llm.FaultRejection, planVariable)
+	}
+	return r.cfg.Update(func(settings *config.Settings) { settings.Plan = plan })
+}
+
+// usablePlan is nil if no plan is chosen, or none of its providers is ready.
+func (r *Registry) usablePlan(settings config.Settings) (plan []string) {
+	for _, id := range r.chosenPlan(settings) {
+		if _, _, err := r.resolve(settings, id); err == nil {
+			plan = append(plan, id)
+		}
+	}
+	return plan
+}
+
+func (r *Registry) chosenPlan(settings config.Settings) []string {
+	if plan := r.environmentPlan(); plan != nil {
+		return plan
+	}
+	return slices.Clone(settings.Plan)
+}
+
+func (r *Registry) environmentPlan() (plan []string) {
+	for id := range strings.SplitSeq(r.cfg.Variable(planVariable), ",") {
+		if id = strings.TrimSpace(id); id != "" && !slices.Contains(plan, id) {
+			plan = append(plan, id)
+		}
+	}
+	return plan
+}
+
+// shelf is all that is said of one provider's models: by the catalogue, by its own list and by the user.
+type shelf struct {
+	name string
+	seed
+	listed    []provider.Spec
+	overrides map[string]config.Override
+}
+
+func (r *Registry) shelf(p Provider, settings config.Settings) shelf {
+	return shelf{p.Name, catalogueOf(p), r.listing(p), settings.Models}
+}
+
 // withdrawn reports whether a vendor once had a model, and offers it no more.
-func (r *Registry) withdrawn(p Provider, id string, settings config.Settings) bool {
-	known := find(vendorSeeds[p.Name].Specs, id).ID != "" || retired(find(r.listing(p), id))
-	return known && find(r.offered(p, settings), id).ID == ""
+func (s shelf) withdrawn(id string) bool {
+	known := vendor(s.name) && find(s.Specs, id).ID != "" || retired(find(s.listed, id))
+	return known && find(s.offered(), id).ID == ""
 }
 
 func retired(spec provider.Spec) bool {
@@ -76,57 +159,48 @@ func retired(spec provider.Spec) bool {
 
 func lasting(spec provider.Spec) bool { return !spec.Deprecated && spec.Retires == "" }
 
-// successor returns the newest model of an id's family that has no end in sight.
+// successor returns, of what a vendor offers, the newest model of an id's family that has no end in sight.
 func successor(specs []provider.Spec, id string) string {
-	return newest(specs, func(spec provider.Spec) bool { return id != "" && lasting(spec) && family(spec.ID) == family(id) }).ID
+	return first(specs, func(spec provider.Spec) bool { return id != "" && lasting(spec) && family(spec.ID) == family(id) }).ID
 }
 
-// choose picks a provider's model for everyday work, which is not its dearest.
-func (r *Registry) choose(p Provider, settings config.Settings) string {
-	specs := r.offered(p, settings)
-	preferred := catalogueOf(p).Preferred
-	if vendor(p.Name) {
+// everyday picks the model for everyday work, which is not the dearest.
+func (s shelf) everyday() string {
+	specs, preferred := s.offered(), s.Preferred
+	if vendor(s.name) {
 		preferred = successor(specs, preferred)
 	}
-	for _, suits := range []func(provider.Spec) bool{
+	return first(specs,
 		func(spec provider.Spec) bool { return spec.ID == preferred },
 		func(spec provider.Spec) bool { return lasting(spec) && !strings.HasSuffix(undated(spec.ID), "-pro") },
-		func(provider.Spec) bool { return true },
-	} {
-		if i := slices.IndexFunc(specs, suits); i >= 0 {
-			return p.Name + "/" + specs[i].ID
-		}
-	}
-	return ""
+		func(provider.Spec) bool { return true }).ID
 }
 
 // offered is the provider's own list if it has been fetched, else the catalogue's, without the
 // models that it calls retired. A gateway may serve one after its maker has stopped.
-func (r *Registry) offered(p Provider, settings config.Settings) []provider.Spec {
-	listed, seed := r.listing(p), catalogueOf(p)
-	source := listed
+func (s shelf) offered() (specs []provider.Spec) {
+	source := s.listed
 	if len(source) == 0 {
-		source = seed.Specs
+		source = s.Specs
 	}
-	var specs []provider.Spec
 	for _, spec := range source {
 		if !retired(spec) {
-			specs = append(specs, describe(p, spec.ID, listed, seed, settings))
+			specs = append(specs, s.describe(spec.ID))
 		}
 	}
-	if vendor(p.Name) {
+	if vendor(s.name) {
 		slices.SortStableFunc(specs, newestFirst)
 	}
 	return specs
 }
 
 // describe lays the provider's list over the catalogue, and the user's overrides over both.
-func describe(p Provider, id string, listed []provider.Spec, seed seed, settings config.Settings) provider.Spec {
-	spec, own := find(seed.Specs, id), find(listed, id)
+func (s shelf) describe(id string) provider.Spec {
+	spec, own := find(s.Specs, id), find(s.listed, id)
 	if spec.ID == "" {
-		spec = assume(seed.Specs, id)
+		spec = assume(s.Specs, id)
 	}
-	override := settings.Models[p.Name+"/"+id]
+	override := s.overrides[s.name+"/"+id]
 	spec.ID, spec.Deprecated, spec.Retires = id, own.Deprecated, cmp.Or(own.Retires, spec.Retires)
 	spec.Estimated = spec.Estimated && override.Window <= 0 && own.Window == 0
 	spec.Label = cmp.Or(own.Label, spec.Label, id)
@@ -157,22 +231,4 @@ func reprice(known *provider.Prices, override config.Override) *provider.Prices 
 		CacheRead:  *cmp.Or(override.CacheRead, &known.CacheRead),
 		CacheWrite: *cmp.Or(override.CacheWrite, &known.CacheWrite),
 	}
-}
-
-// hostedOnly matches the families whose weights nobody has at home.
-var hostedOnly = regexp.MustCompile(`(?i)claude|opus|sonnet|gemini|grok|gpt-?[3-9]|(^|/)o\d`)
-
-// info lets a local server's word on the window stand, unless the user has set a smaller one.
-func (r *Registry) info(p Provider, spec provider.Spec, settings config.Settings) llm.Info {
-	info := llm.Info{ID: p.Name + "/" + spec.ID, Label: say.Plain(spec.Label), Window: spec.Window, Estimated: spec.Estimated}
-	chosen, served := settings.Models[info.ID].Window, r.servedBy(p, spec.ID)
-	// A gateway on this computer may lead to a hosted model, so an address alone does not tell.
-	info.Free = provider.Nearby(hostname(p.BaseURL)) && !strings.HasSuffix(spec.ID, "cloud") &&
-		(served.Window > 0 || p.Name == localName && p.KeySource == "" && !hostedOnly.MatchString(spec.ID))
-	if served.Window > 0 && (chosen <= 0 || served.Window < chosen) {
-		info.Window, info.Enlarge = served.Window, served.Enlarge
-	} else if chosen > 0 {
-		info.Enlarge = say.F("Raise its window in settings.json.")
-	}
-	return info
 }

@@ -80,7 +80,7 @@ func TestANewerModelTakesTheProvidersFiguresAndElseItsFamilys(t *testing.T) {
 }
 
 func TestALongRequestCostsItsSurcharge(t *testing.T) {
-	prices := find(vendorSeeds[anthropicName].Specs, "claude-haiku-5-5").Prices
+	prices := find(anthropicSeed.Specs, "claude-haiku-5-5").Prices
 	same(t, "short", *prices.Cost(llm.Usage{InputTokens: 100_000}), 0.01)
 	same(t, "long", *prices.Cost(llm.Usage{InputTokens: 200_000}), 0.1)
 }

@@ -7,8 +7,6 @@ import (
 
 	"fanout/app/internal/config"
 	"fanout/app/internal/provider"
-	"fanout/app/internal/provider/anthropic"
-	"fanout/app/internal/provider/openai"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
 )
@@ -35,20 +33,13 @@ func (r *Registry) Open(id string) (llm.Model, llm.Info, error) {
 	if err != nil {
 		return nil, llm.Info{}, err
 	}
-	spec := describe(p, modelID, r.listing(p), catalogueOf(p), settings)
+	spec := r.shelf(p, settings).describe(modelID)
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	entry := r.opened[id]
 	if entry.endpoint != endpoint || !reflect.DeepEqual(entry.spec, spec) {
-		adapter := openai.NewChat
-		switch p.Name {
-		case anthropicName:
-			adapter = anthropic.New
-		case openaiName:
-			adapter = openai.NewResponses
-		}
-		entry = opened{endpoint: endpoint, spec: spec, model: adapter(endpoint, spec)}
+		entry = opened{endpoint: endpoint, spec: spec, model: kindOf(p.Name).open(endpoint, spec)}
 		r.opened[id] = entry
 	}
 	return entry.model, r.info(p, spec, settings), nil
@@ -66,24 +57,16 @@ func (r *Registry) resolve(settings config.Settings, id string) (Provider, strin
 		return Provider{}, "", provider.Fail(llm.FaultModel, say.F("%q names no model. Write it as %s/MODEL.", id, name))
 	case name == "" || modelID == "":
 		bare := strings.Trim(id, "/ ")
+		// The local server has no prefix, and so takes any id that is left.
+		likely := slices.IndexFunc(builtIns, func(k kind) bool { return strings.HasPrefix(bare, k.idPrefix) })
 		return Provider{}, "", provider.Fail(llm.FaultModel, say.F(
-			"The model %q names no provider. Write it as PROVIDER/MODEL, such as %s/%s.", id, likelyProvider(bare), bare))
+			"The model %q names no provider. Write it as PROVIDER/MODEL, such as %s/%s.", id, builtIns[likely].name, bare))
 	case !slices.Contains(known, name):
 		return Provider{}, "", provider.Fail(llm.FaultModel, say.F(
 			"There is no provider %q. Use one of %s, or add a server of that name in Settings.", name, strings.Join(known, ", ")))
 	}
 	p := r.provider(settings, name)
 	return p, modelID, notReady(p)
-}
-
-func likelyProvider(modelID string) string {
-	switch {
-	case strings.HasPrefix(modelID, "claude"):
-		return anthropicName
-	case strings.HasPrefix(modelID, "gpt"):
-		return openaiName
-	}
-	return localName
 }
 
 func notReady(p Provider) error {

@@ -48,7 +48,7 @@ func cleanKey(name, key string) (string, error) {
 }
 
 // cleanURL returns a base URL as the provider's adapter wants it: without /v1
-// for Anthropic; for the others, with it unless the user gave a path of their own.
+// if that adds it; else with it, unless the user gave a path of their own.
 func cleanURL(name, text string) (string, error) {
 	text = unwrap(text)
 	schemeless := !strings.Contains(text, "://")
@@ -63,14 +63,14 @@ func cleanURL(name, text string) (string, error) {
 	if schemeless && strings.HasPrefix(address.Host, "sk-") && !strings.Contains(address.Host, ".") {
 		return "", provider.Fail(llm.FaultRejection, say.F("The address looks like a key. Paste it as the key instead."))
 	}
-	if schemeless && provider.Nearby(address.Hostname()) && address.Port() != "443" {
+	if schemeless && provider.Nearby(address) && address.Port() != "443" {
 		address.Scheme = "http"
 	}
 	path := strings.TrimRight(address.Path, "/")
 	for _, call := range []string{"/chat/completions", "/responses", "/messages", "/models"} {
 		path = strings.TrimSuffix(path, call)
 	}
-	if name == anthropicName {
+	if kindOf(name).addsVersion {
 		path = strings.TrimSuffix(path, "/v1")
 	} else if path == "" || path == "/api" {
 		path += "/v1"

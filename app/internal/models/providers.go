@@ -4,13 +4,18 @@ package models
 
 import (
 	"cmp"
+	"context"
 	"net/http"
+	"regexp"
 	"slices"
 	"sync"
 
 	"fanout/app/internal/config"
 	"fanout/app/internal/provider"
+	"fanout/app/internal/provider/anthropic"
 	"fanout/app/internal/provider/brave"
+	"fanout/app/internal/provider/openai"
+	"fanout/helpers/llm"
 	"fanout/helpers/say"
 )
 
@@ -20,7 +25,7 @@ import (
 type Registry struct {
 	cfg    *config.Store
 	client *http.Client
-	brave  brave.Client
+	brave  *brave.Client
 
 	// served has what local servers have said of their models, and attempts each provider's last failure to list them.
 	served, attempts sync.Map
@@ -31,7 +36,7 @@ type Registry struct {
 
 // New returns a registry. It does no I/O.
 func New(cfg *config.Store) *Registry {
-	return &Registry{cfg: cfg, client: provider.NewClient(), opened: map[string]opened{}}
+	return &Registry{cfg: cfg, client: provider.NewClient(), brave: brave.New(), opened: map[string]opened{}}
 }
 
 // Provider is a vendor or a server, and how far it is set up.
@@ -51,21 +56,48 @@ const (
 	localName     = "local"
 )
 
-type builtIn struct {
+// kind is all that sets one provider apart from another.
+type kind struct {
+	name                    string
 	label                   say.Text
 	urlVariable, defaultURL string
+	// addsVersion says that the adapter itself puts /v1 after the address.
+	addsVersion bool
+	// idPrefix is how its models' ids begin, and notChat matches more of those that hold no conversation.
+	idPrefix string
+	notChat  *regexp.Regexp
+	seed     seed
+
+	open func(provider.Endpoint, provider.Spec) llm.Model
+	list func(context.Context, provider.Endpoint) ([]provider.Spec, error)
+	// search is nil if it has no web search.
+	search func(context.Context, provider.Endpoint, provider.Spec, string) ([]provider.Hit, error)
 }
 
-var builtIns = map[string]builtIn{
-	anthropicName: {say.Plain("Anthropic"), "ANTHROPIC_BASE_URL", "https://api.anthropic.com"},
-	openaiName:    {say.Plain("OpenAI"), "OPENAI_BASE_URL", "https://api.openai.com/v1"},
-	localName:     {say.F("Local server"), "FANOUT_LOCAL_BASE_URL", ""},
+// builtIns has a row for each provider that the user need not add. The local server's stays last.
+var builtIns = []kind{{
+	name: anthropicName, label: say.Plain("Anthropic"), urlVariable: "ANTHROPIC_BASE_URL", defaultURL: "https://api.anthropic.com",
+	open: anthropic.New, list: anthropic.List, search: anthropic.Search, seed: anthropicSeed, idPrefix: "claude", addsVersion: true,
+}, {
+	name: openaiName, label: say.Plain("OpenAI"), urlVariable: "OPENAI_BASE_URL", defaultURL: "https://api.openai.com/v1",
+	open: openai.NewResponses, list: openai.List, search: openai.Search, seed: openaiSeed, idPrefix: "gpt",
+	notChat: regexp.MustCompile(`audio|realtime|transcribe|image|search|instruct|computer-use|^(sora|davinci|babbage|chatgpt|gpt-3)`),
+}, {
+	name: localName, label: say.F("Local server"), urlVariable: "FANOUT_LOCAL_BASE_URL", open: openai.NewChat, list: openai.List,
+}}
+
+// kindOf takes any other name for that of an added server, which speaks Chat Completions.
+func kindOf(name string) kind {
+	if i := slices.IndexFunc(builtIns, func(k kind) bool { return k.name == name }); i >= 0 {
+		return builtIns[i]
+	}
+	return kind{name: name, label: say.Plain(name), open: openai.NewChat, list: openai.List}
 }
 
-// vendor reports whether a provider has its own protocol and needs a key.
-func vendor(name string) bool { return name == anthropicName || name == openaiName }
+// vendor reports whether a provider has an address of its own, and so needs a key.
+func vendor(name string) bool { return kindOf(name).defaultURL != "" }
 
-// Providers lists anthropic, openai and local, then the added servers.
+// Providers lists those that are built in, then the added servers.
 func (r *Registry) Providers() []Provider { return r.providers(r.cfg.Saved()) }
 
 func (r *Registry) providers(settings config.Settings) (all []Provider) {
@@ -75,8 +107,10 @@ func (r *Registry) providers(settings config.Settings) (all []Provider) {
 	return all
 }
 
-func names(settings config.Settings) []string {
-	all := []string{anthropicName, openaiName, localName}
+func names(settings config.Settings) (all []string) {
+	for _, k := range builtIns {
+		all = append(all, k.name)
+	}
 	for _, server := range settings.Servers {
 		if server.Name != "" && !slices.Contains(all, server.Name) {
 			all = append(all, server.Name)
@@ -86,12 +120,12 @@ func names(settings config.Settings) []string {
 }
 
 func (r *Registry) provider(settings config.Settings, name string) Provider {
-	p := Provider{Name: name, Label: cmp.Or(builtIns[name].label, say.Plain(name)), KeySource: r.cfg.KeySource(name)}
-	saved := ""
-	if i := slices.IndexFunc(settings.Servers, func(s config.Server) bool { return s.Name == name }); i >= 0 {
-		saved = settings.Servers[i].BaseURL
+	k := kindOf(name)
+	p := Provider{Name: name, Label: k.label, KeySource: r.cfg.KeySource(name)}
+	if i := slices.IndexFunc(settings.Servers, named(name)); i >= 0 {
+		p.BaseURL = settings.Servers[i].BaseURL
 	}
-	p.BaseURL = cmp.Or(r.environmentURL(name), saved, builtIns[name].defaultURL)
+	p.BaseURL = cmp.Or(r.cfg.Variable(k.urlVariable), p.BaseURL, k.defaultURL)
 	if address, err := cleanURL(name, p.BaseURL); err == nil {
 		p.BaseURL = address
 	}
@@ -99,8 +133,8 @@ func (r *Registry) provider(settings config.Settings, name string) Provider {
 	return p
 }
 
-func (r *Registry) environmentURL(name string) string {
-	return r.cfg.Variable(builtIns[name].urlVariable)
+func named(name string) func(config.Server) bool {
+	return func(server config.Server) bool { return server.Name == name }
 }
 
 // Secrets returns every key that the app has: those of providers, distributors and MCP servers.

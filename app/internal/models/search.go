@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/url"
 	"slices"
 	"strings"
 
 	"fanout/app/internal/config"
 	"fanout/app/internal/provider"
-	"fanout/app/internal/provider/anthropic"
-	"fanout/app/internal/provider/openai"
 	"fanout/app/internal/tools/web"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
@@ -25,8 +22,8 @@ func (r *Registry) Searcher() (web.Searcher, error) {
 	}
 	settings := r.cfg.Saved()
 	preferred, _, _ := strings.Cut(r.Default(), "/")
-	for _, name := range []string{preferred, anthropicName, openaiName} {
-		if p := r.provider(settings, name); vendor(name) && p.Ready {
+	for _, name := range append([]string{preferred}, names(settings)...) {
+		if p := r.provider(settings, name); p.Ready && kindOf(name).search != nil {
 			return r.vendorSearcher(p, settings)
 		}
 	}
@@ -50,41 +47,22 @@ func (r *Registry) vendorSearcher(p Provider, settings config.Settings) (web.Sea
 	if err != nil {
 		return web.Searcher{}, err
 	}
-	address, err := url.Parse(base)
-	if err != nil {
-		return web.Searcher{}, err
-	}
-	search := openai.Search
-	if p.Name == anthropicName {
-		search = anthropic.Search
-	}
-	return web.Searcher{Name: p.Label.String(), Host: address.Host, Billed: true, Search: func(ctx context.Context, query string) (hits []provider.Hit, err error) {
+	search := func(ctx context.Context, query string) (hits []provider.Hit, err error) {
 		// The key is read only now, since a keyring may prompt for it.
 		endpoint, err := r.endpoint(p, "")
 		if err != nil {
 			return nil, err
 		}
-		for _, spec := range r.searchModels(p, settings) {
-			hits, err = search(ctx, endpoint, spec, query)
+		// The everyday model is for an account that lacks the small one. The very cheapest models cannot search.
+		shelf := r.shelf(p, settings)
+		everyday := shelf.everyday()
+		for _, id := range slices.Compact([]string{cmp.Or(successor(shelf.offered(), shelf.Small), everyday), everyday}) {
+			hits, err = kindOf(p.Name).search(ctx, endpoint, shelf.describe(id), query)
 			if failure, ok := errors.AsType[*llm.Error](err); !ok || failure.Fault != llm.FaultModel {
 				break
 			}
 		}
 		return hits, err
-	}}, nil
-}
-
-// searchModels gives the vendor's small model, then the everyday one for an
-// account that lacks it. The very cheapest models cannot search.
-func (r *Registry) searchModels(p Provider, settings config.Settings) []provider.Spec {
-	listed, seed := r.listing(p), catalogueOf(p)
-	ids := []string{strings.TrimPrefix(r.choose(p, settings), p.Name+"/")}
-	if small := successor(r.offered(p, settings), seed.Small); small != "" {
-		ids = slices.Compact([]string{small, ids[0]})
 	}
-	var specs []provider.Spec
-	for _, id := range ids {
-		specs = append(specs, describe(p, id, listed, seed, settings))
-	}
-	return specs
+	return web.Searcher{Name: p.Label.String(), Host: provider.Address(base).Host, Billed: true, Search: search}, nil
 }

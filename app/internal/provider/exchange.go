@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,15 +53,36 @@ type Exchange struct {
 	Model string
 	// Emit is set if the answer should be a stream.
 	Emit func(llm.Delta)
-	// Images says that the request has some.
-	Images bool
 	// Status is that of a refusal, or 0 for one that came inside a stream.
 	Status int
 
+	// images says that the request has some.
+	images bool
 	// said is all that a refusal held, in lower case. detail is its codes, or the cause of a failure to connect.
 	said, detail string
 	// stream counts down the bytes that a reply may still take.
 	stream io.LimitedReader
+}
+
+// Step sends a request by one protocol, and reads the reply.
+type Step func(context.Context, *Exchange, llm.Request) (llm.Reply, error)
+
+// NewModel returns a model that takes each step in an Exchange of its own, and prices the reply or explains the failure.
+func NewModel(endpoint Endpoint, spec Spec, step Step) llm.Model { return &model{endpoint, spec, step} }
+
+type model struct {
+	endpoint Endpoint
+	spec     Spec
+	step     Step
+}
+
+func (m *model) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
+	exchange := &Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit, images: len(llm.Images(req.Messages)) > 0}
+	reply, err := m.step(ctx, exchange, req)
+	if err != nil {
+		return llm.Reply{}, exchange.Failure(ctx, err)
+	}
+	return m.spec.finish(reply), nil
 }
 
 const (
@@ -94,12 +116,7 @@ func (x *Exchange) Do(req *http.Request) (*http.Response, error) {
 
 // Said reports whether the server's refusal held any of the lower-case phrases.
 func (x *Exchange) Said(phrases ...string) bool {
-	for _, phrase := range phrases {
-		if strings.Contains(x.said, phrase) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(x.said, phrase) })
 }
 
 type liveBody struct {

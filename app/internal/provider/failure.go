@@ -39,7 +39,7 @@ func (x *Exchange) Failure(ctx context.Context, err error) error {
 		failure = Fail(llm.FaultRejection, say.F("The request to %s could not be made: %s", x.name(), x.quote(err.Error())))
 	}
 	// A server's own words may quote the conversation, so only its codes are kept.
-	slog.Warn("model request failed", "server", x.address(), "model", x.Model, "status", x.Status, "fault", failure.Fault,
+	slog.Warn("model request failed", "server", Address(x.Endpoint.BaseURL), "model", x.Model, "status", x.Status, "fault", failure.Fault,
 		"detail", x.quote(x.detail), "cause", diagnostic.Outline(failure.Message))
 	return cmp.Or(ctx.Err(), error(failure))
 }
@@ -77,9 +77,9 @@ func (x *Exchange) name() say.Text {
 	return cmp.Or(say.Plain(x.Endpoint.Label), say.F("the local server"))
 }
 
-// address is the base URL without any password.
-func (x *Exchange) address() *url.URL {
-	address, err := url.Parse(x.Endpoint.BaseURL)
+// Address is a base URL without any password. It is empty for a text that is no URL.
+func Address(baseURL string) *url.URL {
+	address, err := url.Parse(baseURL)
 	if err != nil {
 		return &url.URL{}
 	}
@@ -87,11 +87,11 @@ func (x *Exchange) address() *url.URL {
 }
 
 func (x *Exchange) wrongAddress() *llm.Error {
-	return Fail(llm.FaultRejection, say.F("The server at %s does not answer as a model server. Check the address in Settings.", x.address()))
+	return Fail(llm.FaultRejection, say.F("The server at %s does not answer as a model server. Check the address in Settings.", Address(x.Endpoint.BaseURL)))
 }
 
 func (x *Exchange) unreachable(err error) *llm.Error {
-	address := x.address()
+	address := Address(x.Endpoint.BaseURL)
 	x.detail = fmt.Sprint(errors.Unwrap(err))
 	op, _ := errors.AsType[*net.OpError](err)
 	_, lookup := errors.AsType[*net.DNSError](err)
@@ -107,7 +107,7 @@ func (x *Exchange) unreachable(err error) *llm.Error {
 		return Fail(llm.FaultNetwork, say.F("The server at %s does not use HTTPS. Begin its address with http:// in Settings.", address.Host))
 	case lookup:
 		return Fail(llm.FaultNetwork, say.F("Could not reach %s: the name %s was not found. Check your network connection and the address.", x.name(), address.Hostname()))
-	case dial && Nearby(address.Hostname()):
+	case dial && Nearby(address):
 		return Fail(llm.FaultNetwork, say.F("Could not reach %s at %s. Start the server, or correct its address in Settings.", x.name(), address))
 	case dial || timeout != nil && timeout.Timeout():
 		return Fail(llm.FaultNetwork, say.F("Could not reach %s at %s. Check your network connection.", x.name(), address.Host))
@@ -115,10 +115,21 @@ func (x *Exchange) unreachable(err error) *llm.Error {
 	return Fail(llm.FaultBusy, say.F("%s at %s closed the connection without an answer. If it goes on, check the address in Settings.", x.Endpoint.Subject(), address))
 }
 
-// Nearby reports whether a host is this computer or on its local network.
-func Nearby(host string) bool {
+// Nearby reports whether an address is this computer or on its local network.
+func Nearby(address *url.URL) bool {
+	host := address.Hostname()
 	if ip := net.ParseIP(host); ip != nil {
 		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified()
 	}
 	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".local") || strings.HasSuffix(host, ".localhost")
+}
+
+// NotSearched is the failure of a side request whose model answered from memory.
+func (x *Exchange) NotSearched() error {
+	return Fail(llm.FaultRejection, say.F("%s answered without searching. Reword the query.", x.Endpoint.Subject()))
+}
+
+// SearchFailed is the failure of a search inside a request that succeeded.
+func (x *Exchange) SearchFailed(cause say.Text) error {
+	return Fail(llm.FaultRejection, say.F("The search at %s failed: %s.", x.name(), cause.Map(x.quote)))
 }

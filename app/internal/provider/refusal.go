@@ -3,10 +3,8 @@ package provider
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -68,7 +66,7 @@ func (x *Exchange) explain(status int, complaint complaint) *llm.Error {
 	case x.Said("bound to a different conversation", "`signature` in `thinking`", "invalid_encrypted_content", "blocks in the latest assistant message cannot be modified"):
 		return Fail(llm.FaultReasoning, say.F("%s refused the model's earlier reasoning.", label))
 	// llama.cpp and Ollama refuse an image with 500, and OpenRouter with 404.
-	case x.Images && (status < 500 && status != 403 && aboutImages.MatchString(strings.ReplaceAll(x.said, strings.ToLower(x.Model), "")) ||
+	case x.images && (status < 500 && status != 403 && aboutImages.MatchString(strings.ReplaceAll(x.said, strings.ToLower(x.Model), "")) ||
 		status == 500 && failsImages.MatchString(x.said)):
 		if x.Said("too many images", "too much media", "image(s) may be provided", "many-image", "only supports one image", "number of images") {
 			return Fail(llm.FaultImages, say.F("%s takes no more images in one request.", label))
@@ -122,16 +120,13 @@ type complaint struct {
 	status  int
 }
 
-func readComplaint(body []byte) complaint {
+func readComplaint(body []byte) (found complaint) {
 	var value any
-	if json.Unmarshal(body, &value) != nil {
-		if words := strings.TrimSpace(string(body)); !strings.HasPrefix(words, "<") && !strings.HasPrefix(words, "{") {
-			return complaint{message: words}
-		}
-		return complaint{}
+	if json.Unmarshal(body, &value) == nil {
+		found.read(value)
+	} else if words := strings.TrimSpace(string(body)); !strings.HasPrefix(words, "<") && !strings.HasPrefix(words, "{") {
+		found.message = words
 	}
-	var found complaint
-	found.read(value)
 	return found
 }
 
@@ -169,9 +164,8 @@ func (c *complaint) read(value any) {
 }
 
 func retryAfter(header http.Header) time.Duration {
-	for _, field := range [][2]string{{"Retry-After-Ms", "ms"}, {"Retry-After", "s"}} {
-		if number, err := strconv.ParseFloat(header.Get(field[0]), 64); err == nil {
-			wait, _ := time.ParseDuration(fmt.Sprintf("%f%s", number, field[1]))
+	for _, span := range []string{header.Get("Retry-After-Ms") + "ms", header.Get("Retry-After") + "s"} {
+		if wait, err := time.ParseDuration(span); err == nil {
 			return max(wait, 0)
 		}
 	}

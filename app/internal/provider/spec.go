@@ -50,9 +50,9 @@ func (s Spec) Limit(effort llm.Effort, room int) int {
 	return min(limit, cmp.Or(s.MaxOutput, limit), cmp.Or(room, limit))
 }
 
-// Finish prices a reply, unless the server has, and gives each call an id of its own. A call
+// finish prices a reply, unless the server has, and gives each call an id of its own. A call
 // that comes again with the same id is the server's stutter, and must not run twice.
-func (s Spec) Finish(reply llm.Reply) llm.Reply {
+func (s Spec) finish(reply llm.Reply) llm.Reply {
 	if reply.Usage.CostUSD == nil {
 		reply.Usage.CostUSD = s.Prices.Cost(reply.Usage)
 		reply.Usage.Estimated = reply.Usage.CostUSD != nil && s.Prices.Estimated
@@ -119,3 +119,18 @@ func (p *Prices) Cost(usage llm.Usage) *float64 {
 	return new((float64(fresh)*p.Input + float64(usage.OutputTokens)*p.Output +
 		float64(usage.CacheReadTokens)*p.CacheRead + float64(usage.CacheWriteTokens)*p.CacheWrite) / 1e6)
 }
+
+// Hit is a page that a web search found. Only URL is certain to be set.
+type Hit struct {
+	URL   string
+	Title string
+	// Snippet is in the page's own words, never a model's.
+	Snippet string
+	// Age is the engine's account of when the page last changed.
+	Age string
+}
+
+// SearchPrompt instructs the model of a side request. Its answer is dropped,
+// and is asked for only because citations hang on it.
+const SearchPrompt = "The user's message is a web search query. Run exactly one web search for it. " +
+	"Then give one short sentence about each of the five best results, citing it."

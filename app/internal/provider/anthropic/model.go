@@ -4,6 +4,7 @@ package anthropic
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -11,16 +12,21 @@ import (
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
-
-type model struct {
-	endpoint provider.Endpoint
-	spec     provider.Spec
-}
 
 // New returns a model at an endpoint whose URL has no /v1.
 func New(endpoint provider.Endpoint, spec provider.Spec) llm.Model {
-	return &model{endpoint: endpoint, spec: spec}
+	return provider.NewModel(endpoint, spec, func(ctx context.Context, exchange *provider.Exchange, req llm.Request) (llm.Reply, error) {
+		service := sdk.NewMessageService(options(exchange)...)
+		var response *http.Response
+		stream := service.NewStreaming(ctx, params(spec, req), option.WithResponseInto(&response))
+		defer func() { _ = stream.Close() }()
+		if err := stream.Err(); err != nil {
+			return llm.Reply{}, err
+		}
+		return read(ssestream.NewDecoder(response), exchange)
+	})
 }
 
 // options are given to single services, which, unlike the SDK's client, read no environment.
@@ -32,22 +38,6 @@ func options(exchange *provider.Exchange) []option.RequestOption {
 		option.WithMaxRetries(0),
 		option.WithoutOpenTelemetry(),
 	}
-}
-
-func (m *model) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
-	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit, Images: len(llm.Images(req.Messages)) > 0}
-	service := sdk.NewMessageService(options(exchange)...)
-	var response *http.Response
-	stream := service.NewStreaming(ctx, params(m.spec, req), option.WithResponseInto(&response))
-	defer func() { _ = stream.Close() }()
-	if err := stream.Err(); err != nil {
-		return llm.Reply{}, exchange.Failure(ctx, err)
-	}
-	reply, err := read(ssestream.NewDecoder(response), exchange)
-	if err != nil {
-		return llm.Reply{}, exchange.Failure(ctx, err)
-	}
-	return m.spec.Finish(reply), nil
 }
 
 // List returns the models that the endpoint's key may use.
@@ -84,10 +74,48 @@ func describe(info sdk.ModelInfo) provider.Spec {
 	takes := map[llm.Effort]sdk.CapabilitySupport{
 		"low": can.Effort.Low, "medium": can.Effort.Medium, "high": can.Effort.High, "xhigh": can.Effort.Xhigh, "max": can.Effort.Max,
 	}
-	for _, effort := range llm.Efforts() {
-		if takes[effort].Supported {
-			spec.Efforts = append(spec.Efforts, effort)
+	spec.Efforts = slices.DeleteFunc(llm.Efforts(), func(effort llm.Effort) bool { return !takes[effort].Supported })
+	return spec
+}
+
+// Search has a model run Anthropic's web search once. It returns the pages
+// that the model cited, then all that were found; a page may be in both.
+func Search(ctx context.Context, endpoint provider.Endpoint, spec provider.Spec, query string) ([]provider.Hit, error) {
+	exchange := &provider.Exchange{Endpoint: endpoint, Model: spec.ID}
+	service := sdk.NewMessageService(options(exchange)...)
+	message, err := service.New(ctx, sdk.MessageNewParams{
+		Model:     sdk.Model(spec.ID),
+		MaxTokens: 2048,
+		System:    []sdk.TextBlockParam{{Text: provider.SearchPrompt}},
+		Messages:  []sdk.MessageParam{sdk.NewUserMessage(sdk.NewTextBlock(query))},
+		Tools:     []sdk.ToolUnionParam{{OfWebSearchTool20250305: &sdk.WebSearchTool20250305Param{MaxUses: sdk.Int(1)}}},
+	})
+	if err != nil || message == nil {
+		return nil, exchange.Failure(ctx, err)
+	}
+	var cited, found []provider.Hit
+	searched := false
+	for _, block := range message.Content {
+		for _, citation := range block.Citations {
+			if citation.Type == "web_search_result_location" {
+				cited = append(cited, provider.Hit{URL: citation.URL, Title: citation.Title, Snippet: citation.CitedText})
+			}
+		}
+		if block.Type != "web_search_tool_result" {
+			continue
+		}
+		content := block.AsWebSearchToolResult().Content
+		// A model that wants a second search is refused it, which does not spoil the first.
+		if code := content.ErrorCode; code != "" && (!searched || code != sdk.WebSearchToolResultErrorCodeMaxUsesExceeded) {
+			return nil, exchange.SearchFailed(say.Plain(string(code)))
+		}
+		searched = true
+		for _, result := range content.OfWebSearchResultBlockArray {
+			found = append(found, provider.Hit{URL: result.URL, Title: result.Title, Age: result.PageAge})
 		}
 	}
-	return spec
+	if !searched {
+		return nil, exchange.NotSearched()
+	}
+	return slices.Concat(cited, found), nil
 }

@@ -52,12 +52,9 @@ type block struct {
 }
 
 func read(events ssestream.Decoder, exchange *provider.Exchange) (llm.Reply, error) {
-	var (
-		blocks  []*block
-		byIndex = map[int]*block{}
-		counts  usage
-		stop    string
-	)
+	var blocks []*block
+	var counts usage
+	byIndex, reply := map[int]*block{}, llm.Reply{Stop: llm.StopEnd}
 	for events.Next() {
 		data := events.Event().Data
 		// Counts are running totals, so each event overwrites those that it has.
@@ -79,13 +76,24 @@ func read(events ssestream.Decoder, exchange *provider.Exchange) (llm.Reply, err
 			}
 			byIndex[e.Index].add(e.Delta, exchange.Emit)
 		case "message_delta":
-			stop = cmp.Or(e.Delta.StopReason, stop)
+			reply.Stop = cmp.Or(stops[e.Delta.StopReason], reply.Stop)
 		case "message_stop":
-			return finish(blocks, stop, counts), nil
+			for _, b := range blocks {
+				if part, keep := b.part(); keep {
+					reply.Parts = append(reply.Parts, part)
+				}
+			}
+			reply.Usage = llm.Usage{
+				InputTokens: counts.Input + counts.CacheRead + counts.CacheWrite, OutputTokens: counts.Output,
+				CacheReadTokens: counts.CacheRead, CacheWriteTokens: counts.CacheWrite,
+			}
+			return reply, nil
 		}
 	}
 	return llm.Reply{}, exchange.Cut()
 }
+
+var stops = map[string]llm.Stop{"max_tokens": llm.StopLength, "model_context_window_exceeded": llm.StopLength, "refusal": llm.StopRefusal}
 
 var kinds = map[string]llm.Kind{"text": llm.KindText, "thinking": llm.KindReasoning, "tool_use": llm.KindCall}
 
@@ -116,25 +124,4 @@ func (b *block) part() (_ llm.Part, keep bool) {
 		return llm.Part{Kind: llm.KindReasoning, Raw: raw}, true
 	}
 	return llm.Part{}, false
-}
-
-func finish(blocks []*block, stop string, counts usage) llm.Reply {
-	reply := llm.Reply{Stop: llm.StopEnd, Usage: llm.Usage{
-		InputTokens:      counts.Input + counts.CacheRead + counts.CacheWrite,
-		OutputTokens:     counts.Output,
-		CacheReadTokens:  counts.CacheRead,
-		CacheWriteTokens: counts.CacheWrite,
-	}}
-	switch stop {
-	case "max_tokens", "model_context_window_exceeded":
-		reply.Stop = llm.StopLength
-	case "refusal":
-		reply.Stop = llm.StopRefusal
-	}
-	for _, b := range blocks {
-		if part, keep := b.part(); keep {
-			reply.Parts = append(reply.Parts, part)
-		}
-	}
-	return reply
 }

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 
 	"golang.org/x/time/rate"
 
@@ -21,11 +20,11 @@ import (
 
 const maxBody = 4 << 20
 
-// Client makes at most one call a second, for all its callers together. The zero value is ready.
-type Client struct {
-	once    sync.Once
-	limiter *rate.Limiter
-}
+// Client makes at most one call a second, for all its callers together.
+type Client struct{ limiter *rate.Limiter }
+
+// New returns a client that may call at once.
+func New() *Client { return &Client{rate.NewLimiter(1, 1)} }
 
 type answer struct {
 	Type string `json:"type"`
@@ -71,7 +70,6 @@ func (c *Client) Search(ctx context.Context, endpoint provider.Endpoint, query s
 }
 
 func (c *Client) call(ctx context.Context, endpoint provider.Endpoint, query string) (status int, body answer, err error) {
-	c.once.Do(func() { c.limiter = rate.NewLimiter(1, 1) })
 	if err := c.limiter.Wait(ctx); err != nil {
 		return 0, body, err
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func search(t *testing.T, server *mock.Server, query string) error {
-	_, err := new(Client).Search(t.Context(), provider.Endpoint{BaseURL: server.URL, Key: mock.Key, Client: http.DefaultClient}, query)
+	_, err := New().Search(t.Context(), provider.Endpoint{BaseURL: server.URL, Key: mock.Key, Client: http.DefaultClient}, query)
 	return err
 }
 

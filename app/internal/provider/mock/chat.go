@@ -11,8 +11,6 @@ import (
 )
 
 type chatBody struct {
-	Model   string     `json:"model"`
-	Stream  bool       `json:"stream"`
 	Effort  llm.Effort `json:"reasoning_effort"`
 	Cache   *struct{}  `json:"cache_control"`
 	Options struct {
@@ -33,12 +31,9 @@ type chatMessage struct {
 	Reasoning *string  `json:"reasoning_content"`
 	CallID    string   `json:"tool_call_id"`
 	Calls     []struct {
-		ID       string `json:"id"`
-		Function struct {
-			Name      string `json:"name"`
-			Arguments string `json:"arguments"`
-		} `json:"function"`
-		Extra struct {
+		ID       string                           `json:"id"`
+		Function struct{ Name, Arguments string } `json:"function"`
+		Extra    struct {
 			Google struct {
 				Signature string `json:"thought_signature"`
 			} `json:"google"`
@@ -46,38 +41,33 @@ type chatMessage struct {
 	} `json:"tool_calls"`
 }
 
-func decodeChat(data []byte) (req Request, err error) {
+func decodeChat(req *Request) error {
 	var body chatBody
-	if err := json.Unmarshal(data, &body); err != nil {
-		return req, err
+	if err := json.Unmarshal(req.Body, &body); err != nil {
+		return err
 	}
-	req.Model, req.Effort = body.Model, body.Effort
+	req.Effort = body.Effort
 	for _, tool := range body.Tools {
-		if req.Tools = append(req.Tools, tool.Function.Name); tool.Function.Schema.Type != "object" {
-			return req, fmt.Errorf("the schema of tool %s is not of type object", tool.Function.Name)
-		}
+		req.offer(tool.Function.Name, tool.Function.Schema)
 	}
 	for i, message := range body.Messages {
 		if err := req.addChat(message); err != nil {
-			return req, fmt.Errorf("message %d: %w", i, err)
+			return fmt.Errorf("message %d: %w", i, err)
 		}
 	}
-	if !body.Stream {
-		return req, errNoStream
-	}
-	return req, body.checkThinking()
+	return body.checkThinking(req.Model)
 }
 
 // checkThinking has the demands of two vendors. With tools, DeepSeek wants the reasoning of every earlier
 // turn. Gemini wants a signature on the first call of each step since the user last spoke.
-func (b chatBody) checkThinking() error {
+func (b chatBody) checkThinking(model string) error {
 	thisTurn := true
 	for _, message := range slices.Backward(b.Messages) {
 		switch thisTurn = thisTurn && message.Role != llm.User; {
 		case message.Role != llm.Assistant:
-		case strings.HasPrefix(b.Model, "deepseek-") && len(b.Tools) > 0 && message.Reasoning == nil:
+		case strings.HasPrefix(model, "deepseek-") && len(b.Tools) > 0 && message.Reasoning == nil:
 			return errors.New("the `reasoning_content` in the thinking mode must be passed back to the API")
-		case strings.HasPrefix(b.Model, "gemini-") && thisTurn && len(message.Calls) > 0 && message.Calls[0].Extra.Google.Signature == "":
+		case strings.HasPrefix(model, "gemini-") && thisTurn && len(message.Calls) > 0 && message.Calls[0].Extra.Google.Signature == "":
 			return errors.New("function call is missing a thought_signature in functionCall parts")
 		}
 	}
@@ -94,9 +84,7 @@ func (r *Request) addChat(message chatMessage) error {
 	}
 	switch message.Role {
 	case "system":
-		for _, part := range parts {
-			r.System += part.Text
-		}
+		r.System += message.Content.text()
 	case "tool":
 		part := resultPart(message.CallID, parts)
 		if len(part.Result.Images) > 0 {

@@ -1,7 +1,7 @@
 package mock
 
 import (
-	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,6 +22,8 @@ type thought struct{ model, text, prefix string }
 func check(req Request, reasoned map[string]thought) error {
 	last := len(req.Messages) - 1
 	switch {
+	case !req.stream:
+		return errors.New("the mock only streams")
 	case req.Model == "":
 		return errors.New("model is required")
 	case last < 0 || req.Messages[0].Role != llm.User || req.Messages[last].Role != llm.User:
@@ -32,6 +34,8 @@ func check(req Request, reasoned map[string]thought) error {
 	for i, name := range req.Tools {
 		if !plainName.MatchString(name) || slices.Contains(req.Tools[:i], name) {
 			return fmt.Errorf("tool name %q is malformed or repeated", name)
+		} else if req.schemas[i].Type != "object" {
+			return fmt.Errorf("the schema of tool %s is not of type object", name)
 		}
 	}
 	var open []string
@@ -56,28 +60,14 @@ func check(req Request, reasoned map[string]thought) error {
 			return fmt.Errorf("message %d: the reasoning before call %s was lost", last-1, open[0])
 		}
 	}
-	if req.Protocol == "messages" {
-		return cmp.Or(checkBinding(req), checkImages(req))
+	if req.Protocol != "messages" {
+		return nil
 	}
-	return nil
-}
-
-// checkImages holds a request to Anthropic's limit for models with a window of 200,000 tokens.
-func checkImages(req Request) error {
-	count := 0
-	for _, message := range req.Messages {
-		for _, part := range message.Parts {
-			if part.Image != nil {
-				count++
-			} else if part.Result != nil {
-				count += len(part.Result.Images)
-			}
-		}
-	}
-	if count > 100 {
+	// This is Anthropic's limit for models with a window of 200,000 tokens.
+	if count := len(llm.Images(req.Messages)); count > 100 {
 		return fmt.Errorf("too much media: 0 document pages + %d images > 100", count)
 	}
-	return nil
+	return checkBinding(req)
 }
 
 func checkParts(req Request, message llm.Message) error {
@@ -121,10 +111,9 @@ func checkCalls(message llm.Message, seen map[string]bool) (ids []string, err er
 func checkResults(message llm.Message, calls []string) error {
 	open := slices.Clone(calls)
 	for _, part := range message.Parts {
-		if part.Result == nil {
-			if len(open) > 0 {
-				break
-			}
+		if part.Result == nil && len(open) > 0 {
+			break
+		} else if part.Result == nil {
 			continue
 		}
 		i := slices.Index(open, part.Result.CallID)
@@ -135,6 +124,66 @@ func checkResults(message llm.Message, calls []string) error {
 	}
 	if len(open) > 0 {
 		return fmt.Errorf("call %s has no result directly after it", open[0])
+	}
+	return nil
+}
+
+// Anthropic's "Preserved thinking": a thinking block's signature records the system
+// prompt, the tools and the messages before it, and the thinking block before it.
+
+// prefixes returns a fingerprint of what stands before each message, and last of
+// the whole request. Reasoning and cache markers are no part of it.
+func prefixes(req Request) []string {
+	var body struct{ Tools []object }
+	_ = json.Unmarshal(req.Body, &body)
+	for _, tool := range body.Tools {
+		delete(tool, "cache_control")
+	}
+	sum := sha256.New()
+	record := json.NewEncoder(sum)
+	_ = record.Encode([]any{req.System, body.Tools})
+	all := []string{fmt.Sprintf("%x", sum.Sum(nil))}
+	for _, message := range req.Messages {
+		for _, part := range message.Parts {
+			if part.Kind != llm.KindReasoning {
+				_ = record.Encode([]any{message.Role, part})
+			}
+		}
+		all = append(all, fmt.Sprintf("%x", sum.Sum(nil)))
+	}
+	return all
+}
+
+// bound is the signature of thinking that answers a request.
+func bound(req Request, thinking string) string {
+	previous := ""
+	for _, message := range req.Messages {
+		for _, part := range message.Parts {
+			if part.Kind == llm.KindReasoning {
+				previous = string(part.Raw)
+			}
+		}
+	}
+	return sign(req.Model, thinking) + "." + req.prefixes[len(req.Messages)] + "." + sign("", previous)
+}
+
+// checkBinding allows the oldest or the newest thinking to be left out, but none in between.
+func checkBinding(req Request) error {
+	previous := ""
+	for i, message := range req.Messages {
+		for j, part := range message.Parts {
+			if part.Kind != llm.KindReasoning {
+				continue
+			}
+			invalid := fmt.Sprintf("messages.%d.content.%d: Invalid `signature` in `thinking` block", i, j)
+			switch signed := strings.Split(strings.Trim(string(part.Raw), `"`), "."); {
+			case len(signed) != 3 || signed[0] != sign(req.Model, part.Text):
+				return fmt.Errorf("%s", invalid)
+			case signed[1] != req.prefixes[i] || previous != "" && signed[2] != sign("", previous):
+				return fmt.Errorf("%s. The block is bound to a different conversation", invalid)
+			}
+			previous = string(part.Raw)
+		}
 	}
 	return nil
 }

@@ -11,23 +11,15 @@ import (
 
 const maxCacheMarkers = 4
 
-type schema struct {
-	Type string `json:"type"`
-}
-
 type messagesBody struct {
-	Model     string  `json:"model"`
-	Stream    bool    `json:"stream"`
 	MaxTokens int     `json:"max_tokens"`
 	System    content `json:"system"`
 	Thinking  struct {
 		Type   string `json:"type"`
 		Budget int    `json:"budget_tokens"`
 	} `json:"thinking"`
-	Output struct {
-		Effort llm.Effort `json:"effort"`
-	} `json:"output_config"`
-	Tools []struct {
+	Output struct{ Effort llm.Effort } `json:"output_config"`
+	Tools  []struct {
 		Name   string    `json:"name"`
 		Schema schema    `json:"input_schema"`
 		Cache  *struct{} `json:"cache_control"`
@@ -38,45 +30,38 @@ type messagesBody struct {
 	} `json:"messages"`
 }
 
-var errNoStream = errors.New("the mock only streams")
-
-func decodeMessages(data []byte) (req Request, err error) {
+func decodeMessages(req *Request) (err error) {
 	var body messagesBody
-	if err := json.Unmarshal(data, &body); err != nil {
-		return req, err
+	if err := json.Unmarshal(req.Body, &body); err != nil {
+		return err
 	}
-	req.Model, req.Effort = body.Model, body.Output.Effort
+	req.Effort = body.Output.Effort
 	markers := body.System.markers()
 	for _, b := range body.System {
 		if req.System += b.Text; strings.TrimSpace(b.Text) == "" {
-			return req, errors.New("system: a text block is empty")
+			return errors.New("system: a text block is empty")
 		}
 	}
 	for _, tool := range body.Tools {
-		if req.Tools = append(req.Tools, tool.Name); tool.Schema.Type != "object" {
-			return req, fmt.Errorf("the schema of tool %s is not of type object", tool.Name)
-		}
-		if tool.Cache != nil {
+		if req.offer(tool.Name, tool.Schema); tool.Cache != nil {
 			markers++
 		}
 	}
 	for i, message := range body.Messages {
 		if len(message.Content) == 0 {
-			return req, fmt.Errorf("message %d: the message is empty", i)
+			return fmt.Errorf("message %d: the message is empty", i)
 		}
 		markers += message.Content.markers()
 		for _, b := range message.Content {
 			part, err := messagesPart(b)
 			if err != nil {
-				return req, fmt.Errorf("message %d: %w", i, err)
+				return fmt.Errorf("message %d: %w", i, err)
 			}
 			req.add(message.Role, part)
 		}
 	}
 	budgeted := body.Thinking.Type == "enabled"
 	switch {
-	case !body.Stream:
-		err = errNoStream
 	case body.MaxTokens < 1:
 		err = errors.New("max_tokens is required")
 	case markers > maxCacheMarkers:
@@ -84,7 +69,7 @@ func decodeMessages(data []byte) (req Request, err error) {
 	case budgeted && (body.Thinking.Budget < 1024 || body.Thinking.Budget >= body.MaxTokens):
 		err = errors.New("budget_tokens must be at least 1024 and below max_tokens")
 	}
-	return req, err
+	return err
 }
 
 func (c content) markers() (count int) {

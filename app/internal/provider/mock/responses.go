@@ -10,16 +10,12 @@ import (
 )
 
 type responsesBody struct {
-	Model        string   `json:"model"`
-	Stream       bool     `json:"stream"`
-	Store        *bool    `json:"store"`
-	Instructions string   `json:"instructions"`
-	CacheKey     string   `json:"prompt_cache_key"`
-	Include      []string `json:"include"`
-	Reasoning    struct {
-		Effort llm.Effort `json:"effort"`
-	} `json:"reasoning"`
-	Tools []struct {
+	Store        *bool                       `json:"store"`
+	Instructions string                      `json:"instructions"`
+	CacheKey     string                      `json:"prompt_cache_key"`
+	Include      []string                    `json:"include"`
+	Reasoning    struct{ Effort llm.Effort } `json:"reasoning"`
+	Tools        []struct {
 		Name   string `json:"name"`
 		Schema schema `json:"parameters"`
 	} `json:"tools"`
@@ -39,31 +35,27 @@ type inputItem struct {
 	Output    content  `json:"output"`
 }
 
-func decodeResponses(data []byte) (req Request, err error) {
+func decodeResponses(req *Request) (err error) {
 	var body responsesBody
-	if err := json.Unmarshal(data, &body); err != nil {
-		return req, err
+	if err := json.Unmarshal(req.Body, &body); err != nil {
+		return err
 	}
-	req.Model, req.System, req.Effort = body.Model, body.Instructions, body.Reasoning.Effort
+	req.System, req.Effort = body.Instructions, body.Reasoning.Effort
 	for _, tool := range body.Tools {
-		if req.Tools = append(req.Tools, tool.Name); tool.Schema.Type != "object" {
-			return req, fmt.Errorf("the schema of tool %s is not of type object", tool.Name)
-		}
+		req.offer(tool.Name, tool.Schema)
 	}
 	for i, item := range body.Input {
 		if err := req.addItem(item); err != nil {
-			return req, fmt.Errorf("input %d: %w", i, err)
+			return fmt.Errorf("input %d: %w", i, err)
 		}
 	}
 	switch {
-	case !body.Stream:
-		err = errNoStream
 	case body.Store == nil || *body.Store:
 		err = errors.New("the mock stores nothing: store must be false")
 	case len(body.CacheKey) > 64:
 		err = errors.New("prompt_cache_key is over 64 characters")
 	}
-	return req, err
+	return err
 }
 
 func (r *Request) addItem(item inputItem) error {
@@ -72,11 +64,7 @@ func (r *Request) addItem(item inputItem) error {
 		if item.ID == "" || item.Summary == nil {
 			return errors.New("a reasoning item needs its id and summary")
 		}
-		text := ""
-		for _, b := range item.Summary {
-			text += b.Text
-		}
-		r.add(llm.Assistant, reasoningPart(text, item.Encrypted))
+		r.add(llm.Assistant, reasoningPart(item.Summary.text(), item.Encrypted))
 	case "function_call":
 		r.add(llm.Assistant, callPart(item.CallID, item.Name, item.Arguments))
 	case "function_call_output":

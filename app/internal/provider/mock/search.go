@@ -54,7 +54,7 @@ func (s *Server) Searches() []Searched {
 func (s *Server) takeSearch(asked Searched) (search Search, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if asked.Protocol != "brave" && s.models != nil && !slices.Contains(s.models, asked.Model) {
+	if asked.Protocol != "brave" && s.lacks(asked.Model) {
 		return search, false
 	}
 	s.searches = append(s.searches, asked)

@@ -44,6 +44,8 @@ type Request struct {
 	Header   http.Header
 	Body     []byte
 
+	stream   bool
+	schemas  []schema
 	prefixes []string
 }
 
@@ -165,8 +167,9 @@ func (s *Server) Refusals() []string {
 
 // protocol is one of the three wire formats.
 type protocol struct {
-	name   string
-	decode func(body []byte) (Request, error)
+	name string
+	// decode fills in a request from its Body.
+	decode func(*Request) error
 	// stream writes all of a reply but its end, which it returns.
 	stream func(out *events, req Request, reply Reply, ids []string) (end func())
 }
@@ -184,25 +187,8 @@ func (s *Server) answer(ctx context.Context, p protocol, w http.ResponseWriter, 
 	if s.searchVendor(w, p.name, body) {
 		return
 	}
-	req, err := p.decode(body)
-	req.Protocol, req.Header, req.Body = p.name, r.Header, body
-	req.prefixes = prefixes(req)
-	status := http.StatusBadRequest
-	s.mu.Lock()
-	if err == nil {
-		err = check(req, s.reasoned)
-	}
-	if err == nil && s.models != nil && !slices.Contains(s.models, req.Model) {
-		status, err = http.StatusNotFound, fmt.Errorf("model: %s", req.Model)
-	}
-	if err == nil && s.local.admit(&req) {
-		err = fmt.Errorf("the request exceeds the available context size (%d tokens)", s.local.window)
-	}
-	if err == nil {
-		s.requests = append(s.requests, req)
-	}
-	s.mu.Unlock()
-	if err != nil {
+	req := Request{Protocol: p.name, Header: r.Header, Body: body}
+	if status, err := s.admit(p, &req); err != nil {
 		s.refuse(w, anthropic, status, err.Error())
 		return
 	}
@@ -224,6 +210,36 @@ func (s *Server) answer(ctx context.Context, p protocol, w http.ResponseWriter, 
 			end()
 		}
 	}
+}
+
+// admit decodes a request, and records it unless there is a reason to refuse it.
+func (s *Server) admit(p protocol, req *Request) (status int, err error) {
+	var common struct {
+		Model  string
+		Stream bool
+	}
+	err = json.Unmarshal(req.Body, &common)
+	req.Model, req.stream = common.Model, common.Stream
+	if err = cmp.Or(err, p.decode(req)); err != nil {
+		return http.StatusBadRequest, err
+	}
+	req.prefixes = prefixes(*req)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch err := check(*req, s.reasoned); {
+	case err != nil:
+		return http.StatusBadRequest, err
+	case s.lacks(req.Model):
+		return http.StatusNotFound, fmt.Errorf("model: %s", req.Model)
+	case s.local.admit(req):
+		return http.StatusBadRequest, fmt.Errorf("the request exceeds the available context size (%d tokens)", s.local.window)
+	}
+	s.requests = append(s.requests, *req)
+	return http.StatusOK, nil
+}
+
+func (s *Server) lacks(model string) bool {
+	return s.models != nil && !slices.Contains(s.models, model)
 }
 
 func (s *Server) callIDs(req Request, reply Reply) []string {

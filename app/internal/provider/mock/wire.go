@@ -68,10 +68,9 @@ func (e *events) paced(text string, pace time.Duration) iter.Seq[string] {
 }
 
 // pieces splits a text in up to three, so that a client has to join them.
-func pieces(text string) []string {
-	var all []string
-	for runes, size := []rune(text), len([]rune(text))/3+1; len(runes) > 0; runes = runes[min(size, len(runes)):] {
-		all = append(all, string(runes[:min(size, len(runes))]))
+func pieces(text string) (all []string) {
+	for runes := range slices.Chunk([]rune(text), len([]rune(text))/3+1) {
+		all = append(all, string(runes))
 	}
 	return all
 }
@@ -99,6 +98,12 @@ func (r *Request) add(role llm.Role, parts ...llm.Part) {
 	} else {
 		r.Messages = append(r.Messages, llm.Message{Role: role, Parts: parts})
 	}
+}
+
+type schema struct{ Type string }
+
+func (r *Request) offer(tool string, s schema) {
+	r.Tools, r.schemas = append(r.Tools, tool), append(r.schemas, s)
 }
 
 // content is a list of blocks, for which every protocol also takes a string.
@@ -133,6 +138,13 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]block)(c))
 }
 
+func (c content) text() (all string) {
+	for _, b := range c {
+		all += b.Text
+	}
+	return all
+}
+
 // parts decodes text and images, given the protocol's names for the two.
 func (c content) parts(textType, imageType string) ([]llm.Part, error) {
 	var parts []llm.Part
@@ -156,9 +168,7 @@ func (c content) parts(textType, imageType string) ([]llm.Part, error) {
 func (b block) image() (llm.Image, error) {
 	image := llm.Image{MediaType: b.Source.MediaType, Data: b.Source.Data}
 	if b.Type != "image" {
-		var link struct {
-			URL string `json:"url"`
-		}
+		var link struct{ URL string }
 		target := any(&link)
 		if b.Type == "input_image" {
 			target = &link.URL
@@ -170,13 +180,10 @@ func (b block) image() (llm.Image, error) {
 		image.MediaType = mediaType
 		image.Data, _ = base64.StdEncoding.DecodeString(data)
 	}
-	switch image.MediaType {
-	case "image/png", "image/jpeg", "image/gif", "image/webp":
-		if len(image.Data) > 0 {
-			return image, nil
-		}
+	if len(image.Data) == 0 || !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, image.MediaType) {
+		return image, errors.New("an image must be PNG, JPEG, GIF or WebP, in base64")
 	}
-	return image, errors.New("an image must be PNG, JPEG, GIF or WebP, in base64")
+	return image, nil
 }
 
 func resultPart(callID string, parts []llm.Part) llm.Part {

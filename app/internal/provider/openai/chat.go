@@ -2,7 +2,6 @@ package openai
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"strings"
 
@@ -13,47 +12,36 @@ import (
 	"fanout/helpers/say"
 )
 
-type chatModel struct {
-	endpoint provider.Endpoint
-	spec     provider.Spec
-	dialect  *dialect
-}
-
 // NewChat returns a model that speaks Chat Completions. The key may be empty.
 func NewChat(endpoint provider.Endpoint, spec provider.Spec) llm.Model {
-	return &chatModel{endpoint: endpoint, spec: spec, dialect: newDialect(spec.ID)}
-}
-
-func (m *chatModel) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
-	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit, Images: len(llm.Images(req.Messages)) > 0}
-	params := m.params(req)
-	var reply llm.Reply
-	response, err := send(ctx, exchange, "chat/completions", params)
-	if err == nil {
-		defer response.Body.Close()
-		reply, err = readChat(ssestream.NewDecoder(response), exchange)
-	}
-	if err == nil {
-		return m.spec.Finish(reply), nil
-	}
-	if failure, ok := errors.AsType[*llm.Error](err); ok {
-		if field := m.dialect.heed(exchange, failure, params, req.Room); field == checksLimit {
-			err = provider.Fail(llm.FaultBusy, say.F("%s refused the request over a limit beyond its window. The next try is changed to suit.", m.spec.ID))
-		} else if field != "" {
-			err = provider.Fail(llm.FaultBusy, say.F("%s refused the request over %s. The next try is changed to suit.", m.spec.ID, field))
+	server := newDialect(spec.ID)
+	return provider.NewModel(endpoint, spec, func(ctx context.Context, exchange *provider.Exchange, req llm.Request) (reply llm.Reply, err error) {
+		params := chatParams(spec, req)
+		server.adapt(params, req.Room)
+		response, err := send(ctx, exchange, "chat/completions", params)
+		if err == nil {
+			defer response.Body.Close()
+			reply, err = readChat(ssestream.NewDecoder(response), exchange)
 		}
-	}
-	return llm.Reply{}, exchange.Failure(ctx, err)
+		if failure, ok := errors.AsType[*llm.Error](err); ok {
+			if field := server.heed(exchange, failure, params, req.Room); field == checksLimit {
+				err = provider.Fail(llm.FaultBusy, say.F("%s refused the request over a limit beyond its window. The next try is changed to suit.", spec.ID))
+			} else if field != "" {
+				err = provider.Fail(llm.FaultBusy, say.F("%s refused the request over %s. The next try is changed to suit.", spec.ID, field))
+			}
+		}
+		return reply, err
+	})
 }
 
-// params keeps to the fields that compatible servers share: some refuse any other.
-func (m *chatModel) params(req llm.Request) object {
-	p := object{"model": m.spec.ID, "stream": true, "stream_options": object{"include_usage": true}, "max_tokens": m.spec.Limit(req.Effort, req.Room)}
-	if effort := m.spec.Effort(req.Effort); effort != "" {
+// chatParams keeps to the fields that compatible servers share: some refuse any other.
+func chatParams(spec provider.Spec, req llm.Request) object {
+	p := object{"model": spec.ID, "stream": true, "stream_options": object{"include_usage": true}, "max_tokens": spec.Limit(req.Effort, req.Room)}
+	if effort := spec.Effort(req.Effort); effort != "" {
 		p["reasoning_effort"] = effort
 	}
 	// Through OpenRouter, Claude caches only when asked to.
-	if strings.HasPrefix(strings.TrimPrefix(m.spec.ID, "~"), "anthropic/") {
+	if strings.HasPrefix(strings.TrimPrefix(spec.ID, "~"), "anthropic/") {
 		p["cache_control"] = object{"type": "ephemeral"}
 	}
 	var tools, messages []object
@@ -67,7 +55,7 @@ func (m *chatModel) params(req llm.Request) object {
 	if req.System != "" {
 		messages = append(messages, object{"role": "system", "content": req.System})
 	}
-	for _, message := range provider.History(req.Messages, m.spec.TextOnly) {
+	for _, message := range provider.History(req.Messages, spec.TextOnly) {
 		if message.Role == llm.Assistant {
 			messages = append(messages, assistantMessage(message.Parts))
 		} else {
@@ -75,7 +63,6 @@ func (m *chatModel) params(req llm.Request) object {
 		}
 	}
 	p["messages"] = messages
-	m.dialect.adapt(p, req.Room)
 	return p
 }
 
@@ -89,28 +76,14 @@ func assistantMessage(parts []llm.Part) object {
 	for _, part := range parts {
 		switch part.Kind {
 		case llm.KindReasoning:
-			addFields(message, part.Raw)
+			overlay(message, part.Raw)
 		case llm.KindCall:
-			call := object{
-				"id": part.Call.ID, "type": "function",
-				"function": map[string]string{"name": part.Call.Name, "arguments": part.Call.Args},
-			}
-			addFields(call, part.Raw)
-			calls = append(calls, call)
+			function := object{"name": part.Call.Name, "arguments": part.Call.Args}
+			calls = append(calls, overlay(object{"id": part.Call.ID, "type": "function", "function": function}, part.Raw))
+			message["tool_calls"] = calls
 		}
 	}
-	if len(calls) > 0 {
-		message["tool_calls"] = calls
-	}
 	return message
-}
-
-func addFields(to object, raw json.RawMessage) {
-	var fields map[string]json.RawMessage
-	_ = json.Unmarshal(raw, &fields)
-	for name, value := range fields {
-		to[name] = value
-	}
 }
 
 func userMessages(parts []llm.Part) []object {

@@ -3,7 +3,6 @@ package openai
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"net/url"
 	"strings"
 	"time"
@@ -62,12 +61,7 @@ type localServer struct {
 func (s localServer) ask(ctx context.Context, wait time.Duration, path string, body object, answer any) {
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	response, err := send(ctx, &provider.Exchange{Endpoint: s.endpoint}, path, body)
-	if err != nil {
-		return
-	}
-	defer response.Body.Close()
-	data, _ := io.ReadAll(response.Body)
+	data, _ := ask(ctx, &provider.Exchange{Endpoint: s.endpoint}, path, body)
 	_ = json.Unmarshal(data, answer)
 }
 

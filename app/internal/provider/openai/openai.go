@@ -11,12 +11,9 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"io"
 	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/openai/openai-go/v3/option"
 
@@ -26,28 +23,18 @@ import (
 
 // options are given to single services, which, unlike the SDK's client, read no environment.
 func options(exchange *provider.Exchange) []option.RequestOption {
-	opts := []option.RequestOption{
+	return []option.RequestOption{
 		option.WithBaseURL(exchange.Endpoint.BaseURL),
+		option.WithAPIKey(exchange.Endpoint.Key),
 		option.WithHTTPClient(exchange),
 		option.WithMaxRetries(0),
 	}
-	if key := exchange.Endpoint.Key; key != "" {
-		opts = append(opts, option.WithAPIKey(key))
-	}
-	return opts
 }
 
 type object = map[string]any
 
 // send posts a body as JSON or, with none, gets.
 func send(ctx context.Context, exchange *provider.Exchange, path string, body object) (*http.Response, error) {
-	path, query, hasQuery := strings.Cut(path, "?")
-	address, err := url.JoinPath(exchange.Endpoint.BaseURL, path)
-	if err != nil {
-		return nil, err
-	} else if hasQuery {
-		address += "?" + query
-	}
 	method, header := http.MethodGet, http.Header{"Accept": {"application/json"}, "User-Agent": {"Fanout"}}
 	var data bytes.Buffer
 	if body != nil {
@@ -61,7 +48,7 @@ func send(ctx context.Context, exchange *provider.Exchange, path string, body ob
 	if key := exchange.Endpoint.Key; key != "" {
 		header.Set("Authorization", "Bearer "+key)
 	}
-	request, err := http.NewRequestWithContext(ctx, method, address, &data)
+	request, err := http.NewRequestWithContext(ctx, method, exchange.Endpoint.BaseURL+"/"+path, &data)
 	if err != nil {
 		return nil, err
 	}
@@ -69,15 +56,28 @@ func send(ctx context.Context, exchange *provider.Exchange, path string, body ob
 	return exchange.Do(request)
 }
 
-// parameters splits a schema only at the top, which keeps its properties in order.
-func parameters(tool llm.Tool) map[string]any {
-	var fields map[string]json.RawMessage
-	_ = json.Unmarshal(provider.Schema(tool), &fields)
-	schema := map[string]any{"type": "object", "properties": struct{}{}}
-	for name, value := range fields {
-		schema[name] = value
+// ask is send for an answer that is no stream.
+func ask(ctx context.Context, exchange *provider.Exchange, path string, body object) ([]byte, error) {
+	response, err := send(ctx, exchange, path, body)
+	if err != nil {
+		return nil, err
 	}
-	return schema
+	defer response.Body.Close()
+	return io.ReadAll(response.Body)
+}
+
+// overlay adds the fields of raw JSON to an object. It splits that only at the top, which keeps all below in order.
+func overlay(to object, raw json.RawMessage) object {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(raw, &fields)
+	for name, value := range fields {
+		to[name] = value
+	}
+	return to
+}
+
+func parameters(tool llm.Tool) object {
+	return overlay(object{"type": "object", "properties": struct{}{}}, tool.Schema)
 }
 
 func dataURL(image llm.Image) string {
@@ -115,30 +115,22 @@ type listed struct {
 // List returns the models that an endpoint offers, of every kind.
 func List(ctx context.Context, endpoint provider.Endpoint) ([]provider.Spec, error) {
 	exchange := &provider.Exchange{Endpoint: endpoint}
-	response, err := send(ctx, exchange, "models", nil)
-	if err != nil {
-		return nil, exchange.Failure(ctx, err)
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
+	body, err := ask(ctx, exchange, "models", nil)
 	if err != nil {
 		return nil, exchange.Failure(ctx, err)
 	}
 	// The list is in "data", which may be null, or is the whole body.
-	var page struct {
-		Data json.RawMessage `json:"data"`
-	}
+	var page struct{ Data json.RawMessage }
 	if json.Unmarshal(body, &page) == nil {
 		body = page.Data
 	}
-	var entries []json.RawMessage
-	if err := json.Unmarshal(body, &entries); err != nil {
-		return nil, exchange.Failure(ctx, errors.New("no model list"))
+	// An added field of another type is an error that leaves it at zero, and spoils no other.
+	var entries []listed
+	if err := json.Unmarshal(body, &entries); err != nil && entries == nil {
+		return nil, exchange.Failure(ctx, err)
 	}
 	var specs []provider.Spec
-	for _, raw := range entries {
-		var entry listed
-		_ = json.Unmarshal(raw, &entry) // An added field of another type is left at zero.
+	for _, entry := range entries {
 		if inputs := entry.Architecture.Inputs; entry.ID != "" {
 			specs = append(specs, provider.Spec{
 				ID:        entry.ID,

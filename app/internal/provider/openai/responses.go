@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync/atomic"
 
 	"github.com/openai/openai-go/v3/option"
@@ -21,41 +22,28 @@ import (
 
 const maxCacheKey = 64
 
-type responsesModel struct {
-	endpoint provider.Endpoint
-	spec     provider.Spec
-	// noSummary is set once the account has been refused summaries of reasoning.
-	noSummary atomic.Bool
-}
-
 // NewResponses returns a model that speaks the Responses API and stores nothing at the vendor.
 func NewResponses(endpoint provider.Endpoint, spec provider.Spec) llm.Model {
-	return &responsesModel{endpoint: endpoint, spec: spec}
-}
-
-func (m *responsesModel) Stream(ctx context.Context, req llm.Request, emit func(llm.Delta)) (llm.Reply, error) {
-	exchange := &provider.Exchange{Endpoint: m.endpoint, Model: m.spec.ID, Emit: emit, Images: len(llm.Images(req.Messages)) > 0}
-	service := responses.NewResponseService(options(exchange)...)
-	params := m.params(req)
-	var response *http.Response
-	stream := service.NewStreaming(ctx, params, option.WithResponseInto(&response))
-	defer func() { _ = stream.Close() }()
-	if err := stream.Err(); err != nil {
+	// noSummary is set once the account has been refused summaries of reasoning.
+	var noSummary atomic.Bool
+	return provider.NewModel(endpoint, spec, func(ctx context.Context, exchange *provider.Exchange, req llm.Request) (llm.Reply, error) {
+		service := responses.NewResponseService(options(exchange)...)
+		params := responseParams(spec, req, !noSummary.Load())
+		var response *http.Response
+		stream := service.NewStreaming(ctx, params, option.WithResponseInto(&response))
+		defer func() { _ = stream.Close() }()
 		if params.Reasoning.Summary != "" && exchange.Said("reasoning summaries", "reasoning.summary") {
-			m.noSummary.Store(true)
-			err = provider.Fail(llm.FaultBusy, say.F("%s gives this account no summaries of reasoning. The next try goes without them.", m.endpoint.Subject()))
+			noSummary.Store(true)
+			return llm.Reply{}, provider.Fail(llm.FaultBusy, say.F("%s gives this account no summaries of reasoning. The next try goes without them.", endpoint.Subject()))
+		} else if err := stream.Err(); err != nil {
+			return llm.Reply{}, err
 		}
-		return llm.Reply{}, exchange.Failure(ctx, err)
-	}
-	reply, err := readResponse(ssestream.NewDecoder(response), exchange)
-	if err != nil {
-		return llm.Reply{}, exchange.Failure(ctx, err)
-	}
-	return m.spec.Finish(reply), nil
+		return readResponse(ssestream.NewDecoder(response), exchange)
+	})
 }
 
-func (m *responsesModel) params(req llm.Request) responses.ResponseNewParams {
-	p := responses.ResponseNewParams{Model: m.spec.ID, Store: param.NewOpt(false), MaxOutputTokens: param.NewOpt(int64(m.spec.Limit(req.Effort, req.Room)))}
+func responseParams(spec provider.Spec, req llm.Request, summary bool) responses.ResponseNewParams {
+	p := responses.ResponseNewParams{Model: spec.ID, Store: param.NewOpt(false), MaxOutputTokens: param.NewOpt(int64(spec.Limit(req.Effort, req.Room)))}
 	if req.System != "" {
 		p.Instructions = param.NewOpt(req.System)
 	}
@@ -64,10 +52,10 @@ func (m *responsesModel) params(req llm.Request) responses.ResponseNewParams {
 	} else if key != "" {
 		p.PromptCacheKey = param.NewOpt(key)
 	}
-	if m.spec.Thinking != provider.ThinksNever {
+	if spec.Thinking != provider.ThinksNever {
 		p.Include = []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent}
-		p.Reasoning.Effort = shared.ReasoningEffort(m.spec.Effort(req.Effort))
-		if (m.spec.Thinking != "" || p.Reasoning.Effort != "") && !m.noSummary.Load() {
+		p.Reasoning.Effort = shared.ReasoningEffort(spec.Effort(req.Effort))
+		if (spec.Thinking != "" || p.Reasoning.Effort != "") && summary {
 			p.Reasoning.Summary = shared.ReasoningSummaryAuto
 		}
 	}
@@ -77,7 +65,7 @@ func (m *responsesModel) params(req llm.Request) responses.ResponseNewParams {
 			Name: tool.Name, Description: param.NewOpt(tool.Description), Parameters: parameters(tool), Strict: param.NewOpt(false),
 		}})
 	}
-	for _, message := range provider.History(req.Messages, m.spec.TextOnly) {
+	for _, message := range provider.History(req.Messages, spec.TextOnly) {
 		items := userItems
 		if message.Role == llm.Assistant {
 			items = assistantItems
@@ -95,55 +83,43 @@ type origin struct {
 	Phase string `json:"phase,omitempty"`
 }
 
-func assistantItems(parts []llm.Part) []inputItem {
-	var items []inputItem
+func assistantItems(parts []llm.Part) (items []inputItem) {
 	reasoned := false
 	for _, part := range parts {
-		if part.Kind == llm.KindReasoning {
-			items, reasoned = append(items, param.Override[inputItem](part.Raw)), true
-			continue
-		}
 		var from origin
 		_ = json.Unmarshal(part.Raw, &from)
 		// An item's id ties it to the reasoning before it, and is refused without that.
-		if !reasoned {
-			from.ID = ""
-		}
-		switch part.Kind {
-		case llm.KindCall:
-			call := &responses.ResponseFunctionToolCallParam{CallID: part.Call.ID, Name: part.Call.Name, Arguments: part.Call.Args}
-			if from.ID != "" {
-				call.ID = param.NewOpt(from.ID)
+		tied := reasoned && from.ID != ""
+		var item inputItem
+		switch {
+		case part.Kind == llm.KindReasoning:
+			item, reasoned = param.Override[inputItem](part.Raw), true
+		case part.Kind == llm.KindCall:
+			if item = responses.ResponseInputItemParamOfFunctionCall(part.Call.Args, part.Call.ID, part.Call.Name); tied {
+				item.OfFunctionCall.ID = param.NewOpt(from.ID)
 			}
-			items = append(items, inputItem{OfFunctionCall: call})
-		case llm.KindText:
-			items = append(items, assistantText(part.Text, from))
+		case tied:
+			text := &responses.ResponseOutputTextParam{Text: part.Text, Annotations: []responses.ResponseOutputTextAnnotationUnionParam{}}
+			item.OfOutputMessage = &responses.ResponseOutputMessageParam{
+				ID: from.ID, Status: responses.ResponseOutputMessageStatusCompleted, Phase: responses.ResponseOutputMessagePhase(from.Phase),
+				Content: []responses.ResponseOutputMessageContentUnionParam{{OfOutputText: text}},
+			}
+		default:
+			item = messageItem(responses.EasyInputMessageRoleAssistant, part.Text)
+			item.OfMessage.Phase = responses.EasyInputMessagePhase(from.Phase)
 		}
+		items = append(items, item)
 	}
 	return items
 }
 
-func assistantText(text string, from origin) inputItem {
-	if from.ID == "" {
-		return inputItem{OfMessage: &responses.EasyInputMessageParam{
-			Type:    responses.EasyInputMessageTypeMessage,
-			Role:    responses.EasyInputMessageRoleAssistant,
-			Phase:   responses.EasyInputMessagePhase(from.Phase),
-			Content: responses.EasyInputMessageContentUnionParam{OfString: param.NewOpt(text)},
-		}}
-	}
-	return inputItem{OfOutputMessage: &responses.ResponseOutputMessageParam{
-		ID:     from.ID,
-		Status: responses.ResponseOutputMessageStatusCompleted,
-		Phase:  responses.ResponseOutputMessagePhase(from.Phase),
-		Content: []responses.ResponseOutputMessageContentUnionParam{{OfOutputText: &responses.ResponseOutputTextParam{
-			Text: text, Annotations: []responses.ResponseOutputTextAnnotationUnionParam{},
-		}}},
-	}}
+func messageItem[T string | responses.ResponseInputMessageContentListParam](role responses.EasyInputMessageRole, content T) inputItem {
+	item := responses.ResponseInputItemParamOfMessage(content, role)
+	item.OfMessage.Type = responses.EasyInputMessageTypeMessage
+	return item
 }
 
-func userItems(parts []llm.Part) []inputItem {
-	var items []inputItem
+func userItems(parts []llm.Part) (items []inputItem) {
 	var content responses.ResponseInputMessageContentListParam
 	for _, part := range parts {
 		switch part.Kind {
@@ -152,19 +128,14 @@ func userItems(parts []llm.Part) []inputItem {
 		case llm.KindText:
 			content = append(content, responses.ResponseInputContentParamOfInputText(part.Text))
 		case llm.KindImage:
-			content = append(content, responses.ResponseInputContentUnionParam{OfInputImage: &responses.ResponseInputImageParam{
-				ImageURL: param.NewOpt(dataURL(*part.Image)), Detail: responses.ResponseInputImageDetailAuto,
-			}})
+			image := &responses.ResponseInputImageParam{ImageURL: param.NewOpt(dataURL(*part.Image)), Detail: responses.ResponseInputImageDetailAuto}
+			content = append(content, responses.ResponseInputContentUnionParam{OfInputImage: image})
 		}
 	}
 	if len(content) == 0 {
 		return items
 	}
-	return append(items, inputItem{OfMessage: &responses.EasyInputMessageParam{
-		Type:    responses.EasyInputMessageTypeMessage,
-		Role:    responses.EasyInputMessageRoleUser,
-		Content: responses.EasyInputMessageContentUnionParam{OfInputItemContentList: content},
-	}})
+	return append(items, messageItem(responses.EasyInputMessageRoleUser, content))
 }
 
 func resultItem(result *llm.Result) inputItem {
@@ -175,10 +146,67 @@ func resultItem(result *llm.Result) inputItem {
 	}
 	content := responses.ResponseFunctionCallOutputItemListParam{{OfInputText: &responses.ResponseInputTextContentParam{Text: resultText(result)}}}
 	for _, image := range result.Images {
-		content = append(content, responses.ResponseFunctionCallOutputItemUnionParam{
-			OfInputImage: &responses.ResponseInputImageContentParam{ImageURL: param.NewOpt(dataURL(image))},
-		})
+		image := &responses.ResponseInputImageContentParam{ImageURL: param.NewOpt(dataURL(image))}
+		content = append(content, responses.ResponseFunctionCallOutputItemUnionParam{OfInputImage: image})
 	}
 	item.Output.OfResponseFunctionCallOutputItemArray = content
 	return inputItem{OfFunctionCallOutput: item}
+}
+
+// Search has a model run OpenAI's web search. It returns the pages that the
+// model cited, then all that were found; a page may be in both. None has a
+// snippet, as a citation points into the model's prose and not into the page.
+func Search(ctx context.Context, endpoint provider.Endpoint, spec provider.Spec, query string) ([]provider.Hit, error) {
+	exchange := &provider.Exchange{Endpoint: endpoint, Model: spec.ID}
+	service := responses.NewResponseService(options(exchange)...)
+	params := responses.ResponseNewParams{
+		Model:           spec.ID,
+		Store:           param.NewOpt(false),
+		Instructions:    param.NewOpt(provider.SearchPrompt),
+		Input:           responses.ResponseNewParamsInputUnion{OfString: param.NewOpt(query)},
+		Tools:           []responses.ToolUnionParam{{OfWebSearch: &responses.WebSearchToolParam{Type: responses.WebSearchToolTypeWebSearch}}},
+		Include:         []responses.ResponseIncludable{responses.ResponseIncludableWebSearchCallActionSources},
+		MaxToolCalls:    param.NewOpt[int64](1),
+		MaxOutputTokens: param.NewOpt[int64](4096),
+	}
+	if slices.Contains(spec.Efforts, "low") {
+		params.Reasoning.Effort = shared.ReasoningEffortLow
+	}
+	response, err := service.New(ctx, params)
+	if err != nil || response == nil {
+		return nil, exchange.Failure(ctx, err)
+	}
+	if response.Status == responses.ResponseStatusFailed || response.Error.Message != "" {
+		return nil, exchange.Refused([]byte(response.Error.RawJSON()))
+	}
+	var cited, found []provider.Hit
+	searched, unfinished := false, ""
+	for _, item := range response.Output {
+		for _, content := range item.Content {
+			for _, note := range content.Annotations {
+				if note.Type == "url_citation" {
+					cited = append(cited, provider.Hit{URL: note.URL, Title: note.Title})
+				}
+			}
+		}
+		if item.Type != "web_search_call" {
+			continue
+		}
+		call := item.AsWebSearchCall()
+		if call.Status != responses.ResponseFunctionWebSearchStatusCompleted {
+			unfinished = string(call.Status)
+			continue
+		}
+		searched = true
+		for _, source := range call.Action.Sources {
+			found = append(found, provider.Hit{URL: source.URL})
+		}
+	}
+	switch {
+	case searched:
+		return slices.Concat(cited, found), nil
+	case unfinished != "":
+		return nil, exchange.SearchFailed(say.F("its status is %s", unfinished))
+	}
+	return nil, exchange.NotSearched()
 }

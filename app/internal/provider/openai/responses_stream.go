@@ -21,11 +21,9 @@ type responseEvent struct {
 	Item     json.RawMessage `json:"item"`
 	Error    any             `json:"error"`
 	Response struct {
-		Output     []json.RawMessage `json:"output"`
-		Incomplete struct {
-			Reason string `json:"reason"`
-		} `json:"incomplete_details"`
-		Usage struct {
+		Output     []json.RawMessage       `json:"output"`
+		Incomplete struct{ Reason string } `json:"incomplete_details"`
+		Usage      struct {
 			Input   int         `json:"input_tokens"`
 			Output  int         `json:"output_tokens"`
 			Details cacheCounts `json:"input_tokens_details"`
@@ -40,18 +38,12 @@ type cacheCounts struct {
 
 type outputItem struct {
 	origin
-	Type      string       `json:"type"`
-	CallID    string       `json:"call_id"`
-	Name      string       `json:"name"`
-	Arguments string       `json:"arguments"`
-	Encrypted string       `json:"encrypted_content"`
-	Summary   []outputText `json:"summary"`
-	Content   []outputText `json:"content"`
-}
-
-type outputText struct {
-	Text    string `json:"text"`
-	Refusal string `json:"refusal"`
+	Type             string `json:"type"`
+	CallID           string `json:"call_id"`
+	Name             string `json:"name"`
+	Arguments        string `json:"arguments"`
+	Encrypted        string `json:"encrypted_content"`
+	Summary, Content []struct{ Text, Refusal string }
 }
 
 var deltaKinds = map[string]llm.Kind{
@@ -85,8 +77,9 @@ func readResponse(events ssestream.Decoder, exchange *provider.Exchange) (llm.Re
 			exchange.Emit(llm.Delta{Kind: llm.KindReasoning, Text: "\n\n"})
 		case name == "response.output_item.done":
 			items = append(items, e.Item)
-			if !streamed[e.Index] {
-				emitWhole(e.Item, exchange.Emit)
+			part, _ := itemPart(e.Item)
+			if whole := part.Text + cmp.Or(part.Call, &llm.Call{}).Args; whole != "" && !streamed[e.Index] {
+				exchange.Emit(llm.Delta{Kind: part.Kind, Text: whole})
 			}
 		case name == "response.completed" || name == "response.incomplete":
 			// An item that was cut off may appear only here.
@@ -97,14 +90,6 @@ func readResponse(events ssestream.Decoder, exchange *provider.Exchange) (llm.Re
 		}
 	}
 	return llm.Reply{}, exchange.Cut()
-}
-
-func emitWhole(item json.RawMessage, emit func(llm.Delta)) {
-	if part, _ := itemPart(item); part.Call != nil {
-		emit(llm.Delta{Kind: llm.KindCall, Text: part.Call.Args})
-	} else if part.Text != "" {
-		emit(llm.Delta{Kind: part.Kind, Text: part.Text})
-	}
 }
 
 func finishResponse(items []json.RawMessage, last responseEvent, incomplete bool) llm.Reply {
