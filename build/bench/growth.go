@@ -24,14 +24,16 @@ import (
 type served struct {
 	*exec.Cmd
 	origin, token string
+	model         *model
 }
 
-func serve(p place, m *model) served {
+func serve(p place, script func(request []byte) answer) served {
+	m := startModel(script)
 	command := fanoutCommand(p, m.URL, "serve")
 	output := get(command.StdoutPipe())
 	must(command.Start())
 	origin, token, _ := strings.Cut(strings.TrimSpace(get(bufio.NewReader(output).ReadString('\n'))), "/?token=")
-	return served{command, origin, token}
+	return served{command, origin, token, m}
 }
 
 func (s served) post(route string, input object) []byte {
@@ -78,6 +80,7 @@ func (s served) work(texts ...string) {
 func (s served) stop() {
 	must(s.Process.Signal(syscall.SIGTERM))
 	must(s.Wait())
+	s.model.Close()
 }
 
 // settling is how long after the work its memory is read.
@@ -96,8 +99,8 @@ func footprint(work func()) string {
 }
 
 // warmed is a server that has run one short thread, so that its code is in memory.
-func warmed(p place, m *model) served {
-	s := serve(p, m)
+func warmed(p place, script func(request []byte) answer) served {
+	s := serve(p, script)
 	s.work("Hello")
 	time.Sleep(settling)
 	return s
@@ -112,7 +115,7 @@ func growSteps() {
 		p, step := newPlace(count), 0
 		must(os.Mkdir(p.home+"/fanout", 0o700))
 		must(os.WriteFile(p.home+"/fanout/settings.json", []byte(`{"version": 1, "models": {"anthropic/claude-sonnet-4-5": {"window": 10000000}}}`), 0o600))
-		m := startModel(func(request []byte) answer {
+		s := warmed(p, func(request []byte) answer {
 			if !bytes.Contains(request, []byte("LONG_THREAD")) {
 				return answer{to: "aside", text: "Hello."}
 			} else if step > 0 && (!bytes.Contains(request, []byte(fileMark(0))) || !bytes.Contains(request, []byte(fileMark(step-1)))) {
@@ -123,12 +126,10 @@ func growSteps() {
 			}
 			return answer{to: "long", calls: []call{fanout.read(p, fileName(step-1))}}
 		})
-		s := warmed(p, m)
 		used := footprint(func() { s.work("LONG_THREAD") })
-		made := m.exchanges("long")
+		made := s.model.exchanges("long")
 		fmt.Printf("| %d | %.1f | %d | %s |\n", count, median(gaps(made[count-20:count+1])), made[count].bytes/1000, used)
 		s.stop()
-		m.Close()
 		p.remove()
 	}
 }
@@ -138,13 +139,11 @@ func growThreads() {
 	fmt.Print("| threads in the log | start to first request, ms | whole job, ms | one step, ms | peak MiB |\n| --- | --- | --- | --- | --- |\n")
 	for _, count := range []int{0, 100, 1000} {
 		p := newPlace(jobFiles)
-		m := startModel(jobScript(fanout, p))
-		s := serve(p, m)
+		s := serve(p, jobScript(fanout, p))
 		for lead := range count / (helpersPerLead + 1) {
 			s.work(leadPrompt(lead))
 		}
 		s.stop()
-		m.Close()
 		syscall.Sync()
 		figures := make([][]float64, len(lines))
 		for range *runs {
@@ -162,8 +161,7 @@ func growHelpers() {
 	fmt.Print("| helpers at once | all the work, ms | per step, ms | " + memoryHeading)
 	for _, leads := range []int{1, 10} {
 		p := newPlace(jobFiles)
-		m := startModel(jobScript(fanout, p))
-		s := warmed(p, m)
+		s := warmed(p, jobScript(fanout, p))
 		var times []float64
 		used := footprint(func() {
 			for range *runs {
@@ -176,15 +174,14 @@ func growHelpers() {
 				s.work(prompts...)
 				for i := range leads {
 					lead := fmt.Sprint("LEAD_", round*leads+i)
-					m.steps(lead)
-					took = max(took, millis(began, m.exchanges(lead + " done")[0].heard))
+					s.model.steps(lead)
+					took = max(took, millis(began, s.model.exchanges(lead + " done")[0].heard))
 				}
 				times = append(times, took)
 			}
 		})
 		fmt.Printf("| %d | %.0f | %.2f | %s |\n", leads*helpersPerLead, median(times), median(times)/float64(leads*jobFiles), used)
 		s.stop()
-		m.Close()
 		p.remove()
 	}
 }

@@ -4,13 +4,14 @@ package demo
 
 import (
 	"embed"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
+	"fanout/app/internal/hardware/parts"
 	"fanout/app/internal/provider/script"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
@@ -36,7 +37,7 @@ func Copy(parent string) (projectDir string, err error) {
 	}
 	projectDir = filepath.Join(parent, "sensor-node")
 	if err := errors.Join(os.RemoveAll(projectDir), os.CopyFS(projectDir, files)); err != nil {
-		return "", fmt.Errorf("cannot copy the example board to %s: %w", projectDir, err)
+		return "", say.Errorf("cannot copy the example board to %s: %w", projectDir, err)
 	}
 	return projectDir, nil
 }
@@ -54,3 +55,17 @@ func (s source) Open(id string) (llm.Model, llm.Info, error) {
 }
 
 func (source) Plan() []string { return []string{Model} }
+
+const distributor = "Made-up Distributor"
+
+//go:embed listings.json
+var listingsJSON []byte
+
+// Market is the demo's only distributor. Its figures are made up, and it uses no network.
+func Market() *parts.Market {
+	var listings []parts.Listing
+	if err := json.Unmarshal(listingsJSON, &listings); err != nil {
+		panic("the demo's embedded listings are not valid: " + err.Error())
+	}
+	return parts.Fixed(distributor, listings)
+}

@@ -6,7 +6,9 @@ import (
 
 	"fanout/app/internal/provider"
 	"fanout/app/internal/provider/mock"
+	"fanout/app/internal/provider/openai"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 func stream(events ...string) mock.Reply {
@@ -243,4 +245,22 @@ func TestALimitThatAServerCannotTakeIsLeftOutOrRenamed(t *testing.T) {
 		sent := server.Requests()[1]
 		same(t, refusal, []string{field(t, sent, "max_tokens"), field(t, sent, "max_completion_tokens")}, []string{"", want})
 	}
+}
+
+func TestAListIsReadWhateverAServerAdds(t *testing.T) {
+	server := mock.Start(t, nil)
+	server.SetModels("sees", "blind", "odd")
+	server.Describe("sees", map[string]any{"context_length": 9000, "architecture": map[string]any{"input_modalities": []string{"text", "image"}}})
+	server.Describe("blind", map[string]any{"top_provider": map[string]any{"max_completion_tokens": 800}, "architecture": map[string]any{"input_modalities": []string{"text"}}})
+	server.Describe("odd", map[string]any{"name": 7, "context_length": "large", "max_model_len": 4096, "architecture": "llama"})
+	specs, err := openai.List(t.Context(), chat.endpoint(t, server.URL))
+	same(t, "error", err, nil)
+	same(t, "models", specs, []provider.Spec{{ID: "sees", Window: 9000}, {ID: "blind", MaxOutput: 800, TextOnly: true}, {ID: "odd", Window: 4096}})
+}
+
+func TestAFailedSearchHasAnIDForEachOfOurWords(t *testing.T) {
+	server := mock.Start(t, nil)
+	server.SetSearch(mock.Search{Error: "unavailable"})
+	_, err := openai.Search(t.Context(), responses.endpoint(t, server.URL), provider.Spec{ID: "m1"}, "ldo")
+	same(t, "failure", say.Of(err), say.F("The search at %s failed: %s.", "Acme", say.F("its status is %s", "failed")))
 }

@@ -14,6 +14,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"fanout/app/internal/diagnostic"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
@@ -60,13 +62,13 @@ func (x *Exchange) Garbled() error {
 	return Fail(llm.FaultBusy, say.F("%s sent a reply that could not be read.", x.Endpoint.Subject()))
 }
 
-// Decode reads a stream event. A field of an unexpected type is left at zero,
-// since servers add events and fields of their own.
-func (x *Exchange) Decode(data []byte, event any) error {
-	if _, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(data, event)); broken && len(bytes.TrimSpace(data)) > 0 {
-		return x.Garbled()
+// Decode reads a stream event. Its fields are looked up by name, and one that is missing or of
+// an unexpected type is zero, since servers add events and fields of their own.
+func (x *Exchange) Decode(data []byte) (gjson.Result, error) {
+	if !json.Valid(data) && len(bytes.TrimSpace(data)) > 0 {
+		return gjson.Result{}, x.Garbled()
 	}
-	return nil
+	return gjson.ParseBytes(data), nil
 }
 
 // Subject is the provider's name as it opens a sentence.

@@ -6,100 +6,79 @@ import (
 	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/ssestream"
+	"github.com/tidwall/gjson"
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
 )
 
-// event holds the fields in use of every stream event. The SDK's accumulator
-// is not used: it copies a block's whole text for each token.
-type event struct {
-	Type    string `json:"type"`
-	Index   int    `json:"index"`
-	Message struct {
-		Usage *usage `json:"usage"`
-	} `json:"message"`
-	Usage *usage `json:"usage"`
-	Block piece  `json:"content_block"`
-	Delta piece  `json:"delta"`
-}
+var (
+	kinds = map[string]llm.Kind{"text": llm.KindText, "thinking": llm.KindReasoning, "tool_use": llm.KindCall}
+	stops = map[string]llm.Stop{"max_tokens": llm.StopLength, "model_context_window_exceeded": llm.StopLength, "refusal": llm.StopRefusal}
+)
 
-// piece is the start of a block, or an addition to one.
-type piece struct {
-	Type        string          `json:"type"`
-	ID          string          `json:"id"`
-	Name        string          `json:"name"`
-	Input       json.RawMessage `json:"input"`
-	Data        string          `json:"data"`
-	Text        string          `json:"text"`
-	Thinking    string          `json:"thinking"`
-	Signature   string          `json:"signature"`
-	PartialJSON string          `json:"partial_json"`
-	StopReason  string          `json:"stop_reason"`
-}
-
-type usage struct {
-	Input      int `json:"input_tokens"`
-	Output     int `json:"output_tokens"`
-	CacheRead  int `json:"cache_read_input_tokens"`
-	CacheWrite int `json:"cache_creation_input_tokens"`
-}
-
-type block struct {
-	start     piece
-	text      strings.Builder
-	signature string
-}
-
+// read does without the SDK's accumulator, which copies a block's whole text for each token.
 func read(events ssestream.Decoder, exchange *provider.Exchange) (llm.Reply, error) {
 	var blocks []*block
-	var counts usage
-	byIndex, reply := map[int]*block{}, llm.Reply{Stop: llm.StopEnd}
+	byIndex, counts, stop := map[int64]*block{}, map[string]int{}, llm.StopEnd
 	for events.Next() {
-		data := events.Event().Data
-		// Counts are running totals, so each event overwrites those that it has.
-		e := event{Usage: &counts}
-		e.Message.Usage = &counts
-		if err := exchange.Decode(data, &e); err != nil {
+		event, err := exchange.Decode(events.Event().Data)
+		if err != nil {
 			return llm.Reply{}, err
 		}
-		switch cmp.Or(e.Type, events.Event().Type) {
-		case "error":
-			return llm.Reply{}, exchange.Refused(data)
-		case "content_block_start":
-			b := &block{start: e.Block}
-			blocks, byIndex[e.Index] = append(blocks, b), b
-			b.add(e.Block, exchange.Emit)
-		case "content_block_delta":
-			if byIndex[e.Index] == nil {
-				return llm.Reply{}, exchange.Garbled()
-			}
-			byIndex[e.Index].add(e.Delta, exchange.Emit)
-		case "message_delta":
-			reply.Stop = cmp.Or(stops[e.Delta.StopReason], reply.Stop)
-		case "message_stop":
-			for _, b := range blocks {
-				if part, keep := b.part(); keep {
-					reply.Parts = append(reply.Parts, part)
+		// Counts are running totals, so each event overwrites those that it has.
+		for _, path := range []string{"message.usage", "usage"} {
+			for name, count := range event.Get(path).ForEach {
+				if count.Type == gjson.Number {
+					counts[name.Str] = int(count.Num)
 				}
 			}
-			reply.Usage = llm.Usage{
-				InputTokens: counts.Input + counts.CacheRead + counts.CacheWrite, OutputTokens: counts.Output,
-				CacheReadTokens: counts.CacheRead, CacheWriteTokens: counts.CacheWrite,
+		}
+		switch index := event.Get("index").Int(); cmp.Or(event.Get("type").Str, events.Event().Type) {
+		case "error":
+			return llm.Reply{}, exchange.Refused(events.Event().Data)
+		case "content_block_start":
+			b := &block{start: event.Get("content_block")}
+			blocks, byIndex[index] = append(blocks, b), b
+			b.add(b.start, exchange.Emit)
+		case "content_block_delta":
+			if byIndex[index] == nil {
+				return llm.Reply{}, exchange.Garbled()
 			}
-			return reply, nil
+			byIndex[index].add(event.Get("delta"), exchange.Emit)
+		case "message_delta":
+			stop = cmp.Or(stops[event.Get("delta.stop_reason").Str], stop)
+		case "message_stop":
+			return finish(blocks, stop, counts), nil
 		}
 	}
 	return llm.Reply{}, exchange.Cut()
 }
 
-var stops = map[string]llm.Stop{"max_tokens": llm.StopLength, "model_context_window_exceeded": llm.StopLength, "refusal": llm.StopRefusal}
+func finish(blocks []*block, stop llm.Stop, counts map[string]int) llm.Reply {
+	read, written := counts["cache_read_input_tokens"], counts["cache_creation_input_tokens"]
+	reply := llm.Reply{Stop: stop, Usage: llm.Usage{
+		InputTokens: counts["input_tokens"] + read + written, OutputTokens: counts["output_tokens"], CacheReadTokens: read, CacheWriteTokens: written,
+	}}
+	for _, b := range blocks {
+		if part, keep := b.part(); keep {
+			reply.Parts = append(reply.Parts, part)
+		}
+	}
+	return reply
+}
 
-var kinds = map[string]llm.Kind{"text": llm.KindText, "thinking": llm.KindReasoning, "tool_use": llm.KindCall}
+type block struct {
+	start     gjson.Result
+	text      strings.Builder
+	signature string
+}
 
-func (b *block) add(p piece, emit func(llm.Delta)) {
-	b.signature += p.Signature
-	if text, kind := p.Text+p.Thinking+p.PartialJSON, kinds[b.start.Type]; text != "" && kind != "" {
+// add takes the start of a block, or an addition to it.
+func (b *block) add(piece gjson.Result, emit func(llm.Delta)) {
+	b.signature += piece.Get("signature").Str
+	text := piece.Get("text").Str + piece.Get("thinking").Str + piece.Get("partial_json").Str
+	if kind := kinds[b.start.Get("type").Str]; text != "" && kind != "" {
 		b.text.WriteString(text)
 		emit(llm.Delta{Kind: kind, Text: text})
 	}
@@ -107,12 +86,12 @@ func (b *block) add(p piece, emit func(llm.Delta)) {
 
 func (b *block) part() (_ llm.Part, keep bool) {
 	text := b.text.String()
-	switch b.start.Type {
+	switch b.start.Get("type").Str {
 	case "text":
 		return llm.Text(text), text != ""
 	case "tool_use":
-		args := cmp.Or(text, string(b.start.Input), "{}")
-		return llm.Part{Kind: llm.KindCall, Call: &llm.Call{ID: b.start.ID, Name: b.start.Name, Args: args}}, true
+		args := cmp.Or(text, b.start.Get("input").Raw, "{}")
+		return llm.Part{Kind: llm.KindCall, Call: &llm.Call{ID: b.start.Get("id").Str, Name: b.start.Get("name").Str, Args: args}}, true
 	case "thinking":
 		part := llm.Part{Kind: llm.KindReasoning, Text: text}
 		if b.signature != "" {
@@ -120,7 +99,7 @@ func (b *block) part() (_ llm.Part, keep bool) {
 		}
 		return part, text != "" || part.Raw != nil
 	case "redacted_thinking":
-		raw, _ := json.Marshal(map[string]string{"type": "redacted_thinking", "data": b.start.Data})
+		raw, _ := json.Marshal(map[string]string{"type": "redacted_thinking", "data": b.start.Get("data").Str})
 		return llm.Part{Kind: llm.KindReasoning, Raw: raw}, true
 	}
 	return llm.Part{}, false

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/time/rate"
 
 	"fanout/app/internal/provider"
@@ -26,18 +27,6 @@ type Client struct{ limiter *rate.Limiter }
 // New returns a client that may call at once.
 func New() *Client { return &Client{rate.NewLimiter(1, 1)} }
 
-type answer struct {
-	Type string `json:"type"`
-	Web  struct {
-		Results []struct{ URL, Title, Description, Age string } `json:"results"`
-	} `json:"web"`
-	Error struct {
-		Code, Detail string
-		// Meta says what was wrong with a request that Detail only calls invalid.
-		Meta struct{ Errors []struct{ Msg string } }
-	} `json:"error"`
-}
-
 // Search returns the pages that match a query, best first.
 func (c *Client) Search(ctx context.Context, endpoint provider.Endpoint, query string) ([]provider.Hit, error) {
 	status, body, err := c.call(ctx, endpoint, query)
@@ -48,28 +37,30 @@ func (c *Client) Search(ctx context.Context, endpoint provider.Endpoint, query s
 	switch {
 	case err != nil:
 		return nil, say.Errorf("could not reach Brave: %w", err)
-	case status == http.StatusUnauthorized || body.Error.Code == "SUBSCRIPTION_TOKEN_INVALID":
+	case status == http.StatusUnauthorized || body.Get("error.code").Str == "SUBSCRIPTION_TOKEN_INVALID":
 		return nil, say.Errorf("the Brave key was refused; put a valid one in Settings or in BRAVE_API_KEY")
 	case status == http.StatusTooManyRequests:
 		return nil, say.Errorf("the rate limit or the monthly quota of the Brave key is used up")
-	case status != http.StatusOK || body.Type == "ErrorResponse":
-		said := body.Error.Code + " " + body.Error.Detail
-		for _, cause := range body.Error.Meta.Errors {
-			said += "; " + cause.Msg
+	case status != http.StatusOK || body.Get("type").Str == "ErrorResponse":
+		said := body.Get("error.code").Str + " " + body.Get("error.detail").Str
+		// These say what was wrong with a request that the detail only calls invalid.
+		for _, cause := range body.Get("error.meta.errors.#.msg").Array() {
+			said += "; " + cause.Str
 		}
 		said = strings.ReplaceAll(said, endpoint.Key, "[key]")
 		return nil, say.Errorf("the search at Brave failed: status %d %s", status, text.Clip(strings.TrimSpace(said), 300))
-	case body.Type != "search" && body.Web.Results == nil:
+	case body.Get("type").Str != "search" && !body.Get("web.results").IsArray():
 		return nil, say.Errorf("the server does not answer as Brave Search does; check BRAVE_BASE_URL")
 	}
 	var hits []provider.Hit
-	for _, result := range body.Web.Results {
-		hits = append(hits, provider.Hit{URL: result.URL, Title: plain(result.Title), Snippet: plain(result.Description), Age: result.Age})
+	for _, result := range body.Get("web.results").Array() {
+		page := result.Map()
+		hits = append(hits, provider.Hit{URL: page["url"].Str, Title: plain(page["title"].Str), Snippet: plain(page["description"].Str), Age: page["age"].Str})
 	}
 	return hits, nil
 }
 
-func (c *Client) call(ctx context.Context, endpoint provider.Endpoint, query string) (status int, body answer, err error) {
+func (c *Client) call(ctx context.Context, endpoint provider.Endpoint, query string) (status int, body gjson.Result, err error) {
 	if err := c.limiter.Wait(ctx); err != nil {
 		return 0, body, err
 	}
@@ -87,7 +78,10 @@ func (c *Client) call(ctx context.Context, endpoint provider.Endpoint, query str
 	}
 	defer func() { _ = response.Body.Close() }()
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxBody))
-	_ = json.Unmarshal(data, &body) // What is not JSON stays empty, and Search refuses that.
+	// What is not JSON stays empty, and Search refuses that.
+	if json.Valid(data) {
+		body = gjson.ParseBytes(data)
+	}
 	return response.StatusCode, body, err
 }
 

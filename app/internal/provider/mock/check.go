@@ -64,8 +64,8 @@ func check(req Request, reasoned map[string]thought) error {
 		return nil
 	}
 	// This is Anthropic's limit for models with a window of 200,000 tokens.
-	if count := len(llm.Images(req.Messages)); count > 100 {
-		return fmt.Errorf("too much media: 0 document pages + %d images > 100", count)
+	if req.images > 100 {
+		return fmt.Errorf("too much media: 0 document pages + %d images > 100", req.images)
 	}
 	return checkBinding(req)
 }

@@ -36,7 +36,7 @@ func decodeMessages(req *Request) (err error) {
 		return err
 	}
 	req.Effort = body.Output.Effort
-	markers := body.System.markers()
+	markers := body.System.count(marked)
 	for _, b := range body.System {
 		if req.System += b.Text; strings.TrimSpace(b.Text) == "" {
 			return errors.New("system: a text block is empty")
@@ -51,7 +51,8 @@ func decodeMessages(req *Request) (err error) {
 		if len(message.Content) == 0 {
 			return fmt.Errorf("message %d: the message is empty", i)
 		}
-		markers += message.Content.markers()
+		markers += message.Content.count(marked)
+		req.images += message.Content.count(func(b block) bool { return b.Type == "image" })
 		for _, b := range message.Content {
 			part, err := messagesPart(b)
 			if err != nil {
@@ -72,9 +73,12 @@ func decodeMessages(req *Request) (err error) {
 	return err
 }
 
-func (c content) markers() (count int) {
+func marked(b block) bool { return b.Cache != nil }
+
+// count includes the blocks inside results.
+func (c content) count(matches func(block) bool) (count int) {
 	for _, b := range c {
-		if count += b.Content.markers(); b.Cache != nil {
+		if count += b.Content.count(matches); matches(b) {
 			count++
 		}
 	}

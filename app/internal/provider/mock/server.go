@@ -45,6 +45,7 @@ type Request struct {
 	Body     []byte
 
 	stream   bool
+	images   int
 	schemas  []schema
 	prefixes []string
 }

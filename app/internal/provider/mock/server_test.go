@@ -92,3 +92,16 @@ func TestRefusesWhatVendorsRefuse(t *testing.T) {
 		})
 	}
 }
+
+func TestMessagesTakesAHundredImagesAndNoMore(t *testing.T) {
+	server := mock.Start(t, func(context.Context, mock.Request) mock.Reply { return mock.Reply{Text: "ok"} })
+	const image = `{"type":"image","source":{"media_type":"image/png","data":"AAAA"}}`
+	form := forms["messages"]
+	for shown, want := range map[int]int{99: http.StatusOK, 100: http.StatusBadRequest} {
+		first := `{"role":"user","content":[` + strings.Repeat(","+image, shown)[1:] + `]}`
+		status, body := post(t, server, "messages", first+","+form.call+","+strings.Replace(form.result, `"ok"`, "["+image+"]", 1))
+		if status != want || strings.Contains(body, "too much media") != (want != http.StatusOK) {
+			t.Errorf("%d images and one in a result: got %d %s", shown, status, body)
+		}
+	}
+}

@@ -4,53 +4,21 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/openai/openai-go/v3/packages/ssestream"
+	"github.com/tidwall/gjson"
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
 )
 
-// chunk holds the fields in use of a streamed chunk, with those that compatible servers add.
-type chunk struct {
-	Error   any `json:"error"`
-	Choices []struct {
-		Delta  chatDelta `json:"delta"`
-		Finish string    `json:"finish_reason"`
-	} `json:"choices"`
-	Usage *struct {
-		Input   int             `json:"prompt_tokens"`
-		Output  int             `json:"completion_tokens"`
-		Details cacheCounts     `json:"prompt_tokens_details"`
-		Cost    json.RawMessage `json:"cost"`
-	} `json:"usage"`
-}
-
-type chatDelta struct {
-	Content          string           `json:"content"`
-	Refusal          string           `json:"refusal"`
-	Reasoning        string           `json:"reasoning"`
-	ReasoningContent string           `json:"reasoning_content"`
-	ReasoningDetails []map[string]any `json:"reasoning_details"`
-	Calls            []callDelta      `json:"tool_calls"`
-}
-
-type callDelta struct {
-	Index    *int   `json:"index"`
-	ID       string `json:"id"`
-	Function struct {
-		Name      string          `json:"name"`
-		Arguments json.RawMessage `json:"arguments"`
-	} `json:"function"`
-	Extra json.RawMessage `json:"extra_content"`
-}
-
 type chatCall struct {
-	index    *int
-	id, name string
-	args     strings.Builder
-	extra    json.RawMessage
+	// index is empty if the server gives none.
+	index, id, name string
+	args            strings.Builder
+	extra           json.RawMessage
 }
 
 // chatReply gathers the chunks of one reply.
@@ -75,12 +43,12 @@ func readChat(events ssestream.Decoder, exchange *provider.Exchange) (llm.Reply,
 			}
 			return reply.whole(), nil
 		}
-		var c chunk
-		if err := exchange.Decode(data, &c); err != nil {
+		chunk, err := exchange.Decode(data)
+		if err != nil {
 			return llm.Reply{}, err
 		}
-		reply.add(c)
-		if c.Error != nil || events.Event().Type == "error" || reply.finish == "error" {
+		reply.add(chunk)
+		if chunk.Get("error").Type != gjson.Null || events.Event().Type == "error" || reply.finish == "error" {
 			return llm.Reply{}, exchange.Refused(data)
 		}
 	}
@@ -91,37 +59,35 @@ func readChat(events ssestream.Decoder, exchange *provider.Exchange) (llm.Reply,
 	return reply.whole(), nil
 }
 
-func (r *chatReply) add(c chunk) {
-	if counts := c.Usage; counts != nil {
-		r.usage = llm.Usage{
-			InputTokens: counts.Input, OutputTokens: counts.Output, CacheReadTokens: counts.Details.Read, CacheWriteTokens: counts.Details.Write,
-		}
-		if json.Unmarshal(counts.Cost, &r.usage.CostUSD) != nil {
-			r.usage.CostUSD = nil
+// add reads a chunk, with the fields that compatible servers add.
+func (r *chatReply) add(chunk gjson.Result) {
+	if counts := chunk.Get("usage"); counts.IsObject() {
+		r.usage = usage(counts, "prompt_tokens", "completion_tokens")
+		if cost := counts.Get("cost"); cost.Type == gjson.Number {
+			r.usage.CostUSD = new(cost.Num)
 		}
 	}
-	for _, choice := range c.Choices {
-		delta := choice.Delta
-		r.finish = cmp.Or(choice.Finish, r.finish)
-		r.refused = r.refused || delta.Refusal != ""
-		if delta.ReasoningContent != "" {
+	for _, choice := range chunk.Get("choices").Array() {
+		delta := choice.Get("delta").Map()
+		r.finish = cmp.Or(choice.Get("finish_reason").Str, r.finish)
+		r.refused = r.refused || delta["refusal"].Str != ""
+		if delta["reasoning_content"].Str != "" {
 			r.reasoningField = "reasoning_content"
 		}
-		r.write(&r.reasoning, llm.KindReasoning, cmp.Or(delta.ReasoningContent, delta.Reasoning))
-		r.write(&r.text, llm.KindText, delta.Content+delta.Refusal)
-		for _, detail := range delta.ReasoningDetails {
-			r.addDetail(detail)
-		}
-		for _, piece := range delta.Calls {
-			call := r.callFor(piece)
-			call.id, call.name = cmp.Or(call.id, piece.ID), cmp.Or(call.name, piece.Function.Name)
-			if len(piece.Extra) > 0 && string(piece.Extra) != "null" {
-				call.extra = piece.Extra
+		r.write(&r.reasoning, llm.KindReasoning, cmp.Or(delta["reasoning_content"].Str, delta["reasoning"].Str))
+		r.write(&r.text, llm.KindText, delta["content"].Str+delta["refusal"].Str)
+		for _, detail := range delta["reasoning_details"].Array() {
+			if detail, ok := detail.Value().(object); ok {
+				r.addDetail(detail)
 			}
+		}
+		for _, piece := range delta["tool_calls"].Array() {
 			// Arguments should be a string, but some servers send the object itself.
-			var args string
-			if json.Unmarshal(piece.Function.Arguments, &args) != nil {
-				args = string(piece.Function.Arguments)
+			id, name, args := piece.Get("id").Str, piece.Get("function.name").Str, piece.Get("function.arguments").String()
+			call := r.callFor(piece.Get("index").String(), id, name, args)
+			call.id, call.name = cmp.Or(call.id, id), cmp.Or(call.name, name)
+			if extra := piece.Get("extra_content"); extra.Type != gjson.Null {
+				call.extra = json.RawMessage(extra.Raw)
 			}
 			r.write(&call.args, llm.KindCall, args)
 		}
@@ -137,26 +103,19 @@ func (r *chatReply) write(to *strings.Builder, kind llm.Kind, text string) {
 
 // callFor finds the call that a piece continues, or starts one. Servers omit
 // ids or indexes, repeat the name in each piece, or give every call index 0.
-func (r *chatReply) callFor(piece callDelta) *chatCall {
-	named := piece.Function.Name != ""
-	for i := len(r.calls) - 1; i >= 0; i-- {
-		call := r.calls[i]
-		if piece.Index != nil && call.index != nil && *piece.Index != *call.index {
+func (r *chatReply) callFor(index, id, name, args string) *chatCall {
+	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
+	for _, call := range slices.Backward(r.calls) {
+		if differ(index, call.index) || differ(id, call.id) && (name != "" || index == "") {
 			continue
 		}
-		if piece.ID != "" && call.id != "" && piece.ID != call.id && (named || piece.Index == nil) {
-			continue
-		}
-		var args string
-		_ = json.Unmarshal(piece.Function.Arguments, &args)
-		adds := args != "" || bytes.HasPrefix(piece.Function.Arguments, []byte("{"))
-		bare := piece.ID == "" && piece.Index == nil
-		if named && call.name != "" && (piece.Function.Name != call.name || (adds || bare) && json.Valid([]byte(call.args.String()))) {
+		bare := id == "" && index == ""
+		if name != "" && call.name != "" && (name != call.name || (args != "" || bare) && json.Valid([]byte(call.args.String()))) {
 			break
 		}
 		return call
 	}
-	call := &chatCall{index: piece.Index}
+	call := &chatCall{index: index}
 	r.calls = append(r.calls, call)
 	return call
 }
@@ -180,9 +139,7 @@ func (r *chatReply) addDetail(detail map[string]any) {
 			return
 		}
 	}
-	if detail != nil {
-		r.details = append(r.details, detail)
-	}
+	r.details = append(r.details, detail)
 }
 
 func (r *chatReply) whole() llm.Reply {

@@ -2,10 +2,11 @@ package openai
 
 import (
 	"context"
-	"encoding/json"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/say"
@@ -57,30 +58,23 @@ type localServer struct {
 	model    string
 }
 
-// ask leaves answer as it is if the server has no such route.
-func (s localServer) ask(ctx context.Context, wait time.Duration, path string, body object, answer any) {
+// ask returns an empty answer if the server has no such route.
+func (s localServer) ask(ctx context.Context, wait time.Duration, path string, body object) gjson.Result {
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	data, _ := ask(ctx, &provider.Exchange{Endpoint: s.endpoint}, path, body)
-	_ = json.Unmarshal(data, answer)
+	answer, _ := ask(ctx, &provider.Exchange{Endpoint: s.endpoint}, path, body)
+	return answer
 }
 
 func (s localServer) ollama(ctx context.Context) (int, bool) {
-	var running struct {
-		Models []struct {
-			Name    string `json:"name"`
-			Context int    `json:"context_length"`
-		} `json:"models"`
-	}
-	if s.ask(ctx, askWait, "api/ps", nil, &running); running.Models == nil {
+	if !s.ask(ctx, askWait, "api/ps", nil).Get("models").IsArray() {
 		return 0, false
 	}
 	// Another program may have loaded it with a context of its own, which the next request would replace.
-	s.ask(ctx, loadWait, "api/generate", object{"model": s.model, "stream": false}, new(any))
-	s.ask(ctx, askWait, "api/ps", nil, &running)
-	for _, model := range running.Models {
-		if strings.EqualFold(model.Name, s.model) || strings.EqualFold(model.Name, s.model+":latest") {
-			return model.Context, true
+	s.ask(ctx, loadWait, "api/generate", object{"model": s.model, "stream": false})
+	for _, model := range s.ask(ctx, askWait, "api/ps", nil).Get("models").Array() {
+		if name := model.Get("name").Str; strings.EqualFold(name, s.model) || strings.EqualFold(name, s.model+":latest") {
+			return number(model, "context_length"), true
 		}
 	}
 	return 0, true
@@ -88,13 +82,8 @@ func (s localServer) ollama(ctx context.Context) (int, bool) {
 
 // llamaCpp gives the context of one slot. A router of several models needs the name, and loads that model.
 func (s localServer) llamaCpp(ctx context.Context) (int, bool) {
-	var props struct {
-		Settings struct {
-			Context int `json:"n_ctx"`
-		} `json:"default_generation_settings"`
-	}
-	s.ask(ctx, loadWait, "props?model="+url.QueryEscape(s.model), nil, &props)
-	return props.Settings.Context, props.Settings.Context > 0
+	window := number(s.ask(ctx, loadWait, "props?model="+url.QueryEscape(s.model), nil), "default_generation_settings.n_ctx")
+	return window, window > 0
 }
 
 func (s localServer) lmStudio(ctx context.Context) (int, bool) {
@@ -103,29 +92,17 @@ func (s localServer) lmStudio(ctx context.Context) (int, bool) {
 	}
 	// Unlike its route for loading, a request leaves the model to be unloaded when idle.
 	greeting := object{"model": s.model, "stream": true, "max_tokens": 1, "messages": []object{{"role": "user", "content": "Hi"}}}
-	s.ask(ctx, loadWait, "v1/chat/completions", greeting, new(any))
+	s.ask(ctx, loadWait, "v1/chat/completions", greeting)
 	return s.lmStudioLoaded(ctx)
 }
 
-func (s localServer) lmStudioLoaded(ctx context.Context) (int, bool) {
-	var list struct {
-		Models []struct {
-			Key       string `json:"key"`
-			Instances []struct {
-				ID     string `json:"id"`
-				Config struct {
-					Context int `json:"context_length"`
-				} `json:"config"`
-			} `json:"loaded_instances"`
-		} `json:"models"`
-	}
-	s.ask(ctx, askWait, "api/v1/models", nil, &list)
-	window, ours := 0, false
-	for _, model := range list.Models {
-		ours = ours || model.Instances != nil
-		for _, instance := range model.Instances {
-			if instance.ID == s.model || window == 0 && model.Key == s.model {
-				window = instance.Config.Context
+func (s localServer) lmStudioLoaded(ctx context.Context) (window int, ours bool) {
+	for _, model := range s.ask(ctx, askWait, "api/v1/models", nil).Get("models").Array() {
+		instances := model.Get("loaded_instances")
+		ours = ours || instances.IsArray()
+		for _, instance := range instances.Array() {
+			if instance.Get("id").Str == s.model || window == 0 && model.Get("key").Str == s.model {
+				window = number(instance, "config.context_length")
 			}
 		}
 	}

@@ -13,9 +13,9 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"slices"
 
 	"github.com/openai/openai-go/v3/option"
+	"github.com/tidwall/gjson"
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
@@ -56,14 +56,34 @@ func send(ctx context.Context, exchange *provider.Exchange, path string, body ob
 	return exchange.Do(request)
 }
 
-// ask is send for an answer that is no stream.
-func ask(ctx context.Context, exchange *provider.Exchange, path string, body object) ([]byte, error) {
+// ask is send for an answer that is no stream. One that is not JSON is empty.
+func ask(ctx context.Context, exchange *provider.Exchange, path string, body object) (gjson.Result, error) {
 	response, err := send(ctx, exchange, path, body)
 	if err != nil {
-		return nil, err
+		return gjson.Result{}, err
 	}
 	defer response.Body.Close()
-	return io.ReadAll(response.Body)
+	data, err := io.ReadAll(response.Body)
+	if !json.Valid(data) {
+		data = nil
+	}
+	return gjson.ParseBytes(data), err
+}
+
+// number returns the first of the fields that is a number other than zero.
+func number(in gjson.Result, paths ...string) (n int) {
+	for _, path := range paths {
+		n = cmp.Or(n, int(in.Get(path).Num))
+	}
+	return n
+}
+
+// usage reads the counts of tokens, given a protocol's names for those of input and of output.
+func usage(counts gjson.Result, input, output string) llm.Usage {
+	return llm.Usage{
+		InputTokens: number(counts, input), OutputTokens: number(counts, output),
+		CacheReadTokens: number(counts, input+"_details.cached_tokens"), CacheWriteTokens: number(counts, input+"_details.cache_write_tokens"),
+	}
 }
 
 // overlay adds the fields of raw JSON to an object. It splits that only at the top, which keeps all below in order.
@@ -92,53 +112,26 @@ func resultText(result *llm.Result) string {
 	return result.Text
 }
 
-// listed is an entry of a model list, with the fields that compatible servers add.
-type listed struct {
-	ID            string `json:"id"`
-	Name          string `json:"name"`
-	ContextLength int    `json:"context_length"`
-	ContextWindow int    `json:"context_window"`
-	MaxModelLen   int    `json:"max_model_len"`
-	MaxOutput     int    `json:"max_completion_tokens"`
-	Shutdown      string `json:"shutdown_date"`
-	Top           struct {
-		MaxOutput int `json:"max_completion_tokens"`
-	} `json:"top_provider"`
-	Meta struct {
-		Context int `json:"n_ctx"`
-	} `json:"meta"`
-	Architecture struct {
-		Inputs []string `json:"input_modalities"`
-	} `json:"architecture"`
-}
-
-// List returns the models that an endpoint offers, of every kind.
-func List(ctx context.Context, endpoint provider.Endpoint) ([]provider.Spec, error) {
+// List returns the models that an endpoint offers, of every kind. It reads the fields that compatible servers add.
+func List(ctx context.Context, endpoint provider.Endpoint) (specs []provider.Spec, err error) {
 	exchange := &provider.Exchange{Endpoint: endpoint}
-	body, err := ask(ctx, exchange, "models", nil)
-	if err != nil {
-		return nil, exchange.Failure(ctx, err)
-	}
+	list, err := ask(ctx, exchange, "models", nil)
 	// The list is in "data", which may be null, or is the whole body.
-	var page struct{ Data json.RawMessage }
-	if json.Unmarshal(body, &page) == nil {
-		body = page.Data
+	if list.IsObject() {
+		list = list.Get("data")
 	}
-	// An added field of another type is an error that leaves it at zero, and spoils no other.
-	var entries []listed
-	if err := json.Unmarshal(body, &entries); err != nil && entries == nil {
+	if err != nil || !list.IsArray() && list.Raw != "null" {
 		return nil, exchange.Failure(ctx, err)
 	}
-	var specs []provider.Spec
-	for _, entry := range entries {
-		if inputs := entry.Architecture.Inputs; entry.ID != "" {
+	for _, entry := range list.Array() {
+		if inputs := entry.Get("architecture.input_modalities"); entry.Get("id").Str != "" {
 			specs = append(specs, provider.Spec{
-				ID:        entry.ID,
-				Label:     entry.Name,
-				Window:    cmp.Or(entry.ContextLength, entry.ContextWindow, entry.MaxModelLen, entry.Meta.Context),
-				MaxOutput: cmp.Or(entry.MaxOutput, entry.Top.MaxOutput),
-				Retires:   entry.Shutdown,
-				TextOnly:  len(inputs) > 0 && !slices.Contains(inputs, "image"),
+				ID:        entry.Get("id").Str,
+				Label:     entry.Get("name").Str,
+				Window:    number(entry, "context_length", "context_window", "max_model_len", "meta.n_ctx"),
+				MaxOutput: number(entry, "max_completion_tokens", "top_provider.max_completion_tokens"),
+				Retires:   entry.Get("shutdown_date").Str,
+				TextOnly:  inputs.Get("#").Int() > 0 && !inputs.Get(`#(=="image")`).Exists(),
 			})
 		}
 	}

@@ -86,14 +86,16 @@ type origin struct {
 func assistantItems(parts []llm.Part) (items []inputItem) {
 	reasoned := false
 	for _, part := range parts {
+		if part.Kind == llm.KindReasoning {
+			items, reasoned = append(items, param.Override[inputItem](part.Raw)), true
+			continue
+		}
 		var from origin
 		_ = json.Unmarshal(part.Raw, &from)
 		// An item's id ties it to the reasoning before it, and is refused without that.
 		tied := reasoned && from.ID != ""
 		var item inputItem
 		switch {
-		case part.Kind == llm.KindReasoning:
-			item, reasoned = param.Override[inputItem](part.Raw), true
 		case part.Kind == llm.KindCall:
 			if item = responses.ResponseInputItemParamOfFunctionCall(part.Call.Args, part.Call.ID, part.Call.Name); tied {
 				item.OfFunctionCall.ID = param.NewOpt(from.ID)

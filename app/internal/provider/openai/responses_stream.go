@@ -7,44 +7,11 @@ import (
 	"strings"
 
 	"github.com/openai/openai-go/v3/packages/ssestream"
+	"github.com/tidwall/gjson"
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
 )
-
-// responseEvent holds the fields in use of every stream event.
-type responseEvent struct {
-	Type     string          `json:"type"`
-	Index    int             `json:"output_index"`
-	Summary  int             `json:"summary_index"`
-	Delta    string          `json:"delta"`
-	Item     json.RawMessage `json:"item"`
-	Error    any             `json:"error"`
-	Response struct {
-		Output     []json.RawMessage       `json:"output"`
-		Incomplete struct{ Reason string } `json:"incomplete_details"`
-		Usage      struct {
-			Input   int         `json:"input_tokens"`
-			Output  int         `json:"output_tokens"`
-			Details cacheCounts `json:"input_tokens_details"`
-		} `json:"usage"`
-	} `json:"response"`
-}
-
-type cacheCounts struct {
-	Read  int `json:"cached_tokens"`
-	Write int `json:"cache_write_tokens"`
-}
-
-type outputItem struct {
-	origin
-	Type             string `json:"type"`
-	CallID           string `json:"call_id"`
-	Name             string `json:"name"`
-	Arguments        string `json:"arguments"`
-	Encrypted        string `json:"encrypted_content"`
-	Summary, Content []struct{ Text, Refusal string }
-}
 
 var deltaKinds = map[string]llm.Kind{
 	"response.output_text.delta":             llm.KindText,
@@ -56,48 +23,42 @@ var deltaKinds = map[string]llm.Kind{
 
 // readResponse builds the reply from finished items; deltas are only for show.
 func readResponse(events ssestream.Decoder, exchange *provider.Exchange) (llm.Reply, error) {
-	var items []json.RawMessage
+	var items []gjson.Result
 	streamed := map[int]bool{}
-	for events.Next() {
-		data := events.Event().Data
-		if bytes.HasPrefix(data, []byte("[DONE]")) {
-			break
-		}
-		var e responseEvent
-		if err := exchange.Decode(data, &e); err != nil {
+	for events.Next() && !bytes.HasPrefix(events.Event().Data, []byte("[DONE]")) {
+		event, err := exchange.Decode(events.Event().Data)
+		if err != nil {
 			return llm.Reply{}, err
 		}
-		switch name := cmp.Or(e.Type, events.Event().Type); {
-		case name == "error" || name == "response.failed" || e.Error != nil:
-			return llm.Reply{}, exchange.Refused(data)
-		case deltaKinds[name] != "" && e.Delta != "":
-			streamed[e.Index] = true
-			exchange.Emit(llm.Delta{Kind: deltaKinds[name], Text: e.Delta})
-		case name == "response.reasoning_summary_part.added" && e.Summary > 0:
+		index, delta := number(event, "output_index"), event.Get("delta").Str
+		switch name := cmp.Or(event.Get("type").Str, events.Event().Type); {
+		case name == "error" || name == "response.failed" || event.Get("error").Type != gjson.Null:
+			return llm.Reply{}, exchange.Refused(events.Event().Data)
+		case deltaKinds[name] != "" && delta != "":
+			streamed[index] = true
+			exchange.Emit(llm.Delta{Kind: deltaKinds[name], Text: delta})
+		case name == "response.reasoning_summary_part.added" && number(event, "summary_index") > 0:
 			exchange.Emit(llm.Delta{Kind: llm.KindReasoning, Text: "\n\n"})
 		case name == "response.output_item.done":
-			items = append(items, e.Item)
-			part, _ := itemPart(e.Item)
-			if whole := part.Text + cmp.Or(part.Call, &llm.Call{}).Args; whole != "" && !streamed[e.Index] {
+			items = append(items, event.Get("item"))
+			part, _ := itemPart(event.Get("item"))
+			if whole := part.Text + cmp.Or(part.Call, &llm.Call{}).Args; whole != "" && !streamed[index] {
 				exchange.Emit(llm.Delta{Kind: part.Kind, Text: whole})
 			}
 		case name == "response.completed" || name == "response.incomplete":
-			// An item that was cut off may appear only here.
-			if len(e.Response.Output) > len(items) {
-				items = e.Response.Output
-			}
-			return finishResponse(items, e, name == "response.incomplete"), nil
+			return finishResponse(items, event.Get("response"), name == "response.incomplete"), nil
 		}
 	}
 	return llm.Reply{}, exchange.Cut()
 }
 
-func finishResponse(items []json.RawMessage, last responseEvent, incomplete bool) llm.Reply {
-	counts := last.Response.Usage
-	reply := llm.Reply{Stop: llm.StopEnd, Usage: llm.Usage{
-		InputTokens: counts.Input, OutputTokens: counts.Output, CacheReadTokens: counts.Details.Read, CacheWriteTokens: counts.Details.Write,
-	}}
-	if last.Response.Incomplete.Reason == "content_filter" {
+func finishResponse(items []gjson.Result, response gjson.Result, incomplete bool) llm.Reply {
+	// An item that was cut off may appear only here.
+	if output := response.Get("output").Array(); len(output) > len(items) {
+		items = output
+	}
+	reply := llm.Reply{Stop: llm.StopEnd, Usage: usage(response.Get("usage"), "input_tokens", "output_tokens")}
+	if response.Get("incomplete_details.reason").Str == "content_filter" {
 		reply.Stop = llm.StopRefusal
 	} else if incomplete {
 		reply.Stop = llm.StopLength
@@ -107,35 +68,35 @@ func finishResponse(items []json.RawMessage, last responseEvent, incomplete bool
 		if refusal {
 			reply.Stop = llm.StopRefusal
 		}
-		if part.Kind != "" {
+		if part.Text != "" || part.Raw != nil {
 			reply.Parts = append(reply.Parts, part)
 		}
 	}
 	return reply
 }
 
-// itemPart returns a part with no Kind for an item that holds nothing to keep.
-func itemPart(raw json.RawMessage) (part llm.Part, refusal bool) {
-	var item outputItem
-	_ = json.Unmarshal(raw, &item) // Items of other types reuse field names with other shapes.
+// itemPart returns a part with neither Text nor Raw for an item that holds nothing to keep.
+func itemPart(item gjson.Result) (part llm.Part, refusal bool) {
+	fields := item.Map()
 	var texts []string
-	for _, text := range append(item.Summary, item.Content...) {
-		texts, refusal = append(texts, text.Text+text.Refusal), refusal || text.Refusal != ""
+	for _, piece := range append(fields["summary"].Array(), fields["content"].Array()...) {
+		refused := piece.Get("refusal").Str
+		texts, refusal = append(texts, piece.Get("text").Str+refused), refusal || refused != ""
 	}
-	from, _ := json.Marshal(item.origin)
-	switch item.Type {
+	from, _ := json.Marshal(origin{fields["id"].Str, fields["phase"].Str})
+	switch fields["type"].Str {
 	case "function_call":
-		part = llm.Part{Kind: llm.KindCall, Raw: from, Call: &llm.Call{ID: item.CallID, Name: item.Name, Args: cmp.Or(item.Arguments, "{}")}}
+		call := llm.Call{ID: fields["call_id"].Str, Name: fields["name"].Str, Args: cmp.Or(fields["arguments"].Str, "{}")}
+		part = llm.Part{Kind: llm.KindCall, Raw: from, Call: &call}
 	case "message":
-		if text := strings.Join(texts, ""); text != "" {
-			part = llm.Part{Kind: llm.KindText, Text: text, Raw: from}
+		if part = llm.Text(strings.Join(texts, "")); part.Text != "" {
+			part.Raw = from
 		}
 	case "reasoning":
+		part = llm.Part{Kind: llm.KindReasoning, Text: strings.Join(texts, "\n\n")}
 		// Nothing is stored at the vendor, so an item without its encrypted content cannot be replayed.
-		if text := strings.Join(texts, "\n\n"); item.Encrypted != "" {
-			part = llm.Part{Kind: llm.KindReasoning, Text: text, Raw: raw}
-		} else if text != "" {
-			part = llm.Part{Kind: llm.KindReasoning, Text: text}
+		if fields["encrypted_content"].Str != "" {
+			part.Raw = json.RawMessage(item.Raw)
 		}
 	}
 	return part, refusal
