@@ -16,9 +16,6 @@ type Evidence struct {
 	Read bool `json:"read,omitempty"`
 	// Page is a page of a document, from 1.
 	Page int `json:"page,omitempty"`
-	// Check and Status are only in logs from before results had Facts.
-	Check  string `json:"check,omitempty"`
-	Status string `json:"status,omitempty"`
 }
 
 // Fact is one thing that a result states, such as that a check has the status passed. The core stores

@@ -34,13 +34,7 @@ func checkRuns(seen []tool.Observation) map[string][]run {
 	runs := map[string][]run{}
 	for i := range seen {
 		o := &seen[i]
-		facts := slices.Clone(o.Facts)
-		for _, e := range o.Evidence {
-			if e.Check != "" {
-				facts = append(facts, tool.Fact{Subject: e.Check, Property: "status", Value: e.Status, Source: e.Source})
-			}
-		}
-		for _, e := range facts {
+		for _, e := range o.Facts {
 			if e.Property != "status" {
 				continue
 			}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"log/slog"
 	"maps"
 	"strings"
 
@@ -27,10 +26,8 @@ func (e *Engine) references(state *thread.State) []tool.Reference {
 	if e.options.Check == nil || strings.TrimSpace(words) == "" {
 		return nil
 	}
-	references, err := guarded(func() ([]tool.Reference, error) { return e.options.Check(words, state.Anchor, state.Seen), nil })
-	if err != nil {
-		slog.Error("a report could not be checked", "error", err)
-	}
+	// A crash is in the diagnostic log, and leaves the report with nothing verified.
+	references, _ := guarded(func() ([]tool.Reference, error) { return e.options.Check(words, state.Anchor, state.Seen), nil })
 	return references
 }
 
