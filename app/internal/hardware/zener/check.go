@@ -26,19 +26,12 @@ type diagnostic struct {
 
 // Check builds a copy of the board, offline, and reports pcb's diagnostics.
 func (p *PCB) Check(ctx context.Context, b design.Board) (design.Check, error) {
-	run, err := p.runOnCopy(ctx, b, "build", "--diagnostics", "-", "--offline")
+	var byFile map[string][]diagnostic
+	run, err := p.runOnCopy(ctx, b, &byFile, "build", "--diagnostics", "-", "--offline")
 	if errors.Is(err, ErrNotInstalled) {
 		if _, unread := read(ctx, b.Zen, opener(b)); unread != nil {
 			err = say.Errorf("%w. Fanout's own reader also stops at %w", err, unread)
 		}
-	}
-	var byFile map[string][]diagnostic
-	if err == nil {
-		// A failed build still prints its diagnostics.
-		err = run.decode(&byFile)
-	}
-	if err != nil {
-		return design.Check{}, err
 	}
 	var findings []design.Finding
 	advice := map[string]bool{}
@@ -65,11 +58,11 @@ func (p *PCB) Check(ctx context.Context, b design.Board) (design.Check, error) {
 		note = say.F("pcb also has advice, not listed here: %s.", design.Some(slices.Sorted(maps.Keys(advice)), 10))
 	}
 	check := design.Ran(say.F("pcb %s build --offline on %s", run.version, b.Name), findings, note)
-	if run.failure != nil && check.Status == design.Passed {
-		// The build broke off for a reason that is not in the design.
-		return check, run.failure
+	if check.Status == design.Failed {
+		return check, nil
 	}
-	return check, nil
+	// With no error in the design, a build that broke off has shown nothing.
+	return check, err
 }
 
 func (d diagnostic) finding() design.Finding {

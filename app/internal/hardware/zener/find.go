@@ -15,22 +15,21 @@ import (
 
 const manifestName, vendorFolder, cacheFolder = "pcb.toml", "vendor", ".pcb"
 
-// Find returns the boards below a folder, or the .zen file that an absolute path names.
+// Find returns the boards below a folder, or the one that the absolute path of a .zen file or a manifest names.
 func Find(files *design.Files, project, path string) (boards []design.Board) {
 	found := map[string]bool{}
-	if IsZen(path) && files.Has(path) {
-		found[path] = true
-	}
-	files.Walk(path, func(file string, entry fs.DirEntry) bool {
-		if entry.Name() == manifestName {
+	visit := func(file string, _ fs.DirEntry) bool {
+		if filepath.Base(file) == manifestName {
 			if main := readManifest(files, file).Board.Path; main != "" {
-				found[filepath.Join(filepath.Dir(file), filepath.FromSlash(main))] = true
+				found[beside(file, main)] = true
 			}
-		} else if IsZen(file) && declaresBoard(files, file) {
+		} else if IsZen(file) && (file == path && files.Has(file) || declaresBoard(files, file)) {
 			found[file] = true
 		}
-		return entry.Name() != vendorFolder
-	})
+		return filepath.Base(file) != vendorFolder
+	}
+	visit(path, nil)
+	files.Walk(path, visit)
 	for _, file := range slices.Sorted(maps.Keys(found)) {
 		boards = append(boards, design.Board{Name: design.Relative(project, file), Files: files, Zen: file})
 	}
@@ -39,6 +38,11 @@ func Find(files *design.Files, project, path string) (boards []design.Board) {
 
 // IsZen reports whether a path is named like Zener source.
 func IsZen(path string) bool { return strings.EqualFold(filepath.Ext(path), ".zen") }
+
+// beside resolves a path that is written in a file.
+func beside(file, path string) string {
+	return filepath.Join(filepath.Dir(file), filepath.FromSlash(path))
+}
 
 // projectOf recovers the folder that Name counts from, or else the file's own.
 func projectOf(b design.Board) string {
@@ -54,24 +58,20 @@ func declaresBoard(files *design.Files, file string) bool {
 		return false
 	}
 	if s, err := parse(data); err == nil {
-		return s.boardCall() != nil
+		return s.board != nil
 	}
 	// A board with a syntax error must still come up for checking.
 	return bytes.Contains(data, []byte("Board(")) || bytes.Contains(data, []byte("Layout("))
 }
 
 type manifest struct {
-	Workspace *struct{} `toml:"workspace"`
-	Board     struct {
-		Path string `toml:"path"`
-	} `toml:"board"`
+	Workspace *struct{}
+	Board     struct{ Path string }
 }
 
 // readManifest leaves it to pcb to complain of a manifest that is broken.
-func readManifest(files *design.Files, file string) manifest {
-	var m manifest
-	if data, err := files.Head(file, maxSource+1); err == nil {
-		_ = toml.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &m)
-	}
+func readManifest(files *design.Files, file string) (m manifest) {
+	data, _ := files.Head(file, maxSource+1)
+	_ = toml.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &m)
 	return m
 }

@@ -2,10 +2,11 @@ package zener
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/bazelbuild/buildtools/build"
+
+	"fanout/helpers/say"
 )
 
 // kind is what an instance calls, which decides how it takes a part.
@@ -21,13 +22,18 @@ const (
 
 // instance is a call that places a component or a module.
 type instance struct {
-	call
+	*build.CallExpr
 	kind kind
+	// repeated says where the call is, if it may run any number of times: "a loop".
+	repeated    say.Text
+	conditional bool
 	// module is the path that Module() was given.
 	module string
 	// name is empty if it is computed.
 	name string
 }
+
+func (in instance) line() int { return in.ListStart.Line }
 
 // callee names what is called: "Component", "Resistor" or "./power.zen".
 func (in instance) callee() string {
@@ -42,30 +48,39 @@ func (in instance) callee() string {
 	return in.module
 }
 
-func (s *source) instances() []instance {
-	var found []instance
-	for _, c := range s.calls {
-		if in, ok := s.classify(c); ok {
-			in.name, _ = s.literal(argument(c.CallExpr, "name"))
-			found = append(found, in)
+func (s *source) visitCall(node build.Expr, above []build.Expr) {
+	c, ok := node.(*build.CallExpr)
+	if !ok {
+		return
+	}
+	in := instance{CallExpr: c, kind: opaque}
+	for _, outer := range above {
+		switch outer.(type) {
+		case *build.ForStmt, *build.Comprehension:
+			in.repeated = say.F("a loop")
+		case *build.DefStmt, *build.LambdaExpr:
+			in.repeated = say.F("a function")
+		case *build.IfStmt, *build.ConditionalExpr, *build.BinaryExpr:
+			in.conditional = true
 		}
 	}
-	return found
-}
-
-func (s *source) classify(c call) (instance, bool) {
+	first := s.board == nil || callTo("Layout", s.board) != nil
+	if in.repeated.IsZero() && (first && callTo("Board", c) != nil || s.board == nil && callTo("Layout", c) != nil) {
+		s.board = c
+	}
 	callee := s.follow(c.X)
-	if callTo("Component", &build.CallExpr{X: callee}) != nil {
-		return instance{call: c, kind: component}, true
-	}
-	if module := callTo("Module", callee); module != nil {
-		if file, ok := s.literal(s.follow(argumentAt(module, "path", 0))); ok {
-			return instance{call: c, kind: kindOf(file), module: file}, true
+	switch module := callTo("Module", callee); {
+	case callTo("Component", &build.CallExpr{X: callee}) != nil:
+		in.kind = component
+	case module != nil:
+		if in.module, ok = s.literal(s.follow(argumentAt(module, "path", 0))); ok {
+			in.kind = kindOf(in.module)
 		}
-		return instance{call: c, kind: opaque}, true
+	case keyword(c, "name") == nil && !spreads(c), !s.mayPlace(callee):
+		return
 	}
-	named := keyword(c.CallExpr, "name") != nil || spreads(c.CallExpr)
-	return instance{call: c, kind: opaque}, named && s.mayPlace(callee)
+	in.name, _ = s.literal(argument(c, "name"))
+	s.instances = append(s.instances, in)
 }
 
 // mayPlace reports whether something that takes a name could be a module.
@@ -100,13 +115,10 @@ func kindOf(module string) kind {
 	return local
 }
 
-func genericTakesMPN(name string) bool {
-	return slices.Contains([]string{"Resistor", "Capacitor", "Inductor", "FerriteBead", "Led", "Crystal", "Tvs", "Thermistor", "PinHeader", "OperationalAmplifier", "NetTie"}, name)
-}
-
-func genericTakesNoMPN(name string) bool {
-	return slices.Contains([]string{"Rectifier", "Zener", "TestPoint", "Fiducial", "MountingHole", "SolderJumper", "QR", "Version"}, name)
-}
+var (
+	genericsWithMPN    = []string{"Resistor", "Capacitor", "Inductor", "FerriteBead", "Led", "Crystal", "Tvs", "Thermistor", "PinHeader", "OperationalAmplifier", "NetTie"}
+	genericsWithoutMPN = []string{"Rectifier", "Zener", "TestPoint", "Fiducial", "MountingHole", "SolderJumper", "QR", "Version"}
+)
 
 // inputName returns the keyword by which a caller sets variable = config(...).
 // The older form gives it as the first argument.

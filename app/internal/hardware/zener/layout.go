@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
 )
@@ -16,68 +18,56 @@ import (
 // ErrNoLayout is in the chain of Layout's error if the board has no .kicad_pcb yet.
 var ErrNoLayout = say.Errorf("it has no layout yet; give Board() a layout_path and run pcb layout")
 
-type layoutFiles struct {
-	PCBFile string `json:"pcbFile"`
+type layoutFiles struct{ PCBFile string }
+
+// from makes the path absolute.
+func (l layoutFiles) from(dir string) string {
+	if filepath.IsAbs(l.PCBFile) {
+		return filepath.Clean(l.PCBFile)
+	}
+	return filepath.Join(dir, l.PCBFile)
 }
 
 // Layout returns the absolute path of a board's .kicad_pcb, changing nothing.
 // Without pcb it looks in the folder that a literal layout_path names.
 func (p *PCB) Layout(ctx context.Context, b design.Board) (pcbFile string, err error) {
-	run, err := p.runOnCopy(ctx, b, "layout", "--no-sync", "--no-open", "-f", "json")
+	var found layoutFiles
+	run, err := p.runOnCopy(ctx, b, &found, "layout", "--no-sync", "--no-open", "-f", "json")
 	if errors.Is(err, ErrNotInstalled) {
-		if file := declaredLayout(b); file != "" {
-			return file, nil
+		if files := declaredLayouts(b); len(files) == 1 {
+			return files[0], nil
 		}
 	}
-	var found layoutFiles
-	if err = cmp.Or(err, run.failure); err == nil {
-		err = run.decode(&found)
-	}
-	if err != nil {
-		return "", say.Errorf("%s: %w", b.Name, err)
-	}
-	if pcbFile = filepath.Clean(run.restore(found.PCBFile)); !filepath.IsAbs(pcbFile) {
-		pcbFile = filepath.Join(run.root, pcbFile)
-	}
-	if !b.Files.Has(pcbFile) {
-		return "", say.Errorf("%s: %w", b.Name, ErrNoLayout)
+	if pcbFile = run.restore(found.from(run.copy)); err != nil || !b.Files.Has(pcbFile) {
+		return "", say.Errorf("%s: %w", b.Name, cmp.Or(err, ErrNoLayout))
 	}
 	return pcbFile, nil
 }
 
-// declaredLayout returns the only .kicad_pcb in the board's layout folder, or "".
-func declaredLayout(b design.Board) string {
+// declaredLayouts lists the .kicad_pcb files in the board's layout folder.
+func declaredLayouts(b design.Board) (files []string) {
 	data, _ := opener(b)(b.Zen)
 	s, err := parse(data)
-	if err != nil || s.boardCall() == nil {
-		return ""
+	if err != nil || s.board == nil {
+		return nil
 	}
-	folder, ok := s.literal(s.follow(cmp.Or(argument(s.boardCall(), "layout_path"), argument(s.boardCall(), "path"))))
-	if !ok {
-		return ""
+	if folder, ok := s.literal(s.follow(cmp.Or(argument(s.board, "layout_path"), argument(s.board, "path")))); ok {
+		b.Files.Walk(beside(b.Zen, folder), func(path string, _ fs.DirEntry) bool {
+			if filepath.Ext(path) == ".kicad_pcb" {
+				files = append(files, path)
+			}
+			return false
+		})
 	}
-	dir := filepath.Join(filepath.Dir(b.Zen), filepath.FromSlash(folder))
-	var boards []string
-	b.Files.Walk(dir, func(path string, _ fs.DirEntry) bool {
-		if filepath.Ext(path) == ".kicad_pcb" {
-			boards = append(boards, path)
-		}
-		return false
-	})
-	if len(boards) != 1 {
-		return ""
-	}
-	return boards[0]
+	return files
 }
 
 // LayoutCommand returns the command line by which UpdateLayout works, or why there is no pcb to run it.
-func (p *PCB) LayoutCommand(b design.Board) (string, error) {
+func (p *PCB) LayoutCommand(b design.Board) (line string, err error) {
 	args := layoutArguments(b)
-	if strings.ContainsFunc(args[1], func(r rune) bool { return r < 0x80 && !isWord(byte(r)) && !strings.ContainsRune("./-", r) }) {
-		args[1] = "'" + strings.ReplaceAll(args[1], "'", `'\''`) + "'"
-	}
-	_, err := p.locate()
-	return "pcb " + strings.Join(args, " "), err
+	args[1], err = syntax.Quote(args[1], syntax.LangBash)
+	_, missing := p.locate()
+	return "pcb " + strings.Join(args, " "), cmp.Or(missing, err)
 }
 
 func layoutArguments(b design.Board) []string {
@@ -86,17 +76,13 @@ func layoutArguments(b design.Board) []string {
 
 // UpdateLayout creates or updates a board's .kicad_pcb in the project itself, and returns its absolute path.
 func (p *PCB) UpdateLayout(ctx context.Context, project string, b design.Board) (pcbFile, version string, err error) {
-	path, version, err := p.Version(ctx)
-	if err != nil {
-		return "", "", err
-	}
 	var made layoutFiles
-	out, err := p.run(ctx, path, project, layoutArguments(b)...)
-	if err = cmp.Or(err, out.failure, out.decode(&made)); err == nil && made.PCBFile == "" {
+	path, version, err := p.Version(ctx)
+	if err == nil {
+		err = p.ask(ctx, path, project, &made, layoutArguments(b)...)
+	}
+	if err == nil && made.PCBFile == "" {
 		err = fmt.Errorf("pcb made no layout for %s; give Board() a layout_path", b.Name)
 	}
-	if !filepath.IsAbs(made.PCBFile) {
-		made.PCBFile = filepath.Join(project, made.PCBFile)
-	}
-	return made.PCBFile, version, err
+	return made.from(project), version, err
 }

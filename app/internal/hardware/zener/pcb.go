@@ -9,10 +9,13 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 
 	"fanout/app/internal/hardware/program"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // ErrNotInstalled is in the chain of every error that comes from having no pcb.
@@ -25,10 +28,14 @@ type Options struct {
 }
 
 // PCB runs the pcb command.
-type PCB struct{ environ program.Environ }
+type PCB struct {
+	environ program.Environ
+	// boms has the latest builtBOM of each board in the working tree, by its file.
+	boms sync.Map
+}
 
 // New does no work: pcb is looked for at each use, so it may be installed meanwhile.
-func New(options Options) *PCB { return &PCB{options.Environ} }
+func New(options Options) *PCB { return &PCB{environ: options.Environ} }
 
 func (p *PCB) locate() (string, error) {
 	if chosen := p.environ.Get("FANOUT_PCB"); chosen != "" {
@@ -47,63 +54,54 @@ func (p *PCB) locate() (string, error) {
 
 // Version returns where pcb is and which it is. The error says how to get it.
 func (p *PCB) Version(ctx context.Context) (path, version string, err error) {
-	if path, err = p.locate(); err != nil {
-		return "", "", err
+	if path, err = p.locate(); err == nil {
+		version, err = p.versionIn(ctx, path, filepath.Dir(path))
 	}
-	if version, err = p.versionIn(ctx, path, filepath.Dir(path)); err != nil {
-		return "", "", err
-	}
-	return path, version, nil
+	return path, version, err
 }
 
 // versionIn asks in a folder, since the launcher runs the toolchain that the workspace there names.
 func (p *PCB) versionIn(ctx context.Context, path, dir string) (string, error) {
-	out, err := p.run(ctx, path, dir, "--version")
-	if err = cmp.Or(err, out.failure); err != nil {
-		return "", err
-	}
-	first, _, _ := strings.Cut(strings.TrimSpace(string(out.stdout)), "\n")
+	stdout, err := p.run(ctx, path, dir, "--version")
+	first, _, _ := strings.Cut(strings.TrimSpace(shown(stdout)), "\n")
 	if strings.HasPrefix(first, "PCB version") {
 		return "", say.Errorf("%s is gEDA's layout editor of the same name; %w", path, ErrNotInstalled)
 	}
 	// The toolchain calls itself pcbc.
-	return strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(first, "pcbc "), "pcb ")), nil
+	return strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(first, "pcbc "), "pcb ")), err
 }
 
-// output is what a run of pcb that came to its end left.
-type output struct {
-	stdout []byte
-	// failure is set, with the end of standard error, if the exit status was not 0.
-	failure error
-}
-
-func (p *PCB) run(ctx context.Context, path, dir string, args ...string) (output, error) {
+// run returns standard output even if pcb fails.
+func (p *PCB) run(ctx context.Context, path, dir string, args ...string) ([]byte, error) {
 	stdout, stderr, err := p.environ.With("NO_COLOR=1").Run(ctx, program.Limit, dir, path, args...)
-	out := output{stdout: stdout}
 	if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		said := bytes.TrimSpace(stderr)
-		said = bytes.ToValidUTF8(said[max(0, len(said)-2000):], nil)
-		out.failure = say.Errorf("pcb %s failed (%w): %s", args[0], err, cmp.Or(say.Plain(string(said)), say.F("it gave no reason")))
+		said := say.Plain(text.Tail(strings.TrimSpace(shown(stderr)), 2000))
+		err = say.Errorf("pcb %s failed (%w): %s", args[0], err, cmp.Or(said, say.F("it gave no reason")))
 	} else if err != nil {
-		return out, say.Errorf("%s could not be run: %w", path, err)
+		err = say.Errorf("%s could not be run: %w", path, err)
 	}
-	return out, nil
+	return stdout, err
 }
 
-// decode reads the JSON in the output, which a launcher's messages may precede.
-func (o output) decode(into any) error {
-	at, cause := 0, say.Errorf("it has no JSON")
-	for line := range bytes.Lines(o.stdout) {
-		if line[0] == '{' || line[0] == '[' {
-			if cause = json.NewDecoder(bytes.NewReader(o.stdout[at:])).Decode(into); cause == nil {
-				return nil
-			}
-			break
-		}
-		at += len(line)
-	}
-	return cmp.Or(o.failure, say.Errorf("pcb's output is not in the form of version 0.4: %w", cause))
+func shown(output []byte) string {
+	decoded, _ := text.Decode(output, text.UTF8) // stray bytes are marked
+	return decoded.Text
 }
+
+// ask decodes the JSON that a command prints, even if it fails. A launcher's messages may precede that.
+func (p *PCB) ask(ctx context.Context, path, dir string, into any, args ...string) error {
+	stdout, err := p.run(ctx, path, dir, args...)
+	cause := say.Errorf("it has no JSON")
+	if start := jsonStart.FindIndex(stdout); start != nil {
+		cause = json.NewDecoder(bytes.NewReader(stdout[start[0]:])).Decode(into)
+	}
+	if err == nil && cause != nil {
+		return say.Errorf("pcb's output is not in the form of version 0.4: %w", cause)
+	}
+	return err
+}
+
+var jsonStart = regexp.MustCompile(`(?m)^[{[]`)
 
 // fileArgument keeps a file's name from being taken for an option.
 func fileArgument(name string) string {

@@ -103,7 +103,7 @@ func TestFindListsEachBoardOnce(t *testing.T) {
 		"broken.zen": "Board(name=", "module.zen": `Layout(name="m", path="l")`, "note.zen": "# Board()\n",
 		"vendor/x.zen": "Board()", ".pcb/x.zen": "Board()", "node_modules/x.zen": "Board()",
 	})
-	for path, want := range map[string]string{"": "b/top.zen broken.zen main.zen module.zen", "b": "b/top.zen", "note.zen": "note.zen", "parts": ""} {
+	for path, want := range map[string]string{"": "b/top.zen broken.zen main.zen module.zen", "b": "b/top.zen", "b/pcb.toml": "b/top.zen", "note.zen": "note.zen", "parts": ""} {
 		boards := Find(nil, project, filepath.Join(project, path))
 		var names []string
 		for _, b := range boards {
@@ -305,4 +305,40 @@ func TestAZenerDesignLoadsFromAnEdit(t *testing.T) {
 	if must(t, err); d.Part("R1").Line != 6 || d.Partial {
 		t.Errorf("%+v", d.Part("R1"))
 	}
+}
+
+func TestAHiddenFolderIsCopiedForTheBuild(t *testing.T) {
+	project, _ := newProject(t, map[string]string{".designs/top.zen": ""})
+	// The stand-in fails unless the file is in its copy.
+	if check := standIn(t, pcbtest.Script{}).check(t.Context(), boardAt(project, filepath.Join(project, ".designs/top.zen"))); check.Status != design.Passed {
+		t.Errorf("%+v", check)
+	}
+}
+
+func TestTheBOMIsBuiltAgainOnlyWhenTheWorkspaceMayHaveChanged(t *testing.T) {
+	project, b := newProject(t, map[string]string{"parts/ldo.kicad_sym": "()"})
+	installed := pcbtest.Install(t, pcbtest.Script{BOM: `[{"path":"R_PU.R","designator":"R1"}]`})
+	pcb, module := New(Options{Environ: installed.Environ}), filepath.Join(project, "parts/supply.zen")
+	builds := func(after string, want int) {
+		t.Helper()
+		for range 2 {
+			d, err := pcb.Load(t.Context(), b)
+			if must(t, err); d.Part("R1").Line != 6 {
+				t.Errorf("after %s: %+v", after, d.Part("R1"))
+			}
+		}
+		if got := strings.Count(strings.Join(installed.Calls(), "\n"), "bom main.zen"); got != want {
+			t.Errorf("after %s: %d builds, want %d", after, got, want)
+		}
+	}
+	builds("the start", 1)
+	before, err := os.Stat(module)
+	must(t, err)
+	must(t, os.WriteFile(module, []byte(strings.Replace(supply, "3.3", "1.8", 1)), 0o644))
+	must(t, os.Chtimes(module, before.ModTime(), before.ModTime()))
+	builds("an edit that keeps size and time", 2)
+	must(t, os.WriteFile(filepath.Join(project, "parts/ldo.kicad_sym"), []byte("(symbol)"), 0o644))
+	builds("an edit of a symbol", 3)
+	must(t, os.Symlink(t.TempDir(), filepath.Join(project, "outside")))
+	builds("a link out of the workspace", 5)
 }

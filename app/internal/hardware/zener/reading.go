@@ -3,13 +3,14 @@ package zener
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bazelbuild/buildtools/build"
+	"github.com/samber/lo"
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/evidence"
@@ -58,51 +59,33 @@ type scope struct {
 }
 
 func read(ctx context.Context, file string, open func(string) ([]byte, error)) (*reading, error) {
-	noting := func(path string) ([]byte, error) {
-		data, err := open(path)
-		if err == nil {
-			evidence.Saw(ctx, path, data)
-		}
-		return data, err
-	}
-	r := &reading{open: noting, dir: filepath.Dir(file), sources: map[string]*source{}}
-	s, err := r.load(file)
+	r := &reading{open: open, dir: filepath.Dir(file), sources: map[string]*source{}}
+	s, err := r.load(ctx, file)
 	if err != nil {
 		return nil, err
 	}
-	if board := s.boardCall(); board != nil {
-		r.modifiers = keyword(board, "modifiers") != nil
-	}
+	r.modifiers = s.board != nil && keyword(s.board, "modifiers") != nil
 	return r, r.walk(ctx, &scope{source: s, file: file})
 }
 
-func (r *reading) load(file string) (*source, error) {
-	if s, ok := r.sources[file]; ok {
-		return s, nil
+func (r *reading) load(ctx context.Context, file string) (*source, error) {
+	if r.sources[file] == nil {
+		data, err := r.open(file)
+		if err != nil {
+			return nil, err
+		}
+		evidence.Saw(ctx, file, data)
+		if r.sources[file], err = parse(data); err != nil {
+			return nil, say.Errorf("%s: %w", filepath.Base(file), err)
+		}
 	}
-	data, err := r.open(file)
-	if err != nil {
-		return nil, err
-	}
-	s, err := parse(data)
-	if err != nil {
-		return nil, say.Errorf("%s: %w", filepath.Base(file), err)
-	}
-	r.sources[file] = s
-	return s, nil
-}
-
-func (sc *scope) beside(module string) string {
-	return filepath.Join(filepath.Dir(sc.file), filepath.FromSlash(module))
+	return r.sources[file], nil
 }
 
 func (r *reading) walk(ctx context.Context, sc *scope) error {
 	name, _ := filepath.Rel(r.dir, sc.file)
-	instances, times := sc.instances(), map[string]int{}
-	for _, in := range instances {
-		times[in.name]++
-	}
-	for _, in := range instances {
+	times := lo.CountValuesBy(sc.instances, func(in instance) string { return in.name })
+	for _, in := range sc.instances {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -111,20 +94,20 @@ func (r *reading) walk(ctx context.Context, sc *scope) error {
 		}
 		d := sc.declare(in)
 		d.file = filepath.ToSlash(name)
-		d.fixed = sc.whyFixed(in, func(module string) ([]byte, error) { return r.open(sc.beside(module)) })
+		// Any edit shows whether one is possible. A local module may take an MPN alone.
+		load := func(module string) (*source, error) { return r.load(ctx, beside(sc.file, module)) }
+		if _, d.fixed = sc.plan(in, part{"any", "any"}, load); errors.Is(d.fixed, errMPNAlone) {
+			_, d.fixed = sc.plan(in, part{mpn: "any"}, load)
+		}
 		if in.name != "" && times[in.name] > 1 {
 			d.fixed = fmt.Errorf("%d calls have this name", times[in.name])
 		}
 		var inner *scope
 		if in.kind == local && d.uncounted.IsZero() {
-			var err error
-			if inner, err = r.enter(sc, in, d); err != nil {
-				d.uncounted = say.Of(err)
-			}
+			inner, d.uncounted = r.enter(ctx, sc, in, d)
 		}
 		d.module = inner != nil
-		r.declarations = append(r.declarations, d)
-		if inner != nil {
+		if r.declarations = append(r.declarations, d); d.module {
 			if err := r.walk(ctx, inner); err != nil {
 				return err
 			}
@@ -133,32 +116,22 @@ func (r *reading) walk(ctx context.Context, sc *scope) error {
 	return nil
 }
 
-// whyFixed tries an edit, with a manufacturer and then without.
-func (s *source) whyFixed(in instance, open func(string) ([]byte, error)) error {
-	_, err := s.plan(in, part{"any", "any"}, open)
-	if err != nil && in.kind == local {
-		if _, alone := s.plan(in, part{mpn: "any"}, open); alone == nil {
-			return nil
-		}
-	}
-	return err
-}
-
-func (r *reading) enter(sc *scope, in instance, d declaration) (*scope, error) {
-	file := sc.beside(in.module)
+// enter returns the scope inside a local module, or why there is none.
+func (r *reading) enter(ctx context.Context, sc *scope, in instance, d declaration) (*scope, say.Text) {
+	file := beside(sc.file, in.module)
 	for outer := sc; outer != nil; outer = outer.caller {
 		if outer.file == file {
-			return nil, say.Errorf("%s includes itself", in.module)
+			return nil, say.F("%s includes itself", in.module)
 		}
 	}
 	if !IsZen(file) {
-		return nil, say.Errorf("%s is not a .zen file", in.module)
+		return nil, say.F("%s is not a .zen file", in.module)
 	}
-	s, err := r.load(file)
+	s, err := r.load(ctx, file)
 	if err != nil {
-		return nil, err
+		return nil, say.Of(err)
 	}
-	return &scope{source: s, file: file, path: d.Ref + ".", dnp: d.DNP, caller: sc, call: in.CallExpr}, nil
+	return &scope{source: s, file: file, path: d.Ref + ".", dnp: d.DNP, caller: sc, call: in.CallExpr}, say.Text{}
 }
 
 // resolve follows constants, and config() inputs to the caller's argument or
@@ -169,10 +142,7 @@ func (sc *scope) resolve(e build.Expr) (build.Expr, *scope) {
 		return nil, sc
 	}
 	config := callTo("config", value)
-	if config == nil {
-		return value, sc
-	}
-	if values := sc.values[nameOf(e)]; len(values) != 1 || values[0] != value {
+	if config == nil || !slices.Equal(sc.values[nameOf(e)], []build.Expr{value}) {
 		return value, sc
 	}
 	if sc.caller != nil {
@@ -238,22 +208,27 @@ func (sc *scope) declare(in instance) declaration {
 	if in.kind == generic {
 		d.Description = in.callee()
 	} else {
-		d.describeComponent(sc, c)
+		d.Description, _ = sc.literal(sc.follow(argument(c, "description")))
+		d.Footprint = cmp.Or(sc.footprint(c), d.Footprint)
 	}
 	d.readPart(sc, c)
 	d.readProperties(sc, c)
 	return d
 }
 
-func (d *declaration) describeComponent(sc *scope, c *build.CallExpr) {
-	d.Description, _ = sc.literal(sc.follow(argument(c, "description")))
-	footprint := sc.follow(argument(c, "footprint"))
+// footprint is the name of a Component's, without its folder.
+func (s *source) footprint(c *build.CallExpr) string {
+	footprint := s.follow(argument(c, "footprint"))
 	if file := callTo("File", footprint); file != nil {
 		footprint = argumentAt(file, "path", 0)
 	}
-	if name, ok := sc.literal(footprint); ok {
-		d.Footprint = strings.TrimSuffix(name[strings.LastIndex(name, "/")+1:], ".kicad_mod")
-	}
+	name, _ := s.literal(footprint)
+	return strings.TrimSuffix(design.Leaf(name), ".kicad_mod")
+}
+
+func (s *source) properties(c *build.CallExpr) []*build.KeyValueExpr {
+	properties, _ := s.follow(argument(c, "properties")).(*build.DictExpr)
+	return lo.FromPtr(properties).List
 }
 
 func (d *declaration) readPart(sc *scope, c *build.CallExpr) {
@@ -271,11 +246,7 @@ func (d *declaration) readPart(sc *scope, c *build.CallExpr) {
 }
 
 func (d *declaration) readProperties(sc *scope, c *build.CallExpr) {
-	properties, ok := sc.follow(argument(c, "properties")).(*build.DictExpr)
-	if !ok {
-		return
-	}
-	for _, pair := range properties.List {
+	for _, pair := range sc.properties(c) {
 		key, _ := sc.literal(pair.Key)
 		switch key = strings.ToLower(key); {
 		case key == "value" && d.Value == "":
@@ -283,57 +254,18 @@ func (d *declaration) readProperties(sc *scope, c *build.CallExpr) {
 		case strings.HasPrefix(key, "lcsc"):
 			d.LCSC = d.text(sc, key, pair.Value)
 		case key == "alternatives":
-			if list, ok := sc.follow(pair.Value).(*build.ListExpr); ok {
-				d.readAlternates(sc, list)
-			}
+			d.readAlternates(sc, pair.Value)
 		}
 	}
 }
 
-func (d *declaration) readAlternates(sc *scope, list *build.ListExpr) {
-	for _, item := range list.List {
+func (d *declaration) readAlternates(sc *scope, alternatives build.Expr) {
+	list, _ := sc.follow(alternatives).(*build.ListExpr)
+	for _, item := range lo.FromPtr(list).List {
 		if part := callTo("Part", sc.follow(item)); part != nil {
 			if mpn := d.text(sc, "alternatives", argumentAt(part, "mpn", 0)); mpn != "" {
 				d.Alternates = append(d.Alternates, mpn)
 			}
 		}
 	}
-}
-
-// design has what is surely placed once, and says what that leaves out.
-func (r *reading) design(b design.Board) *design.Design {
-	var parts []*design.Part
-	var left, computed []say.Text
-	for _, d := range r.declarations {
-		where := func(why any) say.Text { return say.F("%s at %s:%d (%s)", d.Ref, d.file, d.line, why) }
-		if !d.uncounted.IsZero() {
-			left = append(left, where(d.uncounted))
-			continue
-		}
-		if len(d.computed) > 0 {
-			computed = append(computed, where(strings.Join(d.computed, ", ")))
-		}
-		if !d.module {
-			parts = append(parts, &design.Part{Component: d.Component, File: path.Join(path.Dir(b.Name), d.file), Line: d.line})
-		}
-	}
-	d := newDesign(b, parts, say.F("the Zener source"), r.caveats()...)
-	if d.Partial = true; len(left) > 0 {
-		d.Notes = slices.Insert(d.Notes, 1, say.F("The counts are incomplete. Left out: %s.", design.Some(left, 20)))
-	}
-	if len(computed) > 0 {
-		d.Notes = append(d.Notes, say.F("Computed values were not read, and a computed dnp counts as fitted: %s.", design.Some(computed, 20)))
-	}
-	return d
-}
-
-func (r *reading) caveats() []say.Text {
-	notes := []say.Text{
-		say.F("Read from the source without a build: these are instance names, not designators. Counts may be incomplete, since loops, conditions, functions and packages are not evaluated."),
-		say.F("House parts are not seen, nor MPNs from a symbol or from pcb.toml, so a part without an MPN here may have one in the built BOM."),
-	}
-	if r.modifiers {
-		notes = append(notes, say.F("Board(modifiers=...) may replace any of these parts."))
-	}
-	return notes
 }

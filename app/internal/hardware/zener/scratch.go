@@ -8,11 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/evidence"
 	"fanout/helpers/say"
+	"fanout/helpers/tool"
 )
 
 const maxCopy = 2 << 30
@@ -20,11 +22,13 @@ const maxCopy = 2 << 30
 // scratchRun is a run of pcb on a copy of a workspace. pcb keeps caches and
 // lock data beside the source, and reading a design must not change it.
 type scratchRun struct {
-	output
 	version string
 	// root is the workspace, and copy where its copy was.
 	root, copy string
 	copied     int64
+	// stamps has pcb itself and all that was copied, by path. linksOut says that pcb could read more than that.
+	stamps   map[string]string
+	linksOut bool
 }
 
 // restore makes the paths in pcb's words those of the real workspace.
@@ -37,13 +41,33 @@ func (r scratchRun) owns(location string) bool {
 	return path != "" && !filepath.IsAbs(path) && first != cacheFolder && first != vendorFolder
 }
 
-// runOnCopy runs "pcb command FILE flags…".
-func (p *PCB) runOnCopy(ctx context.Context, b design.Board, command string, flags ...string) (r scratchRun, err error) {
-	path, err := p.locate()
-	if err != nil {
-		return r, err
+// stamp changes when a file does, or a folder's list of names. The workspace's own source files go by
+// their content, and are noted as evidence, since only pcb knows which of them a board loads.
+func (r scratchRun) stamp(ctx context.Context, files *design.Files, path string) string {
+	if files == nil && (IsZen(path) || filepath.Base(path) == manifestName) && r.owns(design.Relative(r.root, path)) {
+		if data, err := files.Read(path); err == nil {
+			evidence.Saw(ctx, path, data)
+			return tool.Hash(data)
+		}
 	}
-	if _, err := opener(b)(b.Zen); err != nil {
+	return design.Stamp(path)
+}
+
+// holds reports whether a run on the working tree would be the same now.
+func (r scratchRun) holds(ctx context.Context, b design.Board) bool {
+	for path, was := range r.stamps {
+		if r.stamp(ctx, nil, path) != was {
+			return false
+		}
+	}
+	return !r.linksOut && r.root == workspace(b) && ctx.Err() == nil
+}
+
+// runOnCopy runs "pcb command FILE flags…", and decodes what that prints.
+func (p *PCB) runOnCopy(ctx context.Context, b design.Board, into any, command string, flags ...string) (r scratchRun, err error) {
+	path, err := p.locate()
+	_, unread := opener(b)(b.Zen)
+	if err = cmp.Or(err, unread); err != nil {
 		return r, err
 	}
 	temp, err := os.MkdirTemp("", "fanout-zener-")
@@ -51,7 +75,8 @@ func (p *PCB) runOnCopy(ctx context.Context, b design.Board, command string, fla
 		return r, err
 	}
 	defer func() { _ = os.RemoveAll(temp) }()
-	r = scratchRun{root: workspace(b)}
+	r.root = workspace(b)
+	r.stamps = map[string]string{path: design.Stamp(path), r.root: design.Stamp(r.root)}
 	// pcb reports resolved paths, and macOS reaches its temporary folder by a link.
 	if r.copy, err = filepath.EvalSymlinks(temp); err != nil {
 		return r, err
@@ -59,18 +84,13 @@ func (p *PCB) runOnCopy(ctx context.Context, b design.Board, command string, fla
 	if err := r.copyFolder(ctx, b.Files, r.root); err != nil {
 		return r, say.Errorf("copying %s for pcb: %w", r.root, err)
 	}
-	file, err := filepath.Rel(r.root, b.Zen)
-	if err != nil {
-		return r, err
-	}
 	if r.version, err = p.versionIn(ctx, path, r.copy); err != nil {
 		return r, err
 	}
-	r.output, err = p.run(ctx, path, r.copy, append([]string{command, fileArgument(filepath.ToSlash(file))}, flags...)...)
-	if r.failure != nil {
-		r.failure = say.Errorf("%s", say.Of(r.failure).Map(r.restore))
+	if err := p.ask(ctx, path, r.copy, into, append([]string{command, fileArgument(design.Relative(r.root, b.Zen))}, flags...)...); err != nil {
+		return r, say.Errorf("%s", say.Of(err).Map(r.restore))
 	}
-	return r, err
+	return r, nil
 }
 
 // workspace returns the nearest folder above a board whose manifest has
@@ -88,29 +108,25 @@ func workspace(b design.Board) string {
 	return filepath.Dir(file)
 }
 
-// copyFolder notes the workspace's own source files as evidence, since only pcb knows which of them a board loads.
+// uncopied are the folders that are large and hold no part of a design. Other hidden ones may.
+var uncopied = regexp.MustCompile(`^(\.git|\.pio|\.venv|node_modules|.*-backups)$`)
+
 func (r *scratchRun) copyFolder(ctx context.Context, files *design.Files, dir string) error {
 	entries, err := files.List(dir)
 	for _, entry := range entries {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			break
-		}
 		path := filepath.Join(dir, entry.Name())
-		name := design.Relative(r.root, path)
-		switch target := filepath.Join(r.copy, name); {
-		case entry.IsDir() && (path == r.copy || design.Generated(entry.Name()) && entry.Name() != cacheFolder):
+		if err = cmp.Or(err, ctx.Err()); err != nil || entry.IsDir() && (path == r.copy || uncopied.MatchString(entry.Name())) {
+			continue
+		}
+		r.stamps[path] = r.stamp(ctx, files, path)
+		switch target := filepath.Join(r.copy, design.Relative(r.root, path)); {
 		case entry.IsDir():
-			if err = os.Mkdir(target, 0o700); err == nil {
-				err = r.copyFolder(ctx, files, path)
-			}
+			err = cmp.Or(os.Mkdir(target, 0o700), r.copyFolder(ctx, files, path))
 		// A link in a revision does not lead to the file on disk.
 		case entry.Type().IsRegular() || files != nil && files.Has(path):
 			err = r.copyFile(files, path, target)
 		case entry.Type()&fs.ModeSymlink != 0:
 			err = r.copyLink(path, target)
-		}
-		if (IsZen(name) || entry.Name() == manifestName) && r.owns(name) && files == nil {
-			evidence.File(ctx, path)
 		}
 	}
 	return err
@@ -124,6 +140,8 @@ func (r *scratchRun) copyLink(link, target string) error {
 	}
 	if root, _ := filepath.EvalSymlinks(r.root); design.Within(root, resolved) {
 		resolved = filepath.Join(r.copy, design.Relative(root, resolved))
+	} else {
+		r.linksOut = true
 	}
 	return os.Symlink(resolved, target)
 }

@@ -2,8 +2,10 @@ package zener
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,57 +17,58 @@ import (
 	"fanout/helpers/say"
 )
 
-// SetPart returns source with the manufacturer and MPN of one instance set, and
+// SetPart returns a file with the manufacturer and MPN of one instance set, and
 // every other byte as it was. open reads a local module, by the path that
-// Module() was given; it may be nil. What is computed is refused, with the reason.
-func SetPart(source []byte, instance, manufacturer, mpn string, open func(modulePath string) ([]byte, error)) ([]byte, error) {
+// Module() was given. What is computed is refused, with the reason.
+func SetPart(file []byte, instance, manufacturer, mpn string, open func(modulePath string) ([]byte, error)) ([]byte, error) {
 	want := part{strings.TrimSpace(manufacturer), strings.TrimSpace(mpn)}
-	if want.mpn == "" {
+	switch both := want.manufacturer + want.mpn; {
+	case want.mpn == "":
 		return nil, errors.New("the MPN is empty")
-	}
-	if both := want.manufacturer + want.mpn; !utf8.ValidString(both) || strings.ContainsFunc(both, unicode.IsControl) {
+	case !utf8.ValidString(both) || strings.ContainsFunc(both, unicode.IsControl):
 		return nil, errors.New("a manufacturer or MPN must be one line of text, without control characters")
+	case !utf8.Valid(file) && utf8.RuneCountInString(both) < len(both):
+		return nil, errors.New("the file is not UTF-8, so only ASCII can be added to it; save it as UTF-8")
 	}
-	s, err := parse(source)
+	edited, err := want.set(file, instance, open)
 	if err != nil {
 		return nil, err
 	}
-	in, err := s.find(instance)
-	if err != nil {
-		return nil, err
+	// The result must parse, and leave nothing more to set.
+	if again, err := want.set(edited, instance, open); err != nil || !bytes.Equal(again, edited) {
+		return nil, fmt.Errorf("%s did not read back as it was set, so nothing was changed; edit it by hand", instance)
 	}
-	splices, err := s.plan(in, want, open)
-	if err != nil {
-		return nil, fmt.Errorf("%s (line %d) cannot be set: %w", in.name, in.line(), err)
-	}
-	result := slices.Concat(source[:len(source)-len(s.text)], design.Apply(s.text, splices))
-	if !holds(result, in.name, want, open) {
-		return nil, fmt.Errorf("%s (line %d) did not read back as it was set, so nothing was changed; edit it by hand", in.name, in.line())
-	}
-	return result, nil
+	return edited, nil
 }
 
 type part struct{ manufacturer, mpn string }
 
-// holds reports whether edited parses, and leaves nothing more to set.
-func holds(edited []byte, name string, want part, open func(string) ([]byte, error)) bool {
-	s, err := parse(edited)
+func (want part) set(file []byte, name string, open func(string) ([]byte, error)) ([]byte, error) {
+	s, err := parse(file)
 	if err != nil {
-		return false
+		return nil, err
 	}
 	in, err := s.find(name)
 	if err != nil {
-		return false
+		return nil, err
 	}
-	left, err := s.plan(in, want, open)
-	return err == nil && len(left) == 0
+	patches, err := s.plan(in, want, func(module string) (*source, error) {
+		data, err := open(module)
+		if err != nil {
+			return nil, err
+		}
+		return parse(data)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s (line %d) cannot be set: %w", in.name, in.line(), err)
+	}
+	return slices.Concat(file[:len(file)-len(s.text)], design.Apply(s.text, patches)), nil
 }
 
 // find returns the one call with a name, or with a BOM's path such as R1.R.
 func (s *source) find(name string) (instance, error) {
-	all := s.instances()
 	named := func(name string) []instance {
-		return slices.DeleteFunc(slices.Clone(all), func(in instance) bool { return name == "" || in.name != name })
+		return slices.DeleteFunc(slices.Clone(s.instances), func(in instance) bool { return name == "" || in.name != name })
 	}
 	found := named(name)
 	if outer, inner, nested := strings.Cut(name, "."); len(found) == 0 && nested {
@@ -76,7 +79,7 @@ func (s *source) find(name string) (instance, error) {
 	}
 	switch len(found) {
 	case 0:
-		return instance{}, notFound(name, all)
+		return instance{}, notFound(name, s.instances)
 	case 1:
 		return found[0], nil
 	}
@@ -113,77 +116,83 @@ func (in instance) whyUnnamed() say.Text {
 	return why
 }
 
-// plan returns the splices that give an instance the part: none if it has it.
-func (s *source) plan(in instance, want part, open func(string) ([]byte, error)) ([]design.Patch, error) {
-	switch {
-	case in.name == "":
-		return nil, errors.New(in.whyUnnamed().String())
-	case !in.repeated.IsZero():
-		return nil, fmt.Errorf("it is in %s, so the call may place several parts", in.repeated)
-	case spreads(in.CallExpr):
-		return nil, errors.New("it has *args or **kwargs, which may already hold a part")
-	case in.kind == opaque:
-		return nil, fmt.Errorf("what %s stands for is known only at build time", in.callee())
-	case in.kind == component:
-		return s.planComponent(in, want)
-	case in.kind == local:
-		return s.planModule(in, want, open)
-	case in.kind == generic && genericTakesNoMPN(in.callee()):
-		return nil, fmt.Errorf("the generic %s has no mpn input; assign c.part in a function of Board(modifiers=[...])", in.callee())
-	case in.kind == generic && genericTakesMPN(in.callee()),
-		keyword(in.CallExpr, "mpn") != nil && keyword(in.CallExpr, "manufacturer") != nil:
-		return s.setBoth(in.CallExpr, "mpn", "manufacturer", want)
-	case keyword(in.CallExpr, "part") != nil:
-		return s.setPartArgument(in.CallExpr, want)
-	}
-	return nil, fmt.Errorf("%s is in a package that was not read, so it is not known to have mpn and manufacturer inputs", in.module)
+// edit gathers the patches that give an instance a part.
+type edit struct {
+	*source
+	instance
+	want    part
+	patches []design.Patch
 }
 
-func (s *source) planComponent(in instance, want part) ([]design.Patch, error) {
-	if properties, ok := s.follow(argument(in.CallExpr, "properties")).(*build.DictExpr); ok {
-		for _, pair := range properties.List {
-			key, _ := s.literal(pair.Key)
-			if slices.Contains([]string{"mpn", "manufacturer", "part"}, strings.ToLower(key)) {
-				return nil, fmt.Errorf("its properties hold %q, which pcb rejects; remove that entry first", key)
-			}
+var (
+	errNoManufacturer = errors.New("it needs the manufacturer too, since Zener makes a part only from both")
+	errMPNAlone       = errors.New("has an mpn input but none for the manufacturer; give an empty manufacturer to set the MPN alone")
+)
+
+// plan returns no patches if the instance has the part. load reads a local module.
+func (s *source) plan(in instance, want part, load func(module string) (*source, error)) ([]design.Patch, error) {
+	e := &edit{source: s, instance: in, want: want}
+	err := e.set(load)
+	return e.patches, err
+}
+
+func (e *edit) has(key string) bool { return keyword(e.CallExpr, key) != nil }
+
+func (e *edit) set(load func(module string) (*source, error)) error {
+	switch {
+	case e.name == "":
+		return errors.New(e.whyUnnamed().String())
+	case !e.repeated.IsZero():
+		return fmt.Errorf("it is in %s, so the call may place several parts", e.repeated)
+	case spreads(e.CallExpr):
+		return errors.New("it has *args or **kwargs, which may already hold a part")
+	case e.kind == opaque:
+		return fmt.Errorf("what %s stands for is known only at build time", e.callee())
+	case e.kind == component:
+		return e.setComponent()
+	case e.kind == local:
+		return e.setModule(load(e.module))
+	case e.kind == generic && slices.Contains(genericsWithoutMPN, e.callee()):
+		return fmt.Errorf("the generic %s has no mpn input; assign c.part in a function of Board(modifiers=[...])", e.callee())
+	case e.kind == generic && slices.Contains(genericsWithMPN, e.callee()), e.has("mpn") && e.has("manufacturer"):
+		return e.setKeywords("mpn", "manufacturer")
+	case e.has("part"):
+		return e.setPartArgument()
+	}
+	return fmt.Errorf("%s is in a package that was not read, so it is not known to have mpn and manufacturer inputs", e.module)
+}
+
+func (e *edit) setComponent() error {
+	for _, pair := range e.properties(e.CallExpr) {
+		if key, _ := e.literal(pair.Key); slices.Contains([]string{"mpn", "manufacturer", "part"}, strings.ToLower(key)) {
+			return fmt.Errorf("its properties hold %q, which pcb rejects; remove that entry first", key)
 		}
 	}
-	if keyword(in.CallExpr, "mpn") == nil && keyword(in.CallExpr, "manufacturer") == nil {
-		return s.setPartArgument(in.CallExpr, want)
-	}
 	// The older keywords still work. part= outranks them, so both are kept in step.
-	splices, err := s.setBoth(in.CallExpr, "mpn", "manufacturer", want)
-	if err != nil || keyword(in.CallExpr, "part") == nil {
-		return splices, err
+	if e.has("mpn") || e.has("manufacturer") {
+		if err := e.setKeywords("mpn", "manufacturer"); err != nil || !e.has("part") {
+			return err
+		}
 	}
-	more, err := s.setPartArgument(in.CallExpr, want)
-	return append(splices, more...), err
+	return e.setPartArgument()
 }
 
-func (s *source) planModule(in instance, want part, open func(string) ([]byte, error)) ([]design.Patch, error) {
-	if open == nil {
-		return nil, fmt.Errorf("%s was not read, so its inputs are unknown", in.module)
+func (e *edit) setModule(module *source, unread error) error {
+	if unread != nil {
+		return fmt.Errorf("its module %s cannot be read: %w", e.module, unread)
 	}
-	data, err := open(in.module)
-	if err != nil {
-		return nil, fmt.Errorf("its module cannot be read: %w", err)
-	}
-	module, err := parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.module, err)
-	}
-	mpn, manufacturer := module.input("mpn", "part_number"), module.input("manufacturer", "mfr")
-	switch {
-	case module.takesPart() && (mpn == "" || keyword(in.CallExpr, "part") != nil):
-		return s.setPartArgument(in.CallExpr, want)
+	switch mpn, manufacturer := module.input("mpn", "part_number"), module.input("manufacturer", "mfr"); {
+	case module.takesPart() && (mpn == "" || e.has("part")):
+		return e.setPartArgument()
 	case mpn == "":
-		return nil, fmt.Errorf("%s uses no mpn or part input; set the component in that file, which changes every instance of the module", in.module)
+		return fmt.Errorf("%s uses no mpn or part input; set the component in that file, which changes every instance of the module", e.module)
 	case manufacturer != "":
-		return s.setBoth(in.CallExpr, mpn, manufacturer, want)
-	case want.manufacturer != "":
-		return nil, fmt.Errorf("%s has an mpn input but none for the manufacturer; give an empty manufacturer to set the MPN alone", in.module)
+		return e.setKeywords(mpn, manufacturer)
+	case e.want.manufacturer != "":
+		return fmt.Errorf("%s %w", e.module, errMPNAlone)
+	default:
+		return e.setKeywords(mpn)
 	}
-	return s.setKeywords(in.CallExpr, field{mpn, want.mpn})
 }
 
 // takesPart tells part = config(Part) from an input that only has that name.
@@ -192,115 +201,88 @@ func (s *source) takesPart() bool {
 	return config != nil && s.input("part") == "part" && slices.ContainsFunc(config.List, func(e build.Expr) bool { return nameOf(e) == "Part" })
 }
 
-func needManufacturer() error {
-	return errors.New("it needs the manufacturer too, since Zener makes a part only from both")
+func (e *edit) setPartArgument() error {
+	old := argument(e.CallExpr, "part")
+	fresh := "Part(" + e.pair("mpn", quote(e.want.mpn)) + ", " + e.pair("manufacturer", quote(e.want.manufacturer)) + ")"
+	switch existing := callTo("Part", old); {
+	case e.want.manufacturer == "":
+		return errNoManufacturer
+	case old == nil:
+		e.insert(keyword(e.CallExpr, "name"), e.pair("part", fresh))
+	case nameOf(old) == "None":
+		e.replace(old, fresh)
+	case existing == nil || spreads(existing):
+		return fmt.Errorf("its part is %s; edit it where it is made", describe(old))
+	default:
+		return cmp.Or(
+			e.setValue("mpn", argumentAt(existing, "mpn", 0), e.want.mpn),
+			e.setValue("manufacturer", argumentAt(existing, "manufacturer", 1), e.want.manufacturer),
+		)
+	}
+	return nil
 }
 
-func (s *source) setBoth(c *build.CallExpr, mpnKey, manufacturerKey string, want part) ([]design.Patch, error) {
-	if want.manufacturer == "" {
-		return nil, needManufacturer()
-	}
-	return s.setKeywords(c, field{mpnKey, want.mpn}, field{manufacturerKey, want.manufacturer})
-}
-
-func (s *source) setPartArgument(c *build.CallExpr, want part) ([]design.Patch, error) {
-	if want.manufacturer == "" {
-		return nil, needManufacturer()
-	}
-	old, equals := argument(c, "part"), s.equalsSign(c)
-	fresh := "Part(mpn" + equals + quote(want.mpn) + ", manufacturer" + equals + quote(want.manufacturer) + ")"
-	if old == nil {
-		return []design.Patch{s.insert(keyword(c, "name"), []string{"part" + equals + fresh})}, nil
-	}
-	if nameOf(old) == "None" {
-		return []design.Patch{replace(old, fresh)}, nil
-	}
-	existing := callTo("Part", old)
-	if existing == nil || spreads(existing) {
-		return nil, fmt.Errorf("its part is %s; edit it where it is made", describe(old))
-	}
-	var splices []design.Patch
-	for i, f := range []field{{"mpn", want.mpn}, {"manufacturer", want.manufacturer}} {
-		value := argumentAt(existing, f.key, i)
-		if value == nil {
-			return nil, fmt.Errorf("its Part() lacks %s, which pcb requires; add it by hand", f.key)
-		}
-		more, err := s.setValue(value, f)
-		if err != nil {
-			return nil, err
-		}
-		splices = append(splices, more...)
-	}
-	return splices, nil
-}
-
-type field struct{ key, value string }
-
-// setKeywords changes the keywords that a call has, and adds the others beside them.
-func (s *source) setKeywords(c *build.CallExpr, fields ...field) ([]design.Patch, error) {
-	var splices []design.Patch
+// setKeywords takes the MPN's keyword, and then any for the manufacturer. It changes
+// those that the call has, and adds the others beside them.
+func (e *edit) setKeywords(keys ...string) (err error) {
 	var missing []string
-	anchor := keyword(c, "name")
-	for _, f := range fields {
-		pair := keyword(c, f.key)
-		if pair == nil {
-			missing = append(missing, f.key+s.equalsSign(c)+quote(f.value))
-			continue
+	anchor := keyword(e.CallExpr, "name")
+	for i, value := range []string{e.want.mpn, e.want.manufacturer}[:len(keys)] {
+		if value == "" {
+			return errNoManufacturer
+		} else if pair := keyword(e.CallExpr, keys[i]); pair != nil {
+			anchor, err = pair, cmp.Or(err, e.setValue(keys[i], pair.RHS, value))
+		} else {
+			missing = append(missing, e.pair(keys[i], quote(value)))
 		}
-		more, err := s.setValue(pair.RHS, f)
-		if err != nil {
-			return nil, err
-		}
-		splices, anchor = append(splices, more...), pair
 	}
 	if len(missing) > 0 {
-		splices = append(splices, s.insert(anchor, missing))
+		e.insert(anchor, missing...)
 	}
-	return splices, nil
+	return err
 }
 
-func (s *source) setValue(old build.Expr, f field) ([]design.Patch, error) {
-	text, plain := s.literal(old)
-	if !plain && nameOf(old) != "None" {
-		return nil, fmt.Errorf("its %s is %s; edit it where it is made", f.key, describe(old))
+func (e *edit) setValue(key string, old build.Expr, value string) error {
+	switch text, plain := e.literal(old); {
+	case old == nil:
+		return fmt.Errorf("its Part() lacks %s, which pcb requires; add it by hand", key)
+	case !plain && nameOf(old) != "None":
+		return fmt.Errorf("its %s is %s; edit it where it is made", key, describe(old))
+	case text != value:
+		e.replace(old, quote(value))
 	}
-	if text == f.value {
-		return nil, nil
-	}
-	return []design.Patch{replace(old, quote(f.value))}, nil
+	return nil
 }
 
-// equalsSign follows the spacing of the call's name argument.
-func (s *source) equalsSign(c *build.CallExpr) string {
-	if s.text[keyword(c, "name").OpPos.Byte-1] == ' ' {
-		return " = "
+// pair follows the spacing of the call's name argument.
+func (e *edit) pair(key, value string) string {
+	if e.text[keyword(e.CallExpr, "name").OpPos.Byte-1] == ' ' {
+		return key + " = " + value
 	}
-	return "="
+	return key + "=" + value
 }
 
 func quote(text string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
 }
 
-func replace(old build.Expr, text string) design.Patch {
+func (e *edit) replace(old build.Expr, text string) {
 	start, end := old.Span()
-	return design.Patch{Start: start.Byte, End: end.Byte, Text: text}
+	e.patches = append(e.patches, design.Patch{Start: start.Byte, End: end.Byte, Text: text})
 }
 
 // insert adds arguments after another: on lines of their own if that one has
 // its own, which also leaves its comment with it.
-func (s *source) insert(after *build.AssignExpr, arguments []string) design.Patch {
+func (e *edit) insert(after *build.AssignExpr, arguments ...string) {
 	start, end := after.Span()
-	indent := s.text[bytes.LastIndexByte(s.text[:start.Byte], '\n')+1 : start.Byte]
-	rest, _, _ := bytes.Cut(s.text[end.Byte:], []byte("\n"))
-	code, _, _ := bytes.Cut(rest, []byte("#"))
-	if len(bytes.TrimSpace(indent)) > 0 || string(bytes.TrimSpace(code)) != "," {
-		return design.Patch{Start: end.Byte, End: end.Byte, Text: ", " + strings.Join(arguments, ", ")}
+	indent := string(e.text[bytes.LastIndexByte(e.text[:start.Byte], '\n')+1 : start.Byte])
+	at, text := end.Byte, ", "+strings.Join(arguments, ", ")
+	if rest := restOfLine.FindSubmatch(e.text[at:]); rest != nil && strings.TrimSpace(indent) == "" {
+		lineEnd := "," + string(rest[1])
+		at, text = at+len(rest[0]), indent+strings.Join(arguments, lineEnd+indent)+lineEnd
 	}
-	lineEnd := ",\n"
-	if bytes.HasSuffix(rest, []byte("\r")) {
-		lineEnd = ",\r\n"
-	}
-	at := end.Byte + len(rest) + 1
-	return design.Patch{Start: at, End: at, Text: string(indent) + strings.Join(arguments, lineEnd+string(indent)) + lineEnd}
+	e.patches = append(e.patches, design.Patch{Start: at, End: at, Text: text})
 }
+
+// restOfLine is a comma and any comment. Its group is the line's end.
+var restOfLine = regexp.MustCompile(`^[ \t]*,[ \t]*(?:#.*?)?(\r?\n)`)

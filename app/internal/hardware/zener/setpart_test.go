@@ -147,3 +147,14 @@ func TestMaskLeavesStringsAndCommentsAlone(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestOnlyASCIIIsAddedToAFileThatIsNotUTF8(t *testing.T) {
+	const shiftJIS = "# \x93\x64\x8c\xb9\n"
+	file := []byte(shiftJIS + `Component(name="X")`)
+	if got, err := SetPart(file, "X", "Würth", "744", nil); err == nil || !strings.Contains(err.Error(), "save it as UTF-8") {
+		t.Errorf("%v\n%q", err, got)
+	}
+	if got, err := SetPart(file, "X", "Wurth", "744", nil); err != nil || !bytes.HasPrefix(got, []byte(shiftJIS+`Component(name="X", part=`)) {
+		t.Errorf("%v\n%q", err, got)
+	}
+}

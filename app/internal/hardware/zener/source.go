@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bazelbuild/buildtools/build"
@@ -29,18 +31,10 @@ type source struct {
 	loaded map[string]string
 	// mentions counts how often a name occurs.
 	mentions map[string]int
-	calls    []call
+	// instances are the calls that place something, and board is the call of Board() or else Layout(), or nil.
+	instances []instance
+	board     *build.CallExpr
 }
-
-// call is a call expression with its surroundings.
-type call struct {
-	*build.CallExpr
-	// repeated says where the call is, if it may run any number of times: "a loop".
-	repeated    say.Text
-	conditional bool
-}
-
-func (c call) line() int { return c.ListStart.Line }
 
 func parse(data []byte) (*source, error) {
 	if len(data) > maxSource {
@@ -62,15 +56,38 @@ func parse(data []byte) (*source, error) {
 		return nil, err
 	}
 	build.Walk(tree, s.visit)
+	// What a call is shows only once every name is known.
+	build.Walk(tree, s.visitCall)
 	return s, nil
+}
+
+// token matches a comment, a continued line, a string or a word. A string that is not closed runs to the end.
+var token = regexp.MustCompile(`(?s)#[^\n]*|\\\r\n|(?:fr?)?(?:` + strings.Join([]string{quoted(`"""`), quoted("'''"), quoted(`"`), quoted("'")}, "|") + `)|[\w[:^ascii:]]+`)
+
+func quoted(mark string) string { return mark + `(?:\\.|[^\\])*?(?:` + mark + `|\\?$)` }
+
+// mask returns a copy of source that Bazel's parser accepts, and the offsets at
+// which it will report the f-strings. Every byte keeps its offset and line, so
+// places in the syntax tree apply to the original.
+func mask(source []byte) (masked []byte, fstrings map[int]bool) {
+	masked, fstrings = bytes.Clone(source), map[int]bool{}
+	for _, span := range token.FindAllIndex(source, -1) {
+		found := masked[span[0]:span[1]]
+		if found[0] == '\\' {
+			// The parser knows a continued line only with a bare line feed.
+			copy(found, " \\")
+		} else if quote := bytes.IndexAny(found, `"'`); found[0] == 'f' && quote > 0 {
+			found[0], found[quote-1] = ' ', 'r'
+			fstrings[span[0]+quote-1] = true
+		}
+	}
+	return masked, fstrings
 }
 
 func (s *source) visit(node build.Expr, above []build.Expr) {
 	switch node := node.(type) {
 	case *build.Ident:
-		if len(above) == 0 || !isKeyword(node, above) {
-			s.mentions[node.Name]++
-		}
+		s.mentions[node.Name]++
 	case *build.LoadStmt:
 		for _, name := range node.To {
 			s.loaded[name.Name] = node.Module.Value
@@ -79,7 +96,10 @@ func (s *source) visit(node build.Expr, above []build.Expr) {
 		s.bind(node.Vars, nil)
 	case *build.AssignExpr:
 		switch above[len(above)-1].(type) {
-		case *build.CallExpr, *build.DefStmt, *build.LambdaExpr:
+		case *build.CallExpr:
+			// The left side of key=value is no variable.
+			s.mentions[nameOf(node.LHS)]--
+		case *build.DefStmt, *build.LambdaExpr:
 		default:
 			if node.Op == "=" {
 				s.bind(node.LHS, node.RHS)
@@ -87,30 +107,7 @@ func (s *source) visit(node build.Expr, above []build.Expr) {
 				s.bind(node.LHS, nil)
 			}
 		}
-	case *build.CallExpr:
-		c := call{CallExpr: node}
-		for _, outer := range above {
-			switch outer.(type) {
-			case *build.ForStmt, *build.Comprehension:
-				c.repeated = say.F("a loop")
-			case *build.DefStmt, *build.LambdaExpr:
-				c.repeated = say.F("a function")
-			case *build.IfStmt, *build.ConditionalExpr, *build.BinaryExpr:
-				c.conditional = true
-			}
-		}
-		s.calls = append(s.calls, c)
 	}
-}
-
-// isKeyword reports whether name is the left side of a call's key=value.
-func isKeyword(name *build.Ident, above []build.Expr) bool {
-	pair, ok := above[len(above)-1].(*build.AssignExpr)
-	if !ok || pair.LHS != name || len(above) < 2 {
-		return false
-	}
-	_, ok = above[len(above)-2].(*build.CallExpr)
-	return ok
 }
 
 func (s *source) bind(target, value build.Expr) {
@@ -205,24 +202,10 @@ func argumentAt(c *build.CallExpr, key string, position int) build.Expr {
 
 // spreads reports whether a call has *args or **kwargs, which may hold any argument.
 func spreads(c *build.CallExpr) bool {
-	for _, item := range c.List {
-		if unary, ok := item.(*build.UnaryExpr); ok && strings.HasPrefix(unary.Op, "*") {
-			return true
-		}
-	}
-	return false
-}
-
-// boardCall returns the file's call of Board(), or else of Layout(), or nil.
-func (s *source) boardCall() *build.CallExpr {
-	for _, function := range []string{"Board", "Layout"} {
-		for _, c := range s.calls {
-			if callTo(function, c.CallExpr) != nil && c.repeated.IsZero() {
-				return c.CallExpr
-			}
-		}
-	}
-	return nil
+	return slices.ContainsFunc(c.List, func(item build.Expr) bool {
+		unary, ok := item.(*build.UnaryExpr)
+		return ok && strings.HasPrefix(unary.Op, "*")
+	})
 }
 
 // opener reads a little more than parse accepts.
