@@ -140,13 +140,24 @@ func choose(data []byte, legacy Encoding) Decoded {
 			return marked
 		}
 	}
-	// What is in one of these can be valid UTF-8 too.
+	// ASCII in UTF-16, and all of ISO-2022-JP, which a web page can declare, is valid UTF-8 too.
 	name, codec := cmp.Or(legacy.Name, "Windows-1252"), legacy.Codec()
 	disguised := strings.HasPrefix(strings.ToUpper(name), "UTF-16") && bytes.IndexByte(data, 0) >= 0 || codec == japanese.ISO2022JP
 	if !disguised && utf8.Valid(data) {
 		return Decoded{Encoding: "UTF-8", Codec: unicode.UTF8}
 	}
 	return Decoded{Encoding: name, Assumed: !legacy.Chosen, Codec: codec}
+}
+
+// Start prepares the first limit bytes of a longer file for Decode, which would take UTF-8 that
+// ends in the middle of a character for another encoding.
+func Start(data []byte, limit int) []byte {
+	for end := len(data); len(data) >= limit && end > max(len(data)-utf8.UTFMax, 0); end-- {
+		if utf8.Valid(data[:end]) {
+			return data[:end]
+		}
+	}
+	return data
 }
 
 // Show is Decode for bytes that must stay readable whatever they are. What does not fit the legacy

@@ -1,4 +1,4 @@
-// Package whole writes files that appear complete or not at all.
+// Package whole writes files that appear complete or not at all, and reads ordinary files up to a limit.
 package whole
 
 import (
@@ -15,6 +15,8 @@ const TempPrefix = ".fanout-write-"
 
 const fresh = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 
+func beside(path string) string { return filepath.Join(filepath.Dir(path), TempPrefix+rand.Text()) }
+
 // Create writes a new file. It fails with fs.ErrExist if the path is taken.
 func Create(path string, content []byte, mode fs.FileMode) error {
 	root, err := os.OpenRoot(filepath.Dir(path))
@@ -30,7 +32,7 @@ func CreateIn(root *os.Root, name string, content []byte, mode fs.FileMode) erro
 	if _, err := root.Lstat(name); err == nil {
 		return about(name, fs.ErrExist)
 	}
-	temp := filepath.Join(filepath.Dir(name), TempPrefix+rand.Text())
+	temp := beside(name)
 	file, err := root.OpenFile(temp, fresh, mode)
 	if err != nil {
 		return about(name, err)
@@ -95,7 +97,7 @@ func Write(path string, content []byte, options Options) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	temp := filepath.Join(filepath.Dir(path), TempPrefix+rand.Text())
+	temp := beside(path)
 	err := draft(temp, content, options)
 	if err == nil {
 		err = os.Rename(temp, path)
@@ -137,4 +139,17 @@ func fill(file *os.File, content []byte, options Options) error {
 		err = file.Sync()
 	}
 	return errors.Join(err, file.Close())
+}
+
+// ReplaceIn is an unsynced Write for a name that may not lead out of root.
+func ReplaceIn(root *os.Root, name string, content []byte) error {
+	temp := beside(name)
+	err := root.WriteFile(temp, content, 0o666)
+	if err == nil {
+		err = root.Rename(temp, name)
+	}
+	if err != nil {
+		_ = root.Remove(temp)
+	}
+	return about(filepath.Join(root.Name(), name), err)
 }

@@ -12,24 +12,21 @@ import (
 
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
-const (
-	// hiddenKey is what the engine shows a model in place of a key.
-	hiddenKey = "[key hidden by Fanout]"
-)
+// hiddenKey is what the engine shows a model in place of a key.
+const hiddenKey = "[key hidden by Fanout]"
 
 // version is a file as it was at one moment. Its info is nil if it was missing.
 type version struct {
-	raw  []byte
-	info fs.FileInfo
+	place
+	charset charset
+	raw     []byte
+	info    fs.FileInfo
 }
 
 func (v version) exists() bool { return v.info != nil }
-
-func (v version) equal(other version) bool {
-	return v.exists() == other.exists() && bytes.Equal(v.raw, other.raw)
-}
 
 // proposal is a file's new content.
 type proposal struct {
@@ -44,6 +41,7 @@ type revision func(ctx context.Context, now version) (proposal, error)
 
 // plan applies a revision in memory.
 func plan(ctx context.Context, p place, set charset, revise revision) (before version, after proposal, err error) {
+	before = version{place: p, charset: set}
 	before.raw, before.info, err = load(p)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return before, after, err
@@ -61,7 +59,11 @@ func plan(ctx context.Context, p place, set charset, revise revision) (before ve
 
 // change prepares a write. If the file is different by the time it may run, a
 // repeatable revision is applied again, and any other fails.
-func (d *Disk) change(ctx context.Context, p place, set charset, revise revision, repeatable bool) (tool.Action, error) {
+func (d *Disk) change(ctx context.Context, project, path, encoding string, repeatable bool, revise revision) (tool.Action, error) {
+	p, set, err := d.locateText(project, path, encoding)
+	if err != nil {
+		return tool.Action{}, err
+	}
 	intent := tool.Intent{Targets: []string{p.name}, Verb: "edit", Subject: p.name, Activity: say.F("Editing %s…", p.base())}
 	seen, proposed, err := plan(ctx, p, set, revise)
 	if seen.exists() && p.isSecret(seen.raw) {
@@ -77,7 +79,7 @@ func (d *Disk) change(ctx context.Context, p place, set charset, revise revision
 	if !seen.exists() {
 		intent.Verb, intent.Activity = "create", say.F("Creating %s…", p.base())
 	}
-	intent.Diff = diff(p, set, seen, proposed.content, intent.Secrets == nil)
+	intent.Diff = seen.diff(proposed.content, intent.Secrets == nil)
 	if proposed.unsure != "" {
 		intent.Once = true
 		intent.Caution = say.Sentences(say.F("This writes text in %s, on the agent's word alone. If %s is meant to be in another encoding, that text will be garbled.", proposed.unsure, p.base()), intent.Caution)
@@ -94,7 +96,7 @@ func (d *Disk) change(ctx context.Context, p place, set charset, revise revision
 			return tool.Result{}, err
 		}
 		now, revised, err := plan(ctx, p, set, revise)
-		stale := !now.equal(seen)
+		stale := now.exists() != seen.exists() || !bytes.Equal(now.raw, seen.raw)
 		if err := p.unapproved(intent, now.raw); err != nil && now.exists() {
 			return tool.Result{}, err
 		}
@@ -111,7 +113,7 @@ func (d *Disk) change(ctx context.Context, p place, set charset, revise revision
 		case lock == "" && locked != "":
 			return tool.Result{}, fmt.Errorf("%s opened %s after this call was made, and nothing was written; call again to ask the user", opener, p.name)
 		}
-		if err := commit(ctx, p, now, revised.content); err != nil {
+		if err := now.commit(ctx, revised.content); err != nil {
 			return tool.Result{}, err
 		}
 		result := tool.Result{Text: "Edited " + p.name + ".", Note: say.Plain(Tally(intent.Diff))}
@@ -128,17 +130,17 @@ func (d *Disk) change(ctx context.Context, p place, set charset, revise revision
 }
 
 // diff is stored in the log even if the call is denied, so a secret's has no lines around the change.
-func diff(p place, set charset, before version, after []byte, surroundings bool) string {
-	name, around := strings.TrimPrefix(p.name, "/"), 0
+func (v version) diff(after []byte, surroundings bool) string {
+	name, around := strings.TrimPrefix(v.name, "/"), 0
 	from := "a/" + name
-	if !before.exists() {
+	if !v.exists() {
 		from = "/dev/null"
 	}
 	if surroundings {
 		around = udiff.DefaultContextLines
 	}
-	old := set.view(before.raw)
-	unified, _ := udiff.ToUnified(from, "b/"+name, old, udiff.Lines(old, set.view(after)), around) // the edits fit the text
+	old := v.charset.view(v.raw)
+	unified, _ := udiff.ToUnified(from, "b/"+name, old, udiff.Lines(old, v.charset.view(after)), around) // the edits fit the text
 	return unified
 }
 
@@ -153,4 +155,31 @@ func (c charset) view(raw []byte) string {
 func Tally(diff string) string {
 	_, hunks, _ := strings.Cut(diff, "\n@@")
 	return fmt.Sprintf("+%d −%d", strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-"))
+}
+
+// Write is a file tool's write that is about to happen.
+type Write struct {
+	// Path is absolute, and Name is as in an Intent's Targets.
+	Path, Name string
+	// Old describes the file that holds Before. It is nil if there is none.
+	Old           fs.FileInfo
+	Before, After []byte
+}
+
+// Journal goes around a write, which happens only if it calls save.
+type Journal func(w Write, save func() error) error
+
+type journalKey struct{}
+
+// WithJournal returns a context for an Action's Run, whose writes then pass through journal.
+func WithJournal(ctx context.Context, journal Journal) context.Context {
+	return context.WithValue(ctx, journalKey{}, journal)
+}
+
+func (v version) commit(ctx context.Context, content []byte) error {
+	save := func() error { return describe(v.place, whole.Write(v.path, content, whole.Options{Old: v.info})) }
+	if journal, ok := ctx.Value(journalKey{}).(Journal); ok {
+		return journal(Write{Path: v.path, Name: v.name, Old: v.info, Before: v.raw, After: content}, save)
+	}
+	return save()
 }

@@ -27,21 +27,17 @@ func (d *Disk) edit(ctx context.Context, env tool.Env, args editArgs) (tool.Acti
 	case with:
 		return tool.Action{}, errors.New("old and new are the same, so there is nothing to change")
 	}
-	p, set, err := d.locateText(env.Project, args.Path, args.Encoding)
-	if err != nil {
-		return tool.Action{}, err
-	}
-	return d.change(ctx, p, set, func(ctx context.Context, now version) (proposal, error) {
+	return d.change(ctx, env.Project, args.Path, args.Encoding, true, func(ctx context.Context, now version) (proposal, error) {
 		if !now.exists() {
-			return proposal{}, d.suggest(ctx, p, fs.ErrNotExist)
+			return proposal{}, d.suggest(ctx, now.place, fs.ErrNotExist)
 		}
-		doc, ok := set.decode(now.raw)
+		doc, ok := now.charset.decode(now.raw)
 		if !ok {
-			return proposal{}, binaryError(p, now.raw)
+			return proposal{}, binaryError(now.place, now.raw)
 		}
 		edited, err := replaceOnce(doc, old, with)
-		return doc.conclude(p, edited, err)
-	}, true)
+		return doc.conclude(now.place, edited, err)
+	})
 }
 
 func replaceOnce(doc document, old, with string) (proposal, error) {
@@ -80,17 +76,14 @@ func lineAt(text string, offset int) int { return strings.Count(text[:offset], "
 
 func matchLines(text, old string) string {
 	var lines []string
-	for from := 0; ; from++ {
-		at := strings.Index(text[from:], old)
-		if at < 0 {
-			return strings.Join(lines, ", ")
-		}
+	for from := 0; strings.Contains(text[from:], old); from++ {
 		if len(lines) == 10 {
 			return strings.Join(lines, ", ") + " and more"
 		}
-		from += at
+		from += strings.Index(text[from:], old)
 		lines = append(lines, strconv.Itoa(lineAt(text, from)))
 	}
+	return strings.Join(lines, ", ")
 }
 
 // hint says how old may have missed.
@@ -114,16 +107,39 @@ func hint(text, old string) string {
 }
 
 // excerpt returns numbered lines, from the one that holds offset.
-func excerpt(text string, offset, lines int) string {
-	var out strings.Builder
-	number := lineAt(text, offset)
-	last := number + min(lines, 15)
-	for line := range strings.Lines(text[strings.LastIndexByte(text[:offset], '\n')+1:]) {
-		row, _ := numbered(number, strings.TrimSuffix(line, "\n"), false)
-		out.WriteString(row)
-		if number++; number == last {
-			break
-		}
+func excerpt(text string, offset, lines int) (out string) {
+	first, rest := lineAt(text, offset), strings.TrimSuffix(text[strings.LastIndexByte(text[:offset], '\n')+1:], "\n")
+	shown := strings.SplitN(rest, "\n", 16)
+	for i, line := range shown[:min(len(shown), lines, 15)] {
+		row, _ := numbered(first+i, line, false)
+		out += row
 	}
-	return out.String()
+	return out
+}
+
+type writeArgs struct {
+	Path     string `json:"path"`
+	Content  string `json:"content"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, such as shift_jis"`
+}
+
+func (d *Disk) write(ctx context.Context, env tool.Env, args writeArgs) (tool.Action, error) {
+	if strings.HasSuffix(args.Path, "/") {
+		return tool.Action{}, fmt.Errorf("%s names a folder; give a file in it, and the folder is made too", args.Path)
+	}
+	return d.change(ctx, env.Project, args.Path, args.Encoding, false, func(_ context.Context, now version) (written proposal, err error) {
+		if now.exists() && env.Unseen != nil {
+			if err := env.Unseen(now.name, tool.Hash(now.raw)); err != nil {
+				return written, err
+			}
+		}
+		doc, ok := now.charset.decode(now.raw)
+		if ok && len(now.raw) > 0 {
+			written, err = doc.replace(0, len(doc.view), unixLines(strings.TrimPrefix(args.Content, "\uFEFF")))
+		} else {
+			doc, _ = now.charset.decode(nil)
+			err = doc.encode(&written, args.Content)
+		}
+		return doc.conclude(now.place, written, err)
+	})
 }

@@ -98,7 +98,11 @@ func TestEditLeavesOtherBytesAlone(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			b := newBench(t, map[string]string{"a": c.before})
 			b.legacy = text.ForLanguage("ja")
-			b.call("edit_file", args{"path": "a", "old": c.old, "new": c.with})
+			edit := args{"path": "a", "old": c.old, "new": c.with}
+			if strings.HasPrefix(c.name, "stray") {
+				edit["encoding"] = "utf-8"
+			}
+			b.call("edit_file", edit)
 			b.holds("a", c.after)
 		})
 	}

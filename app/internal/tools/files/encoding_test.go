@@ -33,20 +33,24 @@ func TestBytesThatDoNotFitNameTheCauseAndTheFix(t *testing.T) {
 	b.fails("edit_file", args{"path": "a.c", "old": "抵抗", "new": "R"}, "does not fit Windows-1252")
 	b.fails("read_file", args{"path": "wide"}, "give encoding utf-16le")
 	contains(t, b.call("read_file", args{"path": "wide", "encoding": "utf-16le"}).Text, "1\tabc\n")
+	contains(t, b.call("read_file", args{"path": "a.c"}).Note.String(), "assumed to be Windows-1252, with \uFFFD")
+	b.legacy.Chosen = true
+	contains(t, b.call("grep", args{"pattern": "抵抗"}).Text, "as Windows-1252, which some bytes do not fit: a.c.")
 }
 
 func TestALogWithStrayBytesIsReadAndSearchedInEveryLanguage(t *testing.T) {
 	for _, language := range []string{"en", "ja", "zh", "ru"} {
 		b := newBench(t, map[string]string{"uart.log": "boot \xfe\xff\nT = 25 °C\n"})
 		b.legacy = text.ForLanguage(language)
-		contains(t, b.call("grep", args{"pattern": "25 °C"}).Text, "uart.log:2:T = 25 °C\n")
+		contains(t, b.call("grep", args{"pattern": "25 °C"}).Text, "No matches", "searched as "+b.legacy.Name, "uart.log", "utf-8 for UTF-8 with stray bytes")
+		contains(t, b.call("grep", args{"pattern": "25 °C", "encoding": "utf-8"}).Text, "uart.log:2:T = 25 °C\n")
 		contains(t, b.call("read_file", args{"path": "uart.log"}).Text, "2\tT = 25 ", "encoding")
 		contains(t, b.call("read_file", args{"path": "uart.log", "encoding": "utf-8"}).Text, "1\tboot \uFFFD\uFFFD\n2\tT = 25 °C\n", "first in line 1")
 	}
 }
 
 func TestNewTextBeyondASCIINeedsAnEncodingThatIsChosenOrPlain(t *testing.T) {
-	english, japanese := text.ForLanguage("en"), text.ForLanguage("ja")
+	english, japanese, chinese := text.ForLanguage("en"), text.ForLanguage("ja"), text.ForLanguage("zh_CN")
 	chosen := text.Encoding{Name: "Windows-1252", Chosen: true}
 	for name, c := range map[string]struct {
 		legacy                text.Encoding
@@ -56,7 +60,12 @@ func TestNewTextBeyondASCIINeedsAnEncodingThatIsChosenOrPlain(t *testing.T) {
 		asks    bool
 	}{
 		"Shift-JIS, in Japan":                 {japanese, resistor, "", "表示", display, false},
-		"half-width kana, in Japan":           {japanese, "\xba\xdd", "", "表示", display, false},
+		"half-width kana, in Japan":           {japanese, "\xba\xdd", "", "表示", "", false},
+		"half-width kana, named":              {japanese, "\xba\xdd", "shift_jis", "表示", display, true},
+		"UTF-8 and a stray byte, in Japan":    {japanese, "25 °C \xb5", "", "表示", "", false},
+		"UTF-8 and a stray byte, in China":    {chinese, "25 °C \xb5F", "", "表示", "", false},
+		"Windows-1252, in China":              {chinese, "Gr\xf6\xdfe", "", "表示", "", false},
+		"GBK, in China":                       {chinese, "\xb5\xe7\xd7\xe8", "", "表示", "\xb1\xed\xca\xbe", false},
 		"Shift-JIS, elsewhere":                {english, resistor, "", "µ", "", false},
 		"Shift-JIS that Windows-1252 takes":   {english, display, "", "µ", "", false},
 		"Shift-JIS, against the setting":      {chosen, resistor, "", "µ", "", false},

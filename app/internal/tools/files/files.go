@@ -11,7 +11,7 @@ import (
 	"fanout/helpers/tool"
 )
 
-// maxResult leaves room for a closing note under the limit of 50,000
+// maxResult leaves room for closing notes under the limit of 50,000
 // characters. It counts bytes, of which a character has at least one.
 const maxResult = 48_000
 
@@ -58,27 +58,19 @@ func (d *Disk) Locate(project, path string) (full, name string, err error) {
 // revise gets the file's bytes, nil if it is missing. It is called again just
 // before the write, so that what others changed meanwhile is kept.
 func (d *Disk) Change(ctx context.Context, project, path string, revise func(old []byte) ([]byte, error)) (tool.Action, error) {
-	p, set, err := d.locateText(project, path, "")
-	if err != nil {
-		return tool.Action{}, err
-	}
-	return d.change(ctx, p, set, func(_ context.Context, now version) (proposal, error) {
+	return d.change(ctx, project, path, "", true, func(_ context.Context, now version) (proposal, error) {
 		content, err := revise(now.raw)
 		return proposal{content: content}, err
-	}, true)
+	})
 }
 
 // Replace is Change for content that does not come from the file's. If the file
 // changes before the write, nothing is written. old is what would be replaced.
 func (d *Disk) Replace(ctx context.Context, project, path string, content []byte) (action tool.Action, old []byte, err error) {
-	p, set, err := d.locateText(project, path, "")
-	if err != nil {
-		return tool.Action{}, nil, err
-	}
-	action, err = d.change(ctx, p, set, func(_ context.Context, now version) (proposal, error) {
+	action, err = d.change(ctx, project, path, "", false, func(_ context.Context, now version) (proposal, error) {
 		old = now.raw
 		return proposal{content: content}, nil
-	}, false)
+	})
 	return action, old, err
 }
 
@@ -97,4 +89,32 @@ func (d *Disk) Tools() []tool.Tool {
 		tool.New("grep", "Find lines that match a regular expression in text files. Honours .gitignore.", tool.Read, d.grep).Worded(tool.Searching).
 			Named(tool.Naming{Aliases: "textsearch search/textsearch" + searches}),
 	}
+}
+
+// Names lists, for the user, up to limit of the project's files that are not ignored. Shallow ones come first.
+func (d *Disk) Names(ctx context.Context, project string, limit int) []string {
+	names, listed := []string{}, map[string]bool{}
+	// A first, shallow pass keeps one huge folder from crowding out the rest.
+	for _, depth := range []int{3, anyDepth} {
+		for found := range d.walk(ctx, placeAt(project, project), depth) {
+			if len(names) == limit {
+				return names
+			} else if !found.folder && !listed[found.name] {
+				names, listed[found.name] = append(names, found.name), true
+			}
+		}
+	}
+	return names
+}
+
+// Load returns, for the user, the content of a file in the project, and its name there.
+func (d *Disk) Load(project, path string) (content []byte, name string, err error) {
+	p, err := d.locate(project, path)
+	if err != nil {
+		return nil, "", err
+	} else if !p.inProject() {
+		return nil, "", say.Errorf("%s is outside the project", path)
+	}
+	content, _, err = load(p)
+	return content, p.name, err
 }

@@ -3,7 +3,12 @@ package files
 import (
 	"context"
 	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"fanout/helpers/say"
 	"fanout/helpers/text"
@@ -35,11 +40,10 @@ func (d *Disk) glob(_ context.Context, env tool.Env, args globArgs) (tool.Action
 		total, shown := 0, 0
 		for found := range entries {
 			if total++; shown == total-1 && shown < maxPaths && out.Len()+len(found.name) < maxResult {
-				out.WriteString(found.name)
 				if found.folder {
-					out.WriteByte('/')
+					found.name += "/"
 				}
-				out.WriteByte('\n')
+				out.WriteString(found.name + "\n")
 				shown++
 			}
 		}
@@ -56,3 +60,56 @@ func (d *Disk) glob(_ context.Context, env tool.Env, args globArgs) (tool.Action
 }
 
 const ignoredAdvice = "A folder that .gitignore names is searched only when given as path."
+
+// scope is the part of the disk that a search covers.
+type scope struct {
+	root place
+	// pattern is a glob, relative to root.
+	pattern string
+}
+
+// scopeOf moves the fixed start of a glob into its root, so that the policy
+// sees where "../*" or "/usr/include/*.h" would look.
+func (d *Disk) scopeOf(project, dir, glob string) (scope, error) {
+	base, pattern := doublestar.SplitPattern(strings.TrimSuffix(filepath.ToSlash(glob), "/"))
+	if pattern == "" || !doublestar.ValidatePattern(pattern) {
+		return scope{}, fmt.Errorf("%q is not a valid glob; an example is src/**/*.{c,h}", text.Head(glob, 200))
+	}
+	if dir != "" && !filepath.IsAbs(base) && !strings.HasPrefix(base, "~") {
+		base = dir + "/" + base
+	}
+	root, err := d.locate(project, base)
+	return scope{root: root, pattern: pattern}, err
+}
+
+// find yields the entries in a scope.
+func (d *Disk) find(ctx context.Context, s scope) (iter.Seq[place], error) {
+	if err := s.root.unmoved(); err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(s.root.path)
+	if err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", s.root.name)
+	}
+	if err != nil {
+		return nil, d.suggest(ctx, s.root, describe(s.root, err))
+	}
+	depth := strings.Count(s.pattern, "/") + 1
+	if strings.Contains(s.pattern, "**") {
+		depth = anyDepth
+	}
+	// Such a pattern needs only the last name, which is far quicker to match.
+	last, anywhere := strings.CutPrefix(s.pattern, "**/")
+	anywhere = anywhere && !strings.Contains(last, "/")
+	return func(yield func(place) bool) {
+		for found := range d.walk(ctx, s.root, depth) {
+			pattern, name := s.pattern, strings.TrimPrefix(filepath.ToSlash(found.path[len(s.root.path):]), "/")
+			if anywhere {
+				pattern, name = last, found.base()
+			}
+			if doublestar.MatchUnvalidated(pattern, name) && !yield(found) {
+				return
+			}
+		}
+	}, nil
+}

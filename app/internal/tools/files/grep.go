@@ -9,6 +9,8 @@ import (
 	"iter"
 	"maps"
 	"os"
+	"regexp"
+	"regexp/syntax"
 	"runtime"
 	"slices"
 	"strings"
@@ -62,14 +64,16 @@ func (d *Disk) grep(_ context.Context, env tool.Env, args grepArgs) (tool.Action
 			if err != nil {
 				return tool.Result{}, err
 			}
-			found := q.file(ctx, root, raw)
-			return q.report(slices.Values([]matches{found})), cmp.Or(found.err, ctx.Err())
+			if !q.isText(raw) {
+				return tool.Result{}, binaryError(root, raw)
+			}
+			return report(slices.Values([]matches{q.file(ctx, root, raw)})), ctx.Err()
 		}
 		entries, err := d.find(ctx, s)
 		if err != nil {
 			return tool.Result{}, err
 		}
-		return q.report(q.all(ctx, entries)), ctx.Err()
+		return report(q.all(ctx, entries)), ctx.Err()
 	}}, nil
 }
 
@@ -81,17 +85,13 @@ type search struct {
 
 // matches are the result lines of one file.
 type matches struct {
-	name  string
 	lines []string
-	err   error
-	// doubtful says that the file's encoding was assumed, or does not fit it.
-	doubtful bool
+	// note ends a sentence that starts with "2 files were". Its %s stands for the subjects of all files that have this note.
+	note, subject string
 }
 
-var errSecret = errors.New("holds keys or credentials")
-
 // all searches several batches of files at once, and yields them in their order.
-func (q search) all(ctx context.Context, entries iter.Seq[entry]) iter.Seq[matches] {
+func (q search) all(ctx context.Context, entries iter.Seq[place]) iter.Seq[matches] {
 	return func(yield func(matches) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -108,10 +108,7 @@ func (q search) all(ctx context.Context, entries iter.Seq[entry]) iter.Seq[match
 				if ctx.Err() != nil {
 					return
 				}
-				if found.folder {
-					continue
-				}
-				if batch = append(batch, found.place); len(batch) == batchSize {
+				if batch = append(batch, found); len(batch) == batchSize {
 					start(batch)
 					batch = nil
 				}
@@ -132,54 +129,42 @@ func (q search) all(ctx context.Context, entries iter.Seq[entry]) iter.Seq[match
 func (q search) batch(ctx context.Context, batch []place) (results []matches) {
 	var buffer bytes.Buffer
 	for _, p := range batch {
-		if ctx.Err() != nil {
-			break
+		if p.folder || ctx.Err() != nil {
+			continue
 		}
-		found := matches{name: p.name, err: fill(&buffer, p, q.isText)}
-		if found.err == nil && p.isSecret(buffer.Bytes()) {
-			found.err = errSecret
-		} else if found.err == nil {
-			found = q.file(ctx, p, buffer.Bytes())
-		}
-		if found.err != nil || found.lines != nil || found.doubtful {
-			results = append(results, found)
+		switch err := fill(&buffer, p, q.isText); {
+		case err == errBinary:
+		case err != nil:
+			results = append(results, matches{note: "not searched. %s", subject: err.Error()})
+		case p.isSecret(buffer.Bytes()):
+			results = append(results, matches{note: "left out for holding keys or credentials: %s. Giving one as path asks the user", subject: p.name})
+		default:
+			results = append(results, q.file(ctx, p, buffer.Bytes()))
 		}
 	}
 	return results
 }
 
-// file reads one that is not Unicode in both ways, so that neither a legacy text nor a UTF-8 log with a stray byte hides a match.
+// file finds nothing in a binary one.
 func (q search) file(ctx context.Context, p place, raw []byte) matches {
-	doc, ok := q.decode(raw)
-	if !ok {
-		return matches{name: p.name, err: fmt.Errorf("%s %w", p.name, errBinary)}
+	doc, _ := q.decode(raw)
+	found, number := matches{subject: p.name}, 0
+	if doc.unfit != nil {
+		found.note = "searched as " + doc.Encoding + ", which some bytes do not fit: %s. For another, " + giveEncoding
+	} else if doc.Assumed {
+		found.note = "not UTF-8, so searched as " + doc.Encoding + ", which was assumed: %s. For another, " + giveEncoding
 	}
-	found, views := matches{name: p.name}, []string{doc.view}
-	if !doc.selfEvident() && !q.named {
-		other := charset{text.UTF8, true}
-		if doc.unfit != nil {
-			other.Encoding = q.Encoding
-		}
-		found.doubtful, views = doc.Assumed, append(views, other.view(raw))
-	}
-	if !slices.ContainsFunc(views, q.possible) {
+	if !q.possible(doc.view) {
 		return found
 	}
-	hits := map[int]string{}
-	for _, view := range slices.Backward(views) {
-		number, count := 0, 0
-		for line := range strings.Lines(view) {
-			if number++; count > maxMatches || number%1024 == 0 && ctx.Err() != nil {
-				break
-			}
-			line = strings.TrimSuffix(line, "\n")
-			if at := q.index(line); at >= 0 {
-				hits[number], count = around(line, at), count+1
-			}
+	for line := range strings.Lines(doc.view) {
+		if number++; len(found.lines) > maxMatches || number%1024 == 0 && ctx.Err() != nil {
+			break
 		}
-	}
-	for _, number := range slices.Sorted(maps.Keys(hits)) {
-		found.lines = append(found.lines, fmt.Sprintf("%s:%d:%s\n", p.name, number, hits[number]))
+		line = strings.TrimSuffix(line, "\n")
+		if at := q.index(line); at >= 0 {
+			found.lines = append(found.lines, fmt.Sprintf("%s:%d:%s\n", p.name, number, around(line, at)))
+		}
 	}
 	return found
 }
@@ -197,54 +182,119 @@ func around(line string, at int) string {
 	return line
 }
 
-func (q search) report(files iter.Seq[matches]) tool.Result {
+func report(files iter.Seq[matches]) tool.Result {
 	var out strings.Builder
-	var secrets, doubtful []string
-	shown, unread, example, cut := 0, 0, "", false
+	var note say.Text
+	shown, subjects := 0, map[string][]string{}
+all:
 	for file := range files {
-		if errors.Is(file.err, errSecret) {
-			secrets = append(secrets, file.name)
-		} else if file.err != nil && !errors.Is(file.err, errBinary) {
-			unread, example = unread+1, text.Head(file.err.Error(), 500)
-		}
-		if file.doubtful {
-			doubtful = append(doubtful, file.name)
+		if file.note != "" {
+			subjects[file.note] = append(subjects[file.note], file.subject)
 		}
 		for _, line := range file.lines {
-			if cut = shown == maxMatches || out.Len()+len(line) > maxResult; cut {
-				break
+			if shown == maxMatches || out.Len()+len(line) > maxResult {
+				note = say.F("over %d matches", shown)
+				fmt.Fprintf(&out, "[The first %d matches. For the rest, narrow the pattern or path.]\n", shown)
+				break all
 			}
 			out.WriteString(line)
 			shown++
 		}
-		if cut {
-			break
-		}
 	}
-	note := say.Count(shown, "%d match", "%d matches")
-	if cut {
-		note = say.F("over %d matches", shown)
-		fmt.Fprintf(&out, "[The first %d matches. For the rest, narrow the pattern or path.]\n", shown)
-	} else if shown == 0 {
+	if out.Len() == 0 {
 		out.WriteString("No matches. " + ignoredAdvice + "\n")
 	}
-	if unread > 0 {
-		fmt.Fprintf(&out, "[%s not searched. %s.]\n", were(unread), example)
+	for _, format := range slices.Sorted(maps.Keys(subjects)) {
+		were := "1 file was"
+		if n := len(subjects[format]); n > 1 {
+			were = fmt.Sprint(n, " files were")
+		}
+		fmt.Fprintf(&out, "[%s "+format+".]\n", were, around(strings.Join(subjects[format], ", "), 0))
 	}
-	if secrets != nil {
-		fmt.Fprintf(&out, "[%s left out for holding keys or credentials: %s. Giving one as path asks the user.]\n",
-			were(len(secrets)), around(strings.Join(secrets, ", "), 0))
-	}
-	if doubtful != nil {
-		fmt.Fprintf(&out, "[%s not UTF-8, so searched both as that and as %s, which was assumed: %s. For another, give encoding, such as shift_jis.]\n",
-			were(len(doubtful)), q.Name, around(strings.Join(doubtful, ", "), 0))
-	}
-	return tool.Result{Text: out.String(), Note: note}
+	return tool.Result{Text: out.String(), Note: cmp.Or(note, say.Count(shown, "%d match", "%d matches"))}
 }
 
-func were(n int) string {
-	if n == 1 {
-		return "1 file was"
+// matcher is a regular expression behind a plain string search, which rules
+// out most text many times faster than package regexp can.
+type matcher struct {
+	re *regexp.Regexp
+	// needles, if there are any, holds a string that each match contains.
+	needles []needle
+}
+
+type needle struct {
+	text string
+	// folded needles are in lower case, and are sought in lower-case text.
+	folded bool
+}
+
+func newMatcher(pattern string) (matcher, error) {
+	if pattern == "" {
+		return matcher{}, errors.New("pattern is empty; to list files, use glob")
 	}
-	return fmt.Sprint(n, " files were")
+	tree, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return matcher{}, fmt.Errorf("%s; put a backslash before a literal ( [ + or *, and note that RE2 has no look-around", text.Head(err.Error(), 500))
+	}
+	re, err := regexp.Compile(pattern)
+	return matcher{re: re, needles: needlesOf(tree)}, err
+}
+
+func needlesOf(re *syntax.Regexp) (needles []needle) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		if text := string(re.Rune); re.Flags&syntax.FoldCase == 0 {
+			return []needle{{text: text}}
+		} else if isASCII(text) { // beyond it, folding is more than lower case: it joins µ and μ
+			return []needle{{text: strings.ToLower(text), folded: true}}
+		}
+	case syntax.OpCapture, syntax.OpPlus:
+		return needlesOf(re.Sub[0])
+	case syntax.OpConcat:
+		for _, sub := range re.Sub {
+			if found := needlesOf(sub); shortest(found) > shortest(needles) {
+				needles = found
+			}
+		}
+	case syntax.OpAlternate:
+		for _, sub := range re.Sub {
+			found := needlesOf(sub)
+			if found == nil {
+				return nil
+			}
+			needles = append(needles, found...)
+		}
+	}
+	return needles
+}
+
+func shortest(needles []needle) int {
+	if len(needles) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(needles, func(a, b needle) int { return len(a.text) - len(b.text) }).text)
+}
+
+// possible reports false only if text cannot hold a match.
+func (m matcher) possible(text string) bool {
+	lower := ""
+	for _, n := range m.needles {
+		if n.folded && lower == "" {
+			lower = strings.ToLower(text)
+		}
+		if n.folded && strings.Contains(lower, n.text) || !n.folded && strings.Contains(text, n.text) {
+			return true
+		}
+	}
+	return len(m.needles) == 0
+}
+
+// index returns where the first match in a line starts, or -1.
+func (m matcher) index(line string) int {
+	if m.possible(line) {
+		if at := m.re.FindStringIndex(line); at != nil {
+			return at[0]
+		}
+	}
+	return -1
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"fanout/helpers/say"
@@ -22,6 +23,8 @@ type place struct {
 	name string
 	// alias is another path to the same file, where a link may lie between them.
 	alias string
+	// folder is set by a walk, which finds only folders and regular files.
+	folder bool
 }
 
 // Name returns a path as an Intent's Targets have it: with slashes, and relative if it is inside the project.
@@ -72,7 +75,7 @@ func (d *Disk) locate(project, name string) (place, error) {
 	if err != nil {
 		return place{}, fmt.Errorf("%s: %w", name, err)
 	}
-	if d.fence(project).blocks(resolved) {
+	if closed := d.fence(project); closed(resolved) {
 		return place{}, say.Errorf("%s holds Fanout's own settings or data, which tools cannot read or change", name)
 	}
 	p := placeAt(project, resolved)
@@ -108,35 +111,28 @@ func resolve(full string, links int) (string, error) {
 	return resolve(target, links-1)
 }
 
-// fence knows the places that are closed to the tools of one project.
-type fence struct {
-	project string
-	private []string
-}
+// fence reports whether a resolved path is closed to the tools of one project.
+type fence func(resolved string) bool
 
 // fence resolves the private folders anew, as they may be made after start-up.
 func (d *Disk) fence(project string) fence {
-	f := fence{project: project}
+	var private []string
 	for _, dir := range d.Private {
 		if full, err := filepath.Abs(dir); dir != "" && err == nil {
 			if resolved, err := resolve(full, maxLinks); err == nil {
-				f.private = append(f.private, resolved)
+				private = append(private, resolved)
 			}
 		}
 	}
-	return f
-}
-
-func (f fence) blocks(resolved string) bool {
-	for _, dir := range f.private {
+	return func(resolved string) bool {
 		// The demo's project lies in the data folder. The reverse, a home
 		// folder opened as a project, must not open up the keys.
-		if within(dir, resolved) && (!within(dir, f.project) || !within(f.project, resolved)) {
-			return true
+		closes := func(dir string) bool {
+			return within(dir, resolved) && (!within(dir, project) || !within(project, resolved))
 		}
+		// The app's environment can hold keys too.
+		return slices.ContainsFunc(private, closes) || strings.HasPrefix(resolved, "/proc/") && path.Base(resolved) == "environ"
 	}
-	// The app's environment can hold keys too.
-	return strings.HasPrefix(resolved, "/proc/") && path.Base(resolved) == "environ"
 }
 
 // within reports whether full is dir or lies below it.

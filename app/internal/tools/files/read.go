@@ -58,41 +58,22 @@ func readIntent(p place) tool.Intent {
 // show also says whether its result has all of the text, with no line left out or cut short.
 func show(p place, raw []byte, set charset, args readArgs) (result tool.Result, whole bool, err error) {
 	if picture.Is(raw) {
-		result, err = readImage(p, raw)
-		return result, false, err
+		image, size, err := picture.Fit(raw)
+		if err != nil {
+			return result, false, fmt.Errorf("%s: %w", p.name, err)
+		}
+		return tool.Result{Text: p.name + ": " + size, Images: []llm.Image{image}, Note: say.F("image")}, false, nil
 	}
 	doc, ok := set.decode(raw)
-	if !ok {
-		return tool.Result{}, false, binaryError(p, raw)
-	}
-	return readLines(p, doc, max(args.Offset, 1), cmp.Or(args.Limit, defaultLines))
-}
-
-func binaryError(p place, raw []byte) error {
-	kind := text.Count(len(raw), "byte")
-	if media := http.DetectContentType(raw); media != "application/octet-stream" && !strings.HasPrefix(media, "text/") {
-		kind = media + ", " + kind
-	} else if bytes.Count(raw, []byte{0}) > len(raw)/3 {
-		return fmt.Errorf("%s is a binary file (%s), not text; for UTF-16 without a byte-order mark, give encoding utf-16le or utf-16be", p.name, kind)
-	}
-	return fmt.Errorf("%s is a binary file (%s), not text", p.name, kind)
-}
-
-func readImage(p place, raw []byte) (tool.Result, error) {
-	image, size, err := picture.Fit(raw)
-	if err != nil {
-		return tool.Result{}, fmt.Errorf("%s: %w", p.name, err)
-	}
-	return tool.Result{Text: p.name + ": " + size, Images: []llm.Image{image}, Note: say.F("image")}, nil
-}
-
-func readLines(p place, doc document, first, limit int) (result tool.Result, whole bool, err error) {
-	if doc.view == "" {
-		return tool.Result{Text: p.name + " is empty.", Note: say.F("empty")}, true, nil
-	}
+	first, limit := max(args.Offset, 1), cmp.Or(args.Limit, defaultLines)
 	total := strings.Count(strings.TrimSuffix(doc.view, "\n"), "\n") + 1
-	if first > total {
-		return tool.Result{}, false, fmt.Errorf("%s has only %s; offset %d is past its end", p.name, text.Count(total, "line"), first)
+	switch {
+	case !ok:
+		return result, false, binaryError(p, raw)
+	case doc.view == "":
+		return tool.Result{Text: p.name + " is empty.", Note: say.F("empty")}, true, nil
+	case first > total:
+		return result, false, fmt.Errorf("%s has only %s; offset %d is past its end", p.name, text.Count(total, "line"), first)
 	}
 	var out strings.Builder
 	number, shown, cut := 0, 0, false
@@ -115,6 +96,16 @@ func readLines(p place, doc document, first, limit int) (result tool.Result, who
 		note = say.F("%d of %d lines", shown, total)
 	}
 	return tool.Result{Text: out.String() + doc.advice(), Note: say.Join([]say.Text{note, doc.remark()}, ", ")}, shown == total && !cut, nil
+}
+
+func binaryError(p place, raw []byte) error {
+	kind := text.Count(len(raw), "byte")
+	if media := http.DetectContentType(raw); media != "application/octet-stream" && !strings.HasPrefix(media, "text/") {
+		kind = media + ", " + kind
+	} else if bytes.Count(raw, []byte{0}) > len(raw)/3 {
+		return fmt.Errorf("%s is a binary file (%s), not text; for UTF-16 without a byte-order mark, give encoding utf-16le or utf-16be", p.name, kind)
+	}
+	return fmt.Errorf("%s is a binary file (%s), not text", p.name, kind)
 }
 
 // numbered formats a line. One that is read alone may fill the whole result.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"fanout/helpers/need"
 )
 
 func TestGlobListsByPattern(t *testing.T) {
@@ -36,9 +38,7 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 	b.gives("glob", args{"pattern": "fw/*.o"}, "fw/b.o\n")
 	b.gives("grep", args{"pattern": "text", "path": "build"}, "build/x:1:text\n")
 
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not there to compare with")
-	}
+	need.Program(t, "git")
 	git := exec.Command("sh", "-c", "git init -q && git ls-files --others --exclude-standard")
 	git.Dir, git.Env = b.project, []string{"HOME=" + b.top, "PATH=/usr/bin:/bin:/usr/local/bin"}
 	if out, err := git.Output(); err != nil || !slices.Equal(strings.Fields(string(out)), want) {

@@ -11,6 +11,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"net/http"
+	"slices"
 	"sync"
 
 	"golang.org/x/image/draw"
@@ -35,11 +36,7 @@ var decoding sync.Mutex
 
 // Is reports whether data starts as a PNG, JPEG, GIF or WebP image does.
 func Is(data []byte) bool {
-	switch http.DetectContentType(data) {
-	case "image/png", "image/jpeg", "image/gif", "image/webp":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, http.DetectContentType(data))
 }
 
 // Fit returns an image that is safe to send, and its size in words. It always
@@ -87,9 +84,7 @@ func bytesPerPixel(data []byte, format string, model color.Model) int64 {
 		size = 2
 	}
 	switch {
-	case format == "png" && data[depth] == 16:
-		size = 8
-	case format == "webp", model == color.CMYKModel:
+	case format == "png" && data[depth] == 16, format == "webp", model == color.CMYKModel:
 		size = 8
 	case format == "jpeg" && model == color.RGBAModel:
 		size = 7
