@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -22,28 +23,26 @@ func (t *Tracker) savedFor(thread string) string { return filepath.Join(t.store.
 func (t *Tracker) secure(steps []step, thread string) (saved string, err error) {
 	defer t.store.flush()
 	for _, s := range steps {
-		if s.now.hash == s.want.hash {
+		if s.Before == s.After {
 			continue
 		}
-		now, err := t.still(s)
-		var content []byte
-		if err == nil {
-			content, err = t.contentOf(s.want)
-		}
+		now, changed := t.still(s)
+		content, err := t.contentOf(s.want)
+		err = cmp.Or(changed, err)
 		if err == nil && now.exists() {
-			err = t.store.keep(rankOf(s.name), now.hash, now.content)
+			err = t.store.keep(rankOf(s.Path), now.hash, now.content)
 		}
 		if err == nil && s.want.exists() {
-			err = t.store.keep(rankOf(s.name), s.want.hash, content)
+			err = t.store.keep(rankOf(s.Path), s.After, content)
 		}
-		if err == nil && thread != "" && (s.made.Scanned || !s.want.exists()) && now.exists() && !t.isSecret(s.path, now) {
+		if err == nil && thread != "" && (s.Scanned || !s.want.exists()) && now.exists() && !t.isSecret(s.full, now) {
 			if saved == "" {
 				saved = filepath.Join(t.savedFor(thread), time.Now().Format("2006-01-02-150405-")+rand.Text()[:4])
 			}
 			err = saveCopy(s, now, saved)
 		}
 		if err != nil {
-			return saved, say.Errorf("a copy of %s could not be kept: %w", s.name, err)
+			return saved, say.Errorf("a copy of %s could not be kept: %w", s.Path, err)
 		}
 	}
 	return saved, nil
@@ -51,8 +50,8 @@ func (t *Tracker) secure(steps []step, thread string) (saved string, err error) 
 
 // saveCopy links where it can, which takes no room.
 func saveCopy(s step, now version, dir string) error {
-	to := filepath.Join(dir, strings.TrimPrefix(filepath.FromSlash(s.name), filepath.VolumeName(s.name)))
-	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil || !now.link() && os.Link(s.path, to) == nil {
+	to := filepath.Join(dir, strings.TrimPrefix(filepath.FromSlash(s.Path), filepath.VolumeName(s.Path)))
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil || !now.link() && os.Link(s.full, to) == nil {
 		return err
 	}
 	return whole.Replace(to, now.content)
@@ -61,20 +60,20 @@ func saveCopy(s step, now version, dir string) error {
 // apply carries out the steps, and takes them back if one fails.
 func (t *Tracker) apply(steps []step) (made []tool.Change, err error) {
 	for _, s := range steps {
-		var got state
-		if got, err = t.take(s); err != nil {
-			err = say.Errorf("%s could not be written: %w", s.name, err)
+		var mode fs.FileMode
+		if mode, err = t.take(s); err != nil {
+			err = say.Errorf("%s could not be written: %w", s.Path, err)
 			break
 		}
-		s.made.AfterMode = uint32(got.mode)
-		made = append(made, s.made)
+		s.AfterMode = uint32(mode)
+		made = append(made, s.Change)
 	}
 	if err == nil {
 		return made, nil
 	}
 	var stuck error
 	for _, c := range slices.Backward(made) {
-		if _, err := t.take(step{name: c.Path, path: t.full(c.Path), now: after(c), want: version{state: before(c)}}); err != nil {
+		if _, err := t.take(step{change(c.Path, after(c), before(c)), t.full(c.Path), version{state: before(c)}}); err != nil {
 			stuck = errors.Join(stuck, say.Errorf("%s could not be put back, and stays undone: %w", c.Path, err))
 		}
 	}
@@ -86,51 +85,46 @@ func (t *Tracker) apply(steps []step) (made []tool.Change, err error) {
 
 // still returns what a step's file holds, if that is what the plan saw.
 func (t *Tracker) still(s step) (version, error) {
-	if obstacleTo(s.path) != "" && !s.now.exists() {
+	if obstacleTo(s.full) != "" && s.Before == "" {
 		return version{}, nil
 	}
-	now, err := t.look(s.path)
-	if err == nil && now.state != s.now {
+	now, err := t.look(s.full)
+	if err == nil && now.state != before(s.Change) {
 		err = say.Errorf("it changed during the undo")
 	}
 	return now, err
 }
 
-// take writes, and returns the state that results.
-func (t *Tracker) take(s step) (state, error) {
-	if obstacleTo(s.path) != "" {
-		return state{}, say.Errorf("its path no longer leads through folders")
+// take writes, and returns the mode that results.
+func (t *Tracker) take(s step) (fs.FileMode, error) {
+	if obstacleTo(s.full) != "" {
+		return 0, say.Errorf("its path no longer leads through folders")
 	}
 	now, err := t.still(s)
 	switch {
 	case err != nil:
-		return state{}, err
-	case now.hash == s.want.hash && now.link() == s.want.link():
-		err = os.Chmod(s.path, s.want.mode)
+	case now.hash == s.After && now.link() == s.want.link():
+		err = os.Chmod(s.full, s.want.mode)
+	case !s.want.exists():
+		err = os.Remove(s.full)
 	default:
-		err = t.replace(s.path, s.want)
+		err = t.replace(s.full, s.want)
 	}
-	got := s.want.state
 	// Some file systems have modes of their own.
-	if stamp, err := stampAt(s.path); err == nil && got.exists() {
-		got.mode = stamp.Mode
+	if stamp, unseen := stampAt(s.full); unseen == nil && s.want.exists() {
+		return stamp.Mode, err
 	}
-	return got, err
+	return s.want.mode, err
 }
 
 func (t *Tracker) replace(path string, want version) error {
-	if !want.exists() {
-		return os.Remove(path)
-	}
 	content, err := t.contentOf(want)
+	old, _ := os.Lstat(path)
+	if err == nil && old != nil && old.IsDir() {
+		err = removeEmpty(path)
+	}
 	if err != nil {
 		return err
-	}
-	old, _ := os.Lstat(path)
-	if old != nil && old.IsDir() {
-		if err := removeEmpty(path); err != nil {
-			return err
-		}
 	}
 	return whole.Write(path, content, whole.Options{Old: old, Mode: &want.mode})
 }
@@ -158,4 +152,44 @@ func (t *Tracker) removeFragments(ledger []tool.Change) {
 			}
 		}
 	}
+}
+
+// obstacleTo returns the outermost of a path's folders that is a link or a file instead.
+func obstacleTo(path string) (obstacle string) {
+	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
+			obstacle = dir
+		}
+	}
+	return obstacle
+}
+
+// vacated reports whether at most empty folders will be left at path.
+func vacated(path string, removed map[string]bool) bool {
+	return filepath.WalkDir(path, func(inner string, entry fs.DirEntry, err error) error {
+		if errors.Is(err, fs.ErrNotExist) || err == nil && (entry.IsDir() || removed[inner]) {
+			return nil
+		}
+		return fs.ErrExist
+	}) == nil
+}
+
+// look returns what a path holds. As in a scan, a folder is no file.
+func (t *Tracker) look(path string) (version, error) {
+	stamp, err := stampAt(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), err == nil && stamp.Mode.IsDir():
+		return version{}, nil
+	case err != nil:
+		return version{}, say.Errorf("It cannot be read: %w.", err)
+	case stamp.Mode.Type()&^fs.ModeSymlink != 0:
+		return version{}, say.Errorf("It is now a device, pipe or socket.")
+	case stamp.Size > t.limits.file:
+		return version{state: state{stamp.standIn(), stamp.Mode}}, nil
+	}
+	content, err := contentAt(path, stamp.Mode, t.limits.file)
+	if err != nil {
+		return version{}, say.Errorf("It cannot be read: %w.", err)
+	}
+	return version{state{tool.Hash(content), stamp.Mode}, content}, nil
 }

@@ -60,24 +60,22 @@ func (t *Tracker) Watch(ctx context.Context, env tool.Env) (end func(gone <-chan
 	r := &run{env: env}
 	t.runs = append(t.runs, r)
 	t.saveRuns()
-	return func(gone <-chan struct{}, done Forecast) { t.end(r, gone, done) }, nil
-}
-
-func (t *Tracker) end(r *run, gone <-chan struct{}, done Forecast) {
-	t.lock()
-	defer t.unlock()
-	if r.gone = gone; gone == nil {
-		r.ended, r.forecast = true, done
-	} else {
-		go func() {
-			select {
-			case <-gone:
-				t.Reap()
-			case <-t.closing:
-			}
-		}()
-	}
-	t.catchUp()
+	return func(gone <-chan struct{}, done Forecast) {
+		t.lock()
+		defer t.unlock()
+		if r.gone = gone; gone == nil {
+			r.ended, r.forecast = true, done
+		} else {
+			go func() {
+				select {
+				case <-gone:
+					t.Reap()
+				case <-t.closing:
+				}
+			}()
+		}
+		t.catchUp()
+	}, nil
 }
 
 func (r *run) over() bool { return r.ended || isClosed(r.gone) }

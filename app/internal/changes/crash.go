@@ -2,13 +2,12 @@ package changes
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/gob"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"fanout/helpers/tool"
@@ -83,7 +82,7 @@ func (t *Tracker) patches() (list []patch) {
 	pair("", t.saved, t.tree, func(name string, old, now *node) bool {
 		if now == nil {
 			list = append(list, patch{Path: name})
-		} else if old == nil || old.facts() != now.facts() {
+		} else if old == nil || !old.indexedAs(now) {
 			bare := *now
 			bare.Children = nil
 			list = append(list, patch{name, &bare})
@@ -94,21 +93,16 @@ func (t *Tracker) patches() (list []patch) {
 }
 
 func (n *node) apply(p patch) {
-	if p.Path == "" {
-		n.Known, n.Cut = p.Node.Known, p.Node.Cut
-		return
-	}
 	folder := n.find(path.Dir(p.Path))
-	if folder == nil {
-		return
-	}
-	switch i, found := slices.BinarySearchFunc(folder.Children, path.Base(p.Path), func(c *node, name string) int { return strings.Compare(c.Name, name) }); {
+	switch i, found := slices.BinarySearchFunc(cmp.Or(folder, leaf).Children, path.Base(p.Path), byName); {
+	case p.Path == "":
+		n.Known, n.Cut = p.Node.Known, p.Node.Cut
 	case found && p.Node == nil:
 		folder.Children = slices.Delete(folder.Children, i, i+1)
 	case found:
 		p.Node.Children = folder.Children[i].Children
 		folder.Children[i] = p.Node
-	case p.Node != nil:
+	case folder != nil && p.Node != nil:
 		folder.Children = slices.Insert(folder.Children, i, p.Node)
 	}
 }
@@ -148,7 +142,7 @@ func (t *Tracker) Recover(record func(thread string, changes []tool.Change, ling
 		t.tree.Known, t.tree.Cut = false, true
 	}
 	for _, c := range was.Written {
-		t.written[c.Path] = state{c.After, fs.FileMode(c.AfterMode)}
+		t.written[c.Path] = after(c)
 	}
 	for thread, calling := range was.Calling {
 		t.runs = append(t.runs, &run{ended: true, env: tool.Env{Thread: thread, Record: func(found []tool.Change) { record(thread, found, !calling) }}})

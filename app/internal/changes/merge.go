@@ -144,38 +144,27 @@ func align(a, b []string, offset int) (list []hunk) {
 
 // anchors returns the places of the most lines that occur once in each of a and b, and in the same order.
 func anchors(a, b []string) (chain [][2]int) {
-	type tally struct{ inA, inB, at int }
-	seen := make(map[string]tally, len(a))
-	for j, line := range b {
-		seen[line] = tally{inB: seen[line].inB + 1, at: j}
-	}
+	inA, inB := make(map[string]int, len(a)), make(map[string][]int, len(b))
 	for _, line := range a {
-		t := seen[line]
-		t.inA++
-		seen[line] = t
+		inA[line]++
+	}
+	for j, line := range b {
+		inB[line] = append(inB[line], j)
 	}
 	type link struct {
 		pair     [2]int
 		previous *link
 	}
-	// tails[n] ends the chain of n+1 pairs that stops earliest in b.
-	var tails []*link
+	// tails[n] ends the chain of n pairs that stops earliest in b.
+	tails := []*link{{pair: [2]int{-1, -1}}}
 	for i, line := range a {
-		if t := seen[line]; t.inA == 1 && t.inB == 1 {
-			l, n := &link{pair: [2]int{i, t.at}}, sort.Search(len(tails), func(n int) bool { return tails[n].pair[1] > t.at })
-			if n > 0 {
-				l.previous = tails[n-1]
-			}
-			if n == len(tails) {
-				tails = append(tails, nil)
-			}
-			tails[n] = l
+		if inA[line] == 1 && len(inB[line]) == 1 {
+			n := sort.Search(len(tails), func(n int) bool { return tails[n].pair[1] > inB[line][0] })
+			tails = slices.Replace(tails, n, min(n+1, len(tails)), &link{[2]int{i, inB[line][0]}, tails[n-1]})
 		}
 	}
-	if len(tails) > 0 {
-		for l := tails[len(tails)-1]; l != nil; l = l.previous {
-			chain = append(chain, l.pair)
-		}
+	for l := tails[len(tails)-1]; l.previous != nil; l = l.previous {
+		chain = append(chain, l.pair)
 	}
 	slices.Reverse(chain)
 	return chain

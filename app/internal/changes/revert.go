@@ -3,7 +3,6 @@ package changes
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -54,10 +53,10 @@ type Outcome struct {
 
 // step takes one file from what it holds to what it should.
 type step struct {
-	name, path string
-	now        state
-	want       version
-	made       tool.Change
+	tool.Change
+	// full is the path to open, and want what the Change leads to.
+	full string
+	want version
 }
 
 // Revert takes a ledger's changes back and leaves everyone else's. It writes either all the chosen files or,
@@ -83,7 +82,7 @@ func (t *Tracker) Revert(ledger []tool.Change, choice Choice, announce func(plan
 	}
 	plan := make([]tool.Change, len(steps))
 	for i, s := range steps {
-		plan[i] = s.made
+		plan[i] = s.Change
 	}
 	if out.Saved, err = t.secure(steps, choice.Thread); err == nil {
 		err = announce(plan)
@@ -101,10 +100,9 @@ func (t *Tracker) Revert(ledger []tool.Change, choice Choice, announce func(plan
 	return out, nil
 }
 
-func pick(ledger []tool.Change, places []int) []tool.Change {
-	own := make([]tool.Change, len(places))
-	for i, at := range places {
-		own[i] = ledger[at]
+func pick(ledger []tool.Change, places []int) (own []tool.Change) {
+	for _, at := range places {
+		own = append(own, ledger[at])
 	}
 	return own
 }
@@ -130,7 +128,7 @@ func (t *Tracker) settle(ledger []tool.Change, chosen []int, redo bool) (steps [
 
 // from returns the places of the chosen changes, or the files that are yet to be decided on, source first.
 func (c Choice) from(ledger []tool.Change) (chosen []int, doubts []string) {
-	standing, skipped, doubted := histories(ledger), map[string]bool{}, map[string]bool{}
+	standing, doubted := histories(ledger), map[string]bool{}
 	// A file that ends as it began needs no decision, unless the thread has done away with what may be someone else's.
 	for _, change := range ledger {
 		if doubted[change.Path] && !change.Uncertain {
@@ -138,22 +136,20 @@ func (c Choice) from(ledger []tool.Change) (chosen []int, doubts []string) {
 		}
 		doubted[change.Path] = doubted[change.Path] || change.Uncertain
 	}
-	for _, name := range c.Skip {
-		skipped[name] = true
-	}
+	skipped := slices.Sorted(slices.Values(c.Skip))
 	for i, change := range ledger {
-		switch {
-		case skipped[change.Path]:
+		switch _, skip := slices.BinarySearch(skipped, change.Path); {
+		case skip:
 		case c.Redo || !change.Uncertain || standing[change.Path] == nil:
 			chosen = append(chosen, i)
 		case c.Ticked == nil:
-			doubts, skipped[change.Path] = append(doubts, change.Path), true
+			doubts = append(doubts, change.Path)
 		case c.Ticked(change.Path):
 			chosen = append(chosen, i)
 		}
 	}
 	slices.SortFunc(doubts, func(a, b string) int { return cmp.Or(cmp.Compare(rankOf(a), rankOf(b)), strings.Compare(a, b)) })
-	return chosen, doubts
+	return chosen, slices.Compact(doubts)
 }
 
 // plan returns the removals first, as they can make way for the rest.
@@ -195,9 +191,9 @@ func (t *Tracker) plan(ledger []tool.Change, redo bool) (steps []step, conflicts
 		} else if errors.Is(err, errNotKept) {
 			err = say.Errorf("Its content is not kept, as the file was unreadable or past the limits on what Fanout stores.")
 		}
-		s := step{name, path, now.state, want, change(name, now.state, want.state)}
-		s.made.Scanned, s.made.Uncertain, s.made.Moved = marks[name].Scanned, marks[name].Uncertain, marks[name].Moved
-		if s.made.Proven = s.made.Scanned && !s.made.Uncertain; err != nil {
+		s := step{change(name, now.state, want.state), path, want}
+		s.Scanned, s.Uncertain, s.Moved = marks[name].Scanned, marks[name].Uncertain, marks[name].Moved
+		if s.Proven = s.Scanned && !s.Uncertain; err != nil {
 			refuse(name, err)
 		} else if want.exists() {
 			writes = append(writes, s)
@@ -206,8 +202,8 @@ func (t *Tracker) plan(ledger []tool.Change, redo bool) (steps []step, conflicts
 		}
 	}
 	for _, s := range writes {
-		if !s.now.exists() && obstacleTo(s.path) == "" && !vacated(s.path, removed) {
-			refuse(s.name, say.Errorf("A folder with other files has taken its place."))
+		if s.Before == "" && obstacleTo(s.full) == "" && !vacated(s.full, removed) {
+			refuse(s.Path, say.Errorf("A folder with other files has taken its place."))
 		} else {
 			steps = append(steps, s)
 		}
@@ -237,42 +233,52 @@ func (t *Tracker) hindrance(path string, now, want version, moved bool) error {
 	return nil
 }
 
-// obstacleTo returns the outermost of a path's folders that is a link or a file instead.
-func obstacleTo(path string) (obstacle string) {
-	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
-			obstacle = dir
+// moves maps the place in a ledger of each change that put in one file what another had held, to the places of those others' changes.
+func moves(ledger []tool.Change) map[int][]int {
+	left := map[string][]int{}
+	for i, c := range ledger {
+		if c.Before != "" && c.Before != emptyHash && c.Before != c.After {
+			left[c.Before] = append(left[c.Before], i)
 		}
 	}
-	return obstacle
-}
-
-// vacated reports whether at most empty folders will be left at path.
-func vacated(path string, removed map[string]bool) bool {
-	return filepath.WalkDir(path, func(inner string, entry fs.DirEntry, err error) error {
-		if errors.Is(err, fs.ErrNotExist) || err == nil && (entry.IsDir() || removed[inner]) {
-			return nil
+	from := map[int][]int{}
+	for i, c := range ledger {
+		for _, j := range left[c.After] {
+			if c.Scanned && c.Before != c.After && ledger[j].Path != c.Path {
+				from[i] = append(from[i], j)
+			}
 		}
-		return fs.ErrExist
-	}) == nil
+	}
+	return from
 }
 
-// look returns what a path holds. As in a scan, a folder is no file.
-func (t *Tracker) look(path string) (version, error) {
-	stamp, err := stampAt(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist), err == nil && stamp.Mode.IsDir():
-		return version{}, nil
-	case err != nil:
-		return version{}, say.Errorf("It cannot be read: %w.", err)
-	case stamp.Mode.Type()&^fs.ModeSymlink != 0:
-		return version{}, say.Errorf("It is now a device, pipe or socket.")
-	case stamp.Size > t.limits.file:
-		return version{state: state{stamp.standIn(), stamp.Mode}}, nil
+// stranded returns a conflict for each file that would lose a content which does not go back to where it came from.
+// The places in chosen are in rising order.
+func stranded(ledger []tool.Change, chosen []int) (conflicts []Conflict) {
+	from, listed := moves(ledger), map[string]bool{}
+	for _, i := range chosen {
+		for _, j := range from[i] {
+			if _, goes := slices.BinarySearch(chosen, j); !goes && !listed[ledger[i].Path] {
+				listed[ledger[i].Path] = true
+				conflicts = append(conflicts, Conflict{Path: ledger[i].Path, Reason: say.F("It may be the only copy of what %s held, and that file is left as it is.", ledger[j].Path)})
+			}
+		}
 	}
-	content, err := contentAt(path, stamp.Mode, t.limits.file)
-	if err != nil {
-		return version{}, say.Errorf("It cannot be read: %w.", err)
+	return conflicts
+}
+
+// doubtMoves makes uncertain the steps in which a move can no longer be seen, as the file was also edited, so that no later undo strands it unasked.
+func doubtMoves(ledger []tool.Change, steps []step) {
+	moved, written := map[string]bool{}, map[string]bool{}
+	for i := range moves(ledger) {
+		moved[ledger[i].Path] = true
 	}
-	return version{state{tool.Hash(content), stamp.Mode}, content}, nil
+	for _, s := range steps {
+		written[s.After] = true
+	}
+	for i, s := range steps {
+		if moved[s.Path] && !written[s.Before] {
+			steps[i].Proven, steps[i].Uncertain = false, true
+		}
+	}
 }

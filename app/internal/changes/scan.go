@@ -44,6 +44,8 @@ type visit struct {
 	path     string
 	old, now *node
 	rules    files.Ignores
+	// fits says that there is room to copy the file, and stays that the baseline can keep it.
+	fits, stays bool
 }
 
 // scan brings the tree up to date, and attributes the differences to the runs.
@@ -175,7 +177,7 @@ func (s *scanner) list(folder visit, room int) (next []visit) {
 		case old != nil && old.Known && !old.folder() && old.Stamp == stamp && !old.Racy && (old.Held || old.Secret || s.blaming || !s.fits(old)):
 			now.Children = append(now.Children, old)
 		default:
-			v := visit{filepath.Join(folder.path, name), old, &node{Name: name, Stamp: stamp}, rules}
+			v := visit{path: filepath.Join(folder.path, name), old: old, now: &node{Name: name, Stamp: stamp}, rules: rules}
 			if now.Children = append(now.Children, v.now); !slices.Contains(s.fenced, v.path) {
 				next = append(next, v)
 			}
@@ -206,21 +208,21 @@ func (s *scanner) read(ctx context.Context, stale []visit) {
 	slices.SortFunc(stale, func(a, b visit) int {
 		return cmp.Or(order(a)-order(b), cmp.Compare(a.now.Stamp.Size, b.now.Stamp.Size))
 	})
-	copies, stays := s.allot(stale)
+	s.allot(stale)
 	readOne := func(i int) {
 		old, n := stale[i].old, stale[i].now
 		n.Known, n.Hash = true, n.Stamp.standIn()
 		if s.blaming && old != nil && old.Hash == n.Hash {
 			return
 		}
-		if copies[i] && ctx.Err() == nil && time.Now().Before(deadline) {
+		if stale[i].fits && ctx.Err() == nil && time.Now().Before(deadline) {
 			if content, err := contentAt(stale[i].path, n.Stamp.Mode, s.limits.file); err == nil {
 				n.Hash, n.Racy = tool.Hash(content), n.Stamp.racy(s.started)
 				if n.Secret = n.Secret || s.store.isBanned(n.Hash) || secret.Content(content); n.Secret {
 					s.store.ban(n.Hash)
 				} else {
 					// The sweep drops what does not stay from the baseline, after any Change has pinned it.
-					n.Held = s.store.hold(n.Hash, content) == nil && stays[i]
+					n.Held = s.store.hold(n.Hash, content) == nil && stale[i].stays
 				}
 				return
 			}
@@ -236,32 +238,28 @@ func (s *scanner) read(ctx context.Context, stale []visit) {
 
 // allot says which files there is room to copy, and which of those can stay in the baseline.
 // What a command has changed is worth keeping even if the baseline is full.
-func (s *scanner) allot(stale []visit) (copies, stays []bool) {
+func (s *scanner) allot(stale []visit) {
 	held, written := s.store.held, int64(0)
 	for _, v := range stale {
 		if v.old != nil && v.old.Held {
 			held[v.old.Rank] -= v.old.Stamp.Size
 		}
 	}
-	copies, stays = make([]bool, len(stale)), make([]bool, len(stale))
 	for i, v := range stale {
 		r, size := v.now.Rank, v.now.Stamp.Size
 		limit, cost := s.limits.baseline[r], onDisk(size)
 		if v.old != nil && v.old.Held && v.old.Stamp == v.now.Stamp {
 			cost = 0
 		}
-		if stays[i] = held[r]+size <= limit; s.blaming {
+		if stale[i].stays = held[r]+size <= limit; s.blaming {
 			limit *= 2
 		}
-		copies[i] = size <= s.limits.file && (v.now.Secret || held[r]+size <= limit && (cost == 0 || written+cost <= s.room[r]))
-		if copies[i] && !v.now.Secret {
+		stale[i].fits = size <= s.limits.file && (v.now.Secret || held[r]+size <= limit && (cost == 0 || written+cost <= s.room[r]))
+		if stale[i].fits && !v.now.Secret {
 			held[r], written = held[r]+size, written+cost
 		}
 	}
-	return copies, stays
 }
-
-var errTooLarge = say.Errorf("it is too large to keep")
 
 // contentAt returns a file's bytes, or a link's target.
 func contentAt(path string, mode fs.FileMode, limit int64) ([]byte, error) {
@@ -276,7 +274,7 @@ func contentAt(path string, mode fs.FileMode, limit int64) ([]byte, error) {
 	defer func() { _ = file.Close() }()
 	content, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if int64(len(content)) > limit {
-		return nil, errTooLarge
+		return nil, say.Errorf("it is too large to keep")
 	}
 	return content, err
 }

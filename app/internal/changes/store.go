@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -27,9 +29,8 @@ type store struct {
 	freeSpace func(dir string) (int64, error)
 
 	// mu guards the baseline and the banned while a scan reads files side by side.
-	mu           sync.Mutex
-	baseline     map[string]int64
-	baselineSize int64
+	mu       sync.Mutex
+	baseline map[string]int64
 	// uses counts the nodes that hold each content, and held their bytes. The next sweep looks at the suspects.
 	uses     map[string]int
 	held     [ranks]int64
@@ -67,7 +68,11 @@ func (s *store) disk() (free, total int64) {
 	if err != nil {
 		free = 1 << 60
 	}
-	return free, free + s.baselineSize + s.keptSize[source] + s.keptSize[other] + s.keptSize[output]
+	total = free + s.keptSize[source] + s.keptSize[other] + s.keptSize[output]
+	for _, size := range s.baseline {
+		total += onDisk(size)
+	}
+	return free, total
 }
 
 // room returns how much more may be copied. Source leaves half of a small disk, and the rest stop sooner, to leave room for source.
@@ -104,11 +109,9 @@ func listing(dir string) (infos []fs.FileInfo) {
 }
 
 func (s *store) listBaseline() {
-	s.baseline, s.uses, s.suspects = map[string]int64{}, map[string]int{}, nil
-	s.baselineSize, s.held = 0, [ranks]int64{}
+	s.baseline, s.uses, s.suspects, s.held = map[string]int64{}, map[string]int{}, nil, [ranks]int64{}
 	for _, info := range listing(s.inBaseline("")) {
 		s.baseline[info.Name()] = info.Size()
-		s.baselineSize += onDisk(info.Size())
 		s.suspects = append(s.suspects, info.Name())
 	}
 }
@@ -121,26 +124,24 @@ func (s *store) holds(hash string, size int64) bool {
 
 // hold writes in place, which halves the work for a small file. A fragment fails its size or its hash.
 func (s *store) hold(hash string, content []byte) error {
-	size := int64(len(content))
 	s.mu.Lock()
-	was, listed := s.baseline[hash]
-	if listed && was == size {
-		s.mu.Unlock()
+	had := s.holds(hash, int64(len(content)))
+	s.baseline[hash], s.suspects = int64(len(content)), append(s.suspects, hash)
+	if s.mu.Unlock(); had {
 		return nil
-	} else if listed {
-		s.baselineSize -= onDisk(was)
 	}
-	s.baseline[hash], s.baselineSize, s.suspects = size, s.baselineSize+onDisk(size), append(s.suspects, hash)
-	s.mu.Unlock()
 	err := os.WriteFile(s.inBaseline(hash), content, 0o600)
 	if err != nil {
-		_ = os.Remove(s.inBaseline(hash))
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		delete(s.baseline, hash)
-		s.baselineSize -= onDisk(size)
+		s.drop(hash)
 	}
 	return err
+}
+
+func (s *store) drop(hash string) {
+	_ = os.Remove(s.inBaseline(hash))
+	delete(s.baseline, hash)
 }
 
 func (s *store) count(n *node, by int) {
@@ -159,10 +160,8 @@ func (s *store) sweep(old, now *node) {
 		return true
 	})
 	for _, hash := range s.suspects {
-		if size, held := s.baseline[hash]; held && s.uses[hash] == 0 {
-			_ = os.Remove(s.inBaseline(hash))
-			s.baselineSize -= onDisk(size)
-			delete(s.baseline, hash)
+		if _, held := s.baseline[hash]; held && s.uses[hash] == 0 {
+			s.drop(hash)
 			delete(s.uses, hash)
 		}
 	}
@@ -185,15 +184,11 @@ func (s *store) keep(r rank, hash string, content []byte) error {
 
 // pinAll keeps the contents of changes, those of source first.
 func (s *store) pinAll(found []tool.Change) {
-	var byRank [ranks][]string
-	for _, c := range found {
-		r := rankOf(c.Path)
-		byRank[r] = append(byRank[r], c.Before, c.After)
-	}
-	for r, hashes := range byRank {
-		if hashes != nil && os.MkdirAll(s.inKept(rank(r), ""), 0o700) == nil {
-			for _, hash := range hashes {
-				s.pin(rank(r), hash)
+	for r := range ranks {
+		for _, c := range found {
+			if rankOf(c.Path) == r && os.MkdirAll(s.inKept(r, ""), 0o700) == nil {
+				s.pin(r, c.Before)
+				s.pin(r, c.After)
 			}
 		}
 	}
@@ -220,13 +215,12 @@ func (s *store) pin(r rank, hash string) {
 
 // flush makes the new names in kept durable, on systems that can sync a folder.
 func (s *store) flush() {
-	synced := map[string]bool{}
-	for _, path := range s.fresh {
-		if name := filepath.Dir(path); !synced[name] {
-			synced[name] = true
-			if dir, err := os.Open(name); err == nil {
-				_, _ = dir.Sync(), dir.Close()
-			}
+	for r := range ranks {
+		name := s.inKept(r, "")
+		if !slices.ContainsFunc(s.fresh, func(path string) bool { return filepath.Dir(path) == name }) {
+			continue
+		} else if dir, err := os.Open(name); err == nil {
+			_, _ = dir.Sync(), dir.Close()
 		}
 	}
 }
@@ -290,4 +284,40 @@ func syncFile(path string) error {
 // writeUnsynced is for what a loss of power may take, as syncing it would hold up a command.
 func writeUnsynced(path string, content []byte) error {
 	return whole.Write(path, content, whole.Options{Mode: new(fs.FileMode(0o600)), Unsynced: true})
+}
+
+// rank says how hard a file would be to replace. Each has its own share of the store, so none crowds out another.
+type rank uint8
+
+const (
+	source rank = iota
+	other
+	output
+	ranks
+)
+
+var (
+	sourceEndings = strings.Fields(`.c .h .cc .cpp .cxx .hh .hpp .s .asm .ino .ld .rs .go .py .js .ts .tsx .css .html .lua .zig .java .cs .m .sh .ps1 .bat .tcl
+		.v .sv .vh .vhd .vhdl .xdc .sdc .pcf .dts .dtsi .overlay .ioc .cmake .mk .md .rst .txt .tex .json .toml .yaml .yml .ini .cfg .conf .xml .csv .tsv .xlsx
+		.zen .sch .brd .pro .cir .asc .scad .schdoc .pcbdoc .prjpcb .gitignore makefile kconfig dockerfile sym-lib-table fp-lib-table`)
+	outputEndings = strings.Fields(`.o .obj .a .so .dll .dylib .exe .elf .axf .out .hex .uf2 .img .map .lst .d .su .gch .pch .pdb .gcda .gcno .pyc .class .rlib .rmeta .bit .vcd .fst`)
+	outputFolders = strings.Fields(`build builds _build out output obj objs dist target debug release cmakefiles node_modules __pycache__ .pio .cache .venv venv`)
+)
+
+// rankOf goes by a file's name, and lowers one that lies where builds write.
+func rankOf(name string) rank {
+	folder, base := path.Split(strings.ToLower(name))
+	r, ending := other, path.Ext(base)
+	switch {
+	case slices.Contains(outputEndings, ending):
+		return output
+	case slices.Contains(sourceEndings, ending), slices.Contains(sourceEndings, base), strings.HasPrefix(ending, ".kicad_"):
+		r = source
+	}
+	if slices.ContainsFunc(strings.Split(folder, "/"), func(part string) bool {
+		return slices.Contains(outputFolders, part) || strings.HasPrefix(part, "build-") || strings.HasPrefix(part, "build_") || strings.HasPrefix(part, "cmake-build")
+	}) {
+		r++
+	}
+	return r
 }

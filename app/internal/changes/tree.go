@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
@@ -68,21 +69,18 @@ type node struct {
 	rules           files.Ignores
 }
 
+// leaf stands for a node that is absent.
+var leaf = &node{}
+
 func (n *node) folder() bool { return n != nil && n.Stamp.Mode.IsDir() }
 
-// facts are what the index must have of a node. A folder's times do not matter.
-type facts struct {
-	stamp                  stamp
-	hash                   string
-	held, racy, known, cut bool
+// indexedAs reports whether the index has the same facts of two nodes. A folder's times do not matter.
+func (n *node) indexedAs(m *node) bool {
+	same := n.Stamp == m.Stamp && n.Hash == m.Hash && n.Held == m.Held && n.Racy == m.Racy
+	return (same || n.folder() && m.folder()) && n.Known == m.Known && n.Cut == m.Cut
 }
 
-func (n *node) facts() facts {
-	if n.folder() {
-		return facts{stamp: stamp{Mode: fs.ModeDir}, known: n.Known, cut: n.Cut}
-	}
-	return facts{n.Stamp, n.Hash, n.Held, n.Racy, n.Known, n.Cut}
-}
+func byName(n *node, name string) int { return strings.Compare(n.Name, name) }
 
 func (n *node) state() state {
 	if n == nil || n.folder() {
@@ -92,10 +90,8 @@ func (n *node) state() state {
 }
 
 func (n *node) child(name string) *node {
-	if n != nil {
-		if i, ok := slices.BinarySearchFunc(n.Children, name, func(c *node, name string) int { return strings.Compare(c.Name, name) }); ok {
-			return n.Children[i]
-		}
+	if i, ok := slices.BinarySearchFunc(cmp.Or(n, leaf).Children, name, byName); ok {
+		return n.Children[i]
 	}
 	return nil
 }
@@ -144,26 +140,16 @@ func pair(name string, old, now *node, visit func(name string, old, now *node) b
 	if !visit(name, old, now) {
 		return
 	}
-	var was, is []*node
-	if old != nil {
-		was = old.Children
-	}
-	if now != nil {
-		is = now.Children
-	}
-	for len(was) > 0 || len(is) > 0 {
-		switch {
-		case len(is) == 0 || len(was) > 0 && was[0].Name < is[0].Name:
-			pair(path.Join(name, was[0].Name), was[0], nil, visit)
-			was = was[1:]
-		case len(was) == 0 || is[0].Name < was[0].Name:
-			pair(path.Join(name, is[0].Name), nil, is[0], visit)
-			is = is[1:]
-		default:
-			if was[0] != is[0] {
-				pair(path.Join(name, is[0].Name), was[0], is[0], visit)
-			}
-			was, is = was[1:], is[1:]
+	for was, is := cmp.Or(old, leaf).Children, cmp.Or(now, leaf).Children; len(was)+len(is) > 0; {
+		var a, b *node
+		if len(was) > 0 && (len(is) == 0 || was[0].Name <= is[0].Name) {
+			a, was = was[0], was[1:]
+		}
+		if len(is) > 0 && (a == nil || a.Name == is[0].Name) {
+			b, is = is[0], is[1:]
+		}
+		if a != b {
+			pair(path.Join(name, cmp.Or(a, b).Name), a, b, visit)
 		}
 	}
 }
