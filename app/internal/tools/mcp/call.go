@@ -1,16 +1,21 @@
 package mcp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
@@ -37,7 +42,7 @@ func (s *Servers) offer(e entry, remote remoteTool) tool.Tool {
 				Effect: tool.Command, Targets: []string{remote.Name}, Verb: "call", Subject: subject, Activity: say.F("Calling %s…", remote.Name),
 			},
 			Run: func(ctx context.Context) (tool.Result, error) {
-				result, err := s.call(ctx, e, &sdk.CallToolParams{Name: remote.own, Arguments: arguments})
+				result, err := s.call(ctx, e, &sdk.CallToolParams{Name: remote.own, Arguments: arguments}, true)
 				if err != nil {
 					err = fmt.Errorf("MCP server %s: %w", e.name, err)
 				}
@@ -48,41 +53,30 @@ func (s *Servers) offer(e entry, remote remoteTool) tool.Tool {
 	return tool.Tool{Tool: remote.Tool, Effect: tool.Command, Prepare: prepare}
 }
 
-func (s *Servers) call(ctx context.Context, e entry, params *sdk.CallToolParams) (tool.Result, error) {
+func (s *Servers) call(ctx context.Context, e entry, params *sdk.CallToolParams, retry bool) (tool.Result, error) {
 	l, err := s.linkTo(ctx, e)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	answer, err := l.call(ctx, params, s.timing.call)
-	// A server that has forgotten the session has not run the call.
-	if errors.Is(err, sdk.ErrSessionMissing) {
-		l.end(err)
-		if l, err = s.linkTo(ctx, e); err != nil {
-			return tool.Result{}, err
-		}
-		answer, err = l.call(ctx, params, s.timing.call)
-	}
-	if err != nil {
-		return tool.Result{}, cmp.Or(ctx.Err(), errors.New(l.hide(err.Error())))
-	}
-	result := resultOf(answer)
-	result.Text = l.hide(result.Text)
-	return result, nil
-}
-
-func (l *link) call(ctx context.Context, params *sdk.CallToolParams, limit time.Duration) (*sdk.CallToolResult, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	limited, cancel := context.WithTimeout(ctx, s.timing.call)
 	defer cancel()
-	answer, err := l.session.CallTool(ctx, params)
-	switch {
-	case err == nil || errors.Is(err, sdk.ErrSessionMissing):
-		return answer, err
+	answer, err := l.session.CallTool(limited, params)
+	switch forgotten := errors.Is(err, sdk.ErrSessionMissing); {
+	case err == nil:
+		result := resultOf(answer)
+		result.Text = l.hide(result.Text)
+		return result, nil
+	case forgotten && retry:
+		// A server that has forgotten the session has not run the call.
+		l.end(err)
+		return s.call(ctx, e, params, false)
+	case forgotten:
 	case l.ctx.Err() != nil:
-		return nil, fmt.Errorf("%v, so the call may have run in part", context.Cause(l.ctx))
-	case ctx.Err() != nil:
-		return nil, fmt.Errorf("it did not answer within %v, so the call was cancelled; it may have run in part", limit)
+		err = fmt.Errorf("%v, so the call may have run in part", context.Cause(l.ctx))
+	case limited.Err() != nil:
+		err = fmt.Errorf("it did not answer within %v, so the call was cancelled; it may have run in part", s.timing.call)
 	}
-	return nil, err
+	return tool.Result{}, cmp.Or(ctx.Err(), errors.New(l.hide(err.Error())))
 }
 
 // linkTo returns a live link, starting the server again if it has failed.
@@ -108,10 +102,78 @@ func (s *Servers) linkTo(ctx context.Context, e entry) (*link, error) {
 			return nil, fmt.Errorf("%s. The call was not made; the server can start again in %v", problem, max(wait, time.Second).Round(time.Second))
 		}
 		started = started || state == Starting
-		select {
-		case <-moved:
-		case <-ctx.Done():
+		if !await(ctx, moved) {
 			return nil, ctx.Err()
 		}
 	}
+}
+
+const maxImages = 8
+
+// resultOf leaves it to the engine to cut a long text.
+func resultOf(answer *sdk.CallToolResult) tool.Result {
+	result := tool.Result{Failed: answer.IsError}
+	var texts []string
+	tried := 0
+	binary := func(what, mediaType string, data []byte) string {
+		switch {
+		case !picture.Is(data) && utf8.Valid(data) && !bytes.ContainsRune(data, 0):
+			return fmt.Sprintf("[%s, %s]\n%s", what, mediaType, data)
+		case !picture.Is(data):
+			return fmt.Sprintf("[%s: %d bytes of %s, which cannot be shown]", what, len(data), mediaType)
+		case tried == maxImages:
+			return fmt.Sprintf("[%s, left out: a result shows %d images]", what, maxImages)
+		}
+		tried++
+		image, size, err := picture.Fit(data)
+		if err != nil {
+			return fmt.Sprintf("[%s, left out: %v]", what, err)
+		}
+		result.Images = append(result.Images, image)
+		return fmt.Sprintf("[%s, %s]", what, size)
+	}
+	for _, content := range answer.Content {
+		switch content := content.(type) {
+		case *sdk.TextContent:
+			texts = append(texts, content.Text)
+		case *sdk.ImageContent:
+			texts = append(texts, binary("Image", content.MIMEType, content.Data))
+		case *sdk.AudioContent:
+			texts = append(texts, fmt.Sprintf("[Audio: %d bytes of %s, which cannot be played]", len(content.Data), content.MIMEType))
+		case *sdk.ResourceLink:
+			texts = append(texts, strings.TrimSpace(fmt.Sprintf("[Link to the resource %s] %s %s", content.URI, content.Name, content.Description)))
+		case *sdk.EmbeddedResource:
+			if resource := content.Resource; resource != nil && len(resource.Blob) > 0 {
+				texts = append(texts, binary("Resource "+resource.URI, resource.MIMEType, resource.Blob))
+			} else if resource != nil {
+				texts = append(texts, "[Resource "+resource.URI+"]\n"+resource.Text)
+			}
+		}
+	}
+	if structured := answer.StructuredContent; structured != nil && !repeats(texts, structured) {
+		texts = append(texts, compact(structured))
+	}
+	result.Text = strings.Join(texts, "\n")
+	return result
+}
+
+// repeats says whether structured content is among the texts, where servers put it for older clients.
+func repeats(texts []string, structured any) bool {
+	fields, _ := structured.(object)
+	return slices.ContainsFunc(texts, func(text string) bool {
+		if wrapped, ok := fields["result"].(string); ok && len(fields) == 1 && wrapped == text {
+			return true
+		}
+		var value any
+		return json.Unmarshal([]byte(text), &value) == nil && reflect.DeepEqual(value, structured)
+	})
+}
+
+// compact is for values that came from JSON, and so go back to it.
+func compact(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return strings.TrimSpace(text.String())
 }

@@ -1,6 +1,8 @@
 package mcp
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,27 +78,18 @@ func (e entry) check() error {
 	return nil
 }
 
-// splitCommand knows quotes but no escapes, so that Windows paths can be typed as they are.
+// A command has quotes but no escapes, so that Windows paths can be typed as they are.
+var (
+	quoted   = regexp.MustCompile(`"([^"]*)"|'([^']*)'`)
+	argument = regexp.MustCompile(`(?:` + quoted.String() + `|[^\s\pZ])+`)
+)
+
 func splitCommand(line string) (argv []string, err error) {
-	var word strings.Builder
-	var quote rune
-	begun := false
-	for _, r := range line + " " {
-		switch {
-		case quote != 0 && r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote, begun = r, true
-		case quote != 0 || !unicode.IsSpace(r):
-			word.WriteRune(r)
-			begun = true
-		case begun:
-			argv, begun = append(argv, word.String()), false
-			word.Reset()
-		}
+	if bare := quoted.ReplaceAllString(line, ""); strings.ContainsAny(bare, `"'`) {
+		return nil, say.Errorf("the command has a %c that is not closed", bare[strings.IndexAny(bare, `"'`)])
 	}
-	if quote != 0 {
-		return nil, say.Errorf("the command has a %c that is not closed", quote)
+	for _, each := range argument.FindAllString(line, -1) {
+		argv = append(argv, quoted.ReplaceAllString(each, "$1$2"))
 	}
 	return argv, nil
 }
@@ -141,3 +134,54 @@ func (e entry) origin() say.Text {
 	}
 	return say.Plain(e.source)
 }
+
+// filler fills in variables, and notes the values that must not be shown.
+type filler struct {
+	project string
+	getenv  func(string) string
+	secrets []string
+	err     error
+}
+
+func (f *filler) entry(e entry, stored map[string]string) entry {
+	e.argv, e.values = slices.Clone(e.argv), slices.Clone(e.values)
+	e.url, e.dir = f.text(e.url), f.text(e.dir)
+	for i, word := range e.argv {
+		e.argv[i] = f.text(word)
+	}
+	for i, value := range e.values {
+		if value.Secret {
+			value.Value = stored[value.Name]
+		}
+		if e.values[i].Value = f.text(value.Value); value.Secret || soundsSecret.MatchString(value.Name) {
+			f.secrets = append(f.secrets, config.SecretForms(e.values[i].Value)...)
+		}
+	}
+	return e
+}
+
+var variable = regexp.MustCompile(`\$\{[^}]+\}`)
+
+func (f *filler) text(text string) string { return variable.ReplaceAllStringFunc(text, f.value) }
+
+func (f *filler) value(reference string) string {
+	name, fallback, hasFallback := strings.Cut(reference[2:len(reference)-1], ":-")
+	switch name = strings.TrimPrefix(name, "env:"); {
+	case name == "workspaceFolder" || name == "CLAUDE_PROJECT_DIR":
+		return f.project
+	case name == "userHome":
+		return cmp.Or(f.getenv("HOME"), f.getenv("USERPROFILE"))
+	case strings.HasPrefix(name, "input:"):
+		f.err = say.Errorf("%s is not supported; use a ${VARIABLE}, or add the server in Settings with its secret", reference)
+		return ""
+	}
+	value := f.getenv(name)
+	if value == "" && !hasFallback {
+		f.err = say.Errorf("the variable %s is not set; set it in your shell's profile and reopen the project, or write ${%s:-default}", name, name)
+	} else if soundsSecret.MatchString(name) {
+		f.secrets = append(f.secrets, value)
+	}
+	return cmp.Or(value, fallback)
+}
+
+var soundsSecret = regexp.MustCompile(`(?i)(^|\PL)(key|apikey|token|secret|password|pat|authorization)($|\PL)`)

@@ -110,3 +110,8 @@ func (s *scalar) UnmarshalJSON(data []byte) error {
 	*s = scalar(data)
 	return nil
 }
+
+func readProject(brought config.Brought) projectState {
+	entries, err := projectEntries(brought)
+	return projectState{Overview{Brought: brought, Problem: say.Of(err)}, entries}
+}

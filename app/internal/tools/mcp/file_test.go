@@ -44,7 +44,7 @@ func TestProjectFileIsReadAsPeopleWriteIt(t *testing.T) {
 
 func TestNamesFitEveryVendorAndStayDistinct(t *testing.T) {
 	names := []string{"find_part", "find.part", "find part", "部品", "抵抗", strings.Repeat("a", 90), strings.Repeat("a", 91)}
-	renamed, seen := rename(names, 40, fitsName), map[string]bool{}
+	renamed, seen := rename(names, 40, unfitInName), map[string]bool{}
 	for _, name := range names {
 		if got := renamed[name]; seen[got] || !regexp.MustCompile(`^[\w-]{1,40}$`).MatchString(got) {
 			t.Errorf("%s became %s", name, got)
@@ -69,6 +69,18 @@ func TestSchemasAreLoosenedToWhatVendorsTake(t *testing.T) {
 		}
 		if got, _ := fitSchema(schema); string(got) != want {
 			t.Errorf("%s became %s", given, got)
+		}
+	}
+}
+
+func TestCommandHasQuotesButNoEscapes(t *testing.T) {
+	for line, want := range map[string]string{
+		`C:\bin\srv.exe  --name="a b"c ''`: `["C:\\bin\\srv.exe" "--name=a bc" ""] <nil>`,
+		"x\u3000\"it's\" '\"$1\"'":         `["x" "it's" "\"$1\""] <nil>`,
+		`x "a 'b'`:                         `[] the command has a " that is not closed`,
+	} {
+		if argv, err := splitCommand(line); fmt.Sprintf("%q %v", argv, err) != want {
+			t.Errorf("%s gave %q, %v", line, argv, err)
 		}
 	}
 }

@@ -93,9 +93,6 @@ func (l *link) close(cause error) {
 	l.work.Wait()
 }
 
-// explain prefers the reason for the link's end to what the SDK made of it.
-func (l *link) explain(err error) error { return cmp.Or(context.Cause(l.ctx), err) }
-
 // hide takes the link's secrets out of a text. A short one may be an ordinary word.
 func (l *link) hide(text string) string {
 	for _, secret := range l.secrets {

@@ -1,10 +1,12 @@
 package mcp
 
 import (
-	"context"
+	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +20,8 @@ import (
 const (
 	// maxTools, with Fanout's own, stays within the 128 that OpenAI takes.
 	maxTools       = 96
+	maxName        = 64
+	maxSlug        = 30
 	maxPages       = 100
 	maxDescription = 2000
 	maxSchema      = 32 << 10
@@ -39,7 +43,7 @@ type remoteTool struct {
 	arguments map[string]string
 }
 
-func (l *link) list(ctx context.Context, server string) (listed listing, err error) {
+func (l *link) list(server string) (listed listing, err error) {
 	if offers := l.session.InitializeResult().Capabilities; offers != nil && offers.Tools == nil {
 		return listed, nil
 	}
@@ -50,7 +54,7 @@ pages:
 			listed.note = say.F("Its list of tools goes on for more than %d pages. The rest is left out.", maxPages)
 			break
 		}
-		result, err := l.session.ListTools(ctx, &sdk.ListToolsParams{Cursor: cursor})
+		result, err := l.session.ListTools(l.ctx, &sdk.ListToolsParams{Cursor: cursor})
 		if err != nil {
 			return listed, say.Errorf("it did not list its tools: %w", err)
 		}
@@ -64,10 +68,7 @@ pages:
 				continue
 			}
 			next := remoteTool{own: t.Name}
-			next.Description = text.Clip(l.hide(strings.TrimSpace(t.Description)), maxDescription)
-			if next.Description == "" {
-				next.Description = fmt.Sprintf("A tool of the MCP server %s.", slug(server))
-			}
+			next.Description = cmp.Or(text.Clip(l.hide(strings.TrimSpace(t.Description)), maxDescription), "A tool of the MCP server "+slug(server)+".")
 			next.Schema, next.arguments = fitSchema(t.InputSchema)
 			if size += len(next.Description) + len(next.Schema); size > maxListing || len(found) == maxTools {
 				listed.note = say.F("It has more tools than a model can be offered. Those after the first %d are left out.", len(found))
@@ -78,7 +79,7 @@ pages:
 		cursor = result.NextCursor
 	}
 	prefix, names := "mcp__"+slug(server)+"__", slices.Sorted(maps.Keys(found))
-	renamed := rename(names, maxName-len(prefix), fitsName)
+	renamed := rename(names, maxName-len(prefix), unfitInName)
 	for _, name := range names {
 		next := found[name]
 		next.Name = prefix + renamed[name]
@@ -99,3 +100,44 @@ func share(servers []*server) int {
 		}
 	}
 }
+
+// slug is a server's part of its tools' names. It has no double underscore, so
+// that a helper type's mcp__server never covers another server.
+func slug(name string) string {
+	plain := strings.Join(strings.FieldsFunc(unfitInName.ReplaceAllString(name, "_"), func(r rune) bool { return r == '_' }), "_")
+	if plain == "" || len(plain) > maxSlug {
+		return marked(plain, name, maxSlug)
+	}
+	return plain
+}
+
+// rename makes distinct names valid, at most limit long and still distinct.
+// One that is fit already never changes, whatever else there is.
+func rename(names []string, limit int, unfit *regexp.Regexp) map[string]string {
+	renamed, wanted := map[string]string{}, map[string]int{}
+	for _, name := range names {
+		renamed[name] = unfit.ReplaceAllString(name, "_")
+		wanted[renamed[name]]++
+	}
+	taken := map[string]bool{}
+	for _, name := range names {
+		if plain := renamed[name]; plain == "" || len(plain) > limit || plain != name && wanted[plain] > 1 {
+			for seed := name; renamed[name] == plain || wanted[renamed[name]] > 0 || taken[renamed[name]]; seed += "+" {
+				renamed[name] = marked(plain, seed, limit)
+			}
+			taken[renamed[name]] = true
+		}
+	}
+	return renamed
+}
+
+// marked cuts a name, and ends it with a mark of the original.
+func marked(plain, original string, limit int) string {
+	sum := sha256.Sum256([]byte(original))
+	return strings.TrimLeft(fmt.Sprintf("%s_%x", strings.TrimRight(plain[:min(len(plain), limit-7)], "_"), sum[:3]), "_")
+}
+
+var (
+	unfitInName     = regexp.MustCompile(`[^\w-]`)
+	unfitInArgument = regexp.MustCompile(`[^\w.-]`)
+)

@@ -16,7 +16,7 @@ type object = map[string]any
 func fitSchema(schema any) (fitted json.RawMessage, originals map[string]string) {
 	given, _ := schema.(object)
 	properties, required := flatten(given, given, 3)
-	renamed := rename(slices.Sorted(maps.Keys(properties)), maxName, func(r rune) bool { return fitsName(r) || r == '.' })
+	renamed := rename(slices.Sorted(maps.Keys(properties)), maxName, unfitInArgument)
 	named, needed := object{}, []any{}
 	originals = map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(renamed)) {
@@ -91,7 +91,7 @@ func clean(schema any, root object) object {
 	given, _ := schema.(object)
 	kept := object{}
 	for keyword, value := range given {
-		if value = cleanValue(keyword, value, root); value != nil {
+		if value, keep := cleanValue(keyword, value, root); keep {
 			kept[keyword] = value
 		}
 	}
@@ -101,15 +101,14 @@ func clean(schema any, root object) object {
 	return kept
 }
 
-func cleanValue(keyword string, value any, root object) any {
+func cleanValue(keyword string, value any, root object) (_ any, keep bool) {
 	text, isText := value.(string)
 	number, isNumber := value.(float64)
 	list, _ := value.([]any)
 	fields, isObject := value.(object)
-	keep := false
 	switch keyword {
 	case "default", "const":
-		keep = true
+		keep = value != nil
 	case "description", "title", "format":
 		keep = isText
 	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum":
@@ -129,21 +128,15 @@ func cleanValue(keyword string, value any, root object) any {
 			return !slices.Contains([]string{"object", "array", "string", "number", "integer", "boolean", "null"}, name)
 		})
 	case "required":
-		if names := stringsIn(list); len(names) > 0 {
-			return names
-		}
+		value, keep = stringsIn(list), len(stringsIn(list)) > 0
 	case "items", "additionalProperties":
-		if isObject {
-			return clean(value, root)
-		}
+		value, keep = clean(value, root), isObject
 	case "anyOf", "oneOf", "allOf":
 		var branches []object
 		for _, branch := range list {
 			branches = append(branches, clean(branch, root))
 		}
-		if branches != nil {
-			return branches
-		}
+		value, keep = branches, branches != nil
 	case "properties", "$defs", "definitions":
 		cleaned := object{}
 		for name, property := range fields {
@@ -151,10 +144,7 @@ func cleanValue(keyword string, value any, root object) any {
 		}
 		value, keep = cleaned, isObject
 	}
-	if !keep {
-		return nil
-	}
-	return value
+	return value, keep
 }
 
 // stringsIn returns a string, or the distinct strings of a list, in order.

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"strings"
@@ -18,6 +19,19 @@ const (
 )
 
 var errStopped = say.Errorf("it was stopped")
+
+// State is how a server is doing.
+type State string
+
+// The states.
+const (
+	NotStarted State = "not-started"
+	Starting   State = "starting"
+	Ready      State = "ready"
+	Failed     State = "failed"
+	Untrusted  State = "untrusted"
+	Off        State = "off"
+)
 
 // server is an entry and what has become of it. The lock of Servers guards it.
 type server struct {
@@ -92,7 +106,8 @@ func (s *Servers) run(ctx context.Context, one *server) {
 				return changed
 			})
 		})
-		err = l.explain(err)
+		// The reason for the link's end is better than what the SDK made of it.
+		err = cmp.Or(context.Cause(l.ctx), err)
 		l.close(err)
 		return l, err
 	}
@@ -142,28 +157,32 @@ func (s *Servers) serve(ctx context.Context, l *link, e entry, version string, r
 		}
 		return l.connect(transport, version)
 	})
+	// An idle link outlives ctx, so that it can say farewell.
+	idle, cancel := context.WithCancel(l.ctx)
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
 	for err == nil {
 		var listed listing
-		if err = busy(say.Errorf("it did not list its tools within %v", s.timing.start), func() (err error) { listed, err = l.list(l.ctx, e.name); return err }); err != nil {
+		if err = busy(say.Errorf("it did not list its tools within %v", s.timing.start), func() (err error) { listed, err = l.list(e.name); return err }); err != nil {
 			break
 		}
 		report(listed)
 		// The pause bounds what a server costs that never stops announcing changes.
-		if !await(ctx, l, time.After(s.timing.relist)) || !await(ctx, l, l.stale) {
+		if !await(idle, time.After(s.timing.relist)) || !await(idle, l.stale) {
 			return errStopped
 		}
 	}
 	return err
 }
 
-func await[T any](ctx context.Context, l *link, event <-chan T) bool {
+// await reports whether an event came before ctx ended.
+func await[T any](ctx context.Context, event <-chan T) bool {
 	select {
 	case <-event:
 		return true
 	case <-ctx.Done():
-	case <-l.ctx.Done():
+		return false
 	}
-	return false
 }
 
 func (s *Servers) transport(l *link, e entry) (sdk.Transport, error) {

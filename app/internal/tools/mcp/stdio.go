@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/shell"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
@@ -36,10 +36,7 @@ type local struct {
 }
 
 func (l *link) spawn(options Options, e entry) (sdk.Transport, error) {
-	program := shell.Piped{Argv: e.argv, Dir: e.dir}
-	if !filepath.IsAbs(program.Dir) {
-		program.Dir = filepath.Join(options.Project, program.Dir)
-	}
+	program := shell.Piped{Argv: e.argv, Dir: files.Path(options.Project, e.dir)}
 	if info, err := os.Stat(program.Dir); err != nil || !info.IsDir() {
 		return nil, say.Errorf("its folder %s does not exist", program.Dir)
 	}

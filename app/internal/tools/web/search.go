@@ -51,20 +51,15 @@ func SearchTool(engine func() (Searcher, error)) tool.Tool {
 		if err != nil {
 			return tool.Action{}, err
 		}
-		return tool.Action{
-			Intent: tool.Intent{Targets: []string{searcher.Host}, Verb: "search the web for", Subject: query, Activity: say.F("Searching the web…")},
-			Run:    func(ctx context.Context) (tool.Result, error) { return searcher.run(ctx, query) },
-		}, nil
+		intent := tool.Intent{Targets: []string{searcher.Host}, Verb: searching.Name, Subject: query, Activity: say.F("Searching the web…")}
+		return timed(intent, searchWait, searcher.Name+" did not finish the search", func(ctx context.Context) (tool.Result, error) {
+			return searcher.run(ctx, query)
+		}), nil
 	}).Worded(searching).Named(tool.Naming{Aliases: "websearch"})
 }
 
 func (s Searcher) run(ctx context.Context, query string) (tool.Result, error) {
-	limited, cancel := context.WithTimeout(ctx, searchWait)
-	defer cancel()
-	hits, err := s.Search(limited, query)
-	if err != nil && ctx.Err() == nil && limited.Err() != nil {
-		err = fmt.Errorf("%s did not finish the search within %g s", s.Name, searchWait.Seconds())
-	}
+	hits, err := s.Search(ctx, query)
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -2,19 +2,13 @@
 package web
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
-	"unicode"
-
-	"golang.org/x/net/idna"
 
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
@@ -30,13 +24,13 @@ const (
 
 // Tools returns web_fetch.
 func Tools() []tool.Tool {
-	return []tool.Tool{fetcher{network: systemNetwork(), timeout: 30 * time.Second}.tool()}
+	return []tool.Tool{fetcher{network: system, timeout: 30 * time.Second}.tool()}
 }
 
 // Get requests an address from ParseURL under the rules of web_fetch. A
 // redirect to another host is returned as it is, since that host is not approved.
 func Get(ctx context.Context, address *url.URL, accept string) (*http.Response, error) {
-	return systemNetwork().get(ctx, address, accept)
+	return system.get(ctx, address, accept)
 }
 
 type fetcher struct {
@@ -62,56 +56,22 @@ func (f fetcher) prepare(_ context.Context, _ tool.Env, args fetchArgs) (tool.Ac
 	if err != nil {
 		return tool.Action{}, err
 	}
-	return tool.Action{
-		Intent: Intent(address),
-		Run: func(ctx context.Context) (tool.Result, error) {
-			limited, cancel := context.WithTimeout(ctx, f.timeout)
-			defer cancel()
-			result, err := f.fetch(limited, address, args.Offset)
-			if err != nil && ctx.Err() == nil && limited.Err() != nil {
-				err = fmt.Errorf("%s did not deliver the page within %g s", address.Host, f.timeout.Seconds())
-			}
-			return result, err
-		},
-	}, nil
+	return timed(Intent(address), f.timeout, address.Host+" did not deliver the page", func(ctx context.Context) (tool.Result, error) {
+		return f.fetch(ctx, address, args.Offset)
+	}), nil
 }
 
-// ParseURL returns a URL whose Host is the one spelling that the user approves:
-// lower case, in ASCII so that a look-alike shows, and an address in its usual form.
-func ParseURL(text string) (*url.URL, error) {
-	if text = strings.TrimSpace(text); strings.HasPrefix(text, "//") {
-		text = "https:" + text
-	} else if !strings.Contains(strings.SplitN(text, "?", 2)[0], "://") {
-		text = "https://" + text
-	}
-	address, err := url.Parse(text)
-	switch {
-	case len(text) > maxURL:
-		return nil, fmt.Errorf("the URL has %d characters; the limit is %d", len(text), maxURL)
-	case err != nil, address.Hostname() == "", address.Scheme != "http" && address.Scheme != "https":
-		return nil, fmt.Errorf("%q is not an http or https URL", text)
-	case address.User != nil:
-		return nil, errors.New("a URL cannot hold a user name or password")
-	}
-	host := strings.ToLower(address.Hostname())
-	if strings.ContainsFunc(host, func(r rune) bool { return r > unicode.MaxASCII }) {
-		if host, err = idna.Lookup.ToASCII(host); err != nil {
-			return nil, fmt.Errorf("%q is not a valid host name", address.Hostname())
+// timed returns an action that says late if it fails for running past its limit.
+func timed(intent tool.Intent, limit time.Duration, late string, run func(context.Context) (tool.Result, error)) tool.Action {
+	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
+		limited, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		result, err := run(limited)
+		if err != nil && ctx.Err() == nil && limited.Err() != nil {
+			err = fmt.Errorf("%s within %g s", late, limit.Seconds())
 		}
-	}
-	if host, err = usualSpelling(host); err != nil {
-		return nil, err
-	}
-	address.Host = strings.TrimSuffix(net.JoinHostPort(host, address.Port()), ":")
-	return address, nil
-}
-
-// endpoint is the same for two URLs if an approval of one covers the other.
-func endpoint(address *url.URL) string {
-	if address.Scheme == "https" {
-		return strings.TrimSuffix(address.Host, ":443")
-	}
-	return strings.TrimSuffix(address.Host, ":80")
+		return result, err
+	}}
 }
 
 func (f fetcher) fetch(ctx context.Context, address *url.URL, offset int) (tool.Result, error) {
@@ -137,45 +97,9 @@ func (f fetcher) fetch(ctx context.Context, address *url.URL, offset int) (tool.
 	if len(content.Images) > 0 {
 		return content, nil
 	}
-	return page(content.Text, offset)
-}
-
-// get follows redirects as long as they stay on the approved host.
-func (n network) get(ctx context.Context, address *url.URL, accept string) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("User-Agent", "Mozilla/5.0 (compatible; Fanout)")
-	request.Header.Set("Accept", accept)
-	client := http.Client{Transport: n, CheckRedirect: func(next *http.Request, before []*http.Request) error {
-		if to, err := ParseURL(next.URL.String()); err != nil || endpoint(to) != endpoint(address) {
-			return http.ErrUseLastResponse
-		}
-		if len(before) > maxRedirects {
-			return fmt.Errorf("it redirects more than %d times", maxRedirects)
-		}
-		return nil
-	}}
-	response, err := client.Do(request)
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err
-	}
-	return response, err
-}
-
-func readBody(response *http.Response) ([]byte, error) {
-	source := bufio.NewReader(response.Body)
-	if start, _ := source.Peek(5); string(start) == "%PDF-" {
-		return nil, errors.New("it is a PDF; read it with read_datasheet")
-	}
-	if response.ContentLength <= maxBody {
-		body, err := io.ReadAll(io.LimitReader(source, maxBody+1))
-		if err != nil || len(body) <= maxBody {
-			return body, err
-		}
-	}
-	return nil, errors.New("it is larger than the limit of 10 MB; download it with shell")
+	result, err := page(content.Text, offset)
+	result.Note = say.Join([]say.Text{result.Note, content.Note}, ", ")
+	return result, err
 }
 
 // page cuts out the part of a text that one result can hold.

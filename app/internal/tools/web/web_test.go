@@ -251,3 +251,13 @@ func TestLocalProxyIsUsedButNotForPrivateNames(t *testing.T) {
 		t.Errorf("dialled %v", s.dialled)
 	}
 }
+
+func TestAPageThatNamesNoEncodingSaysWhichWasAssumed(t *testing.T) {
+	for contentType, want := range map[string]string{
+		"text/plain": "4 characters, assumed to be windows-1252", "text/plain; charset=latin1": "4 characters",
+	} {
+		if got, err := newSite(t, serve(contentType, "10\xb5F")).try(home, 0); err != nil || got.Note.String() != want {
+			t.Errorf("%s: got %q, %v", contentType, got.Note, err)
+		}
+	}
+}
