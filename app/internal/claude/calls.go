@@ -54,7 +54,7 @@ func (d *driver) open(u use, own bool) (*call, error) {
 		parts, d.step.parts = d.step.parts, nil
 	}
 	parts = append(parts, llm.Part{Kind: llm.KindCall, Call: &llm.Call{ID: u.ID, Name: ourName(u.Name), Args: string(u.Input)}})
-	return c, d.run.Reply(d.step.model, llm.Reply{Parts: parts, Usage: tokens{}.usage(0)})
+	return c, d.run.Reply(d.step.model, llm.Reply{Parts: parts, Usage: tokens{}.usage()})
 }
 
 // asked puts a call through our policy. The hook comes before every call, whatever Claude Code's
@@ -106,7 +106,7 @@ func sameJSON(a, b json.RawMessage) bool {
 // settle answers a request. A call that can change files runs only once a scan has seen them as they were.
 func (d *driver) settle(ctx context.Context, v verdict) {
 	c := d.calls[v.ID]
-	if changing := c.intent.Effect == tool.Edit || c.intent.Effect == tool.Command; v.err == nil && changing && !c.over && c.endWatch == nil {
+	if v.err == nil && c.intent.Effect.Changes() && !c.over && c.endWatch == nil {
 		c.endWatch, v.err = d.Changes.Watch(ctx, d.run.Env)
 	}
 	hook, prompt := object{"permissionDecision": "ask"}, object{"behavior": "allow", "updatedInput": v.Input}
@@ -139,11 +139,7 @@ func (d *driver) returned(blocks content) error {
 		if c.intent.Effect == tool.Command && (d.tasks > 0 || detaches.MatchString(c.intent.Subject)) {
 			lingers = d.gone
 		}
-		if b.IsError {
-			c.unwatch(lingers, nil)
-		} else {
-			c.unwatch(lingers, d.forecast(c))
-		}
+		c.unwatch(lingers, d.forecast(c, b.IsError))
 		result := tool.Result{Text: b.Content.text(), Failed: b.IsError}
 		if code := exitCode.FindStringSubmatch(result.Text); b.IsError && code != nil {
 			result.Note = say.F("exit %s", code[1])

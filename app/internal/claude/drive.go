@@ -33,8 +33,9 @@ type driver struct {
 	// failure is that of the latest turn.
 	failure error
 
-	step  step
-	spent spending
+	step step
+	// spent is how much of its running totals the log already has.
+	spent tokens
 
 	calls    map[string]*call
 	verdicts chan verdict
@@ -69,13 +70,11 @@ func (d *driver) connect(ctx context.Context, resume bool) (resumed bool, err er
 		if d.process, err = d.start(ctx, d.run, resume); err != nil {
 			return false, err
 		}
-		var totals modelTotals
-		if totals, err = d.greet(ctx); err == nil {
-			d.spent.catchUp(totals)
+		if d.spent, err = d.greet(ctx); err == nil {
 			return resume, nil
 		}
 		d.close()
-		if said := d.pipes.Stderr(); !strings.Contains(said, "No conversation found") && !strings.Contains(said, "already in use") {
+		if said := d.Stderr(); !strings.Contains(said, "No conversation found") && !strings.Contains(said, "already in use") {
 			break
 		}
 		resume = !resume
@@ -177,7 +176,7 @@ func (d *driver) handle(ctx context.Context, l line) error {
 		if d.failure = nil; l.IsError {
 			d.failure = say.Errorf("Claude Code: %s", cmp.Or(l.Result, strings.Join(l.Errors, " "), l.Subtype))
 		}
-		return d.endTurn(l.Models)
+		return d.store(l.Models.sum().beyond(d.spent))
 	}
 	return nil
 }
@@ -201,7 +200,7 @@ func (d *driver) track(l line) {
 
 // interrupt ends the turn, so that Claude Code saves it and tells what it cost.
 func (d *driver) interrupt() {
-	defer d.kill()
+	defer func() { go d.Stop() }()
 	// The run is ending whether or not these reach the log.
 	_ = d.flush()
 	if d.idle {
@@ -210,7 +209,7 @@ func (d *driver) interrupt() {
 	d.order("interrupt", object{})
 	for l := range d.lines {
 		if l.Type == "result" {
-			_ = d.endTurn(l.Models)
+			_ = d.store(l.Models.sum().beyond(d.spent))
 			break
 		}
 	}

@@ -85,11 +85,11 @@ func (d *driver) describe(ctx context.Context, u use) (tool.Intent, error) {
 	}, nil
 }
 
-// forecast says what a call that has succeeded has written, if its input tells.
-func (d *driver) forecast(c *call) changes.Forecast {
+// forecast says what a call has written, if it has succeeded and its input tells.
+func (d *driver) forecast(c *call, failed bool) changes.Forecast {
 	var in input
 	switch {
-	case json.Unmarshal(c.allowed, &in) != nil:
+	case failed, json.Unmarshal(c.allowed, &in) != nil:
 	case c.Name == "Write":
 		return changes.OfEdit(c.intent.Subject, func(string) string { return in.Content })
 	case c.Name == "Edit":

@@ -29,13 +29,12 @@ func (d *driver) stream(e event) error {
 		d.run.Show(llm.Delta{Kind: llm.KindReasoning, Text: e.Delta.Thinking})
 		d.run.Show(llm.Delta{Kind: llm.KindCall, Text: e.Delta.Args})
 	case "message_delta":
-		t, last := s.tokens, e.Usage
-		s.tokens = tokens{max(t.Input, last.Input), max(t.Output, last.Output), max(t.CacheRead, last.CacheRead), max(t.CacheWrite, last.CacheWrite)}
+		s.tokens = s.tokens.plus(e.Usage.beyond(s.tokens))
 		if e.Delta.Stop == "max_tokens" {
 			s.stop = llm.StopLength
 		}
 	case "message_stop":
-		return d.store(d.spent.add(s.tokens, 0))
+		return d.store(s.tokens)
 	}
 	return nil
 }
@@ -61,9 +60,9 @@ func (d *driver) said(l line) error {
 }
 
 // store puts the held parts in the log.
-func (d *driver) store(usage llm.Usage) error {
-	reply := llm.Reply{Parts: d.step.parts, Stop: d.step.stop, Usage: usage}
-	d.step.parts = nil
+func (d *driver) store(used tokens) error {
+	reply := llm.Reply{Parts: d.step.parts, Stop: d.step.stop, Usage: used.usage()}
+	d.step.parts, d.spent = nil, d.spent.plus(used)
 	return d.run.Reply(d.step.model, reply)
 }
 
@@ -76,7 +75,5 @@ func (d *driver) flush() error {
 	if d.step.parts == nil {
 		return nil
 	}
-	return d.store(tokens{}.usage(0))
+	return d.store(tokens{})
 }
-
-func (d *driver) endTurn(totals modelTotals) error { return d.store(d.spent.catchUp(totals)) }

@@ -117,18 +117,29 @@ func (c content) text() string {
 	return strings.Join(texts, "\n")
 }
 
-// tokens are those of one step. Input leaves out the cached ones.
+// tokens are those of one step, or a sum. Input leaves out the cached ones. A step's
+// tokens are known as it ends; sub-agents' tokens and all cost only when a turn does.
 type tokens struct {
-	Input      int `json:"input_tokens"`
-	Output     int `json:"output_tokens"`
-	CacheRead  int `json:"cache_read_input_tokens"`
-	CacheWrite int `json:"cache_creation_input_tokens"`
+	Input      int     `json:"input_tokens"`
+	Output     int     `json:"output_tokens"`
+	CacheRead  int     `json:"cache_read_input_tokens"`
+	CacheWrite int     `json:"cache_creation_input_tokens"`
+	Cost       float64 `json:"-"`
 }
 
-func (t tokens) usage(cost float64) llm.Usage {
+func (t tokens) plus(u tokens) tokens {
+	return tokens{t.Input + u.Input, t.Output + u.Output, t.CacheRead + u.CacheRead, t.CacheWrite + u.CacheWrite, t.Cost + u.Cost}
+}
+
+// beyond returns what a running total has that was not counted yet.
+func (t tokens) beyond(u tokens) tokens {
+	return tokens{max(0, t.Input-u.Input), max(0, t.Output-u.Output), max(0, t.CacheRead-u.CacheRead), max(0, t.CacheWrite-u.CacheWrite), max(0, t.Cost-u.Cost)}
+}
+
+func (t tokens) usage() llm.Usage {
 	return llm.Usage{
 		InputTokens: t.Input + t.CacheRead + t.CacheWrite, OutputTokens: t.Output,
-		CacheReadTokens: t.CacheRead, CacheWriteTokens: t.CacheWrite, CostUSD: &cost,
+		CacheReadTokens: t.CacheRead, CacheWriteTokens: t.CacheWrite, CostUSD: &t.Cost,
 	}
 }
 
@@ -139,4 +150,11 @@ type modelTotals map[string]struct {
 	CacheRead  int     `json:"cacheReadInputTokens"`
 	CacheWrite int     `json:"cacheCreationInputTokens"`
 	Cost       float64 `json:"costUSD"`
+}
+
+func (m modelTotals) sum() (all tokens) {
+	for _, model := range m {
+		all = all.plus(tokens(model))
+	}
+	return all
 }

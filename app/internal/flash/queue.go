@@ -24,8 +24,8 @@ type Flash struct {
 type ticket struct {
 	Flash
 	identities []string
-	// moved gets a signal when the queue has changed.
-	moved chan struct{}
+	// ahead has the latest count of the commands that it waits for, until that is read.
+	ahead chan int
 }
 
 func (t *ticket) needs(identity string) bool {
@@ -47,7 +47,7 @@ func NewQueue(changed func()) *Queue { return &Queue{changed: changed} }
 
 // Take returns when the command has its devices. Until then it tells waiting how many commands are ahead.
 func (q *Queue) Take(ctx context.Context, flash Flash, waiting func(ahead int)) (release func(), err error) {
-	t := &ticket{Flash: flash, moved: make(chan struct{}, 1)}
+	t := &ticket{Flash: flash, ahead: make(chan int, 1)}
 	for _, device := range flash.Devices {
 		t.identities = append(t.identities, identity(device))
 	}
@@ -65,18 +65,16 @@ func (q *Queue) Take(ctx context.Context, flash Flash, waiting func(ahead int)) 
 		q.edit(func() { q.tickets = slices.DeleteFunc(q.tickets, func(other *ticket) bool { return other == t }) })
 	})
 	for ctx.Err() == nil {
-		q.mu.Lock()
-		ahead := q.ahead(t)
-		q.mu.Unlock()
-		if ahead == 0 {
-			// The change that gave it its turn may still be under way.
-			q.changed()
-			return release, nil
-		}
-		waiting(ahead)
 		select {
-		case <-t.moved:
 		case <-ctx.Done():
+		case ahead := <-t.ahead:
+			if ahead > 0 {
+				waiting(ahead)
+			} else if ctx.Err() == nil {
+				// The change that gave it its turn may still be under way.
+				q.changed()
+				return release, nil
+			}
 		}
 	}
 	release()
@@ -89,22 +87,15 @@ func (q *Queue) edit(change func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	change()
-	for _, t := range q.tickets {
-		t.Running = q.ahead(t) == 0
+	for i, t := range q.tickets {
+		ahead := len(slices.DeleteFunc(slices.Clone(q.tickets[:i]), func(other *ticket) bool { return !other.conflicts(t) }))
 		select {
-		case t.moved <- struct{}{}:
+		case <-t.ahead:
 		default:
 		}
+		t.Running = ahead == 0
+		t.ahead <- ahead
 	}
-}
-
-func (q *Queue) ahead(t *ticket) (count int) {
-	for _, other := range q.tickets[:slices.Index(q.tickets, t)] {
-		if other.conflicts(t) {
-			count++
-		}
-	}
-	return count
 }
 
 // List returns the commands in the order of asking.

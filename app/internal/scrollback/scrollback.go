@@ -83,10 +83,3 @@ func (b *Buffer) Await(ctx context.Context, offset int64) Piece {
 	}
 	return b.Since(offset)
 }
-
-// Empty reports whether nothing is kept.
-func (b *Buffer) Empty() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return len(b.data) == 0
-}

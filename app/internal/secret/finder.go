@@ -27,8 +27,7 @@ type Finder struct{ listings sync.Map }
 type listing struct {
 	modified time.Time
 	folders  []string
-	// named are secrets by their paths, and suspects may be by their content.
-	named    []string
+	// suspects are the files whose names make them likely or possible secrets.
 	suspects []*suspect
 }
 
@@ -45,7 +44,6 @@ type suspect struct {
 // Below returns the paths of the secrets in dir, at any depth. It enters no link.
 func (f *Finder) Below(ctx context.Context, dir string) (paths []string) {
 	found := f.list(dir)
-	paths = slices.Clone(found.named)
 	for _, each := range found.suspects {
 		if each.holdsKey() {
 			paths = append(paths, each.path)
@@ -77,14 +75,8 @@ func (f *Finder) list(dir string) (found listing) {
 				found.folders = append(found.folders, path)
 			}
 		case entry.Type()&^fs.ModeSymlink != 0:
-		case Path(path) && !Named(path, nil):
-			found.suspects = append(found.suspects, &suspect{path: path, named: true})
-		case Path(path):
-			if File(path) {
-				found.named = append(found.named, path)
-			}
-		case slices.Contains(keyLike, strings.ToLower(filepath.Ext(path))):
-			found.suspects = append(found.suspects, &suspect{path: path})
+		case Path(path), slices.Contains(keyLike, strings.ToLower(filepath.Ext(path))):
+			found.suspects = append(found.suspects, &suspect{path: path, named: Path(path)})
 		}
 	}
 	if old && err == nil {

@@ -34,8 +34,12 @@ var (
 	harmless   = regexp.MustCompile(`[._-](example|sample|template|dist|pub)(\.\w+)?$|pub(lic)?[._-]?key[^/]*$|/\.ssh/(config|known_hosts|authorized_keys)$`)
 	assignment = regexp.MustCompile(`(?im)^\x{FEFF}?[ \t#]*((export|set)\s+)?[\w.$:-]+\s*[=:]|(token|secret|passw\w*|key)"\s*:`)
 	// A key's heading counts only with a key after it, since source code that parses keys has the heading too.
-	privateKey = regexp.MustCompile(`^(PRIVATE KEY( BLOCK)?-----(?s:.{0,200}?)[A-Za-z0-9+/]{40}|PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[A-Z0-9]{50})`)
-	marks      = [][]byte{[]byte("PRIVATE KEY"), []byte("PuTTY-User-Key"), []byte("AGE-SECRET-KEY")}
+	// Each starts with plain text, which regexp finds as fast as bytes.Index does.
+	privateKeys = []*regexp.Regexp{
+		regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----(?s:.{0,200}?)[A-Za-z0-9+/]{40}`),
+		regexp.MustCompile(`PuTTY-User-Key-File-\d: `),
+		regexp.MustCompile(`AGE-SECRET-KEY-1[A-Z0-9]{50}`),
+	}
 )
 
 // Path reports whether a file is a secret by its name or its folder. An absolute path tells most, as the project may lie inside a key store.
@@ -61,18 +65,7 @@ func hasAny(text string, parts []string) bool {
 
 // Content reports whether data holds a private key, whatever its file is called.
 func Content(data []byte) bool {
-	for _, mark := range marks {
-		for rest := data; ; rest = rest[len(mark):] {
-			at := bytes.Index(rest, mark)
-			if at < 0 {
-				break
-			}
-			if rest = rest[at:]; privateKey.Match(rest) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(privateKeys, func(key *regexp.Regexp) bool { return key.Match(data) })
 }
 
 // File reports whether a regular file is a secret: by its path, by where that leads, or by how it starts.

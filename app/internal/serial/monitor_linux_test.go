@@ -127,13 +127,13 @@ func TestMonitorGivesWayAndComesBackAfterAReset(t *testing.T) {
 // A pseudo-terminal has no DTR, but it keeps the flag by which a real port would lower it.
 func TestLettingGoOfAPortDoesNotHangItUp(t *testing.T) {
 	r := newRig(t)
-	settings, err := unix.IoctlGetTermios(int(r.board.Fd()), getTermios)
+	settings, err := unix.IoctlGetTermios(int(r.board.Fd()), unix.TCGETS)
 	r.must(err)
 	settings.Cflag |= unix.HUPCL
-	r.must(unix.IoctlSetTermios(int(r.board.Fd()), setTermios, settings))
+	r.must(unix.IoctlSetTermios(int(r.board.Fd()), unix.TCSETS, settings))
 	r.must(r.Connect(r.link, 115200))
 	r.Close()
-	if settings, err = unix.IoctlGetTermios(int(r.board.Fd()), getTermios); err != nil || settings.Cflag&unix.HUPCL != 0 {
+	if settings, err = unix.IoctlGetTermios(int(r.board.Fd()), unix.TCGETS); err != nil || settings.Cflag&unix.HUPCL != 0 {
 		t.Errorf("the next connection would reset the board: %v", err)
 	}
 }

@@ -9,6 +9,8 @@ import (
 
 	device "go.bug.st/serial"
 	"golang.org/x/sys/unix"
+
+	"fanout/app/internal/tools/shell"
 )
 
 // openPort keeps the port from the app's children. The library would let each
@@ -37,13 +39,8 @@ func openPort(name string, mode *device.Mode) (device.Port, error) {
 // keepLinesUp stops a port from lowering DTR and RTS when it closes. The kernel raises both at every
 // open, whatever a program asks, and it is that rise which resets a board. Open reports any failure.
 func keepLinesUp(name string) {
-	fd, err := unix.Open(name, unix.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return
-	}
-	defer func() { _ = unix.Close(fd) }()
-	if settings, err := unix.IoctlGetTermios(fd, getTermios); err == nil {
-		settings.Cflag &^= unix.HUPCL
-		_ = unix.IoctlSetTermios(fd, setTermios, settings)
+	if fd, err := unix.Open(name, unix.O_RDWR|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0); err == nil {
+		shell.SetModes(fd, func(modes *unix.Termios) { modes.Cflag &^= unix.HUPCL })
+		_ = unix.Close(fd)
 	}
 }

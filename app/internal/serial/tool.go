@@ -31,14 +31,14 @@ type readArgs struct {
 
 // Tools returns read_serial. It is there before the monitor is in use, since a tool that comes later costs a thread its prompt cache.
 func (m *Monitor) Tools() []tool.Tool {
-	return []tool.Tool{tool.New("read_serial", "Read the last lines that the user's serial monitor received.", tool.Read, m.prepare).Worded(Listen)}
+	return []tool.Tool{tool.New("read_serial", "Read the last lines that the user's serial monitor received.", tool.Read, m.prepare).Worded(listening)}
 }
 
 func (m *Monitor) prepare(_ context.Context, _ tool.Env, args readArgs) (tool.Action, error) {
-	if m.State().Link == Closed && m.Received.Empty() {
+	if m.State().Link == Closed && len(m.Received.Since(-1).Data) == 0 {
 		return tool.Action{}, errors.New("the serial monitor is not connected; the user can connect it in the Terminal tab")
 	}
-	intent := tool.Intent{Verb: "listen to", Subject: m.State().Port, Activity: say.F("Reading the serial monitor…")}
+	intent := tool.Intent{Verb: listening.Name, Subject: m.State().Port, Activity: say.F("Reading the serial monitor…")}
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		select {
 		case <-time.After(time.Duration(min(args.Wait, maxWait) * float64(time.Second))):
@@ -60,8 +60,7 @@ func (m *Monitor) recent(count int) tool.Result {
 	return tool.Result{Text: heading + strings.Join(lines[max(0, len(lines)-count):], "\n")}
 }
 
-// Listen words the tool's calls.
-var Listen = tool.Verb{Name: "listen to", Do: say.F("Listen to"), Did: say.F("Listened to"), Tally: func(n int) say.Text {
+var listening = tool.Verb{Name: "listen to", Do: say.F("Listen to"), Did: say.F("Listened to"), Tally: func(n int) say.Text {
 	if n == 1 {
 		return say.F("listened to the serial port")
 	}

@@ -9,9 +9,6 @@ import (
 	"fanout/helpers/say"
 )
 
-// ErrEnded refuses keys that no shell would get.
-var ErrEnded = say.Errorf("the shell has ended; start a new one")
-
 // tidyUp undoes the modes that a shell's last program may have left on: the
 // second screen, the mouse, bracketed paste, colours and a hidden cursor.
 const tidyUp = "\x1b[?1047l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[!p\r\n"
@@ -83,7 +80,7 @@ func (t *Terminal) Type(keys []byte) error {
 	if console := t.running(); console != nil {
 		return console.Type(keys)
 	}
-	return ErrEnded
+	return say.Errorf("the shell has ended; start a new one")
 }
 
 // Resize tells the shell, if there is one, the size of the screen.

@@ -26,9 +26,9 @@ type Console struct {
 // Console starts one in the project folder, with some more variables. It lasts until Close at most.
 func (s *Shell) Console(variables []string, size Size, screen io.Writer) (console *Console, err error) {
 	variables = append([]string{"TERM=xterm-256color", "COLORTERM=truecolor"}, variables...)
-	_, err = s.keep(context.Background(), func(own []string) (*process, error) {
-		env := with(without(own, slices.Concat(inherited, identity)), variables...)
-		if console, err = openConsole(program{Env: env, Dir: s.options.Project, Console: true}, own, size.bounded(), screen); err != nil {
+	_, err = s.keep(context.Background(), func() (*process, error) {
+		env := with(without(s.options.Environ, slices.Concat(inherited, identity)), variables...)
+		if console, err = openConsole(program{Env: env, Dir: s.options.Project, Console: true}, s.options.Environ, size.bounded(), screen); err != nil {
 			return nil, err
 		}
 		return console.process, nil
@@ -50,4 +50,4 @@ func (c *Console) Wait() int {
 }
 
 // End returns when the shell and all that it started are gone.
-func (c *Console) End() { c.process.end() }
+func (c *Console) End() { c.process.end(context.Canceled) }

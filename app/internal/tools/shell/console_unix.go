@@ -21,11 +21,7 @@ import (
 const typePatience = 5 * time.Second
 
 func openConsole(prog program, own []string, size Size, screen io.Writer) (*Console, error) {
-	login := variables.Get(prog.Env, "SHELL")
-	if !runnable(login) {
-		login = findShell(prog.Env)
-	}
-	prog.Argv = []string{login, "-l"}
+	prog.Argv = []string{loginShell(prog.Env), "-l"}
 	// An app that the desktop starts may have no locale, and a shell without one garbles Japanese.
 	if cmp.Or(variables.Get(prog.Env, "LC_ALL"), variables.Get(prog.Env, "LC_CTYPE"), variables.Get(prog.Env, "LANG")) == "" {
 		prog.Env = with(prog.Env, "LC_CTYPE="+utf8Locale)
@@ -42,23 +38,8 @@ func openConsole(prog program, own []string, size Size, screen io.Writer) (*Cons
 	}
 	resize(size)
 	// So that Backspace takes back a whole character, not one byte of it.
-	control(slave, func(fd int) {
-		if modes, err := unix.IoctlGetTermios(fd, getTermios); err == nil {
-			modes.Iflag |= unix.IUTF8
-			_ = unix.IoctlSetTermios(fd, setTermios, modes)
-		}
-	})
-	drained := make(chan struct{})
-	go func() {
-		_, _ = io.Copy(screen, master)
-		close(drained)
-	}()
-	p, err := startSupervised(prog, own, []*os.File{slave}, func() {}, func() {
-		// A process of root's may still have the terminal open.
-		_ = master.SetReadDeadline(time.Now().Add(time.Second))
-		<-drained
-		_ = master.Close()
-	})
+	control(slave, func(fd int) { SetModes(fd, func(modes *unix.Termios) { modes.Iflag |= unix.IUTF8 }) })
+	p, err := startSupervised(prog, own, []*os.File{slave, slave, slave}, func() {}, drain(screen, master))
 	if err != nil {
 		return nil, errors.Join(err, master.Close())
 	}
@@ -85,6 +66,14 @@ func openPollable() (master, slave *os.File, err error) {
 	}
 	_ = syscall.SetNonblock(fd, true)
 	return os.NewFile(uintptr(fd), blocking.Name()), slave, nil
+}
+
+// SetModes changes the modes of a terminal or a serial port, if it is one.
+func SetModes(fd int, change func(*unix.Termios)) {
+	if modes, err := unix.IoctlGetTermios(fd, getTermios); err == nil {
+		change(modes)
+		_ = unix.IoctlSetTermios(fd, setTermios, modes)
+	}
 }
 
 func control(file *os.File, do func(fd int)) {

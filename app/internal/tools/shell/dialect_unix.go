@@ -32,13 +32,17 @@ func runnable(file string) bool {
 	return err == nil && filepath.IsAbs(file) && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 }
 
+func loginShell(env []string) string {
+	if shell := variables.Get(env, "SHELL"); runnable(shell) {
+		return shell
+	}
+	return findShell(env)
+}
+
 // loginLines returns ways to have the login shell write its environment to a
 // file, best first. The later ones skip what only an interactive shell reads.
 func loginLines(env []string, file string) [][]string {
-	shell := variables.Get(env, "SHELL")
-	if !runnable(shell) {
-		shell = findShell(env)
-	}
+	shell := loginShell(env)
 	dump := dumpTo(file)
 	interactive := dump
 	switch filepath.Base(shell) {

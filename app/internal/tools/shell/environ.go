@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,114 +55,85 @@ type environ struct {
 }
 
 // Login returns the login shell's environment, without the hidden variables.
-func (s *Shell) Login(ctx context.Context) (env []string, err error) {
-	e := &s.environ
-	if err := e.turn.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	defer e.turn.Release(1)
-	if e.login == nil {
-		e.login, e.warning, err = s.loginEnvironment(ctx)
-	}
-	return slices.Clone(e.login), err
+func (s *Shell) Login(ctx context.Context) ([]string, error) {
+	login, _, err := s.environment(ctx, false)
+	return slices.Clone(login), err
 }
 
-// environment returns the variables for a command, and a line to put before
-// its result if they are not what the user expects.
-func (s *Shell) environment(ctx context.Context) (variables []string, warning string, err error) {
-	login, err := s.Login(ctx)
+// environment returns the login shell's variables. For a command they are as the set-up has
+// left them, and come with a line to put before its result if they are not what the user expects.
+func (s *Shell) environment(ctx context.Context, forCommand bool) (variables []string, warning string, err error) {
 	e := &s.environ
-	if err == nil {
-		err = e.turn.Acquire(ctx, 1)
-	}
-	if err != nil {
+	if err := e.turn.Acquire(ctx, 1); err != nil {
 		return nil, "", err
 	}
 	defer e.turn.Release(1)
+	if e.login == nil {
+		e.login, err = withScratchFile(func(file string) ([]string, error) { return s.logIn(ctx, file) })
+	}
+	if err != nil || !forCommand {
+		return e.login, "", err
+	}
 	setup := ""
 	if s.options.Setup != nil {
 		setup = strings.TrimSpace(s.options.Setup())
 	}
-	if e.ready == nil || setup != e.setup {
-		if e.ready, err = s.runSetup(ctx, setup, login); err != nil {
-			return nil, "", err
-		}
-		e.setup = setup
+	if setup == "" {
+		e.ready = e.login
+	} else if e.ready == nil || setup != e.setup {
+		e.ready, err = withScratchFile(func(file string) ([]string, error) {
+			return s.capture(ctx, commandLine(setupScript(setup, file), e.login), e.login, file, setupTimeout)
+		})
+	}
+	if e.setup = setup; err != nil {
+		return nil, "", cmp.Or(ctx.Err(), fmt.Errorf("the command was not run, because the project's set-up command `%s` failed and the user must fix it in Settings: %w", brief(setup), err))
 	}
 	warning, e.warning = e.warning, ""
 	return e.ready, warning, ctx.Err()
 }
 
-func (s *Shell) loginEnvironment(ctx context.Context) (variables []string, warning string, err error) {
+// logIn falls back on the app's own environment, and leaves a warning. It needs the turn.
+func (s *Shell) logIn(ctx context.Context, file string) ([]string, error) {
 	own := s.tidy(s.options.Environ)
-	err = withScratchFile(func(file string) error {
-		for _, argv := range loginLines(own, file) {
-			found, err := s.capture(ctx, argv, own, file, s.environ.profileTimeout)
-			if err == nil {
-				variables = found
-				return nil
-			}
-			if ctx.Err() != nil || errors.Is(err, errClosed) {
-				return err
-			}
-			reason, _, _ := strings.Cut(err.Error(), "\n")
-			warning = fmt.Sprintf("[The start-up files of %s did not finish (%s), so PATH may lack what they add.]\n", argv[0], reason)
+	s.environ.warning = ""
+	for _, argv := range loginLines(own, file) {
+		found, err := s.capture(ctx, argv, own, file, s.environ.profileTimeout)
+		if err == nil || ctx.Err() != nil || errors.Is(err, errClosed) {
+			return found, err
 		}
-		variables = own
-		return nil
-	})
-	return variables, warning, err
-}
-
-func (s *Shell) runSetup(ctx context.Context, setup string, login []string) (variables []string, err error) {
-	if setup == "" {
-		return login, nil
+		reason, _, _ := strings.Cut(err.Error(), "\n")
+		s.environ.warning = fmt.Sprintf("[The start-up files of %s did not finish (%s), so PATH may lack what they add.]\n", argv[0], reason)
 	}
-	err = withScratchFile(func(file string) error {
-		variables, err = s.capture(ctx, commandLine(setupScript(setup, file), login), login, file, setupTimeout)
-		return err
-	})
-	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("the command was not run, because the project's set-up command `%s` failed and the user must fix it in Settings: %w", brief(setup), err)
-	}
-	return variables, err
+	return own, nil
 }
 
 // capture runs a program that writes its environment to a file, and reads it.
 // What it leaves running, such as an ssh-agent, lasts until Close.
 func (s *Shell) capture(ctx context.Context, argv, env []string, file string, timeout time.Duration) ([]string, error) {
-	out := s.newOutput(nil)
+	out := s.newOutput()
 	p, err := s.start(context.Background(), program{Argv: argv, Env: env, Dir: s.options.Project}, out)
 	if err != nil {
 		return nil, err
 	}
-	why := p.wait(ctx, timeout)
-	dump, _ := os.ReadFile(file)
-	var reason string
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case why == timedOut:
-		reason = fmt.Sprintf("timed out after %g s", timeout.Seconds())
-	case why == wantedKeys:
-		reason = "it waited for the keyboard"
-	case why == stopped:
-		return nil, errClosed
-	case len(dump) > 0:
+	err = p.wait(ctx, timeout)
+	switch dump, _ := os.ReadFile(file); {
+	case err == context.Canceled || ctx.Err() != nil:
+		return nil, cmp.Or(ctx.Err(), errClosed)
+	case err == errTimedOut:
+		err = fmt.Errorf("timed out after %g s", timeout.Seconds())
+	case err != errKeys && len(dump) > 0:
 		return s.tidy(strings.Split(string(dump), "\x00")), nil
-	case p.code != 0:
-		reason = fmt.Sprintf("exit status %d", p.code)
-	default:
-		reason = "it left the shell with exit or exec"
+	case err == nil:
+		err = errors.New("it left the shell with exit or exec")
 	}
-	return nil, errors.New(strings.TrimSpace(reason + "\n" + out.take()))
+	return nil, errors.New(strings.TrimSpace(err.Error() + "\n" + out.finish()))
 }
 
 // withScratchFile lends a path that only the user can read.
-func withScratchFile(use func(file string) error) error {
+func withScratchFile(use func(file string) ([]string, error)) ([]string, error) {
 	dir, err := os.MkdirTemp("", "fanout-env-")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	return use(filepath.Join(dir, "env"))

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"fanout/app/internal/variables"
@@ -38,13 +40,13 @@ func (s *Shell) Exec(ctx context.Context, dir string, argv ...string) (string, e
 	ctx, cancel := context.WithTimeoutCause(ctx, execTimeout, errExecTimeout)
 	defer cancel()
 	// This has Close stop it, and wait.
-	p, err := s.keep(ctx, func([]string) (*process, error) { return newProcess(cancel), nil })
+	p, err := s.keep(ctx, func() (*process, error) { return newProcess(cancel), nil })
 	if err != nil {
 		return "", err
 	}
 	defer close(p.gone)
 
-	var stdout, stderr strings.Builder
+	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, prog.Argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, prog.Env, &stdout, &stderr, execGrace
 	if err = runGroup(ctx, cmd); err == nil || errors.Is(err, exec.ErrWaitDelay) {
@@ -53,10 +55,47 @@ func (s *Shell) Exec(ctx context.Context, dir string, argv ...string) (string, e
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	if complaint := strings.TrimSpace(stderr.String()); complaint != "" {
-		err = fmt.Errorf("%w: %s", err, text.Tail(s.newOutput(nil).decode([]byte(complaint)), maxComplaint))
+	return stdout.String(), fmt.Errorf("%s: %w", argv[0], complain(err, s.newOutput().decode(stderr.Bytes())))
+}
+
+// Confined runs a program for the app itself in the sandbox of the worktree dir, where it can also read the given folders,
+// and returns all that it printed. Its error has the method ExitCode, or wraps errors.ErrUnsupported if there is no sandbox.
+func (s *Shell) Confined(ctx context.Context, dir string, readable []string, argv ...string) (string, error) {
+	options := s.options
+	options.Project, options.Checkout, options.readable = dir, s.options.Project, readable
+	// The empty folders that it makes are never removed, since the agent's own commands may rely on them.
+	options.made = new(sync.Map)
+	box, err := newSandbox(options)
+	if err != nil {
+		return "", errors.Join(errors.ErrUnsupported, err)
 	}
-	return stdout.String(), fmt.Errorf("%s: %w", argv[0], err)
+	prog, err := s.ownProgram(ctx, argv)
+	if err != nil {
+		return "", err
+	}
+	if prog, err = box.confine(ctx, prog, s.hidden(ctx, options, argv[0] == "git", nil)); err != nil {
+		return "", say.Errorf("the sandbox could not be set up: %w", err)
+	}
+	out := s.newOutput()
+	p, err := s.start(ctx, prog, out)
+	if err != nil {
+		return "", err
+	}
+	if err = p.wait(ctx, execTimeout); err == errTimedOut {
+		err = errExecTimeout
+	}
+	// What it leaves running ends with it.
+	p.end(context.Canceled)
+	said := out.finish()
+	return said, complain(err, said)
+}
+
+// complain adds the end of what a program said to its failure, if there is one.
+func complain(failure error, said string) error {
+	if said = strings.TrimSpace(said); failure == nil || said == "" {
+		return failure
+	}
+	return say.Errorf("%w: %s", failure, text.Tail(said, maxComplaint))
 }
 
 // ownProgram leaves out the project's set-up command, which could fail or replace git.

@@ -2,6 +2,8 @@ package shell
 
 import (
 	"context"
+	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -78,36 +80,117 @@ func (f flashSearch) command(command, dir string) (devices []string, detached bo
 	return slices.Compact(devices), detached
 }
 
-// runFlash runs a command once it has its devices, and keeps them for as long as it may be using them.
-func (s *Shell) runFlash(ctx context.Context, env tool.Env, want flash.Flash, prog program, background bool) (tool.Result, error) {
-	doing := func(activity say.Text) {
-		if env.Doing != nil {
-			env.Doing(activity)
-		}
+// takeDevices waits for a flash command's turn, and tells the user of the wait.
+func (s *Shell) takeDevices(ctx context.Context, env tool.Env, want flash.Flash) (release func(), err error) {
+	if env.Doing == nil {
+		env.Doing = func(say.Text) {}
 	}
 	what := say.Plain(strings.Join(want.Devices, ", "))
 	if slices.Contains(want.Devices, flash.Any) {
 		what = say.F("the board")
 	}
-	release, err := s.flashes.Take(ctx, want, func(ahead int) { doing(say.F("Waiting for %s (%d ahead)…", what, ahead)) })
-	if err != nil {
-		return tool.Result{}, err
+	if release, err = s.flashes.Take(ctx, want, func(ahead int) { env.Doing(say.F("Waiting for %s (%d ahead)…", what, ahead)) }); err == nil {
+		env.Doing(say.F("Flashing %s…", what))
 	}
-	doing(say.F("Flashing %s…", what))
-	var started *process
-	prog.started = func(p *process) { started = p }
-	defer func() {
-		if started == nil || !want.Lingers || closed(started.gone) {
-			release()
-			return
+	return release, err
+}
+
+const (
+	// maxRecipe bounds the size of a script or Makefile that is looked into, and maxRecipes their number.
+	maxRecipe  = 1 << 20
+	maxRecipes = 200
+)
+
+var (
+	// wrappers run the first of their words that is no option, number or assignment.
+	wrappers = append(strings.Fields(`sudo doas env exec time timeout nice nohup stdbuf xargs uv poetry pipenv run npx
+		python py perl ruby node pwsh powershell`), shells...)
+	// runners take the names of targets.
+	runners = strings.Fields("make gmake mingw32-make ninja just task rake invoke scons mage mise npm pnpm yarn bun meson bazel xmake")
+	// targetOptions are how other build tools are given one.
+	targetOptions = map[string]string{"cmake": "-t --target", "west": "-t --target", "pio": "-t --target", "platformio": "-t --target"}
+
+	shellScript = regexp.MustCompile(`^#!.*\b(ba|z|da|k)?sh\b`)
+)
+
+// unwrap returns a call from the word that names what it really runs.
+func unwrap(words []string) []string {
+	for len(words) > 1 && (slices.Contains(wrappers, strings.TrimRight(flash.Program(words[0]), "0123456789.")) || words[0] == "." ||
+		words[0] == "" || strings.ContainsAny(words[0][:1], "-0123456789") || strings.Contains(words[0], "=")) {
+		words = words[1:]
+	}
+	return words
+}
+
+// indirect reports whether a call flashes by way of a target or a script: by its name, or by what it holds.
+func (f flashSearch) indirect(words []string, dir string) bool {
+	name, args := flash.Program(words[0]), words[1:]
+	if options, ok := targetOptions[name]; ok {
+		return slices.ContainsFunc(flash.Values(args, options, name == "cmake"), flash.Named)
+	}
+	if !slices.Contains(runners, name) {
+		// A compiler's output is often called so.
+		if name != "program" && name != "prog" && !strings.ContainsAny(name, " \n") && !flash.Known(name) && flash.Named(words[0]) &&
+			(!f.prose || strings.ContainsAny(words[0], "./")) {
+			return true
 		}
-		go func() {
-			<-started.gone
-			release()
-		}()
-	}()
-	if background {
-		return s.background(ctx, env, want.Command, prog, 0)
+		script := f.text(files.Path(dir, words[0]), "")
+		return (strings.HasSuffix(name, ".sh") || shellScript.MatchString(script)) && f.flashes(script, dir)
 	}
-	return s.foreground(ctx, env, prog, endless)
+	var goals []string
+	for i, arg := range args {
+		// The word before it may be an option that takes a folder or a file.
+		valued := slices.Contains([]string{"-C", "--directory", "-f", "--file"}, words[i])
+		if !valued && strings.Trim(arg, "0123456789") != "" && arg[0] != '-' && !strings.Contains(arg, "=") {
+			goals = append(goals, arg)
+		}
+	}
+	if named := slices.ContainsFunc(goals, flash.Named); named || !strings.HasSuffix(name, "make") {
+		return named
+	}
+	for _, inner := range flash.Values(args, "-C --directory", false) {
+		dir = files.Path(dir, inner)
+	}
+	makefiles := flash.Values(args, "-f --file", false)
+	if makefiles == nil {
+		makefiles = []string{"GNUmakefile", "makefile", "Makefile"}
+	}
+	m := makefile{variables: maps.Clone(makeDefaults), rules: map[string]*rule{}}
+	load := func(name string) string { return f.text(files.Path(dir, name), strings.Join(goals, " ")) }
+	for _, name := range makefiles {
+		m.parse(load(name), load)
+	}
+	if goals == nil {
+		goals = []string{m.expand("$(.DEFAULT_GOAL)")}
+	}
+	for ; len(goals) > 0; goals = goals[1:] {
+		if r := m.rules[goals[0]]; r != nil {
+			delete(m.rules, goals[0])
+			if r.namedForFlashing(goals[0]) || slices.ContainsFunc(r.recipe, func(line string) bool { return f.flashes(m.expand(line), dir) }) {
+				return true
+			}
+			goals = append(goals, r.needs...)
+		}
+	}
+	return false
+}
+
+func (f flashSearch) flashes(command, dir string) bool {
+	f.prose = false
+	devices, _ := f.command(command, dir)
+	return devices != nil
+}
+
+// text returns a file's text the first time that it is wanted for a purpose.
+func (f flashSearch) text(path, purpose string) string {
+	key := filepath.Clean(path) + "\x00" + purpose
+	if f.read[key] || len(f.read) >= maxRecipes {
+		return ""
+	}
+	content, err := files.ReadFile(path, maxRecipe)
+	if err != nil {
+		return ""
+	}
+	f.read[key] = true
+	return files.Syntax(content)
 }

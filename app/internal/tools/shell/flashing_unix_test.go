@@ -103,3 +103,30 @@ func TestAMakefileIsReadAsMakeReadsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryMakefileThatACommandNamesIsRead(t *testing.T) {
+	b := newBench(t)
+	b.write(b.env.Project, "board.mk", "ship:\n\tavrdude -e\n")
+	b.write(b.env.Project, "local.mk", "PORT = a\n")
+	for command, want := range map[string]bool{
+		"make -f board.mk": true, "make -fboard.mk ship": true, "make -f board.mk -f local.mk ship": true,
+		"make -C sub -C .. --file board.mk": true, "make -f local.mk ship": false, "make -C flash": false,
+	} {
+		if got := b.shell.Intent(t.Context(), command, b.env.Project).Once; got != want {
+			t.Errorf("%s asks: %v", command, got)
+		}
+	}
+}
+
+func TestStoppingAFlashAsksThoughItsScriptHasChanged(t *testing.T) {
+	b := newBench(t)
+	w := b.witness()
+	b.write(b.env.Project, "esptool", "echo >alive; exec sleep 600")
+	b.write(b.env.Project, "go.sh", "./esptool erase_flash\n")
+	b.call("shell", args{"command": "sh go.sh", "background": true})
+	w.awaitStart()
+	b.write(b.env.Project, "go.sh", "true\n")
+	if stop, err := b.prepare("shell_stop", args{"id": "bg-1"}); err != nil || !stop.Once {
+		t.Errorf("stopping it does not ask: %v", err)
+	}
+}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -40,10 +41,10 @@ func (g gitGuard) guard(ctx context.Context, project string) error {
 	}
 	dir := gitDirOf(tree)
 	if dir != "" && !within(commonDir(dir), project) && g.belongs(ctx, dir, tree) {
-		g.view.mounts[commonDir(dir)] = mount{kind: writable}
+		g.view.mounts[commonDir(dir)] = writable
 		// If the rest of the tree were hidden, git would take it for deleted.
 		if _, mounted := g.view.mounts[tree]; !mounted {
-			g.view.mounts[tree] = mount{kind: readOnly}
+			g.view.mounts[tree] = readOnly
 		}
 	}
 	g.guardEntry(project)
@@ -199,12 +200,7 @@ func isGitDir(dir string) bool {
 	})
 }
 
-func commonDir(dir string) string {
-	if common := pointer(filepath.Join(dir, "commondir"), ""); common != "" {
-		return common
-	}
-	return dir
-}
+func commonDir(dir string) string { return cmp.Or(pointer(filepath.Join(dir, "commondir"), ""), dir) }
 
 // gitDirsIn looks at any depth, as submodules nest and their names can have slashes.
 func gitDirsIn(root string) (dirs []string, err error) {
@@ -225,11 +221,8 @@ func gitDirsIn(root string) (dirs []string, err error) {
 
 // pointer returns the existing path that one of git's one-line files names, or "".
 func pointer(file, prefix string) string {
-	if info, err := os.Stat(file); err != nil || !filepath.IsAbs(file) || !info.Mode().IsRegular() || info.Size() > 8<<10 {
-		return ""
-	}
-	data, _ := os.ReadFile(file)
-	if path, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix); ok && path != "" {
+	data, err := files.ReadFile(file, 8<<10)
+	if path, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix); err == nil && filepath.IsAbs(file) && ok && path != "" {
 		return resolved(files.Path(filepath.Dir(file), path))
 	}
 	return ""

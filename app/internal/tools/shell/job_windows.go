@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"os/exec"
 	"sync"
@@ -20,56 +21,50 @@ type jobObject struct {
 	handle windows.Handle
 }
 
-func newJobObject() (*jobObject, error) {
-	handle, err := windows.CreateJobObject(nil, nil)
+// startInJob starts a program suspended, so that it is in its job before it can start another.
+func startInJob(cmd *exec.Cmd) (*jobObject, error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	job, err := resumeInJob(cmd.Process.Pid)
+	if err != nil {
+		_, _ = cmd.Process.Kill(), cmd.Wait()
+	}
+	return job, err
+}
+
+// resumeInJob puts a suspended process in a new job, and resumes the whole of it, as no handle of its thread is kept.
+func resumeInJob(pid int) (*jobObject, error) {
+	member, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(pid))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = windows.CloseHandle(member) }()
+	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(handle, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	if err != nil {
-		return nil, errors.Join(err, windows.CloseHandle(handle))
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err = cmp.Or(err, windows.AssignProcessToJobObject(job, member)); err != nil {
+		return nil, errors.Join(say.Errorf("it could not be put in a job object: %w", err), windows.CloseHandle(job))
 	}
-	return &jobObject{handle: handle}, nil
+	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(member)); status != 0 {
+		return nil, errors.Join(windows.NTStatus(status), windows.CloseHandle(job))
+	}
+	return &jobObject{handle: job}, nil
 }
 
-// start starts a program suspended, so that it is in the job before it can start another.
-func (j *jobObject) start(cmd *exec.Cmd) error {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	err := j.resume(cmd.Process.Pid)
-	if err != nil {
-		_, _ = cmd.Process.Kill(), cmd.Wait()
-	}
-	return err
-}
+func (j *jobObject) terminate() { j.ifOpen(func() { _ = windows.TerminateJobObject(j.handle, 1) }) }
 
-// resume takes in a suspended process, and resumes the whole of it, as no handle of its thread is kept.
-func (j *jobObject) resume(pid int) error {
-	handle, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(pid))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = windows.CloseHandle(handle) }()
-	if err := windows.AssignProcessToJobObject(j.handle, handle); err != nil {
-		return say.Errorf("it could not be put in a job object: %w", err)
-	}
-	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(handle)); status != 0 {
-		return windows.NTStatus(status)
-	}
-	return nil
-}
-
-func (j *jobObject) terminate() error {
+func (j *jobObject) ifOpen(do func()) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.handle == 0 {
-		return nil
+	if j.handle != 0 {
+		do()
 	}
-	return windows.TerminateJobObject(j.handle, 1)
 }
 
 func (j *jobObject) close() {

@@ -19,6 +19,8 @@ const (
 	headSize, tailSize = 16_000, 30_000
 	// maxOpenLine is the longest line that a carriage return can still replace.
 	maxOpenLine = 4096
+	// maxColours bounds both one colour code, and the codes that wait for a character.
+	maxColours = 256
 )
 
 // output turns what a program writes to a terminal into plain text, and keeps
@@ -32,7 +34,6 @@ type output struct {
 	legacy  text.Encoding
 	assumed bool
 	escapes escapes
-	colours colours
 	// partial is the start of a character that a write cut in two.
 	partial []byte
 	// line is the bytes of the last line, which is replaced by the next character if returned.
@@ -43,9 +44,7 @@ type output struct {
 	dropped    int
 }
 
-func (s *Shell) newOutput(stream func(string)) *output {
-	return &output{stream: stream, legacy: s.options.Encoding()}
-}
+func (s *Shell) newOutput() *output { return &output{legacy: s.options.Encoding()} }
 
 // decode takes a line at a time, since a compiler's own words and the source that it quotes can differ in encoding.
 func (o *output) decode(line []byte) string {
@@ -72,7 +71,6 @@ func (o *output) Write(data []byte) (int, error) {
 		r, size := utf8.DecodeRune(rest)
 		raw := rest[:size]
 		rest = rest[size:]
-		o.colours.note(r)
 		switch r = o.escapes.filter(r); {
 		case r == '\r':
 			o.returned = true
@@ -80,13 +78,13 @@ func (o *output) Write(data []byte) (int, error) {
 			_, size := utf8.DecodeLastRune(o.line)
 			o.line = o.line[:len(o.line)-size]
 		case r == '\n':
-			live, o.line = append(o.colours.flush(live), '\n'), append(o.line, '\n')
+			live, o.line = append(o.escapes.flush(live), '\n'), append(o.line, '\n')
 			o.keepLine()
 		case r == '\t' || r >= ' ' && r != '\x7f':
 			if o.returned && len(o.line) > 0 {
 				live, o.line = append(live, '\r'), o.line[:0]
 			}
-			live, o.line, o.returned = append(o.colours.flush(live), raw...), append(o.line, raw...), false
+			live, o.line, o.returned = append(o.escapes.flush(live), raw...), append(o.line, raw...), false
 			if len(o.line) > maxOpenLine {
 				o.keepLine()
 			}
@@ -146,6 +144,14 @@ func (o *output) take() string {
 	return all
 }
 
+// finish is take once the program has ended, when what looked like the start of a character is all of one, in another encoding.
+func (o *output) finish() string {
+	o.mu.Lock()
+	o.line, o.partial = append(o.line, o.partial...), nil
+	o.mu.Unlock()
+	return o.take()
+}
+
 // peek returns the text that is kept, and leaves it.
 func (o *output) peek() string {
 	o.mu.Lock()
@@ -156,10 +162,15 @@ func (o *output) peek() string {
 // escapes is how far a terminal's escape sequence has got. Unlike a terminal it
 // gives up at the end of a line, so that noise from a serial port cannot open a
 // sequence that swallows all the rest.
-type escapes int
+type escapes struct {
+	state      int
+	parameters []byte
+	// colours are the SGR codes that wait for the next character, so that none is left on a line that a carriage return replaces.
+	colours []byte
+}
 
 const (
-	plain escapes = iota
+	plain = iota
 	afterEscape
 	inControl
 	inString
@@ -169,28 +180,40 @@ const (
 func (e *escapes) filter(r rune) rune {
 	switch {
 	case r == '\x1b':
-		*e = afterEscape
-	case *e == plain, r == '\n':
-		*e = plain
+		e.state, e.parameters = afterEscape, e.parameters[:0]
+	case e.state == plain, r == '\n':
+		e.state = plain
 		return r
-	case *e == inString:
+	case e.state == inString:
 		if r == '\a' {
-			*e = plain
+			e.state = plain
 		}
-	case *e == inControl:
-		if r >= '@' {
-			*e = plain
-		}
+	case e.state == inControl && r < '@':
+		e.parameters = append(e.parameters[:min(len(e.parameters), maxColours)], byte(r))
+	case e.state == inControl:
+		e.state = plain
 		// Progress bars also go back by moving to a column.
 		if r == 'G' {
 			return '\r'
 		}
+		if r == 'm' && len(e.parameters) < maxColours && len(bytes.Trim(e.parameters, "0123456789:;")) == 0 {
+			if len(e.colours) > maxColours {
+				e.colours = nil
+			}
+			e.colours = fmt.Appendf(e.colours, "\x1b[%sm", e.parameters)
+		}
 	case r == '[':
-		*e = inControl
+		e.state = inControl
 	case strings.ContainsRune("]PX^_", r):
-		*e = inString
+		e.state = inString
 	case r >= '0':
-		*e = plain
+		e.state = plain
 	}
 	return 0
+}
+
+// flush appends the waiting colours to text.
+func (e *escapes) flush(text []byte) []byte {
+	text, e.colours = append(text, e.colours...), e.colours[:0]
+	return text
 }

@@ -57,3 +57,12 @@ func TestEachLineOfOutputIsUTF8OrElseInTheLegacyEncoding(t *testing.T) {
 		t.Error("the remark outlasts its lines")
 	}
 }
+
+func TestLegacyOutputKeepsItsLastCharacterWithoutANewline(t *testing.T) {
+	// In Shift-JIS, ん ends with a byte that starts a character in UTF-8.
+	out := output{legacy: text.ForLanguage("ja")}
+	_, _ = out.Write([]byte("\x82\xb9\x82\xf1"))
+	if got := out.finish(); !strings.HasPrefix(got, "せん\n") {
+		t.Errorf("got %q", got)
+	}
+}

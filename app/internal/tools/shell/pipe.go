@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"fanout/app/internal/tools/files"
-	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
 
@@ -31,43 +30,34 @@ type Pipes struct {
 
 	process *process
 	stderr  *output
-	// over closes when the processes are gone and their standard error is in.
-	over chan struct{}
 }
 
 // Pipe starts a program outside the sandbox. It and all that it starts last until it
 // exits, ctx ends, or Stop or Close is called. The error wraps exec.ErrNotFound if it is not installed.
 func (s *Shell) Pipe(ctx context.Context, p Piped) (*Pipes, error) {
-	prog, err := s.resolve(ctx, p)
+	login, err := s.Login(ctx)
 	if err != nil {
+		return nil, err
+	}
+	prog := program{Argv: slices.Clone(p.Argv), Env: with(without(login, identity), p.Env...), Dir: cmp.Or(p.Dir, s.options.Project), piped: true}
+	if len(p.Argv) > 0 && filepath.Base(p.Argv[0]) != p.Argv[0] {
+		prog.Argv[0] = files.Path(prog.Dir, p.Argv[0])
+	}
+	if prog.Argv, err = findProgram(prog.Argv, login); err != nil {
 		return nil, err
 	}
 	ours, theirs, err := standardPipes()
 	if err != nil {
 		return nil, err
 	}
-	defer closeAll(theirs)
-	pipes := &Pipes{Stdin: ours[0], Stdout: ours[1], stderr: s.newOutput(nil), over: make(chan struct{})}
-	pipes.process, err = s.keep(ctx, func(own []string) (*process, error) { return spawnPiped(prog, own, theirs) })
-	if err != nil {
-		closeAll(ours)
+	defer closeAll(theirs...)
+	pipes := &Pipes{Stdin: ours[0], Stdout: ours[1], stderr: s.newOutput()}
+	drained := drain(pipes.stderr, ours[2])
+	if pipes.process, err = s.keep(ctx, func() (*process, error) { return spawnPiped(prog, s.options.Environ, theirs, drained) }); err != nil {
+		closeAll(ours...)
 		return nil, err
 	}
-	go pipes.collect(ours[2])
 	return pipes, nil
-}
-
-func (s *Shell) resolve(ctx context.Context, p Piped) (program, error) {
-	login, err := s.Login(ctx)
-	if err != nil {
-		return program{}, err
-	}
-	prog := program{Argv: slices.Clone(p.Argv), Env: with(without(login, identity), p.Env...), Dir: cmp.Or(p.Dir, s.options.Project), Piped: true}
-	if len(p.Argv) > 0 && filepath.Base(p.Argv[0]) != p.Argv[0] {
-		prog.Argv[0] = files.Path(prog.Dir, p.Argv[0])
-	}
-	prog.Argv, err = findProgram(prog.Argv, login)
-	return prog, err
 }
 
 // standardPipes returns both ends of standard input, output and error.
@@ -75,7 +65,7 @@ func standardPipes() (ours, theirs []*os.File, err error) {
 	for i := range 3 {
 		our, their, err := os.Pipe()
 		if err != nil {
-			closeAll(append(ours, theirs...))
+			closeAll(append(ours, theirs...)...)
 			return nil, nil, err
 		}
 		if i == 0 {
@@ -86,42 +76,40 @@ func standardPipes() (ours, theirs []*os.File, err error) {
 	return ours, theirs, nil
 }
 
-func closeAll(open []*os.File) {
+func closeAll(open ...*os.File) {
 	for _, file := range open {
 		_ = file.Close()
 	}
 }
 
-func (p *Pipes) collect(stderr *os.File) {
+// drain copies a program's output as it comes. finish takes in the rest, and closes the file.
+func drain(to io.Writer, from *os.File) (finish func()) {
 	drained := make(chan struct{})
 	go func() {
-		_, _ = io.Copy(p.stderr, stderr)
+		_, _ = io.Copy(to, from)
 		close(drained)
 	}()
-	<-p.process.gone
-	// A process that could not be ended may hold the pipe for ever.
-	select {
-	case <-drained:
-	case <-time.After(execGrace):
+	return func() {
+		// A process that could not be ended, such as one of root's, may hold it open for ever.
+		select {
+		case <-drained:
+		case <-time.After(execGrace):
+		}
+		_ = from.Close()
 	}
-	_ = stderr.Close()
-	close(p.over)
 }
 
 // Stop ends the whole process tree, closes the pipes, and returns when the tree is gone.
 func (p *Pipes) Stop() {
-	p.process.stop()
-	<-p.over
+	p.process.end(context.Canceled)
 	_, _ = p.Stdin.Close(), p.Stdout.Close()
 }
 
 // Wait returns when the whole tree is gone, with an error unless the program's exit status
 // was 0. What is left in Stdout can still be read.
 func (p *Pipes) Wait() error {
-	if <-p.over; p.process.code != 0 {
-		return say.Errorf("exit status %d", p.process.code)
-	}
-	return nil
+	<-p.process.gone
+	return p.process.status()
 }
 
 // Stderr returns the end of what the program has written to standard error.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"sync/atomic"
 	"time"
+
+	"fanout/helpers/say"
 )
 
 // program is what to run. A sandbox is a longer Argv.
@@ -14,15 +16,10 @@ type program struct {
 	Dir  string
 	// Watch is put right when the program ends, and again after its stragglers.
 	Watch []watched
-	// Piped is set if it has pipes for standard input and output, in place of a terminal.
-	Piped bool
 	// Console is set if the terminal is its keyboard too.
 	Console bool
-
-	// hides is set if the sandbox keeps some of the project's files from it.
-	sandboxed, hides bool
-	// started, if set, is given the process.
-	started func(*process)
+	// piped is set if it has pipes in place of a terminal.
+	piped bool
 }
 
 // watched is a path that must stay a symbolic link to Link, or stay absent if
@@ -43,8 +40,8 @@ type process struct {
 	code int
 	// gone closes after exited, when nothing that it started is left.
 	gone chan struct{}
-	// stopped is set if it did not get to end by itself.
-	stopped atomic.Bool
+	// cut is set to the reason if it did not get to end by itself.
+	cut atomic.Pointer[error]
 	// kill begins to end them all.
 	kill func()
 	// prompting, if set, reports whether the terminal has been set to read
@@ -52,14 +49,20 @@ type process struct {
 	prompting func() bool
 }
 
-// outcome is why a wait ended.
-type outcome int
+// exitError is a failure that is the program's own.
+type exitError struct {
+	code int
+	text say.Text
+}
 
-const (
-	exited outcome = iota
-	stopped
-	timedOut
-	wantedKeys
+func (e exitError) Error() string { return e.text.String() }
+func (e exitError) Say() say.Text { return e.text }
+func (e exitError) ExitCode() int { return e.code }
+
+// These and context.Canceled are why a process is cut short.
+var (
+	errTimedOut = say.Errorf("timed out")
+	errKeys     = exitError{1, say.F("it waited for the keyboard")}
 )
 
 // promptCheck is how often a wait looks for a pager or an editor. Those open
@@ -73,47 +76,53 @@ func newProcess(kill func()) *process {
 	return &process{exited: make(chan struct{}), gone: make(chan struct{}), kill: kill}
 }
 
-func (p *process) stop() {
-	if !closed(p.gone) && !p.stopped.Swap(true) {
+// end returns when it and all that it started are gone.
+func (p *process) end(why error) {
+	if !closed(p.gone) && p.cut.CompareAndSwap(nil, &why) {
 		p.kill()
 	}
-}
-
-// end returns when it and all that it started are gone.
-func (p *process) end() {
-	p.stop()
 	<-p.gone
 }
 
-// wait returns when the program has exited, and leaves its stragglers running.
+// wait returns the program's failure when it has exited, and leaves its stragglers running.
 // If it has to be stopped, wait returns when they too are gone.
-func (p *process) wait(ctx context.Context, timeout time.Duration) outcome {
-	why := p.watch(ctx, timeout)
-	if why != exited {
-		p.end()
-	}
-	return why
-}
-
-func (p *process) watch(ctx context.Context, timeout time.Duration) outcome {
-	deadline := time.After(timeout)
-	for {
+func (p *process) wait(ctx context.Context, timeout time.Duration) error {
+	for deadline := time.After(timeout); !closed(p.exited); {
 		select {
 		case <-p.exited:
-			if p.stopped.Load() {
-				return stopped
-			}
-			return exited
 		case <-ctx.Done():
-			return stopped
+			p.end(context.Canceled)
 		case <-deadline:
-			return timedOut
+			p.end(errTimedOut)
 		case <-time.After(promptCheck):
 			if timeout != endless && p.prompting != nil && p.prompting() {
-				return wantedKeys
+				p.end(errKeys)
 			}
 		}
 	}
+	if why := p.cut.Load(); why != nil {
+		<-p.gone
+		return *why
+	}
+	return p.status()
+}
+
+// status needs the program to have exited.
+func (p *process) status() error {
+	if p.code == 0 {
+		return nil
+	}
+	return exitError{p.code, say.F("exit status %d", p.code)}
+}
+
+// outlasts reports whether anything of it is left after a while, or when ctx ends.
+func (p *process) outlasts(ctx context.Context, while time.Duration) bool {
+	select {
+	case <-p.gone:
+	case <-ctx.Done():
+	case <-time.After(while):
+	}
+	return !closed(p.gone)
 }
 
 func closed(c <-chan struct{}) bool {

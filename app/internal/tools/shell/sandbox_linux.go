@@ -1,17 +1,17 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"syscall"
 	"time"
 
 	"fanout/app/internal/variables"
@@ -39,8 +39,6 @@ type sandbox struct {
 	bubblewrap []string
 	// temp is /tmp to the commands.
 	temp string
-	// made has the paths of the folders that were missing.
-	made sync.Map
 }
 
 func newSandbox(options Options) (*sandbox, error) {
@@ -69,22 +67,22 @@ func (b *sandbox) confine(ctx context.Context, prog program, hidden []string) (p
 	if len(hidden) > maxHidden {
 		return program{}, say.Errorf("the project has %d files with keys or credentials, and at most %d can be hidden", len(hidden), maxHidden)
 	}
-	if err := b.makeTemp(); err != nil {
+	if err := cmp.Or(os.MkdirAll(b.temp, 0o700), os.Chtimes(b.temp, time.Time{}, time.Now())); err != nil {
 		return program{}, err
 	}
 	// Specs are written there while commands run, so it must be there to be protected.
 	b.makeFolder(filepath.Join(project, ".embedr"))
-	v := &view{mounts: map[string]mount{"/": {kind: readOnly}, "/run": {kind: emptyFolder}, "/tmp": {kind: replaced, source: b.temp}}}
+	v := &view{mounts: map[string]mount{"/": readOnly, "/run": emptyFolder, "/tmp": {writable.option, b.temp}}}
 	// NixOS keeps its programs there.
 	if _, err := os.Stat("/run/current-system"); err == nil {
-		v.mounts["/run/current-system"] = mount{kind: readOnly}
+		v.mounts["/run/current-system"] = readOnly
 	}
 	for _, dir := range b.options.readable {
 		if dir = resolved(dir); dir != "" && dir != "/tmp" {
-			v.mounts[dir] = mount{kind: readOnly}
+			v.mounts[dir] = readOnly
 		}
 	}
-	v.mounts[project] = mount{kind: writable}
+	v.mounts[project] = writable
 	git := gitGuard{view: v, program: systemProgram("git", b.options.Environ, project), env: gitEnvironment(prog.Env), seen: map[string]bool{}, makeFolder: b.makeFolder}
 	if err := git.guard(ctx, project); err != nil {
 		return program{}, err
@@ -101,7 +99,8 @@ func (b *sandbox) confine(ctx context.Context, prog program, hidden []string) (p
 			v.watched[i].Hold = b.options.holdFile(instructions)
 		}
 	}
-	for _, path := range b.secrets(prog.Env) {
+	private := []string{b.options.Temp, variables.Get(prog.Env, "XDG_RUNTIME_DIR"), variables.Get(prog.Env, "GNUPGHOME")}
+	for _, path := range slices.Concat(b.options.Private, private, b.options.keyStores(), boundSockets()) {
 		v.hide(path)
 	}
 	for _, path := range hidden {
@@ -121,26 +120,18 @@ func (b *sandbox) confine(ctx context.Context, prog program, hidden []string) (p
 			env = append(env, variable)
 		}
 	}
-	return program{Argv: slices.Concat(argv, []string{"--"}, prog.Argv), Env: env, Dir: project, Watch: v.watched, sandboxed: true, hides: len(hidden) > 0}, nil
+	return program{Argv: slices.Concat(argv, []string{"--"}, prog.Argv), Env: env, Dir: project, Watch: v.watched}, nil
 }
 
 // withHookStore keeps the pre-commit tool on the hooks that it has installed. It can use them
 // read-only, whereas in the sandbox's own cache it would have to download them.
 func withHookStore(env []string) []string {
-	cache := variables.Get(env, "XDG_CACHE_HOME")
-	if cache == "" {
-		cache = filepath.Join(variables.Get(env, "HOME"), ".cache")
-	}
+	cache := cmp.Or(variables.Get(env, "XDG_CACHE_HOME"), filepath.Join(variables.Get(env, "HOME"), ".cache"))
 	store := filepath.Join(cache, "pre-commit")
 	if _, err := os.Stat(store); err != nil || variables.Get(env, "PRE_COMMIT_HOME") != "" {
 		return env
 	}
 	return append(slices.Clip(env), "PRE_COMMIT_HOME="+store)
-}
-
-func (b *sandbox) secrets(env []string) []string {
-	paths := slices.Concat(b.options.Private, []string{b.options.Temp, variables.Get(env, "XDG_RUNTIME_DIR"), variables.Get(env, "GNUPGHOME")})
-	return slices.Concat(paths, b.options.keyStores(), boundSockets())
 }
 
 // boundSockets lists this computer's sockets, as a read-only mount does not stop a connection.
@@ -154,13 +145,6 @@ func boundSockets() (paths []string) {
 		}
 	}
 	return paths
-}
-
-func (b *sandbox) makeTemp() error {
-	if err := os.MkdirAll(b.temp, 0o700); err != nil {
-		return err
-	}
-	return os.Chtimes(b.temp, time.Time{}, time.Now())
 }
 
 // clearWay removes links that a command has left where bubblewrap would follow
@@ -196,14 +180,7 @@ func (b *sandbox) pruneTemp() {
 // makeFolder gives a mount something to protect, until the project closes.
 func (b *sandbox) makeFolder(path string) {
 	if os.Mkdir(path, 0o777) == nil {
-		b.made.Store(path, nil)
-	}
-}
-
-// close needs every command to have ended.
-func (b *sandbox) close() {
-	for path := range b.made.Range {
-		_ = syscall.Rmdir(path.(string)) // fails unless it is still empty
+		b.options.made.Store(path, nil)
 	}
 }
 
@@ -211,6 +188,56 @@ func (b *sandbox) close() {
 func resolved(path string) string {
 	if real, err := filepath.EvalSymlinks(path); err == nil && filepath.IsAbs(path) {
 		return real
+	}
+	return ""
+}
+
+const probeTimeout = 10 * time.Second
+
+// isolation lacks --die-with-parent, which would end stragglers with their
+// command; the supervisor ends them. Root would keep its capabilities unless told.
+var isolation = []string{"--unshare-all", "--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"}
+
+// CheckSandbox runs a trial command in the sandbox, with bubblewrap from the
+// PATH in environ. Its error says why that failed and what the user can do.
+func CheckSandbox(environ []string) error {
+	_, err := findBubblewrap(environ, "")
+	return err
+}
+
+// findBubblewrap returns the start of a command line that is known to work.
+func findBubblewrap(environ []string, project string) ([]string, error) {
+	bwrap := systemProgram("bwrap", environ, project)
+	if bwrap == "" {
+		return nil, say.Errorf("bubblewrap is not installed; install your system's bubblewrap package")
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+	defer cancel()
+	var reason string
+	// In a namespace of its own, a command could rename what is mounted here.
+	// Bubblewrap can forbid that from version 0.8, unless it is setuid.
+	for _, extra := range [][]string{{"--unshare-user", "--disable-userns"}, nil} {
+		argv := slices.Concat([]string{bwrap}, extra, isolation)
+		trial := exec.CommandContext(ctx, bwrap, slices.Concat(argv[1:], []string{"/bin/sh", "-c", ":"})...)
+		trial.Env, trial.Dir, trial.WaitDelay = []string{}, "/", time.Second
+		out, err := trial.CombinedOutput()
+		if err == nil {
+			return argv, nil
+		}
+		if reason, _, _ = strings.Cut(string(out), "\n"); reason == "" {
+			reason = err.Error()
+		}
+	}
+	return nil, say.Errorf("bubblewrap cannot run (%.200s); it needs user namespaces, which a container, AppArmor or a sysctl may forbid", reason)
+}
+
+// systemProgram finds a program to run unconfined, so never one in the project.
+func systemProgram(name string, environ []string, project string) string {
+	for _, dir := range append(filepath.SplitList(variables.Get(environ, "PATH")), "/usr/bin", "/bin") {
+		file, err := filepath.EvalSymlinks(filepath.Join(dir, name))
+		if err == nil && runnable(file) && !within(dir, project) && !within(file, project) {
+			return filepath.Join(dir, name)
+		}
 	}
 	return ""
 }

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -8,11 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"fanout/helpers/need"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
 // newSandboxBench works outside /tmp, which the sandbox would hide in any case.
 func newSandboxBench(t *testing.T) *bench {
+	need.Program(t, "bwrap")
 	if err := CheckSandbox(os.Environ()); err != nil {
 		t.Skipf("there is no sandbox: %v", err)
 	}
@@ -231,4 +236,14 @@ func TestCommandAsksAndSaysWhyWhenThereIsNoSandbox(t *testing.T) {
 			t.Errorf("the intent is %+v, %v", action.Intent, err)
 		}
 	}
+}
+
+func TestAConfinedProgramsFailureHasItsStatusAndAnId(t *testing.T) {
+	b := newSandboxBench(t)
+	out, err := b.shell.Confined(t.Context(), b.env.Project, nil, "sh", "-c", "echo refused; exit 3")
+	if exit, ok := errors.AsType[exitError](err); !ok || exit.ExitCode() != 3 || out != "refused" {
+		t.Fatalf("got %q, %v", out, err)
+	}
+	sent, _ := json.Marshal(say.Of(err))
+	contains(t, string(sent), "exit status %d", "refused")
 }

@@ -18,5 +18,3 @@ func CheckSandbox([]string) error { return say.Errorf("the sandbox exists only o
 func (*sandbox) confine(context.Context, program, []string) (program, error) {
 	return program{}, CheckSandbox(nil)
 }
-
-func (*sandbox) close() {}

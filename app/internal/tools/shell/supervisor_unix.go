@@ -14,9 +14,8 @@ import (
 )
 
 // A supervisor is this same executable, started under supervisorName. It reads
-// a program from standard input, runs it with descriptor 3 as its output (or,
-// if it is piped, with 4, 5 and 3 as its standard three), and prints its exit
-// status. It lives as long as anything that the program
+// a program from standard input, runs it with descriptors 3, 4 and 5 as its standard
+// three, and prints its exit status. It lives as long as anything that the program
 // started, and ends all of that when standard input closes. The kernel closes
 // it even if the app is killed, which no code in the app could cover.
 const supervisorName = "command-supervisor"
@@ -35,7 +34,7 @@ const (
 // a second app in place of a command.
 func init() {
 	if len(os.Args) == 1 && (os.Args[0] == supervisorName || os.Args[0] == consoleSupervisorName) {
-		supervise(os.Stdin, os.Stdout, os.NewFile(3, "terminal"))
+		supervise(os.Stdin, os.Stdout, os.NewFile(5, "screen"))
 		syscall.Exit(0)
 	}
 }
@@ -48,7 +47,7 @@ func supervise(lifeline io.Reader, status io.Writer, screen *os.File) {
 		return
 	}
 	adoptOrphans()
-	child, err := launch(prog, screen)
+	child, err := launch(prog)
 	if err != nil {
 		_, _ = fmt.Fprintf(screen, "%s could not start in %s: %v\n", prog.Argv[0], prog.Dir, err)
 		_, _ = fmt.Fprintln(status, 126)
@@ -79,26 +78,16 @@ func supervise(lifeline io.Reader, status io.Writer, screen *os.File) {
 	}
 }
 
-func launch(prog program, screen *os.File) (pid int, err error) {
-	syscall.CloseOnExec(int(screen.Fd()))
-	// In a group of its own, a script's "kill 0" spares the supervisor.
-	in, out, sys := screen, screen, &syscall.SysProcAttr{Setpgid: true}
-	switch {
-	case prog.Console:
-		// The shell leads a session, so that job control and Ctrl-C work.
-		sys = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	case prog.Piped:
-		in, out = os.NewFile(4, "input"), os.NewFile(5, "output")
-		syscall.CloseOnExec(4)
-		syscall.CloseOnExec(5)
-		defer closeAll([]*os.File{in, out})
-	default:
-		if in, err = os.Open(os.DevNull); err != nil {
-			return 0, err
-		}
-		defer func() { _ = in.Close() }()
+func launch(prog program) (pid int, err error) {
+	for fd := 3; fd <= 5; fd++ {
+		syscall.CloseOnExec(fd)
 	}
-	return syscall.ForkExec(prog.Argv[0], prog.Argv, &syscall.ProcAttr{Dir: prog.Dir, Env: prog.Env, Files: []uintptr{in.Fd(), out.Fd(), screen.Fd()}, Sys: sys})
+	// Held here, a pipe would hide from the app that the program has closed it.
+	defer closeAll(os.NewFile(3, "input"), os.NewFile(4, "output"))
+	// A console's shell leads a session, so that job control and Ctrl-C work.
+	// Any other program has a group of its own, so that a script's "kill 0" spares the supervisor.
+	sys := &syscall.SysProcAttr{Setsid: prog.Console, Setctty: prog.Console, Setpgid: !prog.Console}
+	return syscall.ForkExec(prog.Argv[0], prog.Argv, &syscall.ProcAttr{Dir: prog.Dir, Env: prog.Env, Files: []uintptr{3, 4, 5}, Sys: sys})
 }
 
 // reap collects children until there are none, and reports the exit of one.
@@ -161,4 +150,38 @@ func signalFamily(leader int, signals ...syscall.Signal) {
 			_ = syscall.Kill(pid, sig)
 		}
 	}
+}
+
+// maxAncestors ends a walk that reused process ids have bent into a loop.
+const maxAncestors = 4096
+
+// Supervised reports whether a process descends from a command, of this app or
+// of another. It asks the kernel, so a process's environment plays no part.
+func Supervised(pid int) (supervised bool, err error) {
+	// An ancestor that exits during the walk leaves the process to another.
+	for range 3 {
+		if supervised, err = findSupervisor(pid); err == nil {
+			break
+		}
+	}
+	return supervised, err
+}
+
+func findSupervisor(pid int) (bool, error) {
+	for depth := 0; pid > 0 && depth < maxAncestors; depth++ {
+		p, err := findProcess(pid)
+		switch {
+		case err != nil && depth > 0 && errors.Is(syscall.Kill(pid, 0), syscall.EPERM):
+			// Other users' processes, such as sshd, may be hidden.
+			return false, nil
+		case err != nil:
+			return false, err
+		case isSupervisor(pid), isSupervisor(p.session):
+			return true, nil
+		case p.parent == 0:
+			return false, nil
+		}
+		pid = p.parent
+	}
+	return false, fmt.Errorf("process %d cannot be traced", pid)
 }

@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,88 +22,71 @@ func targets(command string) []string {
 	if doubtful || err != nil || len(file.Stmts) == 0 {
 		return []string{command}
 	}
-	list := targetList{source: command}
-	for _, statement := range file.Stmts {
-		if !list.add(statement, false) {
-			return []string{command}
+	var found []string
+	// add reports false if the statement cannot be judged program by program.
+	var add func(statement *syntax.Stmt, piped bool) bool
+	add = func(statement *syntax.Stmt, piped bool) bool {
+		if statement.Coprocess || slices.ContainsFunc(statement.Redirs, touchesFile) {
+			return false
 		}
-	}
-	return list.targets
-}
-
-type targetList struct {
-	source  string
-	targets []string
-}
-
-// add reports false if the statement cannot be judged program by program.
-func (l *targetList) add(statement *syntax.Stmt, piped bool) bool {
-	if statement.Coprocess || slices.ContainsFunc(statement.Redirs, touchesFile) {
+		switch cmd := statement.Cmd.(type) {
+		case *syntax.BinaryCmd:
+			return add(cmd.X, piped) && add(cmd.Y, piped || cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll)
+		case *syntax.CallExpr:
+			target, ok := callTarget(command, cmd.Args, piped)
+			if !slices.Contains(found, target) {
+				found = append(found, target)
+			}
+			return ok && len(cmd.Assigns) == 0
+		}
 		return false
 	}
-	switch command := statement.Cmd.(type) {
-	case *syntax.BinaryCmd:
-		return l.add(command.X, piped) && l.add(command.Y, piped || command.Op == syntax.Pipe || command.Op == syntax.PipeAll)
-	case *syntax.CallExpr:
-		return len(command.Assigns) == 0 && l.addCall(command.Args, piped)
+	if slices.ContainsFunc(file.Stmts, func(statement *syntax.Stmt) bool { return !add(statement, false) }) {
+		return []string{command}
 	}
-	return false
+	return found
 }
 
-func (l *targetList) addCall(args []*syntax.Word, piped bool) bool {
+// callTarget returns what to grant for one call of a command, if it can be granted by itself.
+func callTarget(command string, args []*syntax.Word, piped bool) (string, bool) {
 	var words, sources []string
 	expands := false
 	for i, arg := range args {
-		word, pattern, ok := literal(arg)
+		word, pattern, ok := literal(arg.Parts)
 		if !ok || pattern && i == 0 {
-			return false
+			return "", false
 		}
-		words, sources = append(words, word), append(sources, l.source[arg.Pos().Offset():arg.End().Offset()])
+		words, sources = append(words, word), append(sources, command[arg.Pos().Offset():arg.End().Offset()])
 		expands = expands || pattern
 	}
-	if len(words) == 0 || unbounded(words) {
-		return false
-	}
-	target, known := routine(words)
 	// An unknown program may be an interpreter, and what is piped in its script.
-	if piped && !slices.Contains(filters, words[0]) {
-		return false
+	if len(words) == 0 || unbounded(words) || piped && !slices.Contains(filters, words[0]) {
+		return "", false
 	}
-	if !known || expands {
-		target = strings.Join(sources, " ")
+	if name, known := routine(words); known && !expands {
+		return name, true
 	}
-	if !slices.Contains(l.targets, target) {
-		l.targets = append(l.targets, target)
-	}
-	return true
+	return strings.Join(sources, " "), true
 }
 
 // literal returns a word without its quotes, unless it holds a substitution.
 // It is a pattern if the shell could still make other words of it.
-func literal(word *syntax.Word) (text string, pattern, ok bool) {
-	for _, part := range word.Parts {
+func literal(parts []syntax.WordPart) (text string, pattern, ok bool) {
+	ok = true
+	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			text += part.Value
-			pattern = pattern || strings.ContainsAny(part.Value, `*?[{\$`)
+			text, pattern = text+part.Value, pattern || strings.ContainsAny(part.Value, `*?[{\$`)
 		case *syntax.SglQuoted:
-			if part.Dollar {
-				return "", false, false
-			}
-			text += part.Value
+			text, ok = text+part.Value, ok && !part.Dollar
 		case *syntax.DblQuoted:
-			for _, inner := range part.Parts {
-				lit, ok := inner.(*syntax.Lit)
-				if !ok || part.Dollar {
-					return "", false, false
-				}
-				text += lit.Value
-			}
+			inner, _, fixed := literal(part.Parts)
+			text, ok = text+inner, ok && fixed && !part.Dollar
 		default:
-			return "", false, false
+			ok = false
 		}
 	}
-	return text, pattern, true
+	return text, pattern, ok
 }
 
 // touchesFile is false only for the likes of 2>&1 and >/dev/null.
@@ -117,4 +101,74 @@ func touchesFile(r *syntax.Redirect) bool {
 		return r.Word.Lit() != "/dev/null"
 	}
 	return true
+}
+
+// routines are the programs for which one grant covers other arguments too,
+// each with the options that make it do more than its name says. A program that
+// is not listed is granted with its exact arguments, so a gap here only asks more.
+var routines = map[string]string{
+	"git status": "", "git add": "", "git rev-parse": "", "git ls-files": "", "git describe": "", "git blame": "",
+	"git diff": "--output --ext-diff", "git log": "--output --ext-diff", "git show": "--output --ext-diff",
+	"git commit": "-n --amend --no-verify",
+
+	"make":          "-f -E --file --makefile --eval",
+	"ninja":         "-f -t",
+	"cmake --build": "--",
+	"west build":    "-- -t -o -D --target --build-opt --cmake-opt",
+	"pio run":       "-t -c --target --project-conf",
+	"cargo build":   "-Z --config", "cargo check": "-Z --config", "cargo test": "-Z --config", "cargo clippy": "-Z --config --fix",
+
+	"cat": "", "cut": "", "diff": "", "du": "", "echo": "", "grep": "", "head": "", "ls": "", "nl": "", "pwd": "",
+	"sleep": "", "stat": "", "tail": "", "tr": "", "true": "", "wc": "", "which": "",
+	"sort": "-o -T --output --compress-program",
+}
+
+// filters take what is piped into them as data.
+var filters = strings.Fields("cat column cut diff grep head hexdump jq nl rg sort tail tr uniq wc xxd")
+
+// builtins can run code or set variables, and so change what the rest of a command does.
+var builtins = strings.Fields(`eval exec source . command builtin trap alias enable hash set shopt unset read mapfile
+	readarray printf getopts test [ wait export declare typeset readonly let jobs fc compgen`)
+
+// opaque programs run other code, or destroy things.
+var opaque = strings.Fields(`
+	sh bash zsh dash ksh fish csh tcsh pwsh busybox
+	env xargs parallel find sudo doas su pkexec nohup nice ionice setsid stdbuf timeout time watch script strace
+	chroot unshare nsenter flock flatpak docker podman ssh
+	python pypy perl ruby node deno bun lua php tclsh awk gawk mawk sed npx uv uvx pipx
+	rm rmdir unlink shred mv dd truncate tee mkfs wipefs fdisk parted chmod chown chgrp kill pkill killall`)
+
+var opaqueGit = strings.Fields("reset clean checkout restore stash rebase push rm config bisect submodule filter-branch")
+
+// unbounded reports whether a call may only be granted as part of its whole command.
+func unbounded(words []string) bool {
+	name := strings.ToLower(path.Base(words[0]))
+	if name == "git" && len(words) > 1 {
+		return strings.HasPrefix(words[1], "-") || slices.Contains(opaqueGit, words[1])
+	}
+	// The stem of python3.12 is python, and of mkfs.ext4 mkfs.
+	stem, _, _ := strings.Cut(name, ".")
+	return slices.Contains(builtins, words[0]) || slices.Contains(opaque, strings.TrimRight(stem, "0123456789"))
+}
+
+// routine returns the name under which a call is granted, if its arguments are ordinary.
+func routine(words []string) (name string, ok bool) {
+	for n := min(2, len(words)); n > 0; n-- {
+		name = strings.Join(words[:n], " ")
+		if options, listed := routines[name]; listed && !strings.Contains(words[0], " ") {
+			return name, !slices.ContainsFunc(words[n:], func(arg string) bool { return unusual(arg, options) })
+		}
+	}
+	return "", false
+}
+
+// unusual reports whether an argument sets a variable, names a path outside
+// the project, or is one of the options.
+func unusual(arg, options string) bool {
+	short := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+	if strings.Contains(arg, "=") || strings.HasPrefix(arg, "/") || strings.HasPrefix(arg, "~") ||
+		slices.Contains(strings.Split(arg, "/"), "..") || short && (strings.Contains(arg, "/") || strings.Contains(arg, "..")) {
+		return true
+	}
+	return hasOption([]string{arg}, options)
 }

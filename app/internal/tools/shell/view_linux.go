@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -13,23 +14,18 @@ import (
 // maxLinks is where Linux, too, gives up on a path.
 const maxLinks = 40
 
-type mountKind int
+// mount is an option of bubblewrap's, and what it shows if that is not the path itself.
+type mount struct{ option, source string }
 
-const (
-	readOnly mountKind = iota
-	writable
-	// replaced shows another folder, for writing.
-	replaced
-	emptyFolder
-	emptyFile
+var (
+	readOnly    = mount{option: "--ro-bind"}
+	writable    = mount{option: "--bind"}
+	emptyFolder = mount{option: "--tmpfs"}
+	// Only --dev-bind lets a device be opened.
+	emptyFile = mount{"--dev-bind", os.DevNull}
 	// locked fails to open, so that no build takes it for an empty file.
-	locked
+	locked = mount{"--ro-bind", os.DevNull}
 )
-
-type mount struct {
-	kind   mountKind
-	source string
-}
 
 // view is the file system as a confined command sees it.
 type view struct {
@@ -40,11 +36,11 @@ type view struct {
 	err error
 }
 
-// at returns the kind of the innermost mount that holds a path.
-func (v *view) at(path string) mountKind {
+// at returns the innermost mount that holds a path.
+func (v *view) at(path string) mount {
 	for {
 		if m, ok := v.mounts[path]; ok {
-			return m.kind
+			return m
 		}
 		path = filepath.Dir(path)
 	}
@@ -77,7 +73,7 @@ func (v *view) pin(path string) string {
 			rest = append(strings.Split(link, "/"), rest...)
 			continue
 		case exposed:
-			v.mounts[next] = mount{kind: writable}
+			v.mounts[next] = writable
 		}
 		at = next
 	}
@@ -91,8 +87,8 @@ func (v *view) pin(path string) string {
 func (v *view) protect(path string) {
 	if real := v.pin(path); real != "" && v.at(real) == writable {
 		// Folders under it that were pinned as writable must not stay so.
-		maps.DeleteFunc(v.mounts, func(inner string, m mount) bool { return m.kind == writable && within(inner, real) })
-		v.mounts[real] = mount{kind: readOnly}
+		maps.DeleteFunc(v.mounts, func(inner string, m mount) bool { return m == writable && within(inner, real) })
+		v.mounts[real] = readOnly
 	}
 }
 
@@ -105,16 +101,16 @@ func (v *view) hide(path string) {
 	}
 	v.pin(path)
 	if info.IsDir() {
-		v.mounts[real] = mount{kind: emptyFolder}
+		v.mounts[real] = emptyFolder
 	} else {
-		v.mounts[real] = mount{kind: emptyFile}
+		v.mounts[real] = emptyFile
 	}
 }
 
 // lock keeps a file from being opened, wherever its folder is moved.
 func (v *view) lock(path string) {
 	if real := resolved(path); real != "" && (v.at(real) == readOnly || v.at(real) == writable) {
-		v.mounts[real] = mount{kind: locked}
+		v.mounts[real] = locked
 	}
 }
 
@@ -124,19 +120,10 @@ func (v *view) arguments() []string {
 	for _, path := range slices.Sorted(maps.Keys(v.mounts)) {
 		switch m := v.mounts[path]; {
 		case path == "/":
-		case m.kind == readOnly:
-			args = append(args, "--ro-bind", path, path)
-		case m.kind == writable:
-			args = append(args, "--bind", path, path)
-		case m.kind == replaced:
-			args = append(args, "--bind", m.source, path)
-		case m.kind == locked:
-			// Only --dev-bind lets a device be opened.
-			args = append(args, "--ro-bind", os.DevNull, path)
-		case m.kind == emptyFile:
-			args = append(args, "--dev-bind", os.DevNull, path)
+		case m == emptyFolder:
+			args, last = append(args, m.option, path), append(last, "--remount-ro", path)
 		default:
-			args, last = append(args, "--tmpfs", path), append(last, "--remount-ro", path)
+			args = append(args, m.option, cmp.Or(m.source, path), path)
 		}
 	}
 	return append(args, last...)
