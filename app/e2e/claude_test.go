@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"fanout/app/internal/provider/mock"
+	"fanout/helpers/need"
 )
 
 // claudeUser has the makers' Claude Code, from build/claude.sh, set up against a mock of its own.
@@ -28,9 +29,8 @@ type claudeUser struct {
 // newClaudeUser puts settings into the user's own settings of Claude Code.
 func newClaudeUser(t *testing.T, settings args, script func(context.Context, mock.Request) mock.Reply) *claudeUser {
 	dir, _ := filepath.Abs("../../build/cache/claude")
-	if _, err := os.Stat(filepath.Join(dir, "claude")); err != nil {
-		t.Skip("Claude Code is not installed for the tests; run build/claude.sh")
-	}
+	_, err := os.Stat(filepath.Join(dir, "claude"))
+	need.Works(t, "Claude Code, which build/claude.sh installs", err)
 	t.Parallel()
 	u := &claudeUser{user: newUser(t), model: mock.Start(t, script), runtime: t.TempDir()}
 	u.env = append(u.env, "FANOUT_MODEL=anthropic/claude-sonnet-4-5", "ANTHROPIC_API_KEY=fanouts-own-key-0123456789", "ANTHROPIC_BASE_URL="+u.model.URL,
