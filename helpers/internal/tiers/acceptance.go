@@ -138,7 +138,7 @@ func (r *run) runCheck(ctx context.Context, dir, command string) result {
 	var outcome tool.Result
 	action, err := r.prepare(ctx, dir, command)
 	if err == nil && action.Once && !slices.Contains(r.live.asking, command) {
-		err = errors.New("it would now need approval each time, which it did not when it was approved")
+		err = errors.New("it would now flash a board or otherwise need approval each time, which it did not when it was approved")
 	}
 	if err == nil && r.live.sandboxed && !action.Sandboxed {
 		err = errors.New("it was allowed only in the sandbox, and there is none here")

@@ -76,7 +76,7 @@ func (r *run) tick(last map[statusFile]string, legacy text.Encoding) error {
 			last[file] = text
 		}
 	}
-	truth := map[statusFile]string{}
+	var truth map[statusFile]string
 	err := r.transact(func(tx txn) {
 		if reason := tx.overBudget(); !reason.IsZero() {
 			tx.live.stop(halt{reason})
@@ -90,10 +90,8 @@ func (r *run) tick(last map[statusFile]string, legacy text.Encoding) error {
 			if tx.complete(each) && each.supervisor != nil && seen.Status == thread.Idle {
 				tx.Settle(each.thread, each.finalStatus())
 			}
-			if !tx.pending(each) {
-				truth[statusFile{tx.options.Project, each.SessionID}] = tx.statusText(each)
-			}
 		}
+		truth = tx.statusTexts()
 	})
 	for file, text := range truth {
 		shown, settled := steady[file]
@@ -171,21 +169,26 @@ func (tx txn) statusText(s *session) string {
 	return tx.formatStatus(s)
 }
 
+// statusTexts leaves out the sessions whose state is about to change.
+func (tx txn) statusTexts() map[statusFile]string {
+	texts := map[statusFile]string{}
+	for _, each := range tx.sessions {
+		if !tx.pending(each) {
+			texts[statusFile{tx.options.Project, each.SessionID}] = tx.statusText(each)
+		}
+	}
+	return texts
+}
+
 func (tx txn) formatStatus(s *session) string {
 	return marker.Format(s.SessionID, s.Tasks, cmp.Or(tx.evidence(s.last).String(), "nothing was left to do"))
 }
 
 // publishStatus writes every status file at once.
 func (r *run) publishStatus() {
-	texts := map[statusFile]string{}
+	var texts map[statusFile]string
 	// If the log cannot be written, the files are left as they are.
-	_ = r.update(func(tx txn) {
-		for _, each := range tx.sessions {
-			if !tx.pending(each) {
-				texts[statusFile{tx.options.Project, each.SessionID}] = tx.statusText(each)
-			}
-		}
-	})
+	_ = r.update(func(tx txn) { texts = tx.statusTexts() })
 	for file, text := range texts {
 		if text != "" {
 			file.put(text)
@@ -200,4 +203,70 @@ func (f statusFile) put(text string) {
 	} else {
 		_ = marker.Write(f.dir, f.session, text)
 	}
+}
+
+// gaveUp is the cause of a tier's thread that has failed for good, unless someone writes to it.
+const gaveUp thread.Cause = "fruitless"
+
+// nudgeLimit is how many nudges in a row may bring nothing.
+const nudgeLimit = 3
+
+// observation is what the Clock sees of one session.
+type observation struct {
+	Session string
+	Status  thread.Status
+	Cause   thread.Cause
+	Reason  say.Text
+	// Quiet is how long its thread has done nothing. Waiting for the user does not count.
+	Quiet time.Duration
+	// Owes says that it has been quiet for the idle time, and waits for no other tier.
+	Owes bool
+	// Pending says that an earlier transition has not been handled.
+	Pending  bool
+	Complete bool
+	// Revisited says that all its tasks are done, but it has been written to since.
+	Revisited bool
+	Nudges    int
+	Claim     *transition
+}
+
+type transitionKind string
+
+const (
+	completed transitionKind = "completed" // a claim, until the Reactor has checked it
+	failed    transitionKind = "failed"
+	waiting   transitionKind = "waiting" // for a nudge
+)
+
+// transition is an event on the bus. Its JSON is a stored format.
+type transition struct {
+	Kind    transitionKind `json:"kind"`
+	Session string         `json:"session"`
+	Tasks   []string       `json:"tasks,omitempty"`
+	// Text is a claim's evidence. Reason is that for a failure, or the error that a waiting tier hit.
+	Text   string   `json:"text,omitempty"`
+	Reason say.Text `json:"reason,omitzero"`
+	seq    int64
+}
+
+// detect turns an observation into a transition, or into none.
+func detect(seen observation, idle time.Duration) *transition {
+	erred := seen.Status == thread.Failed || seen.Cause == thread.AtLimit
+	switch {
+	case seen.Pending:
+		return nil
+	case seen.Claim != nil:
+		return seen.Claim
+	case seen.Complete, seen.Cause == gaveUp, seen.Status == thread.Stopped && !erred:
+		return nil
+	case seen.Revisited && seen.Status.AtRest() && !erred:
+		return &transition{Kind: completed, Session: seen.Session}
+	case !erred && (!seen.Owes || seen.Quiet < idle):
+		return nil
+	case seen.Nudges < nudgeLimit:
+		return &transition{Kind: waiting, Session: seen.Session, Reason: seen.Reason}
+	case erred:
+		return &transition{Kind: failed, Session: seen.Session, Reason: say.F("It kept hitting an error: %s", seen.Reason)}
+	}
+	return &transition{Kind: failed, Session: seen.Session, Reason: say.F("It made no progress after %d nudges.", nudgeLimit)}
 }
