@@ -7,10 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"log/slog"
 	"net/http"
 	"reflect"
 	"strings"
 
+	"fanout/app/internal/diagnostic"
 	"fanout/app/internal/link"
 	"fanout/app/internal/project"
 	"fanout/helpers"
@@ -19,7 +21,11 @@ import (
 
 // Route is a command: a POST of In to /api/NAME, answered with Out. A field of
 // In needs no JSON tag if its key is its name in lower case; a pointer is then optional.
-type Route[In, Out any] struct{ name string }
+type Route[In, Out any] struct {
+	name string
+	kind kind
+	do   func(*call, In) (Out, error)
+}
 
 // Empty is the request or response of a route that needs none.
 type Empty struct{}
@@ -69,14 +75,14 @@ var Signatures []Signature
 
 // route declares a route that has an answer.
 func route[In, Out any](name string, kind kind, do func(*call, In) (Out, error)) Route[In, Out] {
-	r := Route[In, Out]{name}
+	r := Route[In, Out]{name, kind, do}
 	Signatures = append(Signatures, Signature{name, reflect.TypeFor[In](), reflect.TypeFor[Out](), kind,
 		func(s *Server, ctx context.Context, body io.Reader) (any, error) {
 			var in In
 			if err := decode(name, body, &in); err != nil {
 				return nil, err
 			}
-			return r.run(ctx, s, kind, do, in)
+			return r.Call(ctx, s, in)
 		}})
 	return r
 }
@@ -99,25 +105,26 @@ func decode(name string, body io.Reader, in any) error {
 	return nil
 }
 
-// run hands a request to the project's owner if that is another process. If it has gone, this one takes its place.
-func (r Route[In, Out]) run(ctx context.Context, s *Server, kind kind, do func(*call, In) (Out, error), in In) (out Out, err error) {
+// Call runs a route, in the project's owner if that is another process. If it has gone, this one takes its place.
+func (r Route[In, Out]) Call(ctx context.Context, s *Server, in In) (out Out, err error) {
+	defer func() { logFailure(ctx, r.name, err) }()
 	for range 3 {
 		c := &call{Context: ctx, Project: s.app.Current(), app: s.app, window: s.Window}
-		if kind&(here|inWindow) == 0 {
+		if r.kind&(here|inWindow) == 0 {
 			within, cancel := context.WithCancel(ctx)
 			defer cancel()
 			defer context.AfterFunc(c.Life, cancel)()
 			c.Context = within
 		}
-		if c.Owner == nil || kind&(here|inWindow) != 0 {
-			if err := c.admit(kind, in); err != nil {
+		if c.Owner == nil || r.kind&(here|inWindow) != 0 {
+			if err := c.admit(r.kind, in); err != nil {
 				return out, err
-			} else if kind&announced != 0 {
+			} else if r.kind&announced != 0 {
 				defer s.app.Changed()
 			}
-			return do(c, in)
+			return r.do(c, in)
 		}
-		if out, err = r.Call(c, c.Owner, in); !errors.Is(err, link.ErrNoOwner) || ctx.Err() != nil {
+		if out, err = r.forward(c, in); !errors.Is(err, link.ErrNoOwner) || ctx.Err() != nil {
 			return out, err
 		}
 		if err := s.app.Reopen(ctx, c.Project); err != nil {
@@ -143,13 +150,13 @@ func (c *call) admit(kind kind, in any) (err error) {
 	return err
 }
 
-// Call runs a route. The error is a *Problem if the server answered, and else link.ErrNoOwner.
-func (r Route[In, Out]) Call(ctx context.Context, client *link.Client, in In) (out Out, err error) {
+// forward fails with a *Problem if the owner answered, and else with link.ErrNoOwner.
+func (r Route[In, Out]) forward(c *call, in In) (out Out, err error) {
 	body, err := json.Marshal(in)
 	if err != nil {
 		return out, err
 	}
-	status, body, err := client.Post(ctx, "/api/"+r.name, body)
+	status, body, err := c.Owner.Post(c, "/api/"+r.name, body)
 	if err != nil {
 		return out, err
 	} else if status == http.StatusOK {
@@ -161,4 +168,17 @@ func (r Route[In, Out]) Call(ctx context.Context, client *link.Client, in In) (o
 		problem = &Problem{say.F("the running Fanout cannot do %q (%d); restart it", r.name, status), CodeFailed}
 	}
 	return out, problem
+}
+
+func logFailure(ctx context.Context, route string, err error) {
+	if err == nil || ctx.Err() != nil {
+		return
+	}
+	problem := ProblemOf(err)
+	// A refusal may repeat what was typed. A failure is about files and programs.
+	cause := diagnostic.Outline(problem.Message)
+	if problem.Code == CodeFailed {
+		cause = problem.Error()
+	}
+	slog.Warn("request failed", "route", route, "code", problem.Code, "cause", cause)
 }

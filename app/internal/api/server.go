@@ -1,10 +1,10 @@
 package api
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"log/slog"
 	"net/http"
 
 	"fanout/app/internal/diagnostic"
@@ -38,23 +38,15 @@ func NewServer(app *project.App, pageFiles fs.FS) *Server {
 
 func (s *Server) answer(route Signature, w http.ResponseWriter, r *http.Request) {
 	out, err := route.serve(s, r.Context(), http.MaxBytesReader(w, r.Body, bodyLimit))
-	if err == nil {
-		// The owner, which may have answered, cannot know where this page is shown.
-		if synced, ok := out.(SyncResponse); ok && synced.App != nil {
-			synced.App.Native = s.Window != nil
-		}
-		writeJSON(w, http.StatusOK, out)
+	if err != nil {
+		writeProblem(w, ProblemOf(err))
 		return
 	}
-	problem := ProblemOf(err)
-	if cause := diagnostic.Outline(problem.Message); r.Context().Err() == nil {
-		// A refusal may repeat what was typed. A failure is about files and programs.
-		if problem.Code == CodeFailed {
-			cause = problem.Error()
-		}
-		slog.Warn("request failed", "route", route.Name, "code", problem.Code, "cause", cause)
+	// The owner, which may have answered, cannot know where this page is shown.
+	if synced, ok := out.(SyncResponse); ok && synced.App != nil {
+		synced.App.Native = s.Window != nil
 	}
-	writeProblem(w, problem)
+	writeJSON(w, http.StatusOK, out)
 }
 
 // Problem is the body of every response whose status is not 200.
@@ -120,4 +112,33 @@ func writeJSON(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(value) // fails only if the client has left
+}
+
+// The page shows text from models and files, so it may load nothing from elsewhere.
+const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
+	"object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+func page(files fs.FS, app *project.App) http.Handler {
+	server := http.FileServerFS(files)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		index, err := fs.ReadFile(files, "index.html")
+		if err != nil {
+			http.Error(w, "This build of Fanout has no page. Build it with `make build`.", http.StatusNotFound)
+			return
+		}
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("Referrer-Policy", "no-referrer")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-cache")
+		if r.URL.Path != "/" {
+			server.ServeHTTP(w, r)
+			return
+		}
+		// The page comes with its theme, so that its first paint is right.
+		if theme := app.Preferences().Appearance.Theme; theme != "" {
+			index = bytes.Replace(index, []byte("<html"), []byte(`<html data-theme="`+theme+`"`), 1)
+		}
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_, _ = w.Write(index) // fails only if the client has left
+	})
 }

@@ -28,10 +28,7 @@ func (in *invocation) changesCommand() *cobra.Command {
 	command := &cobra.Command{Use: "changes THREAD", Short: "List the files that a thread has changed", Args: cobra.ExactArgs(1)}
 	withDiffs := command.Flags().Bool("diff", false, "print the diffs too")
 	return runs(command, in.openBriefly, func(args []string) error {
-		changed, err := ask(in, api.ListChanges, api.ThreadRequest{Thread: args[0]})
-		if err != nil {
-			return err
-		}
+		changed := ask(in, api.ListChanges, api.ThreadRequest{Thread: args[0]})
 		text := cmp.Or(fileList(changed.Files), "No files changed.")
 		switch {
 		case changed.CutShort:
@@ -50,7 +47,7 @@ func (in *invocation) changesCommand() *cobra.Command {
 		}
 		for _, file := range changed.Files {
 			if *withDiffs && !in.json {
-				diff, err := ask(in, api.Diff, api.DiffRequest{Thread: args[0], Path: file.Path})
+				diff, err := api.Diff.Call(in.ctx, in.server, api.DiffRequest{Thread: args[0], Path: file.Path})
 				if err != nil {
 					diff = say.Of(err)
 				}
@@ -81,10 +78,8 @@ func (in *invocation) undoCommand() *cobra.Command {
 		case *rest || *redo:
 			request.Redo = redo
 		}
-		result, err := ask(in, api.Undo, request)
+		result := ask(in, api.Undo, request)
 		switch {
-		case err != nil:
-			return err
 		case result.Refused:
 			return errors.Join(in.print(result, ""), errors.New(refusal(result)))
 		case result.Incomplete:

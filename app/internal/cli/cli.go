@@ -34,10 +34,11 @@ type invocation struct {
 	ctx    context.Context
 	app    *project.App
 	server *api.Server
-	// dir is the project's folder: as given, until it has been found. client reaches the project.
-	dir    string
-	client *link.Client
-	json   bool
+	// dir is the project's folder: as given, until it has been found.
+	dir  string
+	json bool
+	// err is the command's first failure. After it, nothing more is asked or printed.
+	err error
 	// began is set once the arguments have been accepted.
 	began bool
 }
@@ -91,8 +92,12 @@ func Run(ctx context.Context, args []string, app *project.App, page fs.FS) int {
 		tell("fanout: %v\nUsage: %s", err, command.UseLine())
 		return 2
 	}
-	tell("fanout: %v", err)
-	if code := api.ProblemOf(err).Code; code == api.CodeInvalid || code == api.CodeModel {
+	code := api.ProblemOf(err).Code
+	if code == api.CodeBusy {
+		// A command is refused so only for a flash.
+		err = fmt.Errorf("%w; wait for it, or use `fanout stop --force` or `fanout down --force`", err)
+	}
+	if tell("fanout: %v", err); code == api.CodeInvalid || code == api.CodeModel {
 		return 2
 	}
 	return 1
@@ -129,21 +134,21 @@ func (in *invocation) findFolder() (err error) {
 
 // open opens the project here, or attaches to the process that has it.
 func (in *invocation) open() error {
-	in.client = link.Direct(in.server)
 	return in.app.Open(in.ctx, project.Request{Dir: cmp.Or(in.dir, ".")})
 }
 
 // openBriefly is for a command that starts no work, and so needs no running app.
 func (in *invocation) openBriefly() error {
-	in.app.Transient = true
+	in.app.Role = project.Reader
 	return in.open()
 }
 
 // dialOwner is for a command whose effect must outlast it, which needs a running app.
 func (in *invocation) dialOwner() error {
+	in.app.Role = project.Guest
 	err := in.findFolder()
 	if err == nil {
-		in.client, err = in.app.Dial(in.ctx, in.dir)
+		err = in.open()
 	}
 	if errors.Is(err, link.ErrNoOwner) {
 		return fmt.Errorf("%w (%s); open it with `fanout` or `fanout serve`, or use `fanout run`", err, in.dir)
@@ -153,36 +158,36 @@ func (in *invocation) dialOwner() error {
 
 func (in *invocation) attached() bool { return in.app.Current().Owner != nil }
 
-// ask calls a route of the project.
-func ask[In, Out any](in *invocation, route api.Route[In, Out], request In) (Out, error) {
-	return route.Call(in.ctx, in.client, request)
+// ask calls a route of the project. Its failure becomes the command's, and the answer is then zero.
+func ask[In, Out any](in *invocation, route api.Route[In, Out], request In) (none Out) {
+	if in.err != nil {
+		return none
+	}
+	out, err := route.Call(in.ctx, in.server, request)
+	if in.err = err; err != nil {
+		return none
+	}
+	return out
 }
 
 // finish ends a command that has nothing to tell.
-func (in *invocation) finish(_ api.Empty, err error) error {
-	if err != nil {
-		return err
-	}
-	return in.print(map[string]bool{"ok": true}, "")
-}
+func (in *invocation) finish(api.Empty) error { return in.print(map[string]bool{"ok": true}, "") }
 
-// print writes a command's result: value with --json, and else text, if any.
+// print writes a command's result, unless it has failed: value with --json, and else text, if any.
 func (in *invocation) print(value any, text string) error {
-	if in.json {
+	switch {
+	case in.err != nil:
+	case in.json:
 		var data bytes.Buffer
 		encoder := json.NewEncoder(&data)
 		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(value); err != nil {
-			return err
+		if in.err = encoder.Encode(value); in.err == nil {
+			_, in.err = os.Stdout.Write(say.English(data.Bytes()))
 		}
-		_, err := os.Stdout.Write(say.English(data.Bytes()))
-		return err
+	case text != "":
+		_, in.err = fmt.Println(plain(text))
 	}
-	if text == "" {
-		return nil
-	}
-	_, err := fmt.Println(plain(text))
-	return err
+	return in.err
 }
 
 // tell writes progress or a remark, which is no part of the result.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -12,9 +13,8 @@ import (
 	"fanout/helpers"
 )
 
-func (in *invocation) allThreads() ([]helpers.Thread, error) {
-	state, err := ask(in, api.Sync, api.SyncRequest{App: -1})
-	return state.Threads, err
+func (in *invocation) allThreads() []helpers.Thread {
+	return ask(in, api.Sync, api.SyncRequest{App: -1}).Threads
 }
 
 // listedThread is the promised JSON of `fanout threads`.
@@ -75,9 +75,8 @@ func usageOf(threads ...helpers.Thread) listedUsage {
 func listed(t helpers.Thread, all []helpers.Thread) listedThread {
 	out := listedThread{
 		ID: t.ID, Parent: t.Parent, Name: t.Name, Type: t.Type, Status: t.Status, Reason: t.Reason.String(), Model: t.Model,
-		Requests: []listedRequest{}, Usage: usageOf(t), Total: usageOf(family(all, t.ID)...),
+		AgentID: given(t.AgentID), Requests: []listedRequest{}, Usage: usageOf(t), Total: usageOf(family(all, t.ID)...),
 	}
-	out.AgentID = given(t.AgentID)
 	for _, request := range t.Requests {
 		out.Requests = append(out.Requests, listedRequest{request.ID, request.Summary})
 	}
@@ -86,22 +85,15 @@ func listed(t helpers.Thread, all []helpers.Thread) listedThread {
 
 func (in *invocation) threadsCommand() *cobra.Command {
 	return runs(&cobra.Command{Use: "threads", Short: "List the project's threads", Args: cobra.NoArgs}, in.openBriefly, func([]string) error {
-		threads, err := in.allThreads()
-		if err != nil {
-			return err
-		}
-		all := []listedThread{}
+		threads, all := in.allThreads(), []listedThread{}
 		for _, t := range threads {
 			all = append(all, listed(t, threads))
 		}
-		return in.print(map[string]any{"threads": all}, threadTable(threads))
+		return in.print(map[string]any{"threads": all}, cmp.Or(threadTable(threads), "This project has no threads."))
 	})
 }
 
 func threadTable(threads []helpers.Thread) string {
-	if len(threads) == 0 {
-		return "This project has no threads."
-	}
 	var lines []string
 	for _, top := range threads {
 		if top.Parent != nil {
@@ -134,41 +126,10 @@ func (in *invocation) viewCommand() *cobra.Command {
 	command := &cobra.Command{Use: "view THREAD", Short: "Print a thread's timeline", Args: cobra.ExactArgs(1)}
 	count := command.Flags().Uint("lines", 0, "print only this many last lines")
 	return runs(command, in.openBriefly, func(args []string) error {
-		view, err := ask(in, api.View, api.ThreadRequest{Thread: args[0]})
-		if err != nil {
-			return err
-		}
+		view := ask(in, api.View, api.ThreadRequest{Thread: args[0]})
 		if lines := strings.Split(view.Text, "\n"); *count > 0 && *count < uint(len(lines)) {
 			view.Text = strings.Join(lines[uint(len(lines))-*count:], "\n")
 		}
 		return in.print(view, view.Text)
-	})
-}
-
-func (in *invocation) helpersCommand() *cobra.Command {
-	command := &cobra.Command{Use: "helpers", Short: "List the helper types, and the files that were skipped", Args: cobra.NoArgs}
-	strict := command.Flags().Bool("strict", false, "exit 1 if a file was skipped")
-	command.AddCommand(in.importCommand())
-	return runs(command, in.findFolder, func([]string) error {
-		catalog := in.app.Types(in.dir).Load()
-		var lines []string
-		for _, t := range catalog.Types {
-			source := t.Source
-			if t.Replaces {
-				source += " (replaces the built-in)"
-			}
-			if !t.Note.IsZero() {
-				source += " (" + t.Note.String() + ")"
-			}
-			lines = append(lines, t.Name+"\t"+t.Label.String()+"\t"+source)
-		}
-		text := table(lines)
-		for _, skipped := range catalog.Skipped {
-			text += fmt.Sprintf("\n\nSkipped %s (%s)\n  %s", skipped.File, skipped.Reason, skipped.Message)
-		}
-		if err := in.print(catalog, text); err != nil || !*strict || len(catalog.Skipped) == 0 {
-			return err
-		}
-		return fmt.Errorf("files skipped in .embedr/agents: %d", len(catalog.Skipped))
 	})
 }

@@ -73,7 +73,8 @@ func (in *invocation) adoptCommand() *cobra.Command {
 			} else if err := in.openBriefly(); err != nil {
 				return err
 			}
-			return in.finish(api.Empty{}, in.app.Adopt(in.ctx, args[0]))
+			in.err = in.app.Adopt(in.ctx, args[0])
+			return in.finish(api.Empty{})
 		},
 	}
 }

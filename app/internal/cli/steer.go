@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"fanout/app/internal/api"
-	"fanout/app/internal/link"
 	"fanout/app/internal/project"
 	"fanout/helpers"
 	"fanout/helpers/say"
@@ -25,10 +24,7 @@ func (in *invocation) newCommand() *cobra.Command {
 	settings := addSettingFlags(command, true)
 	return runs(command, in.dialOwner, func(args []string) error {
 		settings.defaultModel()
-		created, err := ask(in, api.New, api.NewRequest{Message: typed(args...), Changes: settings.changes()})
-		if err != nil {
-			return err
-		}
+		created := ask(in, api.New, api.NewRequest{Message: typed(args...), Changes: settings.changes()})
 		return in.print(map[string]string{"id": created.ID}, created.ID)
 	})
 }
@@ -45,19 +41,11 @@ func (in *invocation) stopCommand() *cobra.Command {
 	all := command.Flags().Bool("all", false, "stop its helpers too")
 	force := command.Flags().Bool("force", false, forceUsage)
 	return runs(command, in.dialOwner, func(args []string) error {
-		return suggestForce(in.finish(ask(in, api.Stop, api.StopRequest{Thread: args[0], All: *all, Force: *force})))
+		return in.finish(ask(in, api.Stop, api.StopRequest{Thread: args[0], All: *all, Force: *force}))
 	})
 }
 
 const forceUsage = "stop even if that cuts a flash command short"
-
-// suggestForce adds the way round a stop that was refused for a flash command.
-func suggestForce(err error) error {
-	if err != nil && api.ProblemOf(err).Code == api.CodeBusy {
-		return fmt.Errorf("%v; wait for it, or use `fanout stop --force` or `fanout down --force`", err)
-	}
-	return err
-}
 
 // threadCommand makes a command that takes only a thread.
 func (in *invocation) threadCommand(name string, route api.Route[api.ThreadRequest, api.Empty], short string) *cobra.Command {
@@ -79,9 +67,7 @@ func (in *invocation) answerCommand() *cobra.Command {
 			return err
 		}
 		answer := parseAnswer(asked.Request, strings.Join(args[1:], " "))
-		if err := asked.answer(in.ctx, in.client, answer); err != nil {
-			return err
-		}
+		ask(in, api.Answer, asked.with(answer))
 		return in.print(
 			map[string]any{"thread": asked.thread.ID, "request": asked.ID, "summary": asked.Summary, "verdict": answer.Verdict},
 			fmt.Sprintf("%s (%s): %s", asked.Summary, asked.thread.Name, strings.Join(args[1:], " ")))
@@ -94,9 +80,8 @@ type openRequest struct {
 	thread helpers.Thread
 }
 
-func (r openRequest) answer(ctx context.Context, client *link.Client, answer helpers.Answer) error {
-	_, err := api.Answer.Call(ctx, client, api.AnswerRequest{Thread: r.thread.ID, Request: r.ID, Answer: answer})
-	return err
+func (r openRequest) with(answer helpers.Answer) api.AnswerRequest {
+	return api.AnswerRequest{Thread: r.thread.ID, Request: r.ID, Answer: answer}
 }
 
 // family returns a thread and all below it. A parent always comes before its children.
@@ -121,21 +106,14 @@ func openRequests(threads []helpers.Thread) (open []openRequest) {
 
 // findRequest takes a thread's own request first. Its helpers' can be answered there too.
 func (in *invocation) findRequest(name, id string) (openRequest, error) {
-	named, err := ask(in, api.Find, api.ThreadRequest{Thread: name})
-	if err != nil {
-		return openRequest{}, err
-	}
+	named := ask(in, api.Find, api.ThreadRequest{Thread: name})
 	open := openRequests([]helpers.Thread{named})
 	if id != "" || len(open) == 0 {
-		threads, err := in.allThreads()
-		if err != nil {
-			return openRequest{}, err
-		}
-		open = slices.DeleteFunc(openRequests(family(threads, named.ID)), func(r openRequest) bool { return id != "" && r.ID != id })
+		open = slices.DeleteFunc(openRequests(family(in.allThreads(), named.ID)), func(r openRequest) bool { return id != "" && r.ID != id })
 	}
 	switch len(open) {
 	case 0:
-		return openRequest{}, say.Refuse("%s", strings.TrimSpace(named.Name+" has no open request "+id))
+		return openRequest{}, cmp.Or(in.err, say.Refuse("%s", strings.TrimSpace(named.Name+" has no open request "+id)))
 	case 1:
 		return open[0], nil
 	}

@@ -70,41 +70,39 @@ func (in *invocation) printPlan(run helpers.TreeRun) error {
 }
 
 func (in *invocation) up(start project.UpRequest) error {
-	if err := in.open(); err != nil {
-		return err
+	in.err = in.open()
+	w := &treeWatcher{in.newWatch(), ask(in, api.Up, start), in.attached()}
+	if in.err != nil {
+		return in.err
 	}
-	started, err := ask(in, api.Up, start)
-	if err != nil {
-		return err
-	}
-	tell("%s", opening(started, start.Workers))
-	w := &treeWatcher{in.newWatch(), started, in.attached()}
-	if err = w.follow(); in.ctx.Err() != nil {
+	tell("%s", opening(w.run, start.Workers))
+	if w.follow(); in.ctx.Err() != nil {
 		// It fails if the run has just ended by itself.
-		if _, err := api.Down.Call(context.WithoutCancel(in.ctx), in.client, api.DownRequest{Force: !in.attached()}); err != nil && api.ProblemOf(err).Code == api.CodeBusy {
-			return suggestForce(err)
+		if _, err := api.Down.Call(context.WithoutCancel(in.ctx), in.server, api.DownRequest{Force: !in.attached()}); err != nil && api.ProblemOf(err).Code == api.CodeBusy {
+			return err
 		}
 		return errors.New("interrupted; the same command continues the run")
-	} else if err == nil {
-		err = in.concludeRun(w)
 	}
-	in.linger()
-	return err
+	defer w.linger()
+	if in.err != nil {
+		return in.err
+	}
+	return in.concludeRun(w)
 }
 
 func (in *invocation) concludeRun(w *treeWatcher) error {
 	total, publish := usageOf(w.tiers()...), w.run.Publish
-	asking := !publish && w.run.Remote != "" && w.input != nil
+	asking := !publish && w.run.Remote != "" && w.lines != nil
 	if asking {
 		// The evidence comes before the question.
 		if !in.json {
 			fmt.Println(plain(summary(w.run, total)))
 		}
-		publish = w.confirm(in.ctx, fmt.Sprintf("Push %s to %s and open a pull request?", w.run.Branch, w.run.Remote))
+		publish = w.confirm(fmt.Sprintf("Push %s to %s and open a pull request?", w.run.Branch, w.run.Remote))
 	}
 	// With --pr, this is left to do only for a run that was joined just as it ended.
 	if publish && w.run.Remote != "" && (asking || w.run.Reason.IsZero()) {
-		if published, err := ask(in, api.Publish, api.TreeRequest{Thread: w.run.ID}); err != nil {
+		if published, err := api.Publish.Call(in.ctx, in.server, api.TreeRequest{Thread: w.run.ID}); err != nil {
 			w.run.Reason = say.F("The pull request was not opened: %s", err)
 		} else {
 			w.run = published
@@ -119,8 +117,7 @@ func (in *invocation) concludeRun(w *treeWatcher) error {
 		Total listedUsage `json:"total"`
 	}{w.run, total}, text); err != nil {
 		return err
-	}
-	if w.overBudget() {
+	} else if w.overBudget() {
 		return fmt.Errorf("%s To go on, run the same command, with --budget DOLLARS for another amount", w.run.Reason)
 	} else if w.run.Status != "completed" {
 		return fmt.Errorf("the run has %s. %s", w.run.Status, w.run.Reason)
@@ -134,11 +131,10 @@ func (in *invocation) downCommand() *cobra.Command {
 	command := &cobra.Command{Use: "down", Short: "Stop the task tree that is running, and all its processes", Args: cobra.NoArgs}
 	force := command.Flags().Bool("force", false, forceUsage)
 	return runs(command, in.openBriefly, func([]string) error {
-		stopped, err := ask(in, api.Down, api.DownRequest{Force: *force})
-		if err != nil {
-			return suggestForce(err)
+		stopped := ask(in, api.Down, api.DownRequest{Force: *force})
+		if stopped != nil {
+			tell("Stopped %s, with %s. `fanout up` continues it.", stopped.Name, tally(stopped))
 		}
-		tell("Stopped %s, with %s. `fanout up` continues it.", stopped.Name, tally(stopped))
 		return in.print(stopped, "")
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"time"
 
@@ -20,7 +19,7 @@ var ErrNoOwner = say.Errorf("no Fanout is running on this project")
 // as one does while it starts, quits or only reads.
 const Patience = 15 * time.Second
 
-// Client sends requests to a handler, in this process or in another.
+// Client sends requests to a project's owner.
 type Client struct {
 	// Greeting is what the owner said when it was dialled.
 	Greeting string
@@ -41,23 +40,12 @@ func Dial(ctx context.Context, dir string) (*Client, error) {
 	ctx, cancel := context.WithTimeout(ctx, Patience)
 	defer cancel()
 	status, greeting, err := client.Post(ctx, helloPath, nil)
-	if status == http.StatusOK {
+	if err != nil {
+		return nil, err
+	} else if status == http.StatusOK {
 		client.Greeting = string(greeting)
 	}
-	return client, err
-}
-
-// Direct returns a client of a handler in this process.
-func Direct(handler http.Handler) *Client {
-	return &Client{http: http.Client{Transport: direct{handler}}}
-}
-
-type direct struct{ handler http.Handler }
-
-func (d direct) RoundTrip(request *http.Request) (*http.Response, error) {
-	recorder := httptest.NewRecorder()
-	d.handler.ServeHTTP(recorder, request)
-	return recorder.Result(), nil
+	return client, nil
 }
 
 // Post fails with ErrNoOwner if no whole answer comes.

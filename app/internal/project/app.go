@@ -25,10 +25,18 @@ import (
 
 // App is Fanout in one process. It has at most one project open.
 type App struct {
-	Options
 	Config *config.Store
 	Models *models.Registry
 	Feed   *Feed
+
+	// These are set before the first project opens.
+	Role Role
+	// Handler answers the other processes that use a project of this one's.
+	Handler http.Handler
+	// RuntimeDir, if set, is the folder of command files in place of the usual one.
+	RuntimeDir string
+	// firstMode is the mode that each project starts in.
+	firstMode tool.Mode
 
 	// bench has what the workbenches of all projects share.
 	bench hardware.Workbench
@@ -42,17 +50,15 @@ type App struct {
 	chosen helpers.Settings
 }
 
-// Options are set before the first project opens.
-type Options struct {
-	// Handler answers the other processes that use a project of this one's.
-	Handler http.Handler
-	// RuntimeDir, if set, is the folder of command files in place of the usual one.
-	RuntimeDir string
-	// Transient marks a process that only reads and is about to exit, so that no other attaches to it.
-	Transient bool
-	// firstMode is the mode that each project starts in.
-	firstMode tool.Mode
-}
+// Role is what a process does with a project.
+type Role int
+
+// The roles.
+const (
+	Host   Role = iota // owns it and lets others attach, or attaches and takes over when the owner goes
+	Reader             // starts no work and is about to exit, so no other attaches to it
+	Guest              // never owns it, and fails with link.ErrNoOwner if nobody does
+)
 
 // Busy is a refusal to interrupt work, which force overrides.
 type Busy struct{ error }
@@ -147,7 +153,7 @@ func (a *App) replace(next *Project) error {
 	// Only now would a request on the socket reach this project.
 	if next.socket != nil {
 		next.socket.Serve(a.Handler, func() string { return a.Config.Encoding().Name })
-	} else if next.Owner != nil && !a.Transient {
+	} else if next.Owner != nil && a.Role == Host {
 		go next.standBy()
 	}
 	defer a.Changed()
@@ -155,53 +161,41 @@ func (a *App) replace(next *Project) error {
 	return errors.Join(old.close(), next.serveCommandFiles())
 }
 
-// Dial returns a client of the process that owns the project in dir. That process
-// reads the files, so it must be using the encoding that this one was started with, if any.
-func (a *App) Dial(ctx context.Context, dir string) (*link.Client, error) {
-	owner, err := link.Dial(ctx, a.dataDir(dir))
-	if wanted := a.Config.Encoding().Name; err == nil && a.Config.EncodingOverridden() && owner.Greeting != wanted {
-		return nil, errors.Join(say.Refuse(
-			"another Fanout has this project open, and its encoding is %q; choose %s in its Settings, quit it, or leave out --encoding", owner.Greeting, wanted,
-		), owner.Close())
+// attach dials the project's owner. That process reads the files, so it must be using the encoding that this one was started with, if any.
+func (p *Project) attach(ctx context.Context) (err error) {
+	if p.Owner, err = link.Dial(ctx, p.data()); err != nil {
+		return err
 	}
-	return owner, err
+	p.cleanUps = append(p.cleanUps, p.Owner.Close)
+	if theirs, wanted := p.Owner.Greeting, p.app.Config.Encoding().Name; p.app.Config.EncodingOverridden() && theirs != wanted {
+		return say.Refuse("another Fanout has this project open, and its encoding is %q; choose %s in its Settings, quit it, or leave out --encoding", theirs, wanted)
+	}
+	return nil
 }
 
 // connect takes the project's log, or attaches to the process that has it.
 func (p *Project) connect(ctx context.Context) error {
-	deadline := time.Now().Add(link.Patience)
-	for {
-		locked := p.own()
-		if !errors.Is(locked, helpers.ErrLocked) {
-			return locked
-		}
-		if owner, err := p.app.Dial(ctx, p.Dir); err == nil {
-			p.Owner, p.cleanUps = owner, append(p.cleanUps, owner.Close)
-			return nil
-		} else if !errors.Is(err, link.ErrNoOwner) {
+	if p.app.Role == Guest {
+		return p.attach(ctx)
+	}
+	for deadline := time.Now().Add(link.Patience); ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+		if err := p.own(); !errors.Is(err, helpers.ErrLocked) {
 			return err
-		}
-		if time.Now().After(deadline) {
+		} else if err := p.attach(ctx); !errors.Is(err, link.ErrNoOwner) {
+			return err
+		} else if time.Now().After(deadline) {
 			return say.Errorf("another Fanout has this project's log open but does not answer; quit it and try again")
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(20 * time.Millisecond):
-		}
 	}
+	return ctx.Err()
 }
 
 // standBy takes over when the owner goes, also if no request comes to find that out.
 func (p *Project) standBy() {
-	for p.Life.Err() == nil {
+	for ; p.Life.Err() == nil; time.Sleep(500 * time.Millisecond) {
 		if p.Owner.Outlast(p.Life) {
 			// A failure shows in the next request, which tries the same.
 			_ = p.app.Reopen(p.Life, p)
-		}
-		select {
-		case <-p.Life.Done():
-		case <-time.After(500 * time.Millisecond):
 		}
 	}
 }

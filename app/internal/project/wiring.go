@@ -137,7 +137,7 @@ func (p *Project) own() (err error) {
 		home.close()
 		return p.Core.Close()
 	})
-	if a.Transient {
+	if a.Role != Host {
 		return nil
 	}
 	if p.socket, err = link.Listen(p.data(), a.Feed.advance); err == nil {
@@ -168,7 +168,7 @@ func (p *Project) treeOptions(home workspace) helpers.TreeOptions {
 }
 
 func (p *Project) serveCommandFiles() error {
-	if p.Core == nil || p.Demo || p.app.Transient {
+	if p.Core == nil || p.Demo || p.app.Role != Host {
 		return nil
 	}
 	return p.Core.Serve(helpers.CommandFiles{Dir: p.app.runtimeDir(), MostMode: func() tool.Mode { return p.app.Preferences().TabMode }})

@@ -11,6 +11,34 @@ import (
 	"fanout/helpers"
 )
 
+func (in *invocation) helpersCommand() *cobra.Command {
+	command := &cobra.Command{Use: "helpers", Short: "List the helper types, and the files that were skipped", Args: cobra.NoArgs}
+	strict := command.Flags().Bool("strict", false, "exit 1 if a file was skipped")
+	command.AddCommand(in.importCommand())
+	return runs(command, in.findFolder, func([]string) error {
+		catalog := in.app.Types(in.dir).Load()
+		var lines []string
+		for _, t := range catalog.Types {
+			source := t.Source
+			if t.Replaces {
+				source += " (replaces the built-in)"
+			}
+			if !t.Note.IsZero() {
+				source += " (" + t.Note.String() + ")"
+			}
+			lines = append(lines, t.Name+"\t"+t.Label.String()+"\t"+source)
+		}
+		text := table(lines)
+		for _, skipped := range catalog.Skipped {
+			text += fmt.Sprintf("\n\nSkipped %s (%s)\n  %s", skipped.File, skipped.Reason, skipped.Message)
+		}
+		if err := in.print(catalog, text); err != nil || !*strict || len(catalog.Skipped) == 0 {
+			return err
+		}
+		return fmt.Errorf("files skipped in .embedr/agents: %d", len(catalog.Skipped))
+	})
+}
+
 // importCommand writes the files itself: a running app watches them.
 func (in *invocation) importCommand() *cobra.Command {
 	var options helpers.ImportOptions
