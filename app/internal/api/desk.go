@@ -9,14 +9,7 @@ import (
 	"fanout/app/internal/project"
 )
 
-// Desktop is what only a native window can do.
-type Desktop interface {
-	PickFolder() (string, error)
-	OpenURL(url string) error
-	Dress(light bool, language string) error
-	Notify(thread, title, body string) error
-	Act(action string) error
-}
+
 
 // Folder is a folder's path; empty for a cancelled pick, or to list the home folder.
 type Folder struct {

@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"strings"
 
+	"fanout/app/internal/desktop"
 	"fanout/app/internal/diagnostic"
 	"fanout/app/internal/link"
 	"fanout/app/internal/project"
@@ -58,7 +59,7 @@ type call struct {
 	context.Context
 	*project.Project
 	app    *project.App
-	window Desktop
+	window *desktop.Window
 	thread helpers.Thread
 }
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/http"
 
+	"fanout/app/internal/desktop"
 	"fanout/app/internal/diagnostic"
 	"fanout/app/internal/project"
 	"fanout/helpers/llm"
@@ -17,7 +18,7 @@ import (
 type Server struct {
 	http.Handler
 	// Window is set, before the first request, if the page is in the native window.
-	Window Desktop
+	Window *desktop.Window
 	app    *project.App
 }
 

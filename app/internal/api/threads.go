@@ -7,9 +7,7 @@ import (
 )
 
 // ThreadRequest names a thread.
-type ThreadRequest struct {
-	Thread string `json:"thread"`
-}
+type ThreadRequest struct{ Thread string }
 
 // Text is a request or a response that is one text.
 type Text struct {
@@ -39,9 +37,8 @@ type ConfigureRequest struct {
 
 // AnswerRequest answers one of a thread's open requests.
 type AnswerRequest struct {
-	Thread  string         `json:"thread"`
-	Request string         `json:"request"`
-	Answer  helpers.Answer `json:"answer"`
+	Thread, Request string
+	Answer helpers.Answer
 }
 
 // StopRequest stops a thread and, with All, its helpers. Force allows it to cut a flash command short.

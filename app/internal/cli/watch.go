@@ -130,6 +130,7 @@ func (w *watch) attend(open []openRequest) {
 		w.current, w.dismiss = open[0].ID, func() {
 			cancel()
 			asking.Wait()
+			w.current = ""
 		}
 	}
 }

@@ -34,7 +34,7 @@ func (s *Store) SystemEncoding() text.Encoding {
 		return text.Encoding{Name: name}
 	}
 	for _, variable := range []string{"LC_ALL", "LC_CTYPE", "LANG"} {
-		if locale := s.getenv(variable); namesLanguage.MatchString(locale) {
+		if locale := s.Getenv(variable); namesLanguage.MatchString(locale) {
 			return text.ForLanguage(locale)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	system "github.com/zalando/go-keyring"
@@ -27,8 +28,8 @@ type vault struct {
 // keyring puts time limits and a cache around a vault. Nil is no keyring.
 type keyring struct {
 	vault vault
-	// reads are shared by all who want one entry, so the user sees one prompt.
-	reads singleflight.Group
+	// calls are shared by all who want the same, so the user sees one prompt.
+	calls singleflight.Group
 	cache sync.Map
 }
 
@@ -46,69 +47,52 @@ func systemKeyring(getenv func(string) string) *keyring {
 	return &keyring{vault: vault{get: system.Get, set: system.Set, remove: system.Delete}}
 }
 
-// get returns "" if the entry cannot be read in time. The read goes on, so it
-// serves the next call once the user has unlocked the keyring.
-func (k *keyring) get(account string) string {
+// call returns what do returns, or nil if there is no keyring or that takes too long. The call then goes on.
+func (k *keyring) call(name string, do func() any) any {
 	if k == nil {
-		return ""
+		return nil
 	}
-	read := k.reads.DoChan(account, func() (any, error) {
+	select {
+	case result := <-k.calls.DoChan(name, func() (any, error) { return do(), nil }):
+		return result.Val
+	case <-time.After(keyringWait):
+		return nil
+	}
+}
+
+// get returns "" if the entry cannot be read in time. A late read serves the next call, once the user has unlocked the keyring.
+func (k *keyring) get(account string) string {
+	key, _ := k.call("get "+account, func() any {
 		if key, cached := k.cache.Load(account); cached {
-			return key, nil
+			return key
 		}
 		key, err := k.vault.get(keyringService, account)
 		if err != nil {
-			return "", err
+			return nil
 		}
 		k.cache.Store(account, key)
-		return key, nil
-	})
-	select {
-	case result := <-read:
-		return result.Val.(string)
-	case <-time.After(keyringWait):
-		return ""
-	}
+		return key
+	}).(string)
+	return key
 }
 
 // set reports whether the key was stored in time. One that is stored late is removed again.
 func (k *keyring) set(account, key string) bool {
-	if k == nil {
-		return false
-	}
-	result, abandoned := make(chan error), make(chan struct{})
-	go func() {
-		err := k.vault.set(keyringService, account, key)
-		select {
-		case result <- err:
-		case <-abandoned:
-			if err == nil {
-				_ = k.vault.remove(keyringService, account)
-			}
+	// settled goes to whichever comes first: the stored key, or the end of the wait.
+	var settled atomic.Bool
+	k.call("set "+account, func() any {
+		if k.vault.set(keyringService, account, key) == nil && settled.Swap(true) {
+			k.remove(account)
 		}
-	}()
-	select {
-	case err := <-result:
-		return err == nil
-	case <-time.After(keyringWait):
-		close(abandoned)
-		return false
-	}
+		return nil
+	})
+	return settled.Swap(true)
 }
 
 // remove does its best: without its record, Fanout never reads the entry again.
 func (k *keyring) remove(account string) {
-	if k == nil {
-		return
-	}
-	k.cache.Delete(account)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		_ = k.vault.remove(keyringService, account)
-	}()
-	select {
-	case <-done:
-	case <-time.After(keyringWait):
-	}
+	k.call("remove "+account, func() any {
+		k.cache.Delete(account)
+		return k.vault.remove(keyringService, account)
+	})
 }

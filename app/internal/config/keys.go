@@ -42,7 +42,7 @@ func KeyVariable(provider string) string {
 // Variable reads the environment, with a service's stored key standing in for its unset variable.
 func (s *Store) Variable(name string) string {
 	if !slices.Contains(ServiceVariables(), name) {
-		return strings.TrimSpace(s.getenv(name))
+		return strings.TrimSpace(s.Getenv(name))
 	}
 	key, _ := s.Key(name)
 	return key
@@ -66,17 +66,14 @@ func (s *Store) keysPath() string { return filepath.Join(s.dirs.Config, "keys.js
 // account names a keyring entry. It depends on the folder, so that not even a
 // copy of a FANOUT_HOME can read or delete the original's keys.
 func (s *Store) account(provider, id string) string {
-	folder, err := filepath.EvalSymlinks(s.dirs.Config)
-	if err != nil {
-		folder = s.dirs.Config
-	}
-	sum := sha256.Sum256([]byte(folder))
+	resolved, _ := filepath.EvalSymlinks(s.dirs.Config)
+	sum := sha256.Sum256([]byte(cmp.Or(resolved, s.dirs.Config)))
 	return fmt.Sprintf("%s-%x-%s", provider, sum[:6], id)
 }
 
 func (s *Store) find(provider string) (record keyRecord, source string) {
 	if variable := KeyVariable(provider); variable != "" {
-		if key := strings.TrimSpace(s.getenv(variable)); key != "" {
+		if key := strings.TrimSpace(s.Getenv(variable)); key != "" {
 			return keyRecord{Key: key}, FromEnvironment
 		}
 	}
@@ -127,7 +124,7 @@ func (s *Store) Secrets(providers []string) []string {
 // environment, and those that it has read or stored. It never asks the keyring.
 func (s *Store) SeenSecrets() (secrets []string) {
 	for _, variable := range SecretVariables() {
-		secrets = append(secrets, strings.TrimSpace(s.getenv(variable)))
+		secrets = append(secrets, strings.TrimSpace(s.Getenv(variable)))
 	}
 	for key := range s.seen.Range {
 		secrets = append(secrets, key.(string))

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -62,20 +63,11 @@ func (s *Store) SaveMCP(former string, server MCPServer) error {
 	if err != nil {
 		return err
 	}
-	var old MCPServer
-	if i := slices.IndexFunc(saved.MCP, named(former)); i >= 0 {
-		old = saved.MCP[i]
-	}
+	old, _ := saved.withMCP(former)
 	if server, err = s.storeSecrets(old, server); err != nil {
 		return err
 	}
-	err = s.Update(func(saved *Settings) {
-		if i := slices.IndexFunc(saved.MCP, named(former)); i >= 0 {
-			saved.MCP[i] = server
-		} else {
-			saved.MCP = append(saved.MCP, server)
-		}
-	})
+	err = s.Update(func(saved *Settings) { _, saved.MCP = saved.withMCP(former, server) })
 	switch {
 	case server.Key == old.Key:
 		return err
@@ -83,6 +75,14 @@ func (s *Store) SaveMCP(former string, server MCPServer) error {
 		return errors.Join(err, s.dropKey(server.Key))
 	}
 	return s.dropKey(old.Key)
+}
+
+// withMCP returns the server with a name, if any, and the list with others in its place or at the end.
+func (s Settings) withMCP(name string, others ...MCPServer) (MCPServer, []MCPServer) {
+	if i := slices.IndexFunc(s.MCP, func(server MCPServer) bool { return server.Name == name }); i >= 0 {
+		return s.MCP[i], slices.Concat(s.MCP[:i], others, s.MCP[i+1:])
+	}
+	return MCPServer{}, slices.Concat(s.MCP, others)
 }
 
 // storeSecrets moves a server's secret values into a key.
@@ -102,12 +102,10 @@ func (s *Store) storeSecrets(old, server MCPServer) (MCPServer, error) {
 			}
 			continue
 		}
-		if value.Value == "" {
-			if value.Value = known[value.Name]; value.Value == "" {
-				return server, say.Errorf("enter a value for %s", value.Name)
-			}
+		secrets[value.Name], server.Values[i].Value = cmp.Or(value.Value, known[value.Name]), ""
+		if secrets[value.Name] == "" {
+			return server, say.Errorf("enter a value for %s", value.Name)
 		}
-		secrets[value.Name], server.Values[i].Value = value.Value, ""
 	}
 	if len(secrets) == 0 {
 		server.Key = ""
@@ -123,16 +121,11 @@ func (s *Store) storeSecrets(old, server MCPServer) (MCPServer, error) {
 
 // RemoveMCP forgets a server and its secret values.
 func (s *Store) RemoveMCP(name string) error {
-	var key string
-	err := s.Update(func(saved *Settings) {
-		if i := slices.IndexFunc(saved.MCP, named(name)); i >= 0 {
-			key, saved.MCP = saved.MCP[i].Key, slices.Delete(saved.MCP, i, i+1)
-		}
-	})
-	if err != nil {
+	var old MCPServer
+	if err := s.Update(func(saved *Settings) { old, saved.MCP = saved.withMCP(name) }); err != nil {
 		return err
 	}
-	return s.dropKey(key)
+	return s.dropKey(old.Key)
 }
 
 func (s *Store) dropKey(key string) (err error) {
@@ -140,8 +133,4 @@ func (s *Store) dropKey(key string) (err error) {
 		_, err = s.SetKey(key, "")
 	}
 	return err
-}
-
-func named(name string) func(MCPServer) bool {
-	return func(server MCPServer) bool { return server.Name == name }
 }

@@ -1,11 +1,13 @@
 package config
 
 import (
-	"path/filepath"
-	"sync"
-	"sync/atomic"
+	"cmp"
+	"slices"
 
+	"fanout/helpers"
+	"fanout/helpers/say"
 	"fanout/helpers/text"
+	"fanout/helpers/tool"
 )
 
 // Settings is the content of settings.json. It holds no keys.
@@ -65,74 +67,59 @@ type Override struct {
 	CacheWrite *float64 `json:"cacheWrite,omitempty"`
 }
 
-// Store reads and writes settings and keys. Any number of goroutines and
-// processes may use the same folders.
-type Store struct {
-	dirs    Dirs
-	getenv  func(string) string
-	keyring *keyring
-	writing sync.Mutex
-	// seen has each key that has been read or stored.
-	seen     sync.Map
-	encoding atomic.Pointer[text.Encoding]
+// Preferences are the settings that the page reads and writes as they are, so a new one needs only
+// its field, a line in each method below, and its form. A zero value stands for the default.
+type Preferences struct {
+	// Limits cap one run of a helper whose type sets none.
+	Limits helpers.Limits `json:"limits"`
+	// Budget is what one message or one run of a tree may spend, in US dollars.
+	Budget float64 `json:"budget"`
+	// TabMode is the most permission that a tab may have.
+	TabMode tool.Mode `json:"tabMode"`
+	// Encoding is that of files which are not Unicode. By default it follows the system's language.
+	Encoding   string     `json:"encoding"`
+	Appearance Appearance `json:"appearance"`
 }
 
-// Open returns the store in dirs. It does no I/O.
-func Open(dirs Dirs, getenv func(string) string) *Store {
-	return &Store{dirs: dirs, getenv: getenv, keyring: systemKeyring(getenv)}
+// Appearance is how Fanout looks. An empty field follows the system.
+type Appearance struct {
+	Theme    string `json:"theme"`
+	Language string `json:"language"`
 }
 
-// Dirs returns the store's folders.
-func (s *Store) Dirs() Dirs { return s.dirs }
+var themes, languages = []string{"", "light", "dark"}, []string{"", "en", "ja"}
 
-// Getenv reads the app's own environment.
-func (s *Store) Getenv(name string) string { return s.getenv(name) }
-
-func (s *Store) settingsPath() string { return filepath.Join(s.dirs.Config, "settings.json") }
-
-// Settings reads the settings as they are on disk now. The caller owns the
-// result, which holds the defaults if there is an error.
-func (s *Store) Settings() (Settings, error) {
-	var settings Settings
-	err := s.readJSON(s.settingsPath(), &settings)
-	if err != nil {
-		settings = Settings{}
+// Check refuses a value that is not to be saved.
+func (p Preferences) Check() (err error) {
+	switch {
+	case min(p.Limits.CostUSD, p.Limits.Minutes, float64(p.Limits.Steps), p.Budget) < 0:
+		return say.Refuse("a limit cannot be negative; 0 means the default")
+	case !slices.Contains(themes, p.Appearance.Theme) || !slices.Contains(languages, p.Appearance.Language):
+		return say.Refuse(`the theme is "light" or "dark", and the language "en" or "ja"; leave either empty to follow the system`)
+	case p.Encoding != "":
+		_, err = text.Named(p.Encoding)
 	}
-	settings.Version = version
-	if settings.Projects == nil {
-		settings.Projects = map[string]Project{}
+	return cmp.Or(err, helpers.CheckSettings(helpers.Settings{Mode: cmp.Or(p.TabMode, tool.ModeDefault)}))
+}
+
+// InForce puts the defaults in the place of what is missing or, as the file can be edited, wrong.
+func (p Preferences) InForce() Preferences {
+	usual := helpers.DefaultLimits()
+	chosen, _ := text.Named(p.Encoding)
+	return Preferences{
+		Limits:     helpers.Limits{CostUSD: positive(p.Limits.CostUSD, usual.CostUSD), Minutes: positive(p.Limits.Minutes, usual.Minutes), Steps: positive(p.Limits.Steps, usual.Steps)},
+		Budget:     positive(p.Budget, helpers.DefaultBudget),
+		TabMode:    oneOf(tool.Modes(), p.TabMode, tool.ModeAcceptEdits),
+		Encoding:   chosen.Name,
+		Appearance: Appearance{oneOf(themes, p.Appearance.Theme, ""), oneOf(languages, p.Appearance.Language, "")},
 	}
-	if settings.Models == nil {
-		settings.Models = map[string]Override{}
+}
+
+func positive[T int | float64](value, usual T) T { return cmp.Or(max(value, 0), usual) }
+
+func oneOf[T comparable](known []T, value, usual T) T {
+	if slices.Contains(known, value) {
+		return value
 	}
-	return settings, err
-}
-
-// Saved is Settings for a caller that can do with the defaults. The page and `fanout doctor` report the damage.
-func (s *Store) Saved() Settings {
-	settings, _ := s.Settings()
-	return settings
-}
-
-// Update changes the settings in one step. A file that cannot be read is left
-// as it is. The change must not call Update or SetKey.
-func (s *Store) Update(change func(*Settings)) error {
-	return s.locked(func() error {
-		settings, err := s.Settings()
-		if err != nil {
-			return err
-		}
-		change(&settings)
-		settings.Version = version
-		return WriteJSON(s.settingsPath(), settings)
-	})
-}
-
-// UpdateProject changes the choices for one project.
-func (s *Store) UpdateProject(dir string, change func(*Project)) error {
-	return s.Update(func(saved *Settings) {
-		choices := saved.Projects[dir]
-		change(&choices)
-		saved.Projects[dir] = choices
-	})
+	return usual
 }

@@ -4,12 +4,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"syscall"
 
+	"fanout/app/internal/tools/files"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
@@ -41,7 +40,7 @@ type BroughtFile struct {
 func ReadBrought(project string) Brought {
 	brought, sum, whole := Brought{Files: []BroughtFile{}}, sha256.New(), true
 	for _, path := range []string{MCPFile, ".claude/settings.json", ".claude/settings.local.json"} {
-		data, err := readSmall(filepath.Join(project, path))
+		data, err := files.ReadFile(filepath.Join(project, path), broughtLimit)
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 			continue
 		}
@@ -51,7 +50,7 @@ func ReadBrought(project string) Brought {
 		} else {
 			_, _ = fmt.Fprintf(sum, "%s %d\n%s", path, len(data), data)
 			// Claude Code reads these as UTF-8. In a legacy encoding a byte could swallow a quote, and the user would be shown other than what runs.
-			decoded, _ := text.Decode(data, text.Encoding{Name: "UTF-8"})
+			decoded, _ := text.Decode(data, text.UTF8)
 			file.Text = decoded.Text
 		}
 		brought.Files = append(brought.Files, file)
@@ -60,25 +59,6 @@ func ReadBrought(project string) Brought {
 		brought.Digest = fmt.Sprintf("%x", sum.Sum(nil))
 	}
 	return brought
-}
-
-func readSmall(path string) ([]byte, error) {
-	// Opening a pipe would wait for ever.
-	if info, err := os.Stat(path); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, say.Errorf("it is not a file")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, broughtLimit+1))
-	if len(data) > broughtLimit {
-		return nil, say.Errorf("it is larger than 1 MB")
-	}
-	return data, err
 }
 
 // Trusts says whether the user has agreed to exactly this reading.

@@ -3,11 +3,12 @@
 package desktop
 
 import (
-	"io"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"fanout/app/internal/tools/files"
 )
 
 // WebKitGTK can replace the app with a dropped file, and shows the page no pasted one. The window
@@ -26,31 +27,24 @@ type fedFile struct {
 
 // readFiles reads the local files among URIs, one to a line.
 func readFiles(uris string) []fedFile {
-	files := []fedFile{}
+	all := []fedFile{}
 	for line := range strings.Lines(uris) {
 		if uri, err := url.Parse(strings.TrimSpace(line)); err == nil && uri.Scheme == "file" {
-			files = append(files, readFile(uri.Path))
+			all = append(all, readFile(uri.Path))
 		}
 	}
-	return files
+	return all
 }
 
+// readFile opens no pipe or serial port, which could block, or reset a board.
 func readFile(path string) fedFile {
-	unreadable := fedFile{Name: filepath.Base(path), Problem: "unreadable"}
-	// Opening a pipe or a serial port could block, or reset a board.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return unreadable
+	name := filepath.Base(path)
+	if data, err := files.ReadFile(path, largestFile); err == nil {
+		return fed(name, data)
+	} else if info, err := os.Stat(path); err == nil && info.Size() > largestFile {
+		return fedFile{Name: name, Problem: "large"}
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return unreadable
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, largestFile+1))
-	if err != nil {
-		return unreadable
-	}
-	return fed(filepath.Base(path), data)
+	return fedFile{Name: name, Problem: "unreadable"}
 }
 
 func fed(name string, data []byte) fedFile {

@@ -3,7 +3,12 @@
 package desktop
 
 import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
 	"runtime"
+	"strings"
+	"sync"
 
 	"github.com/wailsapp/wails/v2/pkg/menu"
 	"github.com/wailsapp/wails/v2/pkg/menu/keys"
@@ -58,4 +63,30 @@ func (v *view) menus(language string) *menu.Menu {
 		menu.Separator(),
 		edit(say.F("Select all"), keys.CmdOrCtrl("a"), "SelectAll"),
 	), zoom)
+}
+
+// The page cannot word what the system draws, so the window reads its own Japanese.
+//
+//go:embed ja.json
+var catalogue []byte
+
+var japanese = sync.OnceValue(func() (words map[string]string) {
+	_ = json.Unmarshal(catalogue, &words) // a test of the package say reads it too
+	return words
+})
+
+// worded takes a text without values.
+func worded(label say.Text, language string) string {
+	if language == "ja" {
+		return cmp.Or(japanese()[label.String()], label.String())
+	}
+	return label.String()
+}
+
+// systemLanguage is a first guess. The page knows better, and says so once it has loaded.
+func systemLanguage(getenv func(string) string) string {
+	if strings.HasPrefix(cmp.Or(getenv("LC_ALL"), getenv("LC_MESSAGES"), getenv("LANG")), "ja") {
+		return "ja"
+	}
+	return "en"
 }

@@ -60,7 +60,7 @@ const menuStyle = `
 // restyle changes the menus in place, since Wails cannot replace them on Linux.
 func (v *view) restyle(languageBefore string) {
 	css, language := fmt.Sprintf(menuStyle, "#1a1c1f", "#2a2d32", "#e7e5e1", "#9a9da4"), v.language
-	if v.light {
+	if v.window.state.Light {
 		css = fmt.Sprintf(menuStyle, "#f3f1ed", "#e0ddd6", "#1f2023", "#5f6269")
 	}
 	later(func() {

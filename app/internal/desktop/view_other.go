@@ -3,8 +3,11 @@
 package desktop
 
 import (
+	"context"
 	"sync"
 
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/options"
 	wailsruntime "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"fanout/helpers/say"
@@ -55,4 +58,9 @@ func (v *view) notifier() func(thread, title, body string) error {
 			ID: thread, Title: title, Body: body, Data: map[string]any{"thread": thread},
 		})
 	}
+}
+
+// runLoop stays on the caller's goroutine, which Wails has tied to the main thread.
+func runLoop(_ context.Context, _ context.CancelFunc, app *options.App) error {
+	return wails.Run(app)
 }

@@ -38,7 +38,7 @@ func (w *Window) show(ctx context.Context, handler http.Handler) error {
 	if theme := look.Theme; theme != "" {
 		w.state.Light = theme == "light"
 	}
-	view := &view{window: w, light: w.state.Light, started: make(chan struct{})}
+	view := &view{window: w, started: make(chan struct{})}
 	view.language = cmp.Or(look.Language, systemLanguage(w.store.Getenv))
 
 	app := appearance(w.state)
@@ -115,35 +115,33 @@ type view struct {
 	// native is set before started is closed.
 	native  context.Context
 	started chan struct{}
-	// light and language are what the menus were last made for. The window's lock guards them.
-	light    bool
+	// language is what the menus were last made for. The window's lock guards it.
 	language string
 }
 
 func (v *view) start(native context.Context) {
 	v.native = native
 	close(v.started)
-	w := v.window
-	dialog := func() (string, error) {
-		w.mu.Lock()
-		heading := worded(say.F("Open a project folder"), v.language)
-		w.mu.Unlock()
-		return wailsruntime.OpenDirectoryDialog(native, wailsruntime.OpenDialogOptions{Title: heading, CanCreateDirectories: true})
-	}
-	w.folderDialog.Store(&dialog)
 	v.adopt()
 	v.restyle(v.language)
-	v.zoom(zoomFactor(w.state.Zoom))
-	w.surface.Store(&surface{
-		dress: v.dress, zoom: v.zoom, pasteFiles: v.pasteFiles, notify: v.notifier(),
+	v.zoom(zoomFactor(v.window.state.Zoom))
+	v.window.surface.Store(&surface{
+		dress: v.dress, zoom: v.zoom, pickFolder: v.pickFolder, pasteFiles: v.pasteFiles, notify: v.notifier(),
 		close: func() { wailsruntime.Quit(native) },
 	})
+}
+
+func (v *view) pickFolder() (string, error) {
+	v.window.mu.Lock()
+	heading := worded(say.F("Open a project folder"), v.language)
+	v.window.mu.Unlock()
+	return wailsruntime.OpenDirectoryDialog(v.native, wailsruntime.OpenDialogOptions{Title: heading, CanCreateDirectories: true})
 }
 
 func (v *view) dress(light bool, language string) {
 	colour, before := background(light), v.language
 	wailsruntime.WindowSetBackgroundColour(v.native, colour.R, colour.G, colour.B, colour.A)
-	v.light, v.language = light, language
+	v.language = language
 	v.restyle(before)
 	// The page dresses the window each time it loads, and where zoom is a style it has lost it.
 	v.zoom(zoomFactor(v.window.state.Zoom))

@@ -4,7 +4,6 @@ package desktop
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"os"
 	"runtime"
@@ -18,24 +17,16 @@ import (
 )
 
 // Available reports whether this binary has a window and there is a display to show it on.
-func Available() bool { return unavailable() == nil }
-
-func unavailable() error {
-	if !linked {
-		return errors.New("this build of Fanout has no window; use `fanout serve`")
-	}
-	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
-		return errors.New("there is no display (DISPLAY and WAYLAND_DISPLAY are unset); use `fanout serve`")
-	}
-	return nil
+func Available() bool {
+	return linked && (runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != "")
 }
 
 // Window is the application's window. A process can run one, once.
 type Window struct {
-	// folderDialog is nil until the window opens, and while the dialog is showing.
-	folderDialog atomic.Pointer[func() (string, error)]
 	// surface is nil until the window opens.
 	surface atomic.Pointer[surface]
+	// picking is held while the folder dialog is showing.
+	picking sync.Mutex
 
 	store *config.Store
 	busy  func() bool
@@ -53,6 +44,7 @@ type surface struct {
 	dress      func(light bool, language string)
 	zoom       func(factor float64)
 	notify     func(thread, title, body string) error
+	pickFolder func() (string, error)
 	pasteFiles func()
 	// close is as if the user had pressed the window's own button.
 	close func()
@@ -65,12 +57,9 @@ func New(store *config.Store) *Window { return &Window{store: store} }
 // SIGTERM arrives; all three return nil. The contexts of open requests end with it. While
 // busy reports true, the user is asked before it closes.
 //
-// Call it from the main goroutine, as macOS and Windows require. Wails keeps its hold on both
-// signals afterwards, so they cannot interrupt the caller's clean-up, which must be bounded.
+// Call it if a window is Available, from the main goroutine, as macOS and Windows require. Wails keeps
+// its hold on both signals afterwards, so they cannot interrupt the caller's clean-up, which must be bounded.
 func (w *Window) Run(ctx context.Context, handler http.Handler, busy func() bool) error {
-	if err := unavailable(); err != nil {
-		return err
-	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w.busy, w.end = busy, cancel
@@ -85,10 +74,10 @@ func (w *Window) Run(ctx context.Context, handler http.Handler, busy func() bool
 // PickFolder asks for a folder in the system's dialog. It returns "" if the user cancels.
 func (w *Window) PickFolder() (string, error) {
 	// Wails has one result channel for all dialogs, so two at once could swap answers.
-	dialog := w.folderDialog.Swap(nil)
-	if dialog == nil {
+	open := w.surface.Load()
+	if open == nil || !w.picking.TryLock() {
 		return "", say.Errorf("cannot ask for a folder: the window is not open, or is already asking")
 	}
-	defer w.folderDialog.Store(dialog)
-	return (*dialog)()
+	defer w.picking.Unlock()
+	return open.pickFolder()
 }

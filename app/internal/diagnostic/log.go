@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -38,7 +39,7 @@ func Path(data string) string { return filepath.Join(data, "logs", "fanout.log")
 // Outline returns a text without its values, which may be a user's or a model's words.
 func Outline(said say.Text) string { return said.Map(func(string) string { return "…" }).String() }
 
-// Start sends slog's records to the log, and a crash's trace to crash.log beside it. A log that cannot be written is done without.
+// Start sends slog's records to the log. A log that cannot be written is done without.
 func Start(data string, secrets func() []string) {
 	path := Path(data)
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
@@ -46,14 +47,20 @@ func Start(data string, secrets func() []string) {
 	// SetDefault takes over the package log too, with which libraries may print what a server sent.
 	log.SetOutput(os.Stderr)
 
-	crashes, flags := filepath.Join(filepath.Dir(path), "crash.log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND
-	if info, err := os.Stat(crashes); err == nil && info.Size() > megabytes<<20 {
+	// Nothing can filter what the runtime writes as it dies, so that waits outside the log's folder for the next start.
+	pending, flags := filepath.Join(data, "crash.pending"), os.O_WRONLY|os.O_CREATE|os.O_APPEND
+	if trace, _ := os.ReadFile(pending); len(trace) > 0 {
+		slog.Error("an earlier process crashed", "trace", panicValue.ReplaceAllString(string(trace), "panic: $1"))
 		flags |= os.O_TRUNC
 	}
-	if file, err := os.OpenFile(crashes, flags, 0o600); err == nil {
+	if file, err := os.OpenFile(pending, flags, 0o600); err == nil {
 		_, _ = debug.SetCrashOutput(file, debug.CrashOptions{}), file.Close()
 	}
 }
+
+// panicValue is the value in a trace, whose further lines are indented. It may hold a key that this
+// process has not read, so only the runtime's own is kept.
+var panicValue = regexp.MustCompile(`(?m)^panic: (runtime error: .*)?.*(\n\t.*)*`)
 
 // Surviving has a panic fail one request, and not the process, also where no http.Server is there to see to that.
 func Surviving(handler http.Handler) http.Handler {

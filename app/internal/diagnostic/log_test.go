@@ -3,6 +3,7 @@ package diagnostic
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -75,5 +76,42 @@ func BenchmarkStart(b *testing.B) {
 	for b.Loop() {
 		Start(data, noSecrets)
 		newLogger(Path(data), noSecrets).Info("start", "version", "0")
+	}
+}
+
+func TestACrashReachesTheLogAtTheNextStartWithoutItsValue(t *testing.T) {
+	if data := os.Getenv("CRASH_IN"); data != "" {
+		Start(data, noSecrets)
+		switch os.Getenv("CRASH") {
+		case "value":
+			go func() {
+				defer func() { panic("again sk-unread") }()
+				panic(errors.New("sk-unread\n\ngoroutine of the moonshot"))
+			}()
+		case "index":
+			go func() { _ = noSecrets()[len(data)] }()
+		default:
+			return
+		}
+		time.Sleep(time.Minute)
+	}
+	data := t.TempDir()
+	for _, crash := range []string{"value", "index", "", ""} {
+		child := exec.Command(os.Args[0], "-test.run", t.Name())
+		child.Env = []string{"HOME=" + data, "CRASH_IN=" + data, "CRASH=" + crash}
+		if out, err := child.CombinedOutput(); (err != nil) != (crash != "") {
+			t.Fatalf("%q ended with %v:\n%s", crash, err, out)
+		}
+	}
+	written, _ := os.ReadFile(Path(data))
+	log := string(written)
+	if strings.Count(log, "crashed") != 2 || !strings.Contains(log, "index out of range") || !strings.Contains(log, "log_test.go:") {
+		t.Errorf("want each crash once, with its stack, in:\n%s", log)
+	}
+	if strings.Contains(log, "sk-unread") || strings.Contains(log, "moonshot") {
+		t.Errorf("the log has a panic's value:\n%s", log)
+	}
+	if left, err := os.ReadFile(filepath.Join(data, "crash.pending")); err != nil || len(left) > 0 {
+		t.Errorf("the unfiltered trace is still there: %s, %v", left, err)
 	}
 }

@@ -47,9 +47,7 @@ func (w *Window) aim(selector, text string) {
 		fmt.Sprintf("(%s)(%s, %s)", locate, quote(selector), quote(text)),
 	)
 	var point [2]float64
-	if err := json.Unmarshal([]byte(found), &point); err != nil {
-		w.t.Fatal(err)
-	}
+	must(w.t, json.Unmarshal([]byte(found), &point))
 	width, height := w.Size()
 	x, y := int(point[0]*float64(width)), height-int(point[1]*float64(width))
 	w.run("xdotool", "mousemove", "--window", w.id, strconv.Itoa(x), strconv.Itoa(y))
@@ -90,23 +88,23 @@ func (w *Window) Menu(menu, item int) {
 // waitWindows waits until the program shows so many windows. An open menu is one.
 func (w *Window) waitWindows(count int) {
 	w.t.Helper()
-	pid := strconv.Itoa(w.program.cmd.Process.Pid)
-	for deadline := time.Now().Add(w.Timeout); len(strings.Fields(w.run("xdotool", "search", "--onlyvisible", "--pid", pid))) != count; {
-		if time.Now().After(deadline) || w.program.endsWithin(pollInterval) {
-			w.t.Fatalf("the program never showed %d windows", count)
+	w.until(fmt.Sprint(count, " windows"), func() error {
+		if shown := strings.Fields(w.run("xdotool", "search", "--onlyvisible", "--pid", strconv.Itoa(w.Pid()))); len(shown) != count {
+			return fmt.Errorf("it shows %d", len(shown))
 		}
-	}
+		return nil
+	})
 }
 
 // Repeat gives input until a JavaScript condition holds, for input that is lost if it comes early.
 func (w *Window) Repeat(condition string, input func()) {
 	w.t.Helper()
-	for deadline := time.Now().Add(w.Timeout); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(timeout); time.Now().Before(deadline); {
 		if input(); w.Eval("Boolean("+condition+")") == true {
 			return
 		}
 	}
-	w.t.Fatalf("gave input for %v, and %s never held", w.Timeout, condition)
+	w.t.Fatalf("gave input for %v, and %s never held", timeout, condition)
 }
 
 // Click presses the left button on the element that Hover would choose.
@@ -147,7 +145,7 @@ func (w *Window) FocusDialog(title string) (back func()) {
 // run runs an X client on the window's display and returns its output.
 func (w *Window) run(name string, args ...string) string {
 	w.t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), w.Timeout)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Env = []string{"DISPLAY=" + w.display, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8"}

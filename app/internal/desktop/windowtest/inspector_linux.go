@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
@@ -39,10 +40,11 @@ type evaluation struct {
 }
 
 // eval returns the JSON of a JavaScript expression's value, awaiting it if it is a promise.
-func (in *inspector) eval(ctx context.Context, js string) (string, error) {
+func (in *inspector) eval(limit time.Duration, js string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
 	if in.conn == nil {
 		if err := in.connect(ctx); err != nil {
-			in.close()
 			return "", err
 		}
 	}
@@ -58,47 +60,26 @@ func (in *inspector) eval(ctx context.Context, js string) (string, error) {
 
 var socketPath = regexp.MustCompile(`/socket/\d+/\d+/WebPage`)
 
-// findPage reads the page's socket from the server's list. Opening the socket before it is listed
-// crashes the program.
-func (in *inspector) findPage(ctx context.Context) (string, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+in.addr+"/", nil)
+// connect reads the page's socket from the server's list. Opening the socket before it is listed crashes the program.
+func (in *inspector) connect(ctx context.Context) error {
+	client := http.Client{Timeout: timeout, Transport: &http.Transport{DisableKeepAlives: true}}
+	response, err := client.Get("http://" + in.addr + "/")
 	if err != nil {
-		return "", err
-	}
-	request.Close = true
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return "", err
+		return err
 	}
 	defer response.Body.Close()
 	list, err := io.ReadAll(response.Body)
-	if err != nil {
-		return "", err
+	if err != nil || !socketPath.Match(list) {
+		return errors.Join(errors.New("the inspector lists no page"), err)
 	}
-	path := socketPath.Find(list)
-	if path == nil {
-		return "", errors.New("the inspector lists no page")
-	}
-	return string(path), nil
-}
-
-func (in *inspector) connect(ctx context.Context) error {
-	path, err := in.findPage(ctx)
-	if err != nil {
+	if in.conn, _, err = websocket.Dial(ctx, "ws://"+in.addr+string(socketPath.Find(list)), nil); err != nil {
 		return err
 	}
-	conn, _, err := websocket.Dial(ctx, "ws://"+in.addr+path, nil)
-	if err != nil {
-		return err
+	in.conn.SetReadLimit(-1)
+	for in.target == "" && err == nil {
+		_, err = in.read(ctx)
 	}
-	conn.SetReadLimit(-1)
-	in.conn = conn
-	for in.target == "" {
-		if _, err := in.read(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
 func (in *inspector) close() {
@@ -135,10 +116,7 @@ func (in *inspector) read(ctx context.Context) (message, error) {
 func (in *inspector) call(ctx context.Context, method string, params map[string]any) (evaluation, error) {
 	in.lastID += 2
 	outerID, innerID := in.lastID-1, in.lastID
-	inner, err := json.Marshal(map[string]any{"id": innerID, "method": method, "params": params})
-	if err != nil {
-		return evaluation{}, err
-	}
+	inner, _ := json.Marshal(map[string]any{"id": innerID, "method": method, "params": params}) // strings always encode
 	if err := wsjson.Write(ctx, in.conn, map[string]any{
 		"id":     outerID,
 		"method": "Target.sendMessageToTarget",

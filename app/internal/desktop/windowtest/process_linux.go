@@ -23,9 +23,7 @@ type process struct {
 func start(t testing.TB, cmd *exec.Cmd) *process {
 	t.Helper()
 	log, err := os.Create(filepath.Join(t.TempDir(), "output"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	defer log.Close()
 	cmd.Stderr = log
 	if cmd.Stdout == nil {
@@ -33,9 +31,7 @@ func start(t testing.TB, cmd *exec.Cmd) *process {
 	}
 	// Pdeathsig covers a test binary that times out, and so runs no clean-up.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
+	must(t, cmd.Start())
 	p := &process{cmd: cmd, log: log.Name(), ended: make(chan struct{})}
 	go func() {
 		p.err = cmd.Wait()
@@ -71,14 +67,12 @@ func (p *process) output() string {
 func startServer(t testing.TB, cmd *exec.Cmd) string {
 	t.Helper()
 	r, w, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	t.Cleanup(func() { _ = r.Close() })
 	cmd.Stdout = w
 	p := start(t, cmd)
 	_ = w.Close()
-	_ = r.SetReadDeadline(time.Now().Add(defaultTimeout))
+	_ = r.SetReadDeadline(time.Now().Add(timeout))
 	line, err := bufio.NewReader(r).ReadString('\n')
 	if err != nil {
 		t.Fatalf("%s gave no address: %v\n%s", cmd.Path, err, p.output())
@@ -110,9 +104,7 @@ const busConfig = `<busconfig>
 func startBus(t testing.TB) string {
 	t.Helper()
 	config := filepath.Join(t.TempDir(), "bus.conf")
-	if err := os.WriteFile(config, []byte(busConfig), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(config, []byte(busConfig), 0o600))
 	cmd := exec.Command("dbus-run-session", "--config-file", config, "--",
 		"sh", "-c", `echo "$DBUS_SESSION_BUS_ADDRESS"; read -r _; kill 0`)
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH")}

@@ -1,8 +1,8 @@
 package windowtest
 
 import (
-	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"os/exec"
@@ -14,15 +14,14 @@ import (
 )
 
 const (
-	defaultTimeout = 60 * time.Second
-	pollInterval   = 50 * time.Millisecond
+	// timeout limits each call.
+	timeout      = 60 * time.Second
+	pollInterval = 50 * time.Millisecond
 )
 
 // Window is a running program's window. Its methods fail the test on any error, and so must be
 // called from the test's goroutine.
 type Window struct {
-	// Timeout limits each call. It starts at a minute.
-	Timeout time.Duration
 	// Launched is when the program was started.
 	Launched time.Time
 
@@ -48,7 +47,7 @@ func Start(t testing.TB, env []string, binary string, args ...string) *Window {
 // Launch is Start without the wait, which would disturb a start that is being timed.
 func Launch(t testing.TB, env []string, binary string, args ...string) *Window {
 	t.Helper()
-	w := &Window{Timeout: defaultTimeout, t: t, display: startDisplay(t), bus: startBus(t)}
+	w := &Window{t: t, display: startDisplay(t), bus: startBus(t)}
 	w.inspector = &inspector{addr: freeAddr(t)}
 	cmd := exec.Command(binary, args...)
 	cmd.Env = slices.Concat(env, []string{
@@ -82,9 +81,7 @@ func (w *Window) Attach() *Window {
 func freeAddr(t testing.TB) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	defer listener.Close()
 	return listener.Addr().String()
 }
@@ -92,9 +89,7 @@ func freeAddr(t testing.TB) string {
 // Eval returns the value of a JavaScript expression, awaited, as encoding/json decodes it.
 func (w *Window) Eval(js string) any {
 	w.t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), w.Timeout)
-	defer cancel()
-	text, err := w.inspector.eval(ctx, js)
+	text, err := w.inspector.eval(timeout, js)
 	var value any
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &value)
@@ -121,38 +116,35 @@ func (w *Window) WaitText(text string) {
 func (w *Window) Reload() {
 	w.t.Helper()
 	w.Eval("window.beforeReload = true")
-	ctx, cancel := context.WithTimeout(context.Background(), w.Timeout)
-	defer cancel()
 	// The page may be gone before it can answer.
-	_, _ = w.inspector.eval(ctx, "location.reload()")
+	_, _ = w.inspector.eval(timeout, "location.reload()")
 	w.WaitFor(`!window.beforeReload && document.readyState === "complete"`)
 }
 
 // poll returns the JSON of the expression's first truthy value.
-func (w *Window) poll(what, js string) string {
+func (w *Window) poll(what, js string) (value string) {
 	w.t.Helper()
-	problem := "it never held"
-	for deadline := time.Now().Add(w.Timeout); time.Now().Before(deadline); {
-		ctx, cancel := context.WithTimeout(context.Background(), w.Timeout)
-		value, err := w.inspector.eval(ctx, "(await (\n"+js+"\n)) || null")
-		cancel()
-		switch {
-		case err != nil:
-			problem = err.Error()
-		case value != "null":
-			return value
-		default:
-			problem = "it never held"
+	w.until(what, func() (err error) {
+		if value, err = w.inspector.eval(timeout, "(await (\n"+js+"\n)) || null"); value == "null" {
+			return errors.New("it never held")
 		}
+		return err
+	})
+	return value
+}
+
+// until tries again and again, for as long as the program runs and there is time.
+func (w *Window) until(what string, try func() error) {
+	w.t.Helper()
+	deadline := time.Now().Add(timeout)
+	for problem := try(); problem != nil; problem = try() {
 		if w.program.endsWithin(pollInterval) {
 			w.t.Fatalf("waiting for %s: the program ended (%v)", what, w.program.cmd.ProcessState)
+		} else if time.Now().After(deadline) {
+			page, _ := w.inspector.eval(3*time.Second, "document.body.innerText")
+			w.t.Fatalf("waited %v for %s: %v\nthe page says: %s", timeout, what, problem, page)
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
-	defer cancel()
-	page, _ := w.inspector.eval(ctx, "document.body.innerText")
-	w.t.Fatalf("waited %v for %s: %s\nthe page says: %s", w.Timeout, what, problem, page)
-	return ""
 }
 
 // Screenshot writes the window as an image, in the format that path's extension names.
@@ -170,20 +162,24 @@ func (w *Window) Output() string { return w.program.output() }
 func (w *Window) Close() {
 	w.t.Helper()
 	w.inspector.close()
-	if err := w.program.cmd.Process.Signal(syscall.SIGTERM); err != nil {
-		w.t.Fatalf("closing the window: %v", err)
-	}
+	must(w.t, w.program.cmd.Process.Signal(syscall.SIGTERM))
 	w.WaitExit()
 }
 
 // WaitExit fails the test unless the program exits with status 0.
 func (w *Window) WaitExit() {
 	w.t.Helper()
-	if !w.program.endsWithin(w.Timeout) {
-		w.t.Fatalf("the program still runs after %v", w.Timeout)
-	}
-	if w.program.err != nil {
+	if !w.program.endsWithin(timeout) {
+		w.t.Fatalf("the program still runs after %v", timeout)
+	} else if w.program.err != nil {
 		w.t.Fatalf("the program ended with: %v", w.program.err)
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

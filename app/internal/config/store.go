@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -22,6 +24,75 @@ import (
 const version = 1
 
 const lockWait = 10 * time.Second
+
+// Store reads and writes settings and keys. Any number of goroutines and
+// processes may use the same folders.
+type Store struct {
+	// Getenv reads the app's own environment.
+	Getenv  func(string) string
+	dirs    Dirs
+	keyring *keyring
+	writing sync.Mutex
+	// seen has each key that has been read or stored.
+	seen     sync.Map
+	encoding atomic.Pointer[text.Encoding]
+}
+
+// Open returns the store in dirs. It does no I/O.
+func Open(dirs Dirs, getenv func(string) string) *Store {
+	return &Store{dirs: dirs, Getenv: getenv, keyring: systemKeyring(getenv)}
+}
+
+// Dirs returns the store's folders.
+func (s *Store) Dirs() Dirs { return s.dirs }
+
+func (s *Store) settingsPath() string { return filepath.Join(s.dirs.Config, "settings.json") }
+
+// Settings reads the settings as they are on disk now. The caller owns the
+// result, which holds the defaults if there is an error.
+func (s *Store) Settings() (Settings, error) {
+	var settings Settings
+	err := s.readJSON(s.settingsPath(), &settings)
+	if err != nil {
+		settings = Settings{}
+	}
+	settings.Version = version
+	if settings.Projects == nil {
+		settings.Projects = map[string]Project{}
+	}
+	if settings.Models == nil {
+		settings.Models = map[string]Override{}
+	}
+	return settings, err
+}
+
+// Saved is Settings for a caller that can do with the defaults. The page and `fanout doctor` report the damage.
+func (s *Store) Saved() Settings {
+	settings, _ := s.Settings()
+	return settings
+}
+
+// Update changes the settings in one step. A file that cannot be read is left
+// as it is. The change must not call Update or SetKey.
+func (s *Store) Update(change func(*Settings)) error {
+	return s.locked(func() error {
+		settings, err := s.Settings()
+		if err != nil {
+			return err
+		}
+		change(&settings)
+		return WriteJSON(s.settingsPath(), settings)
+	})
+}
+
+// UpdateProject changes the choices for one project.
+func (s *Store) UpdateProject(dir string, change func(*Project)) error {
+	return s.Update(func(saved *Settings) {
+		choices := saved.Projects[dir]
+		change(&choices)
+		saved.Projects[dir] = choices
+	})
+}
 
 // readJSON fills into from a versioned file. A missing or blank file is no error.
 func (s *Store) readJSON(path string, into any) error {

@@ -6,6 +6,9 @@ import (
 	"net/url"
 	"os/exec"
 	"path/filepath"
+	"time"
+
+	"github.com/godbus/dbus/v5"
 )
 
 //go:embed testdata/neighbour.c
@@ -72,4 +75,48 @@ func (w *Window) Leave() (back func()) {
 func (w *Window) PressClose() {
 	w.t.Helper()
 	w.neighbour("close", w.id)
+}
+
+const (
+	notificationsName = "org.freedesktop.Notifications"
+	notificationsPath = "/org/freedesktop/Notifications"
+)
+
+// Notification is one that the program has sent.
+type Notification struct {
+	Title, Body string
+	// Click does what a click on it does.
+	Click func()
+}
+
+// ServeNotifications plays the desktop's notification server, on the test's own bus. The returned
+// function waits for the next notification.
+func (w *Window) ServeNotifications() (next func() Notification) {
+	w.t.Helper()
+	bus, err := dbus.Connect(w.bus)
+	must(w.t, err)
+	w.t.Cleanup(func() { _ = bus.Close() })
+	received := make(chan Notification, 100)
+	notify := func(call dbus.Message, _ string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+		id := call.Serial()
+		received <- Notification{title, body, func() {
+			if err := bus.Emit(notificationsPath, notificationsName+".ActionInvoked", id, "default"); err != nil {
+				w.t.Error(err)
+			}
+		}}
+		return id, nil
+	}
+	must(w.t, bus.ExportMethodTable(map[string]any{"Notify": notify}, notificationsPath, notificationsName))
+	_, err = bus.RequestName(notificationsName, 0)
+	must(w.t, err)
+	return func() Notification {
+		w.t.Helper()
+		select {
+		case notification := <-received:
+			return notification
+		case <-time.After(timeout):
+			w.t.Fatalf("no notification came in %v", timeout)
+			return Notification{}
+		}
+	}
 }
