@@ -4,6 +4,7 @@ import (
 	"crypto/subtle"
 	"net"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -27,8 +28,9 @@ func Guard(next http.Handler, token string) http.Handler {
 	return guard(next, func(r *http.Request) (none say.Text) {
 		origin := r.Header.Get("Origin")
 		given, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-		switch {
-		case !literalHost(r.Host):
+		switch host := (&url.URL{Host: r.Host}).Hostname(); {
+		case host != "localhost" && net.ParseIP(host) == nil:
+			// Another site can point a name of its own at this machine.
 			return say.F("Fanout answers only at localhost or at an IP address.")
 		case origin != "" && origin != "http://"+r.Host:
 			return say.F("Fanout answers only its own page.")
@@ -37,15 +39,6 @@ func Guard(next http.Handler, token string) http.Handler {
 		}
 		return none
 	})
-}
-
-// literalHost refuses names, since another site can point its own at this machine.
-func literalHost(hostPort string) bool {
-	host, _, err := net.SplitHostPort(hostPort)
-	if err != nil {
-		host = strings.Trim(hostPort, "[]")
-	}
-	return host == "localhost" || net.ParseIP(host) != nil
 }
 
 // guardPeers keeps an agent from answering its own requests, or steering any thread. A route that is not marked counts as a change.

@@ -1,21 +1,18 @@
 package api
 
 import (
-	"encoding/base64"
-
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/checks"
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/kicad"
 	"fanout/app/internal/hardware/parts"
+	"fanout/helpers/llm"
 	"fanout/helpers/say"
 )
 
 // Path is a path from the project's folder.
-type Path struct {
-	Path string `json:"path"`
-}
+type Path struct{ Path string }
 
 // BOMRequest asks for a BOM and its order. Only with Ask are distributors
 // contacted; without it, the figures are those that they gave lately, if any.
@@ -35,12 +32,9 @@ type BOMResponse struct {
 
 // ExportRequest writes a BOM beside its source, never over another file.
 type ExportRequest struct {
-	Path     string      `json:"path"`
-	Terms    parts.Terms `json:"terms"`
-	Encoding string      `json:"encoding,omitempty"`
+	BOMRequest
 	// Format is csv or xlsx. Layout is empty, for the order's columns, or jlcpcb.
-	Format string `json:"format"`
-	Layout string `json:"layout"`
+	Format, Layout string
 }
 
 // ExportResponse names the file that was written, and says what it lacks.
@@ -73,7 +67,7 @@ var (
 	_ = route("inventory", inProject|reads, func(c *call, _ Empty) (hardware.Inventory, error) { return c.Bench.Inventory() })
 	_ = route("bom", inProject, readBOM)
 	_ = route("exportBom", inProject, func(c *call, in ExportRequest) (ExportResponse, error) {
-		read, err := readBOM(c, BOMRequest{Path: in.Path, Terms: in.Terms, Encoding: in.Encoding})
+		read, err := readBOM(c, in.BOMRequest)
 		if err != nil {
 			return ExportResponse{}, err
 		}
@@ -106,7 +100,6 @@ func pictures(c *call, in PicturesRequest) (out PicturesResponse, err error) {
 	if in.Index < 0 || in.Index >= len(drawn) {
 		return out, say.Refuse("%s has %d pictures", in.Path, len(drawn))
 	}
-	out.Pictures, out.Problem = drawn, say.Of(err)
-	out.URL = "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(drawn[in.Index].SVG)
-	return out, nil
+	url, _ := dataURL(&llm.Image{MediaType: "image/svg+xml", Data: drawn[in.Index].SVG}, nil)
+	return PicturesResponse{drawn, url, say.Of(err)}, nil
 }

@@ -11,8 +11,10 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -23,6 +25,7 @@ import (
 	"fanout/app/internal/diagnostic"
 	"fanout/app/internal/link"
 	"fanout/app/internal/project"
+	"fanout/helpers"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
@@ -202,4 +205,42 @@ func plain(text string) string {
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// addSettingFlags adds the flags that choose a thread's settings, and returns a reader of those that were given.
+func addSettingFlags(command *cobra.Command, withSpec bool) func() project.Changes {
+	chosen, flags := &helpers.Settings{}, command.Flags()
+	flags.StringVar(&chosen.Model, "model", "", "PROVIDER/MODEL (default: FANOUT_MODEL, or as last chosen)")
+	flags.StringVar((*string)(&chosen.Effort), "effort", "", "low, medium, high, xhigh or max")
+	flags.StringVar((*string)(&chosen.Mode), "mode", "", "plan, default, acceptEdits, auto or bypassPermissions")
+	flags.Func("budget", "what one message or one run of a tree may spend, in US `dollars` (default: 20, or as in Settings)", func(text string) (err error) {
+		if chosen.Budget, err = strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64); err != nil || !(chosen.Budget > 0 && chosen.Budget < 1e9) {
+			return errors.New("give an amount of more than 0, such as 5 or 0.50")
+		}
+		return nil
+	})
+	if withSpec {
+		flags.StringVar(&chosen.Spec, "spec", "", "the spec to implement, such as .embedr/specs/NAME.md")
+	}
+	return func() project.Changes {
+		return project.Changes{Model: given(chosen.Model), Effort: given(chosen.Effort), Mode: given(chosen.Mode), Spec: given(fromHere(chosen.Spec)), Budget: given(chosen.Budget)}
+	}
+}
+
+// callersModel makes the caller's FANOUT_MODEL count, whichever process owns the project.
+func callersModel() *string { return given(os.Getenv("FANOUT_MODEL")) }
+
+// fromHere looks for a path from the working directory, and else leaves it to the project's.
+func fromHere(path string) string {
+	if _, err := os.Stat(path); err == nil {
+		path, _ = filepath.Abs(path)
+	}
+	return path
+}
+
+func given[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
 }

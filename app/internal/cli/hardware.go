@@ -24,11 +24,6 @@ import (
 	"fanout/helpers/whole"
 )
 
-// onBench makes a command that needs neither a model nor the log.
-func (in *invocation) onBench(command *cobra.Command, do func(*hardware.Workbench, []string) error) *cobra.Command {
-	return runs(command, in.findFolder, func(args []string) error { return do(in.app.Workbench(in.dir), args) })
-}
-
 func (in *invocation) bomCommand() *cobra.Command {
 	command := &cobra.Command{Use: "bom [FILE]", Short: "Read and check a BOM file, or the BOM of a KiCad or Zener design", Args: cobra.MaximumNArgs(1)}
 	var terms parts.Terms
@@ -41,7 +36,8 @@ func (in *invocation) bomCommand() *cobra.Command {
 	out := flags.String("out", "", "write it to this .csv or .xlsx file")
 	force := flags.Bool("force", false, "let --out replace a file")
 	layout := flags.String("layout", "", "jlcpcb, for the columns of its upload")
-	return in.onBench(command, func(bench *hardware.Workbench, args []string) error {
+	return runs(command, in.findFolder, func(args []string) error {
+		bench := in.app.Workbench(in.dir)
 		ordering := *source || flags.Changed("boards") || flags.Changed("spares")
 		switch {
 		case *layout != "" && *out == "":
@@ -135,8 +131,8 @@ func (in *invocation) checkCommand() *cobra.Command {
 	only := command.Flags().StringSlice("only", nil, "run only these: "+checks.Names())
 	strict := command.Flags().Bool("strict", false, "exit 1 on warnings too")
 	all := command.Flags().Bool("all", false, "list every finding")
-	return in.onBench(command, func(bench *hardware.Workbench, args []string) error {
-		results, err := checks.Run(command.Context(), bench, fromHere(cmp.Or(args...)), *only...)
+	return runs(command, in.findFolder, func(args []string) error {
+		results, err := checks.Run(command.Context(), in.app.Workbench(in.dir), fromHere(cmp.Or(args...)), *only...)
 		if err != nil {
 			return err
 		}

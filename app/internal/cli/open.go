@@ -16,7 +16,6 @@ import (
 	"fanout/app/internal/api"
 	"fanout/app/internal/desktop"
 	"fanout/app/internal/project"
-	"fanout/helpers/llm"
 	"fanout/helpers/say"
 )
 
@@ -50,15 +49,7 @@ func (in *invocation) serveCommand() *cobra.Command {
 	command := &cobra.Command{Use: "serve", Short: "Serve the app to a browser, and print its URL", Args: cobra.NoArgs}
 	address := command.Flags().String("addr", loopback, "the address to listen on")
 	settings := addSettingFlags(command, false)
-	return runs(command, settings.check, func([]string) error {
-		// A missing key can still be pasted in the page.
-		if settings.Model != "" {
-			_, _, err := in.app.Models.Open(settings.Model)
-			if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fault == llm.FaultModel {
-				return err
-			}
-		}
-		in.app.StartWith(settings.Settings)
+	return runs(command, func() error { return in.app.StartWith(settings()) }, func([]string) error {
 		return in.serve(*address, project.Request{Dir: cmp.Or(in.dir, ".")})
 	})
 }
@@ -70,10 +61,9 @@ func (in *invocation) adoptCommand() *cobra.Command {
 			if len(args) == 0 {
 				orphans := in.app.Orphans()
 				return in.print(map[string]any{"folders": orphans}, cmp.Or(strings.Join(orphans, "\n"), "No folder that has gone has threads."))
-			} else if err := in.openBriefly(); err != nil {
-				return err
+			} else if in.err = in.openBriefly(); in.err == nil {
+				in.err = in.app.Adopt(in.ctx, args[0])
 			}
-			in.err = in.app.Adopt(in.ctx, args[0])
 			return in.finish(api.Empty{})
 		},
 	}

@@ -22,21 +22,18 @@ func (in *invocation) runCommand() *cobra.Command {
 	settings := addSettingFlags(command, true)
 	existing := command.Flags().String("thread", "", "continue this thread; with no prompt, from where it paused or stopped")
 	return runs(command, in.findFolder, func(args []string) error {
-		prompt := strings.Join(args, " ")
+		prompt, changes := strings.Join(args, " "), settings()
 		if strings.TrimSpace(prompt) == "" && (len(args) > 0 || *existing == "") {
 			return say.Refuse("the prompt is empty")
 		}
 		if *existing == "" {
 			// A running app's own choices do not leak into a script's run.
-			settings.Mode = cmp.Or(settings.Mode, tool.ModeDefault)
-			settings.defaultModel()
+			changes.Mode, changes.Model = cmp.Or(changes.Mode, new(tool.ModeDefault)), cmp.Or(changes.Model, callersModel())
 		}
 		in.noteUntrusted()
-		if err := in.open(); err != nil {
-			return err
-		}
+		in.err = in.open()
 		f := &follower{watch: in.newWatch()}
-		if f.begin(*existing, settings.changes(), prompt); in.err != nil {
+		if f.begin(*existing, changes, prompt); in.err != nil {
 			return in.err
 		} else if f.follow(); in.ctx.Err() != nil {
 			return f.interrupt()

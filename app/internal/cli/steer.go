@@ -23,8 +23,9 @@ func (in *invocation) newCommand() *cobra.Command {
 	command := &cobra.Command{Use: "new [TEXT]", Short: "Create a thread in the running app, and print its id"}
 	settings := addSettingFlags(command, true)
 	return runs(command, in.dialOwner, func(args []string) error {
-		settings.defaultModel()
-		created := ask(in, api.New, api.NewRequest{Message: typed(args...), Changes: settings.changes()})
+		changes := settings()
+		changes.Model = cmp.Or(changes.Model, callersModel())
+		created := ask(in, api.New, api.NewRequest{Message: typed(args...), Changes: changes})
 		return in.print(map[string]string{"id": created.ID}, created.ID)
 	})
 }

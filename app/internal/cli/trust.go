@@ -21,13 +21,10 @@ func (in *invocation) trustCommand() *cobra.Command {
 	return runs(command, in.findFolder, func([]string) error {
 		if err := api.RequireUser(); err != nil {
 			return err
-		}
-		if !*revoke {
+		} else if !*revoke {
 			return in.trust(in.dir)
 		}
-		if err := in.app.Config.Revoke(in.dir); err != nil {
-			return err
-		}
+		in.err = in.app.Config.Revoke(in.dir)
 		return in.print(map[string]bool{"trusted": false}, in.dir+" is not trusted.")
 	})
 }
@@ -44,10 +41,7 @@ func (in *invocation) trust(dir string) error {
 		}
 		fmt.Fprintf(&text, "%s:\n%s\n\n", file.Path, indented(strings.TrimSpace(file.Text)))
 	}
-	if err := in.app.Config.Trust(dir, shown.Brought.Digest); err != nil {
-		return err
-	}
-	shown.Trusted = true
+	shown.Trusted, in.err = true, in.app.Config.Trust(dir, shown.Brought.Digest)
 	for i, server := range shown.Servers {
 		verdict := "will run"
 		switch {

@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -31,6 +32,12 @@ func (c Changes) apply(settings *helpers.Settings) {
 	set(&settings.Budget, c.Budget)
 }
 
+func (c Changes) check() error {
+	settings := helpers.Settings{Mode: tool.ModeDefault}
+	c.apply(&settings)
+	return helpers.CheckSettings(settings)
+}
+
 func set[T any](field, value *T) {
 	if value != nil {
 		*field = *value
@@ -48,7 +55,19 @@ func (a *App) choose(change func(*helpers.Settings)) helpers.Settings {
 }
 
 // StartWith overrides the saved settings for new threads.
-func (a *App) StartWith(settings helpers.Settings) { a.chosen, a.firstMode = settings, settings.Mode }
+func (a *App) StartWith(changes Changes) error {
+	changes.apply(&a.chosen)
+	a.firstMode = a.chosen.Mode
+	if err := changes.check(); err != nil || changes.Model == nil {
+		return err
+	}
+	_, _, err := a.Models.Open(*changes.Model)
+	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fault == llm.FaultModel {
+		return err
+	}
+	// A missing key can still be pasted in the page.
+	return nil
+}
 
 // Preferences returns those in force.
 func (a *App) Preferences() config.Preferences {
@@ -145,9 +164,7 @@ func (p *Project) Configure(thread string, changes Changes) error {
 	if changes.Spec = nil; p.Demo {
 		changes.Model = nil
 	}
-	checked := p.Defaults()
-	changes.apply(&checked)
-	if err := helpers.CheckSettings(checked); err != nil {
+	if err := changes.check(); err != nil {
 		return err
 	}
 	defer p.app.Changed()

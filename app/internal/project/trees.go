@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"fanout/app/internal/tools/files"
 	"fanout/helpers"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
@@ -36,22 +36,15 @@ type TreePlan struct {
 	Earlier *helpers.TreeRun `json:"earlier,omitempty"`
 }
 
-func (p *Project) path(name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(p.Dir, name)
-}
-
 // PlanTree says what Up would do.
 func (p *Project) PlanTree(in UpRequest) (out TreePlan, err error) {
-	if out.Earlier, err = p.Core.EarlierRun(p.path(in.File)); err != nil {
+	if out.Earlier, err = p.Core.EarlierRun(files.Path(p.Dir, in.File)); err != nil {
 		return out, err
 	}
 	if out.Earlier != nil && !in.Afresh {
 		in.Workers = out.Earlier.Workers()
 	}
-	out.Run, err = helpers.PlanTree(p.path(in.File), in.Workers, p.app.Config.Encoding())
+	out.Run, err = helpers.PlanTree(files.Path(p.Dir, in.File), in.Workers, p.app.Config.Encoding())
 	return out, err
 }
 
@@ -62,7 +55,7 @@ func (p *Project) Up(in UpRequest) (*helpers.TreeRun, error) {
 	}
 	in.Changes.Spec = new("")
 	start := helpers.TreeStart{
-		File: p.path(in.File), Change: in.Changes.apply, Workers: in.Workers,
+		File: files.Path(p.Dir, in.File), Change: in.Changes.apply, Workers: in.Workers,
 		Idle: time.Duration(in.IdleSeconds * float64(time.Second)), Afresh: in.Afresh,
 	}
 	if in.Publish != nil {
@@ -96,7 +89,7 @@ func (p *Project) TreeFiles() []string {
 		for _, name := range names {
 			if slices.Contains(found, name) {
 				continue
-			} else if _, err := helpers.PlanTree(p.path(name), 1, p.app.Config.Encoding()); err == nil || strings.Contains(name, "tree") || tool.IsSpec(name) {
+			} else if _, err := helpers.PlanTree(files.Path(p.Dir, name), 1, p.app.Config.Encoding()); err == nil || strings.Contains(name, "tree") || tool.IsSpec(name) {
 				found = append(found, name)
 			}
 		}

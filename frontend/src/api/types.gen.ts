@@ -1,9 +1,6 @@
 // Generated from the Go types by `make generate`. Do not edit.
 
 export interface Routes {
-  changes: { in: ThreadRequest; out: ChangesResponse };
-  diff: { in: DiffRequest; out: Said };
-  undo: { in: UndoRequest; out: UndoResponse };
   open: { in: OpenRequest; out: Empty };
   adopt: { in: Folder; out: Empty };
   folders: { in: Folder; out: Listing };
@@ -21,12 +18,6 @@ export interface Routes {
   exportBom: { in: ExportRequest; out: ExportResponse };
   check: { in: Path; out: Checks };
   pictures: { in: PicturesRequest; out: PicturesResponse };
-  mcp: { in: { start?: boolean }; out: MCPResponse };
-  saveMcp: { in: SaveMCPRequest; out: Empty };
-  removeMcp: { in: { name: string }; out: Empty };
-  restartMcp: { in: { name: string }; out: Empty };
-  trust: { in: { digest: string }; out: Empty };
-  distrust: { in: Empty; out: Empty };
   prefer: { in: Partial<Preferences>; out: Empty };
   plan: { in: { models: string[] }; out: Empty };
   setup: { in: { command: string }; out: Empty };
@@ -37,6 +28,19 @@ export interface Routes {
   findLocal: { in: Empty; out: LocalServer[] };
   services: { in: Empty; out: Services };
   serviceKey: { in: { variable: string; key: string }; out: Empty };
+  mcp: { in: { start?: boolean }; out: MCPResponse };
+  saveMcp: { in: SaveMCPRequest; out: Empty };
+  removeMcp: { in: { name: string }; out: Empty };
+  restartMcp: { in: { name: string }; out: Empty };
+  trust: { in: { digest: string }; out: Empty };
+  distrust: { in: Empty; out: Empty };
+  importType: { in: ImportTypeRequest; out: Imported };
+  fixType: { in: { file: string }; out: Imported };
+  openType: { in: { file: string }; out: TypeDraft };
+  overrideType: { in: { name: string }; out: TypeDraft };
+  reviewType: { in: TypeDraft; out: TypeReview };
+  saveType: { in: TypeDraft; out: HelperType };
+  removeType: { in: { file: string }; out: Empty };
   wait: { in: Tick; out: Tick };
   sync: { in: SyncRequest; out: SyncResponse };
   consoles: { in: Empty; out: ConsolesResponse };
@@ -74,6 +78,9 @@ export interface Routes {
   mark: { in: { thread: string; archived?: boolean; unread?: boolean }; out: Empty };
   permissions: { in: Empty; out: Permission[] };
   revoke: { in: Permission; out: Empty };
+  changes: { in: ThreadRequest; out: ChangesResponse };
+  diff: { in: DiffRequest; out: Said };
+  undo: { in: UndoRequest; out: UndoResponse };
   tree: { in: TreeRequest; out: TreeRun | null };
   waive: { in: WaiveRequest; out: Empty };
   treeFiles: { in: Empty; out: string[] };
@@ -81,13 +88,6 @@ export interface Routes {
   up: { in: UpRequest; out: TreeRun | null };
   down: { in: DownRequest; out: TreeRun | null };
   publish: { in: TreeRequest; out: TreeRun | null };
-  importType: { in: ImportTypeRequest; out: Imported };
-  fixType: { in: { file: string }; out: Imported };
-  openType: { in: { file: string }; out: TypeDraft };
-  overrideType: { in: { name: string }; out: TypeDraft };
-  reviewType: { in: TypeDraft; out: TypeReview };
-  saveType: { in: TypeDraft; out: HelperType };
-  removeType: { in: { file: string }; out: Empty };
 }
 
 export interface Alternate {
@@ -314,6 +314,7 @@ export type Empty = Record<string, never>;
 export interface ExportRequest {
   path: string;
   terms: Terms;
+  ask?: boolean;
   encoding?: string;
   format: string;
   layout: string;

@@ -56,10 +56,7 @@ func (p *process) endsWithin(limit time.Duration) bool {
 }
 
 func (p *process) output() string {
-	text, err := os.ReadFile(p.log)
-	if err != nil {
-		return err.Error()
-	}
+	text, _ := os.ReadFile(p.log) // start has made it
 	return string(text)
 }
 
