@@ -9,8 +9,6 @@ import (
 	"fanout/app/internal/project"
 )
 
-
-
 // Folder is a folder's path; empty for a cancelled pick, or to list the home folder.
 type Folder struct {
 	Dir string `json:"dir"`

@@ -14,18 +14,16 @@ import (
 
 // Patch is a JSON object with some of the fields of T.
 type Patch[T any] struct {
-	raw   []byte
+	// RawMessage is also what is passed on to the owner.
+	json.RawMessage
 	given T
 }
 
 // UnmarshalJSON keeps the object as it came, which tells the fields that it has from those that are zero.
 func (p *Patch[T]) UnmarshalJSON(data []byte) error {
-	p.raw = slices.Clone(data)
+	p.RawMessage = slices.Clone(data)
 	return json.Unmarshal(data, &p.given)
 }
-
-// MarshalJSON passes it on to the owner.
-func (p Patch[T]) MarshalJSON() ([]byte, error) { return json.Marshal(json.RawMessage(p.raw)) }
 
 // ConnectRequest checks a provider and, if it answers, stores it. A Provider other
 // than anthropic, openai and local adds a compatible server of that name.
@@ -49,7 +47,7 @@ type Services struct {
 
 // The routes of the pages of Settings.
 var (
-	_ = action("prefer", inApp|announced, func(c *call, in Patch[config.Preferences]) error { return c.app.Prefer(in.given, in.raw) })
+	_ = action("prefer", inApp|announced, func(c *call, in Patch[config.Preferences]) error { return c.app.Prefer(in.given, in.RawMessage) })
 	_ = action("plan", inApp|announced, func(c *call, in struct{ Models []string }) error { return c.app.SetPlan(in.Models) })
 	_ = action("setup", inProject|announced, func(c *call, in struct{ Command string }) error {
 		return c.app.Config.UpdateProject(c.Dir, func(saved *config.Project) { saved.Setup = strings.TrimSpace(in.Command) })

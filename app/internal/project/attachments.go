@@ -113,7 +113,7 @@ func (p *Project) attachments(staged []Staged) (all []helpers.Attachment, err er
 		attached := helpers.Attachment{Name: fileName(file.Name), Staged: filepath.Base(file.ID)}
 		if picture.Is(content) {
 			attached.Image = new(asImage(content))
-		} else if attached.Path, attached.Made, err = savePDF(p.Dir, attached.Name, content); err != nil {
+		} else if attached.Path, attached.Made, err = p.savePDF(attached.Name, content); err != nil {
 			return nil, say.Errorf("%s could not be saved in %s: %w", attached.Name, pdfFolder, err)
 		}
 		all = append(all, attached)
@@ -121,15 +121,10 @@ func (p *Project) attachments(staged []Staged) (all []helpers.Attachment, err er
 	return all, nil
 }
 
-// savePDF writes over nothing, follows no link out of the project, and keeps its folder out of git.
-func savePDF(project, name string, content []byte) (saved string, made bool, err error) {
-	root, err := os.OpenRoot(project)
-	if err != nil {
-		return "", false, err
-	}
-	defer func() { _ = root.Close() }()
-	if _, err := root.Stat(pdfFolder); errors.Is(err, fs.ErrNotExist) {
-		if err := errors.Join(root.MkdirAll(pdfFolder, 0o777), root.WriteFile(pdfFolder+"/.gitignore", []byte("*\n"), 0o666)); err != nil {
+// savePDF keeps its folder out of git.
+func (p *Project) savePDF(name string, content []byte) (saved string, made bool, err error) {
+	if !IsFolder(filepath.Join(p.Dir, pdfFolder)) {
+		if err := p.create(pdfFolder+"/.gitignore", []byte("*\n")); err != nil && !errors.Is(err, fs.ErrExist) {
 			return "", false, err
 		}
 	}
@@ -138,17 +133,17 @@ func savePDF(project, name string, content []byte) (saved string, made bool, err
 		stem = name[:len(name)-len(".pdf")]
 	}
 	saved, err = whole.Numbered(pdfFolder+"/"+stem, ".pdf", func(saved string) error {
-		if made = !bytes.Equal(savedPDF(project, saved), content); !made {
+		if made = !bytes.Equal(p.savedPDF(saved), content); !made {
 			return nil
 		}
-		return whole.CreateIn(root, saved, content, 0o666)
+		return p.create(saved, content)
 	})
 	return saved, made, err
 }
 
 // savedPDF returns nothing for what could not have been attached.
-func savedPDF(project, name string) []byte {
-	full := filepath.Join(project, name)
+func (p *Project) savedPDF(name string) []byte {
+	full := filepath.Join(p.Dir, name)
 	if info, err := os.Lstat(full); err != nil || !info.Mode().IsRegular() || info.Size() > attachmentLimit {
 		return nil
 	}
@@ -159,7 +154,7 @@ func savedPDF(project, name string) []byte {
 // discard removes Fanout's copies of what was attached to a deleted thread, but for a PDF that has been changed since.
 func (p *Project) discard(all []helpers.Attachment) {
 	for _, attached := range all {
-		hash := tool.Hash(savedPDF(p.Dir, attached.Path))
+		hash := tool.Hash(p.savedPDF(attached.Path))
 		if attached.Image != nil {
 			hash = tool.Hash(attached.Image.Data)
 		} else if attached.Made && strings.HasPrefix(attached.Staged, hash) {

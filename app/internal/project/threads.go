@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -98,15 +99,21 @@ func (p *Project) SaveThread(t helpers.Thread) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	root, err := os.OpenRoot(p.Dir)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = root.Close() }()
-	if err := root.MkdirAll(exportsFolder, 0o755); err != nil {
-		return "", err
-	}
 	words := strings.FieldsFunc(strings.ToLower(t.Name), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
 	stem := fmt.Sprintf("%s/%.50s", exportsFolder, cmp.Or(strings.Join(words, "-"), "thread"))
-	return whole.Numbered(stem, ".md", func(path string) error { return whole.CreateIn(root, path, []byte(markdown), 0o644) })
+	return whole.Numbered(stem, ".md", func(name string) error { return p.create(name, []byte(markdown)) })
+}
+
+// create writes a new file, with its folder. It writes over nothing, and follows no link out of the project.
+func (p *Project) create(name string, content []byte) error {
+	root, err := os.OpenRoot(p.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	// A file in the folder's place must not look like a name that is taken.
+	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return say.Errorf("%v", err)
+	}
+	return whole.CreateIn(root, name, content, 0o666)
 }

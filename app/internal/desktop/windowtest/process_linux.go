@@ -16,7 +16,6 @@ type process struct {
 	cmd   *exec.Cmd
 	log   string
 	ended chan struct{}
-	err   error // set before ended is closed
 }
 
 // start runs cmd until the test is over. Output that cmd does not direct elsewhere goes to a log.
@@ -34,7 +33,7 @@ func start(t testing.TB, cmd *exec.Cmd) *process {
 	must(t, cmd.Start())
 	p := &process{cmd: cmd, log: log.Name(), ended: make(chan struct{})}
 	go func() {
-		p.err = cmd.Wait()
+		_ = cmd.Wait() // it sets ProcessState
 		close(p.ended)
 	}()
 	t.Cleanup(func() {

@@ -171,8 +171,8 @@ func (w *Window) WaitExit() {
 	w.t.Helper()
 	if !w.program.endsWithin(timeout) {
 		w.t.Fatalf("the program still runs after %v", timeout)
-	} else if w.program.err != nil {
-		w.t.Fatalf("the program ended with: %v", w.program.err)
+	} else if state := w.program.cmd.ProcessState; !state.Success() {
+		w.t.Fatalf("the program ended with: %v", state)
 	}
 }
 
