@@ -10,7 +10,6 @@ import (
 	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/parts"
 	"fanout/helpers/say"
-	"fanout/helpers/text"
 )
 
 // Listing is a BOM with where it came from.
@@ -26,64 +25,53 @@ type Listing struct {
 // BOM reads a BOM file, or makes the BOM of a design. In a folder it takes the
 // one design, or else the one file that is named like a BOM.
 func (w *Workbench) BOM(ctx context.Context, path string) (Listing, error) {
-	full, info, err := w.Resolve(path)
-	if err != nil {
-		return Listing{}, err
-	}
-	if !info.IsDir() && !IsDesign(full) {
-		evidence.File(ctx, full)
-		var legacy text.Encoding
-		if w.Encoding != nil {
-			legacy = w.Encoding()
-		}
-		read, err := bom.ReadFile(full, legacy)
-		if err != nil {
-			return Listing{}, say.Refuse("%w", err)
-		}
-		listing := Listing{BOM: read, Path: w.Name(full), Notes: []say.Text{}}
-		if read.EncodingAssumed {
-			listing.Notes = append(listing.Notes, bom.Assumption(read.Encoding))
-		}
-		return listing, nil
-	}
-	found, err := w.Find(nil, path)
-	if err != nil {
-		return Listing{}, err
-	}
-	found = WithParts(found)
-	// Footprints often lack the part numbers, so a BOM file comes before a board file alone.
-	if info.IsDir() && !slices.ContainsFunc(found, hasSource) {
-		if names := w.BOMFiles(full); len(names) > 0 || len(found) == 0 {
-			if err := exactlyOne(say.F("design or BOM file"), w.Place(path), names); err != nil {
-				return Listing{}, err
-			}
-			return w.BOM(ctx, names[0])
-		}
-	}
-	if err := exactlyOne(say.F("KiCad or Zener board"), w.Place(path), names(found)); err != nil {
-		return Listing{}, err
-	}
-	return w.DesignBOM(ctx, found[0], "")
+	return w.VariantBOM(ctx, path, "")
 }
 
 // VariantBOM is BOM for one variant of a KiCad design. With no name it is BOM.
 func (w *Workbench) VariantBOM(ctx context.Context, path, variant string) (Listing, error) {
-	if variant == "" {
-		return w.BOM(ctx, path)
-	}
-	found, err := w.Find(nil, path)
+	found, tables, err := w.Sources(path)
 	if err != nil {
 		return Listing{}, err
 	}
-	found = slices.DeleteFunc(WithParts(found), isZener)
-	if err := exactlyOne(say.F("KiCad board"), w.Place(path), names(found)); err != nil {
-		return Listing{}, say.Refuse("a variant needs one KiCad design: %v", err)
+	what, found := say.F("KiCad or Zener board"), WithParts(found)
+	if variant != "" {
+		what, found = say.F("KiCad board"), slices.DeleteFunc(found, isZener)
+	} else if !slices.ContainsFunc(found, hasSource) && (len(tables) > 0 || len(found) == 0 && !isDesign(path)) {
+		// Footprints often lack the part numbers, so a BOM file comes before a board file alone.
+		what, found = say.F("design or BOM file"), tables
 	}
-	return w.DesignBOM(ctx, found[0], variant)
+	source, err := w.one(what, path, found)
+	if err != nil && variant != "" {
+		return Listing{}, say.Refuse("a variant needs one KiCad design: %v", err)
+	} else if err != nil {
+		return Listing{}, err
+	}
+	listing, err := w.Listing(ctx, source, variant)
+	if err != nil && source.IsTable() {
+		err = say.Refuse("%s: %w", w.absolute(source.Name), err)
+	}
+	return listing, err
 }
 
-// DesignBOM is the BOM of a board's Design.
-func (w *Workbench) DesignBOM(ctx context.Context, b design.Board, variant string) (Listing, error) {
+func (w *Workbench) readTable(ctx context.Context, name string) (Listing, error) {
+	evidence.File(ctx, w.absolute(name))
+	read, err := bom.ReadFile(w.absolute(name), w.Legacy())
+	if named, ok := err.(interface{ Unwrap() []error }); ok {
+		err = named.Unwrap()[0]
+	}
+	listing := Listing{BOM: read, Path: name, Notes: []say.Text{}}
+	if read.EncodingAssumed {
+		listing.Notes = append(listing.Notes, bom.Assumption(read.Encoding))
+	}
+	return listing, err
+}
+
+// Listing returns the BOM of one of the Sources. The error for a BOM file leaves it to the caller to name that.
+func (w *Workbench) Listing(ctx context.Context, b design.Board, variant string) (Listing, error) {
+	if b.IsTable() {
+		return w.readTable(ctx, b.Name)
+	}
 	d, err := w.Load(ctx, b, variant)
 	var components []design.Component
 	var notes []say.Text

@@ -32,11 +32,8 @@ func DescribeChecks(checks []design.Check, perRule int, more string) string {
 		for _, note := range check.Notes {
 			lines = append(lines, "    Note: "+note.String())
 		}
-		found, shortened := describeFindings(check.Findings, perRule)
-		for _, line := range found {
-			lines = append(lines, "    "+line)
-		}
-		cut = cut || shortened
+		found, shortened := describeFindings(check.Findings, perRule, "    ")
+		lines, cut = append(lines, found...), cut || shortened
 	}
 	if cut {
 		lines = append(lines, more)
@@ -44,20 +41,10 @@ func DescribeChecks(checks []design.Check, perRule int, more string) string {
 	return strings.Join(lines, "\n")
 }
 
-// level is a finding's severity, unless it is waived.
-func level(finding design.Finding) string {
-	if finding.Waived {
-		return "waived"
-	}
-	return string(finding.Severity)
-}
-
-var levels = []string{"error", "warning", "waived"}
-
 func tally(findings []design.Finding) string {
 	counts := map[string]int{}
 	for _, finding := range findings {
-		counts[level(finding)]++
+		counts[finding.Level()]++
 	}
 	words := text.Count(counts["error"], "error") + ", " + text.Count(counts["warning"], "warning")
 	if counts["waived"] > 0 {
@@ -67,21 +54,15 @@ func tally(findings []design.Finding) string {
 }
 
 // describeFindings groups findings by rule, worst first.
-func describeFindings(findings []design.Finding, perRule int) (lines []string, cut bool) {
-	order := func(a, b design.Finding) int {
-		return cmp.Or(slices.Index(levels, level(a))-slices.Index(levels, level(b)), strings.Compare(a.Rule, b.Rule))
-	}
-	for rest := slices.SortedStableFunc(slices.Values(findings), order); len(rest) > 0; {
-		count := 1
-		for count < len(rest) && order(rest[0], rest[count]) == 0 {
-			count++
-		}
-		lines = append(lines, fmt.Sprintf("%s %s (%d)", level(rest[0]), rest[0].Rule, count))
+func describeFindings(findings []design.Finding, perRule int, indent string) (lines []string, cut bool) {
+	for rest := slices.SortedStableFunc(slices.Values(findings), design.Finding.Compare); len(rest) > 0; {
+		count := design.Count(rest, func(f design.Finding) bool { return f.Compare(rest[0]) == 0 })
+		lines = append(lines, fmt.Sprintf("%s%s %s (%d)", indent, rest[0].Level(), rest[0].Rule, count))
 		for _, finding := range rest[:min(count, perRule)] {
-			lines = append(lines, "  "+finding.Message.String()+where(finding.At))
+			lines = append(lines, indent+"  "+finding.Message.String()+where(finding.At))
 		}
 		if count > perRule {
-			lines, cut = append(lines, fmt.Sprintf("  and %d more", count-perRule)), true
+			lines, cut = append(lines, fmt.Sprintf("%s  and %d more", indent, count-perRule)), true
 		}
 		rest = rest[count:]
 	}
@@ -101,7 +82,7 @@ func (l Listing) Heading() string {
 	for _, note := range l.Notes {
 		lines = append(lines, "Note: "+note.String())
 	}
-	findings, _ := describeFindings(l.Findings, 40)
+	findings, _ := describeFindings(l.Findings, 40, "")
 	return strings.Join(append(append(lines, "Checks: "+tally(l.Findings)), findings...), "\n")
 }
 

@@ -3,7 +3,6 @@
 package hardware
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -35,8 +34,16 @@ type Workbench struct {
 	Library    *symbols.Library
 	Market     *parts.Market
 	Datasheets *datasheet.Reader
-	// Encoding gives what a BOM that is not Unicode is taken to be in. If it is nil, that is Windows-1252.
+	// Encoding gives what a file that is not Unicode is taken to be in. If it is nil, that is Windows-1252.
 	Encoding func() text.Encoding
+}
+
+// Legacy is the encoding for a file that is not Unicode.
+func (w *Workbench) Legacy() (legacy text.Encoding) {
+	if w.Encoding != nil {
+		legacy = w.Encoding()
+	}
+	return legacy
 }
 
 // WithEncoding returns the workbench for a request that names an encoding. The empty name changes nothing.
@@ -70,8 +77,8 @@ func (w *Workbench) Resolve(path string) (full string, info fs.FileInfo, err err
 // Name is a path as the user knows it: from the project's folder, if it is inside.
 func (w *Workbench) Name(full string) string { return design.Relative(w.Dir, full) }
 
-// IsDesign reports whether a file is named like one of KiCad's or Zener's.
-func IsDesign(path string) bool {
+// isDesign reports whether a file is named like one of KiCad's or Zener's.
+func isDesign(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
 	return strings.HasPrefix(extension, ".kicad_") || slices.Contains([]string{".sch", ".brd", ".pro", ".zen"}, extension)
 }
@@ -107,11 +114,10 @@ func isZener(b design.Board) bool { return b.Zen != "" }
 // KiCadBoard returns the one KiCad board at a path.
 func (w *Workbench) KiCadBoard(path string) (design.Board, error) {
 	found, err := w.Find(nil, path)
-	found = slices.DeleteFunc(found, isZener)
-	if err = cmp.Or(err, exactlyOne(say.F("KiCad board"), w.Place(path), names(found))); err != nil {
+	if err != nil {
 		return design.Board{}, err
 	}
-	return found[0], nil
+	return w.one(say.F("KiCad board"), path, slices.DeleteFunc(found, isZener))
 }
 
 // Place names a path for a message.
@@ -122,14 +128,15 @@ func (w *Workbench) Place(path string) say.Text {
 	return say.Plain(path)
 }
 
-func exactlyOne(what, where say.Text, names []string) error {
-	switch len(names) {
+// one returns the only thing that was found at a path.
+func (w *Workbench) one(what say.Text, path string, found []design.Board) (design.Board, error) {
+	switch len(found) {
 	case 0:
-		return say.Refuse("there is no %s in %s", what, where)
+		return design.Board{}, say.Refuse("there is no %s in %s", what, w.Place(path))
 	case 1:
-		return nil
+		return found[0], nil
 	}
-	return say.Refuse("there is more than one %s in %s; give the path of one: %s", what, where, strings.Join(names, ", "))
+	return design.Board{}, say.Refuse("there is more than one %s in %s; give the path of one: %s", what, w.Place(path), strings.Join(names(found), ", "))
 }
 
 // Inventory lists what a project has to look at, as paths from its folder.
@@ -147,7 +154,7 @@ type Inventory struct {
 func (w *Workbench) Inventory() (Inventory, error) {
 	found, err := w.Find(nil, "")
 	return Inventory{
-		Boards: names(found), BOMs: append(names(WithParts(found)), w.BOMFiles(w.Dir)...), Distributors: w.Market.Distributors(),
+		Boards: names(found), BOMs: names(append(WithParts(found), w.bomFiles(w.Dir)...)), Distributors: w.Market.Distributors(),
 		Encodings: append(text.Encodings(), "UTF-16LE", "UTF-16BE"),
 	}, err
 }
@@ -164,18 +171,30 @@ func WithParts(boards []design.Board) []design.Board {
 
 func hasSource(b design.Board) bool { return b.Schematic != "" || b.Zen != "" }
 
-// BOMFiles finds the tables below a folder that have "bom" or 部品表 in their name or their folder's.
-func (w *Workbench) BOMFiles(dir string) (names []string) {
+// bomFiles finds the tables below a folder that have "bom" or 部品表 in their name or their folder's. Each is a Board with only a Name.
+func (w *Workbench) bomFiles(dir string) (found []design.Board) {
 	(*design.Files)(nil).Walk(dir, func(path string, entry fs.DirEntry) bool {
 		if entry.Type().IsRegular() && slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(path))) {
 			named := strings.ToLower(filepath.Base(filepath.Dir(w.Name(path))) + "/" + entry.Name())
 			if (strings.Contains(named, "bom") || strings.Contains(named, "部品表")) && !secret.Path(path) {
-				names = append(names, w.Name(path))
+				found = append(found, design.Board{Name: w.Name(path)})
 			}
 		}
 		return true
 	})
-	return names
+	return found
+}
+
+// Sources returns the boards and the BOM files at a path. A file that is no design is a BOM file, whatever its name.
+func (w *Workbench) Sources(path string) (boards, tables []design.Board, err error) {
+	full, info, err := w.Resolve(path)
+	if err != nil {
+		return nil, nil, err
+	} else if !info.IsDir() && !isDesign(full) {
+		return nil, []design.Board{{Name: w.Name(full)}}, nil
+	}
+	boards, err = w.Find(nil, path)
+	return boards, w.bomFiles(full), err
 }
 
 // Pictures draws a KiCad board, or the layout of a Zener one.

@@ -2,10 +2,7 @@ package checks
 
 import (
 	"context"
-	"path/filepath"
-	"strings"
 
-	"fanout/app/internal/hardware"
 	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
 )
@@ -17,16 +14,4 @@ func bomCheck(_ context.Context, s *subject) (design.Check, error) {
 		check.Status, check.Reason = design.NotChecked, say.F("without pcb the source can only be read in part; see `fanout doctor`")
 	}
 	return check, err
-}
-
-// bomFile leaves the file's name out of its error, since a result already has that.
-func bomFile(ctx context.Context, w *hardware.Workbench, name string) (hardware.Listing, error) {
-	listing, err := w.BOM(ctx, name)
-	for {
-		wrapper, ok := err.(interface{ Unwrap() []error })
-		if !ok || len(wrapper.Unwrap()) != 1 || !strings.HasPrefix(err.Error(), filepath.Join(w.Dir, name)+": ") {
-			return listing, err
-		}
-		err = wrapper.Unwrap()[0]
-	}
 }

@@ -76,34 +76,21 @@ func Run(ctx context.Context, w *hardware.Workbench, path string, names ...strin
 			return nil, say.Refuse("there is no check %q; the checks are %s", name, Names())
 		}
 	}
-	subjects, boards, err := subjectsAt(ctx, w, path)
+	subjects, err := subjectsAt(ctx, w, path)
 	var unread []design.Check
-	for i, s := range subjects {
-		// Those that do not apply come after those that do.
-		own := make([]design.Check, 2*len(table))
-		var running sync.WaitGroup
-		for j, c := range table {
-			named, run := slices.Contains(names, c.name), c.run
-			if named && !slices.ContainsFunc(subjects, c.on.is) && (i < boards || boards == 0) {
-				j += len(table)
-				run = func(context.Context, *subject) (design.Check, error) {
-					return design.Check{}, say.Errorf("this check needs %s, and %s is not one", c.on.name, s.Name)
-				}
-			} else if usual := len(names) == 0 && (c.has == nil || c.has(s.Board)); !c.on.is(s) || !named && !usual {
-				continue
+	for _, s := range subjects {
+		var rows, misplaced []check
+		for _, c := range table {
+			named := slices.Contains(names, c.name)
+			if c.on.is(s) && (named || len(names) == 0 && (c.has == nil || c.has(s.Board))) {
+				rows = append(rows, c)
+			} else if named && !slices.ContainsFunc(subjects, c.on.is) && s.IsTable() == subjects[0].IsTable() {
+				// The boards say so, or the BOM files if there are no boards.
+				misplaced = append(misplaced, c)
 			}
-			running.Go(func() {
-				result, err := run(ctx, s)
-				if err != nil {
-					result = design.NotRun(err)
-				}
-				result.Board, result.Name, result.Title = s.Name, c.name, c.title
-				own[j] = result
-			})
 		}
-		running.Wait()
-		own = slices.DeleteFunc(own, func(result design.Check) bool { return result.Name == "" })
-		if i >= boards && len(own) > 0 && own[0].Status == design.NotChecked {
+		own := s.run(ctx, append(rows, misplaced...))
+		if s.IsTable() && len(own) > 0 && own[0].Status == design.NotChecked {
 			unread = append(unread, own...)
 		} else {
 			results = append(results, own...)
@@ -112,47 +99,52 @@ func Run(ctx context.Context, w *hardware.Workbench, path string, names ...strin
 	return append(results, unread...), cmp.Or(err, ctx.Err())
 }
 
-// subjectsAt returns the boards, and how many those are, then the BOM files.
-func subjectsAt(ctx context.Context, w *hardware.Workbench, path string) (subjects []*subject, boards int, err error) {
-	full, info, err := w.Resolve(path)
-	if err != nil {
-		return nil, 0, err
+// run runs checks side by side.
+func (s *subject) run(ctx context.Context, rows []check) []design.Check {
+	results := make([]design.Check, len(rows))
+	var running sync.WaitGroup
+	for i, c := range rows {
+		running.Go(func() {
+			err := say.Errorf("this check needs %s, and %s is not one", c.on.name, s.Name)
+			if c.on.is(s) {
+				results[i], err = c.run(ctx, s)
+			}
+			if err != nil {
+				results[i] = design.NotRun(err)
+			}
+			results[i].Board, results[i].Name, results[i].Title = s.Name, c.name, c.title
+		})
 	}
-	found, err := w.Find(nil, path)
+	running.Wait()
+	return results
+}
+
+// subjectsAt returns the boards, then the BOM files. It fails if there is no board, and no file can be read.
+func subjectsAt(ctx context.Context, w *hardware.Workbench, path string) (subjects []*subject, err error) {
+	boards, tables, err := w.Sources(path)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	for _, b := range found {
+	for _, b := range slices.Concat(boards, tables) {
 		subjects = append(subjects, &subject{
-			Board: b, bench: w, hasParts: slices.Contains(hardware.WithParts(found), b),
-			listing: func() (hardware.Listing, error) { return w.DesignBOM(ctx, b, "") },
+			Board: b, bench: w, hasParts: b.IsTable() || slices.Contains(hardware.WithParts(boards), b),
+			listing: sync.OnceValues(func() (hardware.Listing, error) { return w.Listing(ctx, b, "") }),
 			drc: sync.OnceValue(func() (both [2]design.Check) {
 				both[0], both[1] = w.KiCad.DRC(ctx, b)
 				return both
 			}),
 		})
 	}
-	files := w.BOMFiles(full)
-	if !info.IsDir() && !hardware.IsDesign(full) {
-		files = []string{w.Name(full)}
-	}
-	usable, reasons := len(found) > 0, []say.Text{say.F("there is no KiCad or Zener board, or BOM file, in %s", w.Place(path))}
-	for _, name := range files {
-		s := &subject{Board: design.Board{Name: name}, bench: w, hasParts: true, listing: sync.OnceValues(func() (hardware.Listing, error) { return bomFile(ctx, w, name) })}
-		if subjects = append(subjects, s); usable {
-			continue
+	reasons := []say.Text{say.F("there is no KiCad or Zener board, or BOM file, in %s", w.Place(path))}
+	for _, s := range subjects {
+		if !s.IsTable() {
+			return subjects, nil
+		} else if _, err = s.listing(); err == nil {
+			return subjects, nil
+		} else if full, _, _ := w.Resolve(path); w.Name(full) == s.Name {
+			return nil, say.Refuse("%s: %w", full, err)
 		}
-		if _, err := s.listing(); err == nil {
-			usable = true
-		} else if !info.IsDir() {
-			_, err := w.BOM(ctx, path)
-			return nil, 0, err
-		} else {
-			reasons = append(reasons, say.F("%s is named like a BOM but was not checked: %v.", name, err))
-		}
+		reasons = append(reasons, say.F("%s is named like a BOM but was not checked: %v.", s.Name, err))
 	}
-	if !usable {
-		return nil, 0, say.Refuse("%s", say.Join(reasons, "\n"))
-	}
-	return subjects, len(found), nil
+	return nil, say.Refuse("%s", say.Join(reasons, "\n"))
 }

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/kicad"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const profilePath = ".embedr/fab.toml"
@@ -33,7 +33,7 @@ func dfm(ctx context.Context, s *subject) (design.Check, error) {
 		return design.Check{}, err
 	}
 	check, err := s.bench.KiCad.UnderLimits(ctx, s.Board, fab.limits)
-	notes := append(fab.notes(), check.Notes...)
+	notes := append([]say.Text{fab.describe(), fab.note}, check.Notes...)
 	if layers := len(board.Copper); fab.layers > 0 && layers > fab.layers {
 		check.Findings = slices.Insert(check.Findings, 0, design.Finding{Severity: design.Error, Rule: "copper_layers", Message: say.F("The board has %d copper layers; max_copper_layers is %d", layers, fab.layers)})
 	} else if fab.builtIn && layers > 2 {
@@ -49,12 +49,13 @@ type profile struct {
 	// layers is the most copper layers, or 0 if that is not limited.
 	layers  int
 	builtIn bool
-	// defaulted are the keys that the file leaves out.
-	defaulted []string
+	// note says which limits are not the fab's own.
+	note say.Text
 }
 
 func defaultProfile() profile {
-	return profile{name: say.F("the built-in conservative two-layer profile"), builtIn: true, limits: []kicad.Limit{
+	note := say.F("These are no particular fab's limits: put yours in %s.", profilePath)
+	return profile{name: say.F("the built-in conservative two-layer profile"), builtIn: true, note: note, limits: []kicad.Limit{
 		{Name: "min_track_width", Constraint: "track_width", Setting: "min_track_width", MM: 0.15},
 		{Name: "min_clearance", Constraint: "clearance", Setting: "min_clearance", MM: 0.15},
 		{Name: "min_via_diameter", Constraint: "via_diameter", Setting: "min_via_diameter", MM: 0.6},
@@ -75,11 +76,15 @@ func readProfile(ctx context.Context, s *subject) (profile, error) {
 		return p, err
 	}
 	evidence.Saw(ctx, path, data)
+	decoded, err := text.Decode(data, s.bench.Legacy())
+	if err != nil {
+		return p, say.Errorf("%s: %w", profilePath, err)
+	}
 	var values map[string]any
-	if err := toml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &values); err != nil {
+	if err := toml.Unmarshal([]byte(decoded.Text), &values); err != nil {
 		where := say.Plain(profilePath)
-		if decode := (*toml.DecodeError)(nil); errors.As(err, &decode) {
-			line, _ := decode.Position()
+		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := syntax.Position()
 			where = say.F("%s, line %d", profilePath, line)
 		}
 		return p, say.Errorf(`%s: %w; write limits as min_track_width = "0.15mm"`, where, err)
@@ -90,49 +95,46 @@ func readProfile(ctx context.Context, s *subject) (profile, error) {
 			return p, say.Errorf("%s: %s %w", profilePath, key, err)
 		}
 	}
-	for _, l := range p.limits {
-		if values[l.Name] == nil {
-			p.defaulted = append(p.defaulted, l.Name)
-		}
-	}
+	defaulted := slices.DeleteFunc(p.keys(), func(key string) bool { return values[key] != nil })
+	p.note = design.If(len(defaulted) > 0, say.F("Not in the profile, so taken from the built-in one: %s.", strings.Join(defaulted, ", ")))
 	return p, nil
 }
 
-func (p *profile) set(key string, value any) (err error) {
-	switch key {
-	case "name":
-		name, ok := value.(string)
-		if !ok {
-			return say.Errorf("must be text in quotes")
-		}
-		p.name = say.F("%s (%s)", name, profilePath)
-		return nil
-	case "max_copper_layers":
-		layers, _ := value.(int64)
-		if layers < 1 || layers > 64 {
-			return say.Errorf("must be a whole number from 1 to 64")
-		}
-		p.layers = int(layers)
-		return nil
-	}
-	keys := []string{"name", "max_copper_layers"}
-	for i, l := range p.limits {
-		if l.Name == key {
-			p.limits[i].MM, err = millimetres(value)
-			return err
-		}
+// keys are the names of the limits.
+func (p profile) keys() (keys []string) {
+	for _, l := range p.limits {
 		keys = append(keys, l.Name)
 	}
-	return say.Errorf("is not a known key; the keys are %s", strings.Join(keys, ", "))
+	return keys
+}
+
+func (p *profile) set(key string, value any) (err error) {
+	name, isText := value.(string)
+	layers, _ := value.(int64)
+	switch limit := slices.Index(p.keys(), key); {
+	case limit >= 0:
+		p.limits[limit].MM, err = millimetres(value)
+	case key == "name" && !isText:
+		err = say.Errorf("must be text in quotes")
+	case key == "name":
+		p.name = say.F("%s (%s)", name, profilePath)
+	case key != "max_copper_layers":
+		err = say.Errorf("is not a known key; the keys are %s", "name, max_copper_layers, "+strings.Join(p.keys(), ", "))
+	case layers < 1 || layers > 64:
+		err = say.Errorf("must be a whole number from 1 to 64")
+	default:
+		p.layers = int(layers)
+	}
+	return err
 }
 
 func millimetres(value any) (float64, error) {
-	text := strings.ToLower(strings.TrimSpace(fmt.Sprint(value)))
-	unit := strings.TrimLeft(text, "0123456789.-+ ")
+	written := strings.ToLower(strings.TrimSpace(fmt.Sprint(value)))
+	unit := strings.TrimLeft(written, "0123456789.-+ ")
 	factor, known := map[string]float64{"": 1, "mm": 1, "mil": 0.0254, "mils": 0.0254, "um": 0.001, "µm": 0.001, "in": 25.4}[unit]
-	n, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(text, unit)), 64)
+	n, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(written, unit)), 64)
 	if !known || err != nil {
-		return 0, say.Errorf(`is %q, which is not a length; write a number with the unit mm, mil, um or in, such as "0.15mm"`, text)
+		return 0, say.Errorf(`is %q, which is not a length; write a number with the unit mm, mil, um or in, such as "0.15mm"`, written)
 	}
 	// No fab is outside this range, so a number there was meant in another unit.
 	if mm := n * factor; mm < 0.02 || mm > 2.5 {
@@ -141,16 +143,10 @@ func millimetres(value any) (float64, error) {
 	return n * factor, nil
 }
 
-func (p profile) notes() []say.Text {
+func (p profile) describe() say.Text {
 	var limits []string
 	for _, l := range p.limits {
 		limits = append(limits, fmt.Sprintf("%s %.4g", l.Name, l.MM))
 	}
-	notes := []say.Text{say.F("Limits of %s, in mm: %s.", p.name, strings.Join(limits, ", "))}
-	if p.builtIn {
-		notes = append(notes, say.F("These are no particular fab's limits: put yours in %s.", profilePath))
-	} else if len(p.defaulted) > 0 {
-		notes = append(notes, say.F("Not in the profile, so taken from the built-in one: %s.", strings.Join(p.defaulted, ", ")))
-	}
-	return notes
+	return say.F("Limits of %s, in mm: %s.", p.name, strings.Join(limits, ", "))
 }

@@ -26,22 +26,18 @@ func manufacturing(ctx context.Context, s *subject) (design.Check, error) {
 	if err != nil {
 		return design.Check{}, err
 	}
-	info, err := os.Stat(b.PCB)
-	if err != nil {
+	info, gone := os.Stat(b.PCB)
+	found, err := fabFiles(ctx, project, b, l)
+	if err := cmp.Or(gone, err); err != nil {
 		return design.Check{}, err
 	}
 	saved := info.ModTime()
-	found, err := fabFiles(ctx, project, b, l)
-	if err != nil {
-		return design.Check{}, err
-	}
 
 	var findings []design.Finding
 	warn := func(rule string, message say.Text) {
 		findings = append(findings, design.Finding{Severity: design.Warning, Rule: rule, Message: message})
 	}
-	notes := kicad.Unsaved(b, b.PCB)
-	byHistory := false
+	notes, byHistory := kicad.Unsaved(b, b.PCB), false
 	for _, need := range []struct {
 		kind   say.Text
 		rule   string
@@ -66,8 +62,7 @@ func manufacturing(ctx context.Context, s *subject) (design.Check, error) {
 			notes = append(notes, say.Count(len(set), "%d %s file in %s.", "%d %s files in %s.", need.kind, where))
 			before := len(faults)
 			oldest := slices.MinFunc(set, func(a, b fabFile) int { return a.made.Compare(b.made) })
-			switch (history{s.bench.KiCad.Environ()}).ageOf(ctx, oldest, b.PCB, saved) {
-			case fresh:
+			switch ageOf(ctx, s.bench.KiCad.Environ(), oldest, b.PCB, saved) {
 			case committed:
 				byHistory = true
 			case undated:
@@ -94,13 +89,8 @@ func manufacturing(ctx context.Context, s *subject) (design.Check, error) {
 			}
 		}
 	}
-	if err := ctx.Err(); err != nil {
-		return design.Check{}, err
-	}
-	if byHistory {
-		notes = append(notes, say.F("Dated by git: the board has not changed since these files were committed. An edit between the export and that commit would not show."))
-	}
-	return design.Ran(say.F("the dates and headers of the files made from %s", filepath.Base(b.PCB)), findings, notes...), nil
+	notes = append(notes, design.If(byHistory, say.F("Dated by git: the board has not changed since these files were committed. An edit between the export and that commit would not show.")))
+	return design.Ran(say.F("the dates and headers of the files made from %s", filepath.Base(b.PCB)), findings, notes...), ctx.Err()
 }
 
 func when(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") }
@@ -117,10 +107,9 @@ func fabFiles(ctx context.Context, project string, b design.Board, l *design.Lay
 	if l.PlotFolder != "" && !design.Within(roots[0], l.PlotFolder) && !design.Within(l.PlotFolder, roots[0]) {
 		roots = append(roots, l.PlotFolder)
 	}
-	reader := newFabReader()
 	for _, root := range roots {
 		disk.Walk(root, func(path string, _ fs.DirEntry) bool {
-			for _, f := range reader.read(path) {
+			for _, f := range readFabFiles(path) {
 				if f.owner(boards).PCB == b.PCB {
 					found = append(found, f)
 				}

@@ -2,15 +2,21 @@ package checks
 
 import (
 	"archive/zip"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/program"
 	"fanout/helpers/say"
 )
 
@@ -32,20 +38,16 @@ type fabFile struct {
 	dated          bool
 }
 
-// fabReader knows manufacturing files by their content, since every plugin names them differently.
-type fabReader struct{ extension, attribute, position *regexp.Regexp }
+var (
+	fabExtension   = regexp.MustCompile(`(?i)\.(gbr|ger|pho|g[tb][ls]|gko|gml|gm\d+|g[lp]?\d+|drl|xln|exc|txt|pos|csv)$`)
+	attribute      = regexp.MustCompile(`TF\.(\w+),([^*\r\n]+)`)
+	positionHeader = regexp.MustCompile(`(?i)(pos|mid|center)[ _-]?x.*(pos|mid|center)[ _-]?y|(Footprint|Module) positions`)
+)
 
-func newFabReader() fabReader {
-	return fabReader{
-		extension: regexp.MustCompile(`(?i)\.(gbr|ger|pho|g[tb][ls]|gko|gml|gm\d+|g[lp]?\d+|drl|xln|exc|txt|pos|csv)$`),
-		attribute: regexp.MustCompile(`TF\.(\w+),([^*\r\n]+)`),
-		position:  regexp.MustCompile(`(?i)(pos|mid|center)[ _-]?x.*(pos|mid|center)[ _-]?y|(Footprint|Module) positions`),
-	}
-}
-
-func (r fabReader) read(file string) []fabFile {
+// readFabFiles knows manufacturing files by their content, since every plugin names them differently.
+func readFabFiles(file string) (found []fabFile) {
 	zipped := strings.EqualFold(filepath.Ext(file), ".zip")
-	if !zipped && !r.extension.MatchString(file) {
+	if !zipped && !fabExtension.MatchString(file) {
 		return nil
 	}
 	info, err := os.Stat(file)
@@ -54,30 +56,29 @@ func (r fabReader) read(file string) []fabFile {
 	}
 	if !zipped {
 		header, _ := disk.Head(file, headerBytes)
-		return r.identify(file, filepath.Dir(file), filepath.Base(file), header, info.ModTime())
+		return identify(file, filepath.Dir(file), filepath.Base(file), header, info.ModTime())
 	}
 	archive, err := zip.OpenReader(file)
 	if err != nil {
 		return nil
 	}
 	defer archive.Close()
-	var found []fabFile
 	for _, entry := range archive.File {
-		if !r.extension.MatchString(entry.Name) {
+		if !fabExtension.MatchString(entry.Name) {
 			continue
 		}
 		if content, err := entry.Open(); err == nil {
 			header, _ := io.ReadAll(io.LimitReader(content, headerBytes))
 			content.Close()
-			found = append(found, r.identify(file, file, path.Base(entry.Name), header, info.ModTime())...)
+			found = append(found, identify(file, file, path.Base(entry.Name), header, info.ModTime())...)
 		}
 	}
 	return found
 }
 
-func (r fabReader) identify(file, place, name string, header []byte, modified time.Time) []fabFile {
+func identify(file, place, name string, header []byte, modified time.Time) []fabFile {
 	f, text := fabFile{place: place, name: name, file: file, made: modified, modified: modified}, string(header)
-	for _, match := range r.attribute.FindAllStringSubmatch(text, -1) {
+	for _, match := range attribute.FindAllStringSubmatch(text, -1) {
 		switch match[1] {
 		case "ProjectId":
 			f.board, _, _ = strings.Cut(match[2], ",")
@@ -95,7 +96,7 @@ func (r fabReader) identify(file, place, name string, header []byte, modified ti
 	switch {
 	case strings.HasPrefix(text, "M48") || strings.Contains(text, "\nM48") || gerber && strings.Contains(f.function, "Plated"):
 		f.kind = drillFile
-	case gerber && strings.HasPrefix(f.function, "Component"), !gerber && r.position.MatchString(text):
+	case gerber && strings.HasPrefix(f.function, "Component"), !gerber && positionHeader.MatchString(text):
 		f.kind = positionFile
 	case gerber && !strings.HasPrefix(f.function, "Drillmap"):
 		f.kind = gerberFile
@@ -144,4 +145,72 @@ func (f fabFile) owner(boards []design.Board) (owner design.Board) {
 		}
 	}
 	return owner
+}
+
+// age is how a manufacturing file stands to its board.
+type age int
+
+const (
+	fresh age = iota
+	// committed is fresh as far as git's history can tell.
+	committed
+	// undated was copied along with the board, which hides which came first.
+	undated
+	stale
+)
+
+// copyTime is how far apart the files of one copy or unpacking are taken to be written.
+const copyTime = 5 * time.Second
+
+// disk has the files for the fab, whose dates no revision or edit has.
+var disk *design.Files
+
+// ageOf goes by dates, except where a checkout or a copy, not a save, gave the board its own.
+func ageOf(ctx context.Context, env program.Environ, f fabFile, board string, saved time.Time) age {
+	// A Gerber's own date has whole seconds.
+	if !f.made.Before(saved.Truncate(time.Second)) {
+		return fresh
+	}
+	commit, at := lastCommit(ctx, env, board)
+	if commit == "" {
+		copied := !f.dated || f.modified.Sub(f.made) > copyTime
+		if copied && saved.Sub(f.modified).Abs() < copyTime {
+			return undated
+		}
+		return stale
+	}
+	// A checkout comes after the commit, so an earlier date is that of a true save.
+	if saved.Before(at) || !isAsCommitted(ctx, env, board) {
+		return stale
+	}
+	if f.made.After(at) {
+		return fresh
+	}
+	if plotted, _ := lastCommit(ctx, env, f.file); plotted != "" && isAsCommitted(ctx, env, f.file) {
+		if later, err := env.Git(ctx, filepath.Dir(board), "rev-list", "-1", plotted+"..HEAD", "--", filepath.Base(board)); err == nil && len(later) == 0 {
+			return committed
+		}
+	}
+	return stale
+}
+
+// lastCommit returns "" for a file that git does not know.
+func lastCommit(ctx context.Context, env program.Environ, path string) (id string, at time.Time) {
+	out, _ := env.Git(ctx, filepath.Dir(path), "rev-list", "-1", "--timestamp", "HEAD", "--", filepath.Base(path))
+	stamp, id, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+	seconds, _ := strconv.ParseInt(stamp, 10, 64)
+	return id, time.Unix(seconds, 0)
+}
+
+// isAsCommitted compares the bytes itself, since git status would run the repository's filters.
+func isAsCommitted(ctx context.Context, env program.Environ, path string) bool {
+	stored, err := env.Git(ctx, filepath.Dir(path), "cat-file", "blob", "HEAD:./"+filepath.Base(path))
+	data, unread := disk.Read(path)
+	if err != nil || unread != nil {
+		return false
+	}
+	if bytes.HasPrefix(stored, []byte("version https://git-lfs")) {
+		return bytes.Contains(stored, fmt.Appendf(nil, "sha256:%x", sha256.Sum256(data)))
+	}
+	return bytes.Equal(bytes.ReplaceAll(stored, []byte("\r"), nil), bytes.ReplaceAll(data, []byte("\r"), nil))
 }

@@ -74,11 +74,7 @@ func Part(d *design.Design, asked string) (*design.Part, []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return d.Part(ref), circuit{d}.describePart(ref), nil
-}
-
-func (k circuit) describePart(ref string) []string {
-	p := k.Part(ref)
+	k, p := circuit{d}, d.Part(ref)
 	title := k.label(ref)
 	if p.At.Sheet != "" {
 		title += " on sheet " + p.At.Sheet
@@ -90,7 +86,7 @@ func (k circuit) describePart(ref string) []string {
 	}
 	lines := []string{title}
 	listed := map[string]bool{}
-	for _, t := range k.Part(ref).Pins {
+	for _, t := range p.Pins {
 		var others []string
 		for _, other := range k.Net(t.Net).Pins {
 			if other.Ref != ref {
@@ -113,5 +109,5 @@ func (k circuit) describePart(ref string) []string {
 		listed[t.Net] = true
 		lines = append(lines, fmt.Sprintf("  pin %s [%s] %s", pinName(t), t.Type, words))
 	}
-	return lines
+	return p, lines, nil
 }

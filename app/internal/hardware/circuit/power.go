@@ -15,9 +15,15 @@ import (
 // powerTree is what the pin types and names suggest about how power flows.
 type powerTree struct {
 	circuit
-	rails                           map[string]bool
-	supply, input, output, sidePins *regexp.Regexp
+	rails map[string]bool
 }
+
+var (
+	supplyName = regexp.MustCompile(`(?i)^([+-]?\d+(\.\d+)?V\d*[AD]?|[+-]?[ADP]?V(CC|DD|EE|BUS|BAT|SYS|IN|OUT|USB|CORE|MOT)[A-Z]{0,2}\d*|\+BATT?)(_(IN|OUT|RAW|SW|USB|MCU|\d+V\d*))?$`)
+	inputPin   = regexp.MustCompile(`(?i)^(P?V_?IN?|IN)\d?$`)
+	outputPin  = regexp.MustCompile(`(?i)^(V_?O(UT)?|OUT|SW|LX|PH)\d?$`)
+	controlPin = regexp.MustCompile(`^(G|B|GATE)\d?$`)
+)
 
 func isGround(name string) bool {
 	name = strings.ToUpper(design.Leaf(name))
@@ -30,13 +36,7 @@ func isOneOf(ref, families string) bool {
 
 // Power infers the rails, and tells what feeds and loads each.
 func Power(d *design.Design) (rails int, lines []string) {
-	p := &powerTree{
-		circuit: circuit{d}, rails: map[string]bool{},
-		supply:   regexp.MustCompile(`(?i)^([+-]?\d+(\.\d+)?V\d*[AD]?|[+-]?[ADP]?V(CC|DD|EE|BUS|BAT|SYS|IN|OUT|USB|CORE|MOT)[A-Z]{0,2}\d*|\+BATT?)(_(IN|OUT|RAW|SW|USB|MCU|\d+V\d*))?$`),
-		input:    regexp.MustCompile(`(?i)^(P?V_?IN?|IN)\d?$`),
-		output:   regexp.MustCompile(`(?i)^(V_?O(UT)?|OUT|SW|LX|PH)\d?$`),
-		sidePins: regexp.MustCompile(`^(G|B|GATE)\d?$`),
-	}
+	p := &powerTree{circuit{d}, map[string]bool{}}
 	var queue []string
 	add := func(name string) {
 		if !p.rails[name] && !isGround(name) && !design.IsUnconnected(name) {
@@ -44,7 +44,7 @@ func Power(d *design.Design) (rails int, lines []string) {
 		}
 	}
 	for _, net := range d.Nets {
-		if net.Supply || p.supply.MatchString(design.Leaf(net.Name)) || slices.ContainsFunc(net.Pins, func(t design.Pin) bool {
+		if net.Supply || supplyName.MatchString(design.Leaf(net.Name)) || slices.ContainsFunc(net.Pins, func(t design.Pin) bool {
 			return strings.HasPrefix(t.Type, "power_") && !isGround(t.Name) || p.drives(t)
 		}) {
 			add(net.Name)
@@ -72,8 +72,8 @@ func (p *powerTree) drives(t design.Pin) bool {
 	if t.Type == "power_out" {
 		return !isGround(t.Name)
 	}
-	return p.output.MatchString(t.Name) && slices.ContainsFunc(p.Part(t.Ref).Pins, func(other design.Pin) bool {
-		return p.input.MatchString(other.Name) && (other.Type == "power_in" || strings.HasPrefix(strings.ToUpper(other.Name), "V"))
+	return outputPin.MatchString(t.Name) && slices.ContainsFunc(p.Part(t.Ref).Pins, func(other design.Pin) bool {
+		return inputPin.MatchString(other.Name) && (other.Type == "power_in" || strings.HasPrefix(strings.ToUpper(other.Name), "V"))
 	})
 }
 
@@ -89,7 +89,7 @@ func (p *powerTree) netsOf(ref, except string, keep func(design.Pin) bool) []str
 }
 
 func (p *powerTree) draws(t design.Pin) bool {
-	return !p.drives(t) && (t.Type == "power_in" || p.input.MatchString(t.Name) || p.supply.MatchString(t.Name))
+	return !p.drives(t) && (t.Type == "power_in" || inputPin.MatchString(t.Name) || supplyName.MatchString(t.Name))
 }
 
 // role says what a part does on a rail, given its pins there.
@@ -120,7 +120,7 @@ func (p *powerTree) role(rail string, ties []design.Pin) (role, words string) {
 		}
 		return "loads", words
 	}
-	carries := func(t design.Pin) bool { return p.rails[t.Net] && !p.sidePins.MatchString(t.Name) }
+	carries := func(t design.Pin) bool { return p.rails[t.Net] && !controlPin.MatchString(t.Name) }
 	if to := p.netsOf(ref, rail, carries); len(to) > 0 && isOneOf(ref, "Q D SW S JP FL L") && slices.ContainsFunc(ties, carries) {
 		return "in series", words + " → " + strings.Join(to, " and ")
 	}

@@ -1,6 +1,7 @@
 package design
 
 import (
+	"cmp"
 	"slices"
 
 	"fanout/helpers/say"
@@ -27,6 +28,22 @@ type Finding struct {
 	Refs []string `json:"refs"`
 	// At is where the finding is, if it has a place.
 	At *Place `json:"at,omitempty"`
+}
+
+// Levels are how findings are counted and listed, worst first.
+var Levels = []string{string(Error), string(Warning), "waived"}
+
+// Level is the severity, unless the finding is waived.
+func (f Finding) Level() string {
+	if f.Waived {
+		return "waived"
+	}
+	return string(f.Severity)
+}
+
+// Compare orders findings by level, and then by rule.
+func (f Finding) Compare(g Finding) int {
+	return cmp.Or(slices.Index(Levels, f.Level())-slices.Index(Levels, g.Level()), cmp.Compare(f.Rule, g.Rule))
 }
 
 // Place is a point on a schematic sheet or a board, in KiCad's millimetres.
@@ -71,11 +88,19 @@ func Ran(source say.Text, findings []Finding, notes ...say.Text) Check {
 		if finding.Refs == nil {
 			check.Findings[i].Refs = []string{}
 		}
-		if finding.Severity == Error && !finding.Waived {
+		if finding.Level() == string(Error) {
 			check.Status = Failed
 		}
 	}
 	return check
+}
+
+// If returns a note, or nothing unless it applies.
+func If(applies bool, note say.Text) say.Text {
+	if !applies {
+		return say.Text{}
+	}
+	return note
 }
 
 // NotRun returns the result of a check that could not run.
@@ -84,9 +109,14 @@ func NotRun(reason error) Check {
 }
 
 // Count returns how many findings of a severity are not waived.
-func (c Check) Count(severity Severity) (n int) {
-	for _, finding := range c.Findings {
-		if finding.Severity == severity && !finding.Waived {
+func (c Check) Count(severity Severity) int {
+	return Count(c.Findings, func(f Finding) bool { return f.Level() == string(severity) })
+}
+
+// Count returns how many items pass a test.
+func Count[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
 			n++
 		}
 	}

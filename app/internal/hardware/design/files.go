@@ -204,9 +204,8 @@ type Patch struct {
 
 // Apply returns data with patches that do not overlap, and every other byte as it was.
 func Apply(data []byte, patches []Patch) []byte {
-	slices.SortStableFunc(patches, func(a, b Patch) int { return a.Start - b.Start })
 	out, done := make([]byte, 0, len(data)), 0
-	for _, p := range patches {
+	for _, p := range slices.SortedStableFunc(slices.Values(patches), func(a, b Patch) int { return a.Start - b.Start }) {
 		out, done = append(append(out, data[done:p.Start]...), p.Text...), p.End
 	}
 	return append(out, data[done:]...)
@@ -215,11 +214,12 @@ func Apply(data []byte, patches []Patch) []byte {
 // Stem is a path without its extension.
 func Stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
 
-// Stamp changes when a file on disk does.
+// Stamp changes when a file on disk does, or when a link leads to another: some installers give every version one date.
 func Stamp(path string) string {
 	info, err := os.Stat(path)
 	if err != nil {
 		return path
 	}
-	return fmt.Sprint(path, " ", info.Size(), " ", info.ModTime().UnixNano())
+	target, _ := filepath.EvalSymlinks(path)
+	return fmt.Sprint(path, " ", target, " ", info.Size(), " ", info.ModTime().UnixNano())
 }

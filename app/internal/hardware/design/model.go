@@ -19,6 +19,9 @@ type Board struct {
 	Project, Schematic, PCB, Zen string
 }
 
+// IsTable reports whether it stands for a BOM file, which has only a Name.
+func (b Board) IsTable() bool { return b.Schematic+b.PCB+b.Zen == "" }
+
 // Design is a board as it was loaded. Callers share it, so nothing in it may be changed.
 type Design struct {
 	// File is the one that the parts and nets are from, named as a Board is. Source says what read it.

@@ -4,8 +4,8 @@ package evidence
 
 import (
 	"context"
-	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"fanout/app/internal/hardware/design"
@@ -13,26 +13,20 @@ import (
 	"fanout/helpers/tool"
 )
 
+// key leads to a sync.Map with a hash for each absolute path. Checks run side by side.
 type key struct{}
-
-// seen holds a hash for each absolute path. Checks run side by side.
-type seen struct {
-	mu     sync.Mutex
-	hashes map[string]string
-}
 
 // Gather makes run add to its result each file that was noted under its context.
 func Gather(disk *files.Disk, project string, run func(context.Context) (tool.Result, error)) func(context.Context) (tool.Result, error) {
 	return func(ctx context.Context) (tool.Result, error) {
-		s := &seen{hashes: map[string]string{}}
-		result, err := run(context.WithValue(ctx, key{}, s))
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		for _, path := range slices.Sorted(maps.Keys(s.hashes)) {
-			if _, name, refused := disk.Locate(project, path); refused == nil {
-				result.Evidence = append(result.Evidence, tool.Evidence{Source: name, Hash: s.hashes[path]})
+		var seen sync.Map
+		result, err := run(context.WithValue(ctx, key{}, &seen))
+		for path, hash := range seen.Range {
+			if _, name, refused := disk.Locate(project, path.(string)); refused == nil {
+				result.Evidence = append(result.Evidence, tool.Evidence{Source: name, Hash: hash.(string)})
 			}
 		}
+		slices.SortFunc(result.Evidence, func(a, b tool.Evidence) int { return strings.Compare(a.Source, b.Source) })
 		return result, err
 	}
 }
@@ -40,14 +34,8 @@ func Gather(disk *files.Disk, project string, run func(context.Context) (tool.Re
 // Saw notes the bytes that were read from a file. The first reading is kept, so
 // that a save during the call makes its result stale.
 func Saw(ctx context.Context, path string, data []byte) {
-	s, ok := ctx.Value(key{}).(*seen)
-	if !ok {
-		return
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.hashes[path] == "" {
-		s.hashes[path] = tool.Hash(data)
+	if seen, ok := ctx.Value(key{}).(*sync.Map); ok {
+		seen.LoadOrStore(path, tool.Hash(data))
 	}
 }
 

@@ -16,19 +16,17 @@ import (
 // ERC runs KiCad's check of the schematic.
 func (c *CLI) ERC(ctx context.Context, b design.Board) (design.Check, error) {
 	s, err := c.schematic(ctx, b, "")
-	p, err := c.programAfter(ctx, err)
 	if err != nil {
 		return design.Check{}, err
 	}
-	r, _, err := c.report(ctx, p, job{args: []string{"sch", "erc"}, files: s.copy, input: s.input, libraries: true})
+	r, err := c.report(ctx, job{args: []string{"sch", "erc"}, files: s.copy, input: s.input, libraries: true})
 	findings := ercFindings(r, s)
-	return design.Ran(source(p, b.Schematic), findings, append(s.notes(b), ruleNote(b, s.project.ERC.Severities, nil), c.libraryNote(p, findings))...), err
+	return design.Ran(r.source(b.Schematic), findings, append(s.notes(b), ruleNote(b, s.project.ERC.Severities, func(string) bool { return true }), r.libraryNote(findings))...), err
 }
 
 // DRC runs KiCad's check of the board, which also compares it with the schematic. A schematic that cannot be read costs only parity.
 func (c *CLI) DRC(ctx context.Context, b design.Board) (drc, parity design.Check) {
 	l, err := c.layout(ctx, b, "")
-	p, err := c.programAfter(ctx, err)
 	if err != nil {
 		return design.NotRun(err), design.NotRun(err)
 	}
@@ -38,15 +36,15 @@ func (c *CLI) DRC(ctx context.Context, b design.Board) (drc, parity design.Check
 		maps.Copy(j.files, s.copy)
 		j.args = append(j.args, "--schematic-parity")
 	}
-	r, log, err := c.report(ctx, p, j)
+	r, err := c.report(ctx, j)
 	if err != nil {
 		return design.NotRun(err), design.NotRun(err)
 	}
 
 	severities := l.project.Board.DesignSettings.Severities
 	findings := boardFindings(slices.Concat(r.Violations, r.Unconnected), l.has)
-	drc = design.Ran(source(p, b.PCB), findings, append(Unsaved(b, b.PCB), ruleNote(b, severities, isParityRule), c.libraryNote(p, findings), cappedNote(findings), l.unfilledNote())...)
-	if err := c.customRulesLoad(ctx, p, b, l); err != nil {
+	drc = design.Ran(r.source(b.PCB), findings, append(Unsaved(b, b.PCB), ruleNote(b, severities, func(rule string) bool { return !isParityRule(rule) }), r.libraryNote(findings), cappedNote(findings), l.unfilledNote())...)
+	if err := c.customRulesLoad(ctx, b, l); err != nil {
 		drc = design.NotRun(err)
 	}
 
@@ -54,17 +52,16 @@ func (c *CLI) DRC(ctx context.Context, b design.Board) (drc, parity design.Check
 	case noParity != nil:
 		return drc, design.NotRun(noParity)
 	// When kicad-cli skips parity, it says so only in its log, and reports an empty list.
-	case r.Parity == nil || strings.Contains(log, "Failed to fetch schematic netlist") || strings.Contains(log, "parity tests require"):
-		return drc, design.NotRun(say.Errorf("kicad-cli could not compare the board with the schematic: %s", lastLines(log)))
+	case r.Parity == nil || strings.Contains(r.log, "Failed to fetch schematic netlist") || strings.Contains(r.log, "parity tests require"):
+		return drc, design.NotRun(say.Errorf("kicad-cli could not compare the board with the schematic: %s", lastLines(r.log)))
 	case len(s.misannotated) > 0:
 		return drc, design.NotRun(say.Errorf("designators are unnumbered or used twice (%s), so parts cannot be matched; annotate the schematic in KiCad", design.Some(s.misannotated, 10)))
 	}
 	findings = boardFindings(withValues(r.Parity, s.design), func(ref string) bool { return l.has(ref) || s.design.Part(ref) != nil })
-	notes := append(Unsaved(b, slices.Sorted(maps.Keys(j.files))...), ruleNote(b, severities, func(rule string) bool { return !isParityRule(rule) }), cappedNote(findings))
-	if slices.ContainsFunc(findings, func(f design.Finding) bool { return !f.Waived }) {
-		notes = append(notes, say.F("The board differs from the schematic, even where KiCad calls that a warning: review each difference before ordering."))
-	}
-	return drc, design.Ran(say.F("%s and %s", source(p, b.PCB), filepath.Base(b.Schematic)), findings, notes...)
+	notes := append(Unsaved(b, slices.Sorted(maps.Keys(j.files))...), ruleNote(b, severities, isParityRule), cappedNote(findings),
+		design.If(slices.ContainsFunc(findings, func(f design.Finding) bool { return !f.Waived }),
+			say.F("The board differs from the schematic, even where KiCad calls that a warning: review each difference before ordering.")))
+	return drc, design.Ran(say.F("%s and %s", r.source(b.PCB), filepath.Base(b.Schematic)), findings, notes...)
 }
 
 func (l *layout) has(ref string) bool { return !isVirtual(ref) && l.design.Part(ref) != nil }
@@ -89,7 +86,7 @@ func withValues(parity []violation, d *design.Design) []violation {
 // customRulesLoad finds out whether KiCad accepts the .kicad_dru: kicad-cli drops every
 // rule of a file with a mistake in it, and says nothing. A last rule that one
 // track must break shows whether the file was read to its end.
-func (c *CLI) customRulesLoad(ctx context.Context, p install, b design.Board, l *layout) error {
+func (c *CLI) customRulesLoad(ctx context.Context, b design.Board, l *layout) error {
 	stem := design.Stem(b.PCB)
 	rules := l.files[stem+".kicad_dru"]
 	if !regexp.MustCompile(`(?m)^[^#\n]*\(\s*rule`).Match(rules) {
@@ -102,51 +99,34 @@ func (c *CLI) customRulesLoad(ctx context.Context, p install, b design.Board, l 
 		stem + ".kicad_pro": marshal(object{"meta": object{"version": 1}, "text_variables": l.project.Variables}),
 		b.PCB:               fmt.Appendf(nil, `(kicad_pcb %s (segment (start 0 0) (end 9 0) (width 1) (layer "F.Cu")))`, l.header),
 	}
-	r, _, err := c.report(ctx, p, job{args: []string{"pcb", "drc"}, files: files, input: b.PCB})
+	r, err := c.report(ctx, job{args: []string{"pcb", "drc"}, files: files, input: b.PCB})
 	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(r.Violations, func(v violation) bool { return strings.Contains(v.Description, probe) }) {
-		return say.Errorf("kicad-cli %s cannot read the custom rules in %s.kicad_dru, and would ignore them all; use Check Rule Syntax in KiCad's Board Setup", p.version, filepath.Base(stem))
+		return say.Errorf("kicad-cli %s cannot read the custom rules in %s.kicad_dru, and would ignore them all; use Check Rule Syntax in KiCad's Board Setup", r.version, filepath.Base(stem))
 	}
 	return nil
-}
-
-func source(p install, path string) say.Text {
-	return say.F("kicad-cli %s on %s", p.version, filepath.Base(path))
 }
 
 func isParityRule(rule string) bool {
 	return slices.Contains([]string{"duplicate_footprints", "extra_footprint", "missing_footprint", "net_conflict", "footprint_symbol_mismatch", "footprint_symbol_field_mismatch", "footprint_filters_mismatch"}, rule)
 }
 
-func ruleNote(b design.Board, severities map[string]string, skip func(rule string) bool) say.Text {
+// ruleNote names those of a check's own rules that the project switches off.
+func ruleNote(b design.Board, severities map[string]string, own func(rule string) bool) say.Text {
 	if b.Project == "" {
 		return say.F("There is no .kicad_pro, so KiCad's default rules were used, which may not be the designer's.")
 	}
-	var ignored []string
-	for _, rule := range slices.Sorted(maps.Keys(severities)) {
-		if severities[rule] == "ignore" && (skip == nil || !skip(rule)) {
-			ignored = append(ignored, rule)
-		}
-	}
-	if len(ignored) == 0 {
-		return say.Text{}
-	}
-	return say.F("Set to ignore in the project, so not checked: %s.", strings.Join(ignored, ", "))
+	ignored := slices.DeleteFunc(slices.Sorted(maps.Keys(severities)), func(rule string) bool { return severities[rule] != "ignore" || !own(rule) })
+	return design.If(len(ignored) > 0, say.F("Set to ignore in the project, so not checked: %s.", strings.Join(ignored, ", ")))
 }
 
-func (c *CLI) libraryNote(p install, findings []design.Finding) say.Text {
-	n := 0
-	for _, finding := range findings {
-		if strings.HasPrefix(finding.Rule, "lib_") || finding.Rule == "footprint_link_issues" {
-			n++
-		}
-	}
-	if n == 0 {
-		return say.Text{}
-	}
-	return say.F("Library-dependent: %s (lib_*, footprint_link_issues) may differ on another machine. This run used %s.", say.Count(n, "%d finding", "%d findings"), c.settings(p).origin)
+func (r report) libraryNote(findings []design.Finding) say.Text {
+	n := design.Count(findings, func(f design.Finding) bool {
+		return strings.HasPrefix(f.Rule, "lib_") || f.Rule == "footprint_link_issues"
+	})
+	return design.If(n > 0, say.F("Library-dependent: %s (lib_*, footprint_link_issues) may differ on another machine. This run used %s.", say.Count(n, "%d finding", "%d findings"), r.tables))
 }
 
 // cappedNote warns where KiCad stopped counting: it lists 199 of a kind, or 499 of the commonest two.
@@ -155,27 +135,13 @@ func cappedNote(findings []design.Finding) say.Text {
 	for _, finding := range findings {
 		counts[finding.Rule]++
 	}
-	var capped []string
-	for _, rule := range slices.Sorted(maps.Keys(counts)) {
-		if n := counts[rule]; n >= 499 || n >= 199 && rule != "clearance" && rule != "unconnected_items" {
-			capped = append(capped, rule)
-		}
-	}
-	if len(capped) == 0 {
-		return say.Text{}
-	}
-	return say.F("KiCad limits how many findings of a kind it lists; there may be more of: %s.", strings.Join(capped, ", "))
+	capped := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(rule string) bool {
+		return counts[rule] < 199 || counts[rule] < 499 && (rule == "clearance" || rule == "unconnected_items")
+	})
+	return design.If(len(capped) > 0, say.F("KiCad limits how many findings of a kind it lists; there may be more of: %s.", strings.Join(capped, ", ")))
 }
 
 func (l *layout) unfilledNote() say.Text {
-	n := 0
-	for _, zone := range l.design.Layout.Zones {
-		if !zone.Keepout && len(zone.Fills) == 0 {
-			n++
-		}
-	}
-	if n == 0 {
-		return say.Text{}
-	}
-	return say.F("Zones are checked as saved, and %s had no fill: fill zones in KiCad and save.", say.Count(n, "%d zone", "%d zones"))
+	n := design.Count(l.design.Layout.Zones, func(zone design.Zone) bool { return !zone.Keepout && len(zone.Fills) == 0 })
+	return design.If(n > 0, say.F("Zones are checked as saved, and %s had no fill: fill zones in KiCad and save.", say.Count(n, "%d zone", "%d zones")))
 }

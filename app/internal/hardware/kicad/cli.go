@@ -54,7 +54,8 @@ func New(options Options) *CLI {
 type install struct {
 	path    string
 	flatpak bool
-	version string
+	// stamp changes when another KiCad is installed.
+	stamp, version string
 }
 
 const flatpakID = "org.kicad.KiCad"
@@ -82,16 +83,12 @@ func (c *CLI) program(ctx context.Context) (install, error) {
 	if err != nil {
 		return install{}, err
 	}
-	out, err := c.cached(ctx, "version "+c.stamp(p), func() (output, error) {
-		var log string
-		err := c.inScratch(func(dir string) (err error) {
-			log, err = c.exec(ctx, p, dir, dir, "version")
-			return err
-		})
+	out, err := c.cached(ctx, "version "+p.stamp, func() (output, error) {
+		out, err := c.exec(ctx, p, job{args: []string{"version"}}, nil)
 		if err != nil {
 			return output{}, say.Errorf("%s does not run: %w; %s", p.path, err, howToGet)
 		}
-		version := regexp.MustCompile(`(?m)^\d+\.\d+\.\d+`).FindString(log)
+		version := regexp.MustCompile(`(?m)^\d+\.\d+\.\d+`).FindString(out.log)
 		if version == "" {
 			return output{}, say.Errorf("%s did not give a KiCad version; %s", p.path, howToGet)
 		}
@@ -99,22 +96,6 @@ func (c *CLI) program(ctx context.Context) (install, error) {
 	})
 	p.version = out.log
 	return p, err
-}
-
-// programAfter is program, unless the files that it is to run on could not be read.
-func (c *CLI) programAfter(ctx context.Context, unread error) (install, error) {
-	if unread != nil {
-		return install{}, unread
-	}
-	return c.program(ctx)
-}
-
-// stamp changes when another KiCad is installed.
-func (c *CLI) stamp(p install) string {
-	if p.flatpak {
-		return design.Stamp(c.flatpakApp())
-	}
-	return design.Stamp(p.path)
 }
 
 // series is the version as KiCad names its settings folder: 9.0.
@@ -128,6 +109,7 @@ func majorOf(version string) int {
 }
 
 func (c *CLI) locate() (install, error) {
+	at := func(path string) (install, error) { return install{path: path, stamp: design.Stamp(path)}, nil }
 	if given := c.getenv("FANOUT_KICAD_CLI"); given != "" {
 		path := c.options.Environ.Find(given)
 		if strings.ContainsAny(given, `/\`) {
@@ -136,13 +118,13 @@ func (c *CLI) locate() (install, error) {
 		if !disk.Has(path) {
 			return install{}, say.Errorf("kicad-cli is not at %s, which FANOUT_KICAD_CLI names; %s", given, howToGet)
 		}
-		return install{path: path}, nil
+		return at(path)
 	}
 	if path := c.options.Environ.Find("kicad-cli"); path != "" {
-		return install{path: path}, nil
+		return at(path)
 	}
 	if path := c.options.Environ.Find("flatpak"); path != "" && c.flatpakApp() != "" {
-		return install{path: path, flatpak: true}, nil
+		return install{path: path, flatpak: true, stamp: design.Stamp(c.flatpakApp())}, nil
 	}
 	var patterns []string
 	switch runtime.GOOS {
@@ -157,7 +139,7 @@ func (c *CLI) locate() (install, error) {
 	}
 	for _, pattern := range patterns {
 		if paths, _ := filepath.Glob(pattern); len(paths) > 0 && filepath.IsAbs(pattern) {
-			return install{path: slices.MaxFunc(paths, text.Natural)}, nil
+			return at(slices.MaxFunc(paths, text.Natural))
 		}
 	}
 	return install{}, say.Errorf("kicad-cli was not found: %s", howToGet)

@@ -35,26 +35,21 @@ func Find(files *design.Files, project, path string) ([]design.Board, error) {
 		stems = []string{design.Stem(path)}
 	}
 
-	var users map[string][]string
+	users := sync.OnceValue(func() map[string][]string { return sheetUsers(files, project, path, info.IsDir()) })
 	found := map[string]design.Board{}
 	for _, stem := range stems {
 		b := boardAt(files, project, stem)
+		var roots []string
 		// A schematic with a board of its own is a root, even if another design reuses it.
 		if design.Stem(b.Schematic) == stem && b.PCB == "" {
-			if users == nil {
-				users = sheetUsers(files, project, path, info.IsDir())
-			}
-			if roots := rootsOf(b.Schematic, users); len(roots) > 0 {
-				if !info.IsDir() {
-					for _, root := range roots {
-						found[design.Stem(root)] = boardAt(files, project, design.Stem(root))
-					}
-				}
-				continue
-			}
+			roots = rootsOf(b.Schematic, users())
 		}
-		if b.Name != "" {
+		if len(roots) == 0 && b.Name != "" {
 			found[stem] = b
+		} else if !info.IsDir() {
+			for _, root := range roots {
+				found[design.Stem(root)] = boardAt(files, project, design.Stem(root))
+			}
 		}
 	}
 	return slices.SortedFunc(maps.Values(found), func(a, b design.Board) int { return strings.Compare(a.Name, b.Name) }), nil
@@ -108,9 +103,7 @@ func stemsBelow(files *design.Files, folder string) []string {
 }
 
 // A pattern, not the parser: it is faster, and a damaged root still claims its sheets. It goes by the value, since KiCad 6 translated the field's name.
-var sheetField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\(property\s+"[^"]*"\s+|\nF1 )"([^"]+\.(?:kicad_)?sch)"$`)
-})
+var sheetField = regexp.MustCompile(`(?:\(property\s+"[^"]*"\s+|\nF1 )"([^"]+\.(?:kicad_)?sch)"$`)
 
 // sheetUsers maps each sheet file to the schematics that place it. A project's other top-level
 // sheets count as placed by the schematic of its own name, even if there is none.
@@ -128,8 +121,8 @@ func sheetUsers(files *design.Files, project, path string, isDir bool) map[strin
 		case strings.HasSuffix(ext, "sch") && isDesignFile(files, file):
 			data, _ := files.Read(file)
 			for piece := range bytes.SplitAfterSeq(data, []byte(`sch"`)) {
-				if match := sheetField().FindSubmatch(piece[max(0, len(piece)-1024):]); match != nil {
-					child := resolve(dir, strings.ReplaceAll(string(match[1]), "${KIPRJMOD}", dir))
+				if match := sheetField.FindSubmatch(piece[max(0, len(piece)-1024):]); match != nil {
+					child := resolve(dir, inProject(string(match[1]), dir))
 					users[child] = append(users[child], file)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 
 // report is kicad-cli's JSON for ERC or DRC.
 type report struct {
+	output
 	Sheets []struct {
 		Path       string
 		Violations []violation
@@ -28,25 +30,28 @@ type report struct {
 type violation struct {
 	Type, Severity, Description, Comment string
 	Excluded                             bool
-	Items                                []struct {
-		Description, UUID string
-		Pos               design.Point
-	}
+	Items                                []item
 }
 
-func (c *CLI) report(ctx context.Context, p install, j job) (r report, log string, err error) {
-	j.args = slices.Concat(j.args, []string{"--format", "json", "--units", "mm", "--severity-all"})
-	j.output = "report.json"
-	out, err := c.run(ctx, p, j)
-	if err != nil {
-		return r, "", err
-	}
-	if err := json.Unmarshal(out.files[j.output], &r); err != nil {
-		return r, "", say.Errorf("cannot read the report of kicad-cli %s: %w", p.version, err)
+type item struct {
+	Description, UUID string
+	Pos               design.Point
+}
+
+func (c *CLI) report(ctx context.Context, j job) (r report, err error) {
+	j.args, j.output = slices.Concat(j.args, []string{"--format", "json", "--units", "mm", "--severity-all"}), "report.json"
+	if r.output, err = c.run(ctx, j); err != nil {
+		return r, err
+	} else if err := json.Unmarshal(r.files[j.output], &r); err != nil {
+		return r, say.Errorf("cannot read the report of kicad-cli %s: %w", r.version, err)
 	} else if len(r.Sheets) == 0 && r.Violations == nil {
-		return r, "", say.Errorf("the report of kicad-cli %s has no sheets and no list of violations", p.version)
+		return r, say.Errorf("the report of kicad-cli %s has no sheets and no list of violations", r.version)
 	}
-	return r, out.log, nil
+	return r, nil
+}
+
+func (r report) source(path string) say.Text {
+	return say.F("kicad-cli %s on %s", r.version, filepath.Base(path))
 }
 
 func marshal(value object) []byte {
@@ -56,7 +61,7 @@ func marshal(value object) []byte {
 
 // finding names only designators that the design has, since descriptions also quote free text.
 func (v violation) finding(known func(ref string) bool) design.Finding {
-	f := design.Finding{Severity: design.Error, Rule: v.Type, Message: say.Plain(v.Description), Waived: v.Excluded, Refs: []string{}}
+	f := design.Finding{Severity: design.Error, Rule: v.Type, Message: say.Plain(v.Description), Waived: v.Excluded}
 	if v.Severity == "warning" {
 		f.Severity = design.Warning
 	}
@@ -89,22 +94,21 @@ func (v violation) finding(known func(ref string) bool) design.Finding {
 	return f
 }
 
-func boardFindings(violations []violation, refs func(string) bool) []design.Finding {
-	var findings []design.Finding
+func boardFindings(violations []violation, refs func(string) bool) (findings []design.Finding) {
+	// A pad or via is a point, while a zone or outline is given by a corner that may be far off.
+	rank := func(i item) int {
+		if text := strings.ToLower(i.Description); strings.Contains(text, "pad ") || strings.HasPrefix(text, "via ") {
+			return 2
+		} else if strings.HasPrefix(text, "zone") || strings.Contains(text, "edge.cuts") {
+			return 0
+		}
+		return 1
+	}
 	for _, v := range violations {
 		f := v.finding(refs)
-		// A pad or via is a point, while a zone or outline is given by a corner that may be far off.
-		best := -1
-		for _, item := range v.Items {
-			rank := 1
-			if text := strings.ToLower(item.Description); strings.Contains(text, "pad ") || strings.HasPrefix(text, "via ") {
-				rank = 2
-			} else if strings.HasPrefix(text, "zone") || strings.Contains(text, "edge.cuts") {
-				rank = 0
-			}
-			if rank > best && item.Description != "PCB" {
-				best, f.At = rank, &design.Place{X: item.Pos.X, Y: item.Pos.Y}
-			}
+		if placed := slices.DeleteFunc(slices.Clone(v.Items), func(i item) bool { return i.Description == "PCB" }); len(placed) > 0 {
+			at := slices.MaxFunc(placed, func(a, b item) int { return rank(a) - rank(b) }).Pos
+			f.At = &design.Place{X: at.X, Y: at.Y}
 		}
 		findings = append(findings, f)
 	}
@@ -113,19 +117,9 @@ func boardFindings(violations []violation, refs func(string) bool) []design.Find
 
 // sorted puts what matters first. KiCad's own order changes from run to run.
 func sorted(findings []design.Finding) []design.Finding {
-	rank := func(f design.Finding) int {
-		switch {
-		case f.Waived:
-			return 2
-		case f.Severity == design.Warning:
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(findings, func(a, b design.Finding) int {
-		return cmp.Or(rank(a)-rank(b), strings.Compare(a.Rule, b.Rule), text.Natural(a.Message.String(), b.Message.String()))
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b design.Finding) int {
+		return cmp.Or(a.Compare(b), text.Natural(a.Message.String(), b.Message.String()))
 	})
-	return findings
 }
 
 // spot is where the schematic's own files have an item. For a pin, it is its symbol's place.
@@ -161,35 +155,33 @@ func spotsOf(sheets []sheet, symbols []placed) map[string][]spot {
 
 // ercFindings mends two faults of kicad-cli 9: positions are 100 times too small,
 // and some findings are listed under the root whichever sheet they are on.
-func ercFindings(r report, s *schematic) []design.Finding {
-	byID, refs := s.spots, func(ref string) bool { return s.design.Part(ref) != nil }
-	scale := ercScale(r, byID)
-	var findings []design.Finding
+func ercFindings(r report, s *schematic) (findings []design.Finding) {
+	scale := ercScale(r, s.spots)
 	for _, sheet := range r.Sheets {
 		for _, v := range sheet.Violations {
-			f := v.finding(refs)
+			f := v.finding(func(ref string) bool { return s.design.Part(ref) != nil })
 			if len(v.Items) > 0 {
-				item := v.Items[0]
-				f.At = &design.Place{Sheet: sheet.Path, X: math.Round(item.Pos.X*scale*1e4) / 1e4, Y: math.Round(item.Pos.Y*scale*1e4) / 1e4}
-				best := -1
-				for _, spot := range byID[item.UUID] {
-					rank := 0
-					if spot.sheet == sheet.Path {
-						rank++
-					}
-					if strings.Contains(item.Description, " "+spot.ref+" ") {
-						rank += 2
-					}
-					if rank > best {
-						best, f.At.Sheet = rank, spot.sheet
-					}
-				}
+				first := v.Items[0]
+				f.At = &design.Place{Sheet: first.sheet(sheet.Path, s.spots[first.UUID]), X: round(first.Pos.X * scale), Y: round(first.Pos.Y * scale)}
 			}
 			findings = append(findings, f)
 		}
 	}
 	return sorted(findings)
 }
+
+// sheet chooses among an item's spots: those with its designator if there are any, and of them the one that it is listed under.
+func (i item) sheet(listed string, spots []spot) string {
+	if named := slices.DeleteFunc(slices.Clone(spots), func(s spot) bool { return !strings.Contains(i.Description, " "+s.ref+" ") }); len(named) > 0 {
+		spots = named
+	}
+	if len(spots) == 0 || slices.ContainsFunc(spots, func(s spot) bool { return s.sheet == listed }) {
+		return listed
+	}
+	return spots[0].sheet
+}
+
+func round(mm float64) float64 { return math.Round(mm*1e4) / 1e4 }
 
 // ercScale compares the report with the files, so it holds whether or not this kicad-cli has the fault.
 func ercScale(r report, byID map[string][]spot) float64 {

@@ -230,15 +230,11 @@ func (r *layoutReader) readClasses(project projectFile) {
 	maps.DeleteFunc(r.ClassOf, func(_, class string) bool { return class == "" || class == "Default" })
 }
 
-func footprints(board *sexpr.Node) []*sexpr.Node {
-	return append(board.Children("footprint"), board.Children("module")...)
-}
-
 // footprintText returns the Reference or Value, which before KiCad 8 was an fp_text.
 func footprintText(footprint *sexpr.Node, name string) string {
-	for _, text := range footprint.Children("fp_text") {
-		if strings.EqualFold(text.Arg(0), name) {
-			return text.Arg(1)
+	for _, label := range footprint.Children("fp_text") {
+		if strings.EqualFold(label.Arg(0), name) {
+			return label.Arg(1)
 		}
 	}
 	return footprint.Property(name).Arg(1)

@@ -92,88 +92,88 @@ func (c *CLI) templateFolders(p install) []string {
 	return append(folders, filepath.Join(prefix, "share/kicad/template"), filepath.Join(prefix, "SharedSupport/template"), "/usr/share/kicad/template", "/usr/local/share/kicad/template")
 }
 
-// withTablesAnchored returns the files with each library table as the copy needs it. A
-// table that is named without a folder is a global one. dir is the project's real folder.
-func (c *CLI) withTablesAnchored(files contents, s settings, dir string) contents {
+// tables rewrites the library tables of a run for its copy of the design. dir is the project's real folder.
+type tables struct {
+	settings
+	getenv func(string) string
+	dir    string
+	// libraries are the paths in the tables so far.
+	libraries []string
+}
+
+// anchored returns the files with each table as the copy needs it. One that is named without a folder is a global one.
+func (t *tables) anchored(files contents) contents {
 	files = maps.Clone(files)
 	for path, data := range files {
-		if !slices.Contains(tableNames, filepath.Base(path)) {
+		if !isTable(path) {
 			continue
 		}
-		root, err := sexpr.Parse(data)
-		if err != nil {
-			continue
+		if root, err := sexpr.Parse(data); err == nil {
+			rows := t.rows(root, []string{resolve(t.config, path)})
+			text := "(" + root.Head() + " " + root.Child("version").Raw()
+			for _, name := range slices.Sorted(maps.Keys(rows)) {
+				uri := anchor(rows[name].Value("uri"), t.dir)
+				text += "\n" + strings.Replace(rows[name].Raw(), rows[name].Child("uri").Raw(), "(uri "+sexpr.Quote(uri)+")", 1)
+				t.libraries = append(t.libraries, t.expand(uri))
+			}
+			files[path] = []byte(text + ")")
 		}
-		rows := c.libraryRows(root, []string{resolve(s.config, path)}, s, dir)
-		text := "(" + root.Head() + " " + root.Child("version").Raw()
-		for _, name := range slices.Sorted(maps.Keys(rows)) {
-			text += "\n" + rows[name]
-		}
-		files[path] = []byte(text + ")")
 	}
 	return files
 }
 
-// libraryRows returns a table's rows by nickname, pointed at the real folder so that the copy reads libraries where
-// they are. A nested table gives its own rows, since ${KIPRJMOD} in it would mean the copy. As in KiCad 10, the last
-// row of a nickname wins. chain is the table's path, after those of the tables that led to it.
-func (c *CLI) libraryRows(table *sexpr.Node, chain []string, s settings, dir string) map[string]string {
-	rows := map[string]string{}
+// rows returns a table's rows by nickname. A nested table gives its own rows, since ${KIPRJMOD} in it would mean the
+// copy. As in KiCad 10, the last row of a nickname wins. chain is the table's path, after those of the tables that led to it.
+func (t *tables) rows(table *sexpr.Node, chain []string) map[string]*sexpr.Node {
+	rows := map[string]*sexpr.Node{}
 	for _, lib := range table.Children("lib") {
-		uri := lib.Value("uri")
 		if lib.Value("type") == "Table" {
-			path := resolve(filepath.Dir(chain[len(chain)-1]), c.expandPath(strings.NewReplacer("${KIPRJMOD}", dir, "$(KIPRJMOD)", dir).Replace(uri), s))
+			path := resolve(filepath.Dir(chain[len(chain)-1]), t.expand(inProject(lib.Value("uri"), t.dir)))
 			if lib.Flag("disabled") || slices.Contains(chain, path) {
 				continue
 			}
 			data, _ := disk.Read(path)
-			if nested, err := sexpr.Parse(data); err == nil && nested.Head() == table.Head() {
-				maps.Copy(rows, c.libraryRows(nested, append(chain, path), s, dir))
+			if nested, _ := sexpr.Parse(data); nested != nil && nested.Head() == table.Head() {
+				maps.Copy(rows, t.rows(nested, append(chain, path)))
 				continue
 			}
 		}
-		rows[lib.Value("name")] = strings.Replace(lib.Raw(), lib.Child("uri").Raw(), "(uri "+sexpr.Quote(anchor(uri, dir))+")", 1)
+		rows[lib.Value("name")] = lib
 	}
 	return rows
 }
 
-func (c *CLI) expandPath(path string, s settings) string {
-	return expand(path, func(name string) string { return cmp.Or(c.getenv(name), s.vars[name]) })
+func (t *tables) expand(path string) string {
+	return expand(path, func(name string) string { return cmp.Or(t.getenv(name), t.vars[name]) })
 }
 
+func isTable(path string) bool { return slices.Contains(tableNames, filepath.Base(path)) }
+
+func inProject(path, dir string) string {
+	return strings.NewReplacer("${KIPRJMOD}", dir, "$(KIPRJMOD)", dir).Replace(path)
+}
+
+// anchor points a path at the project's real folder, so that the copy reads the file where it is.
 func anchor(path, dir string) string {
 	dir = filepath.ToSlash(dir)
-	path = strings.NewReplacer("${KIPRJMOD}", dir, "$(KIPRJMOD)", dir).Replace(path)
-	if path == "" || filepath.IsAbs(path) || strings.ContainsAny(path[:1], "$~/%") || strings.Contains(path, ":") {
+	if path = inProject(path, dir); path == "" || filepath.IsAbs(path) || strings.ContainsAny(path[:1], "$~/%") || strings.Contains(path, ":") {
 		return path
 	}
 	return dir + "/" + path
 }
 
-// stampLibraries writes what changes when a library does, and reports whether it
+// stamp writes what changes when a library does, and reports whether it
 // could follow them all. The stock libraries change only with KiCad itself.
-func (c *CLI) stampLibraries(w io.Writer, files contents, s settings) bool {
+func (t *tables) stamp(w io.Writer) bool {
 	stock := regexp.MustCompile(`^\$[{(]KICAD\d*_(SYMBOL|FOOTPRINT|TEMPLATE)_DIR[})]`)
-	for _, set := range []contents{files, s.files} {
-		for _, path := range slices.Sorted(maps.Keys(set)) {
-			if !slices.Contains(tableNames, filepath.Base(path)) {
-				continue
-			}
-			root, _ := sexpr.Parse(set[path])
-			for _, lib := range root.Children("lib") {
-				uri := c.expandPath(lib.Value("uri"), s)
-				if stock.MatchString(uri) {
-					continue
-				}
-				if !filepath.IsAbs(uri) || strings.Contains(uri, "$") {
-					return false
-				}
-				fmt.Fprintln(w, design.Stamp(uri))
-				entries, _ := os.ReadDir(uri)
-				for _, entry := range entries {
-					fmt.Fprintln(w, design.Stamp(filepath.Join(uri, entry.Name())))
-				}
-			}
+	for _, path := range slices.DeleteFunc(slices.Sorted(slices.Values(t.libraries)), stock.MatchString) {
+		if !filepath.IsAbs(path) || strings.Contains(path, "$") {
+			return false
+		}
+		fmt.Fprintln(w, design.Stamp(path))
+		entries, _ := os.ReadDir(path)
+		for _, entry := range entries {
+			fmt.Fprintln(w, design.Stamp(filepath.Join(path, entry.Name())))
 		}
 	}
 	return true

@@ -25,31 +25,23 @@ type Limit struct {
 // in the designer's rules can hide a violation or add one.
 func (c *CLI) UnderLimits(ctx context.Context, b design.Board, limits []Limit) (design.Check, error) {
 	l, err := c.layout(ctx, b, "")
-	p, err := c.programAfter(ctx, err)
 	if err != nil {
 		return design.Check{}, err
 	}
 	settings, rules := fabProject(limits, l.project.Variables)
 	stem := design.Stem(b.PCB)
-	files := contents{b.PCB: design.Apply(l.files[b.PCB], slices.Clone(l.clearances)), stem + ".kicad_pro": settings, stem + ".kicad_dru": rules}
-	r, _, err := c.report(ctx, p, job{args: []string{"pcb", "drc", "--all-track-errors"}, files: files, input: b.PCB})
-	var kept []violation
-	shorts := 0
-	for _, v := range r.Violations {
-		if slices.Contains(fabRules, v.Type) {
-			// KiCad's words would send the reader to the board's own settings.
-			v.Description = strings.Replace(v.Description, "board setup constraints", "the fab's", 1)
-			kept = append(kept, v)
-		} else if v.Type == "shorting_items" || v.Type == "tracks_crossing" {
-			shorts++
-		}
+	files := contents{b.PCB: design.Apply(l.files[b.PCB], l.clearances), stem + ".kicad_pro": settings, stem + ".kicad_dru": rules}
+	r, err := c.report(ctx, job{args: []string{"pcb", "drc", "--all-track-errors"}, files: files, input: b.PCB})
+	shorts := design.Count(r.Violations, func(v violation) bool { return v.Type == "shorting_items" || v.Type == "tracks_crossing" })
+	kept := slices.DeleteFunc(r.Violations, func(v violation) bool { return !slices.Contains(fabRules, v.Type) })
+	for i, v := range kept {
+		// KiCad's words would send the reader to the board's own settings.
+		kept[i].Description = strings.Replace(v.Description, "board setup constraints", "the fab's", 1)
 	}
 	findings := boardFindings(kept, l.has)
-	notes := append(Unsaved(b, b.PCB), cappedNote(findings), l.unfilledNote())
-	if shorts > 0 {
-		notes = append(notes, say.F("Copper of different nets touches in %s. That is a short and no fab limit: see the drc check.", say.Count(shorts, "%d place", "%d places")))
-	}
-	return design.Ran(source(p, b.PCB), findings, notes...), err
+	notes := append(Unsaved(b, b.PCB), cappedNote(findings), l.unfilledNote(),
+		design.If(shorts > 0, say.F("Copper of different nets touches in %s. That is a short and no fab limit: see the drc check.", say.Count(shorts, "%d place", "%d places"))))
+	return design.Ran(r.source(b.PCB), findings, notes...), err
 }
 
 // fabProject states each limit twice. The custom rules outrank the net classes that
@@ -82,12 +74,12 @@ func localClearances(node *sexpr.Node) (edits []design.Patch) {
 		case "footprint", "module", "pad", "zone", "connect_pads", "padstack", "layer":
 			edits = append(edits, localClearances(child)...)
 		case "clearance":
+			edit := design.Patch{Start: child.Start, End: child.End}
 			if node.Head() == "connect_pads" {
 				// A zone with none would get KiCad's default.
-				edits = append(edits, design.Patch{Start: child.Start, End: child.End, Text: "(clearance 0)"})
-			} else {
-				edits = append(edits, design.Patch{Start: child.Start, End: child.End})
+				edit.Text = "(clearance 0)"
 			}
+			edits = append(edits, edit)
 		}
 	}
 	return edits

@@ -3,17 +3,21 @@ package kicad
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"sync"
 
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/evidence"
+	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/hardware/sexpr"
 	"fanout/helpers/say"
 )
@@ -89,7 +93,7 @@ func remember[T any](ctx context.Context, c *CLI, b design.Board, what string, b
 	// The library tables are no evidence, as the libraries are none.
 	defer func() {
 		for path, data := range l.files {
-			if !slices.Contains(tableNames, filepath.Base(path)) {
+			if !isTable(path) {
 				evidence.Saw(ctx, path, data)
 			}
 		}
@@ -144,10 +148,9 @@ func (c *CLI) layout(ctx context.Context, b design.Board, variant string) (*layo
 		}
 		variant, notes, err := chooseVariant(variant, variantNames(root.Child("variants")))
 		var parts []*design.Part
-		lines := lineCounter(files[b.PCB])
-		for _, footprint := range footprints(root) {
-			part, at := footprintPart(footprint, variant, l.project).model(), pointOf(footprint.Child("at"))
-			part.File, part.Line, part.At = nameOf(b, b.PCB), lines(footprint), design.Place{X: at.X, Y: at.Y}
+		for _, footprint := range append(root.Children("footprint"), root.Children("module")...) {
+			part := footprintPart(footprint, variant, l.project).model()
+			locate(part, nameOf(b, b.PCB), footprint)
 			parts = append(parts, part)
 			for _, model := range footprint.Children("model") {
 				if path := model.Item(1); path != nil {
@@ -172,14 +175,139 @@ func nameOf(b design.Board, file string) string {
 	return path.Join(path.Dir(b.Name), filepath.ToSlash(rel))
 }
 
-// lineCounter returns the lines of a file's nodes, fastest if it is asked for them in order.
-func lineCounter(data []byte) func(*sexpr.Node) int {
-	at, line := 0, 1
-	return func(node *sexpr.Node) int {
-		if node.Start < at {
-			at, line = 0, 1
-		}
-		at, line = node.Start, line+bytes.Count(data[at:node.Start], []byte("\n"))
-		return line
+// locate says where a part is written and drawn, given its symbol or footprint.
+func locate(part *design.Part, file string, node *sexpr.Node) {
+	at := pointOf(node.Child("at"))
+	part.File, part.Line, part.At.X, part.At.Y = file, node.Line, at.X, at.Y
+}
+
+// projectFile is what is needed of a .kicad_pro.
+type projectFile struct {
+	Board struct {
+		DesignSettings struct {
+			Severities map[string]string `json:"rule_severities"`
+		} `json:"design_settings"`
 	}
+	ERC struct {
+		Severities map[string]string `json:"rule_severities"`
+	}
+	Schematic struct {
+		Frame    string `json:"page_layout_descr_file"`
+		Variants []struct{ Name string }
+	}
+	Pcbnew struct {
+		Frame string `json:"page_layout_descr_file"`
+	}
+	Nets struct {
+		Classes []struct {
+			design.NetClass
+			Nets []string
+		}
+		Patterns    []struct{ Netclass, Pattern string } `json:"netclass_patterns"`
+		Assignments map[string]any                       `json:"netclass_assignments"`
+	} `json:"net_settings"`
+	Variables map[string]string `json:"text_variables"`
+}
+
+// readProject reads the files around a design. Without them KiCad applies other rules.
+func readProject(b design.Board, read reader) (project projectFile, err error) {
+	dir := filepath.Dir(stemOf(b))
+	if b.Project != "" {
+		data, err := read(b.Project)
+		if err != nil {
+			return project, err
+		}
+		// kicad-cli would fall back to its default rules without a word.
+		var mismatch *json.UnmarshalTypeError
+		if err := json.Unmarshal(withoutBOM(data), &project); err != nil && !errors.As(err, &mismatch) {
+			return project, say.Errorf("%s is damaged, so the design's rules are unknown: %w", filepath.Base(b.Project), err)
+		}
+	}
+	optional := []string{stemOf(b) + ".pro"}
+	for _, frame := range []string{project.Schematic.Frame, project.Pcbnew.Frame} {
+		if frame != "" {
+			optional = append(optional, resolve(dir, anchor(frame, dir)))
+		}
+	}
+	for _, name := range tableNames {
+		optional = append(optional, filepath.Join(dir, name))
+	}
+	// To read a file is to put it in the copy.
+	for _, path := range optional {
+		_, _ = read(path)
+	}
+	return project, nil
+}
+
+func withoutBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")) }
+
+// parseFile reads a schematic or board, whose list starts with kind.
+func parseFile(read reader, path, kind string) (*sexpr.Node, error) {
+	name := filepath.Base(path)
+	if isLegacy(path) {
+		return nil, say.Errorf("%s is in the format of KiCad 5 or earlier; open it in a current KiCad and save it", name)
+	}
+	data, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	root, err := sexpr.Parse(data)
+	switch {
+	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
+		err = say.Errorf("%s is a Git LFS pointer; run git lfs pull", name)
+	case bytes.Contains(data, []byte("\n<<<<<<< ")):
+		err = say.Errorf("%s is damaged: it holds an unresolved merge conflict", name)
+	case errors.Is(err, sexpr.ErrTooMany):
+		err = say.Errorf("%s is too large: %w", name, err)
+	case err != nil:
+		err = say.Errorf("%s is damaged: %w", name, err)
+	case root.Head() != kind:
+		err = say.Errorf("%s is damaged: it does not start with (%s", name, kind)
+	}
+	return root, err
+}
+
+func headerValue(data []byte, name string) string {
+	if match := regexp.MustCompile(`\(` + name + `\s+"?([\d.]+)`).FindSubmatch(data[:min(len(data), 1024)]); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+func withFormat(path string, data []byte) say.Text {
+	if version := headerValue(data, "version"); version != "" {
+		return say.F("%s (file format %s)", filepath.Base(path), version)
+	}
+	return say.Plain(filepath.Base(path))
+}
+
+// tooNew explains a file that failed to load, if a later KiCad wrote it.
+func tooNew(installed, path string, data []byte) error {
+	by := say.F("a newer KiCad")
+	// Formats are dates. KiCad N comes out by March of the year 2016+N, with its format fixed.
+	if writer := headerValue(data, "generator_version"); majorOf(writer) > majorOf(installed) {
+		by = say.Plain("KiCad " + writer)
+	} else if int(number(headerValue(data, "version"))) <= (2016+majorOf(installed))*10000+400 {
+		return nil
+	}
+	return say.Errorf("%s was saved by %s and is newer than the installed kicad-cli %s; install a newer KiCad, or set FANOUT_KICAD_CLI to its kicad-cli", withFormat(path, data), by, installed)
+}
+
+// Unsaved warns of the sheets and boards among some files that KiCad has open.
+func Unsaved(b design.Board, paths ...string) []say.Text {
+	var open []string
+	for _, path := range paths {
+		if ext := filepath.Ext(path); b.Files == nil && (ext == ".kicad_sch" || ext == ".kicad_pcb") && lock.Own(path) != "" {
+			open = append(open, filepath.Base(path))
+		}
+	}
+	if len(open) == 0 {
+		return nil
+	}
+	return []say.Text{say.F("KiCad has %s open (there is a lock file): unsaved edits were not seen.", design.Some(open, 5))}
+}
+
+func number(text string) float64 {
+	n, _ := strconv.ParseFloat(text, 64)
+	return n
 }

@@ -35,7 +35,7 @@ func TestManufacturingFilesAreFoundAndDated(t *testing.T) {
 	plots := map[string]string{}
 	for output, args := range map[string]string{"": "gerbers --layers F.Cu,B.Cu,F.Mask,B.Mask,Edge.Cuts", "main-pos.csv": "pos --format csv", ".": "drill"} {
 		j := job{args: strings.Fields("pcb export " + args), files: must(c.layout(t.Context(), a, "")).files, input: a.PCB, output: strings.Trim(output, ".")}
-		for name, data := range must(c.run(t.Context(), must(c.program(t.Context())), j)).files {
+		for name, data := range must(c.run(t.Context(), j)).files {
 			plots[name] = string(data)
 		}
 	}

@@ -13,7 +13,6 @@ import (
 
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
-	"fanout/app/internal/hardware/sexpr"
 	"fanout/helpers/say"
 )
 
@@ -76,17 +75,13 @@ func (c *CLI) netlist(ctx context.Context, s *schematic, installed string, symbo
 	if data, err := os.ReadFile(kept); err == nil && json.Unmarshal(data, &list) == nil && list.Version != "" {
 		return list, nil
 	}
-	p, err := c.program(ctx)
+	out, err := c.run(ctx, job{args: []string{"sch", "export", "netlist", "--format", "kicadxml"}, files: s.copy, input: s.input, output: "netlist.xml"})
 	if err != nil {
 		return list, err
 	}
-	out, err := c.run(ctx, p, job{args: []string{"sch", "export", "netlist", "--format", "kicadxml"}, files: s.copy, input: s.input, output: "netlist.xml"})
-	if err != nil {
-		return list, err
-	}
-	list = netlist{Version: p.version}
+	list = netlist{Version: out.version}
 	if err := xml.Unmarshal(out.files["netlist.xml"], &list); err != nil {
-		return list, say.Errorf("cannot read the netlist from kicad-cli %s: %w", p.version, err)
+		return list, say.Errorf("cannot read the netlist from kicad-cli %s: %w", out.version, err)
 	}
 	loaded := map[string]bool{}
 	for _, part := range list.Parts {
@@ -97,8 +92,8 @@ func (c *CLI) netlist(ctx context.Context, s *schematic, installed string, symbo
 	}
 	for _, symbol := range symbols {
 		if file := symbol.sheet.file; !isVirtual(symbol.ref) && !loaded[symbol.ref] && !loaded[symbol.node.Value("uuid")] && symbol.node.Value("on_board") != "no" {
-			return list, cmp.Or(tooNew(p, file, s.files[file]),
-				say.Errorf("kicad-cli %s did not load %s of sheet %s, which may be damaged; open it in KiCad to see why", p.version, symbol.ref, filepath.Base(file)))
+			return list, cmp.Or(tooNew(out.version, file, s.files[file]),
+				say.Errorf("kicad-cli %s did not load %s of sheet %s, which may be damaged; open it in KiCad to see why", out.version, symbol.ref, filepath.Base(file)))
 		}
 	}
 	data, err := json.Marshal(list)
@@ -108,7 +103,7 @@ func (c *CLI) netlist(ctx context.Context, s *schematic, installed string, symbo
 
 // model joins kicad-cli's parts and nets with what only the files say: places, power symbols and variants.
 func (s *schematic) model(b design.Board, list netlist, symbols []placed, variant string) *design.Design {
-	units, supplies, lines := map[string][]placed{}, map[string]bool{}, map[string]func(*sexpr.Node) int{}
+	units, supplies := map[string][]placed{}, map[string]bool{}
 	for _, symbol := range symbols {
 		if units[symbol.ref] = append(units[symbol.ref], symbol); isVirtual(symbol.ref) {
 			supplies[symbol.node.Property("Value").Arg(1)] = true
@@ -124,11 +119,7 @@ func (s *schematic) model(b design.Board, list netlist, symbols []placed, varian
 		}
 		part := p.model()
 		if len(own) > 0 {
-			file, at := own[0].sheet.file, pointOf(own[0].node.Child("at"))
-			if lines[file] == nil {
-				lines[file] = lineCounter(s.files[file])
-			}
-			part.File, part.Line, part.At.X, part.At.Y = nameOf(b, file), lines[file](own[0].node), at.X, at.Y
+			locate(part, nameOf(b, own[0].sheet.file), own[0].node)
 		}
 		parts, exported[p.Ref] = append(parts, part), exported[p.Ref]+1
 	}

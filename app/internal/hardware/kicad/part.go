@@ -7,6 +7,7 @@ import (
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/helpers/say"
 )
 
 func footprintPart(footprint *sexpr.Node, variant string, project projectFile) part {
@@ -76,4 +77,100 @@ func (p part) model() *design.Part {
 	}
 	symbol := strings.TrimPrefix(p.Library.Name+":"+p.Library.Part, ":")
 	return &design.Part{Component: component, Excluded: p.excluded, Symbol: symbol, Datasheet: p.field("datasheet"), At: design.Place{Sheet: p.Sheet.Name}}
+}
+
+// chooseVariant returns a variant's name as the design spells it, and the note that says which
+// design a result is of. KiCad keeps no choice in the files, so with none it is the default design.
+func chooseVariant(asked string, names []string) (name string, notes []say.Text, err error) {
+	slices.Sort(names)
+	switch names = slices.Compact(names); {
+	case len(names) == 0 && asked != "":
+		return "", nil, say.Errorf("there is no variant %q; the design has no variants", asked)
+	case len(names) == 0:
+		return "", nil, nil
+	case asked == "":
+		return "", []say.Text{say.F("No variant was chosen, so this is the default design. Its variants are %s.", design.Some(names, 20))}, nil
+	}
+	name, err = design.Match("variant", asked, names, nil)
+	return name, []say.Text{say.F("This is the variant %s.", name)}, err
+}
+
+// variantNames lists the variants of an instance, a footprint or a board's list of them.
+func variantNames(holder *sexpr.Node) (names []string) {
+	for _, variant := range holder.Children("variant") {
+		names = append(names, variant.Value("name"))
+	}
+	return names
+}
+
+// variantOf returns how an instance or a footprint differs in a variant, or nil.
+func variantOf(holder *sexpr.Node, name string) *sexpr.Node {
+	if i := slices.Index(variantNames(holder), name); i >= 0 {
+		return holder.Children("variant")[i]
+	}
+	return nil
+}
+
+func variantsOf(project projectFile, sheets []sheet, symbols []placed) (names []string) {
+	for _, variant := range project.Schematic.Variants {
+		names = append(names, variant.Name)
+	}
+	for _, symbol := range symbols {
+		names = append(names, variantNames(symbol.instance)...)
+	}
+	for _, at := range sheets {
+		names = append(names, variantNames(at.instance)...)
+	}
+	return names
+}
+
+// vary changes a part of the default design, which is all that kicad-cli's netlist gives. Its units are in order.
+func (p *part) vary(units []placed, name string, project projectFile) {
+	// The lowest unit's fields win, so they come last.
+	for _, unit := range slices.Backward(units) {
+		p.setFields(variantOf(unit.instance, name), project.Variables)
+	}
+	for flag, on := range map[string]*bool{"dnp": &p.dnp, "exclude_from_bom": &p.excluded} {
+		marked := func(variant string) bool {
+			return slices.ContainsFunc(units, func(unit placed) bool { return unit.marked(flag, variant) })
+		}
+		// A mark that neither the symbol nor its sheets explain is a rule area's, and holds in every variant.
+		*on = marked(name) || *on && !marked("")
+	}
+}
+
+// marked reports whether a symbol, or a sheet above it, has dnp or exclude_from_bom in a variant.
+func (p placed) marked(flag, variant string) bool {
+	has := func(node, instance, file *sexpr.Node) bool {
+		differs := variantOf(instance, variant)
+		switch {
+		case flag == "dnp":
+			return cmp.Or(differs.Value("dnp"), node.Value("dnp")) == "yes"
+		case differs.Child("in_bom") != nil && number(file.Value("version")) < 20260306:
+			// Until that format, a variant's in_bom meant its opposite.
+			return differs.Value("in_bom") == "yes"
+		}
+		return cmp.Or(differs.Value("in_bom"), node.Value("in_bom")) == "no"
+	}
+	marked := has(p.node, p.instance, p.sheet.root)
+	for at := &p.sheet; at.parent != nil; at = at.parent {
+		marked = marked || has(at.box, at.instance, at.parent.root)
+	}
+	return marked
+}
+
+func (p *part) setFields(variant *sexpr.Node, variables map[string]string) {
+	for _, f := range variant.Children("field") {
+		name, text := f.Value("name"), expand(f.Value("value"), func(name string) string {
+			return cmp.Or(p.firstValue(func(f field) bool { return strings.EqualFold(f.Name, name) }), variables[name])
+		})
+		if own := map[string]*string{"Value": &p.Value, "Footprint": &p.Footprint, "Description": &p.Description}[name]; own != nil {
+			*own = text
+		}
+		if i := slices.IndexFunc(p.Fields, func(old field) bool { return old.Name == name }); i >= 0 {
+			p.Fields[i].Text = text
+		} else {
+			p.Fields = append(p.Fields, field{Name: name, Text: text})
+		}
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"fanout/app/internal/hardware/program"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
@@ -51,6 +52,9 @@ type job struct {
 type output struct {
 	files map[string][]byte
 	log   string
+	// version is that of kicad-cli, and tables says whose library tables it had.
+	version string
+	tables  say.Text
 }
 
 // cached lets one caller at a time make a missing output. It keeps no failure, so one caller's cancellation never reaches another.
@@ -80,71 +84,38 @@ func (c *CLI) cached(ctx context.Context, key string, produce func() (output, er
 	return out, nil
 }
 
-func (c *CLI) run(ctx context.Context, p install, j job) (output, error) {
-	settings := c.settings(p)
-	j.files = c.withTablesAnchored(j.files, settings, filepath.Dir(j.input))
-	settings.files = c.withTablesAnchored(settings.files, settings, filepath.Dir(j.input))
-	produce := func() (out output, err error) {
-		select {
-		case c.slots <- struct{}{}:
-			defer func() { <-c.slots }()
-		case <-ctx.Done():
-			return output{}, ctx.Err()
-		}
-		err = c.inScratch(func(dir string) (err error) {
-			out, err = c.runIn(ctx, p, j, settings, dir)
-			return err
-		})
+// run returns what a job wrote, from memory if nothing that it depends on has changed.
+func (c *CLI) run(ctx context.Context, j job) (out output, err error) {
+	p, err := c.program(ctx)
+	if err != nil {
 		return out, err
 	}
-
-	hash := sha256.New()
-	fmt.Fprintln(hash, p.path, p.version, j.args, j.input, j.files.sum(), settings.files.sum())
-	if j.uncached || j.libraries && !c.stampLibraries(hash, j.files, settings) {
-		return produce()
-	}
-	return c.cached(ctx, string(hash.Sum(nil)), produce)
-}
-
-func (c *CLI) runIn(ctx context.Context, p install, j job, settings settings, dir string) (output, error) {
-	// The copy repeats the whole path, so that any ../ in a sheet's name leads where it did.
-	mirror := filepath.Join(dir, "d")
-	copyOf := func(path string) string { return filepath.Join(mirror, path[len(filepath.VolumeName(path)):]) }
-	outDir := filepath.Join(dir, "out")
-	err := os.Mkdir(outDir, 0o700)
-	for path, data := range j.files {
-		err = errors.Join(err, write(copyOf(path), data))
-	}
-	for name, data := range settings.files {
-		err = errors.Join(err, write(filepath.Join(dir, "config", p.series(), name), data))
-	}
-	if err != nil {
-		return output{}, say.Errorf("cannot copy the design for kicad-cli: %w", err)
-	}
-
-	input := copyOf(j.input)
-	log, err := c.exec(ctx, p, dir, filepath.Dir(input), slices.Concat(j.args, []string{"-o", filepath.Join(outDir, j.output), input})...)
-	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
-		return output{}, explain(p, j, say.Plain(strings.ReplaceAll(err.Error(), mirror, "")))
-	} else if err != nil {
-		return output{}, err
-	}
-	out := output{files: map[string][]byte{}, log: log}
-	entries, _ := os.ReadDir(outDir)
-	for _, entry := range entries {
-		if out.files[entry.Name()], err = disk.Read(filepath.Join(outDir, entry.Name())); err != nil {
-			return output{}, err
+	settings := c.settings(p)
+	tables := tables{getenv: c.getenv, settings: settings, dir: filepath.Dir(j.input)}
+	j.files, settings.files = tables.anchored(j.files), tables.anchored(settings.files)
+	produce := func() (output, error) {
+		out, err := c.exec(ctx, p, j, settings.files)
+		if _, exited := errors.AsType[*exec.ExitError](err); exited {
+			err = explain(p, j, say.Plain(err.Error()))
+		} else if err == nil && (len(out.files) == 0 || j.output != "" && len(out.files[j.output]) == 0) {
+			err = explain(p, j, say.F("it wrote no result: %s", lastLines(out.log)))
 		}
+		return out, err
 	}
-	if len(out.files) == 0 || j.output != "" && len(out.files[j.output]) == 0 {
-		return output{}, explain(p, j, say.F("it wrote no result: %s", lastLines(log)))
+	hash := sha256.New()
+	fmt.Fprintln(hash, p.stamp, p.version, j.args, j.input, j.files.sum(), settings.files.sum())
+	if j.uncached || j.libraries && !tables.stamp(hash) {
+		out, err = produce()
+	} else {
+		out, err = c.cached(ctx, string(hash.Sum(nil)), produce)
 	}
-	return out, nil
+	out.version, out.tables = p.version, settings.origin
+	return out, err
 }
 
 // explain tells a file that is too new from a damaged one: kicad-cli says the same of both.
 func explain(p install, j job, said say.Text) error {
-	if reason := tooNew(p, j.input, j.files[j.input]); reason != nil {
+	if reason := tooNew(p.version, j.input, j.files[j.input]); reason != nil {
 		return reason
 	}
 	if p.major() < 9 {
@@ -153,10 +124,56 @@ func explain(p install, j job, said say.Text) error {
 	return say.Errorf("kicad-cli %s could not process %s, which may be damaged or from a newer KiCad (%s); open it in KiCad to see why", p.version, withFormat(j.input, j.files[j.input]), said)
 }
 
-func (c *CLI) exec(ctx context.Context, p install, scratch, dir string, args ...string) (string, error) {
+// exec runs a job on a copy of its files, with the files of a configuration. A job without an input has only a log.
+func (c *CLI) exec(ctx context.Context, p install, j job, config contents) (out output, err error) {
+	select {
+	case c.slots <- struct{}{}:
+		defer func() { <-c.slots }()
+	case <-ctx.Done():
+		return out, ctx.Err()
+	}
+	scratch, err := os.MkdirTemp(c.scratchParent(), "run-")
+	if err != nil {
+		return out, say.Errorf("cannot make a folder for kicad-cli: %w", err)
+	}
+	defer os.RemoveAll(scratch)
+	// The copy repeats the whole path, so that any ../ in a sheet's name leads where it did.
+	mirror, results := filepath.Join(scratch, "d"), filepath.Join(scratch, "out")
+	copyOf := func(path string) string { return filepath.Join(mirror, path[len(filepath.VolumeName(path)):]) }
+	err = os.Mkdir(results, 0o700)
+	for path, data := range j.files {
+		err = errors.Join(err, write(copyOf(path), data))
+	}
+	for name, data := range config {
+		err = errors.Join(err, write(filepath.Join(scratch, "config", p.series(), name), data))
+	}
+	if err != nil {
+		return out, say.Errorf("cannot copy the design for kicad-cli: %w", err)
+	}
+
+	args, input := j.args, copyOf(j.input)
+	if j.input != "" {
+		args = slices.Concat(args, []string{"-o", filepath.Join(results, j.output), input})
+	}
 	if p.flatpak {
 		args = append([]string{"run", "--die-with-parent", "--filesystem=" + scratch, "--command=kicad-cli", flatpakID}, args...)
 	}
+	stdout, stderr, err := c.environIn(scratch).Run(ctx, c.timeout, filepath.Dir(input), p.path, args...)
+	out = output{files: map[string][]byte{}, log: string(stdout) + string(stderr)}
+	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		err = say.Errorf("%w: %s", err, lastLines(strings.ReplaceAll(out.log, mirror, "")))
+	}
+	entries, _ := os.ReadDir(results)
+	for _, entry := range entries {
+		if err == nil {
+			out.files[entry.Name()], err = disk.Read(filepath.Join(results, entry.Name()))
+		}
+	}
+	return out, err
+}
+
+// environIn keeps all that KiCad writes for itself in a folder.
+func (c *CLI) environIn(scratch string) program.Environ {
 	env := c.options.Environ.With("KICAD_CONFIG_HOME="+filepath.Join(scratch, "config"),
 		"KICAD_CACHE_HOME="+filepath.Join(scratch, "cache"), "KICAD_DOCUMENTS_HOME="+filepath.Join(scratch, "documents"), "LANGUAGE=en")
 	if runtime.GOOS == "linux" {
@@ -166,39 +183,22 @@ func (c *CLI) exec(ctx context.Context, p install, scratch, dir string, args ...
 	if c.home() == "" {
 		env = append(env, "HOME="+scratch)
 	}
-	stdout, stderr, err := env.Run(ctx, c.timeout, dir, p.path, args...)
-	log := string(stdout) + string(stderr)
-	if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		err = say.Errorf("%w: %s", err, lastLines(log))
-	}
-	return log, err
+	return env
 }
 
-// inScratch gives use a folder of its own. That is in the cache folder, since Flatpak hides /tmp.
-func (c *CLI) inScratch(use func(dir string) error) error {
-	parent := ""
-	if c.options.Cache != "" {
-		if abs, err := filepath.Abs(filepath.Join(c.options.Cache, "kicad")); err == nil && os.MkdirAll(abs, 0o700) == nil {
-			parent = abs
-			sweep(parent)
-		}
+// scratchParent is in the cache folder if it can be, since Flatpak hides /tmp. It removes the copies that a killed Fanout left behind.
+func (c *CLI) scratchParent() string {
+	parent, err := filepath.Abs(filepath.Join(c.options.Cache, "kicad"))
+	if c.options.Cache == "" || err != nil || os.MkdirAll(parent, 0o700) != nil {
+		return ""
 	}
-	dir, err := os.MkdirTemp(parent, "run-")
-	if err != nil {
-		return say.Errorf("cannot make a folder for kicad-cli: %w", err)
-	}
-	defer os.RemoveAll(dir)
-	return use(dir)
-}
-
-// sweep removes the copies that a killed Fanout left behind.
-func sweep(parent string) {
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), "run-") && time.Since(info.ModTime()) > 24*time.Hour {
 			_ = os.RemoveAll(filepath.Join(parent, entry.Name()))
 		}
 	}
+	return parent
 }
 
 func write(path string, data []byte) error {

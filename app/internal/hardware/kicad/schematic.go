@@ -3,6 +3,7 @@ package kicad
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -53,7 +54,7 @@ func (c *CLI) schematic(ctx context.Context, b design.Board, variant string) (*s
 	// If there is no program, asking for the netlist says so.
 	installed, _ := c.locate()
 	tops := topsOf(b)
-	return remember(ctx, c, b, fmt.Sprintln("schematic", variant, tops, c.stamp(installed)), func(read reader, files contents) (_ *schematic, err error) {
+	return remember(ctx, c, b, fmt.Sprintln("schematic", variant, tops, installed.stamp), func(read reader, files contents) (_ *schematic, err error) {
 		s := &schematic{files: files, input: stemOf(b) + ".kicad_sch"}
 		if s.project, err = readProject(b, read); err != nil {
 			return nil, err
@@ -64,7 +65,7 @@ func (c *CLI) schematic(ctx context.Context, b design.Board, variant string) (*s
 		}
 		symbols := symbolsOf(sheets)
 		s.copy, s.spots, s.misannotated = s.underOneRoot(sheets, b.Project), spotsOf(sheets, symbols), misannotated(symbols)
-		list, err := c.netlist(ctx, s, c.stamp(installed), symbols)
+		list, err := c.netlist(ctx, s, installed.stamp, symbols)
 		if err != nil {
 			return nil, err
 		}
@@ -77,14 +78,8 @@ func (c *CLI) schematic(ctx context.Context, b design.Board, variant string) (*s
 
 // walkSheets returns every use of every sheet. It goes on past one that cannot be read, but says so: kicad-cli would pass over it in silence.
 func (c *CLI) walkSheets(b design.Board, tops []topSheet, project projectFile, read reader) (sheets []sheet, failed error) {
-	dir := filepath.Dir(stemOf(b))
-	lookup := func(name string) string {
-		if name == "KIPRJMOD" {
-			return dir
-		}
-		return cmp.Or(project.Variables[name], c.getenv(name))
-	}
-	parsed := map[string]*sexpr.Node{}
+	dir, parsed := filepath.Dir(stemOf(b)), map[string]*sexpr.Node{}
+	lookup := func(name string) string { return cmp.Or(project.Variables[name], c.getenv(name)) }
 	var visit func(at sheet, top topSheet, above []string)
 	visit = func(at sheet, top topSheet, above []string) {
 		var err error
@@ -106,11 +101,9 @@ func (c *CLI) walkSheets(b design.Board, tops []topSheet, project projectFile, r
 		}
 		sheets = append(sheets, at)
 		for _, child := range at.root.Children("sheet") {
-			field := func(name string) string {
-				return cmp.Or(child.Property("Sheet"+name).Arg(1), child.Property("Sheet "+name).Arg(1), numberedField(child, name))
-			}
+			file := resolve(filepath.Dir(at.file), expand(inProject(boxField(child, "file", "1"), dir), lookup))
 			visit(sheet{
-				name: at.name + field("name") + "/", top: at.top, ids: at.ids + "/" + child.Value("uuid"), file: resolve(filepath.Dir(at.file), expand(field("file"), lookup)),
+				name: at.name + boxField(child, "name", "0") + "/", top: at.top, ids: at.ids + "/" + child.Value("uuid"), file: file,
 				parent: &at, box: child, instance: at.instanceOf(child), older: at.older,
 			}, top, append(above, at.file))
 		}
@@ -135,32 +128,38 @@ func topsOf(b design.Board) []topSheet {
 // onTop makes a sheet the start of the instance paths.
 func (at sheet) onTop(top topSheet) sheet {
 	at.top, at.older = top.id(at.root), map[string]*sexpr.Node{}
-	for _, path := range at.root.Child("symbol_instances").Children("path") {
-		at.older[path.Arg(0)] = path
+	for _, instance := range at.root.Child("symbol_instances").Children("path") {
+		at.older[instance.Arg(0)] = instance
 	}
 	return at
 }
 
-// instanceOf returns what a symbol or a sub-sheet's box records of this use of the sheet, or nil.
-func (at sheet) instanceOf(item *sexpr.Node) (instance *sexpr.Node) {
+// instances returns what a symbol or a sub-sheet's box records of each use of its sheet, in any project.
+func instances(item *sexpr.Node) (all []*sexpr.Node) {
 	for _, project := range item.Child("instances").Children("project") {
-		for _, path := range project.Children("path") {
-			if path.Arg(0) == "/"+at.top+at.ids {
-				instance = path
-			}
-		}
+		all = append(all, project.Children("path")...)
 	}
-	return instance
+	return all
 }
 
-// numberedField finds a sheet's name or file in KiCad 6, which translated the fields' names.
-func numberedField(sheet *sexpr.Node, name string) string {
-	for _, property := range sheet.Children("property") {
-		if id := property.Value("id"); id == "0" && name == "name" || id == "1" && name == "file" {
-			return property.Arg(1)
+// instanceOf returns the instance for this use of the sheet, or nil.
+func (at sheet) instanceOf(item *sexpr.Node) *sexpr.Node {
+	for _, instance := range slices.Backward(instances(item)) {
+		if instance.Arg(0) == "/"+at.top+at.ids {
+			return instance
 		}
 	}
-	return ""
+	return nil
+}
+
+// boxField returns a sub-sheet's name or file. KiCad 6 translated the fields' names, but gave them the ids 0 and 1.
+func boxField(box *sexpr.Node, name, id string) (value string) {
+	for _, property := range box.Children("property") {
+		if property.Value("id") == id {
+			value = property.Arg(1)
+		}
+	}
+	return cmp.Or(box.Property("Sheet"+name).Arg(1), box.Property("Sheet "+name).Arg(1), value)
 }
 
 // placed is one unit of a part on one sheet.
@@ -209,4 +208,91 @@ func (s *schematic) notes(b design.Board) []say.Text {
 		notes = append(notes, say.F("Designators are unnumbered or used twice (%s): annotate the schematic in KiCad.", design.Some(s.misannotated, 10)))
 	}
 	return notes
+}
+
+const nilUUID = "00000000-0000-0000-0000-000000000000"
+
+// topSheet is a sheet with no parent. Since KiCad 10 a project lists them, and may have several.
+type topSheet struct {
+	File       string `json:"filename"`
+	Name, UUID string
+}
+
+// topSheets returns those that a .kicad_pro lists, with absolute paths, or else the schematic of its own name.
+func topSheets(files *design.Files, project string) []topSheet {
+	var listed struct {
+		Schematic struct {
+			Tops []topSheet `json:"top_level_sheets"`
+		}
+	}
+	// A damaged project is reported by whatever needs its rules.
+	data, _ := files.Read(project)
+	_ = json.Unmarshal(withoutBOM(data), &listed)
+	own, tops := design.Stem(project)+".kicad_sch", listed.Schematic.Tops
+	if len(tops) == 0 {
+		return []topSheet{{File: own}}
+	}
+	for i, top := range tops {
+		tops[i].File = resolve(filepath.Dir(project), top.File)
+	}
+	// A project made from a template still lists the template's file, and KiCad takes its own instead.
+	missing := slices.IndexFunc(tops, func(top topSheet) bool { return !files.Has(top.File) })
+	if missing >= 0 && files.Has(own) && !slices.ContainsFunc(tops, func(top topSheet) bool { return top.File == own }) {
+		tops[missing].File, tops[missing].Name = own, ""
+	}
+	for i, top := range tops {
+		tops[i].Name = cmp.Or(top.Name, filepath.Base(design.Stem(top.File)))
+	}
+	return tops
+}
+
+// id returns the UUID that starts the instance paths of the sheet, whose content is root.
+func (top topSheet) id(root *sexpr.Node) string {
+	if top.UUID != "" && top.UUID != nilUUID && strings.Contains(root.Raw(), `"/`+top.UUID) {
+		return top.UUID
+	}
+	return cmp.Or(root.Value("uuid"), top.UUID)
+}
+
+// underOneRoot returns the files with the whole design below s.input. kicad-cli 10.0 loads only the
+// schematic that it is given, so several top-level sheets become the sub-sheets of a new root.
+// Their nets then have the names that KiCad's editor gives them, /Sheet/label.
+func (s *schematic) underOneRoot(sheets []sheet, project string) contents {
+	tops := slices.DeleteFunc(slices.Clone(sheets), func(at sheet) bool { return at.parent != nil })
+	first, files := tops[0], maps.Clone(s.files)
+	rootID := first.root.Value("uuid")
+	if len(tops) == 1 && first.file == s.input && first.top == rootID {
+		return files
+	}
+	root, moves := files[first.file], []string{"/" + first.top, "/" + rootID}
+	if len(tops) > 1 {
+		rootID, moves = "fa000000-0000-4000-8000-000000000001", nil
+		var boxes strings.Builder
+		for i, top := range tops {
+			if top.file == s.input {
+				for files[top.file] != nil {
+					top.file = design.Stem(top.file) + "_.kicad_sch"
+				}
+				files[top.file] = files[s.input]
+			}
+			moves = append(moves, "/"+top.top, "/"+rootID+"/"+top.top)
+			file, _ := filepath.Rel(filepath.Dir(s.input), top.file)
+			page := cmp.Or(top.root.Child("sheet_instances").Child("path").Value("page"), fmt.Sprint(i+1))
+			x, y := 20+i%4*65, 30+i/4*15
+			fmt.Fprintf(&boxes, `(sheet (at %d %d) (size 55 8) (uuid %q) (property "Sheetname" %s (at %d %d 0)) (property "Sheetfile" %s (at %[1]d %[2]d 0) (effects (hide yes)))
+				(instances (project "" (path "/%[8]s" (page %[9]s)))))`, x, y, top.top, sexpr.Quote(strings.Trim(top.name, "/")), x+27, y+4, sexpr.Quote(filepath.ToSlash(file)), rootID, sexpr.Quote(page))
+		}
+		root = fmt.Appendf(nil, `(kicad_sch (version %s) (generator "fanout") (uuid %q) (paper "A4") (title_block (title "Top-level sheets, listed by Fanout")) (lib_symbols) %s (sheet_instances (path "/" (page "0"))))`,
+			first.root.Value("version"), rootID, &boxes)
+	}
+	files[s.input] = root
+
+	// Instances and ERC exclusions hold paths. Without its list, a later kicad-cli loads no sheet twice.
+	move := strings.NewReplacer(append(moves, `"top_level_sheets"`, `"unused_sheets"`)...)
+	for path, data := range files {
+		if path == project || filepath.Ext(path) == ".kicad_sch" {
+			files[path] = []byte(move.Replace(string(data)))
+		}
+	}
+	return files
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -208,12 +207,10 @@ func (u unit) otherVariants() string {
 		return name == "Value" || name == "Footprint" || design.RoleOf(name) == design.MPNField || design.RoleOf(name) == design.ManufacturerField
 	}
 	var names []string
-	for _, project := range u.Child("instances").Children("project") {
-		for _, path := range project.Children("path") {
-			for _, variant := range path.Children("variant") {
-				if slices.ContainsFunc(variant.Children("field"), differs) {
-					names = append(names, variant.Value("name"))
-				}
+	for _, instance := range instances(u.Node) {
+		for _, variant := range instance.Children("variant") {
+			if slices.ContainsFunc(variant.Children("field"), differs) {
+				names = append(names, variant.Value("name"))
 			}
 		}
 	}
@@ -236,10 +233,8 @@ func addFields(data []byte, root, symbol *sexpr.Node, fields []newField) design.
 	// KiCad 6 numbers fields, and keeps 0 to 3 for its own.
 	id := 3
 	for _, old := range existing {
-		n, _ := strconv.Atoi(old.Value("id"))
-		id = max(id, n)
+		id = max(id, int(old.Number("id")))
 	}
-	version, _ := strconv.Atoi(root.Value("version"))
 	at := fmt.Sprintf("(at %s %s 0)", cmp.Or(symbol.Child("at").Arg(0), "0"), cmp.Or(symbol.Child("at").Arg(1), "0"))
 	var lines []string
 	for _, f := range fields {
@@ -247,7 +242,7 @@ func addFields(data []byte, root, symbol *sexpr.Node, fields []newField) design.
 		if id++; last.Child("id") != nil {
 			head += fmt.Sprintf(" (id %d)", id)
 		}
-		if version >= kicad8 {
+		if root.Number("version") >= kicad8 {
 			lines = append(lines, head, "\t"+at, "\t(effects", "\t\t(font", "\t\t\t(size 1.27 1.27)", "\t\t)", "\t\t(hide yes)", "\t)", ")")
 		} else {
 			lines = append(lines, head+" "+at, "  (effects (font (size 1.27 1.27)) hide)", ")")
@@ -276,17 +271,16 @@ func recorded(symbol *sexpr.Node) []string {
 	var all, current []string
 	for _, project := range symbol.Child("instances").Children("project") {
 		var names []string
-		for _, path := range project.Children("path") {
-			names = append(names, path.Value("reference"))
+		for _, instance := range project.Children("path") {
+			names = append(names, instance.Value("reference"))
 		}
 		if all = append(all, names...); slices.Contains(names, shown) {
 			current = append(current, names...)
 		}
 	}
-	switch {
-	case len(current) > 0:
+	if len(current) > 0 {
 		return current
-	case len(all) > 0:
+	} else if len(all) > 0 {
 		return all
 	}
 	return []string{shown}

@@ -1,6 +1,7 @@
 package sexpr
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -10,6 +11,8 @@ import (
 type Node struct {
 	// Start and End are byte offsets into the parsed data, with the parentheses or quotes.
 	Start, End int
+	// Line is the one that it starts on, from 1.
+	Line int
 	// Items are a list's elements, its head included. An atom has none.
 	Items []*Node
 	raw   string
@@ -35,7 +38,10 @@ func (n *Node) Text() string {
 	if !strings.HasPrefix(n.raw, `"`) {
 		return n.raw
 	}
-	return unescape(n.raw[1 : len(n.raw)-1])
+	if !strings.Contains(n.raw, `\`) {
+		return n.raw[1 : len(n.raw)-1]
+	}
+	return unescape.Replace(n.raw[1 : len(n.raw)-1])
 }
 
 // Item returns a list's element i, where the head is 0, or nil.
@@ -54,10 +60,7 @@ func (n *Node) Arg(i int) string { return n.Item(i + 1).Text() }
 
 // Child returns the first list in n that has the head, or nil.
 func (n *Node) Child(head string) *Node {
-	if n == nil {
-		return nil
-	}
-	for _, item := range n.Items {
+	for _, item := range n.items() {
 		if item.IsList() && item.Head() == head {
 			return item
 		}
@@ -66,12 +69,8 @@ func (n *Node) Child(head string) *Node {
 }
 
 // Children returns every list in n that has the head.
-func (n *Node) Children(head string) []*Node {
-	if n == nil {
-		return nil
-	}
-	var found []*Node
-	for _, item := range n.Items {
+func (n *Node) Children(head string) (found []*Node) {
+	for _, item := range n.items() {
 		if item.IsList() && item.Head() == head {
 			found = append(found, item)
 		}
@@ -89,11 +88,13 @@ func (n *Node) Number(head string) float64 {
 }
 
 // Args returns a list's elements after its head.
-func (n *Node) Args() []*Node {
-	if n.Item(0) == nil {
+func (n *Node) Args() []*Node { return n.items()[min(1, len(n.items())):] }
+
+func (n *Node) items() []*Node {
+	if n == nil {
 		return nil
 	}
-	return n.Items[1:]
+	return n.Items
 }
 
 // Property returns the child (property "name" "value" …), or nil. Its value is Arg(1).
@@ -112,12 +113,7 @@ func (n *Node) Flag(name string) bool {
 	if child := n.Child(name); child != nil {
 		return child.Arg(0) != "no"
 	}
-	for i := 1; n.Item(i) != nil; i++ {
-		if n.Items[i].raw == name {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(n.Args(), func(arg *Node) bool { return arg.raw == name })
 }
 
 // Quote writes text as a quoted atom, as KiCad does.
@@ -125,21 +121,5 @@ func Quote(text string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(text) + `"`
 }
 
-func unescape(s string) string {
-	if !strings.Contains(s, `\`) {
-		return s
-	}
-	var text strings.Builder
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		if c == '\\' && i+1 < len(s) {
-			// An unknown escape keeps its backslash, as in a Windows path from an old file.
-			if known := strings.IndexByte(`\"nrt`, s[i+1]); known >= 0 {
-				c = "\\\"\n\r\t"[known]
-				i++
-			}
-		}
-		text.WriteByte(c)
-	}
-	return text.String()
-}
+// unescape leaves an unknown escape its backslash, as in a Windows path from an old file.
+var unescape = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n", `\r`, "\r", `\t`, "\t")

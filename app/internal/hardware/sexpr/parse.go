@@ -10,10 +10,8 @@ import (
 // maxDepth keeps a caller's recursion bounded. KiCad's files nest about ten deep.
 const maxDepth = 200
 
-const (
-	// maxNodes bounds the memory that Parse takes, at 64 bytes a node.
-	maxNodes = 20_000_000
-)
+// maxNodes bounds the memory that Parse takes, at 72 bytes a node.
+const maxNodes = 20_000_000
 
 // ErrTooMany is the refusal of a file that may be sound.
 var ErrTooMany = say.Errorf("it has more than the limit of 20 million values and lists")
@@ -38,117 +36,101 @@ func Parse(data []byte) (*Node, error) {
 	if len(data) > maxNodes && countNodes(data) > maxNodes {
 		return nil, ErrTooMany
 	}
-	p := parser{text: string(data)}
-	if strings.HasPrefix(p.text, "\ufeff") {
-		p.at = len("\ufeff")
-	}
-	p.skipSpace()
-	if p.at == len(p.text) {
+	p := parser{text: string(data), line: 1}
+	p.at = len(p.text) - len(strings.TrimPrefix(p.text, "\ufeff"))
+	if !p.more() {
 		return nil, say.Errorf("line 1: the file is empty")
+	} else if p.text[p.at] != '(' {
+		return nil, onLine(p.line, say.Errorf(`the file does not start with "("`))
 	}
-	if p.text[p.at] != '(' {
-		return nil, p.fail(p.at, say.Errorf(`the file does not start with "("`))
+	root, err := p.node(1)
+	if err == nil && p.more() {
+		return nil, onLine(p.line, say.Errorf(`there is more after the ")" that ends the file`))
 	}
-	root, err := p.list(1)
-	if err != nil {
-		return nil, err
-	}
-	if p.skipSpace(); p.at < len(p.text) {
-		return nil, p.fail(p.at, say.Errorf(`there is more after the ")" that ends the file`))
-	}
-	return root, nil
+	return root, err
 }
+
+func onLine(line int, what error) error { return say.Errorf("line %d: %w", line, what) }
 
 // parser takes nodes and item slices from blocks, since a board has millions.
 type parser struct {
-	text    string
-	at      int
-	pending []*Node
-	nodes   []Node
-	items   []*Node
+	text     string
+	at, line int
+	pending  []*Node
+	nodes    []Node
+	items    []*Node
 }
 
-func (p *parser) fail(at int, what error) error {
-	return say.Errorf("line %d: %w", 1+strings.Count(p.text[:at], "\n"), what)
-}
-
-func (p *parser) skipSpace() {
-	for p.at < len(p.text) && p.text[p.at] <= ' ' {
-		p.at++
-	}
-}
-
-func (p *parser) blockSize() int { return min(4096, 8+(len(p.text)-p.at)/4) }
-
-func (p *parser) node(start int) *Node {
-	if len(p.nodes) == 0 {
-		p.nodes = make([]Node, p.blockSize())
-	}
-	n := &p.nodes[0]
-	p.nodes = p.nodes[1:]
-	n.Start, n.End, n.raw = start, p.at, p.text[start:p.at]
-	return n
-}
-
-func (p *parser) list(depth int) (*Node, error) {
-	start, first := p.at, len(p.pending)
-	if depth > maxDepth {
-		return nil, p.fail(start, say.Errorf("lists are nested more than %d deep", maxDepth))
-	}
-	p.at++
-	for {
-		if p.skipSpace(); p.at == len(p.text) {
-			return nil, p.fail(start, say.Errorf(`this "(" is never closed; the file may be cut short`))
+// more skips white space, and reports whether anything follows.
+func (p *parser) more() bool {
+	for ; p.at < len(p.text) && p.text[p.at] <= ' '; p.at++ {
+		if p.text[p.at] == '\n' {
+			p.line++
 		}
-		var item *Node
-		var err error
-		switch p.text[p.at] {
-		case ')':
+	}
+	return p.at < len(p.text)
+}
+
+// take cuts n elements off a block, which it replaces when that runs out. left is how many bytes are still to be read.
+func take[T any](block *[]T, n, left int) (taken []T) {
+	if len(*block) < n {
+		*block = make([]T, max(n, min(4096, 8+left/4)))
+	}
+	taken, *block = (*block)[:n:n], (*block)[n:]
+	return taken
+}
+
+// node reads the list, quoted text or word that is next.
+func (p *parser) node(depth int) (_ *Node, err error) {
+	n := &take(&p.nodes, 1, len(p.text)-p.at)[0]
+	n.Start, n.Line = p.at, p.line
+	switch p.text[p.at] {
+	case '(':
+		err = p.list(n, depth)
+	case '"':
+		err = p.quoted()
+	default:
+		for p.at < len(p.text) && p.text[p.at] > ' ' && p.text[p.at] != '(' && p.text[p.at] != ')' {
 			p.at++
-			return p.closeList(start, first), nil
-		case '(':
-			item, err = p.list(depth + 1)
-		case '"':
-			item, err = p.quoted()
-		default:
-			item = p.bare()
 		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	n.End, n.raw = p.at, p.text[n.Start:p.at]
+	return n, nil
+}
+
+func (p *parser) list(n *Node, depth int) error {
+	if depth > maxDepth {
+		return onLine(n.Line, say.Errorf("lists are nested more than %d deep", maxDepth))
+	}
+	first := len(p.pending)
+	for p.at++; p.more(); {
+		if p.text[p.at] == ')' {
+			n.Items = take(&p.items, len(p.pending)-first, len(p.text)-p.at)
+			copy(n.Items, p.pending[first:])
+			p.at, p.pending = p.at+1, p.pending[:first]
+			return nil
+		}
+		item, err := p.node(depth + 1)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		p.pending = append(p.pending, item)
 	}
+	return onLine(n.Line, say.Errorf(`this "(" is never closed; the file may be cut short`))
 }
 
-func (p *parser) closeList(start, first int) *Node {
-	n, count := p.node(start), len(p.pending)-first
-	if len(p.items) < count {
-		p.items = make([]*Node, max(count, p.blockSize()))
-	}
-	n.Items, p.items = p.items[:count:count], p.items[count:]
-	copy(n.Items, p.pending[first:])
-	p.pending = p.pending[:first]
-	return n
-}
-
-func (p *parser) quoted() (*Node, error) {
-	start := p.at
-	for i := start + 1; i < len(p.text); i++ {
+func (p *parser) quoted() error {
+	for i := p.at + 1; i < len(p.text); i++ {
 		switch p.text[i] {
 		case '\\':
 			i++
 		case '"':
-			p.at = i + 1
-			return p.node(start), nil
+			p.at, p.line = i+1, p.line+strings.Count(p.text[p.at:i], "\n")
+			return nil
 		}
 	}
-	return nil, p.fail(start, say.Errorf("this quoted text is never closed; the file may be cut short"))
-}
-
-func (p *parser) bare() *Node {
-	start := p.at
-	for p.at < len(p.text) && p.text[p.at] > ' ' && p.text[p.at] != '(' && p.text[p.at] != ')' {
-		p.at++
-	}
-	return p.node(start)
+	return onLine(p.line, say.Errorf("this quoted text is never closed; the file may be cut short"))
 }

@@ -50,14 +50,12 @@ func (w bench) checkBoard(_ context.Context, _ tool.Env, args checkArgs) (tool.A
 				state("warnings", check.Count(design.Warning))
 			}
 		}
-		tally := func(n int, words say.Text) {
-			if n > 0 {
-				result.Note = say.Join([]say.Text{result.Note, words}, ", ")
-			}
-		}
-		tally(counts[design.Passed], say.F("%d passed", counts[design.Passed]))
-		tally(counts[design.Failed], say.F("%d failed", counts[design.Failed]))
-		tally(counts[design.NotChecked], say.F("%d not checked", counts[design.NotChecked]))
+		passed, failed, unchecked := counts[design.Passed], counts[design.Failed], counts[design.NotChecked]
+		result.Note = say.Join([]say.Text{
+			design.If(passed > 0, say.F("%d passed", passed)),
+			design.If(failed > 0, say.F("%d failed", failed)),
+			design.If(unchecked > 0, say.F("%d not checked", unchecked)),
+		}, ", ")
 		return result, err
 	})
 }
