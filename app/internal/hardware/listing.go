@@ -3,7 +3,6 @@ package hardware
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
@@ -73,25 +72,14 @@ func (w *Workbench) Listing(ctx context.Context, b design.Board, variant string)
 		return w.readTable(ctx, b.Name)
 	}
 	d, err := w.Load(ctx, b, variant)
-	var components []design.Component
-	var notes []say.Text
 	if err == nil {
-		components, notes, err = d.Components()
+		err = d.Miscounted
 	}
 	if err != nil {
 		return Listing{}, say.Refuse("cannot make the BOM of %s: %v", b.Name, err)
 	}
-	listing := Listing{BOM: bom.FromComponents(components), Path: b.Name, Notes: append([]say.Text{}, notes...), Partial: d.Partial}
+	listing := Listing{BOM: bom.FromDesign(d), Path: b.Name, Notes: d.BOMNotes(), Partial: d.Partial}
 	listing.Source = say.F("from %s", d.Source)
-	var byField []string
-	for _, part := range d.Parts {
-		if !part.Fitted && !part.DNP && !part.Excluded {
-			byField = append(byField, part.Ref)
-		}
-	}
-	if len(byField) > 0 {
-		listing.Notes = append(listing.Notes, say.F("Taken as not fitted from a field or the value, though the design's own DNP switch is off: %s.", strings.Join(byField, ", ")))
-	}
 	return listing, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -32,7 +33,7 @@ func checkDesignators(lines []Line, d *doubts) {
 			switch {
 			case strings.HasSuffix(ref, "?"):
 				unnumbered = append(unnumbered, ref)
-			case strings.HasSuffix(ref, "**"), !hasDigit(ref) && isNonPart(line):
+			case strings.HasSuffix(ref, "**"), !plain.HasDigit(ref) && isNonPart(line):
 				// KiCad gives every logo and loose hole one name.
 			default:
 				if rows[key] = append(rows[key], line.Row); len(rows[key]) == 2 {
@@ -67,9 +68,9 @@ func checkQuantities(lines []Line, d *doubts) {
 }
 
 var (
-	mangledNumber = pattern(`^\d([.,]\d+)?[Ee]\+\d+$|^\d{4}-\d\d-\d\d` + dateSuffix + `$`)
-	mouserNumber  = pattern(`^\d{3}-[A-Z]{2}[A-Z\d-]{5}`)
-	nonPartText   = pattern(`(?i)fiducial|mount(ing)?[ _-]?(hole|pad)|npth|(^|[^a-z])logo|test[ _-]?pad|test[ _-]?point_(pad|probe|tht?pad)|solder[ _-]?(jumper|bridge)|net[ _-]?tie|_sign\b|\bsign_|^symbol:|(^|[ :])sj_`)
+	mangledNumber = plain.Pattern(`^\d([.,]\d+)?[Ee]\+\d+$|^\d{4}-\d\d-\d\d` + dateSuffix + `$`)
+	mouserNumber  = plain.Pattern(`^\d{3}-[A-Z]{2}[A-Z\d-]{5}`)
+	nonPartText   = plain.Pattern(`(?i)fiducial|mount(ing)?[ _-]?(hole|pad)|npth|(^|[^a-z])logo|test[ _-]?pad|test[ _-]?point_(pad|probe|tht?pad)|solder[ _-]?(jumper|bridge)|net[ _-]?tie|_sign\b|\bsign_|^symbol:|(^|[ :])sj_`)
 )
 
 // dateSuffix follows a date that a workbook holds as a number, since 5025-10-20 may also be a true MPN.
@@ -82,7 +83,7 @@ func isMangled(mpn string) bool {
 // isNonPart reports whether a line is copper, a hole or print, which nobody buys.
 func isNonPart(line Line) bool {
 	if len(line.Refs) > 0 && !slices.ContainsFunc(line.Refs, func(ref string) bool {
-		return !oneOf(design.Family(ref), "FID", "FD", "MH", "TP", "NT", "SJ", "LOGO", "G***")
+		return !plain.OneOf(design.Family(ref), "FID", "FD", "MH", "TP", "NT", "SJ", "LOGO", "G***")
 	}) {
 		// Loop and pin test points, and screws, are bought.
 		text := strings.ToLower(line.Value + line.Footprint)
@@ -99,7 +100,7 @@ func checkMPNs(lines []Line, d *doubts) {
 		case isMangled(line.MPN):
 			d.fail("mangled-mpn", line.Row, line.Refs, say.F("a spreadsheet has turned the MPN into %s; format the column as text and type it again", line.MPN))
 		case mouserNumber().MatchString(line.MPN):
-			d.warn("distributor-number", line.Row, line.Refs, say.F("%s looks like a Mouser number; if it is, give the MPN without the prefix", quote(line.MPN)))
+			d.warn("distributor-number", line.Row, line.Refs, say.F("%s looks like a Mouser number; if it is, give the MPN without the prefix", plain.Quote(line.MPN)))
 		case line.MPN == "" && line.LCSC == "" && !isNonPart(line):
 			missing = append(missing, line)
 		}

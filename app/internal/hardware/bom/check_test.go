@@ -45,7 +45,7 @@ func TestChecks(t *testing.T) {
 }
 
 func TestComponentsGroupOnlyWhenTheyAreOnePart(t *testing.T) {
-	b := FromComponents([]design.Component{
+	b := fromComponents([]design.Component{
 		{Ref: "R10", Value: "12k"}, {Ref: "R2", Value: "12K"}, {Ref: "R3", Value: "12k 1%"}, {Ref: "R4", Value: "12k", DNP: true}, {Ref: "RT1", Value: "12k"},
 		{Ref: "R5", Value: "1k", MPN: "A1"}, {Ref: "R6", Value: "1k", MPN: "A2"}, {Ref: "R7", Value: "1k"}, {Ref: "R8", Value: "DNP"},
 		{Ref: "C1", Value: "100n"}, {Ref: "CB1", Value: "0.1uF"}, {Ref: "L1", Value: "100n"}, {Ref: "C2", Value: "100n", Footprint: "0805"},
@@ -55,7 +55,7 @@ func TestComponentsGroupOnlyWhenTheyAreOnePart(t *testing.T) {
 }
 
 func TestComponentsAreChecked(t *testing.T) {
-	b := FromComponents([]design.Component{{Ref: "R1", Value: "1k", MPN: "A1"}, {Ref: "R1", Value: "2k", MPN: "A1"}})
+	b := fromComponents([]design.Component{{Ref: "R1", Value: "1k", MPN: "A1"}, {Ref: "R1", Value: "2k", MPN: "A1"}})
 	expect(t, b, "R1 1/1 1k|A1; R1 1/1 2k|A1", "duplicate-designator shared-mpn")
 }
 
@@ -64,10 +64,29 @@ func TestDesignAndItsExportAgreeOnWhatIsFitted(t *testing.T) {
 		{"Assembly", "DNP"}: 1, {"Variant", "DNP"}: 1, {"Notes", "Do not populate"}: 1, {"Stuff", "No"}: 1, {"Config", "DNF"}: 1, {"DNP", "yes"}: 1,
 		{"Assembly", "No"}: 1, {"Lite", "DNP"}: 1, {"LCSC", "DNP"}: 1, {"Notes", "Do not place near the antenna"}: 2, {"DNP", "no"}: 2,
 	} {
-		drawn := FromComponents([]design.Component{{Ref: "R1", Value: "1k", Fields: map[string]string{field[0]: field[1]}}, {Ref: "R2", Value: "2k"}})
+		drawn := fromComponents([]design.Component{{Ref: "R1", Value: "1k", Fields: map[string]string{field[0]: field[1]}}, {Ref: "R2", Value: "2k"}})
 		exported := mustRead(t, fmt.Sprintf("Reference,Value,%s\nR1,1k,%s\nR2,2k,\n", field[0], field[1]))
 		if drawn.Placed != placed || outline(drawn) != outline(exported) || rules(drawn) != rules(exported) {
 			t.Errorf("%v: the design gives %s %v, the export %s %v", field, outline(drawn), drawn.Findings, outline(exported), exported.Findings)
 		}
+	}
+}
+
+func fromComponents(components []design.Component) BOM {
+	var parts []*design.Part
+	for _, c := range components {
+		parts = append(parts, &design.Part{Component: c})
+	}
+	return FromDesign(design.New(parts, nil))
+}
+
+// What is off the BOM once changed how the Design, but not its BOM, read a field.
+func TestADesignAndItsBOMHaveOneVerdict(t *testing.T) {
+	d := design.New([]*design.Part{
+		{Component: design.Component{Ref: "R1", Value: "1k", Fields: map[string]string{"Lite": "DNP"}}},
+		{Component: design.Component{Ref: "TP1", Value: "Probe", Fields: map[string]string{"Pro": "DNP"}}, Excluded: true},
+	}, nil)
+	if b := FromDesign(d); d.Part("R1").Fitted || d.Part("TP1").Fitted || b.Listed != 1 || b.Placed != 0 {
+		t.Errorf("got %+v, %+v and %s", d.Part("R1"), d.Part("TP1"), outline(b))
 	}
 }

@@ -2,13 +2,12 @@ package bom
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
-	"fanout/helpers/text"
 )
 
 // groupKey is everything in which the parts of one line agree.
@@ -18,17 +17,18 @@ type groupKey struct {
 	fitted                                         bool
 }
 
-// FromComponents groups a design's components into lines, in natural order, and checks them.
+// FromDesign groups a design's parts into lines, in natural order, and checks them.
 // Parts that are not fitted get lines of their own.
-func FromComponents(components []design.Component) BOM {
-	sorted := slices.Clone(components)
-	slices.SortStableFunc(sorted, func(a, b design.Component) int { return text.Natural(a.Ref, b.Ref) })
+func FromDesign(from *design.Design) BOM {
 	var d doubts
 	var lines []Line
 	index := map[groupKey]int{}
-	columns, rows := fieldTable(sorted, &d)
-	for n, c := range sorted {
-		part := componentLine(c, columns, rows[n], &d)
+	d.take(0, nil, from.Doubts)
+	for _, c := range from.Parts {
+		if c.Excluded {
+			continue
+		}
+		part := partLine(c, &d)
 		v := design.ParseValue(part.Value)
 		key := groupKey{
 			value: identity(part.Value, v), rating: v.Rest, kind: kindOf(c.Ref, v),
@@ -56,52 +56,29 @@ func FromComponents(components []design.Component) BOM {
 	return newBOM(lines, say.F("the design's components"), d.findings())
 }
 
-// fieldTable lays the fields out as an export would, so that a design and its CSV are read by the same rules.
-func fieldTable(components []design.Component, d *doubts) (*columns, []row) {
-	names := map[string]bool{}
-	for _, c := range components {
-		for name := range c.Fields {
-			names[name] = true
-		}
-	}
-	fields := slices.Sorted(maps.Keys(names))
-	rows := make([]row, len(components))
-	for i, c := range components {
-		rows[i].cells = []string{tidy(c.Ref), tidy(c.Value)}
-		for _, name := range fields {
-			rows[i].cells = append(rows[i].cells, tidy(c.Fields[name]))
-		}
-	}
-	c := namedColumns(row{cells: append([]string{"Designator", "Value"}, fields...)})
-	c.chooseMarks(rows, d)
-	return c, rows
-}
-
-func componentLine(c design.Component, columns *columns, fields row, d *doubts) Line {
+func partLine(c *design.Part, d *doubts) Line {
 	field := func(cell string) string {
-		if cell = tidy(cell); cell != "~" {
+		if cell = plain.Tidy(cell); cell != "~" {
 			return cell
 		}
 		return ""
 	}
 	line := Line{Listed: 1, Value: field(c.Value), Footprint: field(c.Footprint), Manufacturer: field(c.Manufacturer), Description: field(c.Description)}
-	if ref := tidy(c.Ref); ref != "" {
+	if ref := plain.Tidy(c.Ref); ref != "" {
 		line.Refs = []string{ref}
 	}
 	if !isPlaceholder(c.MPN) {
-		line.MPN = fold(tidy(c.MPN))
+		line.MPN = plain.Fold(plain.Tidy(c.MPN))
 	}
-	if lcsc := tidy(c.LCSC); !isPlaceholder(lcsc) && (isLCSC(lcsc) || hasDigit(lcsc)) {
+	if lcsc := plain.Tidy(c.LCSC); !isPlaceholder(lcsc) && (design.IsLCSC(lcsc) || plain.HasDigit(lcsc)) {
 		line.LCSC = strings.ToUpper(lcsc)
 	}
 	line.Alternates = otherMPNs(line.MPN, c.Alternates)
-	// Designs older than KiCad's DNP attribute keep the mark in a field.
-	f := fitting{line: &line, doubts: d, all: c.DNP || design.IsMark(c.MPN)}
-	f.readRow(columns, fields)
-	if design.IsMark(c.LCSC) {
-		f.assume(c.LCSC)
+	if d.take(0, line.Refs, c.Doubts); c.Fitted {
+		line.Placed = 1
+	} else {
+		line.NotFitted = slices.Clone(line.Refs)
 	}
-	f.apply()
 	return withoutDistributorMPN(line, d)
 }
 
@@ -111,7 +88,7 @@ func kindOf(ref string, v design.Value) string {
 	switch family := design.Family(ref); {
 	case !v.Numeric || family == "":
 		return v.Unit
-	case oneOf(family, "RT", "RV", "RN", "TH", "NTC", "VR", "FB"):
+	case plain.OneOf(family, "RT", "RV", "RN", "TH", "NTC", "VR", "FB"):
 		return family + v.Unit
 	default:
 		return cmp.Or(v.Unit, map[byte]string{'C': "F", 'L': "H", 'R': "Ω"}[family[0]])

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"fanout/app/internal/hardware/column"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -20,12 +22,7 @@ type row struct {
 	merged, struck []int
 }
 
-func (r row) cell(column int) string {
-	if column < 0 || column >= len(r.cells) {
-		return ""
-	}
-	return r.cells[column]
-}
+func (r row) cell(index int) string { return column.Cell(r.cells, index) }
 
 func (r row) filled() []string {
 	var cells []string
@@ -37,7 +34,7 @@ func (r row) filled() []string {
 	return cells
 }
 
-var sepLine = pattern(`(?i)^"?sep=([^\n"])"?[,;\t]*\n`)
+var sepLine = plain.Pattern(`(?i)^"?sep=([^\n"])"?[,;\t]*\n`)
 
 // splitText cuts text into rows by the separator that gives the best header, or else the steadiest columns.
 func splitText(text string) (rows []row, layout say.Text, err error) {
@@ -78,7 +75,7 @@ func separatorName(sep byte) say.Text {
 	case '\t':
 		return say.F("tab-separated")
 	}
-	return say.F("separated by %s", quote(string(rune(sep))))
+	return say.F("separated by %s", plain.Quote(string(rune(sep))))
 }
 
 // steadyRows counts the rows that have the commonest number of cells, where that is above one.
@@ -105,7 +102,7 @@ func splitRows(text string, sep byte, limit int) ([]row, error) {
 			var closed bool
 			cell, text, closed = cutCell(text, sep)
 			r.unclosed = r.unclosed || !closed
-			if cell = tidy(unguard(cell)); cell != "" {
+			if cell = plain.Tidy(unguard(cell)); cell != "" {
 				if column >= maxColumns {
 					return nil, errTooManyCells
 				}
@@ -166,7 +163,7 @@ func unguard(cell string) string {
 	if len(cell) >= 3 && strings.HasPrefix(cell, `="`) && strings.Count(cell, `"`) == 2 && strings.HasSuffix(cell, `"`) {
 		return cell[2 : len(cell)-1]
 	}
-	if rest, ok := strings.CutPrefix(cell, "'"); ok && (startsFormula(rest) || allDigits(rest)) {
+	if rest, ok := strings.CutPrefix(cell, "'"); ok && (startsFormula(rest) || plain.AllDigits(rest)) {
 		return rest
 	}
 	return cell

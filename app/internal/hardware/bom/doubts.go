@@ -34,6 +34,13 @@ func (d *doubts) add(severity design.Severity, rule string, row int, refs []stri
 	found.Refs = append(found.Refs, refs...)
 }
 
+// take adds what was doubted in reading the marks.
+func (d *doubts) take(row int, refs []string, findings []design.Finding) {
+	for _, f := range findings {
+		d.add(f.Severity, f.Rule, row, refs, f.Message)
+	}
+}
+
 func (d *doubts) warn(rule string, row int, refs []string, message say.Text) {
 	d.add(design.Warning, rule, row, refs, message)
 }
@@ -55,3 +62,6 @@ func (d *doubts) findings() []design.Finding {
 	}
 	return findings
 }
+
+// some names the first few items of a list.
+func some[T string | say.Text](items []T) say.Text { return design.Some(items, 8) }

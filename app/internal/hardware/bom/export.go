@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -30,7 +32,7 @@ type Column struct {
 	Numeric bool
 }
 
-var plainDecimal = pattern(`^-?\d+(\.\d+)?$`)
+var plainDecimal = plain.Pattern(`^-?\d+(\.\d+)?$`)
 
 func (c Column) isNumber(cell string) bool { return c.Numeric && plainDecimal().MatchString(cell) }
 
@@ -127,7 +129,7 @@ func plainLayout(lines []Line) []Column {
 			switch {
 			case l.Placed == 0 && l.Listed > 0 && len(l.NotFitted) == len(l.Refs):
 				return "DNP"
-			case l.Placed > 0 && len(l.NotFitted) == 0 && shortMark(l.Value) != "":
+			case l.Placed > 0 && len(l.NotFitted) == 0 && design.ShortMark(l.Value) != "":
 				// Without this, the value would read back as a mark.
 				return "no"
 			}
@@ -146,7 +148,7 @@ func jlcpcbLayout(lines []Line) []Column {
 			return cmp.Or(l.Value, l.MPN, l.Description)
 		}),
 		columnOf("Designator", lines, func(l Line) string {
-			omitted := refSet(l.NotFitted)
+			omitted := design.RefSet(l.NotFitted)
 			return strings.Join(slices.DeleteFunc(slices.Clone(l.Refs), func(ref string) bool { return omitted[strings.ToUpper(ref)] }), ",")
 		}),
 		columnOf("Footprint", lines, func(l Line) string { return l.Footprint }),

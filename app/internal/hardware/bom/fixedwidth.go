@@ -1,6 +1,11 @@
 package bom
 
-import "strings"
+import (
+	"strings"
+
+	"fanout/app/internal/hardware/column"
+	"fanout/app/internal/hardware/plain"
+)
 
 // splitFixedWidth reads columns lined up with spaces, as in EAGLE's partlist. It returns nil if it finds no header.
 func splitFixedWidth(text string) ([]row, error) {
@@ -55,10 +60,8 @@ func columnStarts(line []rune) []int {
 // continuesHeader reports whether text starts with a known header that reaches past offset.
 func continuesHeader(text []rune, offset int) bool {
 	for end := offset + 1; end <= min(len(text), 40); end++ {
-		if end == len(text) || text[end] == ' ' {
-			if _, ok := headerNames()[headerKey(string(text[:end]))]; ok {
-				return true
-			}
+		if (end == len(text) || text[end] == ' ') && column.IsName(string(text[:end])) {
+			return true
 		}
 	}
 	return false
@@ -76,7 +79,7 @@ func cutColumns(line []rune, starts []int) []string {
 				to--
 			}
 		}
-		cells[i] = tidy(string(line[from:to]))
+		cells[i] = plain.Tidy(string(line[from:to]))
 		from = to
 	}
 	return cells

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -19,9 +20,9 @@ type quantity struct {
 }
 
 var (
-	quantityText = pattern(`(?i)^[x×+]? ?(\d[\d.,' ’]*?(?:e[+-]?\d+)?) ?(?:x|×|pcs?\.?|pieces?|pièces?|ea\.?|each|units?|st\.?|stk\.?|stück|個|本|枚|点|台|ヶ)?(?: ?\(.*\))?$`)
-	threePlaces  = pattern(`^[1-9]\d{0,2}[.,]\d{3}$`)
-	grouped      = pattern(`^(\d{1,3}(?:,\d{3})+)(\.\d+)?$|^(\d{1,3}(?:\.\d{3})+)(,\d+)?$`)
+	quantityText = plain.Pattern(`(?i)^[x×+]? ?(\d[\d.,' ’]*?(?:e[+-]?\d+)?) ?(?:x|×|pcs?\.?|pieces?|pièces?|ea\.?|each|units?|st\.?|stk\.?|stück|個|本|枚|点|台|ヶ)?(?: ?\(.*\))?$`)
+	threePlaces  = plain.Pattern(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	grouped      = plain.Pattern(`^(\d{1,3}(?:,\d{3})+)(\.\d+)?$|^(\d{1,3}(?:\.\d{3})+)(,\d+)?$`)
 )
 
 // parseQuantity reads a count in any locale. Only 1.000 and its like are ambiguous: the row's
@@ -30,7 +31,7 @@ func parseQuantity(cell string, refs int, decimals bool) quantity {
 	if n, err := strconv.Atoi(cell); err == nil && 0 <= n && n <= maxQuantity {
 		return quantity{count: n, known: true}
 	}
-	m := quantityText().FindStringSubmatch(fold(cell))
+	m := quantityText().FindStringSubmatch(plain.Fold(cell))
 	if m == nil {
 		return quantity{}
 	}
@@ -43,7 +44,7 @@ func parseQuantity(cell string, refs int, decimals bool) quantity {
 			q.count = thousands / 1000
 		}
 		if q.count != refs {
-			q.doubt = say.F("the quantity %s could have a decimal mark or a thousands separator; it was read as %d; write it without either", quote(cell), q.count)
+			q.doubt = say.F("the quantity %s could have a decimal mark or a thousands separator; it was read as %d; write it without either", plain.Quote(cell), q.count)
 		}
 		return q
 	}
@@ -58,5 +59,5 @@ func parseQuantity(cell string, refs int, decimals bool) quantity {
 		return quantity{count: int(math.Round(n)), known: true}
 	}
 	count := int(math.Ceil(n))
-	return quantity{count: count, known: true, doubt: say.F("the quantity %s is not a whole number; it was rounded up to %d", quote(cell), count)}
+	return quantity{count: count, known: true, doubt: say.F("the quantity %s is not a whole number; it was rounded up to %d", plain.Quote(cell), count)}
 }

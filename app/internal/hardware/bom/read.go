@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"fanout/app/internal/hardware/plain"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
@@ -92,11 +93,11 @@ func Assumption(encoding string) say.Text {
 }
 
 var (
-	garbled     = pattern(`[^\x00-\x7f]{5}`)
-	kicadFile   = pattern(`^\((kicad_\w+)`)
-	netlistFile = pattern(`^(\(export\b|\( *\{|\*PADS|!PADS|\$PACKAGES|Netlist\s*\n|\[\r?\n\w+\r?\n|(?s:<\?xml.{0,200}<export\b))|(?im:^\.(subckt|end)\b)`)
-	jsonFile    = pattern(`^(\{\s*"|\[\s*[{\[])`)
-	markupFile  = pattern(`(?i)^<(\?xml|!doctype|html|table|b>|head|meta)`)
+	garbled     = plain.Pattern(`[^\x00-\x7f]{5}`)
+	kicadFile   = plain.Pattern(`^\((kicad_\w+)`)
+	netlistFile = plain.Pattern(`^(\(export\b|\( *\{|\*PADS|!PADS|\$PACKAGES|Netlist\s*\n|\[\r?\n\w+\r?\n|(?s:<\?xml.{0,200}<export\b))|(?im:^\.(subckt|end)\b)`)
+	jsonFile    = plain.Pattern(`^(\{\s*"|\[\s*[{\[])`)
+	markupFile  = plain.Pattern(`(?i)^<(\?xml|!doctype|html|table|b>|head|meta)`)
 )
 
 func refuseOtherText(content string) error {

@@ -10,14 +10,16 @@ import (
 	"strings"
 	"testing"
 
-	"fanout/helpers/say"
-	"fanout/helpers/text"
-
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
+
+	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 func mustRead[T string | []byte](t *testing.T, data T) BOM {
@@ -229,7 +231,7 @@ func TestRefusalNamesTheCause(t *testing.T) {
 		{strings.Repeat("x", maxFileBytes+1), "20 MB"},
 	} {
 		if _, err := Read([]byte(c[0]), text.Encoding{}); err == nil || !strings.Contains(err.Error(), c[1]) {
-			t.Errorf("%s: error = %v, want one about %q", quote(c[0]), err, c[1])
+			t.Errorf("%s: error = %v, want one about %q", plain.Quote(c[0]), err, c[1])
 		}
 	}
 }
@@ -274,7 +276,7 @@ func FuzzRead(f *testing.F) {
 			t.Error("a BOM without lines")
 		}
 		for _, l := range b.Lines {
-			if l.Placed < 0 || l.Placed > l.Listed || l.Row < 1 || len(among(l.NotFitted, l.Refs)) != len(l.NotFitted) {
+			if l.Placed < 0 || l.Placed > l.Listed || l.Row < 1 || len(design.Among(l.NotFitted, l.Refs)) != len(l.NotFitted) {
 				t.Errorf("inconsistent line %+v", l)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -18,8 +19,8 @@ type trait struct {
 
 var (
 	// The first size counts, since KiCad's 0201 is C_0201_0603Metric.
-	chipSize    = pattern(`(?:^|\D)(01005|0201|0402|0603|0805|1206|1210|1812|2010|2220|2512)(?:$|\D)`)
-	packageName = pattern(`(?i)(?:^|[^a-z])(SOT|SOD|SOIC|TSSOP|MSOP|DIP|QFN|LQFP)[ _-]?(\d+)`)
+	chipSize    = plain.Pattern(`(?:^|\D)(01005|0201|0402|0603|0805|1206|1210|1812|2010|2220|2512)(?:$|\D)`)
+	packageName = plain.Pattern(`(?i)(?:^|[^a-z])(SOT|SOD|SOIC|TSSOP|MSOP|DIP|QFN|LQFP)[ _-]?(\d+)`)
 )
 
 // identity is what is equal in two ways of writing one value: 100n and 0.1uF, or LM 358 and lm358.
@@ -27,7 +28,7 @@ func identity(written string, v design.Value) string {
 	if v.Numeric {
 		return strconv.FormatFloat(v.Amount, 'g', -1, 64)
 	}
-	return strings.Join(strings.FieldsFunc(strings.ToLower(fold(written)), func(r rune) bool { return strings.ContainsRune(" /_;()±", r) }), "")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(plain.Fold(written)), func(r rune) bool { return strings.ContainsRune(" /_;()±", r) }), "")
 }
 
 // rating words an amount that a value may not give.
@@ -108,13 +109,13 @@ func compareValues(g group, d *doubts) []*Line {
 	for _, line := range valued {
 		v := design.ParseValue(line.Value)
 		identities[identity(line.Value, v)], units[v.Unit] = true, true
-		labels = labels && len(line.Refs) > 0 && oneOf(refPrefix(line.Refs[0]), "J", "P", "CN", "CON", "JP", "S", "SW", "TP")
+		labels = labels && len(line.Refs) > 0 && plain.OneOf(design.RefPrefix(line.Refs[0]), "J", "P", "CN", "CON", "JP", "S", "SW", "TP")
 	}
 	// A unit or a rating that only one of them gives is no difference.
 	if delete(units, ""); len(identities) < 2 && len(units) < 2 {
 		return nil
 	}
-	refs, list := uses(valued, func(l Line) string { return quote(l.Value) })
+	refs, list := uses(valued, func(l Line) string { return plain.Quote(l.Value) })
 	if labels {
 		d.warn(g.rule(), 0, refs, say.F("%s %s is on different values: %s; that is fine if they are only labels", g.kind, g.number, list))
 	} else {

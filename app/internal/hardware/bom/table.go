@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"fanout/app/internal/hardware/column"
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -46,14 +48,14 @@ func readTable(rows []row) (*table, error) {
 		if t.columns, err = guessColumns(rows, &t.doubts); err != nil {
 			return nil, err
 		}
-		first := slices.IndexFunc(rows, func(r row) bool { return startsWithDesignator(r.cell(t.columns.first(roleRefs))) })
+		first := slices.IndexFunc(rows, func(r row) bool { return design.StartsWithDesignator(r.cell(t.columns.First(column.Refs))) })
 		for _, r := range rows[:first] {
 			t.skip(r)
 		}
 		return t, t.readBody(rows[first:])
 	}
 	for _, r := range rows[:start] {
-		if !isSummary(r) && len(r.filled()) > 2 && slices.ContainsFunc(r.cells, startsWithDesignator) {
+		if !isSummary(r) && len(r.filled()) > 2 && slices.ContainsFunc(r.cells, design.StartsWithDesignator) {
 			t.warn("row-skipped", r.number, nil, say.F("left out because it is above the header, though it looks like a part"))
 		}
 	}
@@ -73,7 +75,7 @@ func findHeader(rows []row) int {
 	for i, r := range rows[:min(len(rows), headerSearchRows)] {
 		if score := headerScore(r); score > best {
 			found, best = i, score
-		} else if best > 2 && slices.ContainsFunc(r.cells, startsWithDesignator) {
+		} else if best > 2 && slices.ContainsFunc(r.cells, design.StartsWithDesignator) {
 			break
 		}
 	}
@@ -114,7 +116,7 @@ func (t *table) readSections(rows []row) error {
 }
 
 func (t *table) readBody(body []row) error {
-	t.decimals = share(body, t.columns.first(roleQuantity), threePlaces().MatchString) > 0.9
+	t.decimals = share(body, t.columns.First(column.Quantity), threePlaces().MatchString) > 0.9
 	for len(body) > 0 {
 		r := body[0]
 		body = body[1:]
@@ -126,7 +128,7 @@ func (t *table) readBody(body []row) error {
 		for ; len(body) > 0; body = body[1:] {
 			next := body[0]
 			if t.isAlternate(next) {
-				alternates = append(alternates, t.text(next, roleMPN))
+				alternates = append(alternates, t.text(next, column.MPN))
 			} else if t.continues(r, cells, next) {
 				cells = append(cells, t.refsCell(next))
 			} else {
@@ -142,8 +144,8 @@ func (t *table) readBody(body []row) error {
 
 func (t *table) refsCell(r row) string {
 	cell := ""
-	for _, col := range t.columns.of[roleRefs] {
-		cell += "," + r.cell(col.index)
+	for _, col := range t.columns.Of[column.Refs] {
+		cell += "," + r.cell(col.Index)
 	}
 	return strings.TrimPrefix(cell, ",")
 }
@@ -151,38 +153,38 @@ func (t *table) refsCell(r row) string {
 // isAlternate reports whether a row shares merged designators with the one above, to name another source.
 func (t *table) isAlternate(r row) bool {
 	c := t.columns
-	if c.has(roleRefs) {
-		return slices.Contains(r.merged, c.first(roleRefs))
+	if c.Has(column.Refs) {
+		return slices.Contains(r.merged, c.First(column.Refs))
 	}
-	return slices.Contains(r.merged, c.first(roleQuantity))
+	return slices.Contains(r.merged, c.First(column.Quantity))
 }
 
 // continues reports whether next only carries on the designators of first, as OrCAD wraps them or under a merged quantity.
 func (t *table) continues(first row, cells []string, next row) bool {
 	c := t.columns
-	if slices.Contains(next.merged, c.first(roleQuantity)) {
-		return t.text(next, roleMPN) == t.text(first, roleMPN) && t.text(next, roleValue) == t.text(first, roleValue)
+	if slices.Contains(next.merged, c.First(column.Quantity)) {
+		return t.text(next, column.MPN) == t.text(first, column.MPN) && t.text(next, column.Value) == t.text(first, column.Value)
 	}
-	if len(next.filled()) != 1 || !hasDigit(t.refsCell(next)) {
+	if len(next.filled()) != 1 || !plain.HasDigit(t.refsCell(next)) {
 		return false
 	}
 	if strings.HasSuffix(cells[len(cells)-1], ",") {
-		return designatorShape().MatchString(strings.TrimSpace(strings.Split(t.refsCell(next), ",")[0])) || startsWithDesignator(t.refsCell(next))
+		return design.CanBeDesignator(strings.TrimSpace(strings.Split(t.refsCell(next), ",")[0])) || design.StartsWithDesignator(t.refsCell(next))
 	}
-	if len(cells) > 100 || !startsWithDesignator(t.refsCell(next)) {
+	if len(cells) > 100 || !design.StartsWithDesignator(t.refsCell(next)) {
 		return false
 	}
-	list, err := parseRefs(strings.Join(cells, ","), 0)
-	return err == nil && parseQuantity(first.cell(c.first(roleQuantity)), len(list.refs), t.decimals).count > len(list.refs)
+	list, err := design.ParseRefs(strings.Join(cells, ","), 0)
+	return err == nil && parseQuantity(first.cell(c.First(column.Quantity)), len(list.Refs), t.decimals).count > len(list.Refs)
 }
 
-var summaryLabel = pattern(`(?i)^(?:(?:grand |sub-? ?|sous-)?totals?|sum|summe|gesamt\pL*|zwischensumme|totaux)(?: [\pL ]+)?(?: ?[:(=].*)?$|^(?:合計|小計|総計|総数|計$)|^[\pL .]+ ?:$`)
+var summaryLabel = plain.Pattern(`(?i)^(?:(?:grand |sub-? ?|sous-)?totals?|sum|summe|gesamt\pL*|zwischensumme|totaux)(?: [\pL ]+)?(?: ?[:(=].*)?$|^(?:合計|小計|総計|総数|計$)|^[\pL .]+ ?:$`)
 
 // isSummary reports whether a row starts like "Total" or "Component Count:".
 func isSummary(r row) bool {
 	for _, cell := range r.cells {
-		if cell != "" && !allDigits(cell) {
-			return !startsWithDesignator(cell) && summaryLabel().MatchString(fold(cell))
+		if cell != "" && !plain.AllDigits(cell) {
+			return !design.StartsWithDesignator(cell) && summaryLabel().MatchString(plain.Fold(cell))
 		}
 	}
 	return false
@@ -192,15 +194,15 @@ func isSummary(r row) bool {
 func (t *table) isPart(r row) bool {
 	c := t.columns
 	refs, filled := t.refsCell(r), slices.Compact(r.filled())
-	if startsWithDesignator(refs) && (len(filled) > 1 || !strings.Contains(refs, " ") || strings.Contains(refs, ",")) {
+	if design.StartsWithDesignator(refs) && (len(filled) > 1 || !strings.Contains(refs, " ") || strings.Contains(refs, ",")) {
 		return true
 	}
-	counted := parseQuantity(r.cell(c.first(roleQuantity)), 0, false).known
-	numbered := hasDigit(t.text(r, roleMPN)) || isLCSC(t.text(r, roleLCSC))
+	counted := parseQuantity(r.cell(c.First(column.Quantity)), 0, false).known
+	numbered := plain.HasDigit(t.text(r, column.MPN)) || design.IsLCSC(t.text(r, column.LCSC))
 	switch {
-	case wordKey(strings.Join(filled, "")) == "", strings.HasPrefix(filled[0], "#") && !counted && !numbered:
+	case plain.Key(strings.Join(filled, "")) == "", strings.HasPrefix(filled[0], "#") && !counted && !numbered:
 		return false
-	case len(filled) == 1 && (!looksLikeMPN(t.text(r, roleMPN)) || len(r.filled()) > 1):
+	case len(filled) == 1 && (!looksLikeMPN(t.text(r, column.MPN)) || len(r.filled()) > 1):
 		t.readHeading(r.number, filled[0])
 		return false
 	case isSummary(r) && (!numbered || !counted):
@@ -208,10 +210,10 @@ func (t *table) isPart(r row) bool {
 	case numbered:
 		return true
 	case counted:
-		if refs != "" || slices.ContainsFunc([]role{roleValue, roleFootprint, roleDescription, roleMPN, roleSupplierPart}, func(role role) bool { return t.text(r, role) != "" }) {
+		if refs != "" || slices.ContainsFunc([]column.Role{column.Value, column.Footprint, column.Description, column.MPN, column.SupplierPart}, func(role column.Role) bool { return t.text(r, role) != "" }) {
 			return true
 		}
-	case refs != "" && (designatorShape().MatchString(strings.Split(refs, ",")[0]) || t.text(r, roleFootprint) != "" || !c.has(roleQuantity) && !strings.Contains(refs, " ")):
+	case refs != "" && (design.CanBeDesignator(strings.Split(refs, ",")[0]) || t.text(r, column.Footprint) != "" || !c.Has(column.Quantity) && !strings.Contains(refs, " ")):
 		return true
 	}
 	t.skip(r)
@@ -221,14 +223,14 @@ func (t *table) isPart(r row) bool {
 // readHeading reads a row of one cell. "Not fitted" heads a section; "DNP = do not populate" and "R5 not fitted" do not.
 func (t *table) readHeading(number int, text string) {
 	marked := design.HasMark(text)
-	t.notFitted = marked && len(strings.Fields(text)) <= 4 && !strings.Contains(text, "=") && !hasDigit(text) && !condition().MatchString(text)
-	if marked && hasDigit(text) {
-		t.warn("dnp-unclear", number, nil, say.F("the note %s is on no part's row and was not applied; mark the parts DNP in their rows", quote(text)))
+	t.notFitted = marked && len(strings.Fields(text)) <= 4 && !strings.Contains(text, "=") && !plain.HasDigit(text) && !design.IsConditional(text)
+	if marked && plain.HasDigit(text) {
+		t.warn("dnp-unclear", number, nil, say.F("the note %s is on no part's row and was not applied; mark the parts DNP in their rows", plain.Quote(text)))
 	}
 }
 
 func (t *table) skip(r row) {
 	if len(r.filled()) > 1 && !isSummary(r) {
-		t.warn("row-skipped", r.number, nil, say.F("left out, as it does not look like a part: %s", quote(strings.Join(r.filled(), ", "))))
+		t.warn("row-skipped", r.number, nil, say.F("left out, as it does not look like a part: %s", plain.Quote(strings.Join(r.filled(), ", "))))
 	}
 }

@@ -12,7 +12,9 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"fanout/app/internal/hardware/column"
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -61,7 +63,7 @@ func readWorkbook(data []byte) (BOM, error) {
 		if s.table, err = readTable(rows); err == nil {
 			found = append(found, s)
 		} else if len(rows) > 0 {
-			sheets[i].failure = say.Errorf("sheet %s: %v", quote(s.name), err)
+			sheets[i].failure = say.Errorf("sheet %s: %v", plain.Quote(s.name), err)
 			failures = append(failures, say.Of(sheets[i].failure))
 		}
 	}
@@ -76,18 +78,18 @@ func readWorkbook(data []byte) (BOM, error) {
 	}
 	for _, other := range found {
 		if other.part != s.part {
-			s.table.warn("other-sheets", 0, nil, say.F("sheet %s also lists parts, but only %s was read; save the other as its own file to read it", quote(other.name), quote(s.name)))
+			s.table.warn("other-sheets", 0, nil, say.F("sheet %s also lists parts, but only %s was read; save the other as its own file to read it", plain.Quote(other.name), plain.Quote(s.name)))
 		}
 	}
 	for _, other := range sheets {
 		if named := bomSheetName().MatchString; other.failure != nil && named(other.name) && !named(s.name) {
-			s.table.warn("other-sheets", 0, nil, say.F("sheet %s was read instead of %s", quote(s.name), other.failure))
+			s.table.warn("other-sheets", 0, nil, say.F("sheet %s was read instead of %s", plain.Quote(s.name), other.failure))
 		}
 	}
-	return s.table.bom(say.F("xlsx, sheet %s", quote(s.name))), nil
+	return s.table.bom(say.F("xlsx, sheet %s", plain.Quote(s.name))), nil
 }
 
-var bomSheetName = pattern(`(?i)bom|bill of mat|parts? ?list|st(ü|ue)ckliste|nomenclature|部品表`)
+var bomSheetName = plain.Pattern(`(?i)bom|bill of mat|parts? ?list|st(ü|ue)ckliste|nomenclature|部品表`)
 
 // chooseSheet narrows down the sheets that list parts, and refuses to pick between equals.
 func chooseSheet(sheets []sheet) (sheet, error) {
@@ -95,7 +97,7 @@ func chooseSheet(sheets []sheet) (sheet, error) {
 		func(s sheet) bool { return s.hidden },
 		func(s sheet) bool { return design.HasMark(s.name) },
 		func(s sheet) bool { return s.table.headerRow == 0 },
-		func(s sheet) bool { return !s.table.columns.has(roleRefs) },
+		func(s sheet) bool { return !s.table.columns.Has(column.Refs) },
 		func(s sheet) bool { return !bomSheetName().MatchString(s.name) },
 	} {
 		if better := slices.DeleteFunc(slices.Clone(sheets), worse); len(better) > 0 {
@@ -105,7 +107,7 @@ func chooseSheet(sheets []sheet) (sheet, error) {
 	var names []string
 	same := true
 	for _, s := range sheets {
-		names = append(names, quote(s.name))
+		names = append(names, plain.Quote(s.name))
 		same = same && reflect.DeepEqual(s.table.lines, sheets[0].table.lines)
 	}
 	if !same {
@@ -181,7 +183,7 @@ func (w *workbook) sheets() (sheets []sheet, err error) {
 	for _, s := range w.WorkBook.Sheets.Sheet {
 		if part := parts[s.ID]; !seen[part] {
 			seen[part] = true
-			sheets = append(sheets, sheet{name: s.Name, part: part, hidden: !oneOf(s.State, "", "visible")})
+			sheets = append(sheets, sheet{name: s.Name, part: part, hidden: !plain.OneOf(s.State, "", "visible")})
 		}
 	}
 	return sheets, nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -156,7 +157,7 @@ func (w *workbook) appendRow(rows []row, number int, stream *excelize.Rows, form
 	return append(rows, r), nil
 }
 
-var formatLiteral = pattern(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
+var formatLiteral = plain.Pattern(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 
 func (w *workbook) style(id int) cellStyle {
 	style, known := w.styles[id]
@@ -215,7 +216,7 @@ func cellText(value string, form cellForm, style cellStyle) string {
 			return numberText(n, style)
 		}
 	}
-	return tidy(value)
+	return plain.Tidy(value)
 }
 
 // numberText writes a number with all its digits, whatever width the sheet shows it in.

@@ -4,6 +4,7 @@ package design
 
 import (
 	"slices"
+	"strings"
 
 	"fanout/helpers/say"
 	"fanout/helpers/text"
@@ -29,6 +30,8 @@ type Design struct {
 	Source say.Text
 	// Notes qualify all that is said of it: unsaved edits in KiCad, the variant.
 	Notes []say.Text
+	// Doubts are about fields that tell of many parts whether they are fitted.
+	Doubts []Finding
 	// Partial marks a Zener design that was read without pcb, and may lack parts.
 	Partial bool
 	// Miscounted says why the parts are too few for a BOM, if they are.
@@ -70,6 +73,8 @@ type Part struct {
 	Parsed Value
 	// Fitted is false if the DNP switch, a field or the value says so. Excluded keeps it off the BOM.
 	Fitted, Excluded bool
+	// Doubts are about how Fitted was read.
+	Doubts []Finding
 	// Symbol is the library's name for it.
 	Symbol, Datasheet string
 	// File and Line are where it is written, and At where it is drawn.
@@ -102,6 +107,9 @@ func New(parts []*Part, pins []Pin) *Design {
 	for _, part := range slices.Backward(parts) {
 		d.parts[part.Ref], part.Parsed = part, ValueOf(part.Ref, part.Value)
 	}
+	// Those that are off the BOM must not change how its parts' fields are read.
+	d.Doubts = setFitted(slices.DeleteFunc(slices.Clone(parts), func(p *Part) bool { return p.Excluded }))
+	setFitted(slices.DeleteFunc(slices.Clone(parts), func(p *Part) bool { return !p.Excluded }))
 	for _, pin := range pins {
 		if part := d.parts[pin.Ref]; part != nil {
 			part.Pins = append(part.Pins, pin)
@@ -135,18 +143,18 @@ func (d *Design) FarSide(pin Pin) string {
 	return ""
 }
 
-// Components returns the parts that belong in a BOM, and the notes to go with it.
-func (d *Design) Components() (listed []Component, notes []say.Text, err error) {
-	var excluded []string
+// BOMNotes returns the notes to go with a BOM of it.
+func (d *Design) BOMNotes() []say.Text {
+	var excluded, byField []string
 	for _, part := range d.Parts {
 		if part.Excluded {
 			excluded = append(excluded, part.Ref)
-		} else {
-			listed = append(listed, part.Component)
+		} else if !part.Fitted && !part.DNP {
+			byField = append(byField, part.Ref)
 		}
 	}
-	if notes = slices.Clone(d.Notes); len(excluded) > 0 {
-		notes = append(notes, say.F("Excluded from the BOM in KiCad: %s.", Some(excluded, 20)))
-	}
-	return listed, notes, d.Miscounted
+	return slices.DeleteFunc(append(slices.Clone(d.Notes),
+		If(len(excluded) > 0, say.F("Excluded from the BOM in KiCad: %s.", Some(excluded, 20))),
+		If(len(byField) > 0, say.F("Taken as not fitted from a field or the value, though the design's own DNP switch is off: %s.", strings.Join(byField, ", "))),
+	), say.Text.IsZero)
 }

@@ -2,12 +2,10 @@ package design
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
-	"golang.org/x/text/unicode/norm"
+	"fanout/app/internal/hardware/plain"
 )
 
 // Quantity is a number in a base unit: Ω, F, H, Hz, V, A, W or %. Unit is empty if none is known.
@@ -34,11 +32,11 @@ type Value struct {
 const gaps = " /_,;()±@-"
 
 var (
-	quantityText = lazy(`^(1/[1-9]\d?|\d{1,12}(?:[.,]\d{1,12})?|\.\d{1,12}) ?((?i:meg)|[pPnNuUμmkKMGRrEVv])?(\d*) ?((?i:ohms?|hz|[fhΩrvaw%]))?(?:$|[` + gaps + `]+)`)
-	chipSize     = lazy(`^(01005|0201|0402|0603|0805|1206|1210|1812|2010|2512)$`)
-	dielectric   = lazy(`^(?i:[XYZ][5-8][PRSTUV]|C[0O]G|NP[0O])$`)
+	quantityText = plain.Pattern(`^(1/[1-9]\d?|\d{1,12}(?:[.,]\d{1,12})?|\.\d{1,12}) ?((?i:meg)|[pPnNuUμmkKMGRrEVv])?(\d*) ?((?i:ohms?|hz|[fhΩrvaw%]))?(?:$|[` + gaps + `]+)`)
+	chipSize     = plain.Pattern(`^(01005|0201|0402|0603|0805|1206|1210|1812|2010|2512)$`)
+	dielectric   = plain.Pattern(`^(?i:[XYZ][5-8][PRSTUV]|C[0O]G|NP[0O])$`)
 	// subOhm is 0.047 Ω written as R047.
-	subOhm = lazy(`^R\d{2,4}\b`)
+	subOhm = plain.Pattern(`^R\d{2,4}\b`)
 
 	exponents = map[string]string{"p": "-12", "n": "-9", "u": "-6", "μ": "-6", "m": "-3", "k": "3", "meg": "6", "g": "9"}
 	units     = map[string]string{"r": "Ω", "e": "Ω", "ω": "Ω", "ohm": "Ω", "ohms": "Ω", "f": "F", "h": "H", "hz": "Hz", "v": "V", "a": "A", "w": "W", "%": "%"}
@@ -46,18 +44,13 @@ var (
 	unitOf = map[string]string{"R": "Ω", "RN": "Ω", "RV": "Ω", "RT": "Ω", "C": "F", "L": "H", "F": "A", "Y": "Hz"}
 )
 
-// lazy compiles on first use, to keep the cost out of start-up.
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 // ParseValue reads a value as people write it: 4k7, 22k1R 1%, 10uF/16V, 10k_0603_1%. It is numeric if it starts with a quantity.
 func ParseValue(text string) Value { return ValueOf("", text) }
 
 // ValueOf is ParseValue for the part with a designator, which tells the unit of 100n, and which
 // quantity of "32V 2A PTC" is the value.
 func ValueOf(ref, text string) Value {
-	text = strings.TrimSpace(norm.NFKC.String(text))
+	text = strings.TrimSpace(plain.Fold(text))
 	v, want := Value{Marked: HasMark(text)}, unitOf[Family(ref)]
 	if letter, rest, ok := strings.Cut(text, "_"); ok && len(letter) == 1 && strings.Contains("RCL", letter) {
 		text, want = rest, cmp.Or(want, unitOf[letter])

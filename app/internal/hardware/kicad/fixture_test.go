@@ -37,7 +37,13 @@ func (c *CLI) Components(ctx context.Context, b design.Board, variant string) ([
 	if err != nil {
 		return nil, nil, err
 	}
-	return d.Components()
+	var listed []design.Component
+	for _, part := range d.Parts {
+		if !part.Excluded {
+			listed = append(listed, part.Component)
+		}
+	}
+	return listed, d.BOMNotes(), d.Miscounted
 }
 
 func oneBoard(project, path string) (design.Board, error) {

@@ -14,7 +14,6 @@ import (
 	"strconv"
 	"sync"
 
-	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/evidence"
 	"fanout/app/internal/hardware/kicad/lock"
@@ -158,7 +157,6 @@ func (c *CLI) layout(ctx context.Context, b design.Board, variant string) (*layo
 				}
 			}
 		}
-		bom.SetFitted(parts)
 		board, pins := readLayout(root, filepath.Dir(b.PCB), l.project)
 		l.design = design.New(parts, pins)
 		l.design.File, l.design.Source, l.design.Notes, l.design.Layout = nameOf(b, b.PCB), say.F("the board's footprints"), notes, board

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
 )
@@ -133,7 +132,6 @@ func (s *schematic) model(b design.Board, list netlist, symbols []placed, varian
 			pins = append(pins, newPin(pin.Ref, pin.Number, pin.Name, pin.Type, net.Name))
 		}
 	}
-	bom.SetFitted(parts)
 	d := design.New(parts, pins)
 	d.File, d.Source = nameOf(b, b.Schematic), say.Plain("kicad-cli "+list.Version)
 	for _, sheet := range list.Sheets {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"fanout/app/internal/hardware/bom"
 	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
 )
@@ -47,7 +46,6 @@ func (p *PCB) Load(ctx context.Context, b design.Board) (*design.Design, error) 
 }
 
 func newDesign(b design.Board, parts []*design.Part, source say.Text, notes ...say.Text) *design.Design {
-	bom.SetFitted(parts)
 	d := design.New(parts, nil)
 	d.File, d.Source, d.Notes = b.Name, source, notes
 	return d

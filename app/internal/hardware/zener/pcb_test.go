@@ -72,9 +72,11 @@ func (p *PCB) components(ctx context.Context, b design.Board, refs ...string) (c
 	if err != nil {
 		return nil, nil, err
 	}
-	components, said, err := d.Components()
+	for _, part := range d.Parts {
+		components = append(components, part.Component)
+	}
 	slices.SortStableFunc(components, func(a, b design.Component) int { return slices.Index(refs, a.Ref) - slices.Index(refs, b.Ref) })
-	return components, say.Strings(said), err
+	return components, say.Strings(d.Notes), err
 }
 
 func must(t *testing.T, err error) {
