@@ -15,12 +15,8 @@ import { pictureFor } from "./view";
 /** Until a picture is chosen, it is the top of the board if there is one. */
 async function loadPicture(path: string, chosen: number | undefined, run: number) {
   const first = await call("pictures", { path, index: chosen ?? 0 });
-  const index =
-    chosen ??
-    Math.max(
-      0,
-      first.pictures.findIndex(({ view }) => view === "top"),
-    );
+  const top = first.pictures.findIndex(({ view }) => view === "top");
+  const index = chosen ?? Math.max(0, top);
   const { pictures, url, problem } = index === (chosen ?? 0) ? first : await call("pictures", { path, index });
   const image = new Image();
   await new Promise((resolve, reject) => {
@@ -51,6 +47,10 @@ export function Board({ path, picker }: { path: string; picker: ReactNode }) {
   const index = chosen ?? drawing.value?.index ?? 0;
   const picture = pictures[index];
   const loaded = drawing.value?.index === index ? drawing.value : undefined;
+  const problem = said(drawing.value?.problem);
+  const blankTitle = /\.zen$/i.test(path)
+    ? t("No layout to show for this Zener board")
+    : t("No pictures of this board");
   const find = (finding: Finding) => pictureFor(finding, pictures, index);
   const locator = {
     marked: target?.finding,
@@ -82,24 +82,15 @@ export function Board({ path, picker }: { path: string; picker: ReactNode }) {
           />
         )}
       </div>
-      {drawing.value?.problem && !drawing.error && (
+      {problem && !drawing.error && (
         <div className="undrawn" role="status">
-          <Notes
-            className="amber"
-            notes={[t("Some pictures are missing: {problem}", { problem: said(drawing.value.problem) })]}
-          />
+          <Notes className="amber" notes={[t("Some pictures are missing: {problem}", { problem })]} />
         </div>
       )}
       <div className="board">
         <div className="stage" data-blank={drawing.error && ""}>
           {drawing.error ? (
-            <Blank
-              icon={<ImageOff />}
-              title={
-                /\.zen$/i.test(path) ? t("No layout to show for this Zener board") : t("No pictures of this board")
-              }
-              error={drawing.error}
-            />
+            <Blank icon={<ImageOff />} title={blankTitle} error={drawing.error} />
           ) : loaded && picture ? (
             <Viewer
               key={index}

@@ -1,8 +1,8 @@
 import { CircleCheck, CircleDashed, CircleX, RotateCw } from "lucide-react";
-import type { Check, CheckStatus } from "../api/types.gen";
+import type { Check } from "../api/types.gen";
 import { Findings, type Locator } from "../panel/Findings";
 import { Blank, Disclosure, Notes, Waiting } from "../panel/pieces";
-import { tally } from "../panel/rules";
+import { counts, tally } from "../panel/rules";
 import { Button } from "../ui/controls";
 import { clock } from "../ui/format";
 import { said } from "../words/said";
@@ -11,8 +11,9 @@ import { t } from "../words/t";
 const looks = {
   failed: { word: t("Failed#check"), tone: "red", Icon: CircleX },
   "not-checked": { word: t("Not checked"), tone: "unchecked", Icon: CircleDashed },
+  warned: { word: t("Passed with warnings"), tone: "amber", Icon: CircleCheck },
   passed: { word: t("Passed"), tone: "green", Icon: CircleCheck },
-} satisfies Record<CheckStatus, unknown>;
+};
 
 interface Props {
   result: { checks: Check[]; at: number } | undefined;
@@ -22,20 +23,17 @@ interface Props {
   onRun: () => void;
 }
 
-const isWarned = ({ status, findings }: Check) => status === "passed" && findings.some((finding) => !finding.waived);
+const outcomeOf = ({ status, findings }: Check) =>
+  status === "passed" && findings.some((finding) => !finding.waived) ? "warned" : status;
 
 function verdict(checks: Check[]): string {
-  const outcomes = checks.map((check) => (isWarned(check) ? "warned" : check.status));
-  const counted = (outcome: (typeof outcomes)[number], words: (count: number) => string) => {
-    const count = outcomes.filter((each) => each === outcome).length;
-    return count > 0 ? [words(count)] : [];
-  };
-  return [
-    ...counted("failed", (count) => t("{count} failed", { count })),
-    ...counted("not-checked", (count) => t("{count} not checked", { count })),
-    ...counted("warned", (count) => t("{count} with warnings", { count })),
-    ...counted("passed", (count) => t("{count} passed", { count })),
-  ].join(" · ");
+  const ended = (outcome: keyof typeof looks) => checks.filter((check) => outcomeOf(check) === outcome);
+  return counts(
+    [ended("failed"), (count) => t("{count} failed", { count })],
+    [ended("not-checked"), (count) => t("{count} not checked", { count })],
+    [ended("warned"), (count) => t("{count} with warnings", { count })],
+    [ended("passed"), (count) => t("{count} passed", { count })],
+  );
 }
 
 function when(checks: Check[], at: number): string {
@@ -76,21 +74,18 @@ export function Checks({ result, error, running, locator, onRun }: Props) {
 
 function CheckRow({ check, repeats, locator }: { check: Check; repeats: boolean; locator: Locator }) {
   const { title, status, reason, findings, notes, source } = check;
-  const { word, tone, Icon } = looks[status];
-  const warned = isWarned(check);
-  const counts = [tally(findings), notes.length > 0 && t("{count} note|{count} notes", { count: notes.length })]
-    .filter(Boolean)
-    .join(" · ");
+  const { word, tone, Icon } = looks[outcomeOf(check)];
+  const summary = tally(findings, notes) || (status === "passed" && t("No findings"));
   return (
     <Disclosure
       className="band check"
       summary={
         <>
-          <Icon className={warned ? "amber" : tone} />
+          <Icon className={tone} />
           <span className="check-name">
-            {said(title)} <small className="muted">{counts || (status === "passed" && t("No findings"))}</small>
+            {said(title)} <small className="muted">{summary}</small>
           </span>{" "}
-          <span className={`chip ${warned ? "amber" : tone}`}>{warned ? t("Passed with warnings") : word}</span>
+          <span className={`chip ${tone}`}>{word}</span>
         </>
       }
       always={reason && <Notes notes={[repeats ? t("For the same reason.") : said(reason)]} />}

@@ -5,7 +5,7 @@ import { whole } from "../ui/format";
 import { said } from "../words/said";
 import { t } from "../words/t";
 import { Disclosure, Words } from "./pieces";
-import { byRule, type Group, ruleName, tones } from "./rules";
+import { byRule, ruleName, tones } from "./rules";
 
 /** How findings are shown on a picture. */
 export interface Locator {
@@ -39,13 +39,13 @@ export function Findings({ findings, locator }: { findings: Finding[]; locator?:
           </>
         }
       >
-        <Instances group={group} locator={locator} />
+        <Instances findings={group.findings} locator={locator} />
       </Disclosure>
     </div>
   ));
 }
 
-function Instances({ group: { findings }, locator }: { group: Group; locator: Locator | undefined }) {
+function Instances({ findings, locator }: { findings: Finding[]; locator: Locator | undefined }) {
   const [count, setCount] = useState(pageSize);
   return (
     <ul className="plain-list">

@@ -1,49 +1,41 @@
 import type { Finding } from "../api/types.gen";
-import { bomRules } from "../bom/ruleNames";
+import { language } from "../words/language";
 import { t } from "../words/t";
-
-const levels = ["error", "warning", "waived"] as const;
-
-export type Level = (typeof levels)[number];
-
-export interface Group {
-  level: Level;
-  rule: string;
-  findings: Finding[];
-}
+import japanese from "./rules.ja.json";
 
 export const tones = { error: "red", warning: "amber", waived: "" } as const;
 
-export const levelOf = (finding: Finding): Level => (finding.waived ? "waived" : finding.severity);
+export const levelOf = (finding: Finding) => (finding.waived ? "waived" : finding.severity);
+
+const at = (level: keyof typeof tones, findings: Finding[]) => findings.filter((each) => levelOf(each) === level);
 
 /** Groups findings by rule: errors, then warnings, then what is waived. */
-export function byRule(findings: Finding[]): Group[] {
-  return levels.flatMap((level) => {
-    const groups = new Map<string, Group>();
-    for (const finding of findings) {
-      if (levelOf(finding) !== level) continue;
-      const group = groups.get(finding.rule) ?? { level, rule: finding.rule, findings: [] };
-      group.findings.push(finding);
-      groups.set(finding.rule, group);
-    }
-    return [...groups.values()].sort((a, b) => a.rule.localeCompare(b.rule));
+export function byRule(findings: Finding[]) {
+  return (["error", "warning", "waived"] as const).flatMap((level) => {
+    const own = at(level, findings);
+    const rules = [...new Set(own.map(({ rule }) => rule))].sort((a, b) => a.localeCompare(b));
+    return rules.map((rule) => ({ level, rule, findings: own.filter((each) => each.rule === rule) }));
   });
 }
 
-/** "2 errors · 1 waived"; empty if there are no findings. */
-export function tally(findings: Finding[]): string {
-  return levels
-    .flatMap((level) => {
-      const count = findings.filter((finding) => levelOf(finding) === level).length;
-      if (count === 0) return [];
-      if (level === "error") return t("{count} error|{count} errors", { count });
-      if (level === "warning") return t("{count} warning|{count} warnings", { count });
-      return t("{count} waived", { count });
-    })
-    .join(" · ");
+/** "2 errors · 1 waived", of the counts that are not 0. */
+export function counts(...kinds: [unknown[], (count: number) => string][]): string {
+  return kinds.flatMap(([{ length }, words]) => (length > 0 ? [words(length)] : [])).join(" · ");
 }
 
+export function tally(findings: Finding[], notes: unknown[] = []): string {
+  return counts(
+    [at("error", findings), (count) => t("{count} error|{count} errors", { count })],
+    [at("warning", findings), (count) => t("{count} warning|{count} warnings", { count })],
+    [at("waived", findings), (count) => t("{count} waived", { count })],
+    [notes, (count) => t("{count} note|{count} notes", { count })],
+  );
+}
+
+const headings = new Map(language === "ja" ? Object.entries(japanese) : []);
+
+/** The heading for a rule, ours or KiCad's. In English, and for a rule that is not known, it is made from the id. */
 export function ruleName(rule: string): string {
   const words = rule.replace(/[_-]+/g, " ").replace(/\b(mpn|dnp|lcsc|bom|pth|npth)\b/g, (word) => word.toUpperCase());
-  return bomRules[rule] ?? words.charAt(0).toUpperCase() + words.slice(1);
+  return headings.get(rule) ?? words.charAt(0).toUpperCase() + words.slice(1);
 }
