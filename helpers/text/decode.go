@@ -159,13 +159,3 @@ func Start(data []byte, limit int) []byte {
 	}
 	return data
 }
-
-// Show is Decode for bytes that must stay readable whatever they are. What does not fit the legacy
-// encoding either, such as a log with noise in it, is read as UTF-8. The error is still Decode's.
-func Show(data []byte, legacy Encoding) (Decoded, error) {
-	d, unfit := Decode(data, legacy)
-	if unfit != nil {
-		d, _ = Decode(data, UTF8)
-	}
-	return d, unfit
-}

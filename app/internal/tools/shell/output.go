@@ -52,7 +52,7 @@ func (o *output) decode(line []byte) string {
 		return string(line)
 	}
 	// Noise at the start of a line is no byte-order mark.
-	decoded, _ := text.Show(append([]byte{' '}, line...), cmp.Or(o.legacy, text.UTF8))
+	decoded, _ := text.Decode(append([]byte{' '}, line...), cmp.Or(o.legacy, text.UTF8))
 	o.assumed = o.assumed || decoded.Assumed && decoded.Encoding != "UTF-8"
 	return strings.Map(func(r rune) rune {
 		if r >= 0x80 && unicode.IsControl(r) {

@@ -50,7 +50,7 @@ func TestEachLineOfOutputIsUTF8OrElseInTheLegacyEncoding(t *testing.T) {
 	for i := range len(raw) {
 		_, _ = out.Write([]byte{raw[i]})
 	}
-	if got := out.take(); !strings.HasPrefix(got, "error: ‘x’\n// つの表\n\uFFFD\uFFFD 25 °C\n[Lines that are not UTF-8 were assumed to be Shift-JIS.") {
+	if got := out.take(); !strings.HasPrefix(got, "error: ‘x’\n// つの表\n\uFFFD\uFFFD 25 ﾂｰC\n[Lines that are not UTF-8 were assumed to be Shift-JIS.") {
 		t.Errorf("got %q", got)
 	}
 	if _, _ = out.Write([]byte("ok")); out.take() != "ok" {
