@@ -5,6 +5,7 @@ import (
 
 	"fanout/app/internal/flash"
 	"fanout/app/internal/project"
+	"fanout/app/internal/scrollback"
 	"fanout/app/internal/serial"
 	"fanout/app/internal/terminal"
 	"fanout/app/internal/tools/shell"
@@ -23,13 +24,6 @@ type ScrollbackRequest struct {
 	Offset int64 `json:"offset"`
 }
 
-// ScrollbackResponse replaces what is on the screen if Fresh is set.
-type ScrollbackResponse struct {
-	Data  []byte `json:"data"`
-	Next  int64  `json:"next"`
-	Fresh bool   `json:"fresh,omitempty"`
-}
-
 // StartShellRequest names the thread whose agent id the shell gets, if any.
 type StartShellRequest struct {
 	Thread string `json:"thread,omitempty"`
@@ -41,7 +35,7 @@ var (
 	_ = route("consoles", inProject, func(c *call, _ Empty) (ConsolesResponse, error) {
 		return ConsolesResponse{c.Terminal.State(), c.Monitor.State(), c.Flashes.List()}, nil
 	})
-	_ = route("scrollback", inProject, func(c *call, in ScrollbackRequest) (ScrollbackResponse, error) {
+	_ = route("scrollback", inProject, func(c *call, in ScrollbackRequest) (scrollback.Piece, error) {
 		buffer := &c.Terminal.Screen
 		if in.Serial {
 			buffer = &c.Monitor.Received
@@ -49,7 +43,8 @@ var (
 		ctx, cancel := context.WithTimeout(c, project.HoldFor)
 		defer cancel()
 		piece := buffer.Await(ctx, in.Offset)
-		return ScrollbackResponse{append([]byte{}, piece.Data...), piece.Next, piece.Fresh}, nil
+		piece.Data = append([]byte{}, piece.Data...) // nil would be sent as null
+		return piece, nil
 	})
 
 	_ = action("startShell", inProject, func(c *call, in StartShellRequest) error {

@@ -21,11 +21,11 @@ type Buffer struct {
 
 // Piece is a stretch of the stream.
 type Piece struct {
-	Data []byte
+	Data []byte `json:"data"`
 	// Next is the offset after Data.
-	Next int64
+	Next int64 `json:"next"`
 	// Fresh is set if Data does not follow on from the offset asked for, and is all that is kept.
-	Fresh bool
+	Fresh bool `json:"fresh,omitempty"`
 }
 
 func (b *Buffer) Write(data []byte) (int, error) {

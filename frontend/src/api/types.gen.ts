@@ -44,7 +44,7 @@ export interface Routes {
   wait: { in: Tick; out: Tick };
   sync: { in: SyncRequest; out: SyncResponse };
   consoles: { in: Empty; out: ConsolesResponse };
-  scrollback: { in: ScrollbackRequest; out: ScrollbackResponse };
+  scrollback: { in: ScrollbackRequest; out: Piece };
   startShell: { in: StartShellRequest; out: Empty };
   typeKeys: { in: { data: string }; out: Empty };
   resizeShell: { in: Size; out: Empty };
@@ -590,6 +590,12 @@ export interface PicturesResponse {
   problem?: Said;
 }
 
+export interface Piece {
+  data: string;
+  next: number;
+  fresh?: boolean;
+}
+
 export interface Place {
   sheet: string;
   x: number;
@@ -717,12 +723,6 @@ export interface SaveMCPRequest {
 export interface ScrollbackRequest {
   serial?: boolean;
   offset: number;
-}
-
-export interface ScrollbackResponse {
-  data: string;
-  next: number;
-  fresh?: boolean;
 }
 
 export interface SendRequest {
