@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -23,8 +22,6 @@ const (
 	textSuffix = ".text1.json"
 	keepFor    = 90 * 24 * time.Hour
 )
-
-var activity = say.F("Reading a datasheet…")
 
 // Options configure a Reader.
 type Options struct {
@@ -42,11 +39,7 @@ type Reader struct {
 
 // New returns a Reader. It does no work: the PDF engine starts on first use.
 func New(options Options) *Reader {
-	r := &Reader{cache: shelf.Shelf{Dir: options.Cache, KeepFor: keepFor}, engine: newEngine("")}
-	if options.Cache != "" {
-		r.engine.dir = filepath.Join(options.Cache, "engine")
-	}
-	return r
+	return &Reader{cache: shelf.In(options.Cache, "", keepFor), engine: newEngine(shelf.In(options.Cache, "engine", 0).Dir)}
 }
 
 // Close ends the PDF engine and whatever it is doing.
@@ -68,33 +61,28 @@ func (r *Reader) Read(disk *files.Disk, project string, args Request) (tool.Acti
 	case len(args.Search) > maxSearch:
 		return tool.Action{}, fmt.Errorf("search has %d bytes; the limit is %d", len(args.Search), maxSearch)
 	}
-	from, err := r.locate(disk, project, strings.TrimSpace(args.Source))
-	if err != nil {
-		return tool.Action{}, err
-	}
-	return tool.Action{Intent: from.intent, Run: func(ctx context.Context) (tool.Result, error) {
-		result, err := r.read(ctx, from, args)
-		if moved, ok := errors.AsType[redirect](err); ok {
-			return tool.Result{Text: from.intent.Subject + " " + moved.Error(), Note: say.F("redirected")}, nil
-		}
-		if err != nil {
-			return tool.Result{}, fmt.Errorf("%s: %w", from.intent.Subject, err)
+	intent, open, err := r.locate(disk, project, strings.TrimSpace(args.Source))
+	intent.Activity = say.F("Reading a datasheet…")
+	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
+		result, err := r.read(ctx, intent.Subject, open, args)
+		if errors.Is(err, errRedirect) {
+			return tool.Result{Text: intent.Subject + " " + err.Error(), Note: say.F("redirected")}, nil
+		} else if err != nil {
+			return tool.Result{}, fmt.Errorf("%s: %w", intent.Subject, err)
 		}
 		return result, nil
-	}}, nil
+	}}, err
 }
 
-func (r *Reader) read(ctx context.Context, from source, args Request) (tool.Result, error) {
-	pdf, doc, err := r.load(ctx, from)
-	if err != nil {
-		return tool.Result{}, err
-	}
-	var result tool.Result
+func (r *Reader) read(ctx context.Context, name string, open opener, args Request) (result tool.Result, err error) {
+	pdf, doc, err := r.load(ctx, name, open)
 	switch {
+	case err != nil:
+		return result, err
 	case args.Page > 0:
 		image, err := r.render(ctx, pdf.data, args.Page, nil, pageSide)
 		if err != nil {
-			return tool.Result{}, err
+			return result, err
 		}
 		result = doc.page(args.Page)
 		result.Images = append(result.Images, image)
@@ -106,40 +94,47 @@ func (r *Reader) read(ctx context.Context, from source, args Request) (tool.Resu
 	default:
 		result = doc.overview()
 	}
-	result.Facts = []tool.Fact{{Subject: from.intent.Subject, Property: "pages", Value: strconv.Itoa(len(doc.Pages)), Source: from.intent.Subject}}
+	result.Facts = []tool.Fact{{Subject: name, Property: "pages", Value: strconv.Itoa(len(doc.Pages)), Source: name}}
 	for i, shown := range result.Evidence {
-		result.Evidence[i].Source = from.intent.Subject
-		result.Facts = append(result.Facts, tool.Fact{Subject: from.intent.Subject, Property: "page shown", Value: strconv.Itoa(shown.Page), Source: from.intent.Subject})
+		result.Evidence[i].Source = name
+		result.Facts = append(result.Facts, tool.Fact{Subject: name, Property: "page shown", Value: strconv.Itoa(shown.Page), Source: name})
 	}
+	heading := "Source: " + name
 	if pdf.downloaded.IsZero() {
-		result.Evidence = append(result.Evidence, tool.Evidence{Source: from.intent.Subject, Hash: tool.Hash(pdf.data)})
+		result.Evidence = append(result.Evidence, tool.Evidence{Source: name, Hash: tool.Hash(pdf.data)})
+	} else {
+		heading += pdf.downloaded.UTC().Format(" (downloaded 2006-01-02 15:04 UTC)")
 	}
-	result.Text = "Source: " + from.intent.Subject + pdf.remarks() + "\n" + result.Text
+	if pdf.stale != nil {
+		heading += fmt.Sprintf("\nThis copy may be out of date. Downloading it again failed: %v.", pdf.stale)
+	}
+	if cutShort(pdf.data) {
+		heading += "\nThe file is cut short, so pages or parts of them may be missing."
+	}
+	result.Text = heading + "\n" + result.Text
 	return result, nil
 }
 
 // load lets one caller at a time at a source, so that the others find it cached.
-func (r *Reader) load(ctx context.Context, from source) (file, document, error) {
-	done, err := r.cache.Turn(ctx, from.intent.Subject)
+func (r *Reader) load(ctx context.Context, name string, open opener) (pdf file, doc document, err error) {
+	done, err := r.cache.Turn(ctx, name)
 	if err != nil {
-		return file{}, document{}, err
+		return pdf, doc, err
 	}
 	defer done()
-	pdf, err := from.open(ctx)
-	if err != nil {
-		return file{}, document{}, err
+	if pdf, err = open(ctx); err != nil {
+		return pdf, doc, err
 	}
-	var doc document
 	entry := r.cache.Path(pdf.data, textSuffix)
 	if kept, err := os.ReadFile(entry); err != nil || json.Unmarshal(kept, &doc) != nil || len(doc.Pages) == 0 {
 		if doc, err = r.extract(ctx, pdf.data); err != nil {
-			return file{}, document{}, err
+			return pdf, doc, err
 		}
 		kept, _ = json.Marshal(doc) // strings and numbers always encode
 		r.cache.Keep(entry, kept)
 	}
 	if pdf.fresh && !cutShort(pdf.data) {
-		r.cache.Keep(r.cache.Path([]byte(from.intent.Subject), ".pdf"), pdf.data)
+		r.cache.Keep(r.cache.Path([]byte(name), ".pdf"), pdf.data)
 	}
 	return pdf, doc, nil
 }

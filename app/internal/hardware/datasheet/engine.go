@@ -97,10 +97,7 @@ func (e *engine) run(ctx context.Context, cancel context.CancelCauseFunc, pdf []
 	})
 	defer watchdog.Stop()
 	spare := context.AfterFunc(ctx, e.kill)
-	err = e.open(ctx, pdf, func(o opened) error {
-		o.progress = func() { watchdog.Reset(e.stuck) }
-		return job(o)
-	})
+	err = e.open(ctx, pdf, func() { watchdog.Reset(e.stuck) }, job)
 	if !spare() || e.life.Err() != nil {
 		e.release()
 	} else {
@@ -110,7 +107,7 @@ func (e *engine) run(ctx context.Context, cancel context.CancelCauseFunc, pdf []
 }
 
 // open gives each job a new instance, so that no PDF can affect the next.
-func (e *engine) open(ctx context.Context, pdf []byte, job func(opened) error) error {
+func (e *engine) open(ctx context.Context, pdf []byte, progress func(), job func(opened) error) error {
 	instance, err := e.pool.GetInstanceWithContext(ctx)
 	if err != nil {
 		return fmt.Errorf("the PDF engine did not start: %w", err)
@@ -125,11 +122,11 @@ func (e *engine) open(ctx context.Context, pdf []byte, job func(opened) error) e
 	case err != nil:
 		return fmt.Errorf("the PDF is damaged (%.200v); find another copy", err)
 	}
-	count, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: doc.Document})
-	if err != nil || count.PageCount < 1 {
+	pages := orEmpty(instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: doc.Document})).PageCount
+	if pages < 1 {
 		return errors.New("the PDF has no pages; find another copy")
 	}
-	return job(opened{Pdfium: instance, doc: doc.Document, pages: count.PageCount})
+	return job(opened{Pdfium: instance, doc: doc.Document, pages: pages, progress: progress})
 }
 
 func (e *engine) start() error {

@@ -4,10 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"fanout/helpers/text"
-
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/samber/lo"
+
+	"fanout/helpers/text"
 )
 
 const (
@@ -37,9 +38,7 @@ func (r *Reader) extract(ctx context.Context, pdf []byte) (document, error) {
 		if o.pages > maxPages {
 			return fmt.Errorf("the PDF has %d pages; the limit is %d", o.pages, maxPages)
 		}
-		if title, err := o.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: o.doc, Tag: "Title"}); err == nil {
-			doc.Title = label(title.Value)
-		}
+		doc.Title = label(orEmpty(o.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: o.doc, Tag: "Title"})).Value)
 		doc.Outline = o.outline(nil, nil, 0)
 		for i := range o.pages {
 			o.progress()
@@ -55,78 +54,49 @@ func (r *Reader) extract(ctx context.Context, pdf []byte) (document, error) {
 	return doc, nil
 }
 
+// orEmpty takes a failed call for an empty answer, since what is damaged in a PDF is only left out.
+func orEmpty[T any](answer *T, _ error) T { return lo.FromPtr(answer) }
+
 func label(words string) string {
-	return text.Clip(text.OneLine(mend(words, func(int) string { return "" })), 200)
+	return text.Clip(text.OneLine(mend(words, func(int, rune) string { return "" })), 200)
 }
 
 func (o opened) text(index int) string {
-	loaded, err := o.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: o.page(index)})
-	if err != nil {
-		return ""
-	}
-	page := loaded.TextPage
+	page := orEmpty(o.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: o.page(index)})).TextPage
 	defer func() { _, _ = o.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: page}) }()
-	chars, err := o.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: page})
-	if err != nil || chars.Count < 1 {
+	count := orEmpty(o.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: page})).Count
+	if count < 1 {
 		return ""
 	}
-	text, err := o.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: page, Count: chars.Count})
-	if err != nil {
-		return ""
-	}
-	runes := []rune(text.Text)
-	return mend(text.Text, func(at int) string { return o.font(page, at, runes[at]) })
+	text := orEmpty(o.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: page, Count: count})).Text
+	return mend(text, func(at int, char rune) string { return o.font(page, at, char) })
 }
 
 // font names the font of the character at an index of a page's text, or is "" if that is not sure.
 func (o opened) font(page references.FPDF_TEXTPAGE, at int, want rune) string {
 	index, err := o.FPDFText_GetCharIndexFromTextIndex(&requests.FPDFText_GetCharIndexFromTextIndex{TextPage: page, NTextIndex: at})
-	if err != nil {
+	if err != nil || rune(orEmpty(o.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: page, Index: index.CharIndex})).Unicode) != want {
 		return ""
 	}
-	char, err := o.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: page, Index: index.CharIndex})
-	if err != nil || rune(char.Unicode) != want {
-		return ""
-	}
-	info, err := o.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: page, Index: index.CharIndex})
-	if err != nil {
-		return ""
-	}
-	return info.FontName
+	return orEmpty(o.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: page, Index: index.CharIndex})).FontName
 }
 
 // outline appends the headings under parent. Its limits also end an outline that loops.
 func (o opened) outline(all []heading, parent *references.FPDF_BOOKMARK, depth int) []heading {
-	first, err := o.FPDFBookmark_GetFirstChild(&requests.FPDFBookmark_GetFirstChild{Document: o.doc, Bookmark: parent})
-	if err != nil {
-		return all
-	}
-	for mark := first.Bookmark; mark != nil && len(all) < maxHeadings; {
-		if title, err := o.FPDFBookmark_GetTitle(&requests.FPDFBookmark_GetTitle{Bookmark: *mark}); err == nil {
-			all = append(all, heading{Title: label(title.Title), Depth: depth, Page: o.destination(*mark)})
-		} else {
-			break
-		}
-		if depth+1 < maxDepth {
-			all = o.outline(all, mark, depth+1)
-		}
-		next, err := o.FPDFBookmark_GetNextSibling(&requests.FPDFBookmark_GetNextSibling{Document: o.doc, Bookmark: *mark})
-		if err != nil {
-			break
-		}
-		mark = next.Bookmark
+	mark := orEmpty(o.FPDFBookmark_GetFirstChild(&requests.FPDFBookmark_GetFirstChild{Document: o.doc, Bookmark: parent})).Bookmark
+	for mark != nil && len(all) < maxHeadings && depth < maxDepth {
+		title := orEmpty(o.FPDFBookmark_GetTitle(&requests.FPDFBookmark_GetTitle{Bookmark: *mark})).Title
+		all = o.outline(append(all, heading{Title: label(title), Depth: depth, Page: o.destination(*mark)}), mark, depth+1)
+		mark = orEmpty(o.FPDFBookmark_GetNextSibling(&requests.FPDFBookmark_GetNextSibling{Document: o.doc, Bookmark: *mark})).Bookmark
 	}
 	return all
 }
 
 func (o opened) destination(mark references.FPDF_BOOKMARK) int {
-	dest, err := o.FPDFBookmark_GetDest(&requests.FPDFBookmark_GetDest{Document: o.doc, Bookmark: mark})
-	if err != nil || dest.Dest == nil {
-		return 0
+	if dest := orEmpty(o.FPDFBookmark_GetDest(&requests.FPDFBookmark_GetDest{Document: o.doc, Bookmark: mark})).Dest; dest != nil {
+		if page, err := o.FPDFDest_GetDestPageIndex(&requests.FPDFDest_GetDestPageIndex{Document: o.doc, Dest: *dest}); err == nil {
+			return page.Index + 1
+		}
 	}
-	page, err := o.FPDFDest_GetDestPageIndex(&requests.FPDFDest_GetDestPageIndex{Document: o.doc, Dest: *dest.Dest})
-	if err != nil {
-		return 0
-	}
-	return page.Index + 1
+	return 0
 }

@@ -15,7 +15,7 @@ const (
 const privateBase = 0xF000
 
 // mend makes PDFium's text plain. font names the font of the nth character.
-func mend(text string, font func(n int) string) string {
+func mend(text string, font func(n int, char rune) string) string {
 	var out strings.Builder
 	runes := []rune(text)
 	for n, r := range runes {
@@ -27,10 +27,10 @@ func mend(text string, font func(n int) string) string {
 			r = '-'
 		case unicode.IsControl(r) && r != '\n' && r != '\t':
 			continue
-		case (r == 'm' || r == 'W') && isSymbol(font(n)):
+		case (r == 'm' || r == 'W') && isSymbol(font(n, r)):
 			// Left alone, these turn µA into mA and kΩ into kW.
 			r = symbol(r)
-		case unicode.Is(unicode.Co, r) && strings.Contains(strings.ToLower(font(n)), "ding"):
+		case unicode.Is(unicode.Co, r) && strings.Contains(strings.ToLower(font(n, r)), "ding"):
 			r = dingbat(r - privateBase)
 		case unicode.Is(unicode.Co, r):
 			r = symbol(r - privateBase)

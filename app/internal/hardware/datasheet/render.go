@@ -2,6 +2,7 @@ package datasheet
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,21 +44,18 @@ func (r *Reader) render(ctx context.Context, pdf []byte, page int, area *Area, s
 	if large := part.Width >= 0.009 && part.Height >= 0.009; !large {
 		return llm.Image{}, errors.New("the area must cover at least 0.01 of the page's width and height, between 0 and 1")
 	}
-	var drawn *image.RGBA
-	err := r.engine.with(ctx, pdf, func(o opened) (err error) {
+	var encoded bytes.Buffer
+	err := r.engine.with(ctx, pdf, func(o opened) error {
 		if page < 1 || page > o.pages {
 			return fmt.Errorf("there is no page %d; the PDF has %s", page, text.Count(o.pages, "page"))
 		}
-		if drawn, err = o.draw(o.page(page-1), part, side); err != nil {
+		drawn, err := o.draw(o.page(page-1), part, side)
+		if err != nil {
 			return fmt.Errorf("page %d cannot be drawn: %.200v", page, err)
 		}
-		return nil
+		return png.Encode(&encoded, drawn)
 	})
 	if err != nil {
-		return llm.Image{}, err
-	}
-	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, drawn); err != nil {
 		return llm.Image{}, err
 	}
 	fitted, _, err := picture.Fit(encoded.Bytes())
@@ -74,23 +72,15 @@ func (o opened) draw(page requests.Page, part Area, side float64) (*image.RGBA, 
 	across := func(fraction float64) int { return int(math.Round(fraction * size.Width * scale)) }
 	down := func(fraction float64) int { return int(math.Round(fraction * size.Height * scale)) }
 	width, height := max(across(part.Width), 1), max(down(part.Height), 1)
-	created, err := o.FPDFBitmap_Create(&requests.FPDFBitmap_Create{Width: width, Height: height, Alpha: 1})
-	if err != nil {
-		return nil, err
-	}
-	bitmap := created.Bitmap
-	if _, err := o.FPDFBitmap_FillRect(&requests.FPDFBitmap_FillRect{Bitmap: bitmap, Width: width, Height: height, Color: 0xFFFFFFFF}); err != nil {
-		return nil, err
-	}
-	_, err = o.FPDF_RenderPageBitmap(&requests.FPDF_RenderPageBitmap{
+	// Each of these fails if there is no bitmap.
+	bitmap := orEmpty(o.FPDFBitmap_Create(&requests.FPDFBitmap_Create{Width: width, Height: height, Alpha: 1})).Bitmap
+	_, unfilled := o.FPDFBitmap_FillRect(&requests.FPDFBitmap_FillRect{Bitmap: bitmap, Width: width, Height: height, Color: 0xFFFFFFFF})
+	_, undrawn := o.FPDF_RenderPageBitmap(&requests.FPDF_RenderPageBitmap{
 		Bitmap: bitmap, Page: page, StartX: -across(part.X), StartY: -down(part.Y), SizeX: across(1), SizeY: down(1),
 		Flags: enums.FPDF_RENDER_FLAG_REVERSE_BYTE_ORDER | enums.FPDF_RENDER_FLAG_ANNOT,
 	})
-	if err != nil {
-		return nil, err
-	}
 	pixels, err := o.FPDFBitmap_GetBuffer(&requests.FPDFBitmap_GetBuffer{Bitmap: bitmap})
-	if err != nil {
+	if err = cmp.Or(unfilled, undrawn, err); err != nil {
 		return nil, err
 	}
 	drawn := image.NewRGBA(image.Rect(0, 0, width, height))

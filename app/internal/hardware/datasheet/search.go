@@ -3,11 +3,14 @@ package datasheet
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/samber/lo"
 	"golang.org/x/text/unicode/norm"
 
+	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 	"fanout/helpers/tool"
@@ -30,17 +33,13 @@ func (d document) search(phrase string) tool.Result {
 		return tool.Result{Text: scanned, Failed: true, Note: say.F("no text")}
 	}
 	matches := d.find(fold(strings.ReplaceAll(strings.ToLower(phrase), "ohms", "ohm")))
-	var pages []int
-	for _, m := range matches {
-		pages = append(pages, m.page)
-	}
-	pages = slices.Compact(pages)
+	pages := lo.UniqMap(matches, func(m match, _ int) string { return strconv.Itoa(m.page) })
 	var out strings.Builder
 	var shown []tool.Evidence
 	if len(matches) == 0 {
 		fmt.Fprintf(&out, "%q is not in the text of its %s. Try fewer or other words.\n", phrase, text.Count(len(d.Pages), "page"))
 	} else {
-		fmt.Fprintf(&out, "%q is on %d of %s: %s.\n\n", phrase, len(pages), text.Count(len(d.Pages), "page"), list(pages))
+		fmt.Fprintf(&out, "%q is on %d of %s: %s.\n\n", phrase, len(pages), text.Count(len(d.Pages), "page"), design.Some(pages, maxLines))
 		for _, m := range matches[:min(len(matches), maxLines)] {
 			fmt.Fprintf(&out, "page %d: %s\n", m.page, text.Clip(m.line, maxLine))
 			shown = append(shown, tool.Evidence{Page: m.page})
@@ -51,7 +50,7 @@ func (d document) search(phrase string) tool.Result {
 		fmt.Fprintf(&out, "\n[%s Use page to see the table.]\n", columnWarning)
 	}
 	if len(blank) > 0 {
-		fmt.Fprintf(&out, "[Pages with no text, which were not searched: %s.]", list(blank))
+		fmt.Fprintf(&out, "[Pages with no text, which were not searched: %s.]", design.Some(blank, maxLines))
 	}
 	return tool.Result{Text: strings.TrimSpace(out.String()), Note: say.Count(len(matches), "%d line", "%d lines"), Evidence: slices.Compact(shown)}
 }

@@ -2,6 +2,7 @@ package datasheet
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/web"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 const (
@@ -25,11 +27,7 @@ const (
 	refreshAfter = 7 * 24 * time.Hour
 )
 
-// source is where a PDF is. The intent's Subject is its name.
-type source struct {
-	intent tool.Intent
-	open   func(context.Context) (file, error)
-}
+type opener func(context.Context) (file, error)
 
 // file is the content of a source.
 type file struct {
@@ -42,72 +40,37 @@ type file struct {
 	stale error
 }
 
-// remarks follow the source's name in a result.
-func (f file) remarks() (text string) {
-	if !f.downloaded.IsZero() {
-		text = f.downloaded.UTC().Format(" (downloaded 2006-01-02 15:04 UTC)")
-	}
-	if f.stale != nil {
-		text += fmt.Sprintf("\nThis copy may be out of date. Downloading it again failed: %v.", f.stale)
-	}
-	if cutShort(f.data) {
-		text += "\nThe file is cut short, so pages or parts of them may be missing."
-	}
-	return text
-}
+// errRedirect is for a host that is not approved yet.
+var errRedirect = errors.New("redirects to another host")
 
-// redirect is the URL, on a host that is not approved yet, to which a source leads.
-type redirect string
-
-func (r redirect) Error() string {
-	return fmt.Sprintf("redirects to another host. To go on, read %.2000s", string(r))
-}
-
-func (r *Reader) locate(disk *files.Disk, project, text string) (source, error) {
-	if text == "" {
-		return source{}, errors.New("source must be the URL or path of a PDF")
+// locate returns an intent whose Subject is the source's name.
+func (r *Reader) locate(disk *files.Disk, project, source string) (tool.Intent, opener, error) {
+	if source == "" {
+		return tool.Intent{}, nil, errors.New("source must be the URL or path of a PDF")
 	}
 	// Digi-Key's links leave out the scheme.
-	if strings.HasPrefix(text, "//") || strings.Contains(text, "://") {
-		address, err := web.ParseURL(text)
+	if strings.HasPrefix(source, "//") || strings.Contains(source, "://") {
+		address, err := web.ParseURL(source)
 		if err != nil {
-			return source{}, err
+			return tool.Intent{}, nil, err
 		}
 		address.Fragment = ""
-		intent := web.Intent(address)
-		intent.Activity = activity
-		return source{intent, func(ctx context.Context) (file, error) { return r.fetch(ctx, address) }}, nil
+		return web.Intent(address), func(ctx context.Context) (file, error) { return r.fetch(ctx, address) }, nil
 	}
-	full, name, err := disk.Locate(project, text)
-	return source{
-		intent: tool.Intent{Effect: tool.Read, Targets: []string{name}, Verb: "read", Subject: name, Activity: activity},
-		open: func(context.Context) (file, error) {
-			if now, _, err := disk.Locate(project, full); err != nil || now != full {
-				return file{}, errors.New("it now leads somewhere else; call the tool again")
-			}
-			data, err := readFile(full)
-			return file{data: data}, err
-		},
+	full, name, err := disk.Locate(project, source)
+	return tool.Intent{Effect: tool.Read, Targets: []string{name}, Verb: "read", Subject: name}, func(context.Context) (file, error) {
+		if now, _, err := disk.Locate(project, full); err != nil || now != full {
+			return file{}, errors.New("it now leads somewhere else; call the tool again")
+		}
+		switch data, err := whole.Read(full, maxPDF+1); {
+		case errors.Is(err, fs.ErrNotExist):
+			return file{}, errors.New("there is no such file; a URL begins with https://")
+		case errors.Is(err, whole.ErrNotFile):
+			return file{}, errors.New("it is a folder, device or pipe, not a file")
+		default:
+			return file{data: data}, cmp.Or(err, whyNoPDF(data))
+		}
 	}, err
-}
-
-func readFile(path string) ([]byte, error) {
-	// Merely opening a serial port can reset the board behind it, so look first.
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, errors.New("there is no such file; a URL begins with https://")
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is a folder, device or pipe, not a file")
-	}
-	opened, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = opened.Close() }()
-	return readPDF(opened, info.Size())
 }
 
 func (r *Reader) fetch(ctx context.Context, address *url.URL) (file, error) {
@@ -121,22 +84,16 @@ func (r *Reader) fetch(ctx context.Context, address *url.URL) (file, error) {
 	if ok && time.Since(kept.downloaded) < refreshAfter {
 		return kept, nil
 	}
-	limited, cancel := context.WithTimeout(ctx, downloadWait)
+	limited, cancel := context.WithTimeoutCause(ctx, downloadWait, fmt.Errorf("the download took more than %g minutes", downloadWait.Minutes()))
 	defer cancel()
 	data, err := download(limited, address)
-	switch {
-	case err == nil:
+	if err == nil {
 		return file{data: data, downloaded: time.Now(), fresh: true}, nil
-	case ctx.Err() != nil:
-		return file{}, ctx.Err()
-	case limited.Err() != nil:
-		err = fmt.Errorf("the download took more than %g minutes", downloadWait.Minutes())
 	}
-	if ok {
-		kept.stale = err
+	if kept.stale = cmp.Or(ctx.Err(), context.Cause(limited), err); ok && ctx.Err() == nil {
 		return kept, nil
 	}
-	return file{}, err
+	return file{}, kept.stale
 }
 
 func download(ctx context.Context, address *url.URL) ([]byte, error) {
@@ -145,37 +102,38 @@ func download(ctx context.Context, address *url.URL) ([]byte, error) {
 		return nil, fmt.Errorf("it could not be fetched: %w", err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	if next, err := response.Location(); err == nil && response.StatusCode/100 == 3 {
-		return nil, redirect(next.String())
-	}
-	if response.StatusCode != http.StatusOK {
+	switch next, err := response.Location(); {
+	case err == nil && response.StatusCode/100 == 3:
+		return nil, fmt.Errorf("%w. To go on, read %.2000s", errRedirect, next)
+	case response.StatusCode != http.StatusOK:
 		return nil, fmt.Errorf("the server answered %d %s; look for another copy", response.StatusCode, http.StatusText(response.StatusCode))
+	case response.ContentLength > maxPDF:
+		return nil, errTooLarge
 	}
-	return readPDF(response.Body, response.ContentLength)
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxPDF+1))
+	if err != nil {
+		return nil, fmt.Errorf("it is cut short after %d bytes: %w", len(data), err)
+	}
+	return data, whyNoPDF(data)
 }
 
-// readPDF refuses what is not a PDF, since the engine gives one error for all of it.
-func readPDF(from io.Reader, size int64) (data []byte, err error) {
-	if size <= maxPDF {
-		data, err = io.ReadAll(io.LimitReader(from, maxPDF+1))
-	}
-	switch {
-	case size > maxPDF || len(data) > maxPDF:
-		return nil, errors.New("it is larger than the limit of 100 MB")
-	case err != nil:
-		return nil, fmt.Errorf("it is cut short after %d bytes: %w", len(data), err)
-	case len(data) == 0:
-		return nil, errors.New("it is empty")
-	}
+var errTooLarge = errors.New("it is larger than the limit of 100 MB")
+
+// whyNoPDF says more than the engine, which gives one error for all of it.
+func whyNoPDF(data []byte) error {
 	start := data[:min(len(data), 1024)]
-	if bytes.Contains(start, []byte("%PDF-")) {
-		return data, nil
+	switch media, _, _ := strings.Cut(http.DetectContentType(start), ";"); {
+	case len(data) > maxPDF:
+		return errTooLarge
+	case len(data) == 0:
+		return errors.New("it is empty")
+	case bytes.Contains(start, []byte("%PDF-")):
+		return nil
+	case media == "text/html" || bytes.Contains(bytes.ToLower(start), []byte("<html")):
+		return errors.New("it is a web page, not a PDF: perhaps a viewer, a login or a check for robots; look in it for the PDF's own link, or find another copy")
+	default:
+		return fmt.Errorf("it is %s, not a PDF", media)
 	}
-	media, _, _ := strings.Cut(http.DetectContentType(start), ";")
-	if media == "text/html" || bytes.Contains(bytes.ToLower(start), []byte("<html")) {
-		return nil, errors.New("it is a web page, not a PDF: perhaps a viewer, a login or a check for robots; look in it for the PDF's own link, or find another copy")
-	}
-	return nil, fmt.Errorf("it is %s, not a PDF", media)
 }
 
 // cutShort reports whether a PDF lacks its end marker. Some writers pad after it.

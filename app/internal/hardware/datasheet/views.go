@@ -74,23 +74,11 @@ func (d document) page(number int) tool.Result {
 }
 
 // blank lists the pages that have no text.
-func (d document) blank() (numbers []int) {
+func (d document) blank() (numbers []string) {
 	for i, text := range d.Pages {
 		if text == "" {
-			numbers = append(numbers, i+1)
+			numbers = append(numbers, strconv.Itoa(i+1))
 		}
 	}
 	return numbers
-}
-
-func list(numbers []int) string {
-	const most = 60
-	var words []string
-	for _, number := range numbers[:min(len(numbers), most)] {
-		words = append(words, strconv.Itoa(number))
-	}
-	if len(numbers) > most {
-		words = append(words, fmt.Sprintf("and %d more", len(numbers)-most))
-	}
-	return strings.Join(words, ", ")
 }

@@ -24,6 +24,14 @@ type Shelf struct {
 	turns  sync.Map
 }
 
+// In returns the shelf in a folder of the app's cache, which may be "".
+func In(cache, folder string, keepFor time.Duration) Shelf {
+	if cache == "" {
+		return Shelf{}
+	}
+	return Shelf{Dir: filepath.Join(cache, folder), KeepFor: keepFor}
+}
+
 // Path names the entry for a key. The suffix tells kinds of entry apart.
 func (s *Shelf) Path(key []byte, suffix string) string {
 	if s.Dir == "" {

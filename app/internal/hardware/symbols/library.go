@@ -2,8 +2,10 @@
 package symbols
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/gob"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,10 +13,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/program"
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/app/internal/hardware/shelf"
 )
 
 // Options configure a Library.
@@ -29,107 +35,110 @@ type Options struct {
 // safe for concurrent use.
 type Library struct {
 	environ program.Environ
-	cache   string
-	// turn is held while the shelves are refreshed, so that helpers who search at once index once.
-	turn    chan struct{}
-	shelves map[location]*shelf
+	kept    shelf.Shelf
+	// indexes has an *index for each location.
+	indexes sync.Map
 }
 
 // NewLibrary does no work: the first search builds or loads the index.
 func NewLibrary(options Options) *Library {
-	return &Library{environ: options.Environ, cache: options.Cache, turn: make(chan struct{}, 1), shelves: map[location]*shelf{}}
+	return &Library{environ: options.Environ, kept: shelf.In(options.Cache, "symbols", 365*24*time.Hour)}
 }
+
+// indexSuffix must change with entry's fields, and with partKey and wordsOf.
+const indexSuffix = ".index2"
 
 // disk is where libraries are: no revision or edit stands in for it.
 var disk *design.Files
 
-// shelf is the index of one library. It does not change once it is made.
-type shelf struct {
+// index is what is searched of one library. It does not change once it is made, and its exported fields are kept on disk.
+type index struct {
 	location
-	stamp   string
-	entries []entry
-	// problem says why some or all of the library is missing from entries.
+	Stamp   string
+	Entries []entry
+	// problem says why some or all of the library is missing from Entries.
 	problem error
 }
 
-func (s *shelf) nickname() string { return design.Stem(filepath.Base(s.path)) }
+func (s *index) nickname() string { return design.Stem(filepath.Base(s.path)) }
 
-func (s *shelf) holdsFootprints() bool { return filepath.Ext(s.path) == footprintFolder }
+func (s *index) holdsFootprints() bool { return filepath.Ext(s.path) == footprintFolder }
 
-// entry is a symbol, or a footprint, which has only name, key and words.
+// entry is a symbol, or a footprint, which has only Name, Key and Words.
 type entry struct {
-	name, description, footprint, datasheet string
-	// parent is the symbol whose pins it has.
-	parent string
-	// key and words are what queries are matched with: see partKey and wordsOf.
-	key, words string
-	// file is its file's name in a library that is a folder.
-	file       string
-	start, end int
+	Name, Description, Footprint, Datasheet string
+	// Parent is the symbol whose pins it has.
+	Parent string
+	// Key and Words are what queries are matched with: see partKey and wordsOf.
+	Key, Words string
+	// File is its file's name in a library that is a folder.
+	File       string
+	Start, End int
 }
 
-// refresh returns a shelf for each location, reading only what has changed.
-func (l *Library) refresh(ctx context.Context, locations []location) ([]*shelf, error) {
-	select {
-	case l.turn <- struct{}{}:
-		defer func() { <-l.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	shelves := make([]*shelf, len(locations))
-	// Each worker holds a parsed library, which can take 200 MB.
-	workers := make(chan struct{}, min(4, runtime.GOMAXPROCS(0)))
-	var working sync.WaitGroup
-	for i, at := range locations {
-		stamp := at.stamp()
-		if known := l.shelves[at]; known != nil && known.stamp == stamp {
-			shelves[i] = known
-			continue
-		}
-		workers <- struct{}{}
-		working.Go(func() {
-			defer func() { <-workers }()
-			if ctx.Err() == nil {
-				shelves[i] = l.index(at, stamp)
-			}
-		})
-	}
-	working.Wait()
-	for _, s := range shelves {
-		if s != nil {
-			l.shelves[s.location] = s
-		}
-	}
-	if err := ctx.Err(); err != nil {
+// refresh returns an index for each location, reading only what has changed.
+func (l *Library) refresh(ctx context.Context, locations []location) ([]*index, error) {
+	// Helpers who search at once index once.
+	done, err := l.kept.Turn(ctx, "")
+	if err != nil {
 		return nil, err
 	}
-	return shelves, nil
+	defer done()
+	indexes := make([]*index, len(locations))
+	// Each worker holds a parsed library, which can take 200 MB.
+	var workers errgroup.Group
+	workers.SetLimit(min(4, runtime.GOMAXPROCS(0)))
+	for i, at := range locations {
+		workers.Go(func() error {
+			if ctx.Err() == nil {
+				indexes[i] = l.index(at)
+			}
+			return ctx.Err()
+		})
+	}
+	return indexes, workers.Wait()
 }
 
-func (l *Library) index(at location, stamp string) *shelf {
-	s := &shelf{location: at, stamp: stamp}
-	if s.load(l.cache) {
-		return s
+func (l *Library) index(at location) *index {
+	stamp := at.stamp()
+	if known, ok := l.indexes.Load(at); ok && known.(*index).Stamp == stamp {
+		return known.(*index)
 	}
+	s, file := &index{location: at}, l.kept.Path([]byte(at.path), indexSuffix)
+	if data, err := os.ReadFile(file); err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(s) != nil || s.Stamp != stamp {
+		s = at.read(stamp)
+		if encoded := new(bytes.Buffer); s.problem == nil && gob.NewEncoder(encoded).Encode(s) == nil {
+			l.kept.Keep(file, encoded.Bytes())
+		}
+	}
+	l.indexes.Store(at, s)
+	return s
+}
+
+func (at location) read(stamp string) *index {
+	s := &index{location: at, Stamp: stamp}
 	if filepath.Ext(at.path) == symbolFile {
 		s.problem = s.readSymbols("")
 	} else {
 		s.problem = s.readFolder()
 	}
-	if s.problem == nil {
-		s.inherit()
-		s.save(l.cache)
+	// A derived symbol's empty fields come from its parents, as in KiCad.
+	for i := range s.Entries {
+		e := &s.Entries[i]
+		for _, parent := range s.lineage(e) {
+			e.Footprint, e.Datasheet = cmp.Or(e.Footprint, parent.Footprint), cmp.Or(e.Datasheet, parent.Datasheet)
+		}
 	}
 	return s
 }
 
-func (s *shelf) readFolder() error {
+func (s *index) readFolder() error {
 	files, problem := os.ReadDir(s.path)
 	for _, file := range files {
 		name, isFootprint := strings.CutSuffix(file.Name(), ".kicad_mod")
 		switch {
 		case isFootprint && s.holdsFootprints():
-			s.entries = append(s.entries, entry{name: name, key: design.Squash(name), words: wordsOf(name, s.nickname())})
+			s.Entries = append(s.Entries, entry{Name: name, Key: design.Squash(name), Words: wordsOf(name, s.nickname())})
 		case filepath.Ext(name) == symbolFile && !s.holdsFootprints() && (s.own == "" || file.Type().IsRegular()):
 			if err := s.readSymbols(name); err != nil {
 				problem = fmt.Errorf("%s: %w", name, err)
@@ -139,7 +148,7 @@ func (s *shelf) readFolder() error {
 	return problem
 }
 
-func (s *shelf) readSymbols(file string) error {
+func (s *index) readSymbols(file string) error {
 	data, err := disk.Read(filepath.Join(s.path, file))
 	if err != nil {
 		return err
@@ -161,12 +170,12 @@ func (s *shelf) readSymbols(file string) error {
 			}
 		}
 		e := entry{
-			name: oneLine(symbol.Arg(0)), parent: oneLine(symbol.Value("extends")),
-			description: cmp.Or(fields["Description"], fields["ki_description"]), footprint: fields["Footprint"], datasheet: fields["Datasheet"],
-			file: file, start: symbol.Start, end: symbol.End,
+			Name: oneLine(symbol.Arg(0)), Parent: oneLine(symbol.Value("extends")),
+			Description: cmp.Or(fields["Description"], fields["ki_description"]), Footprint: fields["Footprint"], Datasheet: fields["Datasheet"],
+			File: file, Start: symbol.Start, End: symbol.End,
 		}
-		e.key, e.words = partKey(e.name), wordsOf(append(searched, e.description, fields["ki_keywords"], e.footprint[strings.Index(e.footprint, ":")+1:])...)
-		s.entries = append(s.entries, e)
+		e.Key, e.Words = partKey(e.Name), wordsOf(append(searched, e.Description, fields["ki_keywords"], e.Footprint[strings.Index(e.Footprint, ":")+1:])...)
+		s.Entries = append(s.Entries, e)
 	}
 	return nil
 }
@@ -177,26 +186,15 @@ func oneLine(text string) string {
 }
 
 // lineage returns a symbol and those that it extends, nearest first.
-func (s *shelf) lineage(e *entry) []*entry {
+func (s *index) lineage(e *entry) []*entry {
 	line := []*entry{e}
-	for e.parent != "" {
-		i := slices.IndexFunc(s.entries, func(other entry) bool { return other.name == e.parent })
-		if i < 0 || slices.Contains(line, &s.entries[i]) {
+	for e.Parent != "" {
+		i := slices.IndexFunc(s.Entries, func(other entry) bool { return other.Name == e.Parent })
+		if i < 0 || slices.Contains(line, &s.Entries[i]) {
 			break
 		}
-		e = &s.entries[i]
+		e = &s.Entries[i]
 		line = append(line, e)
 	}
 	return line
-}
-
-// inherit fills a derived symbol's empty fields from its parents, as KiCad does.
-func (s *shelf) inherit() {
-	for i := range s.entries {
-		if e := &s.entries[i]; e.footprint == "" || e.datasheet == "" {
-			for _, parent := range s.lineage(e) {
-				e.footprint, e.datasheet = cmp.Or(e.footprint, parent.footprint), cmp.Or(e.datasheet, parent.datasheet)
-			}
-		}
-	}
 }

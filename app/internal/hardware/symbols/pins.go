@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"fanout/app/internal/hardware/sexpr"
 	"fanout/helpers/text"
 )
@@ -19,20 +21,20 @@ type pin struct{ unit, number, name, kind string }
 
 // pins reads only the symbol's own bytes, or those of the symbol that it extends.
 func (h hit) pins() ([]pin, error) {
-	line := h.shelf.lineage(h.entry)
+	line := h.index.lineage(h.entry)
 	drawn := line[len(line)-1]
-	if drawn.parent != "" {
-		return nil, fmt.Errorf("it extends %s, which the library does not define", drawn.parent)
+	if drawn.Parent != "" {
+		return nil, fmt.Errorf("it extends %s, which the library does not define", drawn.Parent)
 	}
-	file, err := os.Open(filepath.Join(h.shelf.path, drawn.file))
+	file, err := os.Open(filepath.Join(h.index.path, drawn.File))
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data := make([]byte, drawn.end-drawn.start)
-	_, _ = file.ReadAt(data, int64(drawn.start))
+	data := make([]byte, drawn.End-drawn.Start)
+	_, _ = file.ReadAt(data, int64(drawn.Start))
 	symbol, err := sexpr.Parse(data)
-	if err != nil || oneLine(symbol.Arg(0)) != drawn.name {
+	if err != nil || oneLine(symbol.Arg(0)) != drawn.Name {
 		return nil, errors.New("the library changed while it was read")
 	}
 	var pins []pin
@@ -43,13 +45,11 @@ func (h hit) pins() ([]pin, error) {
 			unit = parts[len(parts)-2]
 		}
 		for _, node := range body.Children("pin") {
-			if p := (pin{unit, node.Value("number"), node.Value("name"), node.Arg(0)}); !slices.Contains(pins, p) {
-				pins = append(pins, p)
-			}
+			pins = append(pins, pin{unit, node.Value("number"), node.Value("name"), node.Arg(0)})
 		}
 	}
 	slices.SortStableFunc(pins, func(a, b pin) int { return cmp.Or(text.Natural(a.unit, b.unit), text.Natural(a.number, b.number)) })
-	return pins, nil
+	return lo.Uniq(pins), nil
 }
 
 func (h hit) describePins() string {
@@ -60,25 +60,20 @@ func (h hit) describePins() string {
 	if len(pins) == 0 {
 		return h.id() + " has no pins."
 	}
-	var out strings.Builder
-	fmt.Fprintf(&out, "Pins of %s (number, name, type):", h.id())
-	several := pins[0].unit != pins[len(pins)-1].unit
+	told := "Pins of " + h.id() + " (number, name, type):"
 	for i, p := range pins {
-		if out.Len() > maxPinText {
-			fmt.Fprintf(&out, "; %d more are in %s", len(pins)-i, h.shelf.path)
-			break
-		}
-		switch starts := i == 0 || p.unit != pins[i-1].unit; {
-		case starts && several && p.unit == "0":
-			out.WriteString("\nall units: ")
-		case starts && several:
-			out.WriteString("\nunit " + p.unit + ": ")
-		case starts:
-			out.WriteString(" ")
+		switch {
+		case len(told) > maxPinText:
+			return fmt.Sprintf("%s; %d more are in %s", told, len(pins)-i, h.index.path)
+		case i > 0 && p.unit == pins[i-1].unit:
+			told += ";"
+		case pins[0].unit == pins[len(pins)-1].unit:
+		case p.unit == "0":
+			told += "\nall units:"
 		default:
-			out.WriteString("; ")
+			told += "\nunit " + p.unit + ":"
 		}
-		out.WriteString(p.number + " " + cmp.Or(p.name, "~") + " " + p.kind)
+		told += " " + p.number + " " + cmp.Or(p.name, "~") + " " + p.kind
 	}
-	return out.String()
+	return told
 }

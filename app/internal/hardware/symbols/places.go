@@ -3,8 +3,6 @@ package symbols
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -31,27 +29,16 @@ func (l *Library) Dirs() []string { return l.dirs("SYMBOL", "symbols") }
 // dirs returns the folder of the newest KICAD<n>_<kind>_DIR that exists, or else
 // the first usual place. Several versions of KiCad would list everything twice.
 func (l *Library) dirs(kind, folder string) []string {
-	var chosen []string
-	for _, entry := range l.environ {
-		if key, _, _ := strings.Cut(entry, "="); strings.HasPrefix(key, "KICAD") && strings.HasSuffix(key, "_"+kind+"_DIR") {
-			chosen = append(chosen, key)
-		}
-	}
-	slices.SortFunc(chosen, newestFirst)
 	var candidates []string
-	for _, key := range chosen {
-		candidates = append(candidates, l.environ.Get(key))
-	}
-	for _, share := range l.shares() {
-		candidates = append(candidates, filepath.Join(share, folder))
-	}
-	home := l.environ.Get("HOME")
-	for _, flatpak := range []string{filepath.Join(home, ".local/share/flatpak"), "/var/lib/flatpak"} {
-		extension := "org.kicad.KiCad.Library." + strings.ToUpper(folder[:1]) + folder[1:]
-		found, _ := filepath.Glob(filepath.Join(flatpak, "runtime", extension, "*", "*", "active", "files"))
-		for _, dir := range found {
-			candidates = append(candidates, filepath.Join(dir, folder), dir)
+	for _, entry := range slices.SortedFunc(slices.Values(l.environ), newestFirst) {
+		if key, _, _ := strings.Cut(entry, "="); strings.HasPrefix(key, "KICAD") && strings.HasSuffix(key, "_"+kind+"_DIR") {
+			candidates = append(candidates, l.environ.Get(key))
 		}
+	}
+	for _, pattern := range l.usualPlaces(folder) {
+		found, _ := filepath.Glob(filepath.Clean(pattern))
+		slices.SortFunc(found, newestFirst)
+		candidates = append(candidates, found...)
 	}
 	for _, dir := range candidates {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() && filepath.IsAbs(dir) {
@@ -63,22 +50,20 @@ func (l *Library) dirs(kind, folder string) []string {
 
 func newestFirst(a, b string) int { return text.Natural(b, a) }
 
-// shares returns the places where KiCad's installers put its data.
-func (l *Library) shares() []string {
-	switch runtime.GOOS {
+// usualPlaces are patterns for where KiCad's installers put a folder of its data.
+func (l *Library) usualPlaces(folder string) []string {
+	switch home := l.environ.Home(); runtime.GOOS {
 	case "darwin":
-		const app = "Applications/KiCad/KiCad.app/Contents/SharedSupport"
-		return []string{"/" + app, filepath.Join(l.environ.Get("HOME"), app)}
+		inApp := "/Applications/KiCad/KiCad.app/Contents/SharedSupport/" + folder
+		return []string{inApp, home + inApp}
 	case "windows":
-		var shares []string
-		for _, programs := range []string{cmp.Or(l.environ.Get("ProgramFiles"), `C:\Program Files`), filepath.Join(l.environ.Get("LOCALAPPDATA"), "Programs")} {
-			found, _ := filepath.Glob(filepath.Join(programs, "KiCad", "*", "share", "kicad"))
-			slices.SortFunc(found, newestFirst)
-			shares = append(shares, found...)
-		}
-		return shares
+		inApp := "/KiCad/*/share/kicad/" + folder
+		return []string{cmp.Or(l.environ.Get("ProgramFiles"), `C:\Program Files`) + inApp, l.environ.Get("LOCALAPPDATA") + "/Programs" + inApp}
+	default:
+		extension := "/flatpak/runtime/org.kicad.KiCad.Library." + strings.ToUpper(folder[:1]) + folder[1:] + "/*/*/active/files/"
+		user, system := home+"/.local/share"+extension, "/var/lib"+extension
+		return []string{"/usr/share/kicad/" + folder, "/usr/local/share/kicad/" + folder, user + folder, user, system + folder, system}
 	}
-	return []string{"/usr/share/kicad", "/usr/local/share/kicad"}
 }
 
 // location is a library on disk.
@@ -92,8 +77,7 @@ func isLibrary(name string) bool {
 	return slices.Contains([]string{symbolFile, symbolFolder, footprintFolder}, filepath.Ext(name))
 }
 
-func (l *Library) installed() []location {
-	var found []location
+func (l *Library) installed() (found []location) {
 	for _, dir := range slices.Compact(append(l.Dirs(), l.dirs("FOOTPRINT", "footprints")...)) {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
@@ -122,13 +106,12 @@ func inProject(ctx context.Context, project string) (found []location, complete 
 // come and go, which is how installers work; the project's symbols are also
 // edited in place.
 func (at location) stamp() string {
-	stamps := sha256.New()
-	fmt.Fprintln(stamps, design.Stamp(at.path))
+	stamps := []string{design.Stamp(at.path)}
 	if at.own != "" && filepath.Ext(at.path) == symbolFolder {
 		disk.Walk(at.path, func(path string, _ fs.DirEntry) bool {
-			fmt.Fprintln(stamps, design.Stamp(path))
+			stamps = append(stamps, design.Stamp(path))
 			return false
 		})
 	}
-	return fmt.Sprintf("%x", stamps.Sum(nil))
+	return strings.Join(stamps, "\n")
 }

@@ -76,10 +76,8 @@ func newTerm(word string) term {
 		return t
 	}
 	if len(word) >= 3 && !isDigit(word[len(word)-1]) {
-		t.prefix = " " + whole(word)
-		if len(word) > 3 {
-			t.prefix = strings.TrimSuffix(t.prefix, "s")
-		}
+		// Without a plural's s.
+		t.prefix = " " + whole(word[:3]+strings.TrimSuffix(word[3:], "s"))
 	}
 	for _, piece := range pieces(word) {
 		t.pieces = append(t.pieces, " "+piece+" ")
@@ -91,18 +89,18 @@ func newTerm(word string) term {
 }
 
 func (t *term) score(e *entry) float64 {
-	byName := t.scoreName(e.key)
+	byName := t.scoreName(e.Key)
 	switch {
 	case byName > 1:
 		return byName
-	case strings.Contains(e.words, t.exact):
+	case strings.Contains(e.Words, t.exact):
 		return 1
-	case len(t.pieces) > 0 && !slices.ContainsFunc(t.pieces, func(piece string) bool { return !strings.Contains(e.words, piece) }):
+	case len(t.pieces) > 0 && !slices.ContainsFunc(t.pieces, func(piece string) bool { return !strings.Contains(e.Words, piece) }):
 		return 0.8
-	case t.prefix != "" && strings.Contains(e.words, t.prefix):
+	case t.prefix != "" && strings.Contains(e.Words, t.prefix):
 		return 0.7
 	case t.milliamps > 0:
-		if rated := largestCurrent(e.words); rated > t.milliamps {
+		if rated := largestCurrent(e.Words); rated > t.milliamps {
 			return matched + 0.45*t.milliamps/rated
 		}
 	}
@@ -138,22 +136,18 @@ func (t *term) scoreName(key string) float64 {
 }
 
 func largestCurrent(words string) (milliamps float64) {
-	for {
-		end := strings.Index(words, "ma ")
-		if end < 0 {
-			return milliamps
-		}
-		if number := words[strings.LastIndexByte(words[:end], ' ')+1 : end]; number != "" && isDigit(number[0]) {
+	for word := range strings.SplitSeq(words, " ") {
+		if number, ok := strings.CutSuffix(word, "ma"); ok && isDigit(word[0]) {
 			value, _ := strconv.ParseFloat(number, 64)
 			milliamps = max(milliamps, value)
 		}
-		words = words[end+2:]
 	}
+	return milliamps
 }
 
 type hit struct {
 	*entry
-	shelf *shelf
+	index *index
 	score float64
 	// terms is how many of the query's terms it matches.
 	terms int
@@ -163,15 +157,15 @@ type hit struct {
 }
 
 // rank returns the symbols, or the footprints, that match the most terms, best first.
-func (q query) rank(shelves []*shelf, footprints bool) []hit {
+func (q query) rank(indexes []*index, footprints bool) []hit {
 	var hits []hit
 	most := 0
-	for _, s := range shelves {
+	for _, s := range indexes {
 		if s.holdsFootprints() != footprints || q.library != "" && !strings.EqualFold(q.library, s.nickname()) {
 			continue
 		}
-		for i := range s.entries {
-			if h := q.match(s, &s.entries[i], most); h.score > 0 && h.terms >= most {
+		for i := range s.Entries {
+			if h := q.match(s, &s.Entries[i], most); h.score > 0 && h.terms >= most {
 				if h.terms > most {
 					hits, most = hits[:0], h.terms
 				}
@@ -180,18 +174,15 @@ func (q query) rank(shelves []*shelf, footprints bool) []hit {
 		}
 	}
 	slices.SortFunc(hits, func(a, b hit) int {
-		if a.score != b.score {
-			return cmp.Compare(b.score, a.score)
-		}
-		return cmp.Or(len(a.name)-len(b.name), strings.Compare(a.name, b.name), strings.Compare(a.shelf.path, b.shelf.path))
+		return cmp.Or(cmp.Compare(b.score, a.score), len(a.Name)-len(b.Name), strings.Compare(a.Name, b.Name), strings.Compare(a.index.path, b.index.path))
 	})
 	return hits
 }
 
 // match gives up as soon as an entry cannot reach the number of terms needed.
-func (q query) match(s *shelf, e *entry, needed int) hit {
-	h := hit{entry: e, shelf: s}
-	if len(e.name) == len(q.name) && strings.EqualFold(e.name, q.name) {
+func (q query) match(s *index, e *entry, needed int) hit {
+	h := hit{entry: e, index: s}
+	if len(e.Name) == len(q.name) && strings.EqualFold(e.Name, q.name) {
 		h.exact, h.terms, h.score = true, len(q.terms), 1000
 	}
 	for i := 0; i < len(q.terms) && !h.exact; i++ {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 const (
@@ -25,26 +27,26 @@ func (l *Library) Search(ctx context.Context, project, asked string, allowed fun
 	}
 	own, complete := inProject(ctx, project)
 	own = slices.DeleteFunc(own, func(at location) bool { return !allowed(at.path) })
-	shelves, err := l.refresh(ctx, append(own, l.installed()...))
+	indexes, err := l.refresh(ctx, append(own, l.installed()...))
 	if err != nil {
 		return "", 0, err
 	}
 	var symbols []hit
 	if !q.footprints {
-		symbols = q.rank(shelves, false)
+		symbols = q.rank(indexes, false)
 	}
-	footprints := q.rank(shelves, true)
+	footprints := q.rank(indexes, true)
 	if len(footprints) > 0 && !q.metBy(footprints) && !q.footprints {
 		footprints = nil
 	}
 	if q.metBy(footprints) && (!q.metBy(symbols) || footprints[0].exact && !symbols[0].exact) {
 		symbols = nil
 	}
-	lines := append(q.describeSymbols(symbols), q.describeFootprints(footprints)...)
+	lines := append(q.describeSymbols(symbols), q.list("Footprints", footprints, maxFootprints)...)
 	if len(lines) == 0 {
 		lines = []string{"Nothing matches. Try the part's family, or fewer words."}
 	}
-	lines = append(lines, l.describeSources(shelves, len(own))...)
+	lines = append(lines, l.describeSources(indexes, len(own))...)
 	if !complete {
 		lines = append(lines, "The project has too many files to look through, so some of its libraries may be missing.")
 	}
@@ -53,17 +55,20 @@ func (l *Library) Search(ctx context.Context, project, asked string, allowed fun
 
 func (q query) metBy(hits []hit) bool { return len(hits) > 0 && hits[0].terms == len(q.terms) }
 
-func (h hit) id() string { return h.shelf.nickname() + ":" + h.name }
+func (h hit) id() string { return h.index.nickname() + ":" + h.Name }
 
 func (h hit) row() string {
-	cells := []string{h.id(), fmt.Sprintf("%.240s", h.description), h.footprint, h.datasheet}
-	if h.shelf.own != "" {
-		cells = append(cells, "from "+h.shelf.own)
+	cells := []string{h.id(), fmt.Sprintf("%.240s", h.Description), h.Footprint, h.Datasheet}
+	if h.index.own != "" {
+		cells = append(cells, "from "+h.index.own)
 	}
-	return strings.Join(slices.DeleteFunc(cells, func(cell string) bool { return cell == "" }), " | ")
+	return strings.Join(lo.Compact(cells), " | ")
 }
 
 func (q query) list(what string, hits []hit, limit int) []string {
+	if len(hits) == 0 {
+		return nil
+	}
 	heading := fmt.Sprintf("%s, %d of %d", what, min(limit, len(hits)), len(hits))
 	if !q.metBy(hits) {
 		heading += "; none matches the whole query, and these are only the nearest"
@@ -86,7 +91,7 @@ func (q query) describeSymbols(hits []hit) []string {
 	evident := best.code && (len(hits) == 1 || hits[1].score < best.score)
 	if best.exact || evident {
 		limit = 5
-	} else if !slices.ContainsFunc(q.terms, func(t term) bool { return t.scoreName(best.key) >= nameStart }) {
+	} else if !slices.ContainsFunc(q.terms, func(t term) bool { return t.scoreName(best.Key) >= nameStart }) {
 		hits = familiesFirst(hits)
 	}
 	lines := q.list("Symbols (name | description | footprint | datasheet)", hits, limit)
@@ -102,32 +107,21 @@ func (q query) describeSymbols(hits []hit) []string {
 // familiesFirst moves a datasheet's further symbols behind the first of every
 // other, so that one family's packages do not fill the list.
 func familiesFirst(hits []hit) []hit {
-	var first, further []hit
-	seen := map[string]bool{}
-	for _, h := range hits {
-		if h.datasheet != "" && seen[h.datasheet] {
-			further = append(further, h)
-		} else {
-			first, seen[h.datasheet] = append(first, h), true
-		}
-	}
+	seen := map[string]int{}
+	first, further := lo.FilterReject(hits, func(h hit, _ int) bool {
+		seen[h.Datasheet]++
+		return h.Datasheet == "" || seen[h.Datasheet] == 1
+	})
 	return append(first, further...)
 }
 
-func (q query) describeFootprints(hits []hit) []string {
-	if len(hits) == 0 {
-		return nil
-	}
-	return q.list("Footprints", hits, maxFootprints)
-}
-
-func (l *Library) describeSources(shelves []*shelf, own int) []string {
+func (l *Library) describeSources(indexes []*index, own int) []string {
 	source := "KiCad's symbol libraries were not found; install KiCad, or set KICAD9_SYMBOL_DIR. Searched the project's own"
 	if dirs := l.Dirs(); len(dirs) > 0 {
 		source = "Source: the KiCad libraries in " + strings.Join(dirs, ", ") + ", and the project's own"
 	}
 	lines := []string{fmt.Sprintf("%s (%d). Descriptions are not ratings, and say nothing of stock.", source, own)}
-	for _, s := range shelves {
+	for _, s := range indexes {
 		if s.problem != nil && len(lines) <= 10 {
 			lines = append(lines, fmt.Sprintf("Not searched in full: %s: %v", s.path, s.problem))
 		}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"fanout/helpers/need"
 )
 
 func symbol(name, description, rest string) string {
@@ -110,16 +112,15 @@ func TestANewProcessUsesTheIndexUnlessItIsDamaged(t *testing.T) {
 	must(t, os.Chtimes(file, info.ModTime(), info.ModTime()))
 	says(t, call(t, NewLibrary(options), project, "LM111"), "Comparator")
 
-	index := (&shelf{location: location{path: file}}).cacheFile(options.Cache)
+	index := first.kept.Path([]byte(file), indexSuffix)
 	must(t, os.Truncate(index, 200))
 	says(t, call(t, NewLibrary(options), project, "LM111"), "COMPARATOR")
 }
 
 func BenchmarkSearch(b *testing.B) {
 	options, project := Options{Cache: b.TempDir()}, folder(b, nil)
-	if shelves, _ := NewLibrary(options).refresh(b.Context(), NewLibrary(options).installed()); len(shelves) == 0 {
-		b.Skip("KiCad's libraries are not installed")
-	}
+	_, err := os.Stat(strings.Join(NewLibrary(options).Dirs(), ""))
+	need.Works(b, "KiCad's symbol libraries", err)
 	warm := NewLibrary(options)
 	call(b, warm, project, "LM358")
 	for _, query := range []string{"LDO 3.3V 500mA", "AP2112K-3.3TRG1"} {

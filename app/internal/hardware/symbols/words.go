@@ -1,10 +1,14 @@
 package symbols
 
 import (
+	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"fanout/app/internal/hardware/design"
 )
@@ -14,14 +18,11 @@ const wildcard = '?'
 
 // partKey is a symbol's name without case and punctuation.
 func partKey(name string) string {
-	if !strings.Contains(name, "x") || !looksLikePart(design.Squash(name)) || strings.HasPrefix(name, "Conn") {
-		return design.Squash(name)
+	key := design.Squash(name)
+	if !looksLikePart(key) || strings.HasPrefix(name, "Conn") {
+		return key
 	}
-	pieces := strings.Split(name, "x")
-	for i, piece := range pieces {
-		pieces[i] = design.Squash(piece)
-	}
-	return strings.Join(pieces, string(wildcard))
+	return strings.Join(lo.Map(strings.Split(name, "x"), func(piece string, _ int) string { return design.Squash(piece) }), string(wildcard))
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
@@ -30,55 +31,39 @@ func looksLikePart(key string) bool { return len(key) >= 4 && strings.ContainsAn
 
 // chunks splits text into lower-case words, with one spelling for each
 // quantity: "3V3" and "3.3 V" give 3.3v, and "0.5A" and "500-mA" give 500ma.
-func chunks(text string) []string {
-	text = strings.ToLower(text)
-	for _, phrase := range []string{"low dropout", "low-dropout", "low drop-out", "low drop out", "low-drop-out"} {
-		text = strings.ReplaceAll(text, phrase, "ldo")
-	}
-	fields := strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`,;:()[]=/_"<>`, r) })
-	var found []string
+func chunks(text string) (found []string) {
+	fields := strings.FieldsFunc(lowDropout.Replace(strings.ToLower(text)), func(r rune) bool { return r <= ' ' || strings.ContainsRune(`,;:()[]=/_"<>`, r) })
 	for i := 0; i < len(fields); i++ {
 		word := strings.TrimRight(fields[i], ".")
-		if i+1 < len(fields) && word != "" && isDigit(word[len(word)-1]) && len(fields[i+1]) <= 2 {
-			if joined := quantity(word + fields[i+1]); joined != "" {
-				found = append(found, joined)
-				i++
-				continue
-			}
-		}
-		if q := quantity(word); q != "" {
-			word = q
+		if i+1 < len(fields) && word != "" && isDigit(word[len(word)-1]) && len(fields[i+1]) <= 2 && quantity(word+fields[i+1]) != "" {
+			i++
+			word += fields[i]
 		}
 		if design.Squash(word) != "" {
-			found = append(found, word)
+			found = append(found, cmp.Or(quantity(word), word))
 		}
 	}
 	return found
 }
 
+var (
+	lowDropout = strings.NewReplacer("low dropout", "ldo", "low-dropout", "ldo", "low drop-out", "ldo", "low drop out", "ldo", "low-drop-out", "ldo")
+	// rating has a number and its unit, or else the two halves of 3v3.
+	rating = regexp.MustCompile(`^([-+]?\d+\.?\d*)-?(v|a|ma)$|^([-+]\d{1,2}|\d{1,3})v(\d\d?)$`)
+)
+
 // quantity returns the one spelling of a voltage or current, or "".
 func quantity(word string) string {
-	if word == "" || !isDigit(word[0]) && word[0] != '-' && word[0] != '+' {
+	found := rating.FindStringSubmatch(word)
+	if found == nil {
 		return ""
 	}
-	if whole, tenths, ok := strings.Cut(word, "v"); ok && tenths != "" && len(tenths) <= 2 && len(whole) <= 3 && isDigit(tenths[0]) {
-		word = whole + "." + tenths + "v"
+	value, _ := strconv.ParseFloat(cmp.Or(found[1], found[3]+"."+found[4]), 64)
+	unit := cmp.Or(found[2], "v")
+	if unit == "a" {
+		value, unit = math.Round(value*1e6)/1e3, "ma"
 	}
-	number := strings.TrimRight(word, "-mav")
-	value, err := strconv.ParseFloat(number, 64)
-	if err != nil || strings.Trim(number, "+-.0123456789") != "" {
-		return ""
-	}
-	switch strings.TrimPrefix(word[len(number):], "-") {
-	case "v":
-		return strconv.FormatFloat(value, 'f', -1, 64) + "v"
-	case "a":
-		value = math.Round(value*1e6) / 1e3
-		fallthrough
-	case "ma":
-		return strconv.FormatFloat(value, 'f', -1, 64) + "ma"
-	}
-	return ""
+	return strconv.FormatFloat(value, 'f', -1, 64) + unit
 }
 
 // pieces returns the parts of a word with hyphens. A range of voltages has
