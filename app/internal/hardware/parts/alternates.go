@@ -27,6 +27,7 @@ func (p *purchase) proposed() []Alternate {
 	for _, mpn := range p.alternates {
 		add(mpn, "BOM", say.Text{})
 	}
+	limit := len(list) + maxSuggestions
 	if p.atRisk() {
 		for _, c := range p.found {
 			add(c.listing.Replacement, c.Distributor, say.F("suggested replacement"))
@@ -35,7 +36,7 @@ func (p *purchase) proposed() []Alternate {
 			}
 		}
 	}
-	return list[:min(len(list), len(p.alternates)+maxSuggestions)]
+	return list[:min(len(list), limit)]
 }
 
 func proposes(list []Alternate, mpn string) bool {

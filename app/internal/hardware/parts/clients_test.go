@@ -232,3 +232,10 @@ func TestKeysReachNoResultAndNoFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAnErrorWithoutWordsIsSaidWithAnID(t *testing.T) {
+	b := newBench(t).only(mo)
+	b.server.Queue(mo, canned{Status: 200, Body: `{"Errors":[{}],"SearchResults":{"Parts":[]}}`})
+	want := say.F("%s: %v", mo, say.F("the answer from %s is not in the expected form; check %s", b.Hosts()[0], "MOUSER_BASE_URL"))
+	equal(t, "problem", say.Join(b.buy("LDO1", 1).Problems, ""), want)
+}

@@ -10,29 +10,31 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
+	"fanout/app/internal/hardware/shelf"
 	"fanout/helpers/say"
 )
 
 // digiKey speaks Product Information v4.
 type digiKey struct {
-	*link
+	*vendor
 	site, currency string
+	turns          *shelf.Shelf
 }
 
 func (m *Market) digiKey() *vendor {
 	site, currency := fold(cmp.Or(m.env("DIGIKEY_SITE"), "US")), fold(cmp.Or(m.env("DIGIKEY_CURRENCY"), "USD"))
-	v := m.connect(setup{
-		name: "Digi-Key", baseVariable: "DIGIKEY_BASE_URL", base: "https://api.digikey.com",
-		keyVariables: []string{"DIGIKEY_CLIENT_ID", "DIGIKEY_CLIENT_SECRET"}, locale: site + " " + currency, burst: 30, perMinute: 90,
+	v := m.connect(&vendor{
+		Distributor: Distributor{Name: "Digi-Key"}, caveat: say.F("list prices from its search, which can lag its website"), substitutes: true,
+		baseVariable: "DIGIKEY_BASE_URL", base: "https://api.digikey.com", locale: site + " " + currency,
+		keyVariables: []string{"DIGIKEY_CLIENT_ID", "DIGIKEY_CLIENT_SECRET"}, burst: 30, perMinute: 90,
 	})
-	v.caveat, v.substitutes, v.ask = say.F("list prices from its search, which can lag its website"), true, digiKey{v.link, site, currency}.ask
-	if strings.HasPrefix(v.Host, "sandbox") {
+	if v.ask = (digiKey{v, site, currency, &m.kept}).ask; strings.HasPrefix(v.Host, "sandbox") {
 		v.caveat = say.F("its sandbox, whose figures are not real")
 	}
 	return v
 }
-
-type digiKeyBreak struct{ BreakQuantity, UnitPrice loose }
 
 type digiKeyProduct struct {
 	ManufacturerProductNumber string
@@ -48,7 +50,7 @@ type digiKeyProduct struct {
 		PackageType                           struct{ Name string }
 		QuantityAvailableforPackageType       loose
 		MinimumOrderQuantity, StandardPackage loose
-		StandardPricing, MyPricing            []digiKeyBreak
+		StandardPricing, MyPricing            []struct{ BreakQuantity, UnitPrice loose }
 		DigiReelFee                           loose
 		MarketPlace                           bool
 	}
@@ -75,18 +77,15 @@ func (d digiKey) ask(ctx context.Context, queries []query) ([]answer, error) {
 			"FilterOptionsRequest": map[string]any{"MarketPlaceFilter": "ExcludeMarketPlace"},
 		})}
 	}
-	r, err := d.call(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	if q.kind == bySubstitute && r.status == http.StatusNotFound {
-		return []answer{{}}, nil
-	}
-	if r.status != http.StatusOK {
-		return nil, d.failed(r, digiKeyDetail(r))
-	}
 	var body digiKeyReply
-	if json.Unmarshal(r.body, &body) != nil || q.kind != bySubstitute && body.Products == nil && body.ExactMatches == nil && body.ProductsCount == "" {
+	switch r, err := d.call(ctx, req); {
+	case err != nil:
+		return nil, err
+	case q.kind == bySubstitute && r.status == http.StatusNotFound:
+		return []answer{{}}, nil
+	case r.status != http.StatusOK:
+		return nil, d.failed(r, digiKeyDetail(r))
+	case !r.decode(&body) || q.kind != bySubstitute && body.Products == nil && body.ExactMatches == nil && body.ProductsCount == "":
 		return nil, d.failed(r, "")
 	}
 
@@ -97,15 +96,10 @@ func (d digiKey) ask(ctx context.Context, queries []query) ([]answer, error) {
 	if currency != "" && (currency != d.currency || used.Site != "" && fold(used.Site) != d.site) {
 		a.Note = say.F("Digi-Key answered for %s in %s, not %s in %s; check DIGIKEY_SITE and DIGIKEY_CURRENCY", used.Site, currency, d.site, d.currency)
 	}
-	seen := map[[3]string]bool{}
 	for _, product := range append(body.ExactMatches, body.Products...) {
-		for _, l := range product.listings(currency) {
-			if id := [3]string{l.SKU, l.MPN, l.Manufacturer}; !seen[id] && (q.kind != byMPN || q.finds(l)) {
-				seen[id] = true
-				a.Listings = append(a.Listings, l)
-			}
-		}
+		a.Listings = append(a.Listings, product.listings(currency)...)
 	}
+	a.Listings = lo.UniqBy(a.Listings, func(l Listing) [3]string { return [3]string{l.SKU, l.MPN, l.Manufacturer} })
 	for _, s := range body.ProductSubstitutes {
 		a.Listings = append(a.Listings, Listing{
 			SKU: s.DigiKeyProductNumber, MPN: s.ManufacturerProductNumber, Manufacturer: s.Manufacturer.Name, Description: s.SubstituteType,
@@ -181,64 +175,64 @@ func (p digiKeyProduct) lifecycle() string {
 
 // call sends a signed request, and once more with a new token if the token is refused.
 func (d digiKey) call(ctx context.Context, req request) (reply, error) {
-	var token, stale string
-	req.header = http.Header{}
-	req.header.Set("X-DIGIKEY-Client-Id", d.keys[0])
-	req.header.Set("X-DIGIKEY-Locale-Site", d.site)
-	req.header.Set("X-DIGIKEY-Locale-Language", "en")
-	req.header.Set("X-DIGIKEY-Locale-Currency", d.currency)
-	req.sign = func(ctx context.Context, header http.Header) (err error) {
-		token, err = d.token(ctx, stale)
-		header.Set("Authorization", "Bearer "+token)
+	var used *token
+	req.header = http.Header{
+		"X-Digikey-Client-Id": {d.keys[0]}, "X-Digikey-Locale-Site": {d.site},
+		"X-Digikey-Locale-Language": {"en"}, "X-Digikey-Locale-Currency": {d.currency},
+	}
+	req.sign = func() (err error) {
+		if used, err = d.signIn(ctx); err == nil {
+			req.header.Set("Authorization", "Bearer "+used.text)
+		}
 		return err
 	}
 	req.throttled = func(r reply) (bool, bool) { return false, r.header.Get("X-RateLimit-Remaining") == "0" }
 	r, err := d.send(ctx, req)
-	if err == nil && r.status == http.StatusUnauthorized {
-		stale = token
+	if r.status == http.StatusUnauthorized {
+		// It counts as expired, unless another caller has renewed it.
+		d.token.CompareAndSwap(used, &token{text: used.text})
 		r, err = d.send(ctx, req)
 	}
-	if err == nil && (r.status == http.StatusUnauthorized || r.status == http.StatusForbidden) {
-		err = d.refused(digiKeyDetail(r))
+	if r.denied() {
+		err = d.refused(r, digiKeyDetail(r))
 	}
 	return r, err
 }
 
-func (d digiKey) token(ctx context.Context, stale string) (token string, err error) {
-	select {
-	case d.gate.signIn <- struct{}{}:
-		defer func() { <-d.gate.signIn }()
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-	asked := d.clock.now()
-	d.with(func(s *standing) {
-		if s.token != stale && asked.Before(s.tokenExpires) {
-			token = s.token
-		}
-	})
-	if token != "" {
-		return token, nil
-	}
-	form := url.Values{"grant_type": {"client_credentials"}, "client_id": {d.keys[0]}, "client_secret": {d.keys[1]}}
-	r, err := d.send(ctx, request{path: "/v1/oauth2/token", body: []byte(form.Encode()), header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}})
+type token struct {
+	text    string
+	expires time.Time
+}
+
+// signIn returns a token that is still good. One caller at a time fetches one.
+func (d digiKey) signIn(ctx context.Context) (*token, error) {
+	done, err := d.turns.Turn(ctx, d.account)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	if r.status == http.StatusBadRequest || r.status == http.StatusUnauthorized || r.status == http.StatusForbidden {
-		return "", d.refused(digiKeyDetail(r))
+	defer done()
+	asked := d.now()
+	if known := d.token.Load(); known != nil && asked.Before(known.expires) {
+		return known, nil
 	}
 	var body struct {
 		Token   string `json:"access_token"`
 		Seconds loose  `json:"expires_in"`
 	}
-	if json.Unmarshal(r.body, &body) != nil || r.status != http.StatusOK || body.Token == "" {
-		return "", d.hold(holdBroken, d.failed(r, ""))
+	form := url.Values{"grant_type": {"client_credentials"}, "client_id": {d.keys[0]}, "client_secret": {d.keys[1]}}
+	r, err := d.send(ctx, request{path: "/v1/oauth2/token", body: []byte(form.Encode()), header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}})
+	switch {
+	case err != nil:
+		return nil, err
+	case r.denied() || r.status == http.StatusBadRequest:
+		return nil, d.refused(r, digiKeyDetail(r))
+	case !r.decode(&body) || body.Token == "":
+		return nil, d.hold(holdBroken, d.failed(r, ""))
 	}
 	// A tenth of its life is left unused, so that it cannot expire on the way.
 	life := time.Duration(min(cmp.Or(body.Seconds.countOrZero(), 300), 86400)) * time.Second
-	d.with(func(s *standing) { s.token, s.tokenExpires = body.Token, asked.Add(life*9/10) })
-	return body.Token, nil
+	d.token.Store(&token{body.Token, asked.Add(life * 9 / 10)})
+	return d.token.Load(), nil
 }
 
 // digiKeyDetail reads any of Digi-Key's forms of error.
@@ -251,5 +245,5 @@ func digiKeyDetail(r reply) string {
 	if body.ErrorMessage != "" && body.ErrorDetails != "" {
 		body.ErrorMessage += ": " + body.ErrorDetails
 	}
-	return string(cmp.Or(body.Detail, body.ErrorMessage, body.ErrorDetails, body.Description, body.Title, body.Error, loose(http.StatusText(r.status))))
+	return string(cmp.Or(body.Detail, body.ErrorMessage, body.ErrorDetails, body.Description, body.Title, body.Error))
 }

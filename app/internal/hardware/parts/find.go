@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/samber/lo"
+
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 	"fanout/helpers/tool"
@@ -96,16 +98,9 @@ func (s *survey) find(ctx context.Context, q query, quantity int) (tool.Result, 
 
 // products groups the packagings of each part. An exact match goes first, then
 // what is in stock; otherwise the distributor's order stays.
-func products(listings []Listing, text string, quantity int) (list [][]Listing) {
-	for _, l := range listings {
-		i := slices.IndexFunc(list, func(p []Listing) bool {
-			return l.Manufacturer != "" && p[0].Manufacturer == l.Manufacturer && p[0].MPN == l.MPN
-		})
-		if i < 0 {
-			i, list = len(list), append(list, nil)
-		}
-		list[i] = append(list[i], l)
-	}
+func products(listings []Listing, text string, quantity int) [][]Listing {
+	// With no maker's name, only the SKU tells two parts apart.
+	list := lo.PartitionBy(listings, func(l Listing) [2]string { return [2]string{l.MPN, cmp.Or(l.Manufacturer, l.SKU)} })
 	stocked := func(l Listing) bool { return l.Stock != nil && *l.Stock >= max(quantity, 1) }
 	slices.SortStableFunc(list, func(a, b []Listing) int {
 		return cmp.Or(prefer(fold(a[0].MPN) == fold(text), fold(b[0].MPN) == fold(text)), prefer(slices.ContainsFunc(a, stocked), slices.ContainsFunc(b, stocked)))
@@ -144,10 +139,7 @@ func packagingText(l Listing, quantity int) string {
 	if l.Multiple > 1 {
 		text += fmt.Sprintf(", multiples of %d", l.Multiple)
 	}
-	var breaks []string
-	for _, b := range sortedBreaks(l) {
-		breaks = append(breaks, fmt.Sprintf("%d+ %s", b.Quantity, cmp.Or(b.Price, "unknown")))
-	}
+	breaks := lo.Map(sortedBreaks(l), func(b Break, _ int) string { return fmt.Sprintf("%d+ %s", b.Quantity, cmp.Or(b.Price, "unknown")) })
 	if len(breaks) == 0 || l.Currency == "" {
 		return text + "; price unknown"
 	}

@@ -5,11 +5,13 @@ import (
 	"net/http"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"fanout/helpers/say"
-
+	"github.com/samber/lo"
 	"golang.org/x/time/rate"
+
+	"fanout/helpers/say"
 )
 
 const (
@@ -21,98 +23,71 @@ const (
 	strikes = 3
 )
 
-// gate is one distributor's state, shared by every caller.
+// gate is the state of one account at a distributor, shared by every caller.
 type gate struct {
+	*clock
 	limiter *rate.Limiter
-	// signIn is held while a token is fetched. It is a channel so that waiting can be stopped.
-	signIn chan struct{}
 
-	mu       sync.Mutex
-	resume   time.Time
-	accounts map[string]*standing
-}
+	mu                  sync.Mutex
+	failures            int
+	cause               error
+	holdUntil, resumeAt time.Time
 
-// standing is kept for each account, so that a corrected key or URL is tried at once.
-type standing struct {
-	failures     int
-	hold         error
-	holdUntil    time.Time
-	token        string
-	tokenExpires time.Time
-}
-
-func newGate(burst, perMinute int) *gate {
-	return &gate{limiter: rate.NewLimiter(rate.Limit(perMinute)/60, burst), signIn: make(chan struct{}, 1), accounts: map[string]*standing{}}
-}
-
-func (l *link) with(use func(*standing)) {
-	l.gate.mu.Lock()
-	defer l.gate.mu.Unlock()
-	if l.gate.accounts[l.account] == nil {
-		l.gate.accounts[l.account] = &standing{}
-	}
-	use(l.gate.accounts[l.account])
+	token atomic.Pointer[token]
 }
 
 // turn waits until a request may go, or says why none may.
-func (l *link) turn(ctx context.Context) error {
-	if err := l.held(); err != nil {
+func (g *gate) turn(ctx context.Context) error {
+	pause, err := g.standing()
+	if err != nil {
 		return err
 	}
-	now := l.clock.now()
-	slot := l.gate.limiter.ReserveN(now, 1)
-	for wait := max(slot.DelayFrom(now), l.paused()); wait > 0; wait = l.paused() {
-		if err := l.clock.sleep(ctx, wait); err != nil {
-			slot.CancelAt(l.clock.now())
+	now := g.now()
+	slot := g.limiter.ReserveN(now, 1)
+	for pause = max(pause, slot.DelayFrom(now)); pause > 0; pause, err = g.standing() {
+		if err := g.sleep(ctx, pause); err != nil {
+			slot.CancelAt(g.now())
 			return err
 		}
 	}
-	return l.held()
-}
-
-func (l *link) paused() time.Duration {
-	l.gate.mu.Lock()
-	defer l.gate.mu.Unlock()
-	return l.gate.resume.Sub(l.clock.now())
-}
-
-func (l *link) held() (err error) {
-	l.with(func(s *standing) {
-		if l.clock.now().Before(s.holdUntil) {
-			err = s.hold
-		}
-	})
 	return err
+}
+
+// standing returns how long the server has asked to be left alone, and the cause of any hold.
+func (g *gate) standing() (pause time.Duration, held error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.now().Before(g.holdUntil) {
+		held = g.cause
+	}
+	return g.resumeAt.Sub(g.now()), held
 }
 
 // hold makes every request fail with err for a while, without being sent.
-func (l *link) hold(d time.Duration, err error) error {
-	l.with(func(s *standing) { s.hold, s.holdUntil = err, l.clock.now().Add(d) })
+func (g *gate) hold(d time.Duration, err error) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.cause, g.holdUntil = err, g.now().Add(d)
 	return err
 }
 
-func (l *link) tally(err error) {
-	l.with(func(s *standing) {
-		if s.failures++; err == nil {
-			s.failures = 0
-		}
-		if now := l.clock.now(); s.failures >= strikes && !now.Before(s.holdUntil) {
-			s.hold, s.holdUntil = err, now.Add(holdBroken)
-		}
-	})
-}
-
-func (l *link) refused(detail string) error {
-	return l.hold(holdRefused, say.Errorf("the key was refused (%s); check %s", l.excerpt(detail), l.keyNames()))
+func (g *gate) tally(err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.failures++; err == nil {
+		g.failures = 0
+	} else if g.failures >= strikes && !g.now().Before(g.holdUntil) {
+		g.cause, g.holdUntil = err, g.now().Add(holdBroken)
+	}
 }
 
 // backOff makes every caller wait as the server asked, or gives up if that is too long.
-func (l *link) backOff(r reply, daily, lastTry bool) error {
+func (g *gate) backOff(r reply, daily, lastTry bool) error {
 	wait, header := time.Minute, r.header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
 		wait = time.Duration(seconds) * time.Second
 	} else if at, err := http.ParseTime(header); err == nil {
-		wait = at.Sub(l.clock.now())
+		wait = at.Sub(g.now())
 	} else if daily {
 		wait = time.Hour
 	}
@@ -122,12 +97,10 @@ func (l *link) backOff(r reply, daily, lastTry bool) error {
 			cause = say.F("the day's requests are used up")
 		}
 		wait = max(wait, holdBroken)
-		return l.hold(wait, say.Errorf("%s; try again after %s", cause, stamp(l.clock.now().Add(wait).UnixMilli())))
+		return g.hold(wait, say.Errorf("%s; try again after %s", cause, stamp(g.now().Add(wait).UnixMilli())))
 	}
-	l.gate.mu.Lock()
-	defer l.gate.mu.Unlock()
-	if until := l.clock.now().Add(wait); until.After(l.gate.resume) {
-		l.gate.resume = until
-	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.resumeAt = lo.Latest(g.resumeAt, g.now().Add(wait))
 	return nil
 }

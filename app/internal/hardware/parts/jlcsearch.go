@@ -4,21 +4,25 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"fanout/helpers/say"
 )
 
 // jlcsearch is a keyless index of JLCPCB's stock.
-type jlcsearch struct{ *link }
+type jlcsearch struct{ *vendor }
 
 func (m *Market) jlcsearch() *vendor {
-	v := m.connect(setup{name: "jlcsearch", baseVariable: "JLCSEARCH_BASE_URL", base: "https://jlcsearch.tscircuit.com", burst: 100, perMinute: 300})
-	v.caveat = say.F("JLCPCB's parts in stock; stock synced daily; prices of unknown age, taken as USD; no maker, MOQ or lifecycle")
-	v.knowsLCSC, v.ask = true, jlcsearch{v.link}.ask
+	v := m.connect(&vendor{
+		Distributor: Distributor{Name: "jlcsearch"}, knowsLCSC: true,
+		caveat:       say.F("JLCPCB's parts in stock; stock synced daily; prices of unknown age, taken as USD; no maker, MOQ or lifecycle"),
+		baseVariable: "JLCSEARCH_BASE_URL", base: "https://jlcsearch.tscircuit.com", burst: 100, perMinute: 300,
+	})
+	v.ask = jlcsearch{v}.ask
 	return v
 }
 
@@ -30,10 +34,7 @@ func (j jlcsearch) ask(ctx context.Context, queries []query) ([]answer, error) {
 	if q.kind == byKeyword {
 		// It cuts words at a point and matches the pieces anywhere, so 0.1uF would find 1uF and not 100nF.
 		words = keywords(search)
-		var spelled []string
-		for _, word := range words {
-			spelled = append(spelled, word.spelled())
-		}
+		spelled := lo.Map(words, func(word keyword, _ int) string { return word.spelled() })
 		search = cmp.Or(strings.Join(spelled, " "), search)
 	}
 	if number := lcscNumber(search); number != "" && (q.kind == byMPN || number != fold(search)) {
@@ -51,7 +52,7 @@ func (j jlcsearch) ask(ctx context.Context, queries []query) ([]answer, error) {
 			Preferred                                     bool  `json:"is_preferred"`
 		}
 	}
-	if json.Unmarshal(r.body, &body) != nil || r.status != http.StatusOK || body.Components == nil {
+	if !r.decode(&body) || body.Components == nil {
 		return nil, j.failed(r, "")
 	}
 	a := answer{More: len(body.Components) >= 100}
@@ -77,7 +78,7 @@ func (j jlcsearch) ask(ctx context.Context, queries []query) ([]answer, error) {
 		}
 		if slices.ContainsFunc(words, func(word keyword) bool { return word.missingFrom(l) }) {
 			others++
-		} else if number != "" && (q.kind == byKeyword || q.finds(l)) {
+		} else if number != "" {
 			a.Listings = append(a.Listings, l)
 		}
 	}

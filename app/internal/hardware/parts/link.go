@@ -2,6 +2,7 @@ package parts
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/samber/lo"
+
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
@@ -22,23 +25,13 @@ const (
 	timeout  = 30 * time.Second
 )
 
-// link is the HTTP connection to one distributor. Nothing that leaves it holds a key.
-type link struct {
-	setup
-	host    string
-	keys    []string
-	account string
-	clock   clock
-	gate    *gate
-}
-
 type request struct {
 	path   string
 	header http.Header
 	// body makes it a POST.
 	body []byte
 	// sign adds credentials after any wait, during which a token could expire.
-	sign func(context.Context, http.Header) error
+	sign func() error
 	// throttled recognises a distributor's own way of saying "too many requests".
 	throttled func(reply) (limited, daily bool)
 }
@@ -49,30 +42,37 @@ type reply struct {
 	body   []byte
 }
 
+func (r reply) denied() bool {
+	return r.status == http.StatusUnauthorized || r.status == http.StatusForbidden
+}
+
+// decode reports whether the reply is a success in the form of into.
+func (r reply) decode(into any) bool {
+	return json.Unmarshal(r.body, into) == nil && r.status == http.StatusOK
+}
+
 // send makes a request within the rate limit, and again if told to wait.
-func (l *link) send(ctx context.Context, req request) (reply, error) {
+func (v *vendor) send(ctx context.Context, req request) (reply, error) {
 	for try := 1; ; try++ {
-		if err := l.turn(ctx); err != nil {
-			return reply{}, err
-		}
-		if req.sign != nil {
-			if err := req.sign(ctx, req.header); err != nil {
-				return reply{}, err
-			}
-		}
-		r, err := l.exchange(ctx, req)
-		if ctx.Err() != nil {
-			return reply{}, ctx.Err()
+		err := v.turn(ctx)
+		if err == nil && req.sign != nil {
+			err = req.sign()
 		}
 		if err != nil {
-			// The URL in a *url.Error holds Mouser's key.
-			if failure, ok := errors.AsType[*url.Error](err); ok {
-				err = failure.Err
-			}
-			return reply{}, l.hold(holdBroken, say.Errorf("no answer from %s (%s); check the network and %s", l.host, l.excerpt(err.Error()), l.baseVariable))
+			return reply{}, err
 		}
-		if r.status/100 == 3 {
-			return reply{}, l.hold(holdBroken, say.Errorf("%s answered with a redirect, which is not followed; check %s", l.host, l.baseVariable))
+		r, err := v.exchange(ctx, req)
+		// The URL in a *url.Error holds Mouser's key.
+		if failure, ok := errors.AsType[*url.Error](err); ok {
+			err = failure.Err
+		}
+		switch {
+		case ctx.Err() != nil:
+			return reply{}, ctx.Err()
+		case err != nil:
+			return reply{}, v.hold(holdBroken, say.Errorf("no answer from %s (%s); check the network and %s", v.Host, v.excerpt(err.Error()), v.baseVariable))
+		case r.status/100 == 3:
+			return reply{}, v.hold(holdBroken, say.Errorf("%s answered with a redirect, which is not followed; check %s", v.Host, v.baseVariable))
 		}
 		var limited, daily bool
 		if req.throttled != nil {
@@ -82,29 +82,22 @@ func (l *link) send(ctx context.Context, req request) (reply, error) {
 		if !limited && !busy && r.status != http.StatusTooManyRequests {
 			return r, nil
 		}
-		if err := l.backOff(r, daily, try == 3); err != nil {
+		if err := v.backOff(r, daily, try == 3); err != nil {
 			return reply{}, err
 		}
 	}
 }
 
-func (l *link) exchange(ctx context.Context, req request) (reply, error) {
-	method := http.MethodGet
+func (v *vendor) exchange(ctx context.Context, req request) (reply, error) {
+	method, header := http.MethodGet, http.Header{"Accept": {"application/json"}, "User-Agent": {"Fanout"}}
 	if req.body != nil {
-		method = http.MethodPost
+		method, header["Content-Type"] = http.MethodPost, []string{"application/json"}
 	}
-	out, err := http.NewRequestWithContext(ctx, method, l.base+req.path, bytes.NewReader(req.body))
+	out, err := http.NewRequestWithContext(ctx, method, v.base+req.path, bytes.NewReader(req.body))
 	if err != nil {
 		return reply{}, err
 	}
-	out.Header.Set("Accept", "application/json")
-	out.Header.Set("User-Agent", "Fanout")
-	if req.body != nil {
-		out.Header.Set("Content-Type", "application/json")
-	}
-	for name, values := range req.header {
-		out.Header[name] = values
-	}
+	out.Header = lo.Assign(header, req.header)
 	// A redirect would take the key and the parts list to a host that nobody approved.
 	client := http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(out)
@@ -116,23 +109,23 @@ func (l *link) exchange(ctx context.Context, req request) (reply, error) {
 	return reply{response.StatusCode, response.Header, body}, err
 }
 
-func (l *link) failed(r reply, detail string) error {
+func (v *vendor) failed(r reply, detail string) error {
 	if r.status == http.StatusOK && detail == "" {
-		return say.Errorf("the answer from %s is not in the expected form; check %s", l.host, l.baseVariable)
+		return say.Errorf("the answer from %s is not in the expected form; check %s", v.Host, v.baseVariable)
 	}
-	if detail == "" {
-		detail = http.StatusText(r.status)
-	}
-	return say.Errorf("the request failed (HTTP %d: %s); try again later", r.status, l.excerpt(detail))
+	return say.Errorf("the request failed (HTTP %d: %s); try again later", r.status, v.excerpt(cmp.Or(detail, http.StatusText(r.status))))
+}
+
+func (v *vendor) refused(r reply, detail string) error {
+	return v.hold(holdRefused, say.Errorf("the key was refused (%s); check %s", v.excerpt(cmp.Or(detail, http.StatusText(r.status))), v.keyNames()))
 }
 
 // excerpt makes a server's words fit for an error.
-func (l *link) excerpt(words string) string { return text.Clip(l.scrubber(1)(words), 200) }
+func (v *vendor) excerpt(words string) string { return text.Clip(v.scrubber(1)(words), 200) }
 
 // scrubber returns a function that puts text on one line and removes the keys of at least that length.
-func (l *link) scrubber(shortest int) func(string) string {
-	secrets := slices.Clone(l.keys)
-	l.with(func(s *standing) { secrets = append(secrets, s.token) })
+func (v *vendor) scrubber(shortest int) func(string) string {
+	secrets := append(slices.Clone(v.keys), lo.FromPtr(v.token.Load()).text)
 	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
 	var pairs []string
 	for _, secret := range secrets {
@@ -145,9 +138,9 @@ func (l *link) scrubber(shortest int) func(string) string {
 }
 
 // tidy cleans an answer before it is stored or shown.
-func (l *link) tidy(a *answer) {
+func (v *vendor) tidy(a *answer) {
 	// No real key is this short, and removing such a one would damage part numbers.
-	scrub := l.scrubber(8)
+	scrub := v.scrubber(8)
 	a.Note = a.Note.Map(scrub)
 	for i := range a.Listings {
 		p := &a.Listings[i]
@@ -182,14 +175,10 @@ func oneLine(text string) string {
 type loose string
 
 func (l *loose) UnmarshalJSON(data []byte) error {
-	switch data[0] {
-	case '"':
+	if data[0] == '"' || string(data) == "null" {
 		return json.Unmarshal(data, (*string)(l))
-	case 'n':
-		*l = ""
-	default:
-		*l = loose(data)
 	}
+	*l = loose(data)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package parts
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/netip"
@@ -10,6 +11,11 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/samber/lo"
+	"golang.org/x/time/rate"
+
+	"fanout/app/internal/hardware/shelf"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
@@ -22,15 +28,23 @@ type Options struct {
 	Cache string
 }
 
+const (
+	// maxAge trades fresh stock figures against the keyed distributors' 1,000 calls a day.
+	maxAge = 4 * time.Hour
+	// inMemory is more answers than three distributors give for 10,000 lines.
+	inMemory = 50_000
+)
+
 // Market is the distributors, with the cache and rate limits that all its callers share.
 type Market struct {
 	getenv func(string) string
-	cache  *cache
 	clock  clock
 	fixed  *vendor
-
-	mu    sync.Mutex
-	gates map[string]*gate
+	// recent and kept hold answers. Failures are never stored.
+	recent *lru.Cache[string, answer]
+	kept   shelf.Shelf
+	// gates has a *gate for each account, so that a corrected key or URL is tried at once.
+	gates sync.Map
 }
 
 type clock struct {
@@ -38,21 +52,26 @@ type clock struct {
 	sleep func(context.Context, time.Duration) error
 }
 
-// vendor is a distributor as configured at one moment.
+// vendor is a distributor as configured at one moment. Nothing that it returns holds a key.
 type vendor struct {
 	Distributor
 	// caveat gives the limits of its figures.
 	caveat say.Text
-	// account changes with the server, the keys and the locale, on which answers depend.
-	account string
-	// batch is how many parts one request may name.
+	// batch is how many parts one request may name, if that is more than one.
 	batch int
 	// knowsLCSC and substitutes say which kinds of query it takes besides byMPN and byKeyword.
 	knowsLCSC, substitutes bool
 	// ask returns one answer for each query. The queries are of one kind.
 	ask func(context.Context, []query) ([]answer, error)
-	// link is nil for a vendor that is in memory.
-	link *link
+
+	baseVariable, base, locale string
+	keyVariables, keys         []string
+	// burst requests may go at once, and perMinute after that. Their sum keeps to the distributor's limit.
+	burst, perMinute int
+	// account changes with the server, the keys and the locale, on which answers depend.
+	account string
+	// gate is nil for a vendor that is in memory, or not ready.
+	*gate
 }
 
 type queryKind string
@@ -69,7 +88,7 @@ type query struct {
 	text string
 }
 
-// answer is what a distributor said to one query. It may hold near matches.
+// answer is what a distributor said to one query.
 type answer struct {
 	Listings []Listing `json:"listings"`
 	// More is set if the distributor has further matches.
@@ -78,24 +97,30 @@ type answer struct {
 	At   int64    `json:"at"`
 }
 
+// fresh allows for an answer stored just after now was read, but not for a clock that was set back.
+func (a answer) fresh(now time.Time) bool {
+	age := now.Sub(time.UnixMilli(a.At))
+	return age > -time.Minute && age < maxAge
+}
+
 // New returns a market of jlcsearch, Digi-Key and Mouser. It does no work.
 func New(options Options) *Market {
-	m := &Market{getenv: options.Getenv, cache: newCache(options.Cache), clock: clock{time.Now, sleep}, gates: map[string]*gate{}}
-	if m.getenv == nil {
-		m.getenv = func(string) string { return "" }
-	}
-	return m
+	recent, _ := lru.New[string, answer](inMemory) // only a size under 1 fails
+	return &Market{getenv: options.Getenv, clock: clock{time.Now, sleep}, recent: recent, kept: shelf.In(options.Cache, "distributors", maxAge)}
 }
 
 // Fixed returns an offline market with one made-up distributor, for the demo.
 func Fixed(name string, listings []Listing) *Market {
 	m := New(Options{})
-	m.fixed = &vendor{Distributor: Distributor{Name: name, Ready: true}, caveat: say.F("made-up figures"), batch: 1, knowsLCSC: true}
+	m.fixed = &vendor{Distributor: Distributor{Name: name, Ready: true}, caveat: say.F("made-up figures"), knowsLCSC: true}
 	m.fixed.ask = func(_ context.Context, queries []query) ([]answer, error) {
-		found := slices.DeleteFunc(slices.Clone(listings), func(l Listing) bool { return !queries[0].finds(l) })
-		return []answer{{Listings: found}}, nil
+		return []answer{{Listings: queries[0].among(listings)}}, nil
 	}
 	return m
+}
+
+func (q query) among(listings []Listing) []Listing {
+	return lo.Filter(listings, func(l Listing, _ int) bool { return q.finds(l) })
 }
 
 func (q query) finds(l Listing) bool {
@@ -111,24 +136,14 @@ func (q query) finds(l Listing) bool {
 
 // Distributors lists every distributor, ready or not. It contacts nothing.
 func (m *Market) Distributors() []Distributor {
-	var list []Distributor
-	for _, v := range m.vendors() {
-		list = append(list, v.Distributor)
-	}
-	return list
+	return lo.Map(m.vendors(), func(v *vendor, _ int) Distributor { return v.Distributor })
 }
 
 // Hosts gives the host[:port] of each ready distributor, for approvals.
 func (m *Market) Hosts() []string { return hosts(m.vendors()) }
 
 func hosts(vendors []*vendor) []string {
-	list := []string{}
-	for _, v := range vendors {
-		if v.Ready && v.Host != "" && !slices.Contains(list, v.Host) {
-			list = append(list, v.Host)
-		}
-	}
-	return list
+	return lo.Uniq(lo.FilterMap(vendors, func(v *vendor, _ int) (string, bool) { return v.Host, v.gate != nil }))
 }
 
 func (m *Market) vendors() []*vendor {
@@ -140,61 +155,36 @@ func (m *Market) vendors() []*vendor {
 
 func (m *Market) env(name string) string { return strings.TrimSpace(m.getenv(name)) }
 
-// setup describes how a distributor is configured.
-type setup struct {
-	name, baseVariable, base string
-	keyVariables             []string
-	locale                   string
-	// burst requests may go at once, and perMinute after that. Their sum keeps to the distributor's limit.
-	burst, perMinute int
+func (v *vendor) keyNames() say.Text {
+	if len(v.keyVariables) == 2 {
+		return say.F("%s and %s", v.keyVariables[0], v.keyVariables[1])
+	}
+	return say.Plain(v.keyVariables[0])
 }
 
-func (s setup) keyNames() say.Text {
-	if len(s.keyVariables) == 2 {
-		return say.F("%s and %s", s.keyVariables[0], s.keyVariables[1])
+// connect makes a vendor ready with the user's settings, or says how to.
+func (m *Market) connect(v *vendor) *vendor {
+	v.base = strings.TrimRight(cmp.Or(m.env(v.baseVariable), v.base), "/")
+	v.keys = lo.Map(v.keyVariables, func(name string, _ int) string { return m.env(name) })
+	base, err := url.Parse(v.base)
+	if err == nil && base.Hostname() != "" && (base.Scheme == "https" || base.Scheme == "http") && base.User == nil && !strings.ContainsAny(v.base, "?#") {
+		v.Host = strings.ToLower(base.Host)
 	}
-	return say.Plain(s.keyVariables[0])
-}
-
-func (m *Market) connect(s setup) *vendor {
-	v := &vendor{Distributor: Distributor{Name: s.name}, batch: 1}
-	if moved := m.env(s.baseVariable); strings.EqualFold(moved, "off") {
-		v.Fix = say.F("switched off; unset %s to use it", s.baseVariable)
-		return v
-	} else if moved != "" {
-		s.base = strings.TrimRight(moved, "/")
+	switch {
+	case strings.EqualFold(v.base, "off"):
+		v.Fix = say.F("switched off; unset %s to use it", v.baseVariable)
+	case v.Host == "":
+		v.Fix = say.F("set %s to an http or https URL with no user name or query", v.baseVariable)
+	case slices.Contains(v.keys, ""):
+		v.Fix = say.F("set %s", v.keyNames())
+	case len(v.keys) > 0 && base.Scheme == "http" && !loopback(base.Hostname()):
+		v.Fix = say.F("use https in %s, so that the key is not sent in the clear", v.baseVariable)
+	default:
+		v.account = tool.Hash(fmt.Appendf(nil, "%q", append([]string{v.Name, v.base, v.locale}, v.keys...)))
+		shared, _ := m.gates.LoadOrStore(v.account, &gate{clock: &m.clock, limiter: rate.NewLimiter(rate.Limit(v.perMinute)/60, v.burst)})
+		v.Ready, v.gate = true, shared.(*gate)
 	}
-	base, err := url.Parse(s.base)
-	if err != nil || base.Hostname() == "" || base.Scheme != "https" && base.Scheme != "http" || base.User != nil || strings.ContainsAny(s.base, "?#") {
-		v.Fix = say.F("set %s to an http or https URL with no user name or query", s.baseVariable)
-		return v
-	}
-	v.Host = strings.ToLower(base.Host)
-	var keys []string
-	for _, name := range s.keyVariables {
-		keys = append(keys, m.env(name))
-	}
-	if slices.Contains(keys, "") {
-		v.Fix = say.F("set %s", s.keyNames())
-		return v
-	}
-	if len(keys) > 0 && base.Scheme == "http" && !loopback(base.Hostname()) {
-		v.Fix = say.F("use https in %s, so that the key is not sent in the clear", s.baseVariable)
-		return v
-	}
-	v.Ready = true
-	v.account = tool.Hash(fmt.Appendf(nil, "%q", append([]string{s.name, s.base, s.locale}, keys...)))
-	v.link = &link{setup: s, host: v.Host, keys: keys, account: v.account, clock: m.clock, gate: m.gate(s)}
 	return v
-}
-
-func (m *Market) gate(s setup) *gate {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.gates[s.name] == nil {
-		m.gates[s.name] = newGate(s.burst, s.perMinute)
-	}
-	return m.gates[s.name]
 }
 
 func loopback(host string) bool {
@@ -203,12 +193,10 @@ func loopback(host string) bool {
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-timer.C:
+	case <-time.After(d):
 		return nil
 	}
 }

@@ -3,24 +3,24 @@ package parts
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"fanout/helpers/say"
 )
 
 // mouser speaks version 1 of the Search API.
-type mouser struct{ *link }
+type mouser struct{ *vendor }
 
 func (m *Market) mouser() *vendor {
-	v := m.connect(setup{
-		name: "Mouser", baseVariable: "MOUSER_BASE_URL", base: "https://api.mouser.com",
-		keyVariables: []string{"MOUSER_API_KEY"}, burst: 10, perMinute: 20,
+	v := m.connect(&vendor{
+		Distributor: Distributor{Name: "Mouser"}, caveat: say.F("prices in the account's currency"), batch: 10,
+		baseVariable: "MOUSER_BASE_URL", base: "https://api.mouser.com", keyVariables: []string{"MOUSER_API_KEY"}, burst: 10, perMinute: 20,
 	})
-	v.caveat, v.batch, v.ask = say.F("prices in the account's currency"), 10, mouser{v.link}.ask
+	v.ask = mouser{v}.ask
 	return v
 }
 
@@ -34,45 +34,38 @@ type mouserPart struct {
 	PriceBreaks                                                         []struct{ Quantity, Price, Currency loose }
 }
 
-type mouserErrors struct {
-	Errors []struct{ Code, Message, ResourceKey, PropertyName loose }
+type mouserReply struct {
+	Errors        []struct{ Code, Message, ResourceKey, PropertyName loose }
+	SearchResults *struct {
+		NumberOfResult loose
+		Parts          []mouserPart
+	}
 }
 
-func (m mouser) ask(ctx context.Context, queries []query) ([]answer, error) {
+func (m mouser) ask(ctx context.Context, queries []query) (answers []answer, err error) {
 	// One number that the part search does not take would fail the whole batch.
-	var numbers []string
-	for _, q := range queries {
-		if q.kind == byMPN && len(q.text) >= 3 && len(q.text) <= 40 && !strings.Contains(q.text, "|") {
-			numbers = append(numbers, q.text)
-		}
-	}
+	numbers := lo.FilterMap(queries, func(q query, _ int) (string, bool) {
+		return q.text, q.kind == byMPN && len(q.text) >= 3 && len(q.text) <= 40 && !strings.Contains(q.text, "|")
+	})
 	var shared answer
-	var err error
 	if len(numbers) > 0 {
-		if shared, err = m.byNumber(ctx, numbers...); err != nil {
-			return nil, err
-		}
+		shared, err = m.byNumber(ctx, numbers...)
 	}
-	answers := make([]answer, len(queries))
-	for i, q := range queries {
+	for _, q := range queries {
 		a := shared
-		if !slices.Contains(numbers, q.text) {
+		switch {
+		case err != nil:
+		case !slices.Contains(numbers, q.text):
 			a, err = m.call(ctx, "keyword", map[string]any{"SearchByKeywordRequest": map[string]any{
 				"keyword": q.text, "records": 50, "startingRecord": 0, "searchOptions": "None",
 			}})
-		} else if shared.More && len(numbers) > 1 {
+		case shared.More && len(numbers) > 1:
 			// The answer was cut at 50 parts, so a part's absence from it means nothing.
 			a, err = m.byNumber(ctx, q.text)
 		}
-		if err != nil {
-			return nil, err
-		}
-		if q.kind == byMPN {
-			a.Listings = slices.DeleteFunc(slices.Clone(a.Listings), func(l Listing) bool { return !q.finds(l) })
-		}
-		answers[i] = a
+		answers = append(answers, a)
 	}
-	return answers, nil
+	return answers, err
 }
 
 func (m mouser) byNumber(ctx context.Context, numbers ...string) (answer, error) {
@@ -86,26 +79,18 @@ func (m mouser) call(ctx context.Context, search string, body map[string]any) (a
 	if err != nil {
 		return answer{}, err
 	}
-	var found struct {
-		mouserErrors
-		SearchResults *struct {
-			NumberOfResult loose
-			Parts          []mouserPart
-		}
-	}
-	err = json.Unmarshal(r.body, &found)
+	var found mouserReply
+	ok, detail := r.decode(&found), ""
 	// Errors come with HTTP 200 too.
-	detail := ""
 	for _, e := range found.Errors {
-		detail = string(cmp.Or(e.Message, e.Code, "no reason given"))
+		ok, detail = false, string(cmp.Or(e.Message, e.Code))
 		if strings.EqualFold(string(e.PropertyName), "API Key") {
 			return answer{}, m.hold(holdRefused, say.Errorf("the key was refused (%s It must be a Search API key); check %s", m.excerpt(detail), m.keyNames()))
 		}
 	}
-	if r.status == http.StatusUnauthorized || r.status == http.StatusForbidden {
-		return answer{}, m.refused(cmp.Or(detail, http.StatusText(r.status)))
-	}
-	if err != nil || detail != "" || r.status != http.StatusOK || found.SearchResults == nil {
+	if r.denied() {
+		return answer{}, m.refused(r, detail)
+	} else if !ok || found.SearchResults == nil {
 		return answer{}, m.failed(r, detail)
 	}
 	a := answer{More: found.SearchResults.NumberOfResult.countOrZero() > len(found.SearchResults.Parts)}
@@ -116,8 +101,8 @@ func (m mouser) call(ctx context.Context, search string, body map[string]any) (a
 }
 
 func mouserThrottled(r reply) (limited, daily bool) {
-	var body mouserErrors
-	_ = json.Unmarshal(r.body, &body) // call reports what cannot be read
+	var body mouserReply
+	r.decode(&body) // call reports what cannot be read
 	for _, e := range body.Errors {
 		if e.Code == "TooManyRequests" {
 			return true, strings.Contains(string(e.ResourceKey), "Day")
@@ -150,7 +135,7 @@ func (p mouserPart) listing() Listing {
 	for _, b := range p.PriceBreaks {
 		texts, currencies = append(texts, string(b.Price)), append(currencies, fold(string(b.Currency)))
 	}
-	if currencies = unique(currencies); len(currencies) == 1 {
+	if currencies = lo.Uniq(currencies); len(currencies) == 1 {
 		l.Currency = currencies[0]
 		for i, price := range localPrices(texts, l.Currency) {
 			l.Breaks = append(l.Breaks, Break{p.PriceBreaks[i].Quantity.countOrZero(), price})

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/samber/lo"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -59,7 +60,7 @@ func makerNames(text string) (names [][]string) {
 	}, norm.NFKD.String(text))
 	for _, name := range strings.FieldsFunc(plain, func(r rune) bool { return r == '/' || r == '(' || r == ')' }) {
 		words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		if words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(commonWords, word) }); len(words) > 0 {
+		if words = lo.Without(words, commonWords...); len(words) > 0 {
 			names = append(names, append(strings.Fields(cmp.Or(spelledOut[words[0]], words[0])), words[1:]...))
 		}
 	}

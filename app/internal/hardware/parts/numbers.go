@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/samber/lo"
 	"github.com/shopspring/decimal"
 )
 
@@ -34,12 +35,7 @@ func (l loose) count() *int {
 	return &n
 }
 
-func (l loose) countOrZero() int {
-	if n := l.count(); n != nil {
-		return *n
-	}
-	return 0
-}
+func (l loose) countOrZero() int { return lo.FromPtr(l.count()) }
 
 // ungroup removes thousands separators, or returns "" if that is not what they are.
 func ungroup(text, separator string) string {
@@ -68,30 +64,22 @@ func wholeUnits(currency string) bool { return currency == "JPY" || currency == 
 // localPrices reads one part's localised prices, such as "0,419 €" and "¥1,234". They are read
 // together because one price can show which mark is the decimal in another. Unclear ones become "".
 func localPrices(texts []string, currency string) []string {
-	figures := make([]string, len(texts))
-	shown := map[string]bool{}
-	for i, text := range texts {
-		figures[i] = figure(text)
-		if mark := decimalMark(figures[i]); mark != "" {
-			shown[mark] = true
-		}
-	}
+	shown := lo.Compact(lo.UniqMap(texts, func(text string, _ int) string { return decimalMark(figure(text)) }))
 	prices := make([]string, len(texts))
-	for i, f := range figures {
+	for i, text := range texts {
+		f := figure(text)
 		mark := decimalMark(f)
 		switch {
 		case mark != "":
-		case !strings.ContainsAny(f, ".,"), shown["."] && !shown[","]:
+		case !strings.ContainsAny(f, ".,"), len(shown) == 0 && usesPoint(text, currency):
 			mark = "."
-		case shown[","] && !shown["."]:
-			mark = ","
-		case len(shown) == 0 && usesPoint(texts[i], currency):
-			mark = "."
+		case len(shown) == 1:
+			mark = shown[0]
 		default:
 			continue
 		}
 		whole, fraction, _ := strings.Cut(f, mark)
-		if whole = ungroup(whole, otherMark(mark)); whole != "" {
+		if whole = ungroup(whole, otherMark[mark]); whole != "" {
 			prices[i] = loose(strings.TrimSuffix(whole+"."+fraction, ".")).price()
 		}
 	}
@@ -137,16 +125,11 @@ func decimalMark(figure string) string {
 	}
 	switch mark := figure[i : i+1]; {
 	case strings.Count(figure, mark) > 1:
-		return otherMark(mark)
-	case len(figure)-i-1 != 3, i > 3, figure[0] == '0', strings.Contains(figure, otherMark(mark)):
+		return otherMark[mark]
+	case len(figure)-i-1 != 3, i > 3, figure[0] == '0', strings.Contains(figure, otherMark[mark]):
 		return mark
 	}
 	return ""
 }
 
-func otherMark(mark string) string {
-	if mark == "." {
-		return ","
-	}
-	return "."
-}
+var otherMark = map[string]string{".": ",", ",": "."}

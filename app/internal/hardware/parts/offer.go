@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/samber/lo"
 	"github.com/shopspring/decimal"
 )
 
@@ -69,35 +70,21 @@ func priceAt(breaks []Break, order int) (price string) {
 func (o Offer) covered() bool { return o.Stock != nil && *o.Stock >= o.Order }
 
 // units is the stock, for ordering offers; unknown counts as none.
-func (o Offer) units() int {
-	if o.Stock == nil {
-		return 0
-	}
-	return *o.Stock
-}
+func (o Offer) units() int { return lo.FromPtr(o.Stock) }
 
 // rank puts the best first. Amounts are compared only within a currency; between
 // currencies, the earlier in the list wins.
 func rank(candidates []candidate, currencies []string) {
-	place := func(currency string) int {
-		if i := slices.Index(currencies, currency); i >= 0 {
-			return i
-		}
-		return len(currencies)
-	}
-	shortOf := func(c candidate) int {
-		if c.covered() {
-			return 0
-		}
-		return -c.units()
-	}
+	place := func(c candidate) int { return slices.Index(append(slices.Clip(currencies), c.Currency), c.Currency) }
+	// Of offers that fall short, the one with more comes first.
+	scant := func(c candidate) int { return lo.Ternary(c.covered(), 0, c.units()) }
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(
 			prefer(a.covered(), b.covered()),
 			prefer(!a.doubtful, !b.doubtful),
 			prefer(a.Total != "", b.Total != ""),
-			cmp.Compare(shortOf(a), shortOf(b)),
-			cmp.Compare(place(a.Currency), place(b.Currency)),
+			cmp.Compare(scant(b), scant(a)),
+			cmp.Compare(place(a), place(b)),
 			cmp.Compare(a.Currency, b.Currency),
 			a.total.Cmp(b.total),
 			cmp.Compare(b.units(), a.units()),

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"fanout/helpers/say"
-
+	"github.com/samber/lo"
 	"github.com/shopspring/decimal"
+
+	"fanout/helpers/say"
 )
 
 // purchase is the lines of a BOM that name one part.
@@ -57,9 +58,7 @@ func purchases(wants []Want, terms Terms) []*purchase {
 				p.lcsc, withLCSC[lcsc] = append(p.lcsc, lcsc), cmp.Or(withLCSC[lcsc], p)
 			}
 			for _, other := range w.Alternates {
-				if other = named(other); other != "" && !slices.Contains(p.alternates, other) {
-					p.alternates = append(p.alternates, other)
-				}
+				p.alternates = append(p.alternates, named(other))
 			}
 			p.maker, p.lines, p.need = cmp.Or(p.maker, maker), append(p.lines, i), p.need+terms.need(w.PerBoard)
 		}
@@ -78,7 +77,7 @@ func (p *purchase) queries(v *vendor) (list []query) {
 		}
 	}
 	// An LCSC number picks one maker's part from a real index. The demo's listings may have none.
-	if p.mpn != "" && (len(list) == 0 || v.link == nil) {
+	if p.mpn != "" && (len(list) == 0 || v.gate == nil) {
 		list = append(list, query{byMPN, fold(p.mpn)})
 	}
 	return list
@@ -95,10 +94,8 @@ func (p *purchase) match(s *survey) {
 		for _, q := range queries {
 			a, ok := s.answers[asking{v, q}]
 			complete = complete && ok
-			for _, l := range a.Listings {
-				if q.finds(l) {
-					p.consider(v, l, a.At)
-				}
+			for _, l := range q.among(a.Listings) {
+				p.consider(v, l, a.At)
 			}
 		}
 		if complete {
@@ -162,7 +159,7 @@ func (p *purchase) judge(terms Terms, currencies []string) {
 		p.flag(FlagAmbiguous, say.F("%s all make a %s, and the offer is from %s; name the manufacturer", strings.Join(p.makers, ", "), p.mpn, best.Manufacturer))
 	default:
 		p.flag(FlagAmbiguous, say.F("%s names no maker for %s, and %s is also listed as or by %s; check it and give the LCSC number",
-			best.Distributor, best.SKU, p.mpn, strings.Join(slices.DeleteFunc(slices.Concat(p.numbers, p.makers), func(s string) bool { return s == best.SKU }), ", ")))
+			best.Distributor, best.SKU, p.mpn, strings.Join(lo.Without(slices.Concat(p.numbers, p.makers), best.SKU), ", ")))
 	}
 	p.judgeSources()
 }
@@ -223,7 +220,7 @@ func (p *purchase) judgeLifecycle() {
 	case p.lifecycle == NotRecommended:
 		p.flag(FlagNotRecommended, say.F("%s lists it as not recommended for new designs", worst.Distributor))
 	case len(dropped) > 0:
-		p.flag(FlagDiscontinued, say.F("discontinued at %s; the maker may still make it", strings.Join(unique(dropped), ", ")))
+		p.flag(FlagDiscontinued, say.F("discontinued at %s; the maker may still make it", strings.Join(lo.Uniq(dropped), ", ")))
 	}
 }
 
@@ -244,16 +241,11 @@ func (p *purchase) judgeStock(best candidate, threshold int) {
 
 // judgeSources needs two answers: one distributor alone would make every part single source.
 func (p *purchase) judgeSources() {
-	var stocked, possible []string
-	for _, c := range p.offers {
-		if c.units() > 0 {
-			stocked = append(stocked, c.Distributor)
-		}
-		if c.units() > 0 || c.Stock == nil {
-			possible = append(possible, c.Distributor)
-		}
+	stocked, found := lo.Find(p.offers, func(c candidate) bool { return c.units() > 0 })
+	rival := func(c candidate) bool {
+		return c.Distributor != stocked.Distributor && (c.units() > 0 || c.Stock == nil)
 	}
-	if len(p.answered) > 1 && len(stocked) > 0 && len(unique(possible)) == 1 {
-		p.flag(FlagSingleSource, say.F("only %s shows stock, of the distributors that answered (%s)", stocked[0], strings.Join(p.answered, ", ")))
+	if len(p.answered) > 1 && found && !slices.ContainsFunc(p.offers, rival) {
+		p.flag(FlagSingleSource, say.F("only %s shows stock, of the distributors that answered (%s)", stocked.Distributor, strings.Join(p.answered, ", ")))
 	}
 }

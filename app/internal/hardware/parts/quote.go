@@ -6,9 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"fanout/helpers/say"
-
+	"github.com/samber/lo"
 	"github.com/shopspring/decimal"
+
+	"fanout/helpers/say"
 )
 
 // Quote prices a BOM, asking the distributors for whatever the cache lacks. It
@@ -40,11 +41,8 @@ func (s *survey) quote(ctx context.Context, wants []Want, terms Terms) (Quote, e
 		return Quote{}, err
 	}
 	all := purchases(wants, terms)
-	queriesFor := func(v *vendor) (queries []query) {
-		for _, p := range all {
-			queries = append(queries, p.queries(v)...)
-		}
-		return unique(queries)
+	queriesFor := func(v *vendor) []query {
+		return lo.Uniq(lo.FlatMap(all, func(p *purchase, _ int) []query { return p.queries(v) }))
 	}
 	if err := s.gather(ctx, queriesFor); err != nil {
 		return Quote{}, err
@@ -73,10 +71,7 @@ func (s *survey) quote(ctx context.Context, wants []Want, terms Terms) (Quote, e
 		for _, i := range p.lines {
 			line := &q.Lines[i]
 			line.Lifecycle, line.Flags, line.Alternates = lifecycles[p.lifecycle], append(line.Flags, p.flags...), alternates
-			for _, c := range p.offers {
-				line.Offers = append(line.Offers, c.Offer)
-			}
-			if len(line.Offers) > 0 {
+			if line.Offers = lo.Map(p.offers, func(c candidate, _ int) Offer { return c.Offer }); len(line.Offers) > 0 {
 				line.Best = &line.Offers[0]
 			}
 			if i != first {
@@ -99,13 +94,8 @@ func (p *purchase) priced() bool { return len(p.offers) > 0 && p.offers[0].Total
 func currencyOrder(all []*purchase) []string {
 	parts := map[string]int{}
 	for _, p := range all {
-		var currencies []string
-		for _, c := range p.offers {
-			if c.Total != "" && c.covered() {
-				currencies = append(currencies, c.Currency)
-			}
-		}
-		for _, currency := range unique(currencies) {
+		currencies := lo.FilterMap(p.offers, func(c candidate, _ int) (string, bool) { return c.Currency, c.Total != "" && c.covered() })
+		for _, currency := range lo.Uniq(currencies) {
 			parts[currency]++
 		}
 	}
@@ -129,12 +119,7 @@ func totals(all []*purchase, boards int) []Total {
 }
 
 func (s *survey) notes(all []*purchase, currencies []string) []say.Text {
-	var notes []say.Text
-	for _, a := range s.answers {
-		if !a.Note.IsZero() {
-			notes = append(notes, a.Note)
-		}
-	}
+	notes := lo.Compact(lo.MapToSlice(s.answers, func(_ asking, a answer) say.Text { return a.Note }))
 	slices.SortFunc(notes, func(a, b say.Text) int { return cmp.Compare(a.String(), b.String()) })
 	if len(currencies) > 1 {
 		order := say.Plain(currencies[0])
@@ -144,7 +129,7 @@ func (s *survey) notes(all []*purchase, currencies []string) []say.Text {
 		notes = append(notes, say.F("Prices in different currencies were not compared; the preference was %s", order))
 	}
 	offered := func(test func(*purchase) bool) (parts say.Text, found bool) {
-		n := len(slices.DeleteFunc(slices.Clone(all), func(p *purchase) bool { return len(p.offers) == 0 || !test(p) }))
+		n := lo.CountBy(all, func(p *purchase) bool { return len(p.offers) > 0 && test(p) })
 		return say.Count(n, "%d part", "%d parts"), n > 0
 	}
 	if parts, found := offered(func(p *purchase) bool { return p.priced() && !p.offers[0].covered() }); found {
@@ -159,7 +144,7 @@ func (s *survey) notes(all []*purchase, currencies []string) []say.Text {
 	if parts, found := offered(func(p *purchase) bool { return p.maker != "" && len(p.lcsc) == 0 && p.offers[0].Manufacturer == "" }); found {
 		notes = append(notes, say.F("The maker was not checked for %s, whose best offer names none", parts))
 	}
-	return unique(notes)
+	return lo.Uniq(notes)
 }
 
 func (s *survey) source(v *vendor, queries []query) Source {

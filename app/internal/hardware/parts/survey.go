@@ -3,12 +3,15 @@ package parts
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"os"
 	"slices"
 	"sync"
 
-	"fanout/helpers/say"
-
+	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
+
+	"fanout/helpers/say"
 )
 
 // survey gathers the answers behind one quote or search.
@@ -38,7 +41,7 @@ func (s *survey) gather(ctx context.Context, queriesFor func(*vendor) []query) e
 	var all sync.WaitGroup
 	for _, v := range s.vendors {
 		if v.Ready {
-			queries := unique(queriesFor(v))
+			queries := lo.Uniq(queriesFor(v))
 			all.Go(func() { s.gatherFrom(ctx, v, queries) })
 		}
 	}
@@ -47,30 +50,23 @@ func (s *survey) gather(ctx context.Context, queriesFor func(*vendor) []query) e
 }
 
 func (s *survey) gatherFrom(ctx context.Context, v *vendor, queries []query) {
-	missing := map[queryKind][]query{}
-	for _, q := range queries {
-		if !s.recall(v, q) {
-			missing[q.kind] = append(missing[q.kind], q)
-		}
-	}
-	if s.offline && v.link != nil {
-		if err := v.link.held(); err != nil && len(missing) > 0 {
+	missing := slices.DeleteFunc(queries, func(q query) bool { return s.recall(v, q) })
+	if s.offline && v.gate != nil {
+		if _, err := v.standing(); err != nil && len(missing) > 0 {
 			s.complain(v, err)
 		}
 		return
 	}
+	var batches [][]query
+	for _, ofOneKind := range lo.PartitionBy(missing, func(q query) queryKind { return q.kind }) {
+		batches = slices.AppendSeq(batches, slices.Chunk(ofOneKind, max(v.batch, 1)))
+	}
 	var workers errgroup.Group
 	workers.SetLimit(4)
-	tried := false
-	for _, kind := range []queryKind{byMPN, byLCSC, byKeyword, bySubstitute} {
-		for batch := range slices.Chunk(missing[kind], v.batch) {
-			// The first request goes alone, so that a bad key or a dead host is tried once.
-			if !tried {
-				tried = true
-				s.fetch(ctx, v, batch)
-				continue
-			}
-			workers.Go(func() error { s.fetch(ctx, v, batch); return nil })
+	for i, batch := range batches {
+		// The first request goes alone, so that a bad key or a dead host is tried once.
+		if workers.Go(func() error { s.fetch(ctx, v, batch); return nil }); i == 0 {
+			_ = workers.Wait()
 		}
 	}
 	_ = workers.Wait()
@@ -78,10 +74,11 @@ func (s *survey) gatherFrom(ctx context.Context, v *vendor, queries []query) {
 
 // fetch waits for whoever else is asking the same, and then asks for what they did not get.
 func (s *survey) fetch(ctx context.Context, v *vendor, batch []query) {
+	m := s.market
 	// Turns are taken in one order, so that two batches cannot wait for each other.
 	slices.SortFunc(batch, func(a, b query) int { return cmp.Compare(a.text, b.text) })
 	for _, q := range batch {
-		done, err := s.market.cache.Turn(ctx, asking{v, q}.key())
+		done, err := m.kept.Turn(ctx, asking{v, q}.key())
 		if err != nil {
 			return
 		}
@@ -91,29 +88,41 @@ func (s *survey) fetch(ctx context.Context, v *vendor, batch []query) {
 		return
 	}
 	answers, err := v.ask(ctx, batch)
-	if v.link != nil && ctx.Err() == nil {
-		v.link.tally(err)
+	if v.gate != nil && ctx.Err() == nil {
+		v.tally(err)
 	}
 	if err != nil {
 		s.complain(v, err)
 		return
 	}
 	for i, a := range answers {
-		if a.At = s.market.clock.now().UnixMilli(); v.link != nil {
-			v.link.tidy(&a)
+		q, key := batch[i], asking{v, batch[i]}.key()
+		// A number's near matches are of no use.
+		if q.kind == byMPN || q.kind == byLCSC {
+			a.Listings = q.among(a.Listings)
 		}
-		s.record(v, batch[i], a)
-		s.market.cache.put(asking{v, batch[i]}.key(), a)
+		if a.At = m.clock.now().UnixMilli(); v.gate != nil {
+			v.tidy(&a)
+		}
+		s.record(v, q, a)
+		m.recent.Add(key, a)
+		m.kept.Keep(m.kept.Path([]byte(key), ".json"), encode(a))
 	}
 }
 
 // recall takes an answer from the cache, if it has one.
 func (s *survey) recall(v *vendor, q query) bool {
-	a, ok := s.market.cache.get(asking{v, q}.key(), s.market.clock.now())
-	if ok {
-		s.record(v, q, a)
+	m, key := s.market, asking{v, q}.key()
+	a, _ := m.recent.Get(key)
+	if now := m.clock.now(); !a.fresh(now) {
+		a = answer{}
+		if data, err := os.ReadFile(m.kept.Path([]byte(key), ".json")); err != nil || json.Unmarshal(data, &a) != nil || !a.fresh(now) {
+			return false
+		}
+		m.recent.Add(key, a)
 	}
-	return ok
+	s.record(v, q, a)
+	return true
 }
 
 func (s *survey) record(v *vendor, q query, a answer) {
@@ -142,17 +151,4 @@ func (s *survey) failures() []say.Text {
 		}
 	}
 	return list
-}
-
-// unique drops repeats and keeps the order.
-func unique[T comparable](list []T) []T {
-	seen := map[T]bool{}
-	kept := []T{}
-	for _, item := range list {
-		if !seen[item] {
-			seen[item] = true
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"fanout/helpers/text"
 )
 
@@ -86,7 +88,7 @@ func (q Quote) writeSummary(out *strings.Builder) {
 			state = fmt.Sprintf("answered %d of %d", s.Answered, s.Asked)
 		}
 		if s.Answered > 0 {
-			state += ", " + strings.Join(unique([]string{stamp(s.Oldest), stamp(s.Newest)}), " to ")
+			state += ", " + strings.Join(lo.Uniq([]string{stamp(s.Oldest), stamp(s.Newest)}), " to ")
 		}
 		fmt.Fprintf(out, "  %s: %s (%s)\n", s.Name, state, s.Note)
 	}

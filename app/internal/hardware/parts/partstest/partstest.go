@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"fanout/app/internal/variables"
 )
 
 // The distributors, and Digi-Key's endpoints that are counted apart from its searches.
@@ -103,14 +105,7 @@ func (s *Server) Env() []string {
 }
 
 // Getenv looks a name up in Env.
-func (s *Server) Getenv(name string) string {
-	for _, setting := range s.Env() {
-		if value, ok := strings.CutPrefix(setting, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (s *Server) Getenv(name string) string { return variables.Get(s.Env(), name) }
 
 // URL is a distributor's base URL.
 func (s *Server) URL(distributor string) string { return s.servers[distributor].URL }
