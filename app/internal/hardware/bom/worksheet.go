@@ -90,9 +90,10 @@ func (w *workbook) readSheet(s sheet) ([]row, error) {
 		case xml.Directive:
 			err = errMalformed
 		case xml.EndElement:
-			if e.Name.Local == "c" {
+			switch e.Name.Local {
+			case "c":
 				forms = append(forms, cell)
-			} else if e.Name.Local == "row" {
+			case "row":
 				for ; read < number; read++ {
 					stream.Next()
 				}
