@@ -125,17 +125,12 @@ func TestLongResultIsCutWithBothEnds(t *testing.T) {
 	})
 }
 
-var writeFixture = flag.Bool("write-fixture", false, "make the logs in testdata that are missing")
+var writeFixture = flag.Bool("write-fixture", false, "make testdata/format-1 if it is missing")
 
-// A fixture is a log as its format wrote it, with an event of every kind, left by
+// The fixture is a log as format 1 wrote it, with an event of every kind, left by
 // a crash. It must never be made again: every later version has to open it.
-func TestLogOfAnEarlierFormatOpensWholeAndGoesOn(t *testing.T) {
-	for _, format := range []string{"format-1", "format-2"} {
-		t.Run(format, func(t *testing.T) { opensWholeAndGoesOn(t, "testdata/"+format) })
-	}
-}
-
-func opensWholeAndGoesOn(t *testing.T, fixture string) {
+func TestLogOfFormatOneOpensWholeAndGoesOn(t *testing.T) {
+	const fixture = "testdata/format-1"
 	if _, err := os.Stat(fixture); err != nil && *writeFixture {
 		story(t, func(w *world) { recordFixture(w, fixture) })
 	}

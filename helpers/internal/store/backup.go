@@ -12,13 +12,13 @@ import (
 	"fanout/helpers/whole"
 )
 
-func (s *Store) backupPath(format int) string {
-	return filepath.Join(filepath.Dir(s.path), fmt.Sprintf("log-format-%d.sqlite", format))
+func (s *Store) backupPath() string {
+	return filepath.Join(filepath.Dir(s.path), "log-format-1.sqlite")
 }
 
 // migrate keeps a copy of the log as it is, and then brings it to the present format.
-func (s *Store) migrate(ctx context.Context, from int) error {
-	if err := errors.Join(s.disconnect(), s.backUp(s.backupPath(from))); err != nil {
+func (s *Store) migrate(ctx context.Context) error {
+	if err := errors.Join(s.disconnect(), s.backUp(s.backupPath())); err != nil {
 		return say.Errorf("it needs an upgrade, and no copy could be made first: %w", err)
 	}
 	if err := s.dial(ctx); err != nil {
@@ -43,8 +43,8 @@ func (s *Store) unscrubbed() string { return s.path + ".unscrubbed" }
 // scrub leaves nothing of erased threads in a backup, or in the log's unused space. With
 // no room on the disk for the second, it is done at the next start.
 func (s *Store) scrub(ctx context.Context, erased []string) {
-	for format := 1; format < version && erased != nil; format++ {
-		backup := &Store{path: s.backupPath(format)}
+	if erased != nil {
+		backup := &Store{path: s.backupPath()}
 		if _, missing := os.Stat(backup.path); missing == nil && errors.Join(backup.forget(ctx, erased), backup.disconnect()) != nil {
 			_ = os.Remove(backup.path)
 		}

@@ -22,8 +22,8 @@ import (
 var ErrLocked = say.Errorf("another Fanout has this project's log open")
 
 // version is the format of the log, kept in SQLite's user_version. Format 2 added some kinds of
-// event, and format 3 has a say.Text for many a string. Earlier formats are read as they are.
-const version = 3
+// event, and has a say.Text for many a string. The events of format 1 are read as they are.
+const version = 2
 
 const pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
 
@@ -115,7 +115,7 @@ func (s *Store) connect(ctx context.Context) error {
 	if found == 0 {
 		setup += fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT;", schema, version)
 	} else if found < version {
-		return s.migrate(ctx, found)
+		return s.migrate(ctx)
 	}
 	_, err := s.writer.ExecContext(ctx, setup)
 	if _, done := os.Stat(s.unscrubbed()); err == nil && done == nil {
