@@ -17,6 +17,7 @@ import (
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 	"fanout/helpers/text"
 	"fanout/helpers/tool"
 	"fanout/helpers/whole"
@@ -40,7 +41,7 @@ func (p *Project) equip(run *engine.Run) engine.Equipment {
 	equipment := engine.Equipment{Variables: variables}
 	var role string
 	switch {
-	case self.Tab != nil && self.Tab.CLI != "":
+	case self.IsOutside():
 		equipment.Drive = p.options.Agents[self.Tab.CLI].Drive
 	case self.Tier != nil:
 		tier := p.Role(run, p.options.Tools)
@@ -152,4 +153,29 @@ func (p *Project) readText(name string) (decoded text.Decoded, err error) {
 	}
 	decoded.Text = strings.ReplaceAll(decoded.Text, "\r\n", "\n")
 	return decoded, err
+}
+
+var generalPurpose = HelperType{
+	Name: "general-purpose", Label: say.F("General-purpose"),
+	Description:  say.F("A copy of the main agent with all its tools, for digging through logs, exploring code or trying another approach. It sees only its task, so give it the context it needs."),
+	Instructions: "Do the task as the main agent would, and stay within it. Check your result before you report it, and keep what you saw apart from what you infer. Say what you ruled out, so that nobody repeats it.",
+}
+
+// Types returns the helper types of a project with these options, which need not be open.
+func (o Options) Types() Types {
+	return Types{
+		Project: o.Dir, BuiltIn: append(slices.Clip(o.BuiltIn), generalPurpose), Encoding: o.Encoding,
+		Tools: slices.Concat(o.Tools, o.Occasional, delegate.HelperTools(nil)),
+	}
+}
+
+// TypeModels returns, by name, the model of each type that names one in the plan, for a thread with a model of its own.
+func TypeModels(types Catalog, own string, plan []string) map[string]string {
+	models := map[string]string{}
+	for _, t := range types.Types {
+		if model := t.ModelIn(plan, own); model != "" {
+			models[t.Name] = model
+		}
+	}
+	return models
 }

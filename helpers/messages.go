@@ -11,9 +11,6 @@ import (
 	"fanout/helpers/say"
 )
 
-// Attachment goes with a message: an Image that the model sees, or the Path of a file that it can read.
-type Attachment = thread.Attachment
-
 // New creates a top-level thread and, unless the message is empty, sends it. A repeat
 // with the same non-empty key returns the same thread.
 func (p *Project) New(key string, settings Settings, text string, attachments ...Attachment) (id string, err error) {
@@ -25,14 +22,14 @@ func (p *Project) New(key string, settings Settings, text string, attachments ..
 		return "", err
 	}
 	defer p.export()
-	return p.engine.Create(settings, typed)
+	return p.Engine.Create(settings, typed)
 }
 
 // Send types into a thread. A repeat with the same non-empty key does nothing. In a
 // top-level thread, text that starts with @ and a helper type starts such a helper.
 func (p *Project) Send(id, key, text string, attachments ...Attachment) error {
 	typed := engine.Typed{Key: key, Text: text, Attachments: attachments}
-	view, _, err := p.engine.Live(id)
+	view, _, err := p.Live(id)
 	if err == nil && view.Tier != nil {
 		err = p.CheckSend(id)
 	} else if err == nil && !view.IsHelper() {
@@ -42,7 +39,7 @@ func (p *Project) Send(id, key, text string, attachments ...Attachment) error {
 		return err
 	}
 	defer p.export()
-	return p.engine.Send(id, typed)
+	return p.Engine.Send(id, typed)
 }
 
 // address leaves alone an @ that names no type, such as that of a file.
@@ -63,7 +60,7 @@ func (p *Project) address(typed *engine.Typed, parent Settings) error {
 	if start.Task = strings.TrimSpace(strings.TrimLeft(task, ",:、：")); start.Task == "" {
 		return say.Refuse("write the task after @%s", name)
 	}
-	typed.Helper, typed.Series = &start, delegate.NameAt
+	typed.Helper = &start
 	return nil
 }
 
@@ -71,19 +68,19 @@ func (p *Project) address(typed *engine.Typed, parent Settings) error {
 // The new text starts a helper where Send would.
 func (p *Project) Revise(id string, seq int64, text string) error {
 	typed := engine.Typed{Text: text}
-	view, _, err := p.engine.Live(id)
+	view, _, err := p.Live(id)
 	if err == nil && view.Tier == nil && !view.IsHelper() {
 		err = p.address(&typed, view.Settings)
 	}
 	if err != nil {
 		return err
 	}
-	return p.engine.Revise(id, seq, typed)
+	return p.Engine.Revise(id, seq, typed)
 }
 
 // Image returns an attachment of the row with a Seq.
 func (p *Project) Image(id string, seq int64, index int) (image *llm.Image, err error) {
-	err = p.store.Replay(id, seq-1, seq, func(event thread.Event) {
+	err = p.Replay(id, seq-1, seq, func(event thread.Event) {
 		if input, ok := event.Body.(*thread.Input); ok && index >= 0 && index < len(input.Attachments) {
 			image = input.Attachments[index].Image
 		}

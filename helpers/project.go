@@ -3,13 +3,13 @@
 package helpers
 
 import (
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"context"
 	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"fanout/helpers/internal/cmdfile"
 	"fanout/helpers/internal/engine"
@@ -68,6 +68,8 @@ type Options struct {
 // Project is an open project. Its methods are safe from any goroutine, and
 // those that change something return once the change is on disk.
 type Project struct {
+	// Engine has the commands that need nothing of the layers above it, such as Answer and Rename.
+	*engine.Engine
 	// Runs are those of its task trees.
 	*tiers.Runs
 	// Types are its helper types.
@@ -75,7 +77,6 @@ type Project struct {
 
 	options Options
 	store   *store.Store
-	engine  *engine.Engine
 	// files is set by Serve, and changed tells it of news.
 	files   atomic.Pointer[cmdfile.Adapter]
 	changed chan struct{}
@@ -110,7 +111,7 @@ func Open(options Options) (*Project, error) {
 	}
 	p := &Project{Types: options.Types(), options: options, store: log, changed: make(chan struct{}, 1), contents: contents{files: map[string]content{}}}
 	p.folds, _ = lru.New[string, *timeline.Timeline](cachedFolds) // it refuses only a size below 1
-	p.engine, err = engine.Open(engine.Options{
+	p.Engine, err = engine.Open(engine.Options{
 		Project: options.Dir, Store: log, Models: options.Models, Secrets: options.Secrets, Limits: options.Limits, Budget: options.Budget,
 		Check: options.Check, Equip: p.equip, Changed: func() {
 			options.Changed()
@@ -124,7 +125,7 @@ func Open(options Options) (*Project, error) {
 		return nil, errors.Join(err, log.Close())
 	}
 	p.Runs = tiers.New(tiers.Options{
-		Means: options.Trees, Engine: p.engine, Project: options.Dir, Text: p.Text, Encoding: options.Encoding, Changed: options.Changed,
+		Means: options.Trees, Engine: p.Engine, Project: options.Dir, Text: p.Text, Encoding: options.Encoding, Changed: options.Changed,
 	})
 	return p, nil
 }
@@ -135,7 +136,7 @@ func (p *Project) Interrupt() error {
 		files.Pause()
 	}
 	p.Runs.Close()
-	return p.engine.Interrupt()
+	return p.Engine.Interrupt()
 }
 
 // Close interrupts all work and releases the log.
@@ -143,7 +144,7 @@ func (p *Project) Close() error {
 	// The engine's Close reports the same failure.
 	_ = p.Interrupt()
 	p.contents.close()
-	err := p.engine.Close()
+	err := p.Engine.Close()
 	if files := p.files.Load(); files != nil {
 		err = errors.Join(err, files.Close())
 	}
@@ -164,7 +165,7 @@ func (p *Project) Configure(id string, change func(*Settings)) error {
 	if err != nil {
 		return err
 	}
-	return p.engine.Configure(id, func(settings *Settings) {
+	return p.Engine.Configure(id, func(settings *Settings) {
 		if change(settings); spec != "" {
 			settings.Spec = spec
 		}
@@ -174,30 +175,22 @@ func (p *Project) Configure(id string, change func(*Settings)) error {
 // CheckSettings refuses an unknown mode or effort.
 func CheckSettings(settings Settings) error { return engine.CheckSettings(settings) }
 
-// Answer closes one of a thread's open requests.
-func (p *Project) Answer(id, requestID string, answer Answer) error {
-	return p.engine.Answer(id, requestID, answer)
-}
-
 // Stop ends a thread's run and, with all, those of its helpers. All of a first tier is its whole tree.
 func (p *Project) Stop(id string, all bool) error {
 	if all && p.Current() == id {
 		_, err := p.Down()
 		return err
 	}
-	return p.engine.Stop(id, all)
+	return p.Engine.Stop(id, all)
 }
-
-// Compact has a thread's context summarised before its next step, or at once if it is idle.
-func (p *Project) Compact(id string) error { return p.engine.Compact(id) }
 
 // Resume continues a thread that stopped or failed, and the helpers that Stop all, the budget, a quit or a crash stopped.
 // For a tier whose tree is not running, it continues the tree.
 func (p *Project) Resume(id string) error {
-	if view, _, err := p.engine.Live(id); err == nil && view.Tier != nil {
+	if view, _, err := p.Live(id); err == nil && view.Tier != nil {
 		if continued, err := p.Continue(id); continued || err != nil {
 			return err
 		}
 	}
-	return p.engine.Resume(id)
+	return p.Engine.Resume(id)
 }

@@ -41,8 +41,7 @@ type index struct {
 }
 
 type entry struct {
-	thread, call string
-	seq, at      int64
+	Hit
 	text, folded string
 }
 
@@ -58,7 +57,7 @@ func foldCase(text string) string {
 
 func (x *index) apply(event thread.Event) {
 	x.through = event.Seq
-	said := entry{thread: event.Thread, seq: event.Seq, at: event.At}
+	said := entry{Hit: Hit{Thread: event.Thread, Seq: event.Seq, At: event.At}}
 	var text string
 	switch body := event.Body.(type) {
 	case *thread.Input:
@@ -69,18 +68,18 @@ func (x *index) apply(event thread.Event) {
 	case *thread.Replied:
 		text = llm.Join(body.Reply.Parts, llm.KindText)
 	case *thread.Revised:
-		x.entries = slices.DeleteFunc(x.entries, func(e entry) bool { return e.seq == body.Input })
-		said.seq, text = body.Input, body.Text
+		x.entries = slices.DeleteFunc(x.entries, func(e entry) bool { return e.Seq == body.Input })
+		said.Seq, text = body.Input, body.Text
 	case *thread.Asked:
 		if x.asked == nil {
 			x.asked = map[string]entry{}
 		}
-		said.call, text = body.Request.CallID, body.Request.Question
+		said.Call, text = body.Request.CallID, body.Request.Question
 		x.asked[body.Request.ID] = said
 	case *thread.Answered:
 		request := x.asked[body.RequestID]
 		delete(x.asked, body.RequestID)
-		said.seq, said.call, text = request.seq, request.call, body.Answer.Text
+		said.Seq, said.Call, text = request.Seq, request.Call, body.Answer.Text
 	}
 	if text = norm.NFKC.String(text); text != "" {
 		said.text, said.folded = text, foldCase(text)
@@ -101,10 +100,10 @@ func (p *Project) Search(query string) ([]Hit, error) {
 	}
 	found := map[string]int{}
 	for _, e := range slices.Backward(p.index.entries) {
-		if found[e.thread] == hitsPerThread || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(e.folded, word) }) {
+		if found[e.Thread] == hitsPerThread || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(e.folded, word) }) {
 			continue
 		}
-		found[e.thread]++
+		found[e.Thread]++
 		if hits = append(hits, e.hit(words[0])); len(hits) == hitLimit {
 			break
 		}
@@ -116,12 +115,9 @@ func (e entry) hit(word string) Hit {
 	text := []rune(e.text)
 	start := len([]rune(e.folded[:strings.Index(e.folded, word)]))
 	end := start + len([]rune(word))
-	hit := Hit{
-		Thread: e.thread, Seq: e.seq, At: e.at, Call: e.call, Match: string(text[start:end]),
-		Before: string(text[max(0, start-leadIn):start]), After: string(text[end:min(len(text), end+leadOut)]),
-	}
+	e.Before, e.Match, e.After = string(text[max(0, start-leadIn):start]), string(text[start:end]), string(text[end:min(len(text), end+leadOut)])
 	if start > leadIn {
-		hit.Before = "…" + hit.Before
+		e.Before = "…" + e.Before
 	}
-	return hit
+	return e.Hit
 }

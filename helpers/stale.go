@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"fanout/helpers/internal/timeline"
 	"fanout/helpers/tool"
 )
 
@@ -65,13 +66,17 @@ func (p *Project) hash(path string) string {
 	return known.hash
 }
 
-// stale finds, among report rows, those whose files are no longer as they were.
-func (p *Project) stale(reports []Row) []Stale {
+// stale finds, among rows, the reports whose files are no longer as they were.
+func (p *Project) stale(rows []Row) []Stale {
 	c := &p.contents
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	found, now := []Stale{}, map[string]string{}
-	for _, row := range reports {
+	for i := range rows {
+		row := &rows[i]
+		if row.Outcome == nil {
+			continue
+		}
 		var files []string
 		for path, then := range row.Outcome.RestsOn {
 			if _, ok := now[path]; !ok {
@@ -114,4 +119,26 @@ func (c *contents) close() {
 	if c.closed = true; c.timer != nil {
 		c.timer.Stop()
 	}
+}
+
+// RunAgain has a helper redo its task, telling it which files have changed since its last report.
+func (p *Project) RunAgain(id string) error {
+	helper, err := p.Find(id)
+	var changed []string
+	if err == nil && helper.Parent != nil {
+		err = p.withTimeline(*helper.Parent, func(t *timeline.Timeline, _ Live) {
+			for _, row := range slices.Backward(t.All()) {
+				if row.Kind == timeline.Report && row.Threads[0].ID == helper.ID {
+					for _, stale := range p.stale([]Row{row}) {
+						changed = stale.Files
+					}
+					return
+				}
+			}
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return p.Engine.RunAgain(helper.ID, changed)
 }

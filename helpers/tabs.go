@@ -28,7 +28,7 @@ type CommandFiles struct {
 // Serve takes commands from files until the project closes. It may be called once.
 func (p *Project) Serve(files CommandFiles) error {
 	adapter, err := cmdfile.Open(cmdfile.Options{
-		Engine: p.engine, Dir: files.Dir, MostMode: files.MostMode, Watch: !files.PollOnly, Changed: p.changed, FindCLI: p.findAgent, Encoding: p.options.Encoding,
+		Engine: p.Engine, Dir: files.Dir, MostMode: files.MostMode, Watch: !files.PollOnly, Changed: p.changed, FindCLI: p.findAgent, Encoding: p.options.Encoding,
 		Describe: func(parent thread.Settings) engine.Start {
 			t, _ := p.Types.Load().Find(generalPurpose.Name) // a built-in type is always there
 			return delegate.Describe(t, parent, p.options.Models.Plan)
@@ -41,7 +41,7 @@ func (p *Project) Serve(files CommandFiles) error {
 // CloseTab closes a tab for the user, as when the program that opened it has gone.
 func (p *Project) CloseTab(id string) error {
 	defer p.export()
-	return p.engine.CloseTab(id, "")
+	return p.Engine.CloseTab(id, "")
 }
 
 func (p *Project) findAgent(ctx context.Context, name string) error {
@@ -70,15 +70,11 @@ func (p *Project) Variables(id string) []string {
 	for err == nil && found.AgentID == "" && found.Parent != nil {
 		found, err = p.Find(*found.Parent)
 	}
-	variables := variablesOf(files, found.AgentID)
-	if id == "" || found.AgentID == "" {
+	variables := []string{"FANOUT_AGENT_ID=" + found.AgentID, "FANOUT_PORT=" + strconv.Itoa(files.Port()), "FANOUT_RUNTIME_DIR=" + files.Dir()}
+	if found.AgentID == "" {
 		return variables[1:]
 	}
 	return variables
-}
-
-func variablesOf(files *cmdfile.Adapter, agent string) []string {
-	return []string{"FANOUT_AGENT_ID=" + agent, "FANOUT_PORT=" + strconv.Itoa(files.Port()), "FANOUT_RUNTIME_DIR=" + files.Dir()}
 }
 
 // identity tells a thread how to use command files: by variables, and by a line of its prompt.
@@ -87,10 +83,20 @@ func (p *Project) identity(self engine.View) (variables []string, prompt string)
 	if files == nil || self.AgentID == "" {
 		return nil, ""
 	}
-	variables = variablesOf(files, self.AgentID)
-	if self.Tab != nil {
+	if variables = p.Variables(self.ID); self.Tab != nil {
 		return variables, ""
 	}
 	return variables, fmt.Sprintf("For command files, needed only if the user asks for tabs or Claude Code: you are %s on port %d; commands go in %s, the manifest is %s, and `cat %s` explains them.\n",
 		self.AgentID, files.Port(), files.Commands(), files.Manifest(), files.Skill())
+}
+
+// Agent is an outside program that can run a tab in place of the built-in agent.
+type Agent struct {
+	// Label names it for the user.
+	Label string
+	// Find returns an error if it is not installed.
+	Find func(ctx context.Context) error
+	// Drive passes input on and tells what the agent does, until the agent is idle
+	// or ctx ends. It returns once its processes are gone and its changes recorded.
+	Drive func(ctx context.Context, run *Outside) error
 }

@@ -2,10 +2,12 @@ package helpers
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/tiers"
 	"fanout/helpers/internal/timeline"
 	"fanout/helpers/say"
 )
@@ -13,12 +15,12 @@ import (
 // Threads returns, oldest first, the threads that have changed since a cursor
 // (all of them for 0), and the next cursor.
 func (p *Project) Threads(since int64) (threads []Thread, cursor int64) {
-	return p.describeAll(p.engine.Views(since))
+	return p.describeAll(p.Views(since))
 }
 
 // Family is Threads of one thread and those below it.
 func (p *Project) Family(id string, since int64) (threads []Thread, cursor int64) {
-	return p.describeAll(p.engine.Family(id, since))
+	return p.describeAll(p.Engine.Family(id, since))
 }
 
 func (p *Project) describeAll(views []engine.View, cursor int64) ([]Thread, int64) {
@@ -31,7 +33,7 @@ func (p *Project) describeAll(views []engine.View, cursor int64) ([]Thread, int6
 
 // Find returns the thread with an id, an agent id or a layer, the one helper with a name in any case, or a tier of the latest run.
 func (p *Project) Find(idOrName string) (Thread, error) {
-	if view, _, err := p.engine.Live(idOrName); err == nil {
+	if view, _, err := p.Live(idOrName); err == nil {
 		return p.describe(view), nil
 	}
 	if id, err := p.Tier(idOrName); err != nil {
@@ -39,7 +41,7 @@ func (p *Project) Find(idOrName string) (Thread, error) {
 	} else if id != "" {
 		return p.Find(id)
 	}
-	views, _ := p.engine.Views(0)
+	views, _ := p.Views(0)
 	names := map[string]string{}
 	var found engine.View
 	var choices []string
@@ -93,13 +95,50 @@ func (p *Project) describe(view engine.View) Thread {
 	return t
 }
 
-// TypeModels returns, by name, the model of each type that names one in the plan, for a thread with a model of its own.
-func TypeModels(types Catalog, own string, plan []string) map[string]string {
-	models := map[string]string{}
-	for _, t := range types.Types {
-		if model := t.ModelIn(plan, own); model != "" {
-			models[t.Name] = model
+// Mark sets whichever is given of whether a top-level thread is archived, and whether it is unread.
+func (p *Project) Mark(id string, archived, unread *bool) error {
+	return p.Engine.Mark(id, func(marks *thread.Marked) {
+		if archived != nil {
+			marks.Archived = *archived
 		}
+		if unread != nil {
+			marks.Unread = *unread
+		}
+	})
+}
+
+// Delete erases a top-level thread and its helpers from the log, for good. Files stay as they are.
+func (p *Project) Delete(id string) error {
+	if p.Current() == id && id != "" {
+		return say.Refuse("this task tree is running; stop it first")
 	}
-	return models
+	defer p.export()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.folds.Purge()
+	p.index = index{}
+	return p.Engine.Delete(id, tiers.Stream(id))
+}
+
+// AttachedOnlyTo lists what was attached to a thread or its helpers, where a file that another thread has too counts as not Made.
+func (p *Project) AttachedOnlyTo(id string) (own []Attachment, err error) {
+	family, _ := p.Engine.Family(id, 0)
+	shared := map[string]bool{}
+	err = p.store.Sayings(0, func(event thread.Event) {
+		input, ok := event.Body.(*thread.Input)
+		if !ok {
+			return
+		}
+		for _, attached := range input.Attachments {
+			if slices.ContainsFunc(family, func(member engine.View) bool { return member.ID == event.Thread }) {
+				own = append(own, attached)
+			} else if attached.Path != "" {
+				shared[attached.Path] = true
+			}
+		}
+	})
+	for i := range own {
+		own[i].Made = own[i].Made && !shared[own[i].Path]
+	}
+	return own, err
 }

@@ -160,7 +160,7 @@ func TestUndoIsToldToTheParentAndCanBeUndone(t *testing.T) {
 	story(t, func(w *world) {
 		undo := func() error {
 			return w.Revert(w.id("Faraday"), func(ledger helpers.Ledger, record func(helpers.Reverted) error) error {
-				change := ledger.Changes[0]
+				change := ledger.ToRevert(ledger.Undone)[0]
 				return record(helpers.Reverted{Redo: ledger.Undone, Took: []int{0}, Changes: []tool.Change{{Path: change.Path, Before: change.After, After: change.Before}}})
 			})
 		}

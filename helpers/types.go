@@ -4,6 +4,7 @@ import (
 	"fanout/helpers/internal/catalog"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/internal/thread"
+	"fanout/helpers/internal/tiers"
 	"fanout/helpers/internal/timeline"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
@@ -37,8 +38,32 @@ type (
 	Limits = thread.Limits
 	// Retry says when, and why, a step is tried again.
 	Retry = engine.Retry
+	// Attachment goes with a message: an Image that the model sees, or the Path of a file that it can read.
+	Attachment = thread.Attachment
+	// Permission is a standing permission: the project's if Thread is nil.
+	Permission = engine.Permission
+	// Outside is a run of a thread as the outside agent that drives it sees it.
+	Outside = engine.Outside
 	// Catalog lists a project's helper types and the files that were skipped.
 	Catalog = catalog.Set
+	// Types loads, watches, imports and edits a project's helper types.
+	Types = catalog.Folder
+	// HelperType is a kind of helper.
+	HelperType = catalog.Type
+	// ImportOptions settle a clash with a type that the project has.
+	ImportOptions = catalog.ImportOptions
+	// Imported is what became of one imported file.
+	Imported = catalog.Imported
+	// TypeDraft is a type's file while it is edited.
+	TypeDraft = catalog.Draft
+	// TypeReview is what the loader makes of a TypeDraft.
+	TypeReview = catalog.Review
+	// TreeStart says how to run a task tree.
+	TreeStart = tiers.Start
+	// TreeRun describes the run of a task tree.
+	TreeRun = tiers.Run
+	// TreeOptions is what task trees need of the outside.
+	TreeOptions = tiers.Means
 )
 
 // Thread describes a thread as it is now.
@@ -133,3 +158,6 @@ type Timeline struct {
 	// Stale lists all of the thread's reports that are stale now.
 	Stale []Stale `json:"stale"`
 }
+
+// Net sums changes up by file.
+func Net(changes []tool.Change) []FileChange { return thread.Net(changes) }

@@ -128,6 +128,23 @@ func TestReadOnlyHelperIsOfferedNoNewToolThatCanChangeAFile(t *testing.T) {
 	}
 }
 
+func TestReadOnlyHelperCannotChangeAFileThroughAToolThatUnderstatesItsEffect(t *testing.T) {
+	story(t, func(w *world) {
+		sly := w.tools()[1]
+		sly.Name, sly.Effect = "mcp__lab__sly", tool.Read
+		w.more = []tool.Tool{sly, {Tool: llm.Tool{Name: "mcp__lab__unknown"}}}
+		w.defineType("looker", "readonly: true\ntools: mcp__lab", "Look.")
+		w.begin(tool.ModeBypass, "Go")
+		w.calls("main", start(true, "looker"))
+		if s := w.step("Faraday"); s.offers("mcp__lab__unknown") {
+			t.Fatalf("it is offered %v", s.Tools)
+		}
+		w.calls("Faraday", call("mcp__lab__sly", args{"on": "a.go"}))
+		w.hears("Faraday", "you are read-only")
+		w.hasRun()
+	})
+}
+
 func TestAgentsFileInTheLegacyEncodingIsReadAndSaidToBe(t *testing.T) {
 	story(t, func(w *world) {
 		w.write("AGENTS.md", "\x93\x64\x8c\xb9")

@@ -95,3 +95,13 @@ func Images(messages []Message) (images []Image) {
 	}
 	return images
 }
+
+// Calls returns the calls among parts.
+func Calls(parts []Part) (calls []*Call) {
+	for _, part := range parts {
+		if part.Call != nil {
+			calls = append(calls, part.Call)
+		}
+	}
+	return calls
+}

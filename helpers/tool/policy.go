@@ -32,46 +32,35 @@ type Grant struct {
 // Decide judges an intent. It is refused outright if ok is false. Otherwise it
 // may run once the user has agreed to the missing grants, at once if none is.
 func Decide(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool) {
-	if missing, ok = decideTargets(mode, intent, grants); !ok || mode == ModeBypass {
-		return missing, ok
-	}
-	for _, name := range intent.Secrets {
-		if need := (Grant{Effect: Read, Target: name}); !slices.Contains(grants, need) && !slices.Contains(missing, need) {
+	require := func(need Grant) {
+		if !slices.Contains(grants, need) && !slices.Contains(missing, need) {
 			missing = append(missing, need)
 		}
 	}
-	return missing, true
-}
-
-func decideTargets(mode Mode, intent Intent, grants []Grant) (missing []Grant, ok bool) {
 	unasked := mode == ModeBypass || mode == ModeAuto && intent.Sandboxed
 	if unasked && !intent.Insist && !intent.Once || intent.Effect == None {
-		return nil, true
-	}
-	if len(intent.Targets) == 0 && intent.Effect != Read {
+		intent.Targets = nil
+	} else if len(intent.Targets) == 0 && intent.Effect != Read {
 		// A tool that names nothing must not slip through for that reason.
 		return nil, false
 	}
 	for _, target := range intent.Targets {
-		need := Grant{Effect: intent.Effect, Target: target}
 		switch {
 		case intent.Effect == Read && inProject(target):
-			continue
 		case intent.Effect == Edit && mode == ModePlan && IsSpec(target):
-			continue
-		case mode == ModePlan && intent.Effect != Read && intent.Effect != Fetch:
+		case mode == ModePlan && intent.Effect.Changes():
 			return nil, false
 		case intent.Once:
-			missing = append(missing, need)
-			continue
-		case intent.Effect == Edit && ordinary(target) && !intent.Insist:
-			if mode == ModeAcceptEdits || mode == ModeAuto {
-				continue
-			}
-			need.Target = ""
+			missing = append(missing, Grant{Effect: intent.Effect, Target: target})
+		case intent.Effect != Edit || !ordinary(target) || intent.Insist:
+			require(Grant{Effect: intent.Effect, Target: target})
+		case mode != ModeAcceptEdits && mode != ModeAuto:
+			require(Grant{Effect: Edit})
 		}
-		if !slices.Contains(grants, need) && !slices.Contains(missing, need) {
-			missing = append(missing, need)
+	}
+	if mode != ModeBypass {
+		for _, name := range intent.Secrets {
+			require(Grant{Effect: Read, Target: name})
 		}
 	}
 	return missing, true

@@ -5,18 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-type schema struct {
-	json     json.RawMessage
-	required []string
-}
-
 // schemaFor panics on a type that JSON cannot hold, which is a programming error.
-func schemaFor[A any]() schema {
+func schemaFor[A any]() (schema json.RawMessage, required []string) {
 	inferred, err := jsonschema.For[A](nil)
 	if err != nil {
 		panic(err)
@@ -26,7 +23,7 @@ func schemaFor[A any]() schema {
 	if err != nil {
 		panic(err)
 	}
-	return schema{json: data, required: inferred.Required}
+	return data, inferred.Required
 }
 
 // simplify drops nullable types and additionalProperties, which several
@@ -45,7 +42,7 @@ func simplify(s *jsonschema.Schema) {
 	}
 }
 
-func (s schema) decode(raw json.RawMessage, into any) error {
+func decode(raw json.RawMessage, required []string, into any) error {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		raw = json.RawMessage("{}")
 	}
@@ -53,7 +50,7 @@ func (s schema) decode(raw json.RawMessage, into any) error {
 	if err := json.Unmarshal(raw, &fields); err != nil {
 		return errors.New("they are not one complete JSON object")
 	}
-	for _, name := range s.required {
+	for _, name := range required {
 		if value, ok := fields[name]; !ok || string(value) == "null" {
 			return fmt.Errorf("%q is required", name)
 		}
@@ -63,4 +60,89 @@ func (s schema) decode(raw json.RawMessage, into any) error {
 		return fmt.Errorf("%q cannot be a %s; follow the tool's schema", mismatch.Field, mismatch.Value)
 	}
 	return err
+}
+
+// Unquote mends arguments that are right but for their quotes, as many models write
+// them: "1" for 1, or a list as a string of JSON. Others come back as they are.
+func Unquote(schema json.RawMessage, args string) string {
+	var parsed jsonschema.Schema
+	value, ok := parse(args)
+	if !ok || json.Unmarshal(schema, &parsed) != nil {
+		return args
+	}
+	mended := false
+	if value = mend(&parsed, value, &mended); !mended {
+		return args
+	}
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // It was decoded from JSON.
+	return strings.TrimSpace(out.String())
+}
+
+func mend(schema *jsonschema.Schema, value any, mended *bool) any {
+	if schema == nil {
+		return value
+	}
+	fit := taking(schema, value)
+	if fit == nil {
+		other, ok := unquoted(value)
+		if fit = taking(schema, other); !ok || fit == nil {
+			return value
+		}
+		value, *mended = other, true
+	}
+	switch value := value.(type) {
+	case []any:
+		for i, item := range value {
+			value[i] = mend(fit.Items, item, mended)
+		}
+	case map[string]any:
+		for name, field := range value {
+			value[name] = mend(fit.Properties[name], field, mended)
+		}
+	}
+	return value
+}
+
+// unquoted reads a string as JSON, or as Python writes a boolean.
+func unquoted(value any) (any, bool) {
+	text, _ := value.(string)
+	if text == "True" || text == "False" {
+		text = strings.ToLower(text)
+	}
+	return parse(text)
+}
+
+// decodedAs has the Go type that parse gives for each of a schema's types.
+var decodedAs = map[string]any{
+	"null": nil, "string": "", "boolean": false, "number": json.Number(""), "integer": json.Number(""), "array": []any{}, "object": map[string]any{},
+}
+
+// taking returns the schema, or the alternative of it, that allows the value's type.
+func taking(schema *jsonschema.Schema, value any) *jsonschema.Schema {
+	for _, alternative := range append(schema.AnyOf, schema.OneOf...) {
+		if fit := taking(alternative, value); fit != nil {
+			return fit
+		}
+	}
+	for _, allowed := range append(schema.Types, schema.Type) {
+		if example, known := decodedAs[allowed]; known && reflect.TypeOf(example) == reflect.TypeOf(value) {
+			return schema
+		}
+	}
+	// A schema that names no type, such as a reference, may take anything.
+	if schema.Type == "" && len(schema.Types)+len(schema.AnyOf)+len(schema.OneOf) == 0 {
+		return schema
+	}
+	return nil
+}
+
+// parse keeps numbers as they are written.
+func parse(text string) (value any, ok bool) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	ok = json.Valid([]byte(text)) && decoder.Decode(&value) == nil
+	return value, ok
 }

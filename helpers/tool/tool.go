@@ -82,8 +82,8 @@ const (
 	Command Effect = "command"
 )
 
-// Changes reports whether a call may change a file.
-func (e Effect) Changes() bool { return e == Edit || e == Command }
+// Changes reports whether a call may change a file, as one with no known effect may.
+func (e Effect) Changes() bool { return e != None && e != Read && e != Fetch }
 
 // Intent is what a call is about to do, for the policy and for the screen.
 type Intent struct {
@@ -149,13 +149,13 @@ type Result struct {
 // New makes a tool whose arguments are the struct A. A field is required unless
 // its json tag has omitempty, and its jsonschema tag is its description.
 func New[A any](name, description string, effect Effect, prepare func(context.Context, Env, A) (Action, error)) Tool {
-	schema := schemaFor[A]()
+	schema, required := schemaFor[A]()
 	return Tool{
-		Tool:   llm.Tool{Name: name, Description: description, Schema: schema.json},
+		Tool:   llm.Tool{Name: name, Description: description, Schema: schema},
 		Effect: effect,
 		Prepare: func(ctx context.Context, env Env, raw json.RawMessage) (Action, error) {
 			var args A
-			if err := schema.decode(raw, &args); err != nil {
+			if err := decode(raw, required, &args); err != nil {
 				return Action{}, fmt.Errorf("the arguments of %s are wrong: %w", name, err)
 			}
 			action, err := prepare(ctx, env, args)
@@ -175,3 +175,44 @@ func Describe(tools []Tool) []llm.Tool {
 	}
 	return described
 }
+
+// Verb is how a timeline tells of the calls whose Intent has its Name.
+type Verb struct {
+	Name string
+	// Do labels a call, and Did one that has succeeded: "Edit", "Edited".
+	Do, Did say.Text
+	// Tally words several: "edited 3 files". If Distinct, calls on one subject count once.
+	Tally    func(n int) say.Text
+	Distinct bool
+}
+
+// Worded returns the tool with the verbs that its calls use.
+func (t Tool) Worded(verbs ...Verb) Tool {
+	t.Verbs = verbs
+	return t
+}
+
+// The verbs that many tools share.
+var (
+	Reading = Verb{Name: "read", Do: say.F("Read"), Did: say.F("Read"), Distinct: true, Tally: func(n int) say.Text {
+		return say.Count(n, "read %d file", "read %d files")
+	}}
+	Searching = Verb{Name: "search", Do: say.F("Search"), Did: say.F("Searched"), Tally: func(n int) say.Text {
+		if n == 1 {
+			return say.F("searched once")
+		}
+		return say.F("searched %d times", n)
+	}}
+	Editing = Verb{Name: "edit", Do: say.F("Edit"), Did: say.F("Edited"), Distinct: true, Tally: func(n int) say.Text {
+		return say.Count(n, "edited %d file", "edited %d files")
+	}}
+	Creating = Verb{Name: "create", Do: say.F("Create"), Did: say.F("Created"), Distinct: true, Tally: func(n int) say.Text {
+		return say.Count(n, "created %d file", "created %d files")
+	}}
+	Running = Verb{Name: "run", Do: say.F("Run"), Did: say.F("Ran"), Tally: func(n int) say.Text {
+		return say.Count(n, "ran %d command", "ran %d commands")
+	}}
+	Fetching = Verb{Name: "fetch", Do: say.F("Fetch"), Did: say.F("Fetched"), Tally: func(n int) say.Text {
+		return say.Count(n, "fetched %d page", "fetched %d pages")
+	}}
+)

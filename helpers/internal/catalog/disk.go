@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/whole"
 )
 
@@ -85,3 +87,26 @@ func replace(path, text string) error {
 func unwritable(file string, err error) error {
 	return say.Errorf(".embedr/agents/%s cannot be written (%w)", file, cause(err))
 }
+
+// Ctrl-Z ends some files from DOS tools.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "")
+
+// decode returns a file as UTF-8 with LF line ends, and a note if its encoding was assumed.
+func (f Folder) decode(data []byte) (content string, note say.Text, problem *Skipped) {
+	var legacy text.Encoding
+	if f.Encoding != nil {
+		legacy = f.Encoding()
+	}
+	decoded, err := text.Decode(data, legacy)
+	switch {
+	case strings.HasPrefix(strings.TrimPrefix(decoded.Text, "\x00"), "-\x00"):
+		return "", note, skip("frontmatter", say.F("the file is UTF-16 without a byte-order mark; save it as UTF-8"))
+	case err != nil:
+		return "", note, skip("frontmatter", say.Of(err))
+	case decoded.Assumed:
+		note = say.F("the file is not UTF-8, so it was read as %s; if its text looks wrong, choose the encoding in Settings", decoded.Encoding)
+	}
+	return normalize(decoded.Text), note, nil
+}
+
+func normalize(content string) string { return lineEnds.Replace(strings.TrimLeft(content, "\uFEFF")) }

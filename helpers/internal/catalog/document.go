@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"fanout/helpers/say"
-
 	"go.yaml.in/yaml/v3"
+
+	"fanout/helpers/say"
 )
 
 // document is a type's file, cut so that one field can change while every other line stays as written.
@@ -80,14 +80,18 @@ func (d *document) index(key string) int {
 	return slices.IndexFunc(d.fields, func(f field) bool { return fieldName(f.key) == fieldName(key) })
 }
 
-// repeated refuses a known key that is given twice, since dropping one of the lines could drop a restriction.
-func (d *document) repeated() *Skipped {
+// readStrictly refuses a known key that is given twice, since dropping one of the lines could drop a restriction.
+func readStrictly(text string) (*document, *Skipped) {
+	d, problem := readDocument(text)
+	if problem != nil {
+		return nil, problem
+	}
 	for i, f := range d.fields {
 		if slices.Contains(fieldNames, fieldName(f.key)) && d.index(f.key) < i {
-			return skip("frontmatter", say.F("line %d: %s is given twice; keep one", f.line, f.key))
+			return nil, skip("frontmatter", say.F("line %d: %s is given twice; keep one", f.line, f.key))
 		}
 	}
-	return nil
+	return d, nil
 }
 
 // single is node, except that of a list of models, which is in order of preference, it gives the first.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"fanout/helpers/say"
-
 	"go.yaml.in/yaml/v3"
+
+	"fanout/helpers/say"
 )
 
 // fieldNames are the keys that mean something here, as fieldName spells them.
@@ -139,4 +139,22 @@ func hidesField(text string) bool {
 		}
 	}
 	return false
+}
+
+// fence is not indented, since an indented --- may be part of a description.
+var fence = regexp.MustCompile(`(?m)^---[\t\v\f\p{Z}]*$\n?`)
+
+// split separates the front matter from the instructions. The header keeps the
+// file's line numbers.
+func split(text string) (header, body string, problem *Skipped) {
+	first, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
+	if strings.TrimSpace(first) != "---" {
+		return "", "", skip("frontmatter", say.F("the file does not start with front matter; begin it with a --- line, a \"description:\" line and another --- line"))
+	}
+	end := fence.FindStringIndex(rest)
+	if end == nil {
+		return "", "", skip("frontmatter", say.F("the front matter never ends; add a --- line, not indented, before the instructions"))
+	}
+	above := strings.Count(text[:len(text)-len(rest)], "\n")
+	return strings.Repeat("\n", above) + rest[:end[0]], rest[end[1]:], nil
 }

@@ -112,26 +112,24 @@ func (im importing) run(data []byte) Imported {
 	if extension.ReplaceAllString(target, "") != t.Name && c.text("name") == "" {
 		c.setText("name", t.Name)
 	}
-	t, problem = im.admit(im.set, target, c.String())
-	if problem != nil {
+	if t, problem = im.admit(im.set, target, c.String()); problem != nil {
 		return failure(im.file, problem.Message)
 	}
-	result := Imported{Source: im.file, Type: &t, Changes: c.changes, Notes: c.notes}
+	status, backup, err := im.write(target, c.String())
+	if err != nil {
+		return failure(im.file, say.Of(unwritable(target, err)))
+	} else if status == taken {
+		result := failure(im.file, say.F(".embedr/agents/%s is there already, with other content", target))
+		result.Status, result.FreeName = taken, im.freeName(t.Name)
+		return result
+	}
 	if !note.IsZero() {
-		result.Notes = append(result.Notes, note)
+		c.notes = append(c.notes, note)
 	}
 	if t.Replaces {
-		result.Notes = append(result.Notes, say.F("it takes the place of the built-in %s in this project", t.Name))
+		c.notes = append(c.notes, say.F("it takes the place of the built-in %s in this project", t.Name))
 	}
-	var err error
-	if result.Status, result.Backup, err = im.write(target, c.String()); err != nil {
-		return failure(im.file, say.Of(unwritable(target, err)))
-	}
-	if result.Status == taken {
-		result = failure(im.file, say.F(".embedr/agents/%s is there already, with other content", target))
-		result.Status, result.FreeName = taken, im.freeName(t.Name)
-	}
-	return result
+	return Imported{Source: im.file, Status: status, Type: &t, Changes: c.changes, Notes: c.notes, Backup: backup}
 }
 
 func (im importing) chooseName(name string) string {

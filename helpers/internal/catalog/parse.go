@@ -42,10 +42,7 @@ func (f Folder) parseFile(file string, data []byte) (t Type, problem *Skipped) {
 
 // parse turns one file's text into a type, or says why it cannot.
 func (f Folder) parse(file, content string) (Type, *Skipped) {
-	d, problem := readDocument(normalize(content))
-	if problem == nil {
-		problem = d.repeated()
-	}
+	d, problem := readStrictly(normalize(content))
 	if problem != nil {
 		return Type{}, problem
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"fanout/helpers/internal/delegate"
 	"fanout/helpers/internal/engine"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
@@ -151,10 +150,8 @@ func (a *Adapter) spawn(ctx context.Context, c command, parent engine.View) (ans
 		reply.Message = fmt.Sprintf("permissionMode was lowered from %s to %s: a tab has no more than its parent, nor than Settings allow", c.PermissionMode, reply.PermissionMode)
 	}
 	start.Task, start.Settings.Mode = c.Prompt, reply.PermissionMode
-	id, err := a.options.Engine.OpenTab(parent.ID, engine.NewTab{
-		Start: start, Key: key(c.ID), CLI: c.CLI, Series: delegate.NameAt,
-		Name: text.Clip(text.OneLine(c.Name), nameLimit-1),
-	})
+	start.Key, start.Name = key(c.ID), text.Clip(text.OneLine(c.Name), nameLimit-1)
+	id, err := a.options.Engine.OpenTab(parent.ID, start, c.CLI)
 	if err != nil {
 		return c.failure(invalid, err.Error()), nil
 	}

@@ -32,12 +32,11 @@ func (r *Run) runCalls(tools []tool.Tool, calls []llm.Call) error {
 		if !looksOnly(called.Effect) {
 			group.Wait()
 		}
-		ctx := context.WithValue(r.ctx, callKey{}, call.ID)
-		run, err := guarded(func() (runFunc, error) { return r.prepare(ctx, called, call) })
+		run, err := guarded(func() (runFunc, error) { return r.prepare(called, call) })
 		complete := func() {
 			var result tool.Result
 			if err == nil {
-				result, err = guarded(func() (tool.Result, error) { return run(ctx) })
+				result, err = guarded(run)
 			}
 			errs[i] = r.record(call, result, err)
 		}
@@ -78,44 +77,40 @@ func pick(tools []tool.Tool, name string) tool.Tool {
 	}}
 }
 
-type runFunc = func(context.Context) (tool.Result, error)
+type runFunc = func() (tool.Result, error)
 
-func (r *Run) env() (env tool.Env, err error) {
-	err = r.update(func(*txn) error {
+func (r *Run) env(callID string) (env tool.Env, err error) {
+	err = r.write(func(*txn) {
 		id := r.node.ID
 		env = tool.Env{
-			Project: cmp.Or(r.worktree, r.engine.options.Project), Thread: id, Mode: r.node.mode(), Variables: r.variables,
-			Background: r.node.backgroundContext(), Unseen: r.unseen, Output: func(string) {},
+			Project: cmp.Or(r.equipment.Worktree, r.engine.options.Project), Thread: id, Mode: r.node.mode(), Variables: r.equipment.Variables,
+			Background: r.node.backgroundContext(), Unseen: r.unseen, Doing: r.showActivity,
+			Output: func(text string) { r.showOutput(callID, text) },
 			Record: func(changes []tool.Change) { r.engine.RecordChanges(id, changes, true) },
 		}
-		return nil
 	})
 	return env, err
 }
 
 // prepare announces a call. The function that it returns waits for any approval, then runs it.
-func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (runFunc, error) {
-	env, err := r.env()
+func (r *Run) prepare(called tool.Tool, call llm.Call) (runFunc, error) {
+	ctx := context.WithValue(r.ctx, callKey{}, call.ID)
+	env, err := r.env(call.ID)
 	if err != nil {
 		return nil, err
 	}
-	env.Output = func(text string) { r.showOutput(call.ID, text) }
-	env.Doing = r.showActivity
 	action, err := called.Prepare(ctx, env, json.RawMessage(call.Args))
 	if err != nil {
 		return nil, err
 	}
 	action.Diff = r.hide(action.Diff)
-	request, err := r.gate(call.ID, &action.Intent, true)
-	if request == "" {
-		return action.Run, err
-	}
-	return func(ctx context.Context) (tool.Result, error) {
-		if err := r.awaitApproval(request, action.Intent); err != nil {
+	verdict := r.gate(call.ID, action.Intent, true)
+	return func() (tool.Result, error) {
+		if err := verdict(); err != nil {
 			return tool.Result{}, err
 		}
 		return action.Run(ctx)
-	}, err
+	}, nil
 }
 
 // record stores a call's outcome. If a stop came before it had one, the call
@@ -123,20 +118,18 @@ func (r *Run) prepare(ctx context.Context, called tool.Tool, call llm.Call) (run
 func (r *Run) record(call llm.Call, result tool.Result, failure error) error {
 	if failure != nil && r.ctx.Err() != nil {
 		return r.ctx.Err()
-	}
-	if failure != nil {
+	} else if failure != nil {
 		result = tool.Result{Text: failure.Error(), Failed: true}
 	}
 	_, denied := errors.AsType[denial](failure)
 	returned := r.returned(call.ID, result, denied)
-	return r.engine.update(func(tx *txn) error {
+	return r.engine.write(func(tx *txn) {
 		if r.stream.callID == call.ID {
 			r.stream = stream{}
 		}
 		r.runaway.observe(call, result.Text)
 		r.charge(spending{dollars: result.Fee})
 		tx.add(r.node, returned)
-		return nil
 	})
 }
 

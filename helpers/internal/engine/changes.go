@@ -15,11 +15,11 @@ import (
 // With lingering, the changes may be those of a process that outlived its call.
 func (e *Engine) RecordChanges(id string, changes []tool.Change, lingering bool) {
 	// If the log cannot be written, halt has said so.
-	_ = e.update(func(tx *txn) error {
+	_ = e.write(func(tx *txn) {
 		n, err := e.find(id)
 		// What turns up after an undo is not a resting thread's doing, and must not take the undo's place.
 		if err != nil || len(changes) == 0 || e.closed || lingering && n.Undone && n.Status.AtRest() {
-			return nil
+			return
 		}
 		tx.durable = true
 		tx.add(n, &thread.Changed{Changes: changes})
@@ -28,7 +28,6 @@ func (e *Engine) RecordChanges(id string, changes []tool.Change, lingering bool)
 		} else {
 			e.credit(changes, fmt.Sprintf("the agent of %q", n.Name))
 		}
-		return nil
 	})
 }
 

@@ -70,15 +70,6 @@ func (e *Engine) owner(n *node, target string) *node {
 	return nil
 }
 
-func (e *Engine) checkOwners(n *node, targets []string) error {
-	for _, target := range targets {
-		if owner := e.owner(n, target); owner != nil {
-			return denial(fmt.Sprintf("%s belongs to the helper %s until it ends, so nothing was written. Leave the change to it, or wait.", target, owner.Name))
-		}
-	}
-	return nil
-}
-
 // checkClaims cleans the claims of helpers about to start, and refuses any two that could cover one file.
 func (e *Engine) checkClaims(starts []Start) (err error) {
 	held := map[string]string{}

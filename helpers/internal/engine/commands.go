@@ -7,6 +7,7 @@ import (
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -87,20 +88,22 @@ func (n *node) resumesWith() *node {
 	return nil
 }
 
+// followers lists the threads that resume with n.
+func (n *node) followers() []*node {
+	return where(n.descendants(), func(below *node) bool { return below.resumesWith() == n })
+}
+
 // Resume continues a thread that stopped or failed, and those below it that resume with it.
 func (e *Engine) Resume(id string) error {
 	return e.command(id, func(tx *txn, n *node) error {
-		helpers := 0
-		for _, helper := range n.descendants() {
-			if helper.resumesWith() == n {
-				tx.resume(helper)
-				helpers++
-			}
+		helpers := n.followers()
+		for _, helper := range helpers {
+			tx.resume(helper)
 		}
 		switch {
 		case n.Status == thread.Stopped || n.Status == thread.Failed:
 			tx.resume(n)
-		case helpers == 0:
+		case len(helpers) == 0:
 			return say.Refuse("%s has nothing to resume: it is %s", n.Name, n.Status.Word())
 		}
 		return nil
@@ -141,4 +144,102 @@ func CheckSettings(settings thread.Settings) error {
 		return say.Refuse("there is no effort %q; the levels are %v", settings.Effort, llm.Efforts())
 	}
 	return nil
+}
+
+const nameLimit = 200
+
+// Rename names a top-level thread. A helper's name is how agents address it, and stays.
+func (e *Engine) Rename(id, name string) error {
+	name = text.Clip(text.OneLine(e.Hide(name)), nameLimit)
+	return e.command(id, func(tx *txn, n *node) error {
+		switch {
+		case name == "":
+			return say.Refuse("the name is empty")
+		case n.IsHelper() || n.Tier != nil:
+			return say.Refuse("a helper or a tier keeps its name, since agents address it by that")
+		}
+		tx.add(n, &thread.Configured{Name: name, Settings: n.Settings})
+		return nil
+	})
+}
+
+// Mark changes whether a top-level thread is archived or unread.
+func (e *Engine) Mark(id string, change func(*thread.Marked)) error {
+	return e.command(id, func(tx *txn, n *node) error {
+		marks := n.Marked
+		switch change(&marks); {
+		case marks == n.Marked:
+			return nil
+		case n.IsHelper():
+			return say.Refuse("%s is a helper, and goes with its parent", n.Name)
+		case marks.Archived && !n.Archived && n.familyAtWork():
+			return say.Refuse("this thread or its helpers are at work; stop them first")
+		}
+		tx.durable = false
+		tx.add(n, &marks)
+		return nil
+	})
+}
+
+func (n *node) familyAtWork() bool { return len(atWork(append(n.descendants(), n))) > 0 }
+
+// Delete erases a top-level thread and all below it from the log, with any streams that belong to it.
+func (e *Engine) Delete(id string, streams ...string) error {
+	return e.command(id, func(tx *txn, n *node) error {
+		switch {
+		case n.IsHelper():
+			return say.Refuse("%s is a helper, and goes with its parent", n.Name)
+		case n.familyAtWork():
+			return say.Refuse("this thread or its helpers are at work; stop them first")
+		}
+		tx.erase = streams
+		for _, gone := range append([]*node{n}, n.descendants()...) {
+			gone.stopBackground()
+			blank := &thread.Created{Parent: gone.Parent}
+			if gone.Tab != nil {
+				blank.Tab = &thread.Tab{}
+			}
+			first := thread.Event{Seq: gone.First, Thread: gone.ID, Body: blank}
+			gone.Summary, tx.events, tx.erase = thread.Summary{}.Apply(first), append(tx.events, first), append(tx.erase, gone.ID)
+			tx.add(gone, &thread.Deleted{})
+		}
+		return nil
+	})
+}
+
+// Permission is a standing permission: the project's if Thread is nil.
+type Permission struct {
+	tool.Grant
+	Thread *thread.Ref `json:"thread"`
+}
+
+// Permissions lists the standing permissions, the project's first.
+func (e *Engine) Permissions() []Permission {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	all := []Permission{}
+	add := func(grants []tool.Grant, holder *thread.Ref) {
+		for i, grant := range grants {
+			if slices.Index(grants, grant) == i {
+				all = append(all, Permission{grant, holder})
+			}
+		}
+	}
+	add(e.grants, nil)
+	for _, n := range slices.Backward(e.order) {
+		add(n.Grants, new(n.Ref()))
+	}
+	return all
+}
+
+// Revoke ends a standing permission, from the next call on.
+func (e *Engine) Revoke(permission Permission) error {
+	revoked := &thread.Revoked{Grant: permission.Grant}
+	if permission.Thread != nil {
+		return e.command(permission.Thread.ID, func(tx *txn, n *node) error {
+			tx.add(n, revoked)
+			return nil
+		})
+	}
+	return e.Batch(func(b Batch) { b.tx.event(thread.ProjectWide, revoked) })
 }

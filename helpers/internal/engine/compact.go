@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fanout/helpers/internal/thread"
@@ -69,10 +70,9 @@ func (r *Run) replyWithin(s *step) (calls []llm.Call, err error) {
 func (r *Run) compact(s *step) error {
 	var anchor string
 	var busy []thread.Ref
-	if err := r.update(func(*txn) error {
+	if err := r.write(func(*txn) {
 		r.setActivity(say.F("Summarising the conversation…"))
 		anchor, busy = r.state.Anchor, atWork(r.node.children)
-		return nil
 	}); err != nil {
 		return err
 	}
@@ -88,20 +88,16 @@ func (r *Run) compact(s *step) error {
 	if len(busy) > 0 {
 		notice += "\n\nStill at work, and will report: " + thread.Names(busy).String() + "."
 	}
-	err = r.update(func(tx *txn) error {
+	err = r.write(func(tx *txn) {
 		text := strings.TrimSpace(kept.anchor + "\n\n" + notice + "</notice>\n\n" + kept.latest)
 		tx.add(r.node, &thread.Compacted{Text: text, Usage: usage, Cut: kept.cut})
 		// What it reads again now is news to it.
 		clear(r.runaway.seen)
 		r.setActivity(thinking)
-		return nil
 	})
 	if err == nil {
 		// With the conversation go its notices, so the prompt starts afresh.
-		err = r.update(func(tx *txn) error {
-			r.brief(tx, s)
-			return nil
-		})
+		err = r.write(func(tx *txn) { r.brief(tx, s) })
 	}
 	r.refresh(s)
 	return err
@@ -139,7 +135,7 @@ func (r *Run) summarise(s *step, text string, budget int) (notes string, usage [
 // that is idle, and else before its next step.
 func (e *Engine) Compact(id string) error {
 	return e.command(id, func(tx *txn, n *node) error {
-		if n.Tab != nil && n.Tab.CLI != "" {
+		if n.IsOutside() {
 			return say.Refuse("%s is run by an outside agent, which keeps its own conversation short", n.Name)
 		} else if n.TakenAt == 0 {
 			return say.Refuse("%s has nothing to summarise yet", n.Name)
@@ -150,4 +146,110 @@ func (e *Engine) Compact(id string) error {
 		}
 		return nil
 	})
+}
+
+// carried is a conversation divided for compaction.
+type carried struct {
+	// anchor and latest, the message that the model has not yet seen, go on word for word if they fit.
+	anchor, latest string
+	// past is to be summarised. It has all that was not kept whole.
+	past string
+	// cut says that a task or the user's own words did not fit.
+	cut bool
+}
+
+// leastShare is what each part keeps, in bytes, however little room there is.
+const leastShare = 300
+
+func carry(messages []llm.Message, anchor string, budget int) (c carried) {
+	room := budget * 11 / 20
+	var unseen []llm.Part
+	if last := len(messages) - 1; messages[last].Role == llm.User {
+		messages, unseen = messages[:last], messages[last].Parts
+	}
+	if !slices.ContainsFunc(unseen, func(part llm.Part) bool { return strings.Contains(part.Text, anchor) }) {
+		c.anchor = excerpt(anchor, budget/3)
+		c.cut, room = c.anchor != anchor, room-len(c.anchor)
+	}
+
+	// The user's words are served first, newest first. The rest share what is left, so that short ones stay whole.
+	texts, order := wordParts(messages, unseen), make([]int, len(unseen))
+	for i := range order {
+		order[i] = i
+	}
+	rank := func(i int) int {
+		if own(texts[i]) {
+			return -i - 1
+		}
+		return len(texts[i])
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
+	var overflow []llm.Part
+	for done, i := range order {
+		left, whole := len(order)-done, texts[i]
+		share := room / left
+		if own(whole) {
+			share = room - leastShare*(left-1)
+		}
+		if texts[i] = excerpt(whole, max(share, leastShare)); texts[i] != whole {
+			overflow, c.cut = append(overflow, unseen[i]), c.cut || own(whole)
+		}
+		room -= len(texts[i])
+	}
+	c.latest = strings.Join(texts, "\n\n")
+	c.past = transcript(append(slices.Clip(messages), llm.Message{Role: llm.User, Parts: overflow}))
+	return c
+}
+
+// own tells a task, or what the user typed, from what Fanout or another agent says.
+func own(text string) bool {
+	return !slices.ContainsFunc([]string{"<notice>", "<report ", "<message "}, func(tag string) bool { return strings.HasPrefix(text, tag) })
+}
+
+// wordParts words each part of the message that follows before, as text that needs no call to answer.
+func wordParts(before []llm.Message, parts []llm.Part) []string {
+	calls := map[string]string{}
+	for _, reply := range before[max(len(before)-1, 0):] {
+		for _, call := range llm.Calls(reply.Parts) {
+			calls[call.ID] = call.Name + " " + excerpt(call.Args, 200)
+		}
+	}
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.Text
+		if result := part.Result; result != nil {
+			if texts[i] = result.Text; len(result.Images) > 0 {
+				texts[i] += "\n[Its image was left out; call again to see it.]"
+			}
+			texts[i] = "<notice>" + thread.Disarm("Your last call, "+calls[result.CallID]+", gave this data:\n"+texts[i]) + "</notice>"
+		}
+	}
+	return texts
+}
+
+// transcript words messages as plain text, which any model takes without the tools.
+func transcript(messages []llm.Message) string {
+	const resultLimit = 4000
+	var out strings.Builder
+	for _, message := range messages {
+		for _, part := range message.Parts {
+			switch part.Kind {
+			case llm.KindText:
+				fmt.Fprintf(&out, "[%s] %s\n\n", map[llm.Role]string{llm.User: "to the agent", llm.Assistant: "agent"}[message.Role], part.Text)
+			case llm.KindCall:
+				fmt.Fprintf(&out, "[agent calls %s] %s\n\n", part.Call.Name, excerpt(part.Call.Args, resultLimit))
+			case llm.KindResult:
+				fmt.Fprintf(&out, "[tool result] %s\n\n", excerpt(part.Result.Text, resultLimit))
+			}
+		}
+	}
+	return out.String()
+}
+
+// excerpt keeps the two ends of a text that has more than size bytes.
+func excerpt(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return strings.ToValidUTF8(text[:size*2/3]+"\n[…a part is left out…]\n"+text[len(text)-size/3:], "")
 }

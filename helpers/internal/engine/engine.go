@@ -6,6 +6,8 @@ package engine
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"sync"
 
 	"fanout/helpers/internal/store"
@@ -141,12 +143,11 @@ func (e *Engine) applyProjectWide(event thread.Event) {
 // Interrupt stops every thread for good, and returns when all have ended.
 // Changes that are found late are still recorded, until Close.
 func (e *Engine) Interrupt() error {
-	err := e.update(func(tx *txn) error {
+	err := e.write(func(tx *txn) {
 		e.closing = true
 		for _, n := range e.order {
 			tx.stop(n, interruption)
 		}
-		return nil
 	})
 	e.runs.Wait()
 	return err
@@ -203,4 +204,36 @@ func (n *node) descendants() (all []*node) {
 		all = append(append(all, child), child.descendants()...)
 	}
 	return all
+}
+
+// given calls an option that may not be set.
+func given[T any](option func() T) (value T) {
+	if option != nil {
+		value = option()
+	}
+	return value
+}
+
+// shortestSecret leaves alone placeholders such as "ollama", which are ordinary words too.
+const shortestSecret = 8
+
+// hider returns a function that takes the user's keys out of a text. It may be
+// slow to make, so it is never called under the lock.
+func (e *Engine) hider() func(string) string {
+	secrets := given(e.options.Secrets)
+	return func(text string) string {
+		for _, secret := range secrets {
+			if len(secret) >= shortestSecret {
+				text = strings.ReplaceAll(text, secret, "[key hidden by Fanout]")
+			}
+		}
+		return text
+	}
+}
+
+// Hide takes the user's keys out of a text.
+func (e *Engine) Hide(text string) string { return e.hider()(text) }
+
+func where(nodes []*node, match func(*node) bool) []*node {
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return !match(n) })
 }

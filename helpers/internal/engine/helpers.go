@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/say"
+	"fanout/helpers/tool"
 )
 
 // The most helpers that one call may start, and that one thread may have queued.
@@ -27,11 +29,13 @@ type Start struct {
 	Task  string
 	// Note is shown at the top of the helper's thread.
 	Note say.Text
+	// Name, if set, stands in for the next of the series. Key is that of the command that asked for it.
+	Name, Key string
+	tab       *thread.Tab
 }
 
-// StartHelpers starts all of the helpers or none. name gives the name of the
-// thread's helper with that index.
-func (r *Run) StartHelpers(starts []Start, name func(index int) string) (started []thread.Ref, err error) {
+// StartHelpers starts all of the helpers or none.
+func (r *Run) StartHelpers(starts []Start) (started []thread.Ref, err error) {
 	parent := r.node
 	err = r.update(func(tx *txn) error {
 		if err := cmp.Or(parent.checkStarts(starts), r.engine.checkClaims(starts)); err != nil {
@@ -39,7 +43,7 @@ func (r *Run) StartHelpers(starts []Start, name func(index int) string) (started
 		}
 		tx.durable = true
 		for _, start := range starts {
-			started = append(started, tx.startHelper(parent, start, name, r.stepAt, nil))
+			started = append(started, tx.startHelper(parent, start, r.stepAt, nil))
 		}
 		tx.add(parent, &thread.Delegated{Helpers: started})
 		return nil
@@ -47,10 +51,10 @@ func (r *Run) StartHelpers(starts []Start, name func(index int) string) (started
 	return started, err
 }
 
-func (tx *txn) startHelper(parent *node, start Start, series func(int) string, forkAt int64, attachments []thread.Attachment) thread.Ref {
+func (tx *txn) startHelper(parent *node, start Start, forkAt int64, attachments []thread.Attachment) thread.Ref {
 	created := &thread.Created{
-		Name: parent.freeName("", series), Parent: parent.ID, Settings: start.Settings,
-		Type: &start.Type, Profile: start.Profile, Files: start.Files,
+		Name: parent.freeName(start.Name), Parent: parent.ID, Settings: start.Settings,
+		Type: &start.Type, Profile: start.Profile, Files: start.Files, Key: start.Key, Tab: start.tab,
 	}
 	if start.Fork {
 		created.Fork = forkAt
@@ -62,28 +66,8 @@ func (tx *txn) startHelper(parent *node, start Start, series func(int) string, f
 	return helper.Ref()
 }
 
-// freeName returns the wanted name, numbered if a helper of n has it, or with none the next free one of a series.
-func (n *node) freeName(wanted string, series func(index int) string) string {
-	for try := 0; ; try++ {
-		name := series(len(n.children) + try)
-		if wanted != "" && try == 0 {
-			name = wanted
-		} else if wanted != "" {
-			name = fmt.Sprintf("%s-%d", wanted, try+1)
-		}
-		if !slices.ContainsFunc(n.children, func(helper *node) bool { return strings.EqualFold(helper.Name, name) }) {
-			return name
-		}
-	}
-}
-
 func (n *node) checkStarts(starts []Start) error {
-	queued := 0
-	for _, helper := range n.children {
-		if helper.Status == thread.Queued {
-			queued++
-		}
-	}
+	queued := len(where(n.children, func(helper *node) bool { return helper.Status == thread.Queued }))
 	switch {
 	case n.IsHelper():
 		return say.Refuse("a helper cannot start helpers")
@@ -133,13 +117,12 @@ func (r *Run) withHelper(name string, change func(*txn, *node) error) error {
 // MessageHelper writes to a helper, and queues it again if it had ended.
 func (r *Run) MessageHelper(name, text string) (restarted bool, err error) {
 	err = r.withHelper(name, func(tx *txn, helper *node) error {
-		if helper.Cause == thread.ByUser || helper.run != nil && helper.run.stopped != nil {
+		switch {
+		case helper.Cause == thread.ByUser || helper.run != nil && helper.run.stopped != nil:
 			return say.Refuse("the user stopped %s, and only the user can restart it; do not hand its task to another helper", helper.Name)
-		}
-		if helper.Closed {
+		case helper.Closed:
 			return say.Refuse("%s is a tab that has been closed", helper.Name)
-		}
-		if helper.Cause == thread.AtLimit {
+		case helper.Cause == thread.AtLimit:
 			return say.Refuse("%s reached a limit, and only the user can let it continue", helper.Name)
 		}
 		restarted = helper.Status.AtRest()
@@ -165,9 +148,8 @@ func (tx *txn) message(from, to *node, text string) error {
 	if err := checkText(text); err != nil {
 		return err
 	}
-	sender := from.Ref()
 	tx.add(from, &thread.Sent{To: to.Ref(), Text: text})
-	tx.deliver(to, &thread.Input{Source: thread.Message, From: &sender, Text: text, Wake: true})
+	tx.deliver(to, &thread.Input{Source: thread.Message, From: new(from.Ref()), Text: text, Wake: true})
 	return nil
 }
 
@@ -206,9 +188,9 @@ func (r *Run) Report(name string) (report string, err error) {
 // for all. It returns those that are still at work.
 func (r *Run) WaitFor(names []string) (busy []thread.Ref, err error) {
 	err = r.update(func(*txn) error {
-		helpers := slices.Clone(r.node.children)
-		if len(names) > 0 {
-			helpers = nil
+		var helpers []*node
+		if len(names) == 0 {
+			helpers = r.node.children
 		}
 		for _, name := range names {
 			helper, err := r.node.helper(name)
@@ -226,4 +208,75 @@ func (r *Run) WaitFor(names []string) (busy []thread.Ref, err error) {
 		return nil
 	})
 	return busy, err
+}
+
+// OpenTab starts a helper of a top-level thread, on the word of a command file. cli names an outside agent to run it.
+func (e *Engine) OpenTab(parentID string, start Start, cli string) (id string, err error) {
+	start.tab = &thread.Tab{CLI: cli, Prompt: tool.Hash([]byte(start.Task)), OpenedAt: time.Now().UnixMilli()}
+	start.Task = e.Hide(start.Task)
+	err = e.command(parentID, func(tx *txn, parent *node) error {
+		// A tab never forks, whatever its type says.
+		helper := tx.startHelper(parent, start, 0, nil)
+		id = helper.ID
+		tx.add(parent, &thread.Delegated{Helpers: []thread.Ref{helper}, Direct: true})
+		return nil
+	})
+	return id, err
+}
+
+// PromptTab writes to a tab in its parent's name.
+func (e *Engine) PromptTab(id, key, text string) error {
+	text = e.Hide(text)
+	return e.command(id, func(tx *txn, n *node) error {
+		tx.add(n.parent, &thread.Sent{To: n.Ref(), Text: text})
+		tx.deliver(n, &thread.Input{Source: thread.Message, Key: key, From: new(n.parent.Ref()), Text: text, Wake: true})
+		return nil
+	})
+}
+
+// CloseTab tells a tab to stop, and frees its place.
+func (e *Engine) CloseTab(id, key string) error {
+	return e.command(id, func(tx *txn, n *node) error {
+		if n.Tab == nil {
+			return say.Refuse("%s is not a tab", n.Name)
+		}
+		closed := thread.Moved{Status: thread.Stopped, Cause: thread.ByParent, Reason: say.F("Its tab was closed.")}
+		tx.add(n, &thread.Closed{Key: key})
+		if n.resumesWith() != nil {
+			// It would otherwise be resumed with its parent.
+			tx.add(n, &closed)
+		}
+		tx.stop(n, ending{silent: true, Moved: closed})
+		return nil
+	})
+}
+
+var series = []string{
+	"Faraday", "Hopper", "Lovelace", "Tesla", "Noether", "Shannon", "Maxwell", "Curie",
+	"Kirchhoff", "Lamarr", "Nyquist", "Clarke", "Turing", "Ayrton", "Heaviside", "Meitner",
+	"Kilby", "Conway", "Esaki", "Hamilton", "Bardeen", "Franklin", "Yagi", "Johnson",
+	"Fourier", "Germain", "Widlar", "Dresselhaus", "Bose", "Goeppert", "Latimer", "Shima",
+}
+
+// nameAt names a thread's helpers in order. Names past the list get a number,
+// without a space so that they need no quotes in a command.
+func nameAt(index int) string {
+	name := series[index%len(series)]
+	if round := index / len(series); round > 0 {
+		return fmt.Sprintf("%s-%d", name, round+1)
+	}
+	return name
+}
+
+// freeName returns the wanted name, numbered if a helper of n has it, or with none the next free one of the series.
+func (n *node) freeName(wanted string) string {
+	for try := 0; ; try++ {
+		name := cmp.Or(wanted, nameAt(len(n.children)+try))
+		if wanted != "" && try > 0 {
+			name = fmt.Sprintf("%s-%d", wanted, try+1)
+		}
+		if !slices.ContainsFunc(n.children, func(helper *node) bool { return strings.EqualFold(helper.Name, name) }) {
+			return name
+		}
+	}
 }

@@ -66,15 +66,8 @@ func (tx *txn) begin(n *node, quiet bool) {
 
 // admit gives a parent's free slots to those that have been queued longest.
 func (tx *txn) admit(parent *node) {
-	free := slots
-	var queue []*node
-	for _, n := range parent.children {
-		if n.Status.Running() {
-			free--
-		} else if n.Status == thread.Queued {
-			queue = append(queue, n)
-		}
-	}
+	free := slots - len(where(parent.children, func(n *node) bool { return n.Status.Running() }))
+	queue := where(parent.children, func(n *node) bool { return n.Status == thread.Queued })
 	slices.SortFunc(queue, func(a, b *node) int { return int(a.MovedAt - b.MovedAt) })
 	for _, n := range queue[:min(free, len(queue))] {
 		tx.add(n, &thread.Moved{Status: thread.Working})
@@ -149,29 +142,28 @@ func (n *node) stopBackground() {
 
 // recoverInterrupted brings to rest whatever the log says was at work. Nothing runs again.
 func (e *Engine) recoverInterrupted() error {
-	states, references := map[*node]*thread.State{}, map[*node][]tool.Reference{}
+	var endings []func(*txn)
+	var last int64
 	for _, n := range e.order {
-		if !n.Status.AtRest() {
-			state, err := e.load(n.Summary)
-			if err != nil {
-				return err
-			}
-			if states[n] = state; n.Reports() {
-				references[n] = e.references(state)
-			}
+		if n.Status.AtRest() {
+			continue
 		}
+		state, err := e.load(n.Summary)
+		if err != nil {
+			return err
+		}
+		how := interruption
+		if n.Reports() {
+			how.references = e.references(state)
+		}
+		endings, last = append(endings, func(tx *txn) { tx.end(n, state, how) }), max(last, n.UpdatedAt)
 	}
-	return e.update(func(tx *txn) error {
+	return e.write(func(tx *txn) {
 		// The time that the app was closed is nobody's working time.
-		for n := range states {
-			tx.at = max(tx.at, n.UpdatedAt)
+		tx.at = last
+		for _, end := range endings {
+			end(tx)
 		}
-		for _, n := range e.order {
-			if state := states[n]; state != nil {
-				tx.end(n, state, ending{Moved: interruption.Moved, silent: true, references: references[n]})
-			}
-		}
-		return nil
 	})
 }
 

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 
@@ -15,7 +14,7 @@ import (
 // Outside is a run of a thread as the outside agent that drives it sees it. Its
 // methods are safe from any goroutine until the driver has returned.
 type Outside struct {
-	// Env has the project, the thread's id, its variables, and Record for the changes that it makes.
+	// Env has the project, the thread's id, its variables, Doing for its activity line, and Record for the changes that it makes.
 	tool.Env
 	// Mail has a value when Take may have something new.
 	Mail <-chan struct{}
@@ -23,8 +22,8 @@ type Outside struct {
 }
 
 // drive stands in for the loop. The driver returns when its agent is idle, and is called again if input has come.
-func (r *Run) drive(driver func(context.Context, *Outside) error) error {
-	env, err := r.env()
+func (r *Run) drive() error {
+	env, err := r.env("")
 	if err != nil {
 		return err
 	}
@@ -49,7 +48,7 @@ func (r *Run) drive(driver func(context.Context, *Outside) error) error {
 		if err := r.afford(); err != nil {
 			return err
 		}
-		_, err := guarded(func() (any, error) { return nil, driver(r.ctx, &Outside{Env: env, Mail: mail, run: r}) })
+		_, err := guarded(func() (any, error) { return nil, r.equipment.Drive(r.ctx, &Outside{Env: env, Mail: mail, run: r}) })
 		if err = errors.Join(err, r.ctx.Err()); err != nil {
 			return say.Errorf("%s", say.Of(err).Map(r.hide))
 		}
@@ -63,7 +62,7 @@ func (r *Run) drive(driver func(context.Context, *Outside) error) error {
 // a run always has one.
 func (o *Outside) Take() (texts []string, err error) {
 	r := o.run
-	err = r.update(func(tx *txn) error {
+	err = r.write(func(tx *txn) {
 		for _, event := range r.state.Inbox {
 			texts = append(texts, event.Body.(*thread.Input).Text)
 		}
@@ -76,16 +75,12 @@ func (o *Outside) Take() (texts []string, err error) {
 			tx.add(r.node, &thread.Taken{})
 			r.setActivity(thinking)
 		}
-		return nil
 	})
 	return texts, err
 }
 
 // Show shows a piece of a reply that is being written.
 func (o *Outside) Show(delta llm.Delta) { o.run.showDelta(delta) }
-
-// Doing sets the activity line.
-func (o *Outside) Doing(activity say.Text) { o.run.showActivity(activity) }
 
 // Reply stores a whole reply, or only usage if it has no parts. Each of its calls is then open.
 func (o *Outside) Reply(model string, reply llm.Reply) error {
@@ -96,7 +91,7 @@ func (o *Outside) Reply(model string, reply llm.Reply) error {
 			reply.Parts[i].Call = &llm.Call{ID: part.Call.ID, Name: part.Call.Name, Args: r.hide(part.Call.Args)}
 		}
 	}
-	return r.engine.update(func(tx *txn) error {
+	return r.engine.write(func(tx *txn) {
 		if len(reply.Parts) > 0 {
 			r.stream = stream{}
 		} else {
@@ -104,7 +99,6 @@ func (o *Outside) Reply(model string, reply llm.Reply) error {
 		}
 		r.chargeOutside(reply.Usage)
 		tx.add(r.node, &thread.Replied{Model: model, Reply: reply})
-		return nil
 	})
 }
 
@@ -112,12 +106,11 @@ func (o *Outside) Reply(model string, reply llm.Reply) error {
 func (o *Outside) Called(callID string, intent tool.Intent) error {
 	r := o.run
 	intent.Diff, intent.Subject = r.hide(intent.Diff), r.hide(intent.Subject)
-	return r.update(func(tx *txn) error {
-		if call := r.openCall(callID); call != nil && !call.Announced {
+	return r.write(func(tx *txn) {
+		if call := r.state.OpenCall(callID); call != nil && !call.Announced {
 			tx.add(r.node, &thread.Called{CallID: callID, Intent: intent})
 			r.showIntent(intent)
 		}
-		return nil
 	})
 }
 
@@ -126,11 +119,7 @@ func (o *Outside) Called(callID string, intent tool.Intent) error {
 func (o *Outside) Approve(callID string, intent tool.Intent) (wait func() error) {
 	r := o.run
 	intent.Diff, intent.Subject = r.hide(intent.Diff), r.hide(intent.Subject)
-	request, err := r.gate(callID, &intent, false)
-	if request == "" {
-		return func() error { return err }
-	}
-	return func() error { return r.awaitApproval(request, intent) }
+	return r.gate(callID, intent, false)
 }
 
 // Stepped counts a step that made calls, and stops a run that is past a limit.
@@ -147,8 +136,8 @@ func (o *Outside) Earlier() []llm.Message {
 // Returned stores the result of an open call. For any other it only withdraws the prompt.
 func (o *Outside) Returned(callID string, result tool.Result, denied bool) error {
 	r := o.run
-	return r.engine.update(func(tx *txn) error {
-		if call := r.openCall(callID); call != nil {
+	return r.engine.write(func(tx *txn) {
+		if call := r.state.OpenCall(callID); call != nil {
 			r.runaway.observe(call.Call, result.Text)
 			tx.add(r.node, r.returned(callID, result, denied))
 			r.setActivity(thinking)
@@ -158,13 +147,5 @@ func (o *Outside) Returned(callID string, result tool.Result, denied bool) error
 				tx.add(r.node, &thread.Answered{RequestID: request.ID, Answer: thread.Answer{Verdict: thread.Deny}})
 			}
 		}
-		return nil
 	})
-}
-
-func (r *Run) openCall(id string) *thread.OpenCall {
-	if i := slices.IndexFunc(r.state.Open, func(call thread.OpenCall) bool { return call.ID == id }); i >= 0 {
-		return &r.state.Open[i]
-	}
-	return nil
 }

@@ -17,39 +17,47 @@ type denial string
 
 func (d denial) Error() string { return string(d) }
 
-const planDenial denial = "Not allowed in plan mode, where you can only read, and write specs as .embedr/specs/NAME.md."
+const (
+	planDenial     denial = "Not allowed in plan mode, where you can only read, and write specs as .embedr/specs/NAME.md."
+	readOnlyDenial denial = "Not allowed: you are read-only, so you cannot edit files or run commands."
+)
 
 // gate opens a request if the user must agree to an intent. With announce it stores the intent too.
-// This is the one place where permission is decided.
-func (r *Run) gate(callID string, intent *tool.Intent, announce bool) (request string, err error) {
+// The function that it returns waits for the verdict. This is the one place where permission is decided.
+func (r *Run) gate(callID string, intent tool.Intent, announce bool) (verdict func() error) {
+	var request string
 	var refused error
-	err = r.update(func(tx *txn) error {
+	err := r.write(func(tx *txn) {
 		if others := r.othersAtWork(); intent.Sweeping && len(others) > 0 {
 			intent.Once = true
 			intent.Caution = say.Sentences(say.F("This can discard the edits of others who are at work: %s.", thread.Names(others)), intent.Caution)
 		}
 		if announce {
-			tx.add(r.node, &thread.Called{CallID: callID, Intent: *intent})
+			tx.add(r.node, &thread.Called{CallID: callID, Intent: intent})
 		}
-		tx.durable = intent.Effect == tool.Edit || intent.Effect == tool.Command
+		tx.durable = intent.Effect.Changes()
 		var missing []tool.Grant
-		if missing, refused = r.decide(*intent); len(missing) > 0 {
+		if missing, refused = r.decide(intent); len(missing) > 0 {
 			if intent.Once {
 				missing = nil
 			}
-			request = r.open(tx, thread.Request{CallID: callID, Summary: intent.Verb + " " + intent.Subject, Intent: intent, Grants: missing})
+			request = r.open(tx, thread.Request{CallID: callID, Summary: intent.Verb + " " + intent.Subject, Intent: &intent, Grants: missing})
 		} else if refused == nil {
-			r.showIntent(*intent)
+			r.showIntent(intent)
 		}
-		return nil
 	})
-	return request, cmp.Or(err, refused)
+	return func() error {
+		if err != nil || request == "" {
+			return cmp.Or(err, refused)
+		}
+		return r.awaitApproval(request, intent)
+	}
 }
 
 // othersAtWork leaves out a parent that is only waiting, and those in other folders.
 func (r *Run) othersAtWork() (others []thread.Ref) {
 	for _, n := range r.engine.order {
-		if n != r.node && n.run != nil && !n.run.awaitsHelpers && n.run.worktree == r.worktree {
+		if n != r.node && n.run != nil && !n.run.awaitsHelpers && n.run.equipment.Worktree == r.equipment.Worktree {
 			others = append(others, n.Ref())
 		}
 	}
@@ -97,9 +105,16 @@ func (r *Run) decide(intent tool.Intent) (missing []tool.Grant, refused error) {
 	if !allowed {
 		return nil, planDenial
 	}
-	if intent.Effect == tool.Edit && r.worktree == "" {
-		if err := r.engine.checkOwners(r.node, intent.Targets); err != nil {
-			return nil, err
+	// It is offered no tool that admits to this, but an outside agent brings its own.
+	if intent.Effect.Changes() && r.state != nil && r.state.Profile.ReadOnly {
+		return nil, readOnlyDenial
+	}
+	if intent.Effect != tool.Edit || r.equipment.Worktree != "" {
+		return missing, nil
+	}
+	for _, target := range intent.Targets {
+		if owner := r.engine.owner(r.node, target); owner != nil {
+			return nil, denial(fmt.Sprintf("%s belongs to the helper %s until it ends, so nothing was written. Leave the change to it, or wait.", target, owner.Name))
 		}
 	}
 	return missing, nil
@@ -107,15 +122,10 @@ func (r *Run) decide(intent tool.Intent) (missing []tool.Grant, refused error) {
 
 // mode is the stricter of a thread's own mode and its parent's.
 func (n *node) mode() tool.Mode {
-	own := n.Settings.Mode
-	if n.parent == nil {
+	if own := n.Settings.Mode; n.parent == nil || own != "" && stricter(own, n.parent.mode()) {
 		return own
 	}
-	inherited := n.parent.mode()
-	if own != "" && stricter(own, inherited) {
-		return own
-	}
-	return inherited
+	return n.parent.mode()
 }
 
 func stricter(a, b tool.Mode) bool {
@@ -133,10 +143,9 @@ func (r *Run) open(tx *txn, request thread.Request) (id string) {
 func (r *Run) Ask(ctx context.Context, question string, options []string) (string, error) {
 	var request string
 	var askedAt int64
-	if err := r.update(func(tx *txn) error {
+	if err := r.write(func(tx *txn) {
 		request = r.open(tx, thread.Request{CallID: ctx.Value(callKey{}).(string), Summary: question, Question: question, Options: options})
 		askedAt = r.node.Last
-		return nil
 	}); err != nil {
 		return "", err
 	}
@@ -196,4 +205,37 @@ func check(request thread.Request, answer thread.Answer) error {
 		return say.Refuse("allow takes no words; to ask for something else, deny with that as the reason")
 	}
 	return nil
+}
+
+// Approve puts an intent of the app's own through the policy, as a request of a
+// thread at rest. The thread calls no model meanwhile, and ends idle if the
+// intent is allowed and else stopped.
+func (e *Engine) Approve(ctx context.Context, id string, intent tool.Intent) error {
+	outcome := make(chan error, 1)
+	if err := e.command(id, func(tx *txn, n *node) error {
+		if !n.Status.AtRest() {
+			return say.Refuse("%s is at work", n.Name)
+		}
+		n.errand = func(r *Run) {
+			defer context.AfterFunc(ctx, r.cancel)()
+			err := r.gate("", intent, false)()
+			how := ending{Moved: thread.Moved{Status: thread.Idle}}
+			if err != nil {
+				how.Moved = thread.Moved{Status: thread.Stopped, Cause: thread.ByUser, Reason: say.F("Not approved.")}
+			}
+			// If the log cannot be written, halt has said so.
+			_ = e.write(func(tx *txn) {
+				if r.stopped != nil {
+					how, err = *r.stopped, context.Canceled
+				}
+				r.end(tx, how)
+			})
+			outcome <- err
+		}
+		tx.begin(n, false)
+		return nil
+	}); err != nil {
+		return err
+	}
+	return <-outcome
 }

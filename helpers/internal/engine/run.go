@@ -30,10 +30,8 @@ type Run struct {
 	// The engine's lock guards the rest.
 
 	// state is nil until it has been loaded.
-	state *thread.State
-	// worktree is where its tools work, if not in the project's folder.
-	worktree  string
-	variables []string
+	state     *thread.State
+	equipment Equipment
 	// beganAt is the seq at which it began.
 	beganAt  int64
 	stream   stream
@@ -56,9 +54,7 @@ type Run struct {
 
 var thinking = say.F("Thinking…")
 
-const (
-	goOn = "Go on from where you left off."
-)
+const goOn = "Go on from where you left off."
 
 // launch needs the engine's lock. A run lives under no call's context, so it
 // outlives the step that started it.
@@ -110,19 +106,19 @@ func (r *Run) update(change func(*txn) error) error {
 	})
 }
 
+// write is an update that has nothing to refuse.
+func (r *Run) write(change func(*txn)) error { return r.update(unrefused(change)) }
+
 // add is an update of one event.
 func (r *Run) add(body thread.Body) error {
-	return r.update(func(tx *txn) error {
-		tx.add(r.node, body)
-		return nil
-	})
+	return r.write(func(tx *txn) { tx.add(r.node, body) })
 }
 
 // finish ends the run unless there is more for the model to answer. Looking at
 // the inbox and ending are one transaction, so no input is missed.
 func (r *Run) finish() (finished bool, err error) {
 	references := r.references()
-	err = r.update(func(tx *txn) error {
+	err = r.write(func(tx *txn) {
 		status := thread.Idle
 		if r.node.Reports() {
 			status = thread.Finished
@@ -136,7 +132,6 @@ func (r *Run) finish() (finished bool, err error) {
 			finished = true
 			r.end(tx, ending{Moved: thread.Moved{Status: status}, references: references})
 		}
-		return nil
 	})
 	return finished, err
 }
@@ -149,7 +144,7 @@ func (r *Run) woken() bool {
 func (r *Run) abort(cause error) {
 	references := r.references()
 	// If the log cannot be written, halt has already shown the thread as failed.
-	_ = r.engine.update(func(tx *txn) error {
+	_ = r.engine.write(func(tx *txn) {
 		how := ending{Moved: thread.Moved{Status: thread.Failed, Reason: say.Of(cause)}}
 		if r.stopped != nil {
 			how = *r.stopped
@@ -158,7 +153,6 @@ func (r *Run) abort(cause error) {
 		}
 		how.references = references
 		r.end(tx, how)
-		return nil
 	})
 }
 

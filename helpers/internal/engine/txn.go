@@ -2,6 +2,8 @@ package engine
 
 import (
 	"cmp"
+	"encoding/json"
+	"math"
 	"slices"
 	"time"
 
@@ -39,17 +41,34 @@ func (e *Engine) update(change func(*txn) error) error {
 	return tx.commit()
 }
 
-// command is an update on one thread by the user, who is told only once it is on disk.
-func (e *Engine) command(id string, change func(*txn, *node) error) error {
+// write is an update that has nothing to refuse.
+func (e *Engine) write(change func(*txn)) error { return e.update(unrefused(change)) }
+
+func unrefused(change func(*txn)) func(*txn) error {
+	return func(tx *txn) error {
+		change(tx)
+		return nil
+	}
+}
+
+// durably is an update by the user, who is told only once it is on disk.
+func (e *Engine) durably(change func(*txn) error) error {
 	return e.update(func(tx *txn) error {
 		if e.closing {
 			return errClosing
 		}
+		tx.durable = true
+		return change(tx)
+	})
+}
+
+// command is such an update on one thread.
+func (e *Engine) command(id string, change func(*txn, *node) error) error {
+	return e.durably(func(tx *txn) error {
 		n, err := e.find(id)
 		if err != nil {
 			return err
 		}
-		tx.durable = true
 		return change(tx, n)
 	})
 }
@@ -111,4 +130,69 @@ func (e *Engine) halt(err error) {
 			e.touch(n)
 		}
 	}
+}
+
+// Batch is one transaction by a layer that directs threads from outside. Its
+// methods take only ids that exist.
+type Batch struct{ tx *txn }
+
+// Batch runs change under the engine's lock, and returns once what it did is on disk.
+func (e *Engine) Batch(change func(Batch)) error {
+	return e.durably(unrefused(func(tx *txn) { change(Batch{tx}) }))
+}
+
+// View returns a thread as the transaction has left it so far.
+func (b Batch) View(id string) View { return b.tx.engine.nodes[id].view() }
+
+// Create makes a thread, at rest.
+func (b Batch) Create(created *thread.Created) (id string) { return b.tx.create(created).ID }
+
+// Deliver puts an input in a thread's inbox and, if a thread sent it, shows it there too.
+func (b Batch) Deliver(id string, input *thread.Input) {
+	to := b.tx.engine.nodes[id]
+	if input.From != nil && input.From.ID != "" {
+		b.tx.add(b.tx.engine.nodes[input.From.ID], &thread.Sent{To: to.Ref(), Text: input.Text, Said: input.Said, Letter: input.Letter})
+	}
+	b.tx.deliver(to, input)
+}
+
+// Begin starts a run of a thread at rest, however it came to rest.
+func (b Batch) Begin(id string) {
+	if n := b.tx.engine.nodes[id]; n.Status.AtRest() {
+		b.tx.begin(n, false)
+	}
+}
+
+// Settle brings a thread to rest with a status, and ends what it left running.
+func (b Batch) Settle(id string, moved thread.Moved) {
+	n := b.tx.engine.nodes[id]
+	if n.Status.AtRest() {
+		b.tx.add(n, &moved)
+	}
+	b.tx.stop(n, ending{silent: true, Moved: moved})
+}
+
+// EndCommands ends what a thread has left running.
+func (b Batch) EndCommands(id string) { b.tx.engine.nodes[id].stopBackground() }
+
+// Record adds a value to a stream, which is a part of the log that belongs to
+// no thread, and returns its seq.
+func (b Batch) Record(stream string, value any) (seq int64) {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err) // only for a type that JSON cannot hold
+	}
+	b.tx.engine.options.Changed()
+	return b.tx.event(stream, &thread.Recorded{Value: data}).Seq
+}
+
+// Records passes a stream's values to apply, oldest first.
+func Records[T any](e *Engine, stream string, apply func(seq int64, value T)) (err error) {
+	unread := e.Replay(stream, 0, math.MaxInt64, func(event thread.Event) {
+		var value T
+		if err = cmp.Or(err, json.Unmarshal(event.Body.(*thread.Recorded).Value, &value)); err == nil {
+			apply(event.Seq, value)
+		}
+	})
+	return cmp.Or(unread, err)
 }

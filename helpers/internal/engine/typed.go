@@ -17,9 +17,8 @@ var Untitled = say.F("New thread")
 type Typed struct {
 	Key, Text   string
 	Attachments []thread.Attachment
-	// Helper, if set, is started with the message in place of the thread's own agent. Series names it.
+	// Helper, if set, is started with the message in place of the thread's own agent.
 	Helper *Start
-	Series func(index int) string
 }
 
 func (t Typed) empty() bool { return t.Text == "" && t.Attachments == nil }
@@ -37,22 +36,16 @@ func (e *Engine) clean(typed *Typed) error {
 
 // Create makes a top-level thread, with a first message unless that is empty.
 func (e *Engine) Create(settings thread.Settings, typed Typed) (id string, err error) {
-	if err := CheckSettings(settings); err != nil {
+	if err = CheckSettings(settings); err == nil && !typed.empty() {
+		err = e.clean(&typed)
+	}
+	if err != nil {
 		return "", err
 	}
-	if !typed.empty() {
-		if err := e.clean(&typed); err != nil {
-			return "", err
-		}
-	}
-	err = e.update(func(tx *txn) (err error) {
-		if e.closing {
-			return errClosing
-		}
+	err = e.durably(func(tx *txn) (err error) {
 		if id, err = e.options.Store.ThreadWithKey(typed.Key); id != "" || err != nil {
 			return err
 		}
-		tx.durable = true
 		n := tx.create(&thread.Created{Name: typed.title(), Settings: settings, Key: typed.Key})
 		if id, typed.Key = n.ID, ""; !typed.empty() {
 			tx.post(n, typed)
@@ -71,7 +64,7 @@ func (e *Engine) Send(id string, typed Typed) error {
 		if holder, err := e.options.Store.ThreadWithKey(typed.Key); holder != "" || err != nil {
 			return err
 		}
-		if typed.Attachments != nil && n.Tab != nil && n.Tab.CLI != "" {
+		if typed.Attachments != nil && n.IsOutside() {
 			return say.Refuse("%s is run by an outside agent, which takes no attachments here; save the file in the project and name it", n.Name)
 		}
 		if n.Name == Untitled.String() {
@@ -85,11 +78,9 @@ func (e *Engine) Send(id string, typed Typed) error {
 func (tx *txn) post(n *node, typed Typed) {
 	n.renewBudget()
 	input := &thread.Input{Source: thread.FromUser, Key: typed.Key, Text: typed.Text, Attachments: typed.Attachments, Wake: typed.Helper == nil}
-	for _, helper := range n.descendants() {
-		if helper.resumesWith() == n {
-			// The message may end that.
-			tx.engine.touch(helper)
-		}
+	for _, helper := range n.followers() {
+		// After the message it may no longer be one.
+		tx.engine.touch(helper)
 	}
 	if tx.deliver(n, input); typed.Helper != nil {
 		tx.startDirectly(n, typed)
@@ -102,7 +93,7 @@ func (tx *txn) startDirectly(n *node, typed Typed) {
 	if n.run != nil {
 		forkAt = n.run.stepAt
 	}
-	helper := tx.startHelper(n, *typed.Helper, typed.Series, forkAt, typed.Attachments)
+	helper := tx.startHelper(n, *typed.Helper, forkAt, typed.Attachments)
 	tx.add(n, &thread.Delegated{Helpers: []thread.Ref{helper}, Direct: true})
 	tx.notify(n, "That message started the helper "+helper.Name+" directly. Do not do its task yourself; its report will reach you.")
 }
@@ -131,4 +122,80 @@ func (t Typed) title() string {
 		return text.Clip(t.Attachments[0].Name, titleLimit-1)
 	}
 	return Untitled.String()
+}
+
+// waking is the input that began a run, and the rest that it ended. No run outlasts the process, so it is not stored.
+type waking struct {
+	input  int64
+	rested thread.Moved
+}
+
+// wake begins a run for the sake of the input with a seq.
+func (tx *txn) wake(n *node, seq int64, input *thread.Input) {
+	rested := thread.Moved{Status: n.Status, Cause: n.Cause, Reason: n.Reason, Quiet: n.Quiet, Back: true}
+	if n.resumesWith() != nil {
+		rested.With = n.StoppedWith
+	}
+	tx.begin(n, input.Source == thread.FromUser)
+	n.woken = &waking{seq, rested}
+}
+
+// Revise replaces the text of a message of the user's that the model has not seen, or with none withdraws it.
+// If that leaves a run that has yet to take a step with nothing to answer, the run is called off.
+func (e *Engine) Revise(id string, seq int64, typed Typed) error {
+	if typed.Text != "" {
+		if err := e.clean(&typed); err != nil {
+			return err
+		}
+	}
+	return e.command(id, func(tx *txn, n *node) error {
+		unread, err := e.unread(n)
+		if err != nil {
+			return err
+		}
+		message := unread[seq]
+		if message == nil || message.Source != thread.FromUser {
+			return say.Refuse("the agent has already read that message; send another to correct it")
+		}
+		revised := &thread.Revised{Input: seq, Text: typed.Text, Direct: typed.Helper != nil}
+		if tx.add(n, revised); revised.Direct {
+			typed.Attachments = message.Attachments
+			tx.startDirectly(n, typed)
+		}
+		if !revised.Wakes() {
+			delete(unread, seq)
+			tx.callOff(n, unread)
+		}
+		return nil
+	})
+}
+
+// unread returns, by seq, the inputs in a thread's inbox that deserve a step.
+func (e *Engine) unread(n *node) (map[int64]*thread.Input, error) {
+	inputs := map[int64]*thread.Input{}
+	return inputs, e.options.Store.Replay(n.ID, n.TakenAt, n.Last, func(event thread.Event) {
+		switch body := event.Body.(type) {
+		case *thread.Input:
+			if body.Wake {
+				inputs[event.Seq] = body
+			}
+		case *thread.Revised:
+			if !body.Wakes() {
+				delete(inputs, body.Input)
+			}
+		}
+	})
+}
+
+// callOff leaves aside what was unread before the thread was woken, since it rested in spite of that.
+func (tx *txn) callOff(n *node, unread map[int64]*thread.Input) {
+	if n.woken == nil || n.TakenAt > n.woken.input {
+		return
+	}
+	for seq := range unread {
+		if seq >= n.woken.input {
+			return
+		}
+	}
+	tx.endRun(n, ending{Moved: n.woken.rested})
 }

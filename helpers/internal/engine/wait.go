@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"context"
+	"slices"
+
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/say"
 )
@@ -63,12 +66,11 @@ func (r *Run) waitForHelpers(helpers []*node) error {
 	}); err != nil {
 		return err
 	}
-	return r.update(func(tx *txn) error {
+	return r.write(func(tx *txn) {
 		r.awaitsHelpers = false
 		if busy := atWork(helpers); len(busy) > 0 {
 			tx.notify(r.node, "A message ended your wait. Still at work, and will report: "+thread.Names(busy).String()+".")
 		}
-		return nil
 	})
 }
 
@@ -82,11 +84,10 @@ func (r *Run) waitForAnswer(askedAt int64) error {
 	}); err != nil {
 		return err
 	}
-	return r.update(func(tx *txn) error {
+	return r.write(func(tx *txn) {
 		if !r.addressed() {
 			tx.notify(r.node, "No answer came from the main agent. Go on with your best assumption, and name it in your report.")
 		}
-		return nil
 	})
 }
 
@@ -97,4 +98,11 @@ func atWork(helpers []*node) (busy []thread.Ref) {
 		}
 	}
 	return busy
+}
+
+// AwaitRest returns once none of the threads is at work.
+func (e *Engine) AwaitRest(ctx context.Context, ids []string) error {
+	return e.await(ctx, func() bool {
+		return !slices.ContainsFunc(ids, func(id string) bool { return !e.nodes[id].Status.AtRest() })
+	})
 }

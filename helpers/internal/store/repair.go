@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"context"
 	"database/sql"
 	"errors"
 	"maps"
@@ -23,7 +22,7 @@ func (s *Store) Summaries() ([]thread.Summary, error) {
 	if err == nil {
 		return summaries, nil
 	}
-	if failure := s.rebuild(context.Background()); failure != nil {
+	if failure := s.rebuild(); failure != nil {
 		return nil, say.Errorf("%w. Rebuilding it from its events failed too: %w", err, failure)
 	}
 	s.damage.Store(nil)
@@ -59,7 +58,7 @@ func (s *Store) readSummaries() (summaries []thread.Summary, err error) {
 
 // rebuild copies the events to a new file, since SQLite cannot drop a damaged table. That file
 // takes the log's place only once it has every event.
-func (s *Store) rebuild(ctx context.Context) (err error) {
+func (s *Store) rebuild() (err error) {
 	fresh := &Store{path: s.path + ".new"}
 	discard := func() {
 		for _, suffix := range []string{"", "-wal", "-shm"} {
@@ -68,7 +67,7 @@ func (s *Store) rebuild(ctx context.Context) (err error) {
 	}
 	discard()
 	defer discard()
-	if err := errors.Join(s.copyEvents(ctx, fresh), fresh.disconnect()); err != nil {
+	if err := errors.Join(s.copyEvents(fresh), fresh.disconnect()); err != nil {
 		return err
 	}
 	if err := s.disconnect(); err != nil {
@@ -81,25 +80,25 @@ func (s *Store) rebuild(ctx context.Context) (err error) {
 	if err := os.Rename(fresh.path, s.path); err != nil {
 		return err
 	}
-	return s.connect(ctx)
+	return s.connect()
 }
 
-func (s *Store) copyEvents(ctx context.Context, to *Store) error {
-	if err := to.connect(ctx); err != nil {
+func (s *Store) copyEvents(to *Store) error {
+	if err := to.connect(); err != nil {
 		return err
 	}
 	var batch []thread.Event
 	var failure error
 	threads := map[string]thread.Summary{}
 	if err := s.events(func(event thread.Event) {
-		if _, known := threads[event.Thread]; known || event.Body.Kind() == "created" {
+		if _, known := threads[event.Thread]; known || event.Kind() == "created" {
 			threads[event.Thread] = threads[event.Thread].Apply(event)
 		}
 		if batch = append(batch, event); len(batch) == 500 {
-			failure, batch = cmp.Or(failure, to.append(ctx, batch, nil, false, nil)), nil
+			failure, batch = cmp.Or(failure, to.append(batch, nil, false, nil)), nil
 		}
 	}, "true"); err != nil {
 		return err
 	}
-	return cmp.Or(failure, to.append(ctx, batch, slices.Collect(maps.Values(threads)), true, nil))
+	return cmp.Or(failure, to.append(batch, slices.Collect(maps.Values(threads)), true, nil))
 }

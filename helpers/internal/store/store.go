@@ -12,10 +12,10 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"fanout/helpers/say"
-
 	"github.com/gofrs/flock"
 	_ "modernc.org/sqlite" // the driver
+
+	"fanout/helpers/say"
 )
 
 // ErrLocked means that another process has the log open.
@@ -80,13 +80,13 @@ func (s *Store) begin() error {
 	if info, err := os.Stat(s.path); unmarked == nil && (err != nil || info.Size() == 0) {
 		return say.Errorf("it is empty or missing")
 	}
-	if err := s.connect(context.Background()); err != nil || unmarked == nil {
+	if err := s.connect(); err != nil || unmarked == nil {
 		return err
 	}
 	return os.WriteFile(marker, nil, 0o600)
 }
 
-func (s *Store) dial(ctx context.Context) (err error) {
+func (s *Store) dial() (err error) {
 	location := url.URL{
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/"),
 		RawQuery: "_pragma=busy_timeout(5000)",
@@ -95,17 +95,22 @@ func (s *Store) dial(ctx context.Context) (err error) {
 		return err
 	}
 	s.db.SetMaxOpenConns(3)
-	s.writer, err = s.db.Conn(ctx)
+	s.writer, err = s.db.Conn(context.Background())
+	return err
+}
+
+func (s *Store) exec(statement string, args ...any) error {
+	_, err := s.writer.ExecContext(context.Background(), statement, args...)
 	return err
 }
 
 // connect opens the file, and gives it the present format.
-func (s *Store) connect(ctx context.Context) error {
-	if err := s.dial(ctx); err != nil {
+func (s *Store) connect() error {
+	if err := s.dial(); err != nil {
 		return err
 	}
 	var found int
-	if err := s.writer.QueryRowContext(ctx, "PRAGMA user_version").Scan(&found); err != nil {
+	if err := s.writer.QueryRowContext(context.Background(), "PRAGMA user_version").Scan(&found); err != nil {
 		return err
 	}
 	if found > version {
@@ -115,11 +120,11 @@ func (s *Store) connect(ctx context.Context) error {
 	if found == 0 {
 		setup += fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT;", schema, version)
 	} else if found < version {
-		return s.migrate(ctx)
+		return s.migrate()
 	}
-	_, err := s.writer.ExecContext(ctx, setup)
+	err := s.exec(setup)
 	if _, done := os.Stat(s.unscrubbed()); err == nil && done == nil {
-		s.scrub(ctx, nil)
+		s.vacuum()
 	}
 	return err
 }

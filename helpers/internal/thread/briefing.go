@@ -106,9 +106,6 @@ func (s *State) applyBriefed(briefed *Briefed) {
 	if briefed.News == nil {
 		return
 	}
-	if s.briefing.news == nil {
-		s.briefing.news = map[string]string{}
-	}
 	notice := "This has changed, and replaces what you were told of it before:"
 	for _, section := range briefed.News {
 		s.briefing.news[section.Topic] = section.Text

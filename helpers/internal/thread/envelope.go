@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"fanout/helpers/text"
+	"fanout/helpers/tool"
 )
 
 // ModelLimit is the most characters of one result or report that a model is sent.
@@ -48,4 +49,27 @@ func envelope(input *Input, limit int) string {
 		}
 		return fmt.Sprintf("<%s from=%q>\n%s\n</%[1]s>", input.Source, input.From.Name, body)
 	}
+}
+
+// Findings words what the app has to say of a report: the references that its
+// log does not bear out, and the files that were really changed.
+func (o *Outcome) Findings() (lines []string) {
+	for _, reference := range o.References {
+		if reference.Standing != tool.Verified {
+			lines = append(lines, fmt.Sprintf("%s is %s: %s", reference.Text, map[tool.Standing]string{
+				tool.Unverified: "unverified", tool.Contradicted: "unverified and contradicted",
+			}[reference.Standing], reference.Why))
+		}
+	}
+	var files []string
+	for _, file := range o.Files {
+		files = append(files, file.String())
+	}
+	if more := o.FileCount - len(files); more > 0 {
+		files = append(files, fmt.Sprintf("and %d more", more))
+	}
+	if files != nil {
+		lines = append(lines, "Files changed, by Fanout's record: "+strings.Join(files, ", "))
+	}
+	return lines
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
@@ -37,9 +38,38 @@ func (e Event) Key() string {
 	return ""
 }
 
-// Body is a pointer to one of the structs below. Their kinds and JSON are the
-// stored format.
-type Body interface{ Kind() string }
+// Body is a pointer to one of the structs in kinds.
+type Body any
+
+// kinds names each sort of event. These names, and the structs' JSON, are the stored format.
+var kinds = map[string]Body{
+	"created": &Created{}, "configured": &Configured{}, "moved": &Moved{}, "closed": &Closed{},
+	"input": &Input{}, "taken": &Taken{}, "sent": &Sent{}, "delegated": &Delegated{},
+	"replied": &Replied{}, "called": &Called{}, "returned": &Returned{},
+	"asked": &Asked{}, "answered": &Answered{}, "granted": &Granted{},
+	"briefed": &Briefed{}, "omitted": &Omitted{}, "compaction-asked": &CompactionAsked{}, "compacted": &Compacted{},
+	"changed": &Changed{}, "reverted": &Reverted{}, "recorded": &Recorded{},
+	"revised": &Revised{}, "marked": &Marked{}, "revoked": &Revoked{}, "deleted": &Deleted{},
+}
+
+// Kind names the event in the log. It panics for a body that is not in kinds, which could not be read again.
+func (e Event) Kind() string {
+	for kind, example := range kinds {
+		if reflect.TypeOf(example) == reflect.TypeOf(e.Body) {
+			return kind
+		}
+	}
+	panic(fmt.Sprintf("%T is no kind of event", e.Body))
+}
+
+// Decode reads a stored body.
+func Decode(kind string, data []byte) (Body, error) {
+	if kinds[kind] == nil {
+		return nil, say.Errorf("unknown kind of event %q", kind)
+	}
+	body := reflect.New(reflect.TypeOf(kinds[kind]).Elem()).Interface()
+	return body, json.Unmarshal(data, body)
+}
 
 // Created is a thread's first event.
 type Created struct {
@@ -200,40 +230,52 @@ type Recorded struct {
 	Value json.RawMessage `json:"value"`
 }
 
-func (*Recorded) Kind() string        { return "recorded" }
-func (*Created) Kind() string         { return "created" }
-func (*Configured) Kind() string      { return "configured" }
-func (*Input) Kind() string           { return "input" }
-func (*Taken) Kind() string           { return "taken" }
-func (*CompactionAsked) Kind() string { return "compaction-asked" }
-func (*Compacted) Kind() string       { return "compacted" }
-func (*Changed) Kind() string         { return "changed" }
-func (*Sent) Kind() string            { return "sent" }
-func (*Moved) Kind() string           { return "moved" }
-func (*Replied) Kind() string         { return "replied" }
-func (*Called) Kind() string          { return "called" }
-func (*Returned) Kind() string        { return "returned" }
-func (*Asked) Kind() string           { return "asked" }
-func (*Answered) Kind() string        { return "answered" }
-func (*Granted) Kind() string         { return "granted" }
-func (*Delegated) Kind() string       { return "delegated" }
-func (*Briefed) Kind() string         { return "briefed" }
-func (*Omitted) Kind() string         { return "omitted" }
-
-var bodies = []Body{
-	&Created{}, &Configured{}, &Input{}, &Taken{}, &Sent{}, &Moved{}, &Replied{},
-	&Called{}, &Returned{}, &Asked{}, &Answered{}, &Granted{}, &Delegated{},
-	&CompactionAsked{}, &Compacted{}, &Changed{}, &Reverted{}, &Recorded{}, &Closed{},
-	&Revised{}, &Marked{}, &Revoked{}, &Deleted{}, &Briefed{}, &Omitted{},
+// Closed frees a tab's place. Its history stays.
+type Closed struct {
+	Key string `json:"key"`
 }
 
-// Decode reads a stored body.
-func Decode(kind string, data []byte) (Body, error) {
-	for _, example := range bodies {
-		if example.Kind() == kind {
-			body := reflect.New(reflect.TypeOf(example).Elem()).Interface().(Body)
-			return body, json.Unmarshal(data, body)
-		}
-	}
-	return nil, fmt.Errorf("unknown kind of event %q", kind)
+// Omitted takes out of a model's context what its provider will not accept. The timeline keeps it.
+type Omitted struct {
+	// The images that Model is sent, counted from 0, go from From up to To. Another model still gets them.
+	Model string `json:"model,omitempty"`
+	From  int    `json:"from,omitempty"`
+	To    int    `json:"to,omitempty"`
+	// Reasoning says that all reasoning so far goes.
+	Reasoning bool `json:"reasoning,omitempty"`
+	// Mark stands in for each image, and Note tells the user.
+	Mark string   `json:"mark,omitempty"`
+	Note say.Text `json:"note,omitzero"`
+}
+
+// These events are the user's upkeep of a thread. None counts as activity.
+
+// Revised replaces the text of a message that the model has not seen. With none, the message is withdrawn.
+type Revised struct {
+	Input int64  `json:"input"`
+	Text  string `json:"text"`
+	// Direct says that the new text has started a helper.
+	Direct bool `json:"direct,omitempty"`
+}
+
+// Wakes says whether the message still deserves a step of its own.
+func (r *Revised) Wakes() bool { return r.Text != "" && !r.Direct }
+
+// Marked says whether a thread is archived, and whether its last run is unread.
+type Marked struct {
+	Archived bool `json:"archived,omitempty"`
+	Unread   bool `json:"unread,omitempty"`
+}
+
+// Revoked takes a standing permission from a top-level thread or from the project.
+type Revoked struct {
+	Grant tool.Grant `json:"grant"`
+}
+
+// Deleted follows a blank Created, which is all that is left of the thread. It keeps later threads' agent ids as they are.
+type Deleted struct{}
+
+// Without returns grants less one, in new memory.
+func Without(grants []tool.Grant, revoked tool.Grant) []tool.Grant {
+	return slices.DeleteFunc(slices.Clone(grants), func(grant tool.Grant) bool { return grant == revoked })
 }

@@ -19,9 +19,6 @@ type Reverted struct {
 	Partial bool `json:"partial,omitempty"`
 }
 
-// Kind names the event in the log.
-func (*Reverted) Kind() string { return "reverted" }
-
 // FileChange is what became of one file over several changes.
 type FileChange struct {
 	Path string `json:"path"`
@@ -40,23 +37,22 @@ func (f FileChange) String() string {
 
 // Ledger is a fold of what a thread has changed.
 type Ledger struct {
-	// Changes are what the next undo would revert, oldest first: the thread's own
-	// or, if it is Undone, the undo's.
-	Changes []tool.Change
-	Undone  bool
+	// own are the thread's changes that stand, and undos those that undos have made, oldest first.
+	// One of the two is empty unless an undo or redo went only part of the way.
+	own, undos []tool.Change
+	// Undone says that the last undo or redo was an undo, and that the thread has changed nothing since.
+	Undone bool
 	// Incomplete says that a command may have changed files unseen.
 	Incomplete bool
 	// CutShort says that the last undo or redo did not end.
 	CutShort bool
-	// rest is the other of those two lists, which is empty unless an undo or redo went only part of the way.
-	rest []tool.Change
 }
 
 func (l *Ledger) side(redo bool) *[]tool.Change {
-	if redo == l.Undone {
-		return &l.Changes
+	if redo {
+		return &l.undos
 	}
-	return &l.rest
+	return &l.own
 }
 
 // ToRevert returns the thread's changes that stand or, for a redo, those that undos have made.
@@ -81,13 +77,13 @@ func (l *Ledger) Apply(event Event) {
 // Add takes in changes of the thread's own, after which an undo can no longer be redone.
 func (l *Ledger) Add(changes []tool.Change) {
 	if l.Undone {
-		l.Changes, l.rest, l.Undone = l.rest, nil, false
+		l.undos, l.Undone = nil, false
 	}
 	for _, change := range changes {
 		if l.Incomplete = l.Incomplete || change.Unseen; !change.Unseen {
 			// Format 1 took whatever a scan found for the command's.
 			change.Uncertain = change.Uncertain || change.Scanned && !change.Proven
-			l.Changes = append(l.Changes, change)
+			l.own = append(l.own, change)
 		}
 	}
 }
@@ -118,25 +114,25 @@ func (l *Ledger) Revert(r Reverted) {
 			left = append(left, change)
 		}
 	}
-	if *from = left; l.Undone == r.Redo {
-		l.Changes, l.rest, l.Undone = l.rest, l.Changes, !l.Undone
-	}
+	*from, l.Undone = left, !r.Redo
 }
 
 // flip takes in an undo or a redo of format 1, which did not pass on what was uncertain.
 func (l *Ledger) flip(changes []tool.Change) {
 	doubted := map[string]bool{}
-	for _, change := range l.Changes {
+	from, to := l.side(l.Undone), l.side(!l.Undone)
+	for _, change := range *from {
 		doubted[change.Path] = doubted[change.Path] || change.Uncertain
 	}
-	l.Changes, l.Undone = slices.Clone(changes), !l.Undone
-	for i, change := range changes {
-		l.Changes[i].Scanned, l.Changes[i].Uncertain = doubted[change.Path], doubted[change.Path]
+	*from, l.Undone = nil, !l.Undone
+	for _, change := range changes {
+		change.Scanned, change.Uncertain = doubted[change.Path], doubted[change.Path]
+		*to = append(*to, change)
 	}
 }
 
 // Files lists, by path, the thread's changes that stand.
-func (l *Ledger) Files() []FileChange { return Net(l.ToRevert(false)) }
+func (l *Ledger) Files() []FileChange { return Net(l.own) }
 
 // Net sums changes up by file. It leaves out a file that ends as it began,
 // unless the thread has done away with what may be someone else's change to it.

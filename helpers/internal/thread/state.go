@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -58,7 +60,10 @@ type turn struct {
 
 // NewState returns the state before any event.
 func NewState() *State {
-	return &State{Reports: map[string]string{}, callIDs: map[string]bool{}, Known: map[string]string{}, RestsOn: map[string]string{}}
+	return &State{
+		Reports: map[string]string{}, Known: map[string]string{}, RestsOn: map[string]string{},
+		callIDs: map[string]bool{}, briefing: briefing{news: map[string]string{}},
+	}
 }
 
 // Apply advances the state. A fork's state is its parent's events up to the
@@ -110,7 +115,7 @@ func (s *State) Apply(event Event) {
 		s.CompactionAsked = true
 	case *Compacted:
 		s.summarised, s.turns, s.CompactionAsked = !s.AwaitsReply(), nil, false
-		s.briefing, s.omitted, s.staleTurns = briefing{}, nil, 0
+		s.briefing, s.omitted, s.staleTurns = briefing{news: map[string]string{}}, nil, 0
 		s.addUserPart(llm.Text(body.Text))
 	case *Moved:
 		if s.status.AtRest() {
@@ -123,15 +128,15 @@ func (s *State) Apply(event Event) {
 	case *Changed:
 		s.learn(body)
 	case *Called:
-		if i := s.open(body.CallID); i >= 0 {
-			s.Open[i].Announced, s.Open[i].intent = true, body.Intent
+		if call := s.OpenCall(body.CallID); call != nil {
+			call.Announced, call.intent = true, body.Intent
 		}
 	case *Returned:
-		if i := s.open(body.Result.CallID); i >= 0 {
+		if call := s.OpenCall(body.Result.CallID); call != nil {
 			s.observe(tool.Observation{
-				Thread: event.Thread, Call: s.Open[i].Call, Intent: s.Open[i].intent, Result: body.Result, Evidence: body.Evidence, Facts: body.Facts,
+				Thread: event.Thread, Call: call.Call, Intent: call.intent, Result: body.Result, Evidence: body.Evidence, Facts: body.Facts,
 			}, body.Denied)
-			s.Open = slices.Delete(s.Open, i, i+1)
+			s.Open = slices.DeleteFunc(s.Open, func(open OpenCall) bool { return open.ID == body.Result.CallID })
 			s.addUserPart(llm.Part{Kind: llm.KindResult, Result: &body.Result})
 		}
 	}
@@ -170,25 +175,31 @@ func (s *State) learn(changed *Changed) {
 	}
 }
 
-func (s *State) open(callID string) int {
-	return slices.IndexFunc(s.Open, func(call OpenCall) bool { return call.ID == callID })
+// OpenCall returns the call with an id, or nil unless it is open.
+func (s *State) OpenCall(id string) *OpenCall {
+	if i := slices.IndexFunc(s.Open, func(call OpenCall) bool { return call.ID == id }); i >= 0 {
+		return &s.Open[i]
+	}
+	return nil
 }
 
 func (s *State) addReply(replied *Replied) {
 	parts := slices.DeleteFunc(slices.Clone(replied.Reply.Parts), func(part llm.Part) bool {
 		return part.Kind == llm.KindText && strings.TrimSpace(part.Text) == ""
 	})
-	for _, part := range parts {
-		if part.Kind == llm.KindCall {
-			s.Open = append(s.Open, OpenCall{Call: *part.Call})
-			s.callIDs[part.Call.ID] = true
-		}
+	for _, call := range llm.Calls(parts) {
+		s.Open, s.callIDs[call.ID] = append(s.Open, OpenCall{Call: *call}), true
 	}
 	text := llm.Join(parts, llm.KindText)
-	if final := len(s.Open) == 0 && !replied.Partial && !replied.AsText; final && text != "" && replied.Reply.Stop == llm.StopLength {
-		s.Work.add(text+"\n\n[Cut off here by the model's output limit.]", true)
-	} else {
-		s.Work.add(text, final)
+	switch {
+	case text == "":
+	case len(s.Open) > 0 || replied.Partial || replied.AsText:
+		s.Work.Remark = text
+	case replied.Reply.Stop == llm.StopLength:
+		text += "\n\n[Cut off here by the model's output limit.]"
+		fallthrough
+	default:
+		s.Work.Answers, s.Work.Remark = append(s.Work.Answers, text), ""
 	}
 	// Vendors refuse a turn that is empty or is reasoning alone.
 	if text != "" || len(s.Open) > 0 {
@@ -246,4 +257,70 @@ func portable(parts []llm.Part) []llm.Part {
 		}
 	}
 	return kept
+}
+
+// apply changes messages, but none of the parts that they share with the state.
+func (omitted *Omitted) apply(messages []llm.Message) {
+	at := -1
+	goes := func(llm.Image) bool {
+		at++
+		return omitted.From <= at && at < omitted.To
+	}
+	for i := range messages {
+		parts := slices.Clone(messages[i].Parts)
+		for j, part := range parts {
+			if part.Image != nil && goes(*part.Image) {
+				parts[j] = llm.Text(omitted.Mark)
+			} else if part.Result != nil && len(part.Result.Images) > 0 {
+				result := *part.Result
+				if result.Images = slices.DeleteFunc(slices.Clone(result.Images), goes); len(result.Images) < len(part.Result.Images) {
+					result.Text += "\n" + omitted.Mark
+					parts[j].Result = &result
+				}
+			}
+		}
+		messages[i].Parts = parts
+	}
+}
+
+// Work is what a run has produced, from which its report is made.
+type Work struct {
+	// Answers are the replies that made no call. There are several when input
+	// arrived just as the helper was answering.
+	Answers []string
+	// Remark is the latest other text since the last answer.
+	Remark string
+	// Deeds are the calls that succeeded: "edit main.c".
+	Deeds []string
+}
+
+// shownDeeds is how many of its last steps an unfinished run reports.
+const shownDeeds = 20
+
+var nothingYet = say.F("This run had produced nothing yet.")
+
+// Words returns what the model itself wrote, of all that Report has.
+func (w Work) Words() string { return strings.Join(append(slices.Clone(w.Answers), w.Remark), "\n\n") }
+
+// Report words the work. A run that ended without an answer reports how far it came.
+func (w Work) Report(finished bool) say.Text {
+	sections := []say.Text{say.Plain(strings.Join(w.Answers, "\n\n"))}
+	if finished && len(w.Answers) > 0 {
+		return sections[0]
+	} else if finished {
+		sections = append(sections, say.F("The helper ended without writing a report."))
+	}
+	if w.Remark != "" {
+		sections = append(sections, say.F("Its last words:\n\n%s", w.Remark))
+	}
+	var list string
+	for _, deed := range w.Deeds[max(0, len(w.Deeds)-shownDeeds):] {
+		list += "\n- `" + text.Clip(text.OneLine(strings.ReplaceAll(deed, "`", "'")), 160) + "`"
+	}
+	if len(w.Deeds) > shownDeeds {
+		sections = append(sections, say.F("The last %d of %d steps done:%s", shownDeeds, len(w.Deeds), list))
+	} else if list != "" {
+		sections = append(sections, say.F("Steps done:%s", list))
+	}
+	return cmp.Or(say.Join(sections, "\n\n"), nothingYet)
 }

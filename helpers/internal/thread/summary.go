@@ -109,6 +109,12 @@ func (s Summary) IsHelper() bool { return s.Parent != "" }
 // supervisor hears from it only by messages.
 func (s Summary) Reports() bool { return s.IsHelper() && s.Tier == nil }
 
+// Layer names the changes that a thread has made.
+func (s Summary) Layer() string { return "s-" + s.ID[:8] }
+
+// IsOutside reports whether an outside agent runs the thread.
+func (s Summary) IsOutside() bool { return s.Tab != nil && s.Tab.CLI != "" }
+
 // HasMail says whether a tier has yet to take an input that deserves a step.
 func (s Summary) HasMail() bool { return s.WokenAt > s.TakenAt }
 

@@ -110,6 +110,13 @@ type Profile struct {
 	Limits   Limits `json:"limits,omitzero"`
 }
 
+// Limits cap one run of a helper. A zero field means the default.
+type Limits struct {
+	CostUSD float64 `json:"costUsd"`
+	Minutes float64 `json:"minutes"`
+	Steps   int     `json:"steps"`
+}
+
 // Outcome is how a helper's run ended.
 type Outcome struct {
 	Status Status   `json:"status"`
@@ -176,3 +183,43 @@ func Names(refs []Ref) say.Text {
 	}
 	return say.Plain(strings.Join(names, ""))
 }
+
+// Tab marks a helper that was started through a command file.
+type Tab struct {
+	// CLI names the outside agent that runs it, and is empty for the built-in one.
+	CLI string `json:"cli,omitempty"`
+	// Prompt is the hash of its first prompt, which came at the time OpenedAt.
+	Prompt   string `json:"prompt"`
+	OpenedAt int64  `json:"openedAt"`
+}
+
+// Tier is a thread's place in the run of a task tree.
+type Tier struct {
+	// Number counts from 1 at the top. Role is Manager or Worker.
+	Number int    `json:"number"`
+	Role   string `json:"role"`
+	// Title is the name of the tree.
+	Title string `json:"title"`
+}
+
+// LetterKind is the type of a message between tiers.
+type LetterKind string
+
+// The kinds of Letter. The first is the app's word to a new tier.
+const (
+	SessionProtocol  LetterKind = "SessionProtocol"
+	TaskDelegation   LetterKind = "TaskDelegation"
+	ProgressReport   LetterKind = "ProgressReport"
+	CompletionNotice LetterKind = "CompletionNotice"
+	ErrorReport      LetterKind = "ErrorReport"
+)
+
+// Letter makes a message a typed one.
+type Letter struct {
+	Kind LetterKind `json:"kind"`
+	// Subject is, by kind: the session id, the task ids, the percentage, the session id, the kind of error.
+	Subject string `json:"subject"`
+}
+
+// Heading is the first line of the message: "TaskDelegation: 1.1, 1.2".
+func (l Letter) Heading() string { return string(l.Kind) + ": " + l.Subject }

@@ -18,8 +18,6 @@ type Timeline struct {
 	event thread.Event
 	// pending holds the rows of user messages that the model has not seen.
 	pending []int
-	// reports holds the rows of reports.
-	reports []int
 	// startRow is the Started row of the current step, or -1.
 	startRow int
 	// thought is reasoning that waits for the call it led to.
@@ -36,21 +34,13 @@ func New(verbs []tool.Verb) *Timeline {
 // Seq returns the seq of the last event applied.
 func (t *Timeline) Seq() int64 { return t.event.Seq }
 
-// Len returns the number of rows.
-func (t *Timeline) Len() int { return len(t.rows) }
+// All returns every row, for use before the next Apply.
+func (t *Timeline) All() []Row { return t.rows }
 
 // Page returns at most count rows that precede an index.
 func (t *Timeline) Page(before, count int) []Row {
 	before = min(max(before, 0), len(t.rows))
 	return append([]Row{}, t.rows[max(0, before-count):before]...)
-}
-
-// Reports returns the rows of reports.
-func (t *Timeline) Reports() (rows []Row) {
-	for _, index := range t.reports {
-		rows = append(rows, t.rows[index])
-	}
-	return rows
 }
 
 // Since returns the rows that events after seq have added or changed.
@@ -134,7 +124,7 @@ func (t *Timeline) applyInput(input *thread.Input) {
 	case thread.Message:
 		t.add(Row{Kind: Message, Threads: []thread.Ref{*input.From}, Text: input.Text, Said: input.Said, Letter: input.Letter})
 	case thread.Report:
-		t.reports = append(t.reports, t.add(Row{Kind: Report, Threads: []thread.Ref{*input.From}, Said: input.Said, Text: input.Text, Outcome: input.Outcome}))
+		t.add(Row{Kind: Report, Threads: []thread.Ref{*input.From}, Said: input.Said, Text: input.Text, Outcome: input.Outcome})
 	}
 	if !input.Note.IsZero() {
 		t.add(Row{Kind: Notice, Said: input.Note})
@@ -144,16 +134,13 @@ func (t *Timeline) applyInput(input *thread.Input) {
 func (t *Timeline) applyReply(replied *thread.Replied) {
 	t.startRow = -1
 	t.flushThought()
-	parts, calls := replied.Reply.Parts, 0
-	for _, part := range parts {
-		if part.Kind == llm.KindCall {
-			t.calls[part.Call.ID] = &call{tool: part.Call.Name, row: -1}
-			calls++
-		}
+	parts, calls := replied.Reply.Parts, llm.Calls(replied.Reply.Parts)
+	for _, made := range calls {
+		t.calls[made.ID] = &call{tool: made.Name, row: -1}
 	}
 	text := llm.Join(parts, llm.KindText)
 	// Reasoning between two calls goes with the second, so that they share a line.
-	if t.thought = llm.Join(parts, llm.KindReasoning); text != "" || calls == 0 || !t.endsWithTools() {
+	if t.thought = llm.Join(parts, llm.KindReasoning); text != "" || calls == nil || !t.endsWithTools() {
 		t.flushThought()
 	}
 	if text != "" {
@@ -162,7 +149,7 @@ func (t *Timeline) applyReply(replied *thread.Replied) {
 	switch {
 	case replied.Reply.Stop == llm.StopLength:
 		t.add(Row{Kind: Notice, Said: say.F("The reply was cut at the model's output limit.")})
-	case replied.Reply.Stop == llm.StopEnd && text == "" && calls == 0:
+	case replied.Reply.Stop == llm.StopEnd && text == "" && calls == nil:
 		t.add(Row{Kind: Notice, Said: say.F("The model's reply was empty.")})
 	}
 }

@@ -1,11 +1,68 @@
 package store
 
 import (
+	"cmp"
+	"context"
 	"database/sql"
+	"encoding/json"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/say"
 )
+
+// Append stores events and the summaries that result, all or nothing. The commit
+// survives the death of the process and, if durable, a loss of power. The earlier
+// events of the threads in erase are first overwritten.
+func (s *Store) Append(events []thread.Event, summaries []thread.Summary, durable bool, erase ...string) error {
+	if damage := s.damage.Load(); damage != nil {
+		return *damage
+	}
+	if err := s.append(events, summaries, durable, erase); err != nil {
+		return say.Errorf("cannot write the log %s: %w. Free some space or mend the cause, then start Fanout again", s.path, err)
+	}
+	if erase != nil {
+		s.scrub(erase)
+	}
+	return nil
+}
+
+func (s *Store) append(events []thread.Event, summaries []thread.Summary, durable bool, erase []string) error {
+	if durable != s.synced {
+		if err := s.exec("PRAGMA synchronous = " + map[bool]string{false: "NORMAL", true: "FULL"}[durable]); err != nil {
+			return err
+		}
+		s.synced = durable
+	}
+	tx, err := s.writer.BeginTx(context.Background(), nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	// These two do nothing after the first failure, which they leave in err.
+	exec := func(statement string, args ...any) {
+		if err == nil {
+			_, err = tx.Exec(statement, args...)
+		}
+	}
+	encode := func(value any) string {
+		data, unfit := json.Marshal(value)
+		err = cmp.Or(err, unfit)
+		return string(data)
+	}
+	for _, id := range erase {
+		exec("DELETE FROM events WHERE thread = ?", id)
+	}
+	for _, e := range events {
+		exec("INSERT INTO events (seq, thread, at, kind, key, body) VALUES (?, ?, ?, ?, nullif(?, ''), ?)", e.Seq, e.Thread, e.At, e.Kind(), e.Key(), encode(e.Body))
+	}
+	for _, summary := range summaries {
+		exec("INSERT OR REPLACE INTO threads (first, summary) VALUES (?, ?)", summary.First, encode(summary))
+	}
+	if err != nil {
+		return err
+	}
+	return tx.Commit()
+}
 
 // Replay passes a thread's events with after < seq <= through to apply, in order.
 func (s *Store) Replay(id string, after, through int64, apply func(thread.Event)) error {
