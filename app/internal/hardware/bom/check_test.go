@@ -80,7 +80,7 @@ func fromComponents(components []design.Component) BOM {
 	return FromDesign(design.New(parts, nil))
 }
 
-// What is off the BOM once changed how the Design, but not its BOM, read a field.
+// A part that is off the BOM must not change how another's field is read.
 func TestADesignAndItsBOMHaveOneVerdict(t *testing.T) {
 	d := design.New([]*design.Part{
 		{Component: design.Component{Ref: "R1", Value: "1k", Fields: map[string]string{"Lite": "DNP"}}},

@@ -13,6 +13,8 @@ import (
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/kicad"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
+	"fanout/helpers/whole"
 )
 
 func TestAProfileTakesMils(t *testing.T) {
@@ -41,5 +43,15 @@ func TestARowIsAllThatACheckNeeds(t *testing.T) {
 	}
 	if _, err := Run(t.Context(), w, "", "hole"); err == nil || !strings.HasSuffix(err.Error(), "bom, holes") {
 		t.Errorf("a wrong name gives %v", err)
+	}
+}
+
+func TestAProfileMayBeInTheLegacyEncoding(t *testing.T) {
+	w := &hardware.Workbench{Dir: t.TempDir(), Encoding: func() text.Encoding { return text.ForLanguage("ja") }}
+	if err := whole.Replace(filepath.Join(w.Dir, profilePath), []byte("name = \"\x8a\xee\x94\xc2\"\n")); err != nil {
+		t.Fatal(err)
+	}
+	if p, err := readProfile(t.Context(), &subject{bench: w}); err != nil || !strings.HasPrefix(p.name.String(), "基板") {
+		t.Errorf("got %s, %v", p.name, err)
 	}
 }

@@ -33,12 +33,12 @@ func Revision(ctx context.Context, environ program.Environ, dir, revision string
 		return nil, err
 	}
 	list, err := environ.Git(ctx, top, "ls-tree", "-r", "-z", "--end-of-options", revision)
-	tree := commit{fstest.MapFS{}, func(id string) ([]byte, error) { return environ.Git(ctx, top, "cat-file", "blob", id) }}
+	tree := overlay{fstest.MapFS{}, fstest.MapFS{}, func(id string) ([]byte, error) { return environ.Git(ctx, top, "cat-file", "blob", id) }}
 	for entry := range strings.SplitSeq(string(list), "\x00") {
 		about, name, _ := strings.Cut(entry, "\t")
 		if words := strings.Fields(about); len(words) == 3 && words[1] == "blob" && err == nil {
 			file := &fstest.MapFile{Sys: words[2]}
-			if tree.names[name] = file; words[0] == "120000" {
+			if tree.over[name] = file; words[0] == "120000" {
 				file.Mode = fs.ModeSymlink
 				file.Data, err = tree.blob(words[2])
 			}
@@ -47,44 +47,27 @@ func Revision(ctx context.Context, environ program.Environ, dir, revision string
 	return &Files{top, tree}, err
 }
 
-// commit fetches a file when it is opened. Each of its names has the blob's id for Sys.
-type commit struct {
-	names fstest.MapFS
-	blob  func(id string) ([]byte, error)
-}
-
-func (c commit) Stat(name string) (fs.FileInfo, error) { return c.names.Stat(name) }
-
-func (c commit) Open(name string) (fs.File, error) {
-	info, err := c.Stat(name)
-	if err != nil || info.IsDir() {
-		return c.names.Open(name)
-	}
-	data, err := c.blob(info.Sys().(string))
-	if err != nil {
-		return nil, err
-	}
-	return fstest.MapFS{name: {Data: data}}.Open(name)
-}
-
 // Edited returns the working tree at dir with a proposed edit over it: new contents by
 // slash-separated name, where nil deletes a file. Nothing is written.
 func Edited(dir string, contents map[string][]byte) *Files {
-	over := fstest.MapFS{}
+	tree := overlay{over: fstest.MapFS{}, under: os.DirFS(dir)}
 	for name, data := range contents {
-		over[name] = &fstest.MapFile{Data: data}
+		tree.over[name] = &fstest.MapFile{Data: data}
 	}
-	return &Files{dir, overlay{over, os.DirFS(dir)}}
+	return &Files{dir, tree}
 }
 
+// overlay is an edit over a folder, or a commit over nothing. A commit's
+// file has its blob's id for Sys, and is fetched when it is opened.
 type overlay struct {
 	over  fstest.MapFS
 	under fs.FS
+	blob  func(id string) ([]byte, error)
 }
 
 // layer returns the one that has the last word on a name.
 func (o overlay) layer(name string) fs.FS {
-	if file := o.over[name]; file != nil && file.Data == nil {
+	if file := o.over[name]; file != nil && file.Data == nil && file.Sys == nil {
 		return fstest.MapFS{}
 	} else if _, err := o.over.Stat(name); err == nil {
 		return o.over
@@ -92,8 +75,19 @@ func (o overlay) layer(name string) fs.FS {
 	return o.under
 }
 
-func (o overlay) Open(name string) (fs.File, error)     { return o.layer(name).Open(name) }
 func (o overlay) Stat(name string) (fs.FileInfo, error) { return fs.Stat(o.layer(name), name) }
+
+func (o overlay) Open(name string) (fs.File, error) {
+	info, err := o.Stat(name)
+	if err != nil || info.IsDir() || o.blob == nil {
+		return o.layer(name).Open(name)
+	}
+	data, err := o.blob(info.Sys().(string))
+	if err != nil {
+		return nil, err
+	}
+	return fstest.MapFS{name: {Data: data}}.Open(name)
+}
 
 func (o overlay) ReadDir(dir string) ([]fs.DirEntry, error) {
 	old, err := fs.ReadDir(o.under, dir)

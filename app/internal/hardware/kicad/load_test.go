@@ -2,6 +2,7 @@ package kicad
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"fanout/app/internal/hardware/design"
 	"fanout/helpers/need"
@@ -235,5 +237,20 @@ func BenchmarkQuestion(b *testing.B) {
 				b.ReportMetric(float64(parts), "parts")
 			})
 		}
+	}
+}
+
+// Nix gives every version one date, and a link leads to the current one.
+func TestAnotherKiCadBehindTheSameLinkIsAskedAfresh(t *testing.T) {
+	c := wrapped(t, `echo "$1" >> "$HOME/runs"; exec "$real" "$@"`)
+	_, b := project(t, supply())
+	link := must(c.locate()).path
+	script := must(os.ReadFile(link))
+	for _, version := range []string{link + "-1", link + "-2"} {
+		must(0, errors.Join(os.WriteFile(version, script, 0o700), os.Chtimes(version, time.Unix(1, 0), time.Unix(1, 0)), os.Remove(link), os.Symlink(version, link)))
+		must(c.Load(t.Context(), b, ""))
+	}
+	if runs := string(must(os.ReadFile(filepath.Join(c.home(), "runs")))); runs != "version\nsch\nversion\nsch\n" {
+		t.Errorf("the runs were %q", runs)
 	}
 }

@@ -85,14 +85,14 @@ func chooseVariant(asked string, names []string) (name string, notes []say.Text,
 	slices.Sort(names)
 	switch names = slices.Compact(names); {
 	case len(names) == 0 && asked != "":
-		return "", nil, say.Errorf("there is no variant %q; the design has no variants", asked)
-	case len(names) == 0:
-		return "", nil, nil
-	case asked == "":
-		return "", []say.Text{say.F("No variant was chosen, so this is the default design. Its variants are %s.", design.Some(names, 20))}, nil
+		err = say.Errorf("there is no variant %q; the design has no variants", asked)
+	case asked != "":
+		name, err = design.Match("variant", asked, names, nil)
+		notes = []say.Text{say.F("This is the variant %s.", name)}
+	case len(names) > 0:
+		notes = []say.Text{say.F("No variant was chosen, so this is the default design. Its variants are %s.", design.Some(names, 20))}
 	}
-	name, err = design.Match("variant", asked, names, nil)
-	return name, []say.Text{say.F("This is the variant %s.", name)}, err
+	return name, notes, err
 }
 
 // variantNames lists the variants of an instance, a footprint or a board's list of them.

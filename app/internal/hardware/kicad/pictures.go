@@ -46,7 +46,7 @@ func (c *CLI) Pictures(ctx context.Context, b design.Board) (pictures []Picture,
 	return pictures, failed
 }
 
-func (c *CLI) sheetPictures(ctx context.Context, b design.Board) ([]Picture, error) {
+func (c *CLI) sheetPictures(ctx context.Context, b design.Board) (pictures []Picture, err error) {
 	s, err := c.schematic(ctx, b, "")
 	if err != nil {
 		return nil, err
@@ -61,7 +61,6 @@ func (c *CLI) sheetPictures(ctx context.Context, b design.Board) ([]Picture, err
 	// The log has the files in page order, which serves where KiCad has changed a name to suit the disk.
 	plotted := regexp.MustCompile(`(?m)([^/\\]+\.svg)'\.\r?$`).FindAllStringSubmatch(out.log, -1)
 	stem := filepath.Base(design.Stem(s.input))
-	var pictures []Picture
 	for i, sheet := range s.design.Sheets {
 		svg := out.files[stem+strings.ReplaceAll(strings.TrimSuffix(sheet, "/"), "/", "-")+".svg"]
 		if svg == nil && len(plotted) == len(s.design.Sheets) {
@@ -83,7 +82,7 @@ func (c *CLI) sidePictures(ctx context.Context, b design.Board) ([]Picture, erro
 	}
 	var bodies []string
 	var page box
-	area := emptyBox()
+	area := box{math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)}
 	for _, layers := range []string{"F.Cu,F.Mask,F.SilkS,Edge.Cuts", "B.Cu,B.Mask,B.SilkS,Edge.Cuts"} {
 		// On the whole page, unmirrored, the picture's coordinates are the board's.
 		args := []string{"pcb", "export", "svg", "--mode-single", "--layers", layers, "--page-size-mode", "1", "--exclude-drawing-sheet"}
@@ -101,7 +100,8 @@ func (c *CLI) sidePictures(ctx context.Context, b design.Board) ([]Picture, erro
 	if area.left > area.right {
 		area = page
 	}
-	area.grow(1 + max(area.right-area.left, area.bottom-area.top)/50)
+	margin := 1 + max(area.right-area.left, area.bottom-area.top)/50
+	area = box{area.left - margin, area.top - margin, area.right + margin, area.bottom + margin}
 	return []Picture{
 		frame(Picture{View: "top", Title: say.F("Top")}, area, bodies[0]),
 		frame(Picture{View: "bottom", Title: say.F("Bottom"), Mirrored: true}, area, bodies[1]),
@@ -141,13 +141,9 @@ func (c *CLI) Render(ctx context.Context, b design.Board, side string) (png []by
 // box is an area in millimetres.
 type box struct{ left, top, right, bottom float64 }
 
-func emptyBox() box { return box{math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)} }
-
 func (b *box) add(x, y float64) {
 	*b = box{min(b.left, x), min(b.top, y), max(b.right, x), max(b.bottom, y)}
 }
-
-func (b *box) grow(by float64) { *b = box{b.left - by, b.top - by, b.right + by, b.bottom + by} }
 
 // splitSVG returns a plot's page and what is drawn on it, without the title, which holds the time.
 func splitSVG(svg []byte) (page box, body string, ok bool) {

@@ -253,16 +253,14 @@ func addFields(data []byte, root, symbol *sexpr.Node, fields []newField) design.
 
 // designators returns every name of a symbol: several if its sheet is used
 // several times. With no known uses, it goes by what the symbol itself records.
-func designators(symbol *sexpr.Node, uses []sheet) []string {
-	var names []string
+func designators(symbol *sexpr.Node, uses []sheet) (names []string) {
 	for _, u := range uses {
 		names = append(names, u.place(symbol).ref)
 	}
 	if len(uses) == 0 {
 		names = recorded(symbol)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // recorded ignores what a copied sheet still holds of other projects, where it can tell.

@@ -79,3 +79,10 @@ func TestTooManyNodesAreRefusedBeforeTheyAreMade(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestANodeKnowsItsLine(t *testing.T) {
+	root, err := Parse([]byte("\n(a \"two\nlines\"\r\n (b))"))
+	if err != nil || root.Line != 2 || root.Item(1).Line != 2 || root.Child("b").Line != 4 {
+		t.Errorf("got %+v, %v", root, err)
+	}
+}
