@@ -33,7 +33,7 @@ func dfm(ctx context.Context, s *subject) (design.Check, error) {
 		return design.Check{}, err
 	}
 	check, err := s.bench.KiCad.UnderLimits(ctx, s.Board, fab.limits)
-	notes := append([]say.Text{fab.describe(), fab.note}, check.Notes...)
+	notes := append([]say.Text{fab.describe(), fab.note, fab.assumed}, check.Notes...)
 	if layers := len(board.Copper); fab.layers > 0 && layers > fab.layers {
 		check.Findings = slices.Insert(check.Findings, 0, design.Finding{Severity: design.Error, Rule: "copper_layers", Message: say.F("The board has %d copper layers; max_copper_layers is %d", layers, fab.layers)})
 	} else if fab.builtIn && layers > 2 {
@@ -49,8 +49,8 @@ type profile struct {
 	// layers is the most copper layers, or 0 if that is not limited.
 	layers  int
 	builtIn bool
-	// note says which limits are not the fab's own.
-	note say.Text
+	// note says which limits are not the fab's own, and assumed that its encoding was assumed.
+	note, assumed say.Text
 }
 
 func defaultProfile() profile {
@@ -80,6 +80,7 @@ func readProfile(ctx context.Context, s *subject) (profile, error) {
 	if err != nil {
 		return p, say.Errorf("%s: %w", profilePath, err)
 	}
+	p.assumed = design.If(decoded.Assumed, say.F("%s is not UTF-8, so it was read as %s.", profilePath, decoded.Encoding))
 	var values map[string]any
 	if err := toml.Unmarshal([]byte(decoded.Text), &values); err != nil {
 		where := say.Plain(profilePath)
