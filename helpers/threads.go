@@ -74,7 +74,7 @@ func (p *Project) describe(view engine.View) Thread {
 			Millis: view.Usage.Millis, Context: view.Context, Window: view.Window,
 			Estimated: view.Usage.Estimated, WindowEstimated: view.WindowEstimated,
 		},
-		Order: view.First, UpdatedAt: view.UpdatedAt,
+		Archived: view.Archived, Unread: view.Unread, Deleted: view.Deleted, Order: view.First, UpdatedAt: view.UpdatedAt,
 	}
 	if t.ResumesWith = view.ResumesWith; t.Name == engine.Untitled.String() {
 		t.Said = engine.Untitled
@@ -87,7 +87,6 @@ func (p *Project) describe(view engine.View) Thread {
 	if t.AgentID = view.AgentID; view.Tab != nil {
 		t.Tab = &Tab{CLI: view.Tab.CLI, Closed: view.Closed}
 	}
-	t.Archived, t.Unread, t.Deleted = view.Archived, view.Unread, view.Deleted
 	if view.IsHelper() && !view.Deleted {
 		t.Parent, t.Type = new(view.Parent), new(view.Type.Name)
 		t.TypeLabel, t.Replaced = view.Type.Label, view.Type.Replaces

@@ -114,7 +114,7 @@ func (f Folder) Load() Set {
 			t, file.problem = f.parseFile(file.name, file.data)
 		}
 		if file.problem == nil {
-			file.problem = f.add(&set, t)
+			file.problem = f.add(&set, &t)
 		}
 		if file.problem != nil {
 			set.Skipped = append(set.Skipped, Skipped{file.name, file.problem.Reason, file.problem.Message})
@@ -167,20 +167,20 @@ func isTypeFile(name string) bool {
 	return strings.EqualFold(filepath.Ext(name), ".md") && name[0] != '.' && name[0] != '~'
 }
 
-func (f Folder) add(s *Set, t Type) *Skipped {
+func (f Folder) add(s *Set, t *Type) *Skipped {
 	switch i := s.index(t.Name); {
 	case i >= 0 && s.Types[i].Source != BuiltIn:
 		return skip("duplicate", say.F("the name %q is already taken by %s; give this file another name", t.Name, s.Types[i].Source))
 	case i >= 0:
 		if s.Types[i].ReadOnly {
-			f.makeReadOnly(&t)
+			f.makeReadOnly(t)
 		}
 		t.Replaces = true
-		s.Types[i] = t
+		s.Types[i] = *t
 	case len(s.Types) == maxTypes:
 		return skip("too-many", say.F("the project already has %d types, built-in ones included, which is the limit; remove a file that you no longer use", maxTypes))
 	default:
-		s.Types = append(s.Types, t)
+		s.Types = append(s.Types, *t)
 	}
 	return nil
 }

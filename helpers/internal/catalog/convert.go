@@ -46,9 +46,7 @@ func (f Folder) convert(file, content string, rename func(string) string) (*conv
 	name := c.mendName(file, rename)
 	c.mendLabel()
 	c.mendDescription()
-	c.mendEffort()
-	c.mendMode()
-	c.mendSteps()
+	c.mendSettings()
 	c.keepRestrictions()
 	t, problem := f.parseText(name+".md", c.String())
 	if problem != nil {
@@ -166,25 +164,17 @@ func shorten(text string, limit int) string {
 	return strings.TrimRight(head, " \n,;:") + "…"
 }
 
-func (c *conversion) mendEffort() {
+// mendSettings drops an effort or a mode that is unknown here, and carries over Claude Code's and opencode's caps.
+func (c *conversion) mendSettings() {
 	if effort := c.text("effort"); effort != "" && !slices.Contains(llm.Efforts(), llm.Effort(strings.ToLower(effort))) {
 		c.remove("effort")
 		c.changed("effort", say.F("dropped %q, so the thread's effort applies", effort))
 	}
-}
-
-func (c *conversion) mendMode() {
-	mode := c.text("mode")
-	if slices.Contains([]string{"", Isolated, Fork}, strings.ToLower(mode)) {
-		return
+	if mode := c.text("mode"); !slices.Contains([]string{"", Isolated, Fork}, strings.ToLower(mode)) {
+		c.remove("mode")
+		c.changed("mode", say.F("dropped %q, which Fanout does not have", mode))
+		c.keepReadOnly("mode", mode)
 	}
-	c.remove("mode")
-	c.changed("mode", say.F("dropped %q, which Fanout does not have", mode))
-	c.keepReadOnly("mode", mode)
-}
-
-// mendSteps carries over Claude Code's and opencode's caps.
-func (c *conversion) mendSteps() {
 	for _, key := range []string{"maxTurns", "steps"} {
 		if steps, err := strconv.Atoi(c.text(key)); err == nil && steps > 0 && steps <= 1e6 && c.text("max_steps") == "" {
 			c.setText("max_steps", strconv.Itoa(steps))

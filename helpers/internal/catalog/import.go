@@ -205,12 +205,9 @@ func (f Folder) admit(s Set, file, text string) (Type, *Skipped) {
 	others := f.builtIn()
 	for _, other := range s.Types {
 		if other.Source != BuiltIn && other.Source != file {
-			_ = f.add(&others, other) // It has loaded before.
+			_ = f.add(&others, &other) // It has loaded before.
 		}
 	}
-	if problem := f.add(&others, t); problem != nil {
-		return t, problem
-	}
-	t, _ = others.Find(t.Name)
-	return t, nil
+	problem = f.add(&others, &t)
+	return t, problem
 }

@@ -38,7 +38,7 @@ func (r *Run) replyWithin(s *step) (calls []llm.Call, err error) {
 	if len(s.Messages) == 1 {
 		limit = s.window - min(s.window/16, 1000)
 	}
-	if s.compact || s.window > 0 && s.tokens() > limit && s.history() > min(s.window/4, s.free()/2) {
+	if s.compact || s.window > 0 && s.tokens() > limit && size(s.Messages)/4 > min(s.window/4, s.free()/2) {
 		err = r.compact(s)
 	}
 	for squeezed := 0; err == nil; {

@@ -36,16 +36,15 @@ type Start struct {
 
 // StartHelpers starts all of the helpers or none.
 func (r *Run) StartHelpers(starts []Start) (started []thread.Ref, err error) {
-	parent := r.node
 	err = r.update(func(tx *txn) error {
-		if err := cmp.Or(parent.checkStarts(starts), r.engine.checkClaims(starts)); err != nil {
+		if err := cmp.Or(r.node.checkStarts(starts), r.engine.checkClaims(starts)); err != nil {
 			return err
 		}
 		tx.durable = true
 		for _, start := range starts {
-			started = append(started, tx.startHelper(parent, start, r.stepAt, nil))
+			started = append(started, tx.startHelper(r.node, start, r.stepAt, nil))
 		}
-		tx.add(parent, &thread.Delegated{Helpers: started})
+		tx.add(r.node, &thread.Delegated{Helpers: started})
 		return nil
 	})
 	return started, err

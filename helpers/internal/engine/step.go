@@ -105,9 +105,6 @@ func fixed(system string, tools []llm.Tool) int {
 	return bytes / 4
 }
 
-// history estimates the tokens of the messages, erring low.
-func (s *step) history() int { return size(s.Messages) / 4 }
-
 // size is the bytes of text in messages, with an allowance for each image.
 func size(messages []llm.Message) (bytes int) {
 	const image = 6000

@@ -5,6 +5,8 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
+	"os"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/say"
@@ -122,4 +124,36 @@ func (s *Store) each(scan func(*sql.Rows) error, query string, args ...any) (err
 		}
 	}
 	return rows.Err()
+}
+
+// unscrubbed is a file that is there while the log's unused space may hold erased text.
+func (s *Store) unscrubbed() string { return s.path + ".unscrubbed" }
+
+// scrub leaves nothing of erased threads in the backup, or in the log's unused space.
+func (s *Store) scrub(erased []string) {
+	backup := &Store{path: s.backupPath()}
+	if _, missing := os.Stat(backup.path); missing == nil && errors.Join(backup.forget(erased), backup.disconnect()) != nil {
+		_ = os.Remove(backup.path)
+	}
+	s.vacuum()
+}
+
+// vacuum is done again at the next start if the disk has no room for it.
+func (s *Store) vacuum() {
+	_ = os.WriteFile(s.unscrubbed(), nil, 0o600)
+	if s.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)") == nil {
+		_ = os.Remove(s.unscrubbed())
+	}
+}
+
+func (s *Store) forget(threads []string) error {
+	if err := s.dial(); err != nil {
+		return err
+	}
+	for _, id := range threads {
+		if err := cmp.Or(s.exec("DELETE FROM events WHERE thread = ?", id), s.exec("DELETE FROM threads WHERE summary ->> 'id' = ?", id)); err != nil {
+			return err
+		}
+	}
+	return s.exec("VACUUM")
 }

@@ -2,6 +2,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	_ "modernc.org/sqlite" // the driver
 
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // ErrLocked means that another process has the log open.
@@ -127,6 +129,26 @@ func (s *Store) connect() error {
 		s.vacuum()
 	}
 	return err
+}
+
+func (s *Store) backupPath() string {
+	return filepath.Join(filepath.Dir(s.path), "log-format-1.sqlite")
+}
+
+// migrate keeps a copy of the log, and then brings it to the present format. It copies bytes,
+// which works for a log that is damaged in part too.
+func (s *Store) migrate() error {
+	err := s.disconnect()
+	data, unread := os.ReadFile(s.path)
+	if err = cmp.Or(err, unread); err == nil {
+		err = whole.Replace(s.backupPath(), data)
+	}
+	if err != nil {
+		return say.Errorf("it needs an upgrade, and no copy could be made first: %w", err)
+	} else if err := s.dial(); err != nil {
+		return err
+	}
+	return s.exec(fmt.Sprintf("%s PRAGMA user_version = %d", pragmas, version))
 }
 
 func (s *Store) unreadable(err error) error {
