@@ -88,7 +88,7 @@ linters:
         cmdfile:
           list-mode: lax
           files: ["${config-path}/helpers/internal/cmdfile/**"]
-          allow: [fanout/helpers/internal/cmdfile, fanout/helpers/internal/delegate, fanout/helpers/internal/engine, fanout/helpers/internal/thread]
+          allow: [fanout/helpers/internal/cmdfile, fanout/helpers/internal/engine, fanout/helpers/internal/thread]
           deny: [{ pkg: fanout/helpers/internal, desc: "see the layers in docs/architecture.md" }]
         unlisted:
           files: ["${config-path}/helpers/internal/**", "!${config-path}/helpers/internal/{thread,catalog,store,timeline,engine,delegate,tiers,cmdfile}/**"]

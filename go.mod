@@ -6,7 +6,6 @@ require (
 	charm.land/catwalk v0.52.1
 	codeberg.org/readeck/go-readability/v2 v2.1.3
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2
-	github.com/adrg/frontmatter v0.2.0
 	github.com/anthropics/anthropic-sdk-go/v2 v2.19.0
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/bazelbuild/buildtools v0.0.0-20260904073137-eaa4d125b423
