@@ -1,5 +1,6 @@
 # make run [DIR=folder]   build and start Fanout; with no display, serve it to a browser
 # make test               every check; each target in CHECKS also runs alone
+# make quick              lint, types and the unit tests that are fast
 # make build              build/bin/fanout and build/bin/fanout-headless
 # make headless           only the second, which needs no C compiler and no GTK
 # make install [PREFIX=]  both, with a desktop entry and completions; also `make uninstall`
@@ -17,7 +18,7 @@
 CHECKS := test-go test-browser lint-go check-windows test-window test-packages test-pdf \
 	lint-frontend typecheck check-generated check-tidy test-frontend
 
-.PHONY: run test build headless install uninstall deb windows app notices bench generate screenshots test-model lint $(CHECKS) \
+.PHONY: run test quick build headless install uninstall deb windows app notices bench generate screenshots test-model test-quick lint $(CHECKS) \
 	desktop frontend modules linter browser kicad
 
 SYSTEM := $(shell uname -s)
@@ -38,6 +39,7 @@ RACE := -race $(foreach package,github.com/anthropics/... github.com/openai/...,
 # The detector slows PDFium, which is WebAssembly, by minutes, so the tests that read PDFs run without it.
 PDF_PACKAGE := fanout/app/internal/hardware/datasheet
 PDF_TEST := ThreeHelpersResearchOneLDOFamilyEach
+SYNCED := $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 # Fanout runs without the sandbox too.
 TRY_SANDBOX := build/packages.sh sandbox || echo "Without bubblewrap, mode auto asks before each command." >&2
 
@@ -111,8 +113,7 @@ test:
 	@build/packages.sh cgo window window-test package-test browser git sandbox
 	@$(MAKE) --no-print-directory kicad
 	@$(MAKE) --no-print-directory browser
-	@$(MAKE) --no-print-directory -j2 $(if $(filter output-sync,$(.FEATURES)),--output-sync=target) \
-		OVERLAP=yes HEADLESS_CGO=1 $(CHECKS)
+	@$(MAKE) --no-print-directory -j2 $(SYNCED) OVERLAP=yes HEADLESS_CGO=1 $(CHECKS)
 	@echo "All checks passed."
 
 # Side by side, these would each compile what the window's build compiles, and Go would read
@@ -124,6 +125,14 @@ headless: desktop
 endif
 
 lint: lint-go lint-frontend typecheck
+
+# These spend their time in other programs.
+SLOW := app/e2e|hardware/(kicad|datasheet)|tiers/repo
+quick: modules $(NODE_MODULES)
+	@$(MAKE) --no-print-directory -j2 $(SYNCED) test-quick lint test-frontend
+
+test-quick:
+	$(GO_TEST) $$(go list ./... | grep -vE '/($(SLOW))$$')
 
 lint-go: linter
 	@build/packages.sh cgo window

@@ -18,4 +18,4 @@ if npm install --prefix "$dir/$version" --ignore-scripts --no-audit --no-fund --
     fi
   done
 fi
-echo "Claude Code $version could not be installed, so the tests of its tabs will be skipped." >&2
+echo "Claude Code $version could not be installed, so the tests of its tabs will skip, or fail in CI." >&2

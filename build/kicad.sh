@@ -7,7 +7,7 @@ major=$("${FANOUT_KICAD_CLI:-kicad-cli}" version 2>/dev/null | grep -oE '^[0-9]+
 if ((${major:-0} >= 9)); then exit 0; fi
 
 skip() {
-  echo "$1 The tests that need kicad-cli 9 will skip; see https://www.kicad.org/download/." >&2
+  echo "$1 The tests that need kicad-cli 9 will skip, or fail in CI; see https://www.kicad.org/download/." >&2
   exit 0
 }
 grep -qsx ID=debian /etc/os-release || skip "KiCad is installed automatically only on Debian."

@@ -20,6 +20,7 @@ import (
 	"fanout/app/internal/hardware/zener/pcbtest"
 	"fanout/app/internal/provider/mock"
 	"fanout/helpers/llm"
+	"fanout/helpers/need"
 )
 
 const samples = "../../../shared/samples/electronics"
@@ -33,15 +34,14 @@ func sample(t testing.TB, name string) string {
 	return path
 }
 
+// hasKiCad lets a test leave out a step, except in CI.
 func hasKiCad() bool {
 	_, err := exec.LookPath("/usr/bin/kicad-cli")
-	return err == nil
+	return err == nil || os.Getenv("CI") != ""
 }
 
 func (u *user) copiesBoard(name, into string) {
-	if !hasKiCad() {
-		u.Skip("kicad-cli is not installed")
-	}
+	need.Program(u.TB, "/usr/bin/kicad-cli")
 	u.must(os.CopyFS(filepath.Join(u.project, into), os.DirFS(sample(u.TB, "kicad/"+name))))
 }
 
@@ -140,9 +140,8 @@ func TestReviewerChecksThePowerTreeAndUSBInput(t *testing.T) {
 func TestThreeHelpersResearchOneLDOFamilyEach(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	if _, err := os.Stat("/usr/share/kicad/symbols"); err != nil {
-		t.Skip("KiCad's libraries are not installed")
-	}
+	_, absent := os.Stat("/usr/share/kicad/symbols")
+	need.Works(t, "KiCad's libraries", absent)
 	// The figures are made up; the symbols are those of KiCad's library.
 	families := []struct{ symbol, mpn, dropout string }{
 		{"AP2112K-3.3", "AP2112K-3.3TRG1", "111"}, {"TLV75533PDBV", "TLV75533PDBVR", "222"}, {"MIC5219-3.3YM5", "MIC5219-3.3YM5-TR", "333"},

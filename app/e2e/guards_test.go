@@ -17,6 +17,7 @@ import (
 
 	"fanout/app/internal/provider/mock"
 	"fanout/app/internal/tools/shell"
+	"fanout/helpers/need"
 )
 
 // commanding is an agent that runs these commands in turn, and then repeats their results.
@@ -31,6 +32,7 @@ func commanding(commands ...args) func(context.Context, mock.Request) mock.Reply
 
 // sandboxedUser has a home outside /tmp, which the sandbox would hide in any case.
 func sandboxedUser(t *testing.T) (u *user, home string) {
+	need.Program(t, "bwrap")
 	u = newUser(t)
 	if err := shell.CheckSandbox(u.env); err != nil {
 		t.Skipf("there is no sandbox: %v", err)
