@@ -22,7 +22,7 @@ func (p *Project) New(key string, settings Settings, text string, attachments ..
 		return "", err
 	}
 	defer p.export()
-	return p.Engine.Create(settings, typed)
+	return p.Create(settings, typed)
 }
 
 // Send types into a thread. A repeat with the same non-empty key does nothing. In a
