@@ -21,7 +21,9 @@ import (
 // workbook is an open xlsx file.
 type workbook struct {
 	*excelize.File
-	styles map[int]cellStyle
+	// streamer reads each sheet in turn as its own Sheet1, since excelize refuses names that other writers allow.
+	streamer *excelize.File
+	styles   map[int]cellStyle
 	// cells counts against the limit, over all sheets.
 	cells int
 }
@@ -48,7 +50,8 @@ func readWorkbook(data []byte) (BOM, error) {
 		return BOM{}, damaged(err)
 	}
 	defer file.Close()
-	w := &workbook{File: file, styles: map[int]cellStyle{}}
+	w := &workbook{File: file, streamer: excelize.NewFile(excelize.Options{RawCellValue: true}), styles: map[int]cellStyle{}}
+	w.streamer.Pkg.Store("xl/sharedStrings.xml", w.part("xl/sharedStrings.xml"))
 	sheets, err := w.sheets()
 	if err != nil {
 		return BOM{}, damaged(err)

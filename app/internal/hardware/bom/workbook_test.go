@@ -14,7 +14,6 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// book builds workbooks with a library that shares no code with the reader.
 type book struct {
 	*excelize.File
 	t *testing.T
@@ -86,6 +85,18 @@ func TestHiddenStruckAndUncalculatedCellsAreReported(t *testing.T) {
 	b.style("A3", excelize.Style{Font: &excelize.Font{Strike: true}})
 	b.must(b.SetCellFormula("Sheet1", "D4", "D2"))
 	expect(t, mustRead(t, b.bytes()), "R1 1/1 1k|A1; R2 1/1 2k|A2; R3 1/1 3k|", "cell-unreadable hidden-row struck-out")
+}
+
+func TestASheetIsReadUnderANameThatExcelWouldRefuse(t *testing.T) {
+	b := newBook(t)
+	b.fill("Sheet1", bookHeader, []any{"R1", 1, "10k", "RC0603FR-0710KL"})
+	const name = "BOM: motor driver, rev C, 2026/11"
+	b.WorkBook.Sheets.Sheet[0].Name = name
+	got := mustRead(t, b.bytes())
+	expect(t, got, "R1 1/1 10k|RC0603FR-0710KL", "")
+	if !strings.Contains(got.Source.String(), name) {
+		t.Errorf("read as %s", got.Source)
+	}
 }
 
 func TestMergedCellsAreCountedOnce(t *testing.T) {

@@ -38,7 +38,9 @@ var errMalformed = damaged(say.Errorf("a sheet is not laid out as the format req
 // the merged cells, excelize would load the sheet as a full grid, which a small file can make
 // gigabytes large. Its stream also ends in silence where a sheet is damaged.
 func (w *workbook) readSheet(s sheet) ([]row, error) {
-	stream, err := w.Rows(s.name)
+	w.streamer.Sheet.Clear()
+	w.streamer.Pkg.Store("xl/worksheets/sheet1.xml", w.part(s.part))
+	stream, err := w.streamer.Rows("Sheet1")
 	if err == nil {
 		// Before the first row, this only loads the shared texts.
 		_, err = stream.Columns()
@@ -121,10 +123,10 @@ func (w *workbook) countShared(decoder *xml.Decoder) error {
 		return nil
 	}
 	i, err := strconv.Atoi(string(bytes.TrimSpace(index)))
-	if err != nil || i < 0 || i >= len(w.SharedStrings.SI) {
+	if err != nil || i < 0 || i >= len(w.streamer.SharedStrings.SI) {
 		return errMalformed
 	}
-	if w.cells += len(w.SharedStrings.SI[i].String()) / 40; w.cells > maxCells {
+	if w.cells += len(w.streamer.SharedStrings.SI[i].String()) / 40; w.cells > maxCells {
 		return errTooManyCells
 	}
 	return nil
