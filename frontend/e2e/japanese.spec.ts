@@ -24,3 +24,14 @@ test("on a Japanese system the page is Japanese, and what people and models wrot
   await page.getByRole("navigation").getByRole("button", { name: "Faraday" }).click();
   await expect(timeline).toContainText("1 件のファイルを読み取り、1 件のコマンドを実行");
 });
+
+test("a call that fails says why in Japanese", async ({ app, model, page }) => {
+  await page.getByRole("textbox", { name: "メッセージ" }).fill("読んで");
+  await page.keyboard.press("Enter");
+  (await model.main()).end(["read_file", { path: "missing/file.txt" }]);
+  (await model.main()).say("ありません。");
+  await app.button("1 件が失敗").click();
+  const timeline = page.getByRole("group", { name: "タイムライン" });
+  await timeline.locator(".calls .fold").click();
+  await expect(timeline.locator("pre")).toHaveText("missing/file.txt は存在しません");
+});

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"fanout/helpers/say"
 )
 
 // schemaFor panics on a type that JSON cannot hold, which is a programming error.
@@ -48,16 +49,16 @@ func decode(raw json.RawMessage, required []string, into any) error {
 	}
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(raw, &fields); err != nil {
-		return errors.New("they are not one complete JSON object")
+		return say.Errorf("they are not one complete JSON object")
 	}
 	for _, name := range required {
 		if value, ok := fields[name]; !ok || string(value) == "null" {
-			return fmt.Errorf("%q is required", name)
+			return say.Errorf("%q is required", name)
 		}
 	}
 	err := json.Unmarshal(raw, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%q cannot be a %s; follow the tool's schema", mismatch.Field, mismatch.Value)
+		return say.Errorf("%q cannot be a %s; follow the tool's schema", mismatch.Field, mismatch.Value)
 	}
 	return err
 }

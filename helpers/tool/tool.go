@@ -156,7 +156,7 @@ func New[A any](name, description string, effect Effect, prepare func(context.Co
 		Prepare: func(ctx context.Context, env Env, raw json.RawMessage) (Action, error) {
 			var args A
 			if err := decode(raw, required, &args); err != nil {
-				return Action{}, fmt.Errorf("the arguments of %s are wrong: %w", name, err)
+				return Action{}, say.Errorf("the arguments of %s are wrong: %w", name, err)
 			}
 			action, err := prepare(ctx, env, args)
 			if action.Effect == "" {

@@ -4,7 +4,6 @@ package changes
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io/fs"
 	"os"
 	"time"
@@ -13,6 +12,7 @@ import (
 
 	"fanout/app/internal/secret"
 	"fanout/app/internal/tools/files"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -145,7 +145,7 @@ func (t *Tracker) journal(ctx context.Context, env tool.Env, w files.Write, save
 	keep(version{to, w.After})
 	if err != nil {
 		t.store.abandon()
-		return fmt.Errorf("%s was not written, because a copy for undo could not be kept: %w", w.Name, err)
+		return say.Errorf("%s was not written, because a copy for undo could not be kept: %w", w.Name, err)
 	}
 	t.store.flush()
 	if err := save(); err != nil {

@@ -2,13 +2,14 @@ package flash
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
+
+	"fanout/helpers/say"
 )
 
 // ErrOwn refuses a wait that might never end, since only the waiting thread could end it.
-var ErrOwn = errors.New("a command that this thread left running in the background has the port or probe; wait for it to end, or stop it, first")
+var ErrOwn = say.Errorf("a command that this thread left running in the background has the port or probe; wait for it to end, or stop it, first")
 
 // Flash is a flash command that runs, or waits for its turn.
 type Flash struct {

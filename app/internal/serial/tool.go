@@ -3,7 +3,6 @@ package serial
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -36,7 +35,7 @@ func (m *Monitor) Tools() []tool.Tool {
 
 func (m *Monitor) prepare(_ context.Context, _ tool.Env, args readArgs) (tool.Action, error) {
 	if m.State().Link == Closed && len(m.Received.Since(-1).Data) == 0 {
-		return tool.Action{}, errors.New("the serial monitor is not connected; the user can connect it in the Terminal tab")
+		return tool.Action{}, say.Errorf("the serial monitor is not connected; the user can connect it in the Terminal tab")
 	}
 	intent := tool.Intent{Verb: listening.Name, Subject: m.State().Port, Activity: say.F("Reading the serial monitor…")}
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {

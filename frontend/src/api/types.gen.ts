@@ -288,6 +288,7 @@ export interface ConsolesResponse {
 export interface Detail {
   diff: string;
   output: string;
+  failure?: Said;
   images: string[];
 }
 

@@ -2,6 +2,7 @@ import { Diff } from "../ui/Diff";
 import { Failure } from "../ui/Failure";
 import { Scroller } from "../ui/Scroller";
 import { useCall } from "../ui/useLoad";
+import { said } from "../words/said";
 import { t } from "../words/t";
 
 interface Props {
@@ -25,7 +26,7 @@ export function CallResult({ thread, call, subject, over }: Props) {
       {value?.diff && <Diff diff={value.diff} />}
       {value?.output && (
         <Scroller className="code-block bounded" label={t("Output")}>
-          <pre>{value.output}</pre>
+          <pre>{said(value.failure) || value.output}</pre>
         </Scroller>
       )}
       {value?.images.map((image) => (

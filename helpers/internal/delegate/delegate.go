@@ -5,7 +5,6 @@ package delegate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -103,7 +102,7 @@ func AskUser(run *engine.Run) tool.Tool {
 	return unlisted("ask_user", "Ask the user one question that only they can answer, and wait for the answer.",
 		func(ctx context.Context, a args) (string, error) {
 			if strings.TrimSpace(a.Question) == "" {
-				return "", errors.New("the question is empty")
+				return "", say.Errorf("the question is empty")
 			}
 			return run.Ask(ctx, a.Question, a.Options)
 		}).Named(tool.Naming{Aliases: "askuserquestion question"})
@@ -139,14 +138,14 @@ func startHelpers(run *engine.Run, load func() catalog.Set, plan func() []string
 		for i, task := range args.Tasks {
 			t, err := findType(types, task.Type)
 			if err != nil {
-				return "", fmt.Errorf("nothing was started: %w", err)
+				return "", say.Errorf("nothing was started: %w", err)
 			}
 			starts[i] = Describe(t, settings, plan)
 			starts[i].Task, starts[i].Files = task.Task, task.Files
 		}
 		started, err := run.StartHelpers(starts)
 		if err != nil {
-			return "", fmt.Errorf("nothing was started: %w", err)
+			return "", say.Errorf("nothing was started: %w", err)
 		}
 		var names, listed []string
 		for i, helper := range started {
@@ -168,7 +167,7 @@ func findType(types catalog.Set, name string) (catalog.Type, error) {
 			return t, nil
 		}
 	}
-	return catalog.Type{}, fmt.Errorf("there is no type %q; the types are %s", name, strings.Join(known, ", "))
+	return catalog.Type{}, say.Errorf("there is no type %q; the types are %s", name, strings.Join(known, ", "))
 }
 
 // Describe settles what a helper of a type starts with, given its parent's settings.

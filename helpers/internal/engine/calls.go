@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"runtime/debug"
 	"slices"
@@ -73,7 +72,7 @@ func pick(tools []tool.Tool, name string) tool.Tool {
 		for i, offered := range tools {
 			names[i] = offered.Name
 		}
-		return tool.Action{}, fmt.Errorf("you have no tool %q; yours are %s", name, strings.Join(names, ", "))
+		return tool.Action{}, say.Errorf("you have no tool %q; yours are %s", name, strings.Join(names, ", "))
 	}}
 }
 
@@ -123,6 +122,10 @@ func (r *Run) record(call llm.Call, result tool.Result, failure error) error {
 	}
 	_, denied := errors.AsType[denial](failure)
 	returned := r.returned(call.ID, result, denied)
+	if said := say.Of(failure); said.String() == returned.Result.Text {
+		// Otherwise the text was cut, or a key in it was hidden.
+		returned.Failure = said
+	}
 	return r.engine.write(func(tx *txn) {
 		if r.stream.callID == call.ID {
 			r.stream = stream{}

@@ -52,11 +52,11 @@ func (r *Run) unseen(path, hash string) error {
 	case known == hash:
 		return nil
 	case author.hash == hash:
-		return fmt.Errorf("%s was changed by %s, and you have not read it since, so nothing was written; read it whole and write again, or use edit_file", path, author.name)
+		return say.Errorf("%s was changed by %s, and you have not read it since, so nothing was written; read it whole and write again, or use edit_file", path, author.name)
 	case looked:
-		return fmt.Errorf("%s was changed by the user or another program since you read it, so nothing was written; read it whole again, or use edit_file", path)
+		return say.Errorf("%s was changed by the user or another program since you read it, so nothing was written; read it whole again, or use edit_file", path)
 	}
-	return fmt.Errorf("%s exists and you have not read it whole, so nothing was written; do so first, or use edit_file", path)
+	return say.Errorf("%s exists and you have not read it whole, so nothing was written; do so first, or use edit_file", path)
 }
 
 // Ledger returns what a thread has changed.

@@ -77,7 +77,7 @@ func (n *node) checkStarts(starts []Start) error {
 	}
 	for i, start := range starts {
 		if err := checkText(start.Task); err != nil {
-			return fmt.Errorf("task %d: %w", i+1, err)
+			return say.Errorf("task %d: %w", i+1, err)
 		}
 		for _, helper := range n.children {
 			if helper.Cause == thread.ByUser && helper.MovedAt > n.TypedAt && helper.Task == thread.Preview(start.Task) {

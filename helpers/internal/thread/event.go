@@ -187,8 +187,10 @@ type Called struct {
 
 // Returned is a call's result.
 type Returned struct {
-	Result   llm.Result      `json:"result"`
-	Note     say.Text        `json:"note,omitzero"`
+	Result llm.Result `json:"result"`
+	Note   say.Text   `json:"note,omitzero"`
+	// Failure is the Result's text as the window words it, if the call ended in an error.
+	Failure  say.Text        `json:"failure,omitzero"`
 	Facts    []tool.Fact     `json:"facts,omitempty"`
 	Denied   bool            `json:"denied,omitempty"`
 	Evidence []tool.Evidence `json:"evidence,omitempty"`

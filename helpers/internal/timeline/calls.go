@@ -124,7 +124,7 @@ func (d *Detail) Apply(event thread.Event) {
 	case *thread.Called:
 		d.Diff = body.Intent.Diff
 	case *thread.Returned:
-		d.Output = body.Result.Text
+		d.Output, d.Failure = body.Result.Text, body.Failure
 		for _, image := range body.Result.Images {
 			d.Images = append(d.Images, "data:"+image.MediaType+";base64,"+base64.StdEncoding.EncodeToString(image.Data))
 		}

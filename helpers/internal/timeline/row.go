@@ -97,6 +97,8 @@ type Call struct {
 type Detail struct {
 	Diff   string `json:"diff"`
 	Output string `json:"output"`
+	// Failure words the Output of a call that ended in an error.
+	Failure say.Text `json:"failure,omitzero"`
 	// Images are data: URLs.
 	Images []string `json:"images"`
 }

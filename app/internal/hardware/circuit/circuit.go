@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
 
@@ -47,7 +48,7 @@ func Net(d *design.Design, asked string) (*design.Net, []string, error) {
 			like = append(like, net.Name)
 		}
 	}
-	name, err := design.Match("net", asked, names, like)
+	name, err := design.Match(say.F("net"), asked, names, like)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -70,7 +71,7 @@ func Part(d *design.Design, asked string) (*design.Part, []string, error) {
 			like = append(like, part.Ref)
 		}
 	}
-	ref, err := design.Match("part", asked, slices.Compact(refs), like)
+	ref, err := design.Match(say.F("part"), asked, slices.Compact(refs), like)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -57,9 +57,9 @@ func (r *Reader) Read(disk *files.Disk, project string, args Request) (tool.Acti
 	args.Search = strings.TrimSpace(args.Search)
 	switch {
 	case args.Page < 0:
-		return tool.Action{}, errors.New("pages count from 1")
+		return tool.Action{}, say.Errorf("pages count from 1")
 	case len(args.Search) > maxSearch:
-		return tool.Action{}, fmt.Errorf("search has %d bytes; the limit is %d", len(args.Search), maxSearch)
+		return tool.Action{}, say.Errorf("search has %d bytes; the limit is %d", len(args.Search), maxSearch)
 	}
 	intent, open, err := r.locate(disk, project, strings.TrimSpace(args.Source))
 	intent.Activity = say.F("Reading a datasheet…")
@@ -68,7 +68,7 @@ func (r *Reader) Read(disk *files.Disk, project string, args Request) (tool.Acti
 		if errors.Is(err, errRedirect) {
 			return tool.Result{Text: intent.Subject + " " + err.Error(), Note: say.F("redirected")}, nil
 		} else if err != nil {
-			return tool.Result{}, fmt.Errorf("%s: %w", intent.Subject, err)
+			return tool.Result{}, say.Errorf("%s: %w", intent.Subject, err)
 		}
 		return result, nil
 	}}, err

@@ -3,7 +3,6 @@ package datasheet
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -17,6 +16,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"fanout/helpers/say"
 )
 
 // memoryPages is 1 GB, in WebAssembly's pages.
@@ -61,7 +62,7 @@ func (o opened) page(index int) requests.Page {
 func (e *engine) with(ctx context.Context, pdf []byte, job func(opened) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(e.life, func() { cancel(errors.New("the PDF reader is closed")) })()
+	defer context.AfterFunc(e.life, func() { cancel(say.Errorf("the PDF reader is closed")) })()
 	select {
 	case e.slot <- struct{}{}:
 	case <-ctx.Done():
@@ -85,15 +86,15 @@ func (e *engine) with(ctx context.Context, pdf []byte, job func(opened) error) e
 func (e *engine) run(ctx context.Context, cancel context.CancelCauseFunc, pdf []byte, job func(opened) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the PDF engine failed: %v", cause)
+			err = say.Errorf("the PDF engine failed: %v", cause)
 			e.release()
 		}
 	}()
 	if err := e.start(); err != nil {
-		return fmt.Errorf("the PDF engine did not start: %w", err)
+		return say.Errorf("the PDF engine did not start: %w", err)
 	}
 	watchdog := time.AfterFunc(e.stuck, func() {
-		cancel(fmt.Errorf("the PDF engine was stuck for %g s and was stopped; the file may be damaged", e.stuck.Seconds()))
+		cancel(say.Errorf("the PDF engine was stuck for %g s and was stopped; the file may be damaged", e.stuck.Seconds()))
 	})
 	defer watchdog.Stop()
 	spare := context.AfterFunc(ctx, e.kill)
@@ -110,21 +111,21 @@ func (e *engine) run(ctx context.Context, cancel context.CancelCauseFunc, pdf []
 func (e *engine) open(ctx context.Context, pdf []byte, progress func(), job func(opened) error) error {
 	instance, err := e.pool.GetInstanceWithContext(ctx)
 	if err != nil {
-		return fmt.Errorf("the PDF engine did not start: %w", err)
+		return say.Errorf("the PDF engine did not start: %w", err)
 	}
 	defer func() { _ = instance.Close() }()
 	doc, err := instance.OpenDocument(&requests.OpenDocument{File: &pdf})
 	switch {
 	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
-		return errors.New("the PDF is encrypted and needs a password or certificate; ask the user for an unlocked copy")
+		return say.Errorf("the PDF is encrypted and needs a password or certificate; ask the user for an unlocked copy")
 	case err != nil && cutShort(pdf):
-		return fmt.Errorf("the PDF is cut short after %d bytes; get it again, or find another copy", len(pdf))
+		return say.Errorf("the PDF is cut short after %d bytes; get it again, or find another copy", len(pdf))
 	case err != nil:
-		return fmt.Errorf("the PDF is damaged (%.200v); find another copy", err)
+		return say.Errorf("the PDF is damaged (%.200v); find another copy", err)
 	}
 	pages := orEmpty(instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: doc.Document})).PageCount
 	if pages < 1 {
-		return errors.New("the PDF has no pages; find another copy")
+		return say.Errorf("the PDF has no pages; find another copy")
 	}
 	return job(opened{Pdfium: instance, doc: doc.Document, pages: pages, progress: progress})
 }

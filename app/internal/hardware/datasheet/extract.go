@@ -2,12 +2,12 @@ package datasheet
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/samber/lo"
 
+	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
 
@@ -36,7 +36,7 @@ func (r *Reader) extract(ctx context.Context, pdf []byte) (document, error) {
 	var doc document
 	err := r.engine.with(ctx, pdf, func(o opened) error {
 		if o.pages > maxPages {
-			return fmt.Errorf("the PDF has %d pages; the limit is %d", o.pages, maxPages)
+			return say.Errorf("the PDF has %d pages; the limit is %d", o.pages, maxPages)
 		}
 		doc.Title = label(orEmpty(o.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: o.doc, Tag: "Title"})).Value)
 		doc.Outline = o.outline(nil, nil, 0)

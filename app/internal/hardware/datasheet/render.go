@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"image"
 	"image/png"
 	"math"
@@ -15,7 +13,7 @@ import (
 
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/llm"
-	"fanout/helpers/text"
+	"fanout/helpers/say"
 )
 
 // The longer side of an image, in pixels.
@@ -42,16 +40,16 @@ func (r *Reader) render(ctx context.Context, pdf []byte, page int, area *Area, s
 		part.Width, part.Height = min(area.X+area.Width, 1)-part.X, min(area.Y+area.Height, 1)-part.Y
 	}
 	if large := part.Width >= 0.009 && part.Height >= 0.009; !large {
-		return llm.Image{}, errors.New("the area must cover at least 0.01 of the page's width and height, between 0 and 1")
+		return llm.Image{}, say.Errorf("the area must cover at least 0.01 of the page's width and height, between 0 and 1")
 	}
 	var encoded bytes.Buffer
 	err := r.engine.with(ctx, pdf, func(o opened) error {
 		if page < 1 || page > o.pages {
-			return fmt.Errorf("there is no page %d; the PDF has %s", page, text.Count(o.pages, "page"))
+			return say.Errorf("there is no page %d; the PDF has %s", page, say.Count(o.pages, "%d page", "%d pages"))
 		}
 		drawn, err := o.draw(o.page(page-1), part, side)
 		if err != nil {
-			return fmt.Errorf("page %d cannot be drawn: %.200v", page, err)
+			return say.Errorf("page %d cannot be drawn: %.200v", page, err)
 		}
 		return png.Encode(&encoded, drawn)
 	})

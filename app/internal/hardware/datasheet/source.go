@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -16,6 +15,7 @@ import (
 
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/tools/web"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 	"fanout/helpers/whole"
 )
@@ -41,12 +41,12 @@ type file struct {
 }
 
 // errRedirect is for a host that is not approved yet.
-var errRedirect = errors.New("redirects to another host")
+var errRedirect = say.Errorf("redirects to another host")
 
 // locate returns an intent whose Subject is the source's name.
 func (r *Reader) locate(disk *files.Disk, project, source string) (tool.Intent, opener, error) {
 	if source == "" {
-		return tool.Intent{}, nil, errors.New("source must be the URL or path of a PDF")
+		return tool.Intent{}, nil, say.Errorf("source must be the URL or path of a PDF")
 	}
 	// Digi-Key's links leave out the scheme.
 	if strings.HasPrefix(source, "//") || strings.Contains(source, "://") {
@@ -60,13 +60,13 @@ func (r *Reader) locate(disk *files.Disk, project, source string) (tool.Intent, 
 	full, name, err := disk.Locate(project, source)
 	return tool.Intent{Effect: tool.Read, Targets: []string{name}, Verb: "read", Subject: name}, func(context.Context) (file, error) {
 		if now, _, err := disk.Locate(project, full); err != nil || now != full {
-			return file{}, errors.New("it now leads somewhere else; call the tool again")
+			return file{}, say.Errorf("it now leads somewhere else; call the tool again")
 		}
 		switch data, err := whole.Read(full, maxPDF+1); {
 		case errors.Is(err, fs.ErrNotExist):
-			return file{}, errors.New("there is no such file; a URL begins with https://")
+			return file{}, say.Errorf("there is no such file; a URL begins with https://")
 		case errors.Is(err, whole.ErrNotFile):
-			return file{}, errors.New("it is a folder, device or pipe, not a file")
+			return file{}, say.Errorf("it is a folder, device or pipe, not a file")
 		default:
 			return file{data: data}, cmp.Or(err, whyNoPDF(data))
 		}
@@ -84,7 +84,7 @@ func (r *Reader) fetch(ctx context.Context, address *url.URL) (file, error) {
 	if ok && time.Since(kept.downloaded) < refreshAfter {
 		return kept, nil
 	}
-	limited, cancel := context.WithTimeoutCause(ctx, downloadWait, fmt.Errorf("the download took more than %g minutes", downloadWait.Minutes()))
+	limited, cancel := context.WithTimeoutCause(ctx, downloadWait, say.Errorf("the download took more than %g minutes", downloadWait.Minutes()))
 	defer cancel()
 	data, err := download(limited, address)
 	if err == nil {
@@ -99,25 +99,25 @@ func (r *Reader) fetch(ctx context.Context, address *url.URL) (file, error) {
 func download(ctx context.Context, address *url.URL) ([]byte, error) {
 	response, err := web.Get(ctx, address, "application/pdf, */*;q=0.8")
 	if err != nil {
-		return nil, fmt.Errorf("it could not be fetched: %w", err)
+		return nil, say.Errorf("it could not be fetched: %w", err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	switch next, err := response.Location(); {
 	case err == nil && response.StatusCode/100 == 3:
-		return nil, fmt.Errorf("%w. To go on, read %.2000s", errRedirect, next)
+		return nil, say.Errorf("%w. To go on, read %.2000s", errRedirect, next)
 	case response.StatusCode != http.StatusOK:
-		return nil, fmt.Errorf("the server answered %d %s; look for another copy", response.StatusCode, http.StatusText(response.StatusCode))
+		return nil, say.Errorf("the server answered %d %s; look for another copy", response.StatusCode, http.StatusText(response.StatusCode))
 	case response.ContentLength > maxPDF:
 		return nil, errTooLarge
 	}
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxPDF+1))
 	if err != nil {
-		return nil, fmt.Errorf("it is cut short after %d bytes: %w", len(data), err)
+		return nil, say.Errorf("it is cut short after %d bytes: %w", len(data), err)
 	}
 	return data, whyNoPDF(data)
 }
 
-var errTooLarge = errors.New("it is larger than the limit of 100 MB")
+var errTooLarge = say.Errorf("it is larger than the limit of 100 MB")
 
 // whyNoPDF says more than the engine, which gives one error for all of it.
 func whyNoPDF(data []byte) error {
@@ -126,13 +126,13 @@ func whyNoPDF(data []byte) error {
 	case len(data) > maxPDF:
 		return errTooLarge
 	case len(data) == 0:
-		return errors.New("it is empty")
+		return say.Errorf("it is empty")
 	case bytes.Contains(start, []byte("%PDF-")):
 		return nil
 	case media == "text/html" || bytes.Contains(bytes.ToLower(start), []byte("<html")):
-		return errors.New("it is a web page, not a PDF: perhaps a viewer, a login or a check for robots; look in it for the PDF's own link, or find another copy")
+		return say.Errorf("it is a web page, not a PDF: perhaps a viewer, a login or a check for robots; look in it for the PDF's own link, or find another copy")
 	default:
-		return fmt.Errorf("it is %s, not a PDF", media)
+		return say.Errorf("it is %s, not a PDF", media)
 	}
 }
 

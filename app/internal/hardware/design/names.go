@@ -1,7 +1,6 @@
 package design
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ func Leaf(net string) string { return net[strings.LastIndex(net, "/")+1:] }
 
 // Match accepts a name in another case or without its sheet, if only one fits. It never guesses further,
 // but its error suggests near, and the names that are spelt alike.
-func Match(noun, asked string, names []string, near []string) (string, error) {
+func Match(noun say.Text, asked string, names []string, near []string) (string, error) {
 	if slices.Contains(names, asked) {
 		return asked, nil
 	}
@@ -30,7 +29,7 @@ func Match(noun, asked string, names []string, near []string) (string, error) {
 	if len(same) == 1 {
 		return same[0], nil
 	} else if len(same) > 1 {
-		return "", fmt.Errorf("%s %q could be any of: %s", noun, asked, Some(same, 20))
+		return "", say.Errorf("%s %q could be any of: %s", noun, asked, Some(same, 20))
 	}
 	want := Squash(asked)
 	for limit := range 2 + len(want)/5 {
@@ -42,9 +41,9 @@ func Match(noun, asked string, names []string, near []string) (string, error) {
 		}
 	}
 	if len(near) == 0 {
-		return "", fmt.Errorf("there is no %s %q; there are %s", noun, asked, Some(slices.DeleteFunc(names, IsUnconnected), 40))
+		return "", say.Errorf("there is no %s %q; there are %s", noun, asked, Some(slices.DeleteFunc(names, IsUnconnected), 40))
 	}
-	return "", fmt.Errorf("there is no %s %q; did you mean %s?", noun, asked, Some(near, 10))
+	return "", say.Errorf("there is no %s %q; did you mean %s?", noun, asked, Some(near, 10))
 }
 
 // Some lists at most limit items, and says how many it left out.

@@ -87,7 +87,7 @@ func chooseVariant(asked string, names []string) (name string, notes []say.Text,
 	case len(names) == 0 && asked != "":
 		err = say.Errorf("there is no variant %q; the design has no variants", asked)
 	case asked != "":
-		name, err = design.Match("variant", asked, names, nil)
+		name, err = design.Match(say.F("variant"), asked, names, nil)
 		notes = []say.Text{say.F("This is the variant %s.", name)}
 	case len(names) > 0:
 		notes = []say.Text{say.F("No variant was chosen, so this is the default design. Its variants are %s.", design.Some(names, 20))}

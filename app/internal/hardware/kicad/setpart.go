@@ -3,7 +3,6 @@ package kicad
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/helpers/say"
 )
 
 // kicad8 is the first file version that KiCad 8 was released with.
@@ -54,14 +54,14 @@ func (s Setter) elsewhere(reference string) string {
 
 func parseSheet(data []byte) (*sexpr.Node, error) {
 	if bytes.HasPrefix(data, []byte("EESchema")) {
-		return nil, errors.New("this schematic is from KiCad 5 or older; open and save it in a newer KiCad")
+		return nil, say.Errorf("this schematic is from KiCad 5 or older; open and save it in a newer KiCad")
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("the file is binary or UTF-16, which KiCad cannot open either; save it as UTF-8")
+		return nil, say.Errorf("the file is binary or UTF-16, which KiCad cannot open either; save it as UTF-8")
 	}
 	root, err := sexpr.Parse(data)
 	if err == nil && root.Head() != "kicad_sch" {
-		return nil, fmt.Errorf("this is not a KiCad schematic: it starts with (%.30s", root.Head())
+		return nil, say.Errorf("this is not a KiCad schematic: it starts with (%.30s", root.Head())
 	}
 	return root, err
 }
@@ -73,9 +73,9 @@ func (s Setter) Set(data []byte, references []string, manufacturer, mpn string) 
 	manufacturer, mpn = strings.TrimSpace(manufacturer), strings.TrimSpace(mpn)
 	switch both := manufacturer + " " + mpn; {
 	case len(references) == 0 || manufacturer == "" || mpn == "":
-		return nil, nil, errors.New("a designator, a manufacturer and an MPN are all needed")
+		return nil, nil, say.Errorf("a designator, a manufacturer and an MPN are all needed")
 	case !utf8.ValidString(both) || strings.ContainsFunc(both, unicode.IsControl) || strings.Contains(both, "${"):
-		return nil, nil, errors.New("a manufacturer or MPN must be one line of text, without control characters or ${variables}")
+		return nil, nil, say.Errorf("a manufacturer or MPN must be one line of text, without control characters or ${variables}")
 	}
 	root, err := parseSheet(data)
 	if err != nil {
@@ -92,7 +92,7 @@ func (s Setter) Set(data []byte, references []string, manufacturer, mpn string) 
 			existing := fieldsOf(unit.Node, f.role)
 			for _, old := range existing {
 				if value := old.Item(2); value == nil || value.IsList() {
-					return nil, nil, fmt.Errorf("%s: the field %s is damaged; open and save the sheet in KiCad", unit.names, old.Arg(0))
+					return nil, nil, say.Errorf("%s: the field %s is damaged; open and save the sheet in KiCad", unit.names, old.Arg(0))
 				} else if value.Text() != f.value {
 					splices = append(splices, design.Patch{Start: value.Start, End: value.End, Text: sexpr.Quote(f.value)})
 				}
@@ -116,7 +116,7 @@ func (s Setter) Set(data []byte, references []string, manufacturer, mpn string) 
 	}
 	edited = design.Apply(data, splices)
 	if _, err := sexpr.Parse(edited); err != nil {
-		return nil, nil, fmt.Errorf("the edited sheet would not parse, so nothing was changed: %w", err)
+		return nil, nil, say.Errorf("the edited sheet would not parse, so nothing was changed: %w", err)
 	}
 	return edited, warnings, nil
 }
@@ -143,15 +143,15 @@ func (s Setter) choose(root *sexpr.Node, references []string) ([]unit, error) {
 		all, number := strings.Join(names, ", "), symbol.Value("unit")
 		switch name := named[0]; {
 		case strings.HasSuffix(name, "?"):
-			return nil, fmt.Errorf("%s is not annotated; annotate the schematic in KiCad first", name)
+			return nil, say.Errorf("%s is not annotated; annotate the schematic in KiCad first", name)
 		case strings.HasPrefix(name, "#"):
-			return nil, fmt.Errorf("%s is a power symbol or flag, not a part", name)
+			return nil, say.Errorf("%s is a power symbol or flag, not a part", name)
 		case len(named) < len(names):
-			return nil, fmt.Errorf("%s are one symbol on a sheet that is used several times, and share their fields; name them all, as %q", all, all)
+			return nil, say.Errorf("%s are one symbol on a sheet that is used several times, and share their fields; name them all, as %q", all, all)
 		case slices.Contains(placed[name], number):
-			return nil, fmt.Errorf("two symbols have the designator %s; annotate the schematic in KiCad first", name)
+			return nil, say.Errorf("two symbols have the designator %s; annotate the schematic in KiCad first", name)
 		case symbol.Child("property") == nil:
-			return nil, fmt.Errorf("%s has no fields; open and save the sheet in KiCad", name)
+			return nil, say.Errorf("%s has no fields; open and save the sheet in KiCad", name)
 		}
 		for _, name := range names {
 			placed[name] = append(placed[name], number)
@@ -162,9 +162,9 @@ func (s Setter) choose(root *sexpr.Node, references []string) ([]unit, error) {
 		if placed[reference] != nil {
 			continue
 		} else if others := s.elsewhere(reference); others != "" {
-			return nil, fmt.Errorf("%s is on another sheet: %s", reference, others)
+			return nil, say.Errorf("%s is on another sheet: %s", reference, others)
 		}
-		return nil, fmt.Errorf("no symbol on this sheet has the designator %s", reference)
+		return nil, say.Errorf("no symbol on this sheet has the designator %s", reference)
 	}
 	return units, nil
 }

@@ -45,10 +45,10 @@ func (m *Market) Effect() tool.Effect {
 func (m *Market) Find(args Search) (tool.Action, error) {
 	words := oneLine(args.Query)
 	if n := utf8.RuneCountInString(words); n == 0 || n > maxQuery {
-		return tool.Action{}, fmt.Errorf("query has %d characters; it must have 1 to %d", n, maxQuery)
+		return tool.Action{}, say.Errorf("query has %d characters; it must have 1 to %d", n, maxQuery)
 	}
 	if args.Quantity < 0 || args.Quantity > 1e9 {
-		return tool.Action{}, fmt.Errorf("quantity is %d; it must be from 1 to 1,000,000,000", args.Quantity)
+		return tool.Action{}, say.Errorf("quantity is %d; it must be from 1 to 1,000,000,000", args.Quantity)
 	}
 	// The call goes to the hosts that were approved, even if the settings change meanwhile.
 	vendors := m.vendors()

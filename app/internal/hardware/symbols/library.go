@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/gob"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -21,6 +20,7 @@ import (
 	"fanout/app/internal/hardware/program"
 	"fanout/app/internal/hardware/sexpr"
 	"fanout/app/internal/hardware/shelf"
+	"fanout/helpers/say"
 )
 
 // Options configure a Library.
@@ -141,7 +141,7 @@ func (s *index) readFolder() error {
 			s.Entries = append(s.Entries, entry{Name: name, Key: design.Squash(name), Words: wordsOf(name, s.nickname())})
 		case filepath.Ext(name) == symbolFile && !s.holdsFootprints() && (s.own == "" || file.Type().IsRegular()):
 			if err := s.readSymbols(name); err != nil {
-				problem = fmt.Errorf("%s: %w", name, err)
+				problem = say.Errorf("%s: %w", name, err)
 			}
 		}
 	}
@@ -158,7 +158,7 @@ func (s *index) readSymbols(file string) error {
 		return err
 	}
 	if root.Head() != "kicad_symbol_lib" {
-		return fmt.Errorf("it is not a symbol library: it starts with (%.30s", root.Head())
+		return say.Errorf("it is not a symbol library: it starts with (%.30s", root.Head())
 	}
 	for _, symbol := range root.Children("symbol") {
 		fields, searched := map[string]string{}, []string{symbol.Arg(0), s.nickname()}

@@ -2,7 +2,6 @@ package symbols
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/helpers/say"
 	"fanout/helpers/text"
 )
 
@@ -24,7 +24,7 @@ func (h hit) pins() ([]pin, error) {
 	line := h.index.lineage(h.entry)
 	drawn := line[len(line)-1]
 	if drawn.Parent != "" {
-		return nil, fmt.Errorf("it extends %s, which the library does not define", drawn.Parent)
+		return nil, say.Errorf("it extends %s, which the library does not define", drawn.Parent)
 	}
 	file, err := os.Open(filepath.Join(h.index.path, drawn.File))
 	if err != nil {
@@ -35,7 +35,7 @@ func (h hit) pins() ([]pin, error) {
 	_, _ = file.ReadAt(data, int64(drawn.Start))
 	symbol, err := sexpr.Parse(data)
 	if err != nil || oneLine(symbol.Arg(0)) != drawn.Name {
-		return nil, errors.New("the library changed while it was read")
+		return nil, say.Errorf("the library changed while it was read")
 	}
 	var pins []pin
 	for _, body := range append(symbol.Children("symbol"), symbol) {

@@ -2,12 +2,13 @@ package symbols
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
+
+	"fanout/helpers/say"
 )
 
 const (
@@ -19,11 +20,11 @@ const (
 // Search tells a model what matches a query. Of the project's own libraries it reads those that are allowed.
 func (l *Library) Search(ctx context.Context, project, asked string, allowed func(path string) bool) (text string, found int, err error) {
 	if len(asked) > maxQuery {
-		return "", 0, fmt.Errorf("the query has %d bytes; the limit is %d", len(asked), maxQuery)
+		return "", 0, say.Errorf("the query has %d bytes; the limit is %d", len(asked), maxQuery)
 	}
 	q := parseQuery(asked)
 	if len(q.terms) == 0 {
-		return "", 0, errors.New("the query needs a part number or some words")
+		return "", 0, say.Errorf("the query needs a part number or some words")
 	}
 	own, complete := inProject(ctx, project)
 	own = slices.DeleteFunc(own, func(at location) bool { return !allowed(at.path) })

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -32,7 +31,7 @@ func (w bench) exportBOM(ctx context.Context, env tool.Env, args exportArgs) (to
 		return tool.Action{}, err
 	}
 	if args.Boards == 0 && (args.Spares != 0 || args.LowStock != 0) {
-		return tool.Action{}, errors.New("spares_percent and low_stock need boards")
+		return tool.Action{}, say.Errorf("spares_percent and low_stock need boards")
 	}
 	listing, err := w.listing(ctx, name, args.bomArgs)
 	if err != nil {

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"fanout/app/internal/hardware/kicad/lock"
 	"fanout/app/internal/hardware/zener"
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -38,18 +38,18 @@ func (w bench) setPart(ctx context.Context, _ tool.Env, args setPartArgs) (tool.
 	case err != nil:
 		return tool.Action{}, err
 	case len(args.Parts) == 0 || len(args.Parts) > maxParts:
-		return tool.Action{}, fmt.Errorf("parts has %d entries; give 1 to %d", len(args.Parts), maxParts)
+		return tool.Action{}, say.Errorf("parts has %d entries; give 1 to %d", len(args.Parts), maxParts)
 	case zener.IsZen(full):
 		revise = w.reviseZener
 	case !strings.EqualFold(filepath.Ext(full), ".kicad_sch"):
-		return tool.Action{}, fmt.Errorf("%s is neither a .kicad_sch nor a .zen file", name)
+		return tool.Action{}, say.Errorf("%s is neither a .kicad_sch nor a .zen file", name)
 	}
 	var facts []tool.Fact
 	seen := map[string]choice{}
 	for _, part := range args.Parts {
 		for _, ref := range part.references() {
 			if first, ok := seen[ref]; ok && !first.same(part) {
-				return tool.Action{}, fmt.Errorf("%s is given two different parts", ref)
+				return tool.Action{}, say.Errorf("%s is given two different parts", ref)
 			}
 			seen[ref], facts = part, append(facts, tool.Fact{Subject: ref, Property: "mpn", Value: strings.TrimSpace(part.MPN), Source: name})
 		}
@@ -58,9 +58,9 @@ func (w bench) setPart(ctx context.Context, _ tool.Env, args setPartArgs) (tool.
 	var remarks []string
 	action, err := w.Disk.Change(ctx, w.Dir, args.Path, func(old []byte) (edited []byte, err error) {
 		if old == nil {
-			return nil, fmt.Errorf("%s does not exist", name)
+			return nil, say.Errorf("%s does not exist", name)
 		} else if edited, remarks, err = revise(full, old, args.Parts); err != nil {
-			return nil, fmt.Errorf("%s was not changed: %w", name, err)
+			return nil, say.Errorf("%s was not changed: %w", name, err)
 		}
 		return edited, nil
 	})

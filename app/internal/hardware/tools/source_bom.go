@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 
 	"fanout/app/internal/hardware/parts"
@@ -53,7 +52,7 @@ func (w bench) sourceBOM(_ context.Context, _ tool.Env, args sourceArgs) (tool.A
 // inProject refuses a source outside the project for a call whose approval is about something else.
 func (w bench) inProject(path string) (name string, err error) {
 	if _, name, err = w.locate(path); err == nil && !filepath.IsLocal(name) {
-		err = fmt.Errorf("%s is outside the project; copy it in first", path)
+		err = say.Errorf("%s is outside the project; copy it in first", path)
 	}
 	return name, err
 }

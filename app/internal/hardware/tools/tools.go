@@ -3,7 +3,6 @@ package tools
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -62,7 +61,7 @@ func (w bench) locate(path string) (full, name string, err error) {
 func (w bench) zen(path string) (design.Board, error) {
 	full, name, err := w.Disk.Locate(w.Dir, path)
 	if err == nil && !zener.IsZen(full) {
-		err = fmt.Errorf("%s is not a .zen file", name)
+		err = say.Errorf("%s is not a .zen file", name)
 	}
 	return design.Board{Name: name, Zen: full}, err
 }
@@ -78,9 +77,9 @@ func (w bench) beside(file string) func(path string) ([]byte, error) {
 		case err != nil:
 			return nil, err
 		case !strings.EqualFold(filepath.Ext(full), filepath.Ext(file)):
-			return nil, fmt.Errorf("%s is not a %s file", name, filepath.Ext(file))
+			return nil, say.Errorf("%s is not a %s file", name, filepath.Ext(file))
 		case !filepath.IsLocal(name) && !design.Within(filepath.Dir(file), full):
-			return nil, fmt.Errorf("%s is outside the project", name)
+			return nil, say.Errorf("%s is outside the project", name)
 		default:
 			return (*design.Files)(nil).Read(full)
 		}

@@ -30,7 +30,7 @@ type viewArgs struct {
 
 func (w bench) viewBoard(_ context.Context, _ tool.Env, args viewArgs) (tool.Action, error) {
 	if !slices.Contains([]string{"schematic", "top", "bottom"}, args.View) || args.Quadrant < 0 || args.Quadrant > 4 {
-		return tool.Action{}, fmt.Errorf("view must be schematic, top or bottom, and quadrant 1 to 4")
+		return tool.Action{}, say.Errorf("view must be schematic, top or bottom, and quadrant 1 to 4")
 	}
 	return w.reading(args.Path, "view", say.F("Looking at the design…"), func(ctx context.Context, path string) (tool.Result, error) {
 		board, err := w.KiCadBoard(path)
@@ -53,7 +53,7 @@ func (w bench) viewBoard(_ context.Context, _ tool.Env, args viewArgs) (tool.Act
 			return strings.EqualFold(strings.Trim(sheet, "/"), strings.Trim(args.Sheet, "/"))
 		})
 		if page < 0 {
-			return tool.Result{}, fmt.Errorf("%s has no sheet %q; its sheets are %s", board.Name, args.Sheet, strings.Join(sheets, ", "))
+			return tool.Result{}, say.Errorf("%s has no sheet %q; its sheets are %s", board.Name, args.Sheet, strings.Join(sheets, ", "))
 		}
 		image, err := w.Datasheets.Render(ctx, pdf, page+1, quadrant(args.Quadrant))
 		text := fmt.Sprintf("Sheet %s of %s, drawn by kicad-cli. The sheets are %s.", sheets[page], board.Name, strings.Join(sheets, ", "))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -82,7 +81,7 @@ func (p *PCB) UpdateLayout(ctx context.Context, project string, b design.Board) 
 		err = p.ask(ctx, path, project, &made, layoutArguments(b)...)
 	}
 	if err == nil && made.PCBFile == "" {
-		err = fmt.Errorf("pcb made no layout for %s; give Board() a layout_path", b.Name)
+		err = say.Errorf("pcb made no layout for %s; give Board() a layout_path", b.Name)
 	}
 	return made.from(project), version, err
 }

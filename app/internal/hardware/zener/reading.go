@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -100,7 +99,7 @@ func (r *reading) walk(ctx context.Context, sc *scope) error {
 			_, d.fixed = sc.plan(in, part{mpn: "any"}, load)
 		}
 		if in.name != "" && times[in.name] > 1 {
-			d.fixed = fmt.Errorf("%d calls have this name", times[in.name])
+			d.fixed = say.Errorf("%d calls have this name", times[in.name])
 		}
 		var inner *scope
 		if in.kind == local && d.uncounted.IsZero() {

@@ -3,7 +3,6 @@ package zener
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -24,11 +23,11 @@ func SetPart(file []byte, instance, manufacturer, mpn string, open func(modulePa
 	want := part{strings.TrimSpace(manufacturer), strings.TrimSpace(mpn)}
 	switch both := want.manufacturer + want.mpn; {
 	case want.mpn == "":
-		return nil, errors.New("the MPN is empty")
+		return nil, say.Errorf("the MPN is empty")
 	case !utf8.ValidString(both) || strings.ContainsFunc(both, unicode.IsControl):
-		return nil, errors.New("a manufacturer or MPN must be one line of text, without control characters")
+		return nil, say.Errorf("a manufacturer or MPN must be one line of text, without control characters")
 	case !utf8.Valid(file) && utf8.RuneCountInString(both) < len(both):
-		return nil, errors.New("the file is not UTF-8, so only ASCII can be added to it; save it as UTF-8")
+		return nil, say.Errorf("the file is not UTF-8, so only ASCII can be added to it; save it as UTF-8")
 	}
 	edited, err := want.set(file, instance, open)
 	if err != nil {
@@ -36,7 +35,7 @@ func SetPart(file []byte, instance, manufacturer, mpn string, open func(modulePa
 	}
 	// The result must parse, and leave nothing more to set.
 	if again, err := want.set(edited, instance, open); err != nil || !bytes.Equal(again, edited) {
-		return nil, fmt.Errorf("%s did not read back as it was set, so nothing was changed; edit it by hand", instance)
+		return nil, say.Errorf("%s did not read back as it was set, so nothing was changed; edit it by hand", instance)
 	}
 	return edited, nil
 }
@@ -60,7 +59,7 @@ func (want part) set(file []byte, name string, open func(string) ([]byte, error)
 		return parse(data)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%s (line %d) cannot be set: %w", in.name, in.line(), err)
+		return nil, say.Errorf("%s (line %d) cannot be set: %w", in.name, in.line(), err)
 	}
 	return slices.Concat(file[:len(file)-len(s.text)], design.Apply(s.text, patches)), nil
 }
@@ -74,7 +73,7 @@ func (s *source) find(name string) (instance, error) {
 	if outer, inner, nested := strings.Cut(name, "."); len(found) == 0 && nested {
 		found = named(outer)
 		if len(found) == 1 && found[0].kind != generic && found[0].kind != component {
-			return instance{}, fmt.Errorf("%s is inside %s: set %s in that file, which changes every instance of the module", name, found[0].callee(), inner)
+			return instance{}, say.Errorf("%s is inside %s: set %s in that file, which changes every instance of the module", name, found[0].callee(), inner)
 		}
 	}
 	switch len(found) {
@@ -83,7 +82,7 @@ func (s *source) find(name string) (instance, error) {
 	case 1:
 		return found[0], nil
 	}
-	return instance{}, fmt.Errorf("%s is declared on line %d and on line %d, and only a build can tell which applies; edit it by hand", name, found[0].line(), found[1].line())
+	return instance{}, say.Errorf("%s is declared on line %d and on line %d, and only a build can tell which applies; edit it by hand", name, found[0].line(), found[1].line())
 }
 
 func notFound(name string, all []instance) error {
@@ -95,14 +94,14 @@ func notFound(name string, all []instance) error {
 			computed = append(computed, fmt.Sprintf("line %d (%s)", in.line(), in.whyUnnamed()))
 		}
 	}
-	text := fmt.Sprintf("no instance has name=%q; Zener source has instance names, not designators", name)
+	why := say.F("no instance has name=%q; Zener source has instance names, not designators", name)
 	if len(names) > 0 {
-		text += ". This file has " + design.Some(names, 40).String()
+		why = say.F("%s. This file has %s", why, design.Some(names, 40))
 	}
 	if len(computed) > 0 {
-		text += ". Computed names cannot be set: " + design.Some(computed, 10).String()
+		why = say.F("%s. Computed names cannot be set: %s", why, design.Some(computed, 10))
 	}
-	return errors.New(text)
+	return say.Errorf("%s", why)
 }
 
 func (in instance) whyUnnamed() say.Text {
@@ -125,8 +124,8 @@ type edit struct {
 }
 
 var (
-	errNoManufacturer = errors.New("it needs the manufacturer too, since Zener makes a part only from both")
-	errMPNAlone       = errors.New("has an mpn input but none for the manufacturer; give an empty manufacturer to set the MPN alone")
+	errNoManufacturer = say.Errorf("it needs the manufacturer too, since Zener makes a part only from both")
+	errMPNAlone       = say.Errorf("has an mpn input but none for the manufacturer; give an empty manufacturer to set the MPN alone")
 )
 
 // plan returns no patches if the instance has the part. load reads a local module.
@@ -141,31 +140,31 @@ func (e *edit) has(key string) bool { return keyword(e.CallExpr, key) != nil }
 func (e *edit) set(load func(module string) (*source, error)) error {
 	switch {
 	case e.name == "":
-		return errors.New(e.whyUnnamed().String())
+		return say.Errorf("%s", e.whyUnnamed())
 	case !e.repeated.IsZero():
-		return fmt.Errorf("it is in %s, so the call may place several parts", e.repeated)
+		return say.Errorf("it is in %s, so the call may place several parts", e.repeated)
 	case spreads(e.CallExpr):
-		return errors.New("it has *args or **kwargs, which may already hold a part")
+		return say.Errorf("it has *args or **kwargs, which may already hold a part")
 	case e.kind == opaque:
-		return fmt.Errorf("what %s stands for is known only at build time", e.callee())
+		return say.Errorf("what %s stands for is known only at build time", e.callee())
 	case e.kind == component:
 		return e.setComponent()
 	case e.kind == local:
 		return e.setModule(load(e.module))
 	case e.kind == generic && slices.Contains(genericsWithoutMPN, e.callee()):
-		return fmt.Errorf("the generic %s has no mpn input; assign c.part in a function of Board(modifiers=[...])", e.callee())
+		return say.Errorf("the generic %s has no mpn input; assign c.part in a function of Board(modifiers=[...])", e.callee())
 	case e.kind == generic && slices.Contains(genericsWithMPN, e.callee()), e.has("mpn") && e.has("manufacturer"):
 		return e.setKeywords("mpn", "manufacturer")
 	case e.has("part"):
 		return e.setPartArgument()
 	}
-	return fmt.Errorf("%s is in a package that was not read, so it is not known to have mpn and manufacturer inputs", e.module)
+	return say.Errorf("%s is in a package that was not read, so it is not known to have mpn and manufacturer inputs", e.module)
 }
 
 func (e *edit) setComponent() error {
 	for _, pair := range e.properties(e.CallExpr) {
 		if key, _ := e.literal(pair.Key); slices.Contains([]string{"mpn", "manufacturer", "part"}, strings.ToLower(key)) {
-			return fmt.Errorf("its properties hold %q, which pcb rejects; remove that entry first", key)
+			return say.Errorf("its properties hold %q, which pcb rejects; remove that entry first", key)
 		}
 	}
 	// The older keywords still work. part= outranks them, so both are kept in step.
@@ -179,17 +178,17 @@ func (e *edit) setComponent() error {
 
 func (e *edit) setModule(module *source, unread error) error {
 	if unread != nil {
-		return fmt.Errorf("its module %s cannot be read: %w", e.module, unread)
+		return say.Errorf("its module %s cannot be read: %w", e.module, unread)
 	}
 	switch mpn, manufacturer := module.input("mpn", "part_number"), module.input("manufacturer", "mfr"); {
 	case module.takesPart() && (mpn == "" || e.has("part")):
 		return e.setPartArgument()
 	case mpn == "":
-		return fmt.Errorf("%s uses no mpn or part input; set the component in that file, which changes every instance of the module", e.module)
+		return say.Errorf("%s uses no mpn or part input; set the component in that file, which changes every instance of the module", e.module)
 	case manufacturer != "":
 		return e.setKeywords(mpn, manufacturer)
 	case e.want.manufacturer != "":
-		return fmt.Errorf("%s %w", e.module, errMPNAlone)
+		return say.Errorf("%s %w", e.module, errMPNAlone)
 	default:
 		return e.setKeywords(mpn)
 	}
@@ -212,7 +211,7 @@ func (e *edit) setPartArgument() error {
 	case nameOf(old) == "None":
 		e.replace(old, fresh)
 	case existing == nil || spreads(existing):
-		return fmt.Errorf("its part is %s; edit it where it is made", describe(old))
+		return say.Errorf("its part is %s; edit it where it is made", describe(old))
 	default:
 		return cmp.Or(
 			e.setValue("mpn", argumentAt(existing, "mpn", 0), e.want.mpn),
@@ -245,9 +244,9 @@ func (e *edit) setKeywords(keys ...string) (err error) {
 func (e *edit) setValue(key string, old build.Expr, value string) error {
 	switch text, plain := e.literal(old); {
 	case old == nil:
-		return fmt.Errorf("its Part() lacks %s, which pcb requires; add it by hand", key)
+		return say.Errorf("its Part() lacks %s, which pcb requires; add it by hand", key)
 	case !plain && nameOf(old) != "None":
-		return fmt.Errorf("its %s is %s; edit it where it is made", key, describe(old))
+		return say.Errorf("its %s is %s; edit it where it is made", key, describe(old))
 	case text != value:
 		e.replace(old, quote(value))
 	}

@@ -48,11 +48,11 @@ func plan(ctx context.Context, p place, set charset, revise revision) (before ve
 	}
 	// A rename would get around the protection that the user put on the file.
 	if before.exists() && before.info.Mode()&0o222 == 0 {
-		return before, after, fmt.Errorf("%s is read-only", p.name)
+		return before, after, say.Errorf("%s is read-only", p.name)
 	}
 	after, err = revise(ctx, before)
 	if n := strings.Count(set.view(after.content), hiddenKey); err == nil && n > 0 && n > strings.Count(set.view(before.raw), hiddenKey) {
-		err = fmt.Errorf("%s stands for a key that you cannot see, and would replace it in %s, so nothing was written; use edit_file on other lines, and leave that one alone", hiddenKey, p.name)
+		err = say.Errorf("%s stands for a key that you cannot see, and would replace it in %s, so nothing was written; use edit_file on other lines, and leave that one alone", hiddenKey, p.name)
 	}
 	return before, after, err
 }
@@ -103,15 +103,15 @@ func (d *Disk) change(ctx context.Context, project, path, encoding string, repea
 		opener, locked := d.OpenIn(p.project, p.path)
 		switch {
 		case stale && err != nil:
-			return tool.Result{}, fmt.Errorf("the file changed after this call was made, and nothing was written: %w", err)
+			return tool.Result{}, say.Errorf("the file changed after this call was made, and nothing was written: %w", err)
 		case err != nil:
 			return tool.Result{}, err
 		case now.exists() && bytes.Equal(now.raw, revised.content):
 			return tool.Result{Text: p.name + " already has this content.", Note: say.F("unchanged")}, nil
 		case stale && (!repeatable || revised.unsure != proposed.unsure):
-			return tool.Result{}, fmt.Errorf("%s changed after this call was made, and nothing was written; read it again", p.name)
+			return tool.Result{}, say.Errorf("%s changed after this call was made, and nothing was written; read it again", p.name)
 		case lock == "" && locked != "":
-			return tool.Result{}, fmt.Errorf("%s opened %s after this call was made, and nothing was written; call again to ask the user", opener, p.name)
+			return tool.Result{}, say.Errorf("%s opened %s after this call was made, and nothing was written; call again to ask the user", opener, p.name)
 		}
 		if err := now.commit(ctx, revised.content); err != nil {
 			return tool.Result{}, err

@@ -2,9 +2,9 @@ package files
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -101,7 +101,7 @@ func (d document) replace(start, end int, with string) (out proposal, err error)
 // conclude adds to an edit's outcome how the file was read, which can also be why it missed.
 func (d document) conclude(p place, edited proposal, err error) (proposal, error) {
 	if err != nil {
-		return proposal{}, errors.New(strings.TrimSpace(fmt.Sprintf("%s: %v\n%s", p.name, err, d.advice())))
+		return proposal{}, say.Errorf("%s", say.Join([]say.Text{say.F("%s: %v", p.name, err), say.Plain(strings.TrimSpace(d.advice()))}, "\n"))
 	}
 	edited.remark = d.remark()
 	return edited, nil
@@ -219,21 +219,27 @@ func (d document) selfEvident() bool { return d.Mark != "" || d.Encoding == "UTF
 // Windows-1252 and the half-width kana of Shift-JIS, fit nearly any file, so a fit then tells nothing.
 var wordOfWideCharacters = regexp.MustCompile(`[\x{3000}-\x{D7A3}]{2}`)
 
+// fitsPlainly is more than fitting, since most Shift-JIS fits GBK and the reverse. Kana and the common kanji
+// begin with a byte from 0x81 to 0x9F, which the common characters of GBK, Big5 and EUC-KR never hold.
+func (d document) fitsPlainly() bool {
+	low := slices.ContainsFunc(d.raw, func(b byte) bool { return b >= 0x81 && b <= 0x9F })
+	return low == (d.Encoding == "Shift-JIS") && wordOfWideCharacters.MatchString(d.Text)
+}
+
 // encode adds new text to a proposal. Beyond ASCII, it takes an encoding that is sure, or one that the user is then asked about.
 func (d document) encode(to *proposal, added string) error {
 	switch {
-	case isASCII(added), d.selfEvident(), d.unfit == nil && (d.charset.Chosen || wordOfWideCharacters.MatchString(d.Text)):
+	case isASCII(added), d.selfEvident(), d.unfit == nil && (d.charset.Chosen || d.fitsPlainly()):
 	case d.charset.named:
 		to.unsure = d.Encoding
 	default:
-		return errors.New("it is not UTF-8 and its encoding is not certain, so text beyond ASCII could be written in the wrong one; " +
-			"call again with encoding, such as windows-1252 or shift_jis, which asks the user, or have the user choose one in Settings")
+		return say.Errorf("it is not UTF-8 and its encoding is not certain, so text beyond ASCII could be written in the wrong one; call again with encoding, such as windows-1252 or shift_jis, which asks the user, or have the user choose one in Settings")
 	}
 	encoded, err := d.Codec.NewEncoder().String(added)
 	if err != nil {
 		_, fitting, _ := transform.String(d.Codec.NewEncoder(), added)
 		lacking, _ := utf8.DecodeRuneInString(added[fitting:])
-		return fmt.Errorf("its encoding, %s, has no %q; use other characters, or convert the file first", d.Encoding, lacking)
+		return say.Errorf("its encoding, %s, has no %q; use other characters, or convert the file first", d.Encoding, lacking)
 	}
 	to.content = append(to.content, encoded...)
 	return nil

@@ -2,13 +2,12 @@ package files
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io/fs"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"fanout/helpers/say"
 	"fanout/helpers/tool"
 )
 
@@ -23,9 +22,9 @@ func (d *Disk) edit(ctx context.Context, env tool.Env, args editArgs) (tool.Acti
 	old, with := unixLines(args.Old), unixLines(args.New)
 	switch old {
 	case "":
-		return tool.Action{}, errors.New("old is empty; give the text to replace, or create a file with write_file")
+		return tool.Action{}, say.Errorf("old is empty; give the text to replace, or create a file with write_file")
 	case with:
-		return tool.Action{}, errors.New("old and new are the same, so there is nothing to change")
+		return tool.Action{}, say.Errorf("old and new are the same, so there is nothing to change")
 	}
 	return d.change(ctx, env.Project, args.Path, args.Encoding, true, func(ctx context.Context, now version) (proposal, error) {
 		if !now.exists() {
@@ -48,10 +47,10 @@ func replaceOnce(doc document, old, with string) (proposal, error) {
 	}
 	start := strings.Index(doc.view, old)
 	if start < 0 {
-		return proposal{}, fmt.Errorf("old was not found. %s", hint(doc.view, old))
+		return proposal{}, say.Errorf("old was not found. %s", hint(doc.view, old))
 	}
 	if strings.LastIndex(doc.view, old) != start {
-		return proposal{}, fmt.Errorf("old matches more than once, at lines %s; add lines around it to make it unique", matchLines(doc.view, old))
+		return proposal{}, say.Errorf("old matches more than once, at lines %s; add lines around it to make it unique", matchLines(doc.view, old))
 	}
 	end := start + len(old)
 	if end == len(doc.view) {
@@ -125,7 +124,7 @@ type writeArgs struct {
 
 func (d *Disk) write(ctx context.Context, env tool.Env, args writeArgs) (tool.Action, error) {
 	if strings.HasSuffix(args.Path, "/") {
-		return tool.Action{}, fmt.Errorf("%s names a folder; give a file in it, and the folder is made too", args.Path)
+		return tool.Action{}, say.Errorf("%s names a folder; give a file in it, and the folder is made too", args.Path)
 	}
 	return d.change(ctx, env.Project, args.Path, args.Encoding, false, func(_ context.Context, now version) (written proposal, err error) {
 		if now.exists() && env.Unseen != nil {

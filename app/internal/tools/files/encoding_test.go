@@ -65,6 +65,8 @@ func TestNewTextBeyondASCIINeedsAnEncodingThatIsChosenOrPlain(t *testing.T) {
 		"UTF-8 and a stray byte, in Japan":    {japanese, "25 °C \xb5", "", "表示", "", false},
 		"UTF-8 and a stray byte, in China":    {chinese, "25 °C \xb5F", "", "表示", "", false},
 		"Windows-1252, in China":              {chinese, "Gr\xf6\xdfe", "", "表示", "", false},
+		"Shift-JIS, in China":                 {chinese, "\x83\x82\x81\x5b\x83\x5e\x81\x5b", "", "表示", "", false},
+		"GBK, in Japan":                       {japanese, "\xe0\xa1\xe0\xa2", "", "表示", "", false},
 		"GBK, in China":                       {chinese, "\xb5\xe7\xd7\xe8", "", "表示", "\xb1\xed\xca\xbe", false},
 		"Shift-JIS, elsewhere":                {english, resistor, "", "µ", "", false},
 		"Shift-JIS that Windows-1252 takes":   {english, display, "", "µ", "", false},

@@ -73,7 +73,7 @@ type scope struct {
 func (d *Disk) scopeOf(project, dir, glob string) (scope, error) {
 	base, pattern := doublestar.SplitPattern(strings.TrimSuffix(filepath.ToSlash(glob), "/"))
 	if pattern == "" || !doublestar.ValidatePattern(pattern) {
-		return scope{}, fmt.Errorf("%q is not a valid glob; an example is src/**/*.{c,h}", text.Head(glob, 200))
+		return scope{}, say.Errorf("%q is not a valid glob; an example is src/**/*.{c,h}", text.Head(glob, 200))
 	}
 	if dir != "" && !filepath.IsAbs(base) && !strings.HasPrefix(base, "~") {
 		base = dir + "/" + base
@@ -89,7 +89,7 @@ func (d *Disk) find(ctx context.Context, s scope) (iter.Seq[place], error) {
 	}
 	info, err := os.Stat(s.root.path)
 	if err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder", s.root.name)
+		return nil, say.Errorf("%s is not a folder", s.root.name)
 	}
 	if err != nil {
 		return nil, d.suggest(ctx, s.root, describe(s.root, err))

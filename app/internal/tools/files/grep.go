@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -230,11 +229,11 @@ type needle struct {
 
 func newMatcher(pattern string) (matcher, error) {
 	if pattern == "" {
-		return matcher{}, errors.New("pattern is empty; to list files, use glob")
+		return matcher{}, say.Errorf("pattern is empty; to list files, use glob")
 	}
 	tree, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
-		return matcher{}, fmt.Errorf("%s; put a backslash before a literal ( [ + or *, and note that RE2 has no look-around", text.Head(err.Error(), 500))
+		return matcher{}, say.Errorf("%s; put a backslash before a literal ( [ + or *, and note that RE2 has no look-around", text.Head(err.Error(), 500))
 	}
 	re, err := regexp.Compile(pattern)
 	return matcher{re: re, needles: needlesOf(tree)}, err

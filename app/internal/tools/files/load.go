@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -37,7 +36,7 @@ func load(p place) ([]byte, fs.FileInfo, error) {
 	return buffer.Bytes(), info, nil
 }
 
-var errBinary = errors.New("is a binary file, not text")
+var errBinary = say.Errorf("is a binary file, not text")
 
 // fill reads a file that is known to be regular. Of one that is not wanted, it reads only the start.
 func fill(buffer *bytes.Buffer, p place, wanted func(head []byte) bool) error {
@@ -85,7 +84,7 @@ func describe(p place, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", p.name, cmp.Or(errors.Unwrap(err), err))
+	return say.Errorf("%s: %w", p.name, cmp.Or(errors.Unwrap(err), err))
 }
 
 // isSecret judges the content that a place has. A link's own name counts too.
@@ -108,7 +107,7 @@ func (p place) reading(intent tool.Intent) tool.Intent {
 // unapproved fails if a file has become a secret since its call was judged.
 func (p place) unapproved(intent tool.Intent, raw []byte) error {
 	if intent.Secrets == nil && p.isSecret(raw) {
-		return fmt.Errorf("%s now holds keys or credentials, so nothing was done; call again to ask the user", p.name)
+		return say.Errorf("%s now holds keys or credentials, so nothing was done; call again to ask the user", p.name)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -54,7 +53,7 @@ func (p place) base() string { return filepath.Base(p.path) }
 // unmoved fails if a link has appeared on the path since it was judged.
 func (p place) unmoved() error {
 	if now, err := resolve(p.path, maxLinks); err != nil || now != p.path {
-		return fmt.Errorf("%s now leads somewhere else, so nothing was done; call the tool again", p.name)
+		return say.Errorf("%s now leads somewhere else, so nothing was done; call the tool again", p.name)
 	}
 	return nil
 }
@@ -73,7 +72,7 @@ func (d *Disk) locate(project, name string) (place, error) {
 	}
 	resolved, err := resolve(full, maxLinks)
 	if err != nil {
-		return place{}, fmt.Errorf("%s: %w", name, err)
+		return place{}, say.Errorf("%s: %w", name, err)
 	}
 	if closed := d.fence(project); closed(resolved) {
 		return place{}, say.Errorf("%s holds Fanout's own settings or data, which tools cannot read or change", name)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -31,7 +30,7 @@ type readArgs struct {
 
 func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action, error) {
 	if args.Offset < 0 || args.Limit < 0 {
-		return tool.Action{}, errors.New("offset and limit cannot be negative; lines count from 1")
+		return tool.Action{}, say.Errorf("offset and limit cannot be negative; lines count from 1")
 	}
 	p, set, err := d.locateText(env.Project, args.Path, args.Encoding)
 	if err != nil {
@@ -60,7 +59,7 @@ func show(p place, raw []byte, set charset, args readArgs) (result tool.Result, 
 	if picture.Is(raw) {
 		image, size, err := picture.Fit(raw)
 		if err != nil {
-			return result, false, fmt.Errorf("%s: %w", p.name, err)
+			return result, false, say.Errorf("%s: %w", p.name, err)
 		}
 		return tool.Result{Text: p.name + ": " + size, Images: []llm.Image{image}, Note: say.F("image")}, false, nil
 	}
@@ -73,7 +72,7 @@ func show(p place, raw []byte, set charset, args readArgs) (result tool.Result, 
 	case doc.view == "":
 		return tool.Result{Text: p.name + " is empty.", Note: say.F("empty")}, true, nil
 	case first > total:
-		return result, false, fmt.Errorf("%s has only %s; offset %d is past its end", p.name, text.Count(total, "line"), first)
+		return result, false, say.Errorf("%s has only %s; offset %d is past its end", p.name, say.Count(total, "%d line", "%d lines"), first)
 	}
 	var out strings.Builder
 	number, shown, cut := 0, 0, false
@@ -103,9 +102,9 @@ func binaryError(p place, raw []byte) error {
 	if media := http.DetectContentType(raw); media != "application/octet-stream" && !strings.HasPrefix(media, "text/") {
 		kind = media + ", " + kind
 	} else if bytes.Count(raw, []byte{0}) > len(raw)/3 {
-		return fmt.Errorf("%s is a binary file (%s), not text; for UTF-16 without a byte-order mark, give encoding utf-16le or utf-16be", p.name, kind)
+		return say.Errorf("%s is a binary file (%s), not text; for UTF-16 without a byte-order mark, give encoding utf-16le or utf-16be", p.name, kind)
 	}
-	return fmt.Errorf("%s is a binary file (%s), not text", p.name, kind)
+	return say.Errorf("%s is a binary file (%s), not text", p.name, kind)
 }
 
 // numbered formats a line. One that is read alone may fill the whole result.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"iter"
 	"os"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 
+	"fanout/helpers/say"
 	"fanout/helpers/text"
 	"fanout/helpers/whole"
 )
@@ -106,9 +106,9 @@ func (d *Disk) suggest(ctx context.Context, p place, err error) error {
 	}
 	near := slices.Concat(same, similar)
 	if len(near) == 0 {
-		return fmt.Errorf("%s does not exist", p.name)
+		return say.Errorf("%s does not exist", p.name)
 	}
-	return fmt.Errorf("%s does not exist; did you mean %s?", p.name, strings.Join(near[:min(len(near), maxSuggestions)], ", "))
+	return say.Errorf("%s does not exist; did you mean %s?", p.name, strings.Join(near[:min(len(near), maxSuggestions)], ", "))
 }
 
 func stem(name string) string { return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name) }

@@ -28,7 +28,7 @@ func (s *Servers) offer(e entry, remote remoteTool) tool.Tool {
 		decoder := json.NewDecoder(strings.NewReader(cmp.Or(strings.TrimSpace(string(raw)), "{}")))
 		decoder.UseNumber()
 		if err := decoder.Decode(&given); err != nil || decoder.More() {
-			return tool.Action{}, fmt.Errorf("the arguments of %s are wrong: they are not one complete JSON object", remote.Name)
+			return tool.Action{}, say.Errorf("the arguments of %s are wrong: they are not one complete JSON object", remote.Name)
 		}
 		arguments, subject := object{}, remote.Name
 		for name, value := range given {
@@ -44,7 +44,7 @@ func (s *Servers) offer(e entry, remote remoteTool) tool.Tool {
 			Run: func(ctx context.Context) (tool.Result, error) {
 				result, err := s.call(ctx, e, &sdk.CallToolParams{Name: remote.own, Arguments: arguments}, true)
 				if err != nil {
-					err = fmt.Errorf("MCP server %s: %w", e.name, err)
+					err = say.Errorf("MCP server %s: %w", e.name, err)
 				}
 				return result, err
 			},
@@ -72,9 +72,9 @@ func (s *Servers) call(ctx context.Context, e entry, params *sdk.CallToolParams,
 		return s.call(ctx, e, params, false)
 	case forgotten:
 	case l.ctx.Err() != nil:
-		err = fmt.Errorf("%v, so the call may have run in part", context.Cause(l.ctx))
+		err = say.Errorf("%v, so the call may have run in part", context.Cause(l.ctx))
 	case limited.Err() != nil:
-		err = fmt.Errorf("it did not answer within %v, so the call was cancelled; it may have run in part", s.timing.call)
+		err = say.Errorf("it did not answer within %v, so the call was cancelled; it may have run in part", s.timing.call)
 	}
 	return tool.Result{}, cmp.Or(ctx.Err(), errors.New(l.hide(err.Error())))
 }
@@ -88,7 +88,7 @@ func (s *Servers) linkTo(ctx context.Context, e entry) (*link, error) {
 		one := s.find(e)
 		if one == nil || one.barred != "" {
 			s.mu.Unlock()
-			return nil, errors.New("it has been changed, switched off or is no longer trusted, so the call was not made")
+			return nil, say.Errorf("it has been changed, switched off or is no longer trusted, so the call was not made")
 		}
 		if !started {
 			s.start(one)
@@ -99,7 +99,7 @@ func (s *Servers) linkTo(ctx context.Context, e entry) (*link, error) {
 		case state == Ready && l.ctx.Err() == nil:
 			return l, nil
 		case state == Failed:
-			return nil, fmt.Errorf("%s. The call was not made; the server can start again in %v", problem, max(wait, time.Second).Round(time.Second))
+			return nil, say.Errorf("%s. The call was not made; the server can start again in %v", problem, max(wait, time.Second).Round(time.Second))
 		}
 		started = started || state == Starting
 		if !await(ctx, moved) {

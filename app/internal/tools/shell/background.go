@@ -36,10 +36,10 @@ func (s *Shell) job(thread, id string) (*job, error) {
 		}
 	}
 	if len(ids) == 0 {
-		return nil, fmt.Errorf("this thread has no background command %.40q; they end when a thread is stopped or a helper finishes", id)
+		return nil, say.Errorf("this thread has no background command %.40q; they end when a thread is stopped or a helper finishes", id)
 	}
 	slices.Sort(ids)
-	return nil, fmt.Errorf("this thread has no background command %.40q; it has %s", id, strings.Join(ids, ", "))
+	return nil, say.Errorf("this thread has no background command %.40q; it has %s", id, strings.Join(ids, ", "))
 }
 
 // intent has no effect to approve: the command itself was approved.

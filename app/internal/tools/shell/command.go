@@ -3,7 +3,6 @@ package shell
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,13 +47,13 @@ func (s *Shell) prepare(ctx context.Context, env tool.Env, args shellArgs) (tool
 	command := strings.TrimLeft(args.Command, " \t\n")
 	switch {
 	case strings.TrimSpace(command) == "":
-		return tool.Action{}, errors.New("command is empty")
+		return tool.Action{}, say.Errorf("command is empty")
 	case strings.ContainsRune(command, 0):
-		return tool.Action{}, errors.New("command holds a NUL character, which no shell can take")
+		return tool.Action{}, say.Errorf("command holds a NUL character, which no shell can take")
 	case len(command) > maxCommand:
-		return tool.Action{}, fmt.Errorf("command has %d bytes; the limit is %d, so write long text with write_file", len(command), maxCommand)
+		return tool.Action{}, say.Errorf("command has %d bytes; the limit is %d, so write long text with write_file", len(command), maxCommand)
 	case args.Timeout < 0:
-		return tool.Action{}, errors.New("timeout_s cannot be negative")
+		return tool.Action{}, say.Errorf("timeout_s cannot be negative")
 	}
 	if env.Background == nil {
 		env.Background = context.Background()
@@ -83,7 +82,7 @@ func (s *Shell) prepare(ctx context.Context, env tool.Env, args shellArgs) (tool
 		if box != nil {
 			hidden := s.hidden(ctx, s.options, runsGit(command), approved)
 			if prog, err = box.confine(ctx, prog, hidden); err != nil {
-				return tool.Result{}, fmt.Errorf("the command was not run, because the sandbox could not be set up: %w. To ask to run it outside, set outside_sandbox", err)
+				return tool.Result{}, say.Errorf("the command was not run, because the sandbox could not be set up: %w. To ask to run it outside, set outside_sandbox", err)
 			}
 			j.hint = sandboxHint(len(hidden) > 0)
 		}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"fanout/app/internal/variables"
+	"fanout/helpers/say"
 )
 
 const (
@@ -86,7 +87,7 @@ func (s *Shell) environment(ctx context.Context, forCommand bool) (variables []s
 		})
 	}
 	if e.setup = setup; err != nil {
-		return nil, "", cmp.Or(ctx.Err(), fmt.Errorf("the command was not run, because the project's set-up command `%s` failed and the user must fix it in Settings: %w", brief(setup), err))
+		return nil, "", cmp.Or(ctx.Err(), say.Errorf("the command was not run, because the project's set-up command `%s` failed and the user must fix it in Settings: %w", brief(setup), err))
 	}
 	warning, e.warning = e.warning, ""
 	return e.ready, warning, ctx.Err()
@@ -120,11 +121,11 @@ func (s *Shell) capture(ctx context.Context, argv, env []string, file string, ti
 	case err == context.Canceled || ctx.Err() != nil:
 		return nil, cmp.Or(ctx.Err(), errClosed)
 	case err == errTimedOut:
-		err = fmt.Errorf("timed out after %g s", timeout.Seconds())
+		err = say.Errorf("timed out after %g s", timeout.Seconds())
 	case err != errKeys && len(dump) > 0:
 		return s.tidy(strings.Split(string(dump), "\x00")), nil
 	case err == nil:
-		err = errors.New("it left the shell with exit or exec")
+		err = say.Errorf("it left the shell with exit or exec")
 	}
 	return nil, errors.New(strings.TrimSpace(err.Error() + "\n" + out.finish()))
 }

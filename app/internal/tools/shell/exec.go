@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -55,7 +54,7 @@ func (s *Shell) Exec(ctx context.Context, dir string, argv ...string) (string, e
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	return stdout.String(), fmt.Errorf("%s: %w", argv[0], complain(err, s.newOutput().decode(stderr.Bytes())))
+	return stdout.String(), say.Errorf("%s: %w", argv[0], complain(err, s.newOutput().decode(stderr.Bytes())))
 }
 
 // Confined runs a program for the app itself in the sandbox of the worktree dir, where it can also read the given folders,
@@ -116,7 +115,7 @@ func (s *Shell) ownProgram(ctx context.Context, argv []string) (program, error) 
 // findProgram puts the program's path first in argv. It takes only absolute paths, so that a project cannot supply the program.
 func findProgram(argv, env []string) ([]string, error) {
 	if len(argv) == 0 {
-		return nil, errors.New("no program was named")
+		return nil, say.Errorf("no program was named")
 	}
 	dirs := filepath.SplitList(variables.Get(env, "PATH"))
 	if filepath.Base(argv[0]) != argv[0] {

@@ -11,6 +11,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"fanout/helpers/say"
 )
 
 // A supervisor is this same executable, started under supervisorName. It reads
@@ -183,5 +185,5 @@ func findSupervisor(pid int) (bool, error) {
 		}
 		pid = p.parent
 	}
-	return false, fmt.Errorf("process %d cannot be traced", pid)
+	return false, say.Errorf("process %d cannot be traced", pid)
 }

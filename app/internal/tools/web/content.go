@@ -3,8 +3,6 @@ package web
 import (
 	"bufio"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -42,7 +40,7 @@ func read(ctx context.Context, response *http.Response) (tool.Result, error) {
 		defer close(done)
 		defer func() {
 			if cause := recover(); cause != nil {
-				err = fmt.Errorf("it could not be converted: %v", cause)
+				err = say.Errorf("it could not be converted: %v", cause)
 			}
 		}()
 		result, err = convert(response, body)
@@ -77,7 +75,7 @@ func convert(response *http.Response, body []byte) (tool.Result, error) {
 	case isText(media), isText(sniffed):
 		return tool.Result{Text: content, Note: note}, nil
 	}
-	return tool.Result{}, fmt.Errorf("it is %.100s (%d bytes), not a page, text or an image; download it with shell", media, len(body))
+	return tool.Result{}, say.Errorf("it is %.100s (%d bytes), not a page, text or an image; download it with shell", media, len(body))
 }
 
 const unknownType = "application/octet-stream"
@@ -175,7 +173,7 @@ func flattenCells(node *html.Node, inCell bool) {
 func readBody(response *http.Response) ([]byte, error) {
 	source := bufio.NewReader(response.Body)
 	if start, _ := source.Peek(5); string(start) == "%PDF-" {
-		return nil, errors.New("it is a PDF; read it with read_datasheet")
+		return nil, say.Errorf("it is a PDF; read it with read_datasheet")
 	}
 	if response.ContentLength <= maxBody {
 		body, err := io.ReadAll(io.LimitReader(source, maxBody+1))
@@ -183,5 +181,5 @@ func readBody(response *http.Response) ([]byte, error) {
 			return body, err
 		}
 	}
-	return nil, errors.New("it is larger than the limit of 10 MB; download it with shell")
+	return nil, say.Errorf("it is larger than the limit of 10 MB; download it with shell")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
@@ -75,7 +74,7 @@ func (n network) dialChecked(ctx context.Context, network, hostPort string) (net
 		}
 		first = cmp.Or(first, err)
 	}
-	return nil, cmp.Or(first, fmt.Errorf("%s has no address", host))
+	return nil, cmp.Or(first, say.Errorf("%s has no address", host))
 }
 
 // resolve refuses a name that leads to a private address. It lets through an address, and localhost, as their Intent says where they lead.
@@ -85,7 +84,7 @@ func (n network) resolve(ctx context.Context, host string) (addresses []netip.Ad
 	}
 	addresses, unknown = n.lookup(ctx, "ip", host)
 	if i := slices.IndexFunc(addresses, private); i >= 0 && !isLocalhost(host) {
-		return nil, nil, fmt.Errorf("%s leads to the private address %s; if that is meant, put the address itself in the URL", host, addresses[i].Unmap())
+		return nil, nil, say.Errorf("%s leads to the private address %s; if that is meant, put the address itself in the URL", host, addresses[i].Unmap())
 	}
 	return addresses, unknown, nil
 }
@@ -113,7 +112,7 @@ func (n network) get(ctx context.Context, address *url.URL, accept string) (*htt
 			return http.ErrUseLastResponse
 		}
 		if len(before) > maxRedirects {
-			return fmt.Errorf("it redirects more than %d times", maxRedirects)
+			return say.Errorf("it redirects more than %d times", maxRedirects)
 		}
 		return nil
 	}}
@@ -148,7 +147,7 @@ func usualSpelling(host string) (string, error) {
 	if isLocalhost(host) {
 		return bare, nil
 	}
-	invalid := fmt.Errorf("%q is neither a host name nor an address", host)
+	invalid := say.Errorf("%q is neither a host name nor an address", host)
 	parts := strings.Split(bare, ".")
 	// A host that ends in a number is an address.
 	if last := parts[len(parts)-1]; last == "" || strings.Contains(host, ":") {
@@ -186,16 +185,16 @@ func ParseURL(text string) (*url.URL, error) {
 	address, err := url.Parse(text)
 	switch {
 	case len(text) > maxURL:
-		return nil, fmt.Errorf("the URL has %d characters; the limit is %d", len(text), maxURL)
+		return nil, say.Errorf("the URL has %d characters; the limit is %d", len(text), maxURL)
 	case err != nil, address.Hostname() == "", address.Scheme != "http" && address.Scheme != "https":
-		return nil, fmt.Errorf("%q is not an http or https URL", text)
+		return nil, say.Errorf("%q is not an http or https URL", text)
 	case address.User != nil:
-		return nil, errors.New("a URL cannot hold a user name or password")
+		return nil, say.Errorf("a URL cannot hold a user name or password")
 	}
 	host := strings.ToLower(address.Hostname())
 	if strings.ContainsFunc(host, func(r rune) bool { return r > unicode.MaxASCII }) {
 		if host, err = idna.Lookup.ToASCII(host); err != nil {
-			return nil, fmt.Errorf("%q is not a valid host name", address.Hostname())
+			return nil, say.Errorf("%q is not a valid host name", address.Hostname())
 		}
 	}
 	if host, err = usualSpelling(host); err != nil {

@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,17 +41,17 @@ func SearchTool(engine func() (Searcher, error)) tool.Tool {
 	return tool.New("web_search", "Search the web.", tool.Fetch, func(_ context.Context, _ tool.Env, args searchArgs) (tool.Action, error) {
 		query := text.OneLine(args.Query)
 		if query == "" {
-			return tool.Action{}, errors.New("query is empty")
+			return tool.Action{}, say.Errorf("query is empty")
 		}
 		if n := utf8.RuneCountInString(query); n > maxQuery {
-			return tool.Action{}, fmt.Errorf("query has %d characters; the limit is %d", n, maxQuery)
+			return tool.Action{}, say.Errorf("query has %d characters; the limit is %d", n, maxQuery)
 		}
 		searcher, err := engine()
 		if err != nil {
 			return tool.Action{}, err
 		}
 		intent := tool.Intent{Targets: []string{searcher.Host}, Verb: searching.Name, Subject: query, Activity: say.F("Searching the web…")}
-		return timed(intent, searchWait, searcher.Name+" did not finish the search", func(ctx context.Context) (tool.Result, error) {
+		return timed(intent, searchWait, say.F("%s did not finish the search", searcher.Name), func(ctx context.Context) (tool.Result, error) {
 			return searcher.run(ctx, query)
 		}), nil
 	}).Worded(searching).Named(tool.Naming{Aliases: "websearch"})

@@ -3,7 +3,6 @@ package web
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -50,25 +49,25 @@ func (f fetcher) tool() tool.Tool {
 
 func (f fetcher) prepare(_ context.Context, _ tool.Env, args fetchArgs) (tool.Action, error) {
 	if args.Offset < 0 {
-		return tool.Action{}, errors.New("offset cannot be negative")
+		return tool.Action{}, say.Errorf("offset cannot be negative")
 	}
 	address, err := ParseURL(args.URL)
 	if err != nil {
 		return tool.Action{}, err
 	}
-	return timed(Intent(address), f.timeout, address.Host+" did not deliver the page", func(ctx context.Context) (tool.Result, error) {
+	return timed(Intent(address), f.timeout, say.F("%s did not deliver the page", address.Host), func(ctx context.Context) (tool.Result, error) {
 		return f.fetch(ctx, address, args.Offset)
 	}), nil
 }
 
 // timed returns an action that says late if it fails for running past its limit.
-func timed(intent tool.Intent, limit time.Duration, late string, run func(context.Context) (tool.Result, error)) tool.Action {
+func timed(intent tool.Intent, limit time.Duration, late say.Text, run func(context.Context) (tool.Result, error)) tool.Action {
 	return tool.Action{Intent: intent, Run: func(ctx context.Context) (tool.Result, error) {
 		limited, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
 		result, err := run(limited)
 		if err != nil && ctx.Err() == nil && limited.Err() != nil {
-			err = fmt.Errorf("%s within %g s", late, limit.Seconds())
+			err = say.Errorf("%s within %g s", late, limit.Seconds())
 		}
 		return result, err
 	}}
@@ -77,7 +76,7 @@ func timed(intent tool.Intent, limit time.Duration, late string, run func(contex
 func (f fetcher) fetch(ctx context.Context, address *url.URL, offset int) (tool.Result, error) {
 	response, err := f.network.get(ctx, address, "text/markdown, text/html;q=0.9, */*;q=0.8")
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("%s could not be fetched: %w", address, err)
+		return tool.Result{}, say.Errorf("%s could not be fetched: %w", address, err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	if next, err := response.Location(); err == nil && response.StatusCode/100 == 3 {
@@ -92,7 +91,7 @@ func (f fetcher) fetch(ctx context.Context, address *url.URL, offset int) (tool.
 		return tool.Result{Text: strings.TrimSpace(text), Failed: true, Note: say.Plain(status)}, nil
 	}
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("%s: %w", address, err)
+		return tool.Result{}, say.Errorf("%s: %w", address, err)
 	}
 	if len(content.Images) > 0 {
 		return content, nil
@@ -109,7 +108,7 @@ func page(text string, offset int) (tool.Result, error) {
 	}
 	all := []rune(text)
 	if offset >= len(all) {
-		return tool.Result{}, fmt.Errorf("the page has only %d characters; offset %d is past its end", len(all), offset)
+		return tool.Result{}, say.Errorf("the page has only %d characters; offset %d is past its end", len(all), offset)
 	}
 	end := min(offset+pageSize, len(all))
 	result := tool.Result{Text: string(all[offset:end]), Note: say.F("%d characters", end-offset)}
