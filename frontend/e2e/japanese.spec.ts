@@ -35,3 +35,11 @@ test("a call that fails says why in Japanese", async ({ app, model, page }) => {
   await timeline.locator(".calls .fold").click();
   await expect(timeline.locator("pre")).toHaveText("missing/file.txt は存在しません");
 });
+
+test("the demo speaks the page's language", async ({ fanout, page }) => {
+  await page.goto(await fanout.start([]));
+  await page.getByRole("button", { name: "デモを試す" }).click();
+  const timeline = page.getByRole("group", { name: "タイムライン" });
+  await expect(timeline).toContainText("基板を 50 枚発注する前に");
+  await expect(timeline).toContainText("独立した 6 つの作業", { timeout: 60_000 });
+});

@@ -73,9 +73,11 @@ for (const locale of ["en", "ja"]) {
     });
 
     test("the demo", async ({ fanout, page }) => {
-      const { shoot } = tools(page);
-      await page.goto(await fanout.start(["demo"]));
-      const [request, end] = [page.locator(".request"), page.getByText("That ends the scripted demo")];
+      const { shoot, press } = tools(page);
+      await page.goto(await fanout.start([]));
+      await press("Try the demo");
+      const ending = locale === "ja" ? "台本付きのデモは以上です" : "That ends the scripted demo";
+      const [request, end] = [page.locator(".request"), page.getByText(ending)];
       for (let n = 1; ; n++) {
         await expect(request.or(end).first()).toBeVisible({ timeout: 120_000 });
         if (await end.isVisible()) break;

@@ -100,6 +100,25 @@ func Strings(texts []Text) (english []string) {
 // String is the text in English.
 func (t Text) String() string { return t.english }
 
+// In words the text as the page does, given the entries of a ja.json. Given nil, it is the English.
+func (t Text) In(japanese map[string]string) string {
+	var m message
+	if japanese == nil || json.Unmarshal([]byte(t.encoded), &m) != nil {
+		return t.english
+	}
+	var places []string
+	for i, value := range m.Values {
+		m.Values[i] = Plain(value.In(japanese))
+		places = append(places, fmt.Sprintf("{%d}", i+1), m.Values[i].english)
+	}
+	if separator, ok := map[string]string{", ": "、", "; ": "。", " ": ""}[m.ID]; ok && m.List {
+		m.ID = separator
+	} else if translated := japanese[m.ID]; translated != "" {
+		return strings.NewReplacer(places...).Replace(translated)
+	}
+	return m.text().english
+}
+
 // IsZero reports whether the text says nothing.
 func (t Text) IsZero() bool { return t.english == "" }
 

@@ -55,3 +55,18 @@ func FuzzAnyJSONIsReadOrRefused(f *testing.F) {
 		}
 	})
 }
+
+func TestInWordsATextFromACatalogue(t *testing.T) {
+	japanese := map[string]string{"%s has %s": "{2}が {1} にあります", "%d pins": "{1} 本のピン", "a pad": "パッド"}
+	for want, text := range map[string]Text{
+		"2 本のピン、パッドが U1 にあります": F("%s has %s", "U1", Join([]Text{F("%d pins", 2), F("a pad")}, ", ")),
+		"{1}が {2} にあります":       F("%s has %s", "{2}", "{1}"),
+		"5% of パッド":            F("%d%% of %s", 5, F("a pad")),
+		"パッド / a pad":          Join([]Text{F("a pad"), Plain("a pad")}, " / "),
+		"パッドパッド":               Sentences(F("a pad"), F("a pad")),
+	} {
+		if got := text.In(japanese); got != want || text.In(nil) != text.String() {
+			t.Errorf("got %q and %q, want %q and %q", got, text.In(nil), want, text)
+		}
+	}
+}

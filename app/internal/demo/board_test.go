@@ -9,7 +9,7 @@ import (
 func TestWithKiCadTheHelpersReportWhatTheToolsFound(t *testing.T) {
 	t.Parallel()
 	s := stageWithKiCad(t)
-	s.start(Prompt)
+	s.start(Prompt("en"))
 	s.untilAsked(3)
 	s.allowAll()
 
@@ -51,7 +51,7 @@ func TestMendedFaultsAreNotReportedAndAPartWithNoMPNHasNoPrice(t *testing.T) {
 	s.rewrite("sensor-node.kicad_pcb", `(width 0.1) (layer "F.Cu")`, `(width 0.6) (layer "F.Cu")`)
 	// This wire joins CC1 to CC2.
 	s.rewrite(schematicPath, regexp.MustCompile(`\(wire \(pts \(xy 45.72 35.56\) \(xy 45.72 38.1\)\).*`).FindString(s.file(schematicPath)), "")
-	s.start(Prompt)
+	s.start(Prompt("en"))
 	s.untilAsked(3)
 	for _, thread := range []string{"Lovelace", "Noether", s.main} {
 		s.answer(thread, deny)

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"fanout/app/internal/hardware/parts"
@@ -20,8 +21,21 @@ import (
 // Model is the id of the scripted model.
 const Model = "demo/scripted"
 
+var prompt = say.F("Before we order 50 boards: review the board and its power tree, find a better LDO, check the firmware, update the BOM and flag anything with stock under 500.")
+
 // Prompt is the user's message that starts the script.
-const Prompt = "Before we order 50 boards: review the board and its power tree, find a better LDO, check the firmware, update the BOM and flag anything with stock under 500."
+func Prompt(language string) string { return prompt.In(wordsOf(language)) }
+
+//go:embed ja.json
+var japanese []byte
+
+// wordsOf takes a language or a locale. English needs no words.
+func wordsOf(language string) (words map[string]string) {
+	if strings.HasPrefix(language, "ja") {
+		_ = json.Unmarshal(japanese, &words) // a test of the package say reads it too
+	}
+	return words
+}
 
 const readablePace = 45 * time.Millisecond
 
@@ -43,15 +57,18 @@ func Copy(parent string) (projectDir string, err error) {
 }
 
 // Source offers the scripted model and no other.
-func Source() llm.Source { return source{pace: readablePace} }
+func Source(language string) llm.Source { return source{readablePace, wordsOf(language)} }
 
-type source struct{ pace time.Duration }
+type source struct {
+	pace  time.Duration
+	words map[string]string
+}
 
 func (s source) Open(id string) (llm.Model, llm.Info, error) {
 	if id != Model {
 		return nil, llm.Info{}, &llm.Error{Fault: llm.FaultModel, Message: say.F("The demo has only its scripted model, not %s. Connect a real model in Settings.", id)}
 	}
-	return script.Model{Next: next, Pace: s.pace}, llm.Info{ID: Model, Label: say.F("Scripted demo")}, nil
+	return script.Model{Next: s.next, Pace: s.pace}, llm.Info{ID: Model, Label: say.F("Scripted demo")}, nil
 }
 
 func (source) Plan() []string { return []string{Model} }

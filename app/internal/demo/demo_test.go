@@ -37,7 +37,7 @@ func (s *stage) allowAll() {
 func untilTheUsersTurn(t *testing.T) *stage {
 	t.Helper()
 	s := newStage(t, 0)
-	s.start(Prompt)
+	s.start(Prompt("en"))
 	s.untilAsked(3)
 	return s
 }
@@ -46,7 +46,7 @@ func untilTheUsersTurn(t *testing.T) *stage {
 func TestEveryKindOfRowAppearsWithoutAClick(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(t, readablePace)
-		s.start(Prompt)
+		s.start(Prompt("en"))
 		s.until("four at work, with activity lines, and two queued", func(threads []helpers.Thread) bool {
 			var statuses []string
 			for _, thread := range threads[1:] {
@@ -104,7 +104,7 @@ func TestWithoutKiCadTheDemoSaysWhatWasNotCheckedAndEnds(t *testing.T) {
 
 	must(t, s.Send(s.main, "", "Now fix it"))
 	s.untilAtRest()
-	if got := s.lastWords(s.main); got != aside {
+	if got := s.lastWords(s.main); got != aside.String() {
 		t.Errorf("after the end, it said %q", got)
 	}
 }
@@ -128,7 +128,7 @@ func TestDeniedCallsAreReportedAsNotMade(t *testing.T) {
 func TestFindingsCiteTheLinesThatWereRead(t *testing.T) {
 	s := newStage(t, 0)
 	s.rewrite(regulatorsPath, "\n", "\n\n\n\n")
-	s.start(Prompt)
+	s.start(Prompt("en"))
 	s.untilAsked(3)
 	above, _, _ := strings.Cut(s.file(regulatorsPath), "DEMO-LDO100")
 	contains(t, s.lastWords("Faraday"), fmt.Sprintf("600 mV at 350 mA (`%s:%d`)", regulatorsPath, strings.Count(above, "\n")+1))
@@ -137,7 +137,7 @@ func TestFindingsCiteTheLinesThatWereRead(t *testing.T) {
 func TestFindingWhoseSourceChangedIsNotMade(t *testing.T) {
 	s := newStage(t, 0)
 	s.rewrite(specPath, "at or above 3.0 V", "at or above 2.7 V")
-	s.start(Prompt)
+	s.start(Prompt("en"))
 	s.untilAsked(3)
 	contains(t, s.lastWords("Faraday"), "**Not checked** `"+specPath+"` changed")
 	lacks(t, s.lastWords("Faraday"), "Major")
@@ -147,7 +147,7 @@ func TestTypingGetsTheAsideAndTheScriptGoesOn(t *testing.T) {
 	s := untilTheUsersTurn(t)
 	asides := func(count int) {
 		t.Helper()
-		s.until("the aside", func([]helpers.Thread) bool { return strings.Count(s.text(s.main), aside) == count })
+		s.until("the aside", func([]helpers.Thread) bool { return strings.Count(s.text(s.main), aside.String()) == count })
 	}
 	must(t, s.Send(s.main, "", "What is this?"))
 	asides(1)
@@ -158,7 +158,7 @@ func TestTypingGetsTheAsideAndTheScriptGoesOn(t *testing.T) {
 	asides(2)
 	must(t, s.Send(s.thread("Faraday").ID, "", "Are you sure?"))
 	s.until("Faraday's reply", func([]helpers.Thread) bool {
-		return s.thread("Faraday").Status.AtRest() && s.lastWords("Faraday") == aside
+		return s.thread("Faraday").Status.AtRest() && s.lastWords("Faraday") == aside.String()
 	})
 	s.answer("Lovelace", allow)
 	s.answer("Noether", deny)
@@ -170,7 +170,7 @@ func TestOtherFirstMessageStartsNothing(t *testing.T) {
 	s := newStage(t, 0)
 	s.start("Design a buck converter")
 	s.untilAtRest()
-	if threads, _ := s.Threads(0); len(threads) != 1 || s.lastWords(s.main) != aside {
+	if threads, _ := s.Threads(0); len(threads) != 1 || s.lastWords(s.main) != aside.String() {
 		t.Errorf("%d threads:\n%s", len(threads), s.text(s.main))
 	}
 }
@@ -218,10 +218,10 @@ func TestCopyReplacesAnEarlierCopyAndNothingElse(t *testing.T) {
 }
 
 func TestSourceOffersOnlyTheLabelledScript(t *testing.T) {
-	if _, info, err := Source().Open(Model); err != nil || info.Label.String() != "Scripted demo" {
+	if _, info, err := Source("en").Open(Model); err != nil || info.Label.String() != "Scripted demo" {
 		t.Errorf("got %+v, %v", info, err)
 	}
-	if _, _, err := Source().Open("local/other"); err == nil {
+	if _, _, err := Source("en").Open("local/other"); err == nil {
 		t.Error("opened another model")
 	}
 }

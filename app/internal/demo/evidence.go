@@ -8,6 +8,7 @@ import (
 
 	"fanout/app/internal/provider/script"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 const (
@@ -30,7 +31,7 @@ func calls(all ...script.Call) []script.Call { return all }
 // evidence ties a script's statements to what its calls really returned. The
 // user can edit the example, and then a prepared finding must not be made.
 type evidence struct {
-	scene   script.Scene
+	scene   take
 	doubted []string
 }
 
@@ -55,24 +56,25 @@ func (e *evidence) doubt(path string) {
 	}
 }
 
-// report makes a helper's last step from its lines, if all that they cite was found.
-func (e *evidence) report(lines ...string) script.Step {
+// report makes a helper's last step from its paragraphs, if all that they cite was found.
+// A finding's bold severity is English in every language: the page makes a chip of it, and words that.
+func (e *evidence) report(paragraphs ...say.Text) script.Step {
 	if len(e.doubted) > 0 {
-		lines = []string{
-			"I have no result: the files are not as this script expects.\n",
-			"- **Not checked** `" + strings.Join(e.doubted, "`, `") + "` changed or could not be read. Start the demo again for a fresh copy.",
+		paragraphs = []say.Text{
+			say.F("I have no result: the files are not as this script expects."),
+			say.F("- **Not checked** `%s` changed or could not be read. Start the demo again for a fresh copy.", strings.Join(e.doubted, "`, `")),
 		}
 	}
-	return script.Step{Pause: 40, Say: strings.Join(lines, "\n")}
+	return script.Step{Pause: 40, Say: say.Join(paragraphs, "\n\n").In(e.scene.words)}
 }
+
+func lines(all ...say.Text) say.Text { return say.Join(all, "\n") }
 
 // reason is why a call failed, without the advice meant for a model.
 func reason(result llm.Result) string {
 	text, _, _ := strings.Cut(result.Text, " Do not ")
 	return strings.TrimSpace(text)
 }
-
-func why(result llm.Result) string { return quote(reason(result)) }
 
 // quote puts a tool's or the user's words into a Markdown quotation.
 func quote(text string) string {
@@ -97,7 +99,7 @@ func netOf(pin string, pins llm.Result) string {
 func readBOM(path string) script.Call { return call("read_bom", script.Args{"path": path}) }
 
 // bomSource is the schematic, unless reading its BOM has failed, as it does without kicad-cli.
-func bomSource(scene script.Scene) string {
+func bomSource(scene take) string {
 	if result, _ := scene.Result(readBOM(schematicPath)); result.IsError {
 		return bomPath
 	}
@@ -105,7 +107,7 @@ func bomSource(scene script.Scene) string {
 }
 
 // bomLine returns a part's cells by their headings, from a BOM as it was read.
-func bomLine(scene script.Scene, path, designator string) map[string]string {
+func bomLine(scene take, path, designator string) map[string]string {
 	result, _ := scene.Result(readBOM(path))
 	headings := strings.Split(capture(`^(Designators\|.*)$`, result), "|")
 	for row := range strings.SplitSeq(result.Text, "\n") {

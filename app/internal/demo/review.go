@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -9,13 +8,14 @@ import (
 
 	"fanout/app/internal/provider/script"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
-func review(scene script.Scene) script.Step {
+func review(scene take) script.Step {
 	check := call("check_board", script.Args{"checks": []string{"erc", "drc", "parity"}})
 	powerTree, receptacle := call("query_netlist", script.Args{}), trace("J1")
 	if step, ok := scene.Pending(
-		script.Step{Pause: 20, Think: "Start from the spec's limits and KiCad's own checks, then follow the power from the connector to the rail.", Calls: calls(read(specPath), check)},
+		script.Step{Pause: 20, Think: say.F("Start from the spec's limits and KiCad's own checks, then follow the power from the connector to the rail.").In(scene.words), Calls: calls(read(specPath), check)},
 		script.Step{Pause: 40, Calls: calls(receptacle, read(connectorPath))},
 		script.Step{Pause: 40, Calls: calls(powerTree, readBOM(bomSource(scene)), read(regulatorsPath))},
 	); ok {
@@ -25,42 +25,41 @@ func review(scene script.Scene) script.Step {
 	pins, _ := scene.Result(receptacle)
 	tree, _ := scene.Result(powerTree)
 	checked, _ := scene.Result(check)
-	r := verdict{skipped: map[string][]string{}}
+	r := verdict{skipped: map[say.Text][]say.Text{}}
 	r.usb(&e, pins)
 	r.regulator(&e, bomSource(scene))
 	r.checks(checked)
 	r.capacitors(&e, tree)
-	return e.report(r.headline()+"\n", r.list(), unchanged)
+	return e.report(r.headline(), r.list(), unchanged)
 }
 
 // verdict gathers a review's findings, and what its first line must say of them.
 type verdict struct {
-	findings, faults []string
+	findings, faults []say.Text
 	// skipped lists what was not checked for each reason, since one missing program stops many checks.
-	skipped map[string][]string
+	skipped map[say.Text][]say.Text
 }
 
-func (v *verdict) add(level, format string, args ...any) {
-	v.findings = append(v.findings, "- **"+level+"** "+fmt.Sprintf(format, args...))
+func (v *verdict) add(level string, finding say.Text) {
+	v.findings = append(v.findings, say.F("- **%s** %s", level, finding))
 }
 
-func (v *verdict) skip(what, reason string) { v.skipped[reason] = append(v.skipped[reason], what) }
+func (v *verdict) skip(what, reason say.Text) { v.skipped[reason] = append(v.skipped[reason], what) }
 
-func (v *verdict) list() string {
-	lines := slices.Clone(v.findings)
-	for _, reason := range slices.Sorted(maps.Keys(v.skipped)) {
-		lines = append(lines, fmt.Sprintf("- **Not checked** %s: %s", strings.Join(v.skipped[reason], ", "), reason))
+func (v *verdict) list() say.Text {
+	for _, reason := range slices.SortedFunc(maps.Keys(v.skipped), func(a, b say.Text) int { return strings.Compare(a.String(), b.String()) }) {
+		v.add("Not checked", say.F("%s: %s", say.Join(v.skipped[reason], ", "), reason))
 	}
-	return strings.Join(lines, "\n")
+	return lines(v.findings...)
 }
 
-func (v *verdict) headline() string {
-	text := "I found no fault."
+func (v *verdict) headline() say.Text {
+	text := say.F("I found no fault.")
 	if len(v.faults) > 0 {
-		text = "Do not order yet: " + strings.Join(v.faults, "; ") + "."
+		text = say.F("Do not order yet: %s.", say.Join(v.faults, "; "))
 	}
 	if len(v.skipped) > 0 {
-		text += " Some of the board was not checked."
+		text = say.Sentences(text, say.F("Some of the board was not checked."))
 	}
 	return text
 }
@@ -68,26 +67,26 @@ func (v *verdict) headline() string {
 func (v *verdict) usb(e *evidence, pins llm.Result) {
 	switch cc1, cc2 := netOf("CC1", pins), netOf("CC2", pins); {
 	case pins.IsError:
-		v.skip("USB-C input", reason(pins))
+		v.skip(say.F("USB-C input"), say.Plain(reason(pins)))
 	case cc1 == "" || cc2 == "":
-		v.skip("USB-C input", "the netlist has no net for CC1 or CC2 of J1.")
+		v.skip(say.F("USB-C input"), say.F("the netlist has no net for CC1 or CC2 of J1."))
 	case cc1 != cc2:
-		v.add("Passed", "CC1 and CC2 of J1 are on separate nets, `%s` and `%s`.", cc1, cc2)
+		v.add("Passed", say.F("CC1 and CC2 of J1 are on separate nets, `%s` and `%s`.", cc1, cc2))
 	default:
-		v.faults = append(v.faults, "some USB-C cables will not charge it")
-		v.add("Critical", "CC1 and CC2 of J1 share the net `%s`, so an e-marked cable gives no power (%s). Give each pin its own 5.1 kΩ resistor.",
-			cc1, e.cite(connectorPath, "e-marked"))
+		v.faults = append(v.faults, say.F("some USB-C cables will not charge it"))
+		v.add("Critical", say.F("CC1 and CC2 of J1 share the net `%s`, so an e-marked cable gives no power (%s). Give each pin its own 5.1 kΩ resistor.",
+			cc1, e.cite(connectorPath, "e-marked")))
 	}
 }
 
 func (v *verdict) regulator(e *evidence, source string) {
 	if bomLine(e.scene, source, "U2")["MPN"] != "DEMO-LDO100" {
-		v.skip("Regulator", "U2 in `"+source+"` is not the part that this script knows.")
+		v.skip(say.F("Regulator"), say.F("U2 in `%s` is not the part that this script knows.", source))
 		return
 	}
-	v.faults = append(v.faults, "the regulator misses the spec")
-	v.add("Major", "U2 is a DEMO-LDO100 (`%s`), which drops 600 mV at 350 mA (%s). A 3.4 V cell leaves 2.8 V, and the spec needs 3.0 V (%s).",
-		source, e.cite(regulatorsPath, "DEMO-LDO100 | 600 mV"), e.cite(specPath, "at or above 3.0 V"))
+	v.faults = append(v.faults, say.F("the regulator misses the spec"))
+	v.add("Major", say.F("U2 is a DEMO-LDO100 (`%s`), which drops 600 mV at 350 mA (%s). A 3.4 V cell leaves 2.8 V, and the spec needs 3.0 V (%s).",
+		source, e.cite(regulatorsPath, "DEMO-LDO100 | 600 mV"), e.cite(specPath, "at or above 3.0 V")))
 }
 
 func (v *verdict) capacitors(e *evidence, tree llm.Result) {
@@ -96,11 +95,11 @@ func (v *verdict) capacitors(e *evidence, tree llm.Result) {
 	}
 	switch in, out := tenMicrofarads("VBAT"), tenMicrofarads("+3V3"); {
 	case tree.IsError:
-		v.skip("Power tree", reason(tree))
+		v.skip(say.F("Power tree"), say.Plain(reason(tree)))
 	case in == "" || out == "":
-		v.skip("Regulator's capacitors", "they are not the ones that this script knows.")
+		v.skip(say.F("Regulator's capacitors"), say.F("they are not the ones that this script knows."))
 	default:
-		v.add("Passed", "%s on VBAT and %s on +3V3 are 10 µF nominal, above the 4.7 µF that the regulator needs (%s).", in, out, e.cite(regulatorsPath, "at least 4.7 µF"))
+		v.add("Passed", say.F("%s on VBAT and %s on +3V3 are 10 µF nominal, above the 4.7 µF that the regulator needs (%s).", in, out, e.cite(regulatorsPath, "at least 4.7 µF")))
 	}
 }
 
@@ -109,23 +108,23 @@ func (v *verdict) checks(result llm.Result) {
 	// A check has its line, then rules and notes indented by four, and findings by six.
 	checks := regexp.MustCompile(`(?m)^  (\S[^:\n]*): (passed|failed|not checked)[,:] (.*)((?:\n    .*)*)`).FindAllStringSubmatch(result.Text, -1)
 	if result.IsError || len(checks) == 0 {
-		v.skip("ERC, DRC, parity", reason(result))
+		v.skip(say.F("ERC, DRC, parity"), say.Plain(reason(result)))
 		return
 	}
 	for _, check := range checks {
 		name, status, detail, rest := check[1], check[2], check[3], check[4]
 		switch status {
 		case "passed":
-			v.add("Passed", "%s: %s.", name, detail)
+			v.add("Passed", say.F("%s: %s.", name, detail))
 		case "failed":
-			v.faults = append(v.faults, name+" failed")
-			v.add("Major", "%s failed: %s.", name, detail)
+			v.faults = append(v.faults, say.F("%s failed", name))
+			v.add("Major", say.F("%s failed: %s.", name, detail))
 		default:
-			v.skip(name, detail)
+			v.skip(say.Plain(name), say.Plain(detail))
 		}
 		for line := range strings.SplitSeq(rest, "\n") {
 			if finding, ok := strings.CutPrefix(line, "      "); ok {
-				v.findings = append(v.findings, "  - "+finding)
+				v.findings = append(v.findings, say.Plain("  - "+finding))
 			}
 		}
 	}

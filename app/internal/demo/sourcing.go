@@ -1,18 +1,18 @@
 package demo
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
 	"fanout/app/internal/provider/script"
 	"fanout/helpers/llm"
+	"fanout/helpers/say"
 )
 
 // bare is the part whose MPN the example's schematic lacks.
 const bare = "C1"
 
-func sourcing(scene script.Scene) script.Step {
+func sourcing(scene take) script.Step {
 	source := bomSource(scene)
 	if step, ok := scene.Pending(script.Step{Pause: 60, Calls: calls(readBOM(schematicPath), readBOM(bomPath))}); ok {
 		return step
@@ -21,7 +21,7 @@ func sourcing(scene script.Scene) script.Step {
 	missing := line != nil && line["MPN"] == ""
 	if source != schematicPath {
 		fields := call("grep", script.Args{"pattern": `"Reference" "\w+\d"|"MPN" ""`, "path": schematicPath})
-		if step, ok := scene.Pending(script.Step{Pause: 40, Say: "I could not make the schematic's BOM, so I will use `" + bomPath + "` and look at the schematic as text.", Calls: calls(fields)}); ok {
+		if step, ok := scene.Pending(script.Step{Pause: 40, Say: say.F("I could not make the schematic's BOM, so I will use `%s` and look at the schematic as text.", bomPath).In(scene.words), Calls: calls(fields)}); ok {
 			return step
 		}
 		found, _ := scene.Result(fields)
@@ -32,8 +32,7 @@ func sourcing(scene script.Scene) script.Step {
 	listed := bomLine(scene, bomPath, bare)
 	edit := call("set_part", script.Args{"path": schematicPath, "parts": []script.Args{{"component": bare, "manufacturer": listed["Manufacturer"], "mpn": listed["MPN"]}}})
 	if missing && listed["MPN"] != "" {
-		say := fmt.Sprintf("%s has no MPN in the schematic. `%s` lists %s for it, so I will set that.", bare, bomPath, listed["MPN"])
-		steps = append(steps, script.Step{Pause: 150, Say: say, Calls: calls(edit)})
+		steps = append(steps, script.Step{Pause: 150, Say: say.F("%s has no MPN in the schematic. `%s` lists %s for it, so I will set that.", bare, bomPath, listed["MPN"]).In(scene.words), Calls: calls(edit)})
 	}
 	price := call("source_bom", script.Args{"path": source, "boards": 50, "low_stock": 500})
 	if step, ok := scene.Pending(append(steps, script.Step{Pause: 20, Calls: calls(price)})...); ok {
@@ -44,29 +43,29 @@ func sourcing(scene script.Scene) script.Step {
 	summary, findings := describeOrder(quoted)
 	if source != schematicPath {
 		result, _ := scene.Result(readBOM(schematicPath))
-		findings = append(findings, fmt.Sprintf("- **Not checked** Whether `%s`, which I priced, agrees with the schematic: %s", bomPath, reason(result)))
+		findings = append(findings, say.F("- **Not checked** Whether `%s`, which I priced, agrees with the schematic: %s", bomPath, reason(result)))
 	}
 	changed := unchanged
 	switch result, made := scene.Result(edit); {
 	case made && !result.IsError:
-		summary = "I set the missing MPN of " + bare + ". " + summary
-		changed = "\nFiles changed: `" + schematicPath + "`."
+		summary = say.F("I set the missing MPN of %s. %s", bare, summary)
+		changed = say.F("Files changed: `%s`.", schematicPath)
 	case made:
-		summary = "The edit was not made, so " + bare + " still has no MPN. " + summary
-		findings = append(findings, fmt.Sprintf("- **Major** %s has no MPN in the schematic, though `%s` lists %s.\n\n%s", bare, bomPath, listed["MPN"], why(result)))
+		summary = say.F("The edit was not made, so %s still has no MPN. %s", bare, summary)
+		findings = append(findings, say.F("- **Major** %s has no MPN in the schematic, though `%s` lists %s.\n\n%s", bare, bomPath, listed["MPN"], quote(reason(result))))
 	case missing:
-		findings = append(findings, fmt.Sprintf("- **Major** %s has no MPN in the schematic, and I found none in `%s`.", bare, bomPath))
+		findings = append(findings, say.F("- **Major** %s has no MPN in the schematic, and I found none in `%s`.", bare, bomPath))
 	}
-	return script.Step{Pause: 40, Say: summary + "\n\n" + strings.Join(findings, "\n") + "\n" + changed}
+	return script.Step{Pause: 40, Say: say.Join([]say.Text{summary, lines(findings...), changed}, "\n\n").In(scene.words)}
 }
 
 // describeOrder words the result of source_bom: its total, and each line that it flagged.
-func describeOrder(result llm.Result) (summary string, findings []string) {
+func describeOrder(result llm.Result) (summary say.Text, findings []say.Text) {
 	total := capture(`^((?:Total|Partial total).*)$`, result)
 	if total == "" {
-		return "I have no prices.", []string{"- **Not checked** Stock and prices: " + reason(result)}
+		return say.F("I have no prices."), []say.Text{say.F("- **Not checked** Stock and prices: %s", reason(result))}
 	}
-	var low []string
+	var low []say.Text
 	flag := regexp.MustCompile(`! ([\w-]+): (.*)`)
 	for _, line := range regexp.MustCompile(`(?m)^(\S.*?): need \d+.*((?:\n  .*)+)`).FindAllStringSubmatch(result.Text, -1) {
 		part, level := line[1], "Major"
@@ -75,19 +74,19 @@ func describeOrder(result llm.Result) (summary string, findings []string) {
 			messages = append(messages, found[2])
 			switch found[1] {
 			case "low-stock":
-				low = append(low, part)
+				low = append(low, say.Plain(part))
 			case "unknown":
 				level = "Not checked"
 			}
 		}
 		if len(messages) > 0 {
-			findings = append(findings, fmt.Sprintf("- **%s** %s: %s.", level, part, strings.Join(messages, "; ")))
+			findings = append(findings, say.F("- **%s** %s: %s.", level, part, strings.Join(messages, "; ")))
 		}
 	}
-	stock := "No part with a known stock has under 500."
+	stock := say.F("No part with a known stock has under 500.")
 	if len(low) > 0 {
-		stock = "Stock under 500: " + strings.Join(low, ", ") + "."
+		stock = say.F("Stock under 500: %s.", say.Join(low, ", "))
 	}
-	findings = append(findings, "- **Not checked** Real prices and stock. The only source was "+capture(`^Sources:\n +(.*)$`, result)+".")
-	return stock + " " + total, findings
+	findings = append(findings, say.F("- **Not checked** Real prices and stock. The only source was %s.", capture(`^Sources:\n +(.*)$`, result)))
+	return say.Sentences(stock, say.Plain(total)), findings
 }

@@ -34,6 +34,7 @@ type stage struct {
 	pace      time.Duration
 	changed   chan struct{}
 	main      string
+	language  string
 	bench     *hardware.Workbench
 	results   sync.Map
 }
@@ -78,7 +79,7 @@ func stageWith(t *testing.T, pace time.Duration, kicadCLI string) *stage {
 func (s *stage) open() {
 	commands := shell.New(shell.Options{Project: s.dir, Environ: []string{"HOME=" + s.t.TempDir(), "SHELL=/bin/sh", "PATH=/usr/bin:/bin"}})
 	project, err := helpers.Open(helpers.Options{
-		Dir: s.dir, DataDir: s.data, Models: recorder{source{pace: s.pace}, &s.results},
+		Dir: s.dir, DataDir: s.data, Models: recorder{source{s.pace, wordsOf(s.language)}, &s.results},
 		Tools: slices.Concat(s.bench.Disk.Tools(), commands.Tools(), tools.All(s.bench)),
 		Field: roles.Field, BuiltIn: roles.Types, Check: claims.Check,
 		Changed: func() {
@@ -94,6 +95,13 @@ func (s *stage) open() {
 		_ = project.Close() // A test of restarts has closed it already.
 		commands.Close()
 	})
+}
+
+// speak opens the project again, with the script in another language.
+func (s *stage) speak(language string) {
+	must(s.t, s.Close())
+	s.language = language
+	s.open()
 }
 
 func (s *stage) start(text string) {

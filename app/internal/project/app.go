@@ -3,6 +3,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -85,10 +86,11 @@ func (a *App) Changed() {
 // Revision counts the calls of Changed.
 func (a *App) Revision() int64 { return a.revision.Load() }
 
-// Request names a folder or, with Demo, a fresh copy of the example.
+// Request names a folder or, with Demo, a fresh copy of the example, whose script speaks the page's Language.
 type Request struct {
-	Dir  string `json:"dir,omitempty"`
-	Demo bool   `json:"demo,omitempty"`
+	Dir      string `json:"dir,omitempty"`
+	Demo     bool   `json:"demo,omitempty"`
+	Language string `json:"language,omitempty"`
 	// Force stops the work in the project that is open now.
 	Force bool `json:"force,omitempty"`
 }
@@ -107,7 +109,7 @@ func (a *App) Open(ctx context.Context, in Request) (err error) {
 		return Busy{say.Errorf("Threads are still working in %s. Opening another project interrupts them; you can resume them later.", filepath.Base(old.Dir))}
 	}
 	if in.Demo {
-		return a.switchTo(ctx, "", (*Project).startDemo)
+		return a.switchTo(ctx, "", func(p *Project, ctx context.Context) error { return p.startDemo(ctx, in.Language) })
 	}
 	return a.switchTo(ctx, in.Dir, (*Project).connect)
 }
@@ -201,7 +203,10 @@ func (p *Project) standBy() {
 }
 
 // startDemo opens a copy of the example that goes, with its log, when the project closes.
-func (p *Project) startDemo(ctx context.Context) error {
+func (p *Project) startDemo(ctx context.Context, language string) error {
+	// `fanout demo` starts before there is a page to ask.
+	language = cmp.Or(language, p.app.Config.Saved().Appearance.Language, p.app.Config.Getenv("LC_ALL"), p.app.Config.Getenv("LC_MESSAGES"), p.app.Config.Getenv("LANG"))
+	p.Models = demo.Source(language)
 	cache := p.app.Config.Dirs().Cache
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		return err
@@ -221,7 +226,7 @@ func (p *Project) startDemo(ctx context.Context) error {
 	if err := p.connect(ctx); err != nil {
 		return err
 	}
-	_, err = p.Core.New("", helpers.Settings{Model: demo.Model, Mode: tool.ModeDefault}, demo.Prompt)
+	_, err = p.Core.New("", helpers.Settings{Model: demo.Model, Mode: tool.ModeDefault}, demo.Prompt(language))
 	return err
 }
 

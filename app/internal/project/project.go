@@ -32,15 +32,15 @@ var ErrNotOpen = say.Refuse("no project is open")
 // Core, or a client of the process that does, as Owner. With no project open it has neither.
 type Project struct {
 	// Epoch names this opening, and Life ends with it.
-	Epoch string
-	Life  context.Context
-	Dir   string
-	Demo  bool
-	Core  *helpers.Project
-	Owner *link.Client
+	Epoch  string
+	Life   context.Context
+	Dir    string
+	Demo   bool
+	Models llm.Source
+	Core   *helpers.Project
+	Owner  *link.Client
 
 	// These come with Core.
-	Models   llm.Source
 	Disk     *files.Disk
 	Bench    *hardware.Workbench
 	Servers  *mcp.Servers
@@ -59,7 +59,7 @@ type Project struct {
 }
 
 func (a *App) newProject(dir string) *Project {
-	p := &Project{app: a, Epoch: uuid.NewString(), Dir: dir}
+	p := &Project{app: a, Epoch: uuid.NewString(), Dir: dir, Models: a.Models}
 	p.Life, p.end = context.WithCancel(context.Background())
 	return p
 }

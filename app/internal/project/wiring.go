@@ -98,9 +98,6 @@ func (w workspace) close() {
 // own wires the project and takes its log.
 func (p *Project) own() (err error) {
 	a := p.app
-	if p.Models = a.Models; p.Demo {
-		p.Models = demo.Source()
-	}
 	// The serial monitor gives way to flash commands.
 	p.Flashes = flash.NewQueue(func() {
 		p.Monitor.Settle()

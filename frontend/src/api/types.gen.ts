@@ -543,6 +543,7 @@ export interface Offer {
 export interface OpenRequest {
   dir?: string;
   demo?: boolean;
+  language?: string;
   force?: boolean;
 }
 

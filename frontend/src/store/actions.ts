@@ -1,5 +1,6 @@
 import { asApiError, call } from "../api/client";
 import type { OpenRequest } from "../api/types.gen";
+import { language } from "../words/language";
 import { refresh } from "./feed";
 import { show, useStore } from "./store";
 
@@ -25,7 +26,7 @@ export async function spareFlash(request: (force: boolean) => Promise<unknown>) 
 /** Opens a project. If work is running in the present one, it asks first. */
 export async function openProject(request: OpenRequest) {
   try {
-    await call("open", request);
+    await call("open", { ...request, language });
   } catch (error) {
     if (asApiError(error).code !== "busy") throw error;
     show({ kind: "busy", request });
