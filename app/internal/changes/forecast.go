@@ -170,7 +170,8 @@ func computed(n syntax.Node) bool {
 
 func literals(words ...*syntax.Word) (texts []string) {
 	for _, word := range words {
-		text, _ := expand.Literal(nil, word)
+		// Given no Config, the library would share one among all goroutines.
+		text, _ := expand.Literal(new(expand.Config), word)
 		texts = append(texts, text)
 	}
 	return texts
@@ -186,7 +187,7 @@ func printed(program string, args []string, redirects []*syntax.Redirect) (text 
 	case program == "echo":
 		return strings.Join(args, " ") + "\n", true
 	case program == "printf" && len(args) > 0:
-		text, _, err := expand.Format(nil, args[0], append([]string{}, args[1:]...))
+		text, _, err := expand.Format(new(expand.Config), args[0], append([]string{}, args[1:]...))
 		return text, err == nil
 	}
 	for _, r := range redirects {
@@ -195,7 +196,7 @@ func printed(program string, args []string, redirects []*syntax.Redirect) (text 
 		} else if quoted := r.Word.Lit() == ""; quoted {
 			return r.Hdoc.Lit(), true
 		}
-		text, err := expand.Document(nil, r.Hdoc)
+		text, err := expand.Document(new(expand.Config), r.Hdoc)
 		return text, err == nil
 	}
 	return "", false
