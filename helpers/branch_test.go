@@ -226,17 +226,60 @@ func TestBranchWhoseUndoFailsKeepsTheMessageUnsent(t *testing.T) {
 		if _, err := w.Branch(w.main, edit); !errors.Is(err, full) {
 			t.Fatalf("the branch gave %v", err)
 		}
-		w.statuses("idle idle")
+		w.statuses("idle stopped")
 		threads, _ := w.Threads(0)
 		stranded := threads[1].ID
-		w.shows(stranded, "The undo failed, so your message was not sent: Write another. Use 2.2k")
+		w.shows(stranded, "Write another. Use 2.2k", "The undo failed, so your message is still queued.")
 		w.send(stranded, "Go on")
-		w.hears(stranded, "in: sheet. That failed", "Go on")
+		w.hears(stranded, "Use 2.2k", "in: sheet. That failed", "Go on")
 
 		edit.Settle = settle
 		again, err := w.Branch(w.main, edit)
 		w.must(err)
 		w.hears(again, "Use 2.2k")
+	})
+}
+
+func TestKillDuringABranchsUndoKeepsTheMessage(t *testing.T) {
+	story(t, func(w *world) {
+		w.begin(tool.ModeBypass, "Write it")
+		w.calls("main", put("sheet", "1"))
+		w.says("main", "Written.")
+		edit := w.editing("main", 1, "Write another. Use 2.2k")
+		edit.Undo, edit.Settle = true, func(since helpers.Ledger, announce func([]tool.Change) error) ([]helpers.FileChange, error) {
+			w.must(announce(since.ToRevert(false)))
+			w.crash()
+			return nil, nil
+		}
+		if _, err := w.Branch(w.main, edit); err == nil {
+			t.Fatal("the branch was finished after the kill")
+		}
+		w.statuses("idle stopped")
+		threads, _ := w.Threads(0)
+		w.shows(threads[1].ID, "Use 2.2k", "Interrupted when Fanout closed.")
+		w.must(w.Resume(threads[1].ID))
+		w.hears(threads[1].ID, "Use 2.2k", "in: sheet. That failed")
+	})
+}
+
+func TestBranchStartsItsHelperOnlyAfterTheUndoAndOnlyOnce(t *testing.T) {
+	story(t, func(w *world) {
+		w.begin(tool.ModeBypass, "Write it")
+		w.calls("main", put("sheet", "1"))
+		w.says("main", "Written.")
+		edit := w.editing("main", 1, "@general-purpose Write another")
+		edit.Key, edit.Undo = "once", true
+		edit.Settle = func(since helpers.Ledger, announce func([]tool.Change) error) ([]helpers.FileChange, error) {
+			w.must(announce(since.ToRevert(false)))
+			w.statuses("idle queued")
+			return nil, nil
+		}
+		for range 2 {
+			_, err := w.Branch(w.main, edit)
+			w.must(err)
+			w.statuses("idle idle working")
+		}
+		w.hears("Faraday", "Write another")
 	})
 }
 

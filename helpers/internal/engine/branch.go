@@ -95,6 +95,7 @@ func (e *Engine) changedSince(h history, place int) (_ thread.Ledger, err error)
 
 // Branch starts a top-level thread from a copy of another's conversation up to a message, and
 // sends the edit in that message's place. A repeat with the same key returns the same branch.
+// During an undo the branch is Queued, which no other top-level thread ever is.
 func (e *Engine) Branch(id string, edit Edit) (branch string, err error) {
 	e.undoing.Lock()
 	defer e.undoing.Unlock()
@@ -121,39 +122,61 @@ func (e *Engine) Branch(id string, edit Edit) (branch string, err error) {
 	var b *node
 	var undid []tool.Change
 	left, err := edit.Settle(since, func(plan []tool.Change) error {
+		if len(plan) == 0 {
+			return nil
+		}
 		return e.command(id, func(tx *txn, n *node) error {
+			// The message is stored before any file is written. It does not take the key, so a repeat tries the undo again.
 			b, undid = tx.branch(n, h, place, edit.Typed, plan), plan
+			tx.add(b, edit.input(""))
+			tx.add(b, &thread.Moved{Status: thread.Queued})
 			return nil
 		})
 	})
 	if err != nil {
 		if b != nil {
-			err = errors.Join(err, e.strand(id, b, edit.Text, undid))
+			// The branch stays, since it alone can restore what may have been undone.
+			err = errors.Join(err, e.durably(func(tx *txn) error {
+				tx.tellOfFailedUndo(b, thread.Net(undid))
+				tx.endRun(b, ending{Moved: thread.Moved{Status: thread.Stopped, Reason: say.F("The undo failed, so your message is still queued.")}})
+				return nil
+			}))
 		}
 		return "", err
 	}
 	err = e.command(id, func(tx *txn, n *node) error {
 		if b == nil {
 			b = tx.branch(n, h, place, edit.Typed, nil)
+			tx.tellOfLeft(n, b, left)
+			tx.post(b, edit.Typed)
+			branch = b.ID
+			return nil
+		}
+		unread, err := e.unread(b)
+		if err != nil {
+			return err
 		}
 		e.credit(undid, "the user's undo")
-		tx.tellOfBranch(n, b, listPaths(thread.Net(undid)), listPaths(left))
+		tx.tellOfUndo(n, b, thread.Net(undid), edit.Key)
+		tx.tellOfLeft(n, b, left)
+		tx.release(b, edit.Typed, len(unread) > 0)
 		branch = b.ID
-		tx.post(b, edit.Typed)
 		return nil
 	})
 	return branch, err
 }
 
-// strand explains a branch whose undo has failed. The branch stays, since it alone can restore what may
-// have been undone. It starts no run and does not take the key, so a repeat tries the undo again.
-func (e *Engine) strand(id string, b *node, message string, plan []tool.Change) error {
-	return e.command(id, func(tx *txn, n *node) error {
-		tx.tellOfBranch(n, b, "", "")
-		tx.add(b, &thread.Input{Source: thread.Notice, Note: say.F("The undo failed, so your message was not sent: %s", message),
-			Text: "The user tried to undo what another branch of this conversation changed after this point in: " + listPaths(thread.Net(plan)) + ". That failed, so read these files again before you rely on them."})
-		return nil
-	})
+// release lets a branch go on after its undo, unless the user has stopped it meanwhile.
+func (tx *txn) release(b *node, typed Typed, unread bool) {
+	if b.Status != thread.Queued {
+		return
+	}
+	if tx.add(b, &thread.Moved{Status: thread.Idle, Back: true}); typed.Helper != nil {
+		tx.startDirectly(b, typed)
+	}
+	if unread {
+		tx.begin(b, false)
+	}
 }
 
 // branch copies events, where a fork points at them, since a branch can outlive its original.
@@ -188,6 +211,9 @@ func (tx *txn) branch(n *node, h history, place int, typed Typed, undid []tool.C
 	tx.end(b, state, ending{Moved: thread.Moved{Status: thread.Idle}})
 	tx.add(b, &thread.Branched{Origin: origin, Undid: undid})
 	tx.add(n, &thread.BranchedOff{To: b.Ref()})
+	if origin.Helpers != nil {
+		tx.notify(b, "The user has branched this conversation. These helpers stay with the original: "+text.Clip(strings.Join(origin.Helpers, ", "), 2000)+". "+stayBehind)
+	}
 	return b
 }
 
@@ -213,19 +239,23 @@ func (e *Engine) unusedTitle(wanted string) string {
 const stayBehind = "You cannot wait for them, message them or stop them, and nothing more from them will reach you. " +
 	"read_report still gives the reports that you have had. Start new helpers for whatever is missing."
 
-// tellOfBranch tells both models what their conversations do not show.
-func (tx *txn) tellOfBranch(n, b *node, undone, left string) {
-	if names := b.Origin.Helpers; names != nil {
-		tx.notify(b, "The user has branched this conversation. These helpers stay with the original: "+text.Clip(strings.Join(names, ", "), 2000)+". "+stayBehind)
-	}
-	if undone != "" {
-		tx.add(b, &thread.Input{Source: thread.Notice,
-			Note: say.F("You undid the later changes to %s. Undoing this thread's changes restores them.", undone),
-			Text: "The user has undone what another branch of this conversation changed after this point in: " + undone + "."})
-		tx.add(n, &thread.Input{Source: thread.Notice, Note: say.F("For that branch, you undid the later changes to %s.", undone),
-			Text: "The user has gone back to an earlier message in a branch, and undone the changes made since to: " + undone + ". Leave that as it is, and read these files again before you rely on them."})
-	}
-	if left != "" {
+// tellOfUndo tells both models. The branch's notice takes the edit's key.
+func (tx *txn) tellOfUndo(n, b *node, files []thread.FileChange, key string) {
+	undone := listPaths(files)
+	tx.add(b, &thread.Input{Source: thread.Notice, Key: key,
+		Note: say.F("You undid the later changes to %s. Undoing this thread's changes restores them.", undone),
+		Text: "The user has undone what another branch of this conversation changed after this point in: " + undone + "."})
+	tx.add(n, &thread.Input{Source: thread.Notice, Note: say.F("For that branch, you undid the later changes to %s.", undone),
+		Text: "The user has gone back to an earlier message in a branch, and undone the changes made since to: " + undone + ". Leave that as it is, and read these files again before you rely on them."})
+}
+
+func (tx *txn) tellOfFailedUndo(b *node, files []thread.FileChange) {
+	tx.notify(b, "The user tried to undo what another branch of this conversation changed after this point in: "+listPaths(files)+". That failed, so read these files again before you rely on them.")
+}
+
+// tellOfLeft tells a branch's model of the changes that its conversation does not show.
+func (tx *txn) tellOfLeft(n, b *node, files []thread.FileChange) {
+	if left := listPaths(files); left != "" {
 		tx.add(b, &thread.Input{Source: thread.Notice, Note: say.F("The later changes to %s were left in place.", left),
 			Text: "Another branch of this conversation changed these files after this point, and they are still changed: " + left + ". Read them again before you rely on them."})
 	}

@@ -156,6 +156,9 @@ func (e *Engine) recoverInterrupted() error {
 		if err != nil {
 			return err
 		}
+		if n.Status == thread.Queued && !n.IsHelper() {
+			endings = append(endings, func(tx *txn) { tx.tellOfFailedUndo(n, state.Ledger.Files()) })
+		}
 		how := interruption
 		how.review = e.review(ctx, n.Summary, n.below(), state)
 		endings, last = append(endings, func(tx *txn) { tx.end(n, state, how) }), max(last, n.UpdatedAt)

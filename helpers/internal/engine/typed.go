@@ -25,6 +25,10 @@ type Typed struct {
 
 func (t Typed) empty() bool { return t.Text == "" && t.Attachments == nil }
 
+func (t Typed) input(key string) *thread.Input {
+	return &thread.Input{Source: thread.FromUser, Key: key, Text: t.Text, Attachments: t.Attachments, Skill: t.Skill, Wake: t.Helper == nil}
+}
+
 func (e *Engine) clean(typed *Typed) error {
 	if err := checkText(typed.Text); err != nil && (typed.Attachments == nil || len(typed.Text) > messageLimit) {
 		return err
@@ -82,12 +86,11 @@ func (e *Engine) Send(id string, typed Typed) error {
 
 func (tx *txn) post(n *node, typed Typed) {
 	n.renewBudget()
-	input := &thread.Input{Source: thread.FromUser, Key: typed.Key, Text: typed.Text, Attachments: typed.Attachments, Skill: typed.Skill, Wake: typed.Helper == nil}
 	for _, helper := range n.followers() {
 		// After the message it may no longer be one.
 		tx.engine.touch(helper)
 	}
-	if tx.deliver(n, input); typed.Helper != nil {
+	if tx.deliver(n, typed.input(typed.Key)); typed.Helper != nil {
 		tx.startDirectly(n, typed)
 	}
 }
