@@ -40,55 +40,58 @@ func (p *Project) equip(run *engine.Run) engine.Equipment {
 	variables, identity := p.identity(self)
 	equipment := engine.Equipment{Variables: variables}
 	var role string
-	skills := true
+	// known is read once in each step, for its tools, and then serves its prompt.
+	var known Catalog
 	switch {
 	case self.IsOutside():
 		equipment.Drive = p.options.Agents[self.Tab.CLI].Drive
 	case self.Tier != nil:
 		tier := p.Role(run, p.options.Tools)
-		allowed := append(tier.Tools, delegate.AskUser(run), skillTool(run, p.Types))
-		role, equipment.Worktree, equipment.Tools = tier.Prompt, tier.Worktree, func(context.Context) []tool.Tool { return tool.Offered(allowed) }
+		allowed := append(tier.Tools, delegate.AskUser(run), skillTool(run, p.Types, &known))
+		role, equipment.Worktree, equipment.Tools = tier.Prompt, tier.Worktree, func(context.Context) []tool.Tool {
+			known.Skills, _ = p.Types.Skills()
+			return tool.Offered(allowed)
+		}
 	case self.IsHelper():
-		profile, own, loader := run.Profile(), delegate.HelperTools(run), skillTool(run, p.Types)
-		skills = catalog.Allows(profile.Tools, loadSkill)
+		profile, own, loader := run.Profile(), delegate.HelperTools(run), skillTool(run, p.Types, &known)
 		p.preload(run)
 		role = fmt.Sprintf(helperPrompt, self.Name) + "\n" + profile.Instructions + "\n"
 		if len(self.Files) > 0 {
 			role += "\nOnly you can edit these while you work: " + strings.Join(self.Files, ", ") + "\n"
 		}
 		equipment.Tools = func(ctx context.Context) []tool.Tool {
+			if catalog.Allows(profile.Tools, loadSkill) {
+				known.Skills, _ = p.Types.Skills()
+			}
 			offered := slices.Concat(p.options.Tools, []tool.Tool{loader}, p.options.MoreTools(ctx))
 			return append(tool.Offered(slices.DeleteFunc(offered, func(t tool.Tool) bool {
 				return !catalog.Allows(profile.Tools, t.Name) || profile.ReadOnly && t.Effect.Changes() && !t.Proposes
 			})), own...)
 		}
 	default:
-		own := p.mainTools(run)
+		own := p.mainTools(run, &known)
 		role, equipment.Tools = mainPrompt, func(ctx context.Context) []tool.Tool {
+			known = p.Types.Load()
 			return slices.Concat(tool.Offered(own), p.options.MoreTools(ctx))
 		}
 	}
 	equipment.Prompt = func(settings thread.Settings) []thread.Section {
 		self.Settings = settings
-		return p.prompt(self.Summary, role, cmp.Or(equipment.Worktree, p.options.Dir), identity, skills)
+		return p.prompt(self.Summary, role, cmp.Or(equipment.Worktree, p.options.Dir), identity, known)
 	}
 	return equipment
 }
 
-func (p *Project) mainTools(run *engine.Run) []tool.Tool {
-	return slices.Concat(p.checkingTrees(), delegate.ParentTools(run, p.Types.Load, p.options.Models.Plan), []tool.Tool{skillTool(run, p.Types)})
+func (p *Project) mainTools(run *engine.Run, known *Catalog) []tool.Tool {
+	return slices.Concat(p.checkingTrees(), delegate.ParentTools(run, p.Types.Load, p.options.Models.Plan), []tool.Tool{skillTool(run, p.Types, known)})
 }
 
 // prompt is what a thread should know now. A section that changes is told again whole, so each is kept small.
-func (p *Project) prompt(self thread.Summary, role, folder, identity string, loadsSkills bool) []thread.Section {
-	var types, skills, spec, mode string
+func (p *Project) prompt(self thread.Summary, role, folder, identity string, known Catalog) []thread.Section {
+	var types, spec, mode string
 	main := !self.IsHelper() && self.Tier == nil
 	if main {
-		set := p.Types.Load()
-		types, skills = delegate.ListTypes(set), listSkills(set.Skills)
-	} else if loadsSkills {
-		all, _ := p.Types.Skills()
-		skills = listSkills(all)
+		types = delegate.ListTypes(known)
 	}
 	if self.Settings.Spec != "" && !self.IsHelper() {
 		spec = "# Spec\nThis thread implements " + self.Settings.Spec + ". Read it first, and check your work against it.\n"
@@ -102,7 +105,7 @@ func (p *Project) prompt(self thread.Summary, role, folder, identity string, loa
 		{Topic: "rules", Text: commonPrompt + p.options.Field},
 		{Topic: "role", Text: role},
 		{Topic: "types", Text: types, Ended: "You cannot start helpers."},
-		{Topic: "skills", Text: skills, Ended: "There are no skills to load now."},
+		{Topic: "skills", Text: listSkills(known.Skills), Ended: "There are no skills to load now."},
 		{Topic: "project", Text: fmt.Sprintf("# Project\nFolder: %s\nSystem: %s.", folder, runtime.GOOS)},
 		{Topic: "date", Text: "Date: " + time.Now().Format(time.DateOnly) + ".\n"},
 		{Topic: "command files", Text: identity, Ended: "You cannot use command files now."},
@@ -119,8 +122,9 @@ func (p *Project) CheckModel(ctx context.Context, id string) error {
 	}
 	// A model that cannot be opened is refused when the thread is created.
 	_, info, _ := p.options.Models.Open(id)
-	system := thread.Prompt(p.prompt(thread.Summary{}, mainPrompt, p.options.Dir, "", true))
-	return engine.Cramped(info, system, tool.Describe(append(tool.Offered(p.mainTools(nil)), p.options.MoreTools(ctx)...)))
+	known := p.Types.Load()
+	system := thread.Prompt(p.prompt(thread.Summary{}, mainPrompt, p.options.Dir, "", known))
+	return engine.Cramped(info, system, tool.Describe(append(tool.Offered(p.mainTools(nil, &known)), p.options.MoreTools(ctx)...)))
 }
 
 // instructionsLimit is how much of the project's instructions goes into every request, in bytes.
@@ -181,7 +185,7 @@ var generalPurpose = HelperType{
 func (o Options) Types() Types {
 	return Types{
 		Project: o.Dir, Home: o.Home, Withheld: o.Withheld, BuiltIn: append(slices.Clip(o.BuiltIn), generalPurpose), Encoding: o.Encoding,
-		Tools: slices.Concat(o.Tools, o.Occasional, delegate.HelperTools(nil), []tool.Tool{skillTool(nil, Types{})}),
+		Tools: slices.Concat(o.Tools, o.Occasional, delegate.HelperTools(nil), []tool.Tool{skillTool(nil, Types{}, &Catalog{})}),
 	}
 }
 

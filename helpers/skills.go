@@ -26,17 +26,14 @@ const (
 	skillFilesLimit = 100
 )
 
-// skillTool is offered only while there is a skill that a model may load.
-func skillTool(run *engine.Run, types Types) tool.Tool {
+// skillTool is offered only while known has a skill that a model may load. A call reads the skills afresh.
+func skillTool(run *engine.Run, types Types, known *Catalog) tool.Tool {
 	type args struct {
 		Name string `json:"name"`
 	}
-	offered := func() catalog.Skills {
-		skills, _ := types.Skills()
-		return skills.ForModels()
-	}
 	load := tool.New(loadSkill, "Load a skill's instructions.", tool.None, func(_ context.Context, _ tool.Env, a args) (tool.Action, error) {
-		skill, found := offered().Find(strings.TrimPrefix(strings.TrimSpace(a.Name), "/"))
+		skills, _ := types.Skills()
+		skill, found := skills.ForModels().Find(strings.TrimPrefix(strings.TrimSpace(a.Name), "/"))
 		if !found {
 			return tool.Action{}, say.Errorf("there is no skill %q; use a name from the list of skills", a.Name)
 		}
@@ -45,7 +42,7 @@ func skillTool(run *engine.Run, types Types) tool.Tool {
 			return tool.Result{Text: "Loaded. A notice follows."}, run.LoadSkill(unfold(skill, ""))
 		}}, nil
 	})
-	load.Needs = &tool.Need{Met: func() bool { return len(offered()) > 0 }}
+	load.Needs = &tool.Need{Met: func() bool { return len(known.Skills.ForModels()) > 0 }}
 	return load.Named(tool.Naming{Aliases: "skill"})
 }
 

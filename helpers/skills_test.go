@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"fanout/helpers/llm"
@@ -26,6 +27,21 @@ func TestWithoutSkillsNoAgentHearsOfThem(t *testing.T) {
 			// The folder is named for this test.
 			sent := strings.ReplaceAll(fmt.Sprintf("%s %s %s", step.System, step.Tools, text(step.Messages...)), w.dir, "")
 			w.lacks(strings.ToLower(sent), "skill")
+		}
+	})
+}
+
+func TestEachStepReadsASkillOnce(t *testing.T) {
+	story(t, func(w *world) {
+		w.defineSkill("bring-up", "", "Limit the current.")
+		var reads atomic.Int32
+		w.Types.Withheld = func(string) error { reads.Add(1); return nil }
+		w.delegate(1, false)
+		for _, name := range []string{"main", "Faraday"} {
+			reads.Store(0)
+			if w.calls(name, read("sheet")); reads.Load() != 1 || !w.step(name).offers("load_skill") {
+				t.Fatalf("a step of %s read the skill %d times", name, reads.Load())
+			}
 		}
 	})
 }

@@ -98,7 +98,7 @@ func skip(reason string, message say.Text) *Skipped {
 type Set struct {
 	Types         []Type    `json:"types"`
 	Skipped       []Skipped `json:"skipped"`
-	Skills        []Skill   `json:"skills"`
+	Skills        Skills    `json:"skills"`
 	SkippedSkills []Skipped `json:"skippedSkills"`
 }
 
@@ -187,7 +187,7 @@ func isTypeFile(name string) bool {
 
 func (f Folder) add(s *Set, t *Type) *Skipped {
 	for _, name := range t.Skills {
-		if _, found := Skills(s.Skills).ForModels().Find(name); !found {
+		if _, found := s.Skills.ForModels().Find(name); !found {
 			t.UnknownSkills = append(t.UnknownSkills, name)
 		}
 	}

@@ -42,7 +42,7 @@ type Options struct {
 }
 
 // Equipment gives each step of a run its prompt and tools, as they are now. The
-// engine tells the model only what differs from what it was told before.
+// engine tells the model only what differs from what it was told before. A step calls Tools, then Prompt.
 type Equipment struct {
 	Prompt func(thread.Settings) []thread.Section
 	Tools  func(context.Context) []tool.Tool
