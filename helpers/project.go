@@ -37,8 +37,6 @@ type Options struct {
 	Tools []tool.Tool
 	// MoreTools, if set, returns tools that come and go. It is called before each step.
 	MoreTools func(context.Context) []tool.Tool
-	// Verbs word the calls of those tools, also while they are gone.
-	Verbs []tool.Verb
 	// Occasional are those of them that are the app's own, and so have a name in helper types also while they are gone.
 	Occasional []tool.Tool
 	// Field tells every agent of the user's field of work.
@@ -78,7 +76,9 @@ type Project struct {
 	Types Types
 
 	options Options
-	store   *store.Store
+	// verbs word the calls of all the tools.
+	verbs []tool.Verb
+	store *store.Store
 	// files is set by Serve, and changed tells it of news.
 	files   atomic.Pointer[cmdfile.Adapter]
 	changed chan struct{}
@@ -101,9 +101,9 @@ func Open(options Options) (*Project, error) {
 	if options.MoreTools == nil {
 		options.MoreTools = func(context.Context) []tool.Tool { return nil }
 	}
-	options.Verbs = slices.Concat(options.Verbs, ownVerbs)
+	verbs := ownVerbs
 	for _, each := range slices.Concat(options.Tools, options.Occasional) {
-		options.Verbs = slices.Concat(options.Verbs, each.Verbs)
+		verbs = slices.Concat(verbs, each.Verbs)
 	}
 	if options.Encoding == nil {
 		options.Encoding = func() text.Encoding { return text.Encoding{} }
@@ -112,11 +112,11 @@ func Open(options Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Types: options.Types(), options: options, store: log, changed: make(chan struct{}, 1), contents: contents{files: map[string]content{}}}
+	p := &Project{Types: options.Types(), options: options, verbs: verbs, store: log, changed: make(chan struct{}, 1), contents: contents{files: map[string]content{}}}
 	p.folds, _ = lru.New[string, *timeline.Timeline](cachedFolds) // it refuses only a size below 1
 	p.Engine, err = engine.Open(engine.Options{
 		Project: options.Dir, Store: log, Models: options.Models, Secrets: options.Secrets, Limits: options.Limits, Budget: options.Budget,
-		Check: options.Check, Hash: p.hashNow, Verbs: options.Verbs, Equip: p.equip, Changed: func() {
+		Check: options.Check, Hash: p.hashNow, Verbs: verbs, Equip: p.equip, Changed: func() {
 			options.Changed()
 			select {
 			case p.changed <- struct{}{}:

@@ -41,7 +41,7 @@ func (p *Project) StaleReports() (stale []StaleReport, err error) {
 	for _, view := range views {
 		// A parent is older than its helpers.
 		last, inOpen := open[view.Parent]
-		if view.Deleted || view.Archived || view.IsHelper() && !inOpen {
+		if view.Archived || view.IsHelper() && !inOpen {
 			continue
 		} else if open[view.ID] = view.Last; !view.IsHelper() {
 			continue

@@ -81,7 +81,7 @@ func (p *Project) describe(view engine.View) Thread {
 	}
 	for i, request := range t.Requests {
 		if request.Intent != nil {
-			t.Requests[i].Verb = timeline.Verb(p.options.Verbs, request.Intent.Verb).Do
+			t.Requests[i].Verb = timeline.Verb(p.verbs, request.Intent.Verb).Do
 		}
 	}
 	if t.AgentID = view.AgentID; view.Tab != nil {

@@ -32,7 +32,7 @@ func (p *Project) withTimeline(id string, use func(*timeline.Timeline, Live)) er
 	}
 	f, cached := p.folds.Get(id)
 	if !cached {
-		f = timeline.New(p.options.Verbs)
+		f = timeline.New(p.verbs)
 	}
 	if f.Seq() < view.Last {
 		if err := p.Replay(id, f.Seq(), view.Last, f.Apply); err != nil {

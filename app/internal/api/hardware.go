@@ -14,7 +14,7 @@ type FindingWaiver struct{ Path, Finding, Reason string }
 // The routes of the Board panel.
 var (
 	_ = route("inventory", inProject|reads, func(c *call, _ Empty) (hardware.Inventory, error) { return c.Bench.Inventory() })
-	_ = route("waiveFinding", inProject, func(c *call, in FindingWaiver) (Empty, error) {
-		return Empty{}, checks.Waive(c, c.Bench, in.Path, in.Finding, in.Reason)
+	_ = action("waiveFinding", inProject, func(c *call, in FindingWaiver) error {
+		return checks.Waive(c, c.Bench, in.Path, in.Finding, in.Reason)
 	})
 )

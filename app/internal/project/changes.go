@@ -168,9 +168,6 @@ func (p *Project) revert(list []tool.Change, choice changes.Choice, announce fun
 func (p *Project) ledgers() (map[string][]tool.Change, error) {
 	all := map[string][]tool.Change{}
 	for _, t := range p.threads() {
-		if t.Deleted {
-			continue
-		}
 		ledger, err := p.Core.Ledger(t.ID)
 		if err != nil {
 			return nil, err
@@ -202,7 +199,7 @@ func (p *Project) dropWorktreeContents() (err error) {
 	}
 	threads := p.threads()
 	for _, run := range runs {
-		if !slices.ContainsFunc(threads, func(t helpers.Thread) bool { return !t.Deleted && strings.HasPrefix(t.ID, run.Name()) }) {
+		if !slices.ContainsFunc(threads, func(t helpers.Thread) bool { return strings.HasPrefix(t.ID, run.Name()) }) {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(p.worktreeStores(), run.Name())))
 		}
 	}

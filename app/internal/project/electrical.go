@@ -116,7 +116,7 @@ func (p *Project) RunAgain(ctx context.Context, id string) error {
 // tidySeen drops the copies of design files that only deleted threads saw.
 func (p *Project) tidySeen() error {
 	return p.seen.Tidy(func(id string) bool {
-		view, _, err := p.Core.Live(id)
-		return err == nil && !view.Deleted
+		_, _, err := p.Core.Live(id)
+		return err == nil
 	})
 }

@@ -104,7 +104,7 @@ func (a *App) Orphans() []string {
 	return orphans
 }
 
-// Empty reports whether the project has never had a thread.
+// Empty reports whether the project has no threads.
 func (p *Project) Empty() bool { return len(p.threads()) == 0 }
 
 // Adopt gives the open project the threads, standing permissions and set-up
