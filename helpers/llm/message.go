@@ -2,6 +2,7 @@
 package llm
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"strings"
 )
@@ -50,6 +51,11 @@ type Part struct {
 type Image struct {
 	MediaType string `json:"mediaType"`
 	Data      []byte `json:"data"`
+}
+
+// URL returns the image as a data: URL.
+func (i Image) URL() string {
+	return "data:" + i.MediaType + ";base64," + base64.StdEncoding.EncodeToString(i.Data)
 }
 
 // Call is the model's wish to run a tool. Args is the text that the model

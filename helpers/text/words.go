@@ -40,6 +40,19 @@ func OneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
+// HiddenKey is what a model is shown in place of a key.
+const HiddenKey = "[key hidden by Fanout]"
+
+// Hide takes keys out of a text. It leaves alone a short one, such as "ollama", which is an ordinary word too.
+func Hide(text string, keys []string) string {
+	for _, key := range keys {
+		if len(key) >= 8 {
+			text = strings.ReplaceAll(text, key, HiddenKey)
+		}
+	}
+	return text
+}
+
 // Count words a number of things in English: "1 pin", "3 pins". The window's texts use say.Count.
 func Count(n int, noun string) string {
 	if n == 1 {

@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // schemaFor panics on a type that JSON cannot hold, which is a programming error.
@@ -75,11 +76,8 @@ func Unquote(schema json.RawMessage, args string) string {
 	if value = mend(&parsed, value, &mended); !mended {
 		return args
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It was decoded from JSON.
-	return strings.TrimSpace(out.String())
+	line, _ := text.JSON(value) // It was decoded from JSON.
+	return strings.TrimSpace(string(line))
 }
 
 func mend(schema *jsonschema.Schema, value any, mended *bool) any {

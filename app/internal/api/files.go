@@ -1,7 +1,6 @@
 package api
 
 import (
-	"encoding/base64"
 	"strings"
 
 	"fanout/app/internal/project"
@@ -52,9 +51,9 @@ var (
 	})
 	_ = route("attached", inProject, func(c *call, in AttachedRequest) (Text, error) {
 		if in.ID != "" {
-			return asText(dataURL(c.StagedImage(in.ID)))
+			return asURL(c.StagedImage(in.ID))
 		}
-		return asText(dataURL(c.Core.Image(in.Thread, in.Seq, in.Index)))
+		return asURL(c.Core.Image(in.Thread, in.Seq, in.Index))
 	})
 	_ = route("files", inProject, func(c *call, _ Empty) ([]string, error) { return c.Disk.Names(c, c.Dir, namesLimit), nil })
 	_ = route("preview", inProject, preview)
@@ -67,7 +66,7 @@ func preview(c *call, in PreviewRequest) (out PreviewResponse, err error) {
 	}
 	if picture.Is(content) {
 		image, _, err := picture.Fit(content)
-		out.Image, err = dataURL(&image, err)
+		out.Image = image.URL()
 		return out, err
 	}
 	whole, remark, ok := c.Disk.Text(content)
@@ -84,9 +83,9 @@ func preview(c *call, in PreviewRequest) (out PreviewResponse, err error) {
 	return out, nil
 }
 
-func dataURL(image *llm.Image, err error) (string, error) {
+func asURL(image *llm.Image, err error) (Text, error) {
 	if err != nil {
-		return "", err
+		return Text{}, err
 	}
-	return "data:" + image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(image.Data), nil
+	return Text{image.URL()}, nil
 }

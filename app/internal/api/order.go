@@ -134,7 +134,7 @@ func exportFab(c *call, in FabRequest) (out FabResponse, err error) {
 	}
 	for i, file := range out.Files {
 		if out.Files[i].Path = c.Bench.Name(file.Path); file.Kind == "polarity" {
-			out.Picture, _ = dataURL(&llm.Image{MediaType: mime.TypeByExtension(filepath.Ext(file.Path)), Data: file.Data}, nil)
+			out.Picture = llm.Image{MediaType: mime.TypeByExtension(filepath.Ext(file.Path)), Data: file.Data}.URL()
 		}
 	}
 	return out, nil

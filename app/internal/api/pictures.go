@@ -15,8 +15,7 @@ type PicturesResponse struct {
 var (
 	_ = route("pictures", inProject|reads, func(c *call, in hardware.Wish) (PicturesResponse, error) {
 		gallery, err := c.Bench.Gallery(c, in)
-		url, _ := dataURL(&llm.Image{MediaType: "image/svg+xml", Data: gallery.Shown.SVG}, nil)
-		return PicturesResponse{gallery, url}, err
+		return PicturesResponse{gallery, llm.Image{MediaType: "image/svg+xml", Data: gallery.Shown.SVG}.URL()}, err
 	})
 	_ = route("boardNames", inProject, func(c *call, _ Empty) ([]hardware.Names, error) { return c.Bench.Names(c) })
 )

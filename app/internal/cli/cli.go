@@ -2,10 +2,8 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -176,19 +174,17 @@ func ask[In, Out any](in *invocation, route api.Route[In, Out], request In) (non
 // finish ends a command that has nothing to tell.
 func (in *invocation) finish(api.Empty) error { return in.print(map[string]bool{"ok": true}, "") }
 
-// print writes a command's result, unless it has failed: value with --json, and else text, if any.
-func (in *invocation) print(value any, text string) error {
+// print writes a command's result, unless it has failed: value with --json, and else the words, if any.
+func (in *invocation) print(value any, words string) error {
 	switch {
 	case in.err != nil:
 	case in.json:
-		var data bytes.Buffer
-		encoder := json.NewEncoder(&data)
-		encoder.SetEscapeHTML(false)
-		if in.err = encoder.Encode(value); in.err == nil {
-			_, in.err = os.Stdout.Write(say.English(data.Bytes()))
+		var line []byte
+		if line, in.err = text.JSON(value); in.err == nil {
+			_, in.err = os.Stdout.Write(say.English(line))
 		}
-	case text != "":
-		_, in.err = fmt.Println(plain(text))
+	case words != "":
+		_, in.err = fmt.Println(plain(words))
 	}
 	return in.err
 }

@@ -1,7 +1,6 @@
 package cmdfile
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -107,10 +106,7 @@ func (a *Adapter) answerAll(ctx context.Context) (unfinished bool) {
 
 // answer shows the command's effect in the exports first.
 func (a *Adapter) answer(file dropped, reply answer, held *tab) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(reply) // an answer is always JSON
+	out, _ := text.JSON(reply) // an answer is always JSON
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if held != nil {
@@ -123,7 +119,7 @@ func (a *Adapter) answer(file dropped, reply answer, held *tab) {
 	if whole.Rename(file.path, aside) != nil {
 		return
 	}
-	_ = replace(a.response(file.id), out.Bytes()) // the caller's own time-out is all that can tell it
+	_ = replace(a.response(file.id), out) // the caller's own time-out is all that can tell it
 	_ = os.Remove(aside)
 }
 

@@ -7,13 +7,13 @@ package engine
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"fanout/helpers/internal/store"
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -219,21 +219,11 @@ func given[T any](option func() T) (value T) {
 	return value
 }
 
-// shortestSecret leaves alone placeholders such as "ollama", which are ordinary words too.
-const shortestSecret = 8
-
 // hider returns a function that takes the user's keys out of a text. It may be
 // slow to make, so it is never called under the lock.
 func (e *Engine) hider() func(string) string {
 	secrets := given(e.options.Secrets)
-	return func(text string) string {
-		for _, secret := range secrets {
-			if len(secret) >= shortestSecret {
-				text = strings.ReplaceAll(text, secret, "[key hidden by Fanout]")
-			}
-		}
-		return text
-	}
+	return func(words string) string { return text.Hide(words, secrets) }
 }
 
 // Hide takes the user's keys out of a text.

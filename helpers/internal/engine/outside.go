@@ -102,10 +102,15 @@ func (o *Outside) Reply(model string, reply llm.Reply) error {
 	})
 }
 
+func (o *Outside) hidden(intent tool.Intent) tool.Intent {
+	hide := o.run.hide
+	intent.Diff, intent.Subject, intent.Gists = hide(intent.Diff), hide(intent.Subject), tool.MapGists(intent.Gists, hide)
+	return intent
+}
+
 // Called shows what an open call does. It decides nothing: the agent may run it unasked.
 func (o *Outside) Called(callID string, intent tool.Intent) error {
-	r := o.run
-	intent.Diff, intent.Subject, intent.Gists = r.hide(intent.Diff), r.hide(intent.Subject), tool.MapGists(intent.Gists, r.hide)
+	r, intent := o.run, o.hidden(intent)
 	return r.write(func(tx *txn) {
 		if call := r.state.OpenCall(callID); call != nil && !call.Announced {
 			tx.add(r.node, &thread.Called{CallID: callID, Intent: intent})
@@ -117,9 +122,7 @@ func (o *Outside) Called(callID string, intent tool.Intent) error {
 // Approve puts a call through the policy and, if need be, to the user. The function that it returns
 // waits for the verdict, and its error is the reason for a denial. The call's result withdraws the request.
 func (o *Outside) Approve(callID string, intent tool.Intent) (wait func() error) {
-	r := o.run
-	intent.Diff, intent.Subject, intent.Gists = r.hide(intent.Diff), r.hide(intent.Subject), tool.MapGists(intent.Gists, r.hide)
-	return r.gate(callID, intent, false)
+	return o.run.gate(callID, o.hidden(intent), false)
 }
 
 // Stepped counts a step that made calls, and stops a run that is past a limit.

@@ -2,7 +2,6 @@ package timeline
 
 import (
 	"cmp"
-	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -126,7 +125,7 @@ func (d *Detail) Apply(event thread.Event) {
 	case *thread.Returned:
 		d.Output, d.Failure = body.Result.Text, body.Failure
 		for _, image := range body.Result.Images {
-			d.Images = append(d.Images, "data:"+image.MediaType+";base64,"+base64.StdEncoding.EncodeToString(image.Data))
+			d.Images = append(d.Images, image.URL())
 		}
 	}
 }

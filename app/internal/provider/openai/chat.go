@@ -90,7 +90,7 @@ func userMessages(parts []llm.Part) []object {
 	var messages, content []object
 	hasImage := false
 	addImage := func(image llm.Image) {
-		content = append(content, object{"type": "image_url", "image_url": object{"url": dataURL(image)}})
+		content = append(content, object{"type": "image_url", "image_url": object{"url": image.URL()}})
 		hasImage = true
 	}
 	for _, part := range parts {

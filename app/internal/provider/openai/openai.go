@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -19,6 +18,7 @@ import (
 
 	"fanout/app/internal/provider"
 	"fanout/helpers/llm"
+	"fanout/helpers/text"
 )
 
 // options are given to single services, which, unlike the SDK's client, read no environment.
@@ -36,19 +36,18 @@ type object = map[string]any
 // send posts a body as JSON or, with none, gets.
 func send(ctx context.Context, exchange *provider.Exchange, path string, body object) (*http.Response, error) {
 	method, header := http.MethodGet, http.Header{"Accept": {"application/json"}, "User-Agent": {"Fanout"}}
-	var data bytes.Buffer
+	var data []byte
+	var err error
 	if body != nil {
 		method, header["Content-Type"] = http.MethodPost, []string{"application/json"}
-		encoder := json.NewEncoder(&data)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(body); err != nil {
+		if data, err = text.JSON(body); err != nil {
 			return nil, err
 		}
 	}
 	if key := exchange.Endpoint.Key; key != "" {
 		header.Set("Authorization", "Bearer "+key)
 	}
-	request, err := http.NewRequestWithContext(ctx, method, exchange.Endpoint.BaseURL+"/"+path, &data)
+	request, err := http.NewRequestWithContext(ctx, method, exchange.Endpoint.BaseURL+"/"+path, bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
@@ -98,10 +97,6 @@ func overlay(to object, raw json.RawMessage) object {
 
 func parameters(tool llm.Tool) object {
 	return overlay(object{"type": "object", "properties": struct{}{}}, tool.Schema)
-}
-
-func dataURL(image llm.Image) string {
-	return "data:" + image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
 }
 
 // resultText marks a failure in words, as neither protocol has a field for it.

@@ -130,7 +130,7 @@ func userItems(parts []llm.Part) (items []inputItem) {
 		case llm.KindText:
 			content = append(content, responses.ResponseInputContentParamOfInputText(part.Text))
 		case llm.KindImage:
-			image := &responses.ResponseInputImageParam{ImageURL: param.NewOpt(dataURL(*part.Image)), Detail: responses.ResponseInputImageDetailAuto}
+			image := &responses.ResponseInputImageParam{ImageURL: param.NewOpt(part.Image.URL()), Detail: responses.ResponseInputImageDetailAuto}
 			content = append(content, responses.ResponseInputContentUnionParam{OfInputImage: image})
 		}
 	}
@@ -148,7 +148,7 @@ func resultItem(result *llm.Result) inputItem {
 	}
 	content := responses.ResponseFunctionCallOutputItemListParam{{OfInputText: &responses.ResponseInputTextContentParam{Text: resultText(result)}}}
 	for _, image := range result.Images {
-		image := &responses.ResponseInputImageContentParam{ImageURL: param.NewOpt(dataURL(image))}
+		image := &responses.ResponseInputImageContentParam{ImageURL: param.NewOpt(image.URL())}
 		content = append(content, responses.ResponseFunctionCallOutputItemUnionParam{OfInputImage: image})
 	}
 	item.Output.OfResponseFunctionCallOutputItemArray = content

@@ -11,12 +11,10 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 	"fanout/helpers/whole"
 )
-
-// hiddenKey is what the engine shows a model in place of a key.
-const hiddenKey = "[key hidden by Fanout]"
 
 // version is a file as it was at one moment. Its info is nil if it was missing.
 type version struct {
@@ -51,8 +49,8 @@ func plan(ctx context.Context, p place, set charset, revise revision) (before ve
 		return before, after, say.Errorf("%s is read-only", p.name)
 	}
 	after, err = revise(ctx, before)
-	if n := strings.Count(set.view(after.content), hiddenKey); err == nil && n > 0 && n > strings.Count(set.view(before.raw), hiddenKey) {
-		err = say.Errorf("%s stands for a key that you cannot see, and would replace it in %s, so nothing was written; use edit_file on other lines, and leave that one alone", hiddenKey, p.name)
+	if n := strings.Count(set.view(after.content), text.HiddenKey); err == nil && n > 0 && n > strings.Count(set.view(before.raw), text.HiddenKey) {
+		err = say.Errorf("%s stands for a key that you cannot see, and would replace it in %s, so nothing was written; use edit_file on other lines, and leave that one alone", text.HiddenKey, p.name)
 	}
 	return before, after, err
 }

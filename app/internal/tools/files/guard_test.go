@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -75,8 +76,8 @@ func TestWriteUnderKiCadAsks(t *testing.T) {
 }
 
 func TestHiddenKeyIsNeverWritten(t *testing.T) {
-	b := newBench(t, map[string]string{".env": "KEY=dummy\nA=1\n", "doc": hiddenKey + "\nA=1\n"})
-	b.fails("write_file", args{"path": ".env", "content": "KEY=" + hiddenKey + "\nA=2\n"}, "use edit_file on other lines")
-	b.fails("edit_file", args{"path": ".env", "old": "A=1", "new": "A=" + hiddenKey}, "leave that one alone")
+	b := newBench(t, map[string]string{".env": "KEY=dummy\nA=1\n", "doc": text.HiddenKey + "\nA=1\n"})
+	b.fails("write_file", args{"path": ".env", "content": "KEY=" + text.HiddenKey + "\nA=2\n"}, "use edit_file on other lines")
+	b.fails("edit_file", args{"path": ".env", "old": "A=1", "new": "A=" + text.HiddenKey}, "leave that one alone")
 	b.call("edit_file", args{"path": "doc", "old": "A=1", "new": "A=2"})
 }

@@ -17,6 +17,7 @@ import (
 
 	"fanout/app/internal/tools/files/picture"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 	"fanout/helpers/tool"
 )
 
@@ -171,9 +172,6 @@ func repeats(texts []string, structured any) bool {
 
 // compact is for values that came from JSON, and so go back to it.
 func compact(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return strings.TrimSpace(text.String())
+	line, _ := text.JSON(value)
+	return strings.TrimSpace(string(line))
 }

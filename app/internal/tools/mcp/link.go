@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const (
@@ -93,15 +93,7 @@ func (l *link) close(cause error) {
 	l.work.Wait()
 }
 
-// hide takes the link's secrets out of a text. A short one may be an ordinary word.
-func (l *link) hide(text string) string {
-	for _, secret := range l.secrets {
-		if len(secret) >= 8 {
-			text = strings.ReplaceAll(text, secret, "[key hidden by Fanout]")
-		}
-	}
-	return text
-}
+func (l *link) hide(words string) string { return text.Hide(words, l.secrets) }
 
 // paced slows a server that floods, so that it waits on its own output.
 type paced struct {
