@@ -52,8 +52,10 @@ type Options struct {
 	// Trees is needed to run task trees.
 	Trees TreeOptions
 	// Secrets, if set, returns the keys to hide wherever they appear in what the
-	// user types or a tool returns.
+	// user types or a tool returns. It is asked for each text, and must not wait.
 	Secrets func() []string
+	// LoadSecrets, if set, brings Secrets up to date with what is stored, before a message or a run. It may wait.
+	LoadSecrets func()
 	// Withheld, if set, says why a file's text must not go into a prompt, or else nil.
 	Withheld func(path string) error
 	// Limits, if set, returns the user's caps on a helper's run.
@@ -115,7 +117,8 @@ func Open(options Options) (*Project, error) {
 	p := &Project{Types: options.Types(), options: options, verbs: verbs, store: log, changed: make(chan struct{}, 1), contents: contents{files: map[string]content{}}}
 	p.folds, _ = lru.New[string, *timeline.Timeline](cachedFolds) // it refuses only a size below 1
 	p.Engine, err = engine.Open(engine.Options{
-		Project: options.Dir, Store: log, Models: options.Models, Secrets: options.Secrets, Limits: options.Limits, Budget: options.Budget,
+		Project: options.Dir, Store: log, Models: options.Models, Limits: options.Limits, Budget: options.Budget,
+		Secrets: options.Secrets, LoadSecrets: options.LoadSecrets,
 		Check: options.Check, Hash: p.hashNow, Verbs: verbs, Equip: p.equip, Changed: func() {
 			options.Changed()
 			select {

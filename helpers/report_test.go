@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 
 	"fanout/helpers/llm"
+	"fanout/helpers/tool"
 )
 
 func TestOthersWorkWhileAReportIsCheckedAndItsRunEndsOnce(t *testing.T) {
@@ -60,5 +61,15 @@ func TestFactsOutlastACrashWithTheirSecretsHidden(t *testing.T) {
 		w.replies("Hopper", llm.Text("lint passed."), read("hang"))
 		w.crash()
 		w.shows("main", "Hopper was stopped", "Claims: 1 verified\n")
+	})
+}
+
+func TestKeySavedDuringARunIsHidden(t *testing.T) {
+	story(t, func(w *world) {
+		w.begin(tool.ModeDefault, "Look")
+		w.secrets = []string{"sk-12345678"}
+		w.calls("main", read("sk-12345678"))
+		w.hears("main", "did [key hidden by Fanout]")
+		w.lacks(w.step("main").latest(), "sk-12345678")
 	})
 }

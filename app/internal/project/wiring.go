@@ -126,7 +126,7 @@ func (p *Project) own() (err error) {
 		Dir: p.Dir, Home: userHome(), DataDir: p.data(), Models: p.Models, Tools: p.seen.Wrap(home.tools), Trees: p.treeOptions(home),
 		Limits:  func() helpers.Limits { return a.Preferences().Limits },
 		Budget:  func() float64 { return a.Preferences().Budget },
-		Secrets: a.Models.Secrets, Changed: a.Feed.advance, Withheld: home.shell.Withheld,
+		Secrets: a.Config.SeenSecrets, LoadSecrets: func() { a.Models.Secrets() }, Changed: a.Feed.advance, Withheld: home.shell.Withheld,
 		Occasional: p.Monitor.Tools(), Field: roles.Field, BuiltIn: roles.Types, Check: claims.Checker(tools.Current(home.bench)), Encoding: a.Config.Encoding,
 		MoreTools: func(ctx context.Context) []tool.Tool {
 			return append(p.changes.Wrap(p.Servers.Tools(ctx)), p.Monitor.Tools()...)

@@ -23,8 +23,10 @@ type Options struct {
 	Project string
 	Store   *store.Store
 	Models  llm.Source
-	// Secrets, if set, returns the keys that must reach neither the log nor a model.
+	// Secrets, if set, returns the keys that must reach neither the log nor a model. It does not wait.
 	Secrets func() []string
+	// LoadSecrets, if set, brings Secrets up to date with what is stored. It may wait.
+	LoadSecrets func()
 	// Limits, if set, returns the user's caps on a helper's run.
 	Limits func() thread.Limits
 	// Budget, if set, returns the user's budget, or 0 for the default.
@@ -219,11 +221,13 @@ func given[T any](option func() T) (value T) {
 	return value
 }
 
-// hider returns a function that takes the user's keys out of a text. It may be
-// slow to make, so it is never called under the lock.
+// hider returns a function that takes the user's keys out of a text, also those that are saved later.
+// It may be slow to make, so it is never made under the lock.
 func (e *Engine) hider() func(string) string {
-	secrets := given(e.options.Secrets)
-	return func(words string) string { return text.Hide(words, secrets) }
+	if load := e.options.LoadSecrets; load != nil {
+		load()
+	}
+	return func(words string) string { return text.Hide(words, given(e.options.Secrets)) }
 }
 
 // Hide takes the user's keys out of a text.
