@@ -167,3 +167,19 @@ func TestResumeAfterStopAndCompactGoesOn(t *testing.T) {
 		w.statuses("working")
 	})
 }
+
+func TestSummaryInPiecesLosesNoCharacter(t *testing.T) {
+	story(t, func(w *world) {
+		w.begin(tool.ModeDefault, "Write")
+		w.says("main", strings.Repeat("抵抗値x", 30_000))
+		w.must(w.Compact(w.main))
+		var read string
+		for !w.thread("main").Status.AtRest() {
+			read += w.step("main").latest()
+			w.says("main", "Notes.")
+		}
+		if count := strings.Count(read, "抵") + strings.Count(read, "抗") + strings.Count(read, "値"); count != 90_000 || !strings.Contains(read, "goes on") {
+			t.Errorf("the model read %d of 90000 characters", count)
+		}
+	})
+}

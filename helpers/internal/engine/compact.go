@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"fanout/helpers/internal/thread"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 const summaryPrompt = `You write the notes from which an agent will go on with its work, in place of its conversation so far.
@@ -117,10 +119,11 @@ func (r *Run) compact(s *step) error {
 }
 
 // summarise reads the transcript in pieces that fit, carrying the notes from each to the next.
-func (r *Run) summarise(s *step, text string, budget int) (notes string, usage []llm.Usage, err error) {
+func (r *Run) summarise(s *step, rest string, budget int) (notes string, usage []llm.Usage, err error) {
 	system := fmt.Sprintf(summaryPrompt, min(budget/50, 2000))
-	for size := budget / 2; text != ""; {
-		piece := strings.ToValidUTF8(text[:min(size, len(text))], "")
+	rest = strings.ToValidUTF8(rest, "")
+	for size := max(budget/2, utf8.UTFMax); rest != ""; {
+		piece := text.Head(rest, size)
 		prompt := "The conversation:\n\n" + piece
 		if notes != "" {
 			prompt = "Your notes so far, to be extended:\n\n" + excerpt(notes, size/3) + "\n\nThe conversation goes on:\n\n" + piece
@@ -139,7 +142,7 @@ func (r *Run) summarise(s *step, text string, budget int) (notes string, usage [
 		if notes = llm.Join(reply.Parts, llm.KindText); notes == "" || reply.Stop == llm.StopRefusal {
 			return "", nil, say.Errorf("the conversation needs shortening, and the model wrote no summary of it; retry, or choose another model")
 		}
-		text, usage = text[min(size, len(text)):], append(usage, reply.Usage)
+		rest, usage = rest[len(piece):], append(usage, reply.Usage)
 	}
 	return notes, usage, nil
 }
