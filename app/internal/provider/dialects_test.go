@@ -247,6 +247,23 @@ func TestALimitThatAServerCannotTakeIsLeftOutOrRenamed(t *testing.T) {
 	}
 }
 
+func TestARenamedLimitThatIsRefusedIsLeftOut(t *testing.T) {
+	for _, refusal := range []string{
+		"max_completion_tokens is too large: 32000",
+		"The maximum context length is 32768 tokens, and 32000 are for the completion",
+	} {
+		model, server := chat.serve(t, provider.Spec{},
+			mock.Reply{Status: 400, Body: "'max_tokens' is not supported. Use 'max_completion_tokens' instead."},
+			mock.Reply{Status: 400, Body: refusal}, mock.Reply{Text: "ok"})
+		for range 2 {
+			fails(t, model, hello(), llm.FaultBusy, "The next try")
+		}
+		ask(t, model, hello())
+		sent := server.Requests()[2]
+		same(t, refusal, field(t, sent, "max_tokens")+field(t, sent, "max_completion_tokens"), "")
+	}
+}
+
 func TestAListIsReadWhateverAServerAdds(t *testing.T) {
 	server := mock.Start(t, nil)
 	server.SetModels("sees", "blind", "odd")

@@ -1,6 +1,7 @@
 package openai
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
@@ -57,16 +58,14 @@ func (d *dialect) has(trait string) bool {
 
 // adapt takes out of a request what the server refuses, and fills in what it demands.
 func (d *dialect) adapt(params object, room int) {
-	if d.has(checksLimit) && room == 0 {
-		delete(params, "max_tokens")
-	} else if d.has(renamesLimit) {
-		params[renamesLimit] = params["max_tokens"]
-		delete(params, "max_tokens")
-	}
 	for field := range optional {
-		if d.has(field) {
+		if d.has(field) || field == "max_tokens" && d.has(checksLimit) && room == 0 {
 			delete(params, field)
 		}
+	}
+	if limit := params["max_tokens"]; limit != nil && d.has(renamesLimit) {
+		params[renamesLimit] = limit
+		delete(params, "max_tokens")
 	}
 	for _, message := range params["messages"].([]object) {
 		if message["role"] != "assistant" {
@@ -85,7 +84,7 @@ func (d *dialect) adapt(params object, room int) {
 
 // heed learns from a refusal of params, and returns what the next try will treat otherwise, if any.
 func (d *dialect) heed(exchange *provider.Exchange, failure *llm.Error, params object, room int) string {
-	limit := params["max_tokens"]
+	limit := cmp.Or(params["max_tokens"], params[renamesLimit])
 	switch {
 	// A want of credit, or a limit on the rate, may mention a field too.
 	case failure.Fault == llm.FaultAuth || exchange.Status == http.StatusTooManyRequests:
@@ -95,11 +94,11 @@ func (d *dialect) heed(exchange *provider.Exchange, failure *llm.Error, params o
 			return ""
 		}
 		return d.learn(checksLimit)
-	case limit != nil && exchange.Said(renamesLimit) && exchange.Said("instead"):
+	case params["max_tokens"] != nil && exchange.Said(renamesLimit) && exchange.Said("instead"):
 		return d.learn(renamesLimit)
 	}
 	for field, words := range optional {
-		if params[field] != nil && exchange.Said(words...) {
+		if (params[field] != nil || field == "max_tokens" && limit != nil) && exchange.Said(words...) {
 			return d.learn(field)
 		}
 	}
