@@ -232,6 +232,9 @@ func TestBranchWhoseUndoFailsKeepsTheMessageUnsent(t *testing.T) {
 		w.shows(stranded, "Write another. Use 2.2k", "The undo failed, so your message is still queued.")
 		w.send(stranded, "Go on")
 		w.hears(stranded, "Use 2.2k", "in: sheet. That failed", "Go on")
+		w.send("main", "And here?")
+		w.hears("main", "made since to: sheet. That failed", "And here?")
+		w.says("main", "Noted.")
 
 		edit.Settle = settle
 		again, err := w.Branch(w.main, edit)
@@ -259,6 +262,8 @@ func TestKillDuringABranchsUndoKeepsTheMessage(t *testing.T) {
 		w.shows(threads[1].ID, "Use 2.2k", "Interrupted when Fanout closed.")
 		w.must(w.Resume(threads[1].ID))
 		w.hears(threads[1].ID, "Use 2.2k", "in: sheet. That failed")
+		w.send("main", "And here?")
+		w.hears("main", "made since to: sheet. That failed", "And here?")
 	})
 }
 

@@ -31,7 +31,11 @@ export function LiveTail({ thread, following }: { thread: Thread; following: boo
       )}
       {thread.retry && <p className="retry-reason verbatim">{said(thread.retry.reason)}</p>}
       {thread.status === "queued" && (
-        <Line icon={<span className="dot" />}>{t("Queued. It starts when another helper ends.")}</Line>
+        <Line icon={<span className="dot" />}>
+          {thread.parent
+            ? t("Queued. It starts when another helper ends.")
+            : t("Queued. It starts when the undo has ended.")}
+        </Line>
       )}
       {output && (
         <pre className="code-block live-output verbatim">

@@ -249,8 +249,13 @@ func (tx *txn) tellOfUndo(n, b *node, files []thread.FileChange, key string) {
 		Text: "The user has gone back to an earlier message in a branch, and undone the changes made since to: " + undone + ". Leave that as it is, and read these files again before you rely on them."})
 }
 
+// tellOfFailedUndo tells both models, since some of the files may have been undone.
 func (tx *txn) tellOfFailedUndo(b *node, files []thread.FileChange) {
-	tx.notify(b, "The user tried to undo what another branch of this conversation changed after this point in: "+listPaths(files)+". That failed, so read these files again before you rely on them.")
+	failed := listPaths(files) + ". That failed, so read these files again before you rely on them."
+	tx.notify(b, "The user tried to undo what another branch of this conversation changed after this point in: "+failed)
+	if original, gone := tx.engine.find(b.Origin.From.ID); gone == nil {
+		tx.notify(original, "The user has gone back to an earlier message in a branch, and tried to undo the changes made since to: "+failed)
+	}
 }
 
 // tellOfLeft tells a branch's model of the changes that its conversation does not show.
