@@ -47,7 +47,7 @@ type ExportResponse struct {
 
 // The routes of the BOM panel.
 var (
-	_ = route("bom", inProject, readBOM)
+	_ = route("bom", inProject|repeats, readBOM)
 	// The asking outlives its request, since the window cannot end one.
 	_ = action("askPrices", inProject, func(c *call, in BOMRequest) error {
 		read, err := readBOM(c, in)
@@ -56,7 +56,7 @@ var (
 		}
 		return c.Bench.Market.Ask(c.Life, in.Path, read.BOM.Wants(), in.Terms)
 	})
-	_ = route("priceRound", inProject, func(c *call, in Path) (parts.Round, error) { return c.Bench.Market.Round(in.Path), nil })
+	_ = route("priceRound", inProject|repeats, func(c *call, in Path) (parts.Round, error) { return c.Bench.Market.Round(in.Path), nil })
 	_ = action("cancelPrices", inProject, func(c *call, in Path) error { c.Bench.Market.Cancel(in.Path); return nil })
 	_ = route("exportBom", inProject, func(c *call, in ExportRequest) (ExportResponse, error) {
 		read, err := readBOM(c, in.BOMRequest)

@@ -48,6 +48,8 @@ const (
 
 	// reads marks all that an agent's command may call.
 	reads
+	// repeats marks a route that, like those that read, is sent again if the owner ends before it answers. Any other may have been done.
+	repeats
 	// announced marks a route that changes the AppState.
 	announced
 	// byUser marks a route that decides which programs run, and is refused in an app that an agent started.
@@ -125,7 +127,9 @@ func (r Route[In, Out]) Call(ctx context.Context, s *Server, in In) (out Out, er
 			}
 			return r.do(c, in)
 		}
-		if out, err = r.forward(c, in); !errors.Is(err, link.ErrNoOwner) || ctx.Err() != nil {
+		out, err = r.forward(c, in)
+		again := errors.Is(err, link.ErrNoOwner) || errors.Is(err, link.ErrNoAnswer) && r.kind&(reads|repeats) != 0
+		if !again || ctx.Err() != nil {
 			return out, err
 		}
 		if err := s.app.Reopen(ctx, c.Project); err != nil {
@@ -151,7 +155,7 @@ func (c *call) admit(kind kind, in any) (err error) {
 	return err
 }
 
-// forward fails with a *Problem if the owner answered, and else with link.ErrNoOwner.
+// forward fails with a *Problem if the owner answered, and else as Post does.
 func (r Route[In, Out]) forward(c *call, in In) (out Out, err error) {
 	body, err := json.Marshal(in)
 	if err != nil {

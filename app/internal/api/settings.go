@@ -109,7 +109,7 @@ type named = struct{ Name string }
 // The routes of MCP servers and of trust in a project.
 var (
 	// With Start, the servers that may run and never have are started.
-	_ = route("mcp", inProject, func(c *call, in struct {
+	_ = route("mcp", inProject|repeats, func(c *call, in struct {
 		Start bool `json:"start,omitempty"`
 	}) (MCPResponse, error) {
 		return MCPResponse{c.Servers.Overview(in.Start), append([]config.MCPServer{}, c.app.Config.Saved().MCP...)}, nil

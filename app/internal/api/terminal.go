@@ -32,10 +32,10 @@ type StartShellRequest struct {
 
 // The routes of the Terminal tab. None is marked as reading, so an agent's command can neither type nor watch.
 var (
-	_ = route("consoles", inProject, func(c *call, _ Empty) (ConsolesResponse, error) {
+	_ = route("consoles", inProject|repeats, func(c *call, _ Empty) (ConsolesResponse, error) {
 		return ConsolesResponse{c.Terminal.State(), c.Monitor.State(), c.Flashes.List()}, nil
 	})
-	_ = route("scrollback", inProject, func(c *call, in ScrollbackRequest) (scrollback.Piece, error) {
+	_ = route("scrollback", inProject|repeats, func(c *call, in ScrollbackRequest) (scrollback.Piece, error) {
 		buffer := &c.Terminal.Screen
 		if in.Serial {
 			buffer = &c.Monitor.Received

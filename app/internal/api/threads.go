@@ -56,8 +56,8 @@ func threadAction(name string, do func(*helpers.Project, string) error) Route[Th
 
 // The routes that steer threads.
 var (
-	New       = route("new", inProject, func(c *call, in NewRequest) (helpers.Thread, error) { return c.NewThread(in.Message, in.Changes) })
-	Send      = action("send", onThread, func(c *call, in SendRequest) error { return c.Send(c.thread, in.Message, in.Budget) })
+	New       = route("new", inProject|repeats, func(c *call, in NewRequest) (helpers.Thread, error) { return c.NewThread(in.Message, in.Changes) })
+	Send      = action("send", onThread|repeats, func(c *call, in SendRequest) error { return c.Send(c.thread, in.Message, in.Budget) })
 	Configure = action("configure", inProject, func(c *call, in ConfigureRequest) error { return c.Configure(in.Thread, in.Changes) })
 	Answer    = action("answer", onThread, func(c *call, in AnswerRequest) error { return c.Core.Answer(c.thread.ID, in.Request, in.Answer) })
 	Resume    = threadAction("resume", (*helpers.Project).Resume)
@@ -72,7 +72,7 @@ var (
 		return c.Core.Stop(c.thread.ID, in.All)
 	})
 	// implement ties a thread to a spec.
-	_ = action("implement", onThread, func(c *call, in struct{ Thread, Key, Path string }) error {
+	_ = action("implement", onThread|repeats, func(c *call, in struct{ Thread, Key, Path string }) error {
 		return c.Core.Implement(c.thread.ID, in.Key, in.Path)
 	})
 	// revise edits a queued message, named by its row's Seq. With no Text it is withdrawn.
@@ -149,7 +149,7 @@ var (
 
 // The routes by which an earlier message, named by its row's Seq, is edited.
 var (
-	Branch = route("branch", onThread, func(c *call, in project.BranchRequest) (project.BranchResponse, error) { return c.Branch(c.thread, in) })
+	Branch = route("branch", onThread|repeats, func(c *call, in project.BranchRequest) (project.BranchResponse, error) { return c.Branch(c.thread, in) })
 	_      = route("changedSince", onThread, func(c *call, in struct {
 		Thread string
 		Seq    int64

@@ -76,6 +76,9 @@ func (s *Socket) Close() error {
 // ErrNoOwner means that no process answers for the project.
 var ErrNoOwner = say.Errorf("no Fanout is running on this project")
 
+// ErrNoAnswer means that the owner went away after it may have been sent a request.
+var ErrNoAnswer = say.Errorf("the Fanout that had this project open ended before it answered; look whether this was done before you try again")
+
 // Patience is how long a log may be locked by a process that does not answer,
 // as one does while it starts, quits or only reads.
 const Patience = 15 * time.Second
@@ -91,32 +94,41 @@ type Client struct {
 func Dial(ctx context.Context, dir string) (*Client, error) {
 	address := addressIn(dir)
 	client := &Client{http: http.Client{Transport: &http.Transport{
-		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx, address) },
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			conn, err := dial(ctx, address)
+			if err != nil {
+				return nil, ErrNoOwner
+			}
+			return conn, nil
+		},
 	}}}
 	ctx, cancel := context.WithTimeout(ctx, Patience)
 	defer cancel()
 	status, greeting, err := client.Post(ctx, helloPath, nil)
 	if err != nil {
-		return nil, err
+		return nil, ErrNoOwner
 	} else if status == http.StatusOK {
 		client.Greeting = string(greeting)
 	}
 	return client, nil
 }
 
-// Post fails with ErrNoOwner if no whole answer comes.
+// Post fails with ErrNoOwner if nothing was sent, and else with ErrNoAnswer if no whole answer comes.
 func (c *Client) Post(ctx context.Context, path string, body []byte) (status int, answer []byte, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://fanout"+path, bytes.NewReader(body))
 	if err != nil {
 		return 0, nil, err
 	}
+	late := ctx.Err() != nil
 	response, err := c.http.Do(request)
-	if err != nil {
+	if errors.Is(err, ErrNoOwner) || err != nil && late {
 		return 0, nil, ErrNoOwner
+	} else if err != nil {
+		return 0, nil, ErrNoAnswer
 	}
 	defer func() { _ = response.Body.Close() }()
 	if answer, err = io.ReadAll(response.Body); err != nil {
-		return 0, nil, ErrNoOwner
+		return 0, nil, ErrNoAnswer
 	}
 	return response.StatusCode, answer, nil
 }
