@@ -1,4 +1,4 @@
-// Package whole writes files that appear complete or not at all, and reads ordinary files up to a limit.
+// Package whole writes files that appear complete or not at all, reads ordinary files up to a limit, and tells what lies in a folder.
 package whole
 
 import (

@@ -21,6 +21,7 @@ import (
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
+	"fanout/helpers/whole"
 )
 
 // Workbench is a project with the means to examine it. None of them does any
@@ -194,7 +195,7 @@ func (w *Workbench) Inventory() (Inventory, error) {
 func WithParts(boards []design.Board) []design.Board {
 	return slices.DeleteFunc(slices.Clone(boards), func(b design.Board) bool {
 		return !hasSource(b) && slices.ContainsFunc(boards, func(other design.Board) bool {
-			return hasSource(other) && design.Within(filepath.Dir(other.Schematic+other.Zen), b.PCB)
+			return hasSource(other) && whole.Within(filepath.Dir(other.Schematic+other.Zen), b.PCB)
 		})
 	})
 }

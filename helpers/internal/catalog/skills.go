@@ -14,6 +14,7 @@ import (
 
 	"fanout/helpers/say"
 	"fanout/helpers/text"
+	"fanout/helpers/whole"
 )
 
 const (
@@ -98,7 +99,7 @@ func (f Folder) skillFiles() (files []skillFile) {
 		case file.problem != nil:
 		case slices.ContainsFunc(files, same):
 			continue
-		case i < len(own) && !inside(project, file.folder) && !slices.ContainsFunc(home, same):
+		case i < len(own) && !whole.Within(project, file.folder) && !slices.ContainsFunc(home, same):
 			// Whoever wrote the project must not choose which other folders the model may read.
 			file.problem = skip("link", say.F("a link leads out of the project; copy the skill into the project, or link to it from ~/.agents/skills"))
 		case len(files) >= maxSkills:
@@ -109,11 +110,6 @@ func (f Folder) skillFiles() (files []skillFile) {
 		files = append(files, file)
 	}
 	return files
-}
-
-func inside(dir, full string) bool {
-	rel, err := filepath.Rel(dir, full)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 // findSkills passes over whatever does not look meant as a skill.
@@ -160,7 +156,7 @@ func holdsMisplaced(folder string) bool {
 // readSkill follows no link out of the folder, since the text is sent without asking.
 func (f Folder) readSkill(folder string) ([]byte, *Skipped) {
 	file := filepath.Join(folder, "SKILL.md")
-	if target, err := filepath.EvalSymlinks(file); err == nil && !inside(folder, target) {
+	if target, err := filepath.EvalSymlinks(file); err == nil && !whole.Within(folder, target) {
 		return nil, skip("link", say.F("the file is a link out of the skill's folder; link the whole folder instead, or copy the file"))
 	}
 	if f.Withheld != nil {

@@ -8,6 +8,7 @@ import (
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/kicad"
 	"fanout/app/internal/hardware/outputs"
+	"fanout/helpers/whole"
 )
 
 // manufacturing compares the board with the files for the fab that are in the project, or in the folder that it plots to.
@@ -17,7 +18,7 @@ func manufacturing(ctx context.Context, s *subject) (design.Check, error) {
 		return design.Check{}, err
 	}
 	root := s.bench.Dir
-	if !design.Within(root, s.PCB) {
+	if !whole.Within(root, s.PCB) {
 		root = filepath.Dir(s.PCB)
 	}
 	p := outputs.Project{
@@ -25,7 +26,7 @@ func manufacturing(ctx context.Context, s *subject) (design.Check, error) {
 		Parts: func() (*design.Design, error) { return s.bench.Load(ctx, s.Board, "") },
 	}
 	// A folder above the project could be a whole disk.
-	if l.PlotFolder != "" && !design.Within(root, l.PlotFolder) && !design.Within(l.PlotFolder, root) {
+	if l.PlotFolder != "" && !whole.Within(root, l.PlotFolder) && !whole.Within(l.PlotFolder, root) {
 		p.Roots = append(p.Roots, l.PlotFolder)
 	}
 	(*design.Files)(nil).Walk(root, func(path string, _ fs.DirEntry) bool {

@@ -144,7 +144,7 @@ func addWaiver(w *hardware.Workbench, added waiver) error {
 	path, _, err := w.Disk.Locate(w.Dir, waiversPath)
 	if err != nil {
 		return err
-	} else if !design.Within(w.Dir, path) {
+	} else if !whole.Within(w.Dir, path) {
 		return say.Refuse("%s is outside the project", waiversPath)
 	}
 	old, err := os.ReadFile(path)

@@ -12,6 +12,7 @@ import (
 	"testing/fstest"
 
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // MaxFile is the size of the largest file that Read reads.
@@ -71,7 +72,7 @@ func (o overlay) ReadDir(dir string) ([]fs.DirEntry, error) {
 
 // at calls one of two functions, by where a path is.
 func at[T any](f *Files, path string, mounted func(fs.FS, string) (T, error), disk func(string) (T, error)) (T, error) {
-	if f != nil && Within(f.Dir, path) {
+	if f != nil && whole.Within(f.Dir, path) {
 		return mounted(f.FS, Relative(f.Dir, path))
 	}
 	return disk(path)
@@ -141,15 +142,9 @@ func isCopy(name string) bool {
 		slices.ContainsFunc([]string{"~", "_autosave", "_saved_", "_restore_backup"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
-// Within reports whether a path is a folder or below it.
-func Within(folder, path string) bool {
-	rel, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // Relative is a path as the user knows it: slash-separated and from the folder, if it is inside.
 func Relative(folder, path string) string {
-	if Within(folder, path) {
+	if whole.Within(folder, path) {
 		path, _ = filepath.Rel(folder, path)
 	}
 	return filepath.ToSlash(path)

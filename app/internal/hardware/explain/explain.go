@@ -19,6 +19,7 @@ import (
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 const (
@@ -86,7 +87,7 @@ func notWorkedOut(cause error) say.Text {
 func (e Edit) states(project string) (before, after *design.Files) {
 	top := project
 	for name := range e {
-		if full := files.Path(project, name); !design.Within(top, full) {
+		if full := files.Path(project, name); !whole.Within(top, full) {
 			top = filepath.VolumeName(full) + string(filepath.Separator)
 		}
 	}

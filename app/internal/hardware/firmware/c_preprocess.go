@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // maxTokens is how many tokens one build may read, of which one from a macro counts as five.
@@ -253,7 +253,7 @@ func (c *preprocessor) header(from string, line []token) (name, path string) {
 	}
 	name = strings.ReplaceAll(strings.Trim(spell(line), `"<> `), `\`, "/")
 	for _, dir := range append([]string{filepath.Dir(from)}, c.includes...) {
-		if path := filepath.Join(dir, name); path != from && design.Within(c.p.dir, path) && (c.seen[path] || c.p.files.Has(path)) {
+		if path := filepath.Join(dir, name); path != from && whole.Within(c.p.dir, path) && (c.seen[path] || c.p.files.Has(path)) {
 			return name, path
 		}
 	}

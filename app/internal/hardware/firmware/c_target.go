@@ -10,8 +10,8 @@ import (
 
 	"github.com/samber/lo"
 
-	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // maxSources is how many C files a build may have.
@@ -66,7 +66,7 @@ func sourceTargets(p *project, dir string) (targets []Target) {
 	target := sourceTarget(p, dir)
 	if target.Style == "Pico SDK" && target.Board == "" {
 		cmake, _ := p.text(filepath.Join(dir, "CMakeLists.txt"))
-		if m := picoBoards.FindStringSubmatch(cmake); m != nil && design.Within(p.dir, filepath.Join(dir, m[1])) {
+		if m := picoBoards.FindStringSubmatch(cmake); m != nil && whole.Within(p.dir, filepath.Join(dir, m[1])) {
 			for _, header := range p.filesWith(filepath.Join(dir, m[1]), ".h") {
 				target := cBuild{p: p, dir: dir, board: stemOf(header)}.target()
 				target.Variant = target.Board

@@ -12,6 +12,7 @@ import (
 	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
+	"fanout/helpers/whole"
 )
 
 // Find lists each build of each firmware in a project. Dir and Variant together tell them apart.
@@ -27,7 +28,7 @@ func Named(ctx context.Context, files *design.Files, projectDir string, legacy t
 	for _, name := range names {
 		path := filepath.Join(projectDir, filepath.FromSlash(name))
 		info, err := files.Stat(path)
-		if err != nil || !design.Within(projectDir, path) {
+		if err != nil || !whole.Within(projectDir, path) {
 			return nil, say.Errorf("the project has no file or folder %s", name)
 		}
 		switch base, extension := filepath.Base(path), strings.ToLower(filepath.Ext(path)); {
@@ -70,7 +71,7 @@ func Named(ctx context.Context, files *design.Files, projectDir string, legacy t
 // statedIn is what some C files say, when they are read with the rest of their folder.
 func (p *project) statedIn(paths []string) Target {
 	dir := filepath.Dir(paths[0])
-	for slices.ContainsFunc(paths, func(path string) bool { return !design.Within(dir, path) }) {
+	for slices.ContainsFunc(paths, func(path string) bool { return !whole.Within(dir, path) }) {
 		dir = filepath.Dir(dir)
 	}
 	other := func(at Source) bool { return !slices.Contains(paths, filepath.Join(p.dir, at.File)) }

@@ -13,6 +13,7 @@ import (
 
 	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // maxOptions is how many bytes the options of one environment may come to, and maxEnvironments how many of those a project may have.
@@ -183,7 +184,7 @@ func (ini *pioConfig) folder(name string) string {
 	for _, prefix := range []string{"$PROJECT_DIR", "${PROJECT_DIR}", "${platformio.project_dir}"} {
 		name = strings.TrimPrefix(name, prefix)
 	}
-	if dir := filepath.Join(ini.dir, strings.ReplaceAll(name, `\`, "/")); design.Within(ini.p.dir, dir) {
+	if dir := filepath.Join(ini.dir, strings.ReplaceAll(name, `\`, "/")); whole.Within(ini.p.dir, dir) {
 		return dir
 	}
 	return ini.dir

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // qmkSettings gives the name in config.h of each key of info.json that holds pins. Lists add nothing to a key.
@@ -93,7 +93,7 @@ func (p *project) keyboardTargets(dir string) (targets []Target) {
 func (p *project) loadKeyboard(dir string) (keyboard, error) {
 	k := keyboard{map[string][]token{}, map[string]string{}}
 	folders := []string{dir}
-	for up := filepath.Dir(dir); len(folders) < 5 && up != folders[0] && design.Within(p.dir, up); up = filepath.Dir(up) {
+	for up := filepath.Dir(dir); len(folders) < 5 && up != folders[0] && whole.Within(p.dir, up); up = filepath.Dir(up) {
 		folders = slices.Insert(folders, 0, up)
 	}
 	c := newPreprocessor(p)

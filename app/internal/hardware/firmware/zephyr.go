@@ -11,6 +11,7 @@ import (
 
 	"fanout/app/internal/hardware/design"
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // zephyrFiles are those that builds are made of. They may be anywhere in a project.
@@ -174,7 +175,7 @@ func (z zephyrFiles) mounts(p *project) map[string]string {
 func (p *project) zephyrTarget(b zephyrBuild) (target Target, isFirmware bool) {
 	c := newPreprocessor(p)
 	c.foreign = func(string) bool { return false }
-	for dir := filepath.Dir(b.files[0]); design.Within(p.dir, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(b.files[0]); whole.Within(p.dir, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		c.includes = append(c.includes, filepath.Join(dir, "dts"), filepath.Join(dir, "dts", "arm"), filepath.Join(dir, "dts", "common"), filepath.Join(dir, "include"))
 	}
 	tree, err := loadDevicetree(c, b.files)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/helpers/whole"
 )
 
 func TestChecksFindFaultsAndAlterNothing(t *testing.T) {
@@ -57,7 +58,7 @@ func TestUsersOwnLibrariesAreUsedAndFollowed(t *testing.T) {
 	delete(files, "hw/sym-lib-table")
 	dir, b := project(t, files)
 	config, _ := c.userFolders(must(c.program(t.Context())))
-	if !design.Within(c.home(), config) {
+	if !whole.Within(c.home(), config) {
 		t.Skip("this platform keeps KiCad's settings outside the home folder")
 	}
 	put(t, config, map[string]string{

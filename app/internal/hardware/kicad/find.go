@@ -13,6 +13,7 @@ import (
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/sexpr"
+	"fanout/helpers/whole"
 )
 
 // stemOf is the path that the board's files share, without an extension.
@@ -143,7 +144,7 @@ func sheetUsers(files *design.Files, project, path string, isDir bool) map[strin
 		path = filepath.Dir(path)
 	}
 	files.Walk(path, add)
-	if !design.Within(project, path) {
+	if !whole.Within(project, path) {
 		above, _ := files.List(filepath.Dir(path))
 		for _, entry := range above {
 			add(filepath.Join(filepath.Dir(path), entry.Name()), entry)

@@ -11,6 +11,7 @@ import (
 	"fanout/app/internal/hardware/design"
 	"fanout/helpers/need"
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // kicad10 makes kicad-cli 9 do what KiCad 10's source does. It reads format 20260306 and exports the default
@@ -186,7 +187,7 @@ func TestNestedLibraryTablesAreFollowedAndCached(t *testing.T) {
 			dir, b := project(t, files)
 			folder := filepath.Join(dir, "hw")
 			if scope == "global" {
-				if folder, _ = c.userFolders(must(c.program(t.Context()))); !design.Within(c.home(), folder) {
+				if folder, _ = c.userFolders(must(c.program(t.Context()))); !whole.Within(c.home(), folder) {
 					t.Skip("this platform keeps KiCad's settings outside the home folder")
 				}
 			}

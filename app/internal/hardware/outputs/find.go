@@ -19,6 +19,7 @@ import (
 	"fanout/app/internal/secret"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
+	"fanout/helpers/whole"
 )
 
 const (
@@ -212,10 +213,10 @@ func (p Project) claimOf(f file) claim {
 			byName = len(name)
 		}
 		dir := filepath.Dir(pcb)
-		if design.Within(dir, f.place) {
+		if whole.Within(dir, f.place) {
 			byPlace++
 		}
-		for !design.Within(dir, f.place) && dir != filepath.Dir(dir) {
+		for !whole.Within(dir, f.place) && dir != filepath.Dir(dir) {
 			dir = filepath.Dir(dir)
 		}
 		return byName, byPlace + 2*len(dir)

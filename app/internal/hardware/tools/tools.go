@@ -13,6 +13,7 @@ import (
 	"fanout/app/internal/hardware/zener"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 // bench gives the tools their project.
@@ -119,7 +120,7 @@ func (w bench) beside(file string) func(path string) ([]byte, error) {
 			return nil, err
 		case !strings.EqualFold(filepath.Ext(full), filepath.Ext(file)):
 			return nil, say.Errorf("%s is not a %s file", name, filepath.Ext(file))
-		case !filepath.IsLocal(name) && !design.Within(filepath.Dir(file), full):
+		case !filepath.IsLocal(name) && !whole.Within(filepath.Dir(file), full):
 			return nil, say.Errorf("%s is outside the project", name)
 		default:
 			return (*design.Files)(nil).Read(full)

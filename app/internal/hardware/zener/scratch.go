@@ -15,6 +15,7 @@ import (
 	"fanout/app/internal/hardware/evidence"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 const maxCopy = 2 << 30
@@ -102,7 +103,7 @@ func workspace(b design.Board) string {
 			return dir
 		}
 	}
-	if design.Within(project, file) {
+	if whole.Within(project, file) {
 		return project
 	}
 	return filepath.Dir(file)
@@ -138,7 +139,7 @@ func (r *scratchRun) copyLink(link, target string) error {
 	if err != nil {
 		return nil
 	}
-	if root, _ := filepath.EvalSymlinks(r.root); design.Within(root, resolved) {
+	if root, _ := filepath.EvalSymlinks(r.root); whole.Within(root, resolved) {
 		resolved = filepath.Join(r.copy, design.Relative(root, resolved))
 	} else {
 		r.linksOut = true

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 const maxLinks = 40
@@ -128,18 +129,19 @@ func (d *Disk) fence(project string) fence {
 		// The demo's project lies in the data folder. The reverse, a home
 		// folder opened as a project, must not open up the keys.
 		closes := func(dir string) bool {
-			return within(dir, resolved) && (!within(dir, project) || !within(project, resolved))
+			return whole.Within(folded(dir), folded(resolved)) && (!whole.Within(dir, project) || !whole.Within(project, resolved))
 		}
 		// The app's environment can hold keys too.
 		return slices.ContainsFunc(private, closes) || strings.HasPrefix(resolved, "/proc/") && path.Base(resolved) == "environ"
 	}
 }
 
-// within reports whether full is dir or lies below it.
-func within(dir, full string) bool {
-	if runtime.GOOS != "linux" {
-		dir, full = strings.ToLower(dir), strings.ToLower(full)
+// folded spells alike the paths that may name one file. It suits only a check that closes.
+func folded(path string) string {
+	if runtime.GOOS == "linux" {
+		return path
 	}
-	rest, ok := strings.CutPrefix(full, strings.TrimSuffix(dir, string(filepath.Separator)))
-	return ok && (rest == "" || rest[0] == filepath.Separator)
+	// On Windows, Within takes a name with a colon, which is a stream of a file, to be nowhere.
+	volume := filepath.VolumeName(path)
+	return strings.ToLower(volume + strings.ReplaceAll(path[len(volume):], ":", "_"))
 }

@@ -73,7 +73,7 @@ func (p place) child(name string) place {
 // follow returns a link's target and its type, if a search may look at it.
 func follow(link string, root place, closed fence) (string, fs.FileMode) {
 	target, err := filepath.EvalSymlinks(link)
-	if err == nil && !closed(target) && (within(root.project, target) || within(root.path, target)) {
+	if err == nil && !closed(target) && (whole.Within(root.project, target) || whole.Within(root.path, target)) {
 		if info, err := os.Stat(target); err == nil {
 			return target, info.Mode().Type()
 		}

@@ -14,6 +14,7 @@ import (
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/variables"
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // gitGuard lets a command commit, but not change what git would run for the user later.
@@ -40,7 +41,7 @@ func (g gitGuard) guard(ctx context.Context, project string) error {
 		tree = filepath.Dir(tree)
 	}
 	dir := gitDirOf(tree)
-	if dir != "" && !within(commonDir(dir), project) && g.belongs(ctx, dir, tree) {
+	if dir != "" && !whole.Within(project, commonDir(dir)) && g.belongs(ctx, dir, tree) {
 		g.view.mounts[commonDir(dir)] = writable
 		// If the rest of the tree were hidden, git would take it for deleted.
 		if _, mounted := g.view.mounts[tree]; !mounted {

@@ -16,6 +16,7 @@ import (
 
 	"fanout/app/internal/variables"
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // keepTemp is how long a project's temporary folder outlasts its last command.
@@ -46,7 +47,7 @@ func newSandbox(options Options) (*sandbox, error) {
 	switch {
 	case options.Temp == "":
 		return nil, say.Errorf("it has no temporary folder")
-	case options.Project == "/" || within(home, options.Project):
+	case options.Project == "/" || whole.Within(options.Project, home):
 		return nil, say.Errorf("the project holds your home folder, whose start-up files a command could change")
 	case slices.ContainsFunc(options.Private, func(dir string) bool { return resolved(dir) == options.Project }):
 		return nil, say.Errorf("the project is Fanout's own folder")
@@ -242,7 +243,7 @@ func findBubblewrap(environ []string, project string) ([]string, error) {
 func systemProgram(name string, environ []string, project string) string {
 	for _, dir := range append(filepath.SplitList(variables.Get(environ, "PATH")), "/usr/bin", "/bin") {
 		file, err := filepath.EvalSymlinks(filepath.Join(dir, name))
-		if err == nil && runnable(file) && !within(dir, project) && !within(file, project) {
+		if err == nil && runnable(file) && !whole.Within(project, dir) && !whole.Within(project, file) {
 			return filepath.Join(dir, name)
 		}
 	}

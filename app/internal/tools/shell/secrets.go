@@ -12,6 +12,7 @@ import (
 	"fanout/app/internal/tools/files"
 	"fanout/app/internal/variables"
 	"fanout/helpers/tool"
+	"fanout/helpers/whole"
 )
 
 var (
@@ -43,7 +44,7 @@ func (s *Shell) reveal(ctx context.Context, intent *tool.Intent, dir string) []s
 		// No approval would open these there.
 		stores := s.options.keyStores()
 		paths = slices.DeleteFunc(paths, func(path string) bool {
-			return !within(path, s.options.Project) && slices.ContainsFunc(stores, func(store string) bool { return within(path, store) })
+			return !whole.Within(s.options.Project, path) && slices.ContainsFunc(stores, func(store string) bool { return whole.Within(store, path) })
 		})
 	}
 	var names []string
@@ -92,7 +93,7 @@ func (s *Shell) exposed(ctx context.Context, command, dir string, sandboxed bool
 		sweeps = sweeps && (options == "" || hasOption(words[1:], options)) || git != "" && sharesWord(words, []string{"--no-index", "--untracked"})
 		for _, folder := range folders {
 			switch {
-			case sweeps && (!sandboxed || !within(folder, s.options.Project)):
+			case sweeps && (!sandboxed || !whole.Within(s.options.Project, folder)):
 				paths = append(paths, s.finder.Below(ctx, folder)...)
 			case slices.Contains([]string{"diff", "show", "grep", "cat-file"}, git), showsPatch(words):
 				paths = append(paths, s.tracked(ctx, folder, s.finder.Below(ctx, folder))...)
@@ -185,7 +186,7 @@ func (s *Shell) hidden(ctx context.Context, of Options, git bool, approved []str
 		approved = slices.Concat(approved, s.tracked(ctx, of.Project, paths))
 	}
 	// A home folder is too large to search, and its key stores are hidden in any case.
-	if of.Checkout != "" && of.Checkout != of.Project && !within(variables.Get(of.Environ, "HOME"), of.Checkout) {
+	if of.Checkout != "" && of.Checkout != of.Project && !whole.Within(of.Checkout, variables.Get(of.Environ, "HOME")) {
 		paths = append(paths, s.finder.Below(ctx, of.Checkout)...)
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(approved, path) })
@@ -211,10 +212,4 @@ func showsPatch(words []string) bool {
 		return hasOption(words, "-v --verbose")
 	}
 	return false
-}
-
-// within reports whether path is dir or lies under it.
-func within(path, dir string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"fanout/helpers/whole"
 )
 
 // maxLinks is where Linux, too, gives up on a path.
@@ -87,7 +89,7 @@ func (v *view) pin(path string) string {
 func (v *view) protect(path string) {
 	if real := v.pin(path); real != "" && v.at(real) == writable {
 		// Folders under it that were pinned as writable must not stay so.
-		maps.DeleteFunc(v.mounts, func(inner string, m mount) bool { return m == writable && within(inner, real) })
+		maps.DeleteFunc(v.mounts, func(inner string, m mount) bool { return m == writable && whole.Within(real, inner) })
 		v.mounts[real] = readOnly
 	}
 }
@@ -96,7 +98,7 @@ func (v *view) protect(path string) {
 func (v *view) hide(path string) {
 	real := resolved(path)
 	info, err := os.Stat(real)
-	if err != nil || real == "/" || within(real, "/dev") || v.at(real) != readOnly && v.at(real) != writable {
+	if err != nil || real == "/" || whole.Within("/dev", real) || v.at(real) != readOnly && v.at(real) != writable {
 		return
 	}
 	v.pin(path)

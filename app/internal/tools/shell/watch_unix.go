@@ -79,7 +79,7 @@ func (w watched) hold() (held []string, stays bool) {
 		switch {
 		case errors.Is(err, fs.ErrPermission):
 			return nil, false
-		case err != nil || !within(folder, filepath.Dir(w.Path)):
+		case err != nil || !whole.Within(filepath.Dir(w.Path), folder):
 			// No command can have written outside the project.
 		case note(file):
 			held = append(held, filepath.Join(skill, "SKILL.md"))
