@@ -48,7 +48,7 @@ export function Light({ names, lit, onLight }: Props) {
           if (value === "" ? name : picked && all.includes(value)) light(value);
         }}
         onKeyDown={(event) => {
-          if (event.key !== "Escape" || !typed.text || event.nativeEvent.isComposing) return;
+          if (event.key !== "Escape" || !typed.text) return;
           event.preventDefault();
           setTyped({ over: name, text: "" });
           light("");

@@ -69,11 +69,7 @@ export function Author({ thread }: { thread: Thread }) {
           <p className="note">{t("Its files are as they were before.")}</p>
         ))
       )}
-      <Failure error={electrical.error}>
-        <button type="button" className="link" onClick={electrical.retry}>
-          {t("Try again")}
-        </button>
-      </Failure>
+      <Failure error={electrical.error} onRetry={electrical.retry} />
       {electrical.value ? <Gists gists={electrical.value.standing} /> : designs && !electrical.error && <WorkingOut />}
       {shown.map((file) => {
         const open = files.length <= fewFiles && file.change !== "deleted" && mustRead(file.path);

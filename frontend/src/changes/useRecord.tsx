@@ -10,11 +10,7 @@ import { t } from "../words/t";
 export function useRecord<Name extends keyof Routes>(thread: Thread, name: Name, input: Routes[Name]["in"]) {
   const { value, error, reload } = useCall(name, input, thread.edits);
   const pending = error ? (
-    <Failure error={error}>
-      <button type="button" className="link" onClick={reload}>
-        {t("Try again")}
-      </button>
-    </Failure>
+    <Failure error={error} onRetry={reload} />
   ) : (
     !value && (
       <p className="note" role="status">

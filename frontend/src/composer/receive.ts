@@ -2,7 +2,7 @@ import { call } from "../api/client";
 import type { Staged } from "../api/types.gen";
 import { useStore } from "../store/store";
 import { importFiles } from "../types/importFiles";
-import { t } from "../words/t";
+import { base64, tooLarge } from "../ui/upload";
 import { attach, slotOf, updateDraft } from "./drafts";
 import { focusComposer } from "./focus";
 
@@ -26,18 +26,8 @@ export function receiveFiles(files: File[]) {
 }
 
 async function stage(file: File): Promise<Staged> {
-  if (file.size > largest)
-    throw new Error(t("{name} is over the limit of 20 MB for an attachment.", { name: file.name }));
+  if (file.size > largest) throw new Error(tooLarge(file.name));
   return call("attach", { name: file.name, data: await base64(file) });
-}
-
-function base64(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",").at(-1) ?? "");
-    reader.onerror = () => reject(new Error(t("{name} could not be read. Is it a folder?", { name: file.name })));
-    reader.readAsDataURL(file);
-  });
 }
 
 /** Takes files that are dropped anywhere on the window, or pasted outside other fields. */

@@ -1,6 +1,6 @@
 import { receiveFiles } from "../composer/receive";
 import { useStore } from "../store/store";
-import { t } from "../words/t";
+import { tooLarge, unreadable } from "../ui/upload";
 import { act } from "./act";
 
 /** A dropped or pasted file that the window has read, since WebKitGTK shows the page none. */
@@ -14,7 +14,9 @@ export interface FedFile {
 export function takeFiles(fed: FedFile[]) {
   const files = fed.filter(({ problem }) => !problem).map(({ name, data = "" }) => new File([decode(data)], name));
   if (files.length > 0) receiveFiles(files);
-  const problems = fed.filter(({ problem }) => problem).map(explain);
+  const problems = fed
+    .filter(({ problem }) => problem)
+    .map(({ name, problem }) => (problem === "large" ? tooLarge : unreadable)(name));
   if (problems.length > 0) useStore.setState({ toast: problems.join(" ") });
 }
 
@@ -23,12 +25,6 @@ function decode(base64: string): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
   return bytes;
-}
-
-function explain({ name, problem }: FedFile): string {
-  return problem === "large"
-    ? t("{name} is over the limit of 20 MB for an attachment.", { name })
-    : t("{name} could not be read. Is it a folder?", { name });
 }
 
 /** Has the window look at the clipboard when a paste brings the page neither files nor text. */

@@ -34,7 +34,7 @@ export function Waive({ onWaive }: { onWaive: (reason: string) => Promise<unknow
       className="waive"
       onSubmit={() => run(() => onWaive(reason).then(() => setSaved(true)))}
       onKeyDown={(event) => {
-        if (event.key !== "Escape" || event.nativeEvent.isComposing) return;
+        if (event.key !== "Escape") return;
         // The panel would close, too.
         event.preventDefault();
         cancel();

@@ -25,11 +25,7 @@ export function Since({ thread, stale }: Props) {
   if (designs.length === 0) return null;
   return (
     <div className="since">
-      <Failure error={error}>
-        <button type="button" className="link" onClick={retry}>
-          {t("Try again")}
-        </button>
-      </Failure>
+      <Failure error={error} onRetry={retry} />
       {value ? <Gists gists={value} /> : !error && <WorkingOut />}
       {designs.map((path) => (
         <Disclosure

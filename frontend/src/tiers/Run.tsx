@@ -33,11 +33,7 @@ export function Run({ run, error }: { run: TreeRun; error?: ApiError }) {
   return (
     <div className="tiers" ref={scroller}>
       <div className="run-head">
-        <Failure error={error}>
-          <button type="button" className="link" onClick={reloadRun}>
-            {t("Try again")}
-          </button>
-        </Failure>
+        <Failure error={error} onRetry={reloadRun} />
         <Summary run={run} />
         <Delivery run={run} />
         <Notes notes={run.notes?.map(said) ?? []} />

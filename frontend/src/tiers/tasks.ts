@@ -11,7 +11,7 @@ export const runWords: Record<RunStatus, string> = {
   completed: t("Completed"),
 };
 
-export function isDone(task: TreeTask): boolean {
+function isDone(task: TreeTask): boolean {
   return task.state === "done" || task.state === "skipped";
 }
 

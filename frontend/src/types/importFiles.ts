@@ -1,6 +1,6 @@
 import { call } from "../api/client";
 import { show, useStore } from "../store/store";
-import { t } from "../words/t";
+import { base64 } from "../ui/upload";
 import { begin, settle, update } from "./outcomes";
 
 /** One byte past what Fanout takes, which is enough for it to refuse the file. */
@@ -14,18 +14,9 @@ export async function importFiles(files: File[]) {
   for (const [i, file] of files.entries()) {
     const id = ids[i] ?? 0;
     await settle(id, async () => {
-      const request = { file: file.name, data: await base64(file) };
+      const request = { file: file.name, data: await base64(file, mostBytes) };
       update(id, { request });
       return call("importType", request);
     });
-  }
-}
-
-async function base64(file: File): Promise<string> {
-  try {
-    const bytes = new Uint8Array(await file.slice(0, mostBytes).arrayBuffer());
-    return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  } catch {
-    throw new Error(t("The file could not be read."));
   }
 }

@@ -1,12 +1,11 @@
 import { call } from "../api/client";
 import { useStore } from "../store/store";
 import { Failure } from "../ui/Failure";
+import { baseName } from "../ui/format";
 import { useAction } from "../ui/useAction";
 import { t } from "../words/t";
 
 const shown = 3;
-
-const nameOf = (dir: string) => dir.split(/[\\/]/).pop();
 
 /** Offers a project with no threads those of a folder that has gone, its namesakes first. */
 export function Moved() {
@@ -14,7 +13,7 @@ export function Moved() {
   const hasThreads = useStore((state) => Object.keys(state.threads).length > 0);
   const { run, busy, error } = useAction();
   if (!project?.orphans || hasThreads) return null;
-  const namesake = (dir: string) => Number(nameOf(dir) === project.name);
+  const namesake = (dir: string) => Number(baseName(dir) === project.name);
   const orphans = [...project.orphans].sort((a, b) => namesake(b) - namesake(a)).slice(0, shown);
   return (
     <div className="moved muted">
