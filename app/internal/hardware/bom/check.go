@@ -70,7 +70,7 @@ func checkDesignators(lines []Line, d *doubts) {
 var (
 	mangledNumber = plain.Pattern(`^\d([.,]\d+)?[Ee]\+\d+$|^\d{4}-\d\d-\d\d` + dateSuffix + `$`)
 	variable      = plain.Pattern(`\$\{[^}]*\}`)
-	mouserNumber  = plain.Pattern(`^\d{2,3}-[A-Z]{2}[A-Z\d-]{5}`)
+	mouserNumber  = plain.Pattern(`^\d{2,3}-[A-Z]{2}[A-Z\d-]{4}`)
 	nonPartText   = plain.Pattern(`(?i)fiducial|mount(ing)?[ _-]?(hole|pad)|npth|(^|[^a-z])logo|test[ _-]?pad|test[ _-]?point_(pad|probe|tht?pad)|solder[ _-]?(jumper|bridge)|net[ _-]?tie|_sign\b|\bsign_|^symbol:|(^|[ :])sj_`)
 )
 

@@ -17,6 +17,7 @@ var (
 	errPlacement = say.Errorf("this is a pick-and-place file (it has X and Y positions), not a BOM; export the bill of materials instead")
 
 	footprintText = plain.Pattern(`(?i)^[RCL]?_?(0?(201|402|603|805)|1206|1210|2512)($|_)|\w:\w|^(SO[TDP]|SOIC|T?SSOP|[LT]?QF[NP]|DFN|DIP|BGA|TO)-?\d`)
+	serialNumber  = plain.Pattern(`^[A-Z]{2,5}-[\da-f-]{5,}$`)
 	longNumber    = plain.Pattern(`\d{3}`)
 	coordinate    = plain.Pattern(`^-?\d+[.,]\d+ ?(mm|mil)?$`)
 )
@@ -41,6 +42,7 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 	if err := c.chooseRefs(); err != nil {
 		return nil, err
 	}
+	c.chooseMakers()
 	c.chooseMPN()
 	counts := c.Of[column.Quantity]
 	c.chooseQuantity()
@@ -67,13 +69,19 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 		c.warn("no-designators", 0, nil, say.F("there is no column of designators, so the quantities could not be checked; they are taken to be for one board"))
 	}
 	c.marks = design.ChooseMarks(c.Set, c.parts)
-	c.Of[column.Description] = slices.DeleteFunc(c.Of[column.Description], func(col column.Column) bool { return col.Index == c.First(column.Value) })
-	if !c.Has(column.Value) {
-		c.guess(column.Description, say.F("description"), c.free(0.6, func(cell string) bool { return len(slices.DeleteFunc(strings.Fields(cell), plain.HasDigit)) > 1 }))
+	if c.Take(c.First(column.Value), column.Description); !sure(column.Value) || 3*len(c.filled(c.First(column.Value))) < 2*len(c.sample) {
+		c.guess(column.Description, say.F("description"), c.free(0.6, isProse))
+	}
+	if !c.Has(column.Refs, column.Value) {
+		c.guess(column.Description, say.F("description"), c.free(0.6, func(cell string) bool { return slices.ContainsFunc(strings.Fields(cell), isWord) }))
 	}
 	c.take(0, nil, c.marks.Doubts)
 	c.explain(header)
 	return c, nil
+}
+
+func isProse(cell string) bool {
+	return len(slices.DeleteFunc(strings.Fields(cell), plain.HasDigit)) > 1
 }
 
 // rejoined mends a row whose description has the separator in it and no quotes, if that puts a count back under the quantity.
@@ -134,6 +142,7 @@ func (c *columns) free(least float64, test func(string) bool) []int {
 // guess gives a role that no header names to the first of some columns.
 func (c *columns) guess(r column.Role, name say.Text, found []int) {
 	if found = lo.Reject(found, func(i, _ int) bool { return r != column.Refs && c.Is(i, column.Aside) }); len(found) > 0 && !c.Has(r) {
+		c.Take(found[0], column.Supplier, column.SupplierPart)
 		c.Give(found[0], r)
 		c.guesses = append(c.guesses, say.F("%s as %s", c.Name(found[0]), name))
 	}
@@ -150,6 +159,14 @@ func (c *columns) guessTheRest(headed bool) {
 	}
 	c.Of[column.Description] = lo.Reject(c.Of[column.Description], packaged)
 	c.guess(column.Footprint, say.F("footprint"), c.free(0.5, footprintText().MatchString))
+	// Beside a value or a description, a Comment of words is a remark.
+	c.Of[column.Value] = lo.Reject(c.Of[column.Value], func(col column.Column, n int) bool {
+		remark := c.Is(col.Index, column.Notes) && c.share(col.Index, isProse) >= 0.5 && (n > 0 || c.Has(column.Description) && 2*len(c.filled(col.Index)) < len(c.sample))
+		if remark {
+			c.Give(col.Index, column.Description)
+		}
+		return remark
+	})
 	// Values are ratings, or part numbers with ratings among them.
 	mixed := c.free(0.5, func(cell string) bool { return isRating().MatchString(cell) || looksLikeMPN(cell) })
 	c.guess(column.Value, say.F("value"), append(c.free(0.3, isRating().MatchString), lo.Intersect(mixed, c.free(0.15, isRating().MatchString))...))
@@ -158,7 +175,7 @@ func (c *columns) guessTheRest(headed bool) {
 	c.Of[column.Value] = append(values, packages...)
 	// A library's names are like footprints.
 	c.guess(column.MPN, say.F("MPN"), lo.Filter(c.free(0.6, looksLikeMPN), func(i, _ int) bool {
-		return 3*len(c.filled(i)) >= len(c.sample) && c.share(i, footprintText().MatchString) < 0.5 && c.lengths(i) > 2
+		return 3*len(c.filled(i)) >= len(c.sample) && c.share(i, func(cell string) bool { return footprintText().MatchString(cell) || strings.Contains(cell, "_") }) < 0.5 && !c.isInHouse(i)
 	}))
 	c.guess(column.MPN, say.F("MPN"), lo.Filter(c.all(), func(i, _ int) bool {
 		return c.numbersThePassives(i) || !c.Has(column.Refs) && c.Is(i, column.Value) && c.share(i, isBareMPN) >= 0.6
@@ -166,16 +183,17 @@ func (c *columns) guessTheRest(headed bool) {
 	c.guess(column.Value, say.F("value"), lo.Filter(c.free(0.5, hasText), func(_, _ int) bool { return !headed && len(c.all()) == 2 }))
 }
 
-// lengths counts the lengths of a column's cells, since a house's own numbers are all of one. Too few cells count as many lengths.
-func (c *columns) lengths(i int) int {
-	return lo.Ternary(len(lo.Uniq(c.filled(i))) < 4, maxColumns, len(lo.UniqBy(c.filled(i), func(cell string) int { return len(cell) })))
+// isInHouse reports whether a column has a company's or a library's own numbers, which are all of one length, or a word and a serial number.
+func (c *columns) isInHouse(i int) bool {
+	cells := lo.Uniq(c.filled(i))
+	return c.share(i, serialNumber().MatchString) > 0.6 || len(cells) > 3 && len(lo.UniqBy(cells, func(cell string) int { return len(cell) })) <= 1+len(cells)/8
 }
 
 // numbersThePassives reports whether a column such as Device has a part number for each rating, where a library has one name for many.
 func (c *columns) numbersThePassives(i int) bool {
 	rated := lo.UniqBy(lo.Filter(c.sample, func(r []string, _ int) bool { return isRating().MatchString(column.Cell(r, c.First(column.Value))) }), func(r []string) string { return r[c.First(column.Value)] })
 	numbers := lo.Filter(lo.UniqMap(rated, func(r []string, _ int) string { return column.Cell(r, i) }), func(cell string, _ int) bool { return len(cell) > 9 && isBareMPN(cell) })
-	return (c.Is(i, column.Value) || c.Is(i, column.Description)) && len(numbers) > 2 && 10*len(numbers) >= 7*len(rated)
+	return (c.Is(i, column.Value) || c.Is(i, column.Description)) && !c.isInHouse(i) && len(numbers) > 2 && 10*len(numbers) >= 7*len(rated)
 }
 
 func (c *columns) chooseRefs() error {
@@ -184,7 +202,7 @@ func (c *columns) chooseRefs() error {
 		found := c.share(col.Index, design.StartsWithDesignator)
 		// Any part number, and any payment, can be a "reference".
 		named := col.Rank == column.Sure || col.Rank == column.Likely && (found > 0.2 || found > 0 && c.share(col.Index, longNumber().MatchString) < 0.5 || c.Has(column.Footprint, column.MPN) && c.share(col.Index, looksLikeMPN) < 0.5)
-		fits := found >= 0.5 || found > 0.25 && c.share(col.Index, design.CanBeDesignator) >= 0.5 || named && (len(c.sample) < 3 && col.Rank == column.Sure || len(c.filled(col.Index)) > 0)
+		fits := found >= 0.5 || found > 0.25 && c.share(col.Index, canStartRefs) >= 0.5 || c.namesEachPart(col.Index) || named && (len(c.sample) < 3 && col.Rank == column.Sure || len(c.filled(col.Index)) > 0)
 		if len(chosen) > 0 && col.Rank == column.Sure && c.takeTurns(chosen[0].Index, col.Index) {
 			chosen = append(chosen, col)
 		} else if fits && (chosen == nil || found > best && (best == 0 || col.Rank == chosen[0].Rank)) {
@@ -203,10 +221,20 @@ func (c *columns) chooseRefs() error {
 		c.Of[column.Refs] = nil
 		c.guess(column.Refs, say.F("designators"), others)
 	}
-	for r, list := range lo.OmitByKeys(c.Of, []column.Role{column.Refs}) {
-		c.Of[r] = slices.DeleteFunc(list, func(col column.Column) bool { return c.Is(col.Index, column.Refs) })
+	for _, col := range c.Of[column.Refs] {
+		c.Take(col.Index, lo.Without(lo.Keys(c.Of), column.Refs)...)
 	}
 	return nil
+}
+
+func canStartRefs(cell string) bool {
+	return design.CanBeDesignator(strings.TrimSpace(strings.Split(cell, ",")[0]))
+}
+
+// namesEachPart reports whether a column gives every row a word of its own, in a list of single parts with their values and footprints.
+func (c *columns) namesEachPart(i int) bool {
+	words := lo.Uniq(strings.Fields(strings.Join(c.filled(i), " ")))
+	return !c.Has(column.Quantity) && c.Has(column.Footprint) && c.First(column.Value) != i && len(words) == len(c.sample) && c.share(i, plain.HasDigit) > 0.5 && c.share(i, isBareMPN) < 0.3
 }
 
 // takeTurns reports whether two columns of designators never repeat each other, as those for a board's two sides.
@@ -218,14 +246,30 @@ func (c *columns) takeTurns(a, b int) bool {
 
 // fillsGaps reports whether column b has part numbers, and only where a has none. A house's own numbers stand beside the makers'.
 func (c *columns) fillsGaps(a, b int) bool {
-	return c.share(b, looksLikeMPN) > 0.6 && c.lengths(b) > 1 && lo.EveryBy(c.sample, func(r []string) bool { return isPlaceholder(column.Cell(r, a)) || isPlaceholder(column.Cell(r, b)) })
+	return c.share(b, looksLikeMPN) > 0.6 && !c.isInHouse(b) && lo.EveryBy(c.sample, func(r []string) bool { return isPlaceholder(column.Cell(r, a)) || isPlaceholder(column.Cell(r, b)) })
+}
+
+var findMaker = column.Finder("maker")
+
+// chooseMakers finds the makers under a header such as Vendor. The number next to them is theirs, unless it is known to be a shop's.
+func (c *columns) chooseMakers() {
+	// "Mfg" heads makers in one file, and their numbers in another.
+	c.Of[column.Manufacturer] = slices.DeleteFunc(c.Of[column.Manufacturer], func(col column.Column) bool {
+		return len(c.filled(col.Index)) == 0 || !c.Is(col.Index, column.MPN) && c.share(col.Index, looksLikeMPN) > 0.6
+	})
+	c.guess(column.Manufacturer, say.F("manufacturer"), lo.Filter(c.all(), func(i, _ int) bool {
+		return (c.Is(i, column.Supplier) || !c.Used(i)) && c.share(i, func(cell string) bool { return !plain.HasDigit(cell) && findMaker(cell) != nil }) >= 0.5
+	}))
+	if next := c.First(column.Manufacturer) + 1; next > 0 && column.Is("anyones-number", plain.Key(column.Cell(c.Header, next))) && c.share(next, isShopNumber) < 0.3 {
+		c.guess(column.MPN, say.F("MPN"), []int{next})
+	}
 }
 
 // chooseMPN takes a header such as Part Number only where there is no surer one, and by its neighbours and its cells.
 func (c *columns) chooseMPN() {
 	var chosen []column.Column
 	// An empty column says nothing about its neighbours.
-	backed := slices.ContainsFunc(slices.Concat(c.Of[column.Manufacturer], c.Of[column.SupplierPart]), func(col column.Column) bool { return len(c.filled(col.Index)) > 0 })
+	backed := c.Has(column.Manufacturer) || slices.ContainsFunc(c.Of[column.SupplierPart], func(col column.Column) bool { return len(c.filled(col.Index)) > 0 })
 	for _, col := range c.Of[column.MPN] {
 		other, second := lo.Find(chosen, func(other column.Column) bool { return other.Source == col.Source })
 		switch {
@@ -235,21 +279,19 @@ func (c *columns) chooseMPN() {
 			c.Give(col.Index, column.LCSC)
 		case c.share(col.Index, digiKeyNumber().MatchString) > 0.5:
 			c.Give(col.Index, column.SupplierPart)
-		case second && !c.fillsGaps(other.Index, col.Index), c.share(col.Index, canBeMPN) < 0.5 && (c.Has(column.Refs) || c.share(col.Index, looksLikeMPN) < 0.2):
+		case second && !c.fillsGaps(other.Index, col.Index), c.share(col.Index, canBeMPN) < 0.5 && c.share(col.Index, looksLikeMPN) < 0.2:
 		case c.Is(col.Index-1, column.Supplier) && !c.Is(col.Index+1, column.SupplierPart) || c.Has(column.Supplier) && !c.Has(column.Manufacturer, column.SupplierPart):
 			c.Give(col.Index, column.SupplierPart)
 			c.warn("column-guessed", 0, nil, say.F("%s stands with a supplier, so it was taken as the supplier's number; rename it MPN if it is the manufacturer's", c.Name(col.Index)))
 		default:
-			if chosen = append(chosen, col); c.lengths(col.Index) == 1 {
-				c.warn("column-guessed", 0, nil, say.F("%s was taken as the manufacturer's part number, but its numbers are all of one length, as a company's own are; if they are that, rename it Internal", c.Name(col.Index)))
+			if chosen = append(chosen, col); c.isInHouse(col.Index) {
+				c.warn("column-guessed", 0, nil, say.F("%s was taken as the manufacturer's part number, but its numbers are all of one form, as a company's own are; if they are that, rename it Internal", c.Name(col.Index)))
 			} else if !backed || second {
 				c.warn("column-guessed", 0, nil, say.F("%s was taken as the manufacturer's part number; rename it MPN if that is right", c.Name(col.Index)))
 			}
 		}
 	}
 	c.Of[column.MPN] = chosen
-	// "Mfg" heads makers in one file, and their numbers in another.
-	c.Of[column.Manufacturer] = slices.DeleteFunc(c.Of[column.Manufacturer], func(col column.Column) bool { return c.share(col.Index, looksLikeMPN) > 0.6 })
 }
 
 func (c *columns) chooseQuantity() {

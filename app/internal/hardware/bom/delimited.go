@@ -35,6 +35,8 @@ var (
 	sepLine = plain.Pattern(`(?i)^"?sep=([^\n"])"?[,;\t]*\n`)
 	// A list may give its parts as "R1, R2: 10k".
 	colonList = plain.Pattern(`(?m)^((?:[A-Z]{1,3}\d{1,3}[, -]*)+)[:=] +([^\t\n]*)$`)
+	// Excel quotes a whole row when it saves a file that it read with another separator.
+	quotedRow = plain.Pattern(`(?m)^"(?:[^"\n]|"")*(?:,""|\t)(?:[^"\n]|"")*"$`)
 	// These take Markdown's marks off a table's cells.
 	bold, link = plain.Pattern(`\B\*\*([^*|\n]+)\*\*`), plain.Pattern(`\[([^\]|\n]*)\]\((?:[^()|\n]|\([^()|\n]*\))*\)`)
 	escapes    = strings.NewReplacer("`", "", `\|`, "/", `\_`, "_", `\*`, "*", "<br>", " ", "<br/>", " ", "<br />", " ")
@@ -47,6 +49,7 @@ func splitText(text string) (rows []row, layout say.Text, err error) {
 		rows, err = splitRows(text[len(m[0])-1:], m[1][0], maxRows+1)
 		return rows, separatorName(m[1][0]), err
 	}
+	text = quotedRow().ReplaceAllStringFunc(text, func(line string) string { return strings.ReplaceAll(line[1:len(line)-1], `""`, `"`) })
 	text = colonList().ReplaceAllString(text, "$1\t$2")
 	best, bestHeader, bestSteady := byte(','), 0, 0
 	for _, sep := range []byte("\t;|,") {

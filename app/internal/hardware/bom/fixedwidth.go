@@ -5,13 +5,17 @@ import (
 
 	"fanout/app/internal/hardware/column"
 	"fanout/app/internal/hardware/plain"
+	"fanout/helpers/say"
 )
+
+// slipped is a quantity that the end of the cell before it has run into.
+var slipped = plain.Pattern(`^\S*\pL\S* \d+$`)
 
 // splitFixedWidth reads columns lined up with spaces, as in EAGLE's partlist. It returns nil if it finds no header.
 func splitFixedWidth(text string) ([]row, error) {
 	var rows []row
 	var starts []int
-	number := 0
+	number, quantity := 0, -1
 	for line := range strings.Lines(text) {
 		number++
 		runes := []rune(strings.TrimRight(line, " \n"))
@@ -24,8 +28,11 @@ func splitFixedWidth(text string) ([]row, error) {
 				continue
 			}
 			starts = columnStarts(runes)
+			quantity = column.Named(cutColumns(runes, starts)).First(column.Quantity)
 		}
-		if r := (row{number: number, cells: cutColumns(runes, starts)}); len(r.filled()) > 0 {
+		if r := (row{number: number, cells: cutColumns(runes, starts)}); slipped().MatchString(r.cell(quantity)) {
+			return nil, say.Errorf("the columns of row %d do not line up with the header's; export the BOM as CSV or xlsx", number)
+		} else if len(r.filled()) > 0 {
 			rows = append(rows, r)
 		}
 		if len(rows)*len(starts) > maxCells || len(rows) > maxRows {

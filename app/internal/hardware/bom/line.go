@@ -23,6 +23,11 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 	} else if t.refCount += len(list.Refs); t.refCount > design.MaxRefs {
 		return design.ErrTooManyRefs
 	}
+	if t.signed && signs().MatchString(refsCell) {
+		list = design.RefList{Refs: strings.Split(refsCell, ",")}
+	} else if column.Is("no-number", plain.Key(refsCell)) {
+		list = design.RefList{}
+	}
 	if t.notFitted && len(r.filled()) == 1 {
 		if list.Refs = t.leaveOff(r, list.Refs); len(list.Refs) == 0 {
 			return nil
@@ -32,9 +37,7 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 		Row: r.number, Refs: list.Refs,
 		Value: t.text(r, column.Value), Footprint: t.text(r, column.Footprint), LCSC: t.lcsc(r), Description: cmp.Or(t.text(r, column.Description), lo.Ternary(hasText(list.Text), list.Text, "")),
 	}
-	// A dash stands for no designator, but a plus is some part's name.
-	lost := list.Text != line.Description && !design.IsMark(list.Text) && (!isPlaceholder(list.Text) || strings.Contains(list.Text, "+"))
-	if list.Text != "" && (len(list.Refs) > 0 || lost) {
+	if list.Text != "" && (len(list.Refs) > 0 || list.Text != line.Description && !isPlaceholder(list.Text)) {
 		t.warn("designator-unclear", r.number, line.Refs, say.F("%s stands among the designators and was not counted", plain.Quote(list.Text)))
 	}
 	for _, ref := range list.Unclear {
@@ -45,10 +48,10 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 
 	q := parseQuantity(quantityCell, len(line.Refs), t.decimals)
 	line.Listed = q.count
-	if !q.known && len(line.Refs) == 0 && !c.Has(column.Quantity) && signs().MatchString(refsCell) {
-		line.Listed, q.doubt = 1, say.F("%s may be a designator or stand for none; the row was counted as one part", plain.Quote(refsCell))
-	} else if !q.known {
-		line.Listed, line.Uncounted = len(line.Refs), len(line.Refs) == 0
+	if !q.known {
+		// Without a column of quantities, a row with a dash for its designator is one part.
+		line.Listed = max(len(line.Refs), lo.Ternary(refsCell != "" && isPlaceholder(refsCell) && !c.Has(column.Quantity), 1, 0))
+		line.Uncounted = line.Listed == 0
 	}
 	f := design.Fitting{Refs: line.Refs, Value: line.Value, Description: line.Description, MPN: line.MPN, Some: list.Marked, All: q.known && q.count == 0 || design.IsMark(list.Text)}
 	if f.Read(c.marks, r.cells); t.notFitted && !f.All {
@@ -82,23 +85,24 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 }
 
 var (
-	signs        = plain.Pattern(`^[+-]+$`)
-	passiveValue = plain.Pattern(`(?i)(?:^|, |[\s:])((?:\d*[.,])?\d+(?: ?[pnuµμm]?[FH]| ?[kM]? ?(?:Ω|ohms?)|k\d*Ω?))(?:$|[\s,;/])`)
+	signs = plain.Pattern(`^[+-]+(,[+-]+)*$`)
+	// A bare number is a resistance only at the start of a description, or after one word.
+	passiveValue = plain.Pattern(`(?:^|, |[\s:])((?:\d*[.,])?\d+(?i: ?[pnuµμm]?[FH]| ?[kM]? ?(?:Ω|ohms?)|[kRpnuµμ]\d{0,2}Ω?|(?-i:M)\d?))(?:$|[\s,;/_])|^(?:\pL+:? )?([1-9]\d{0,2}(?:\.\d+)?)(?:$| (?:\d{4}|[Rr]es))`)
 )
 
-// findValue looks further where the value's own cell is empty: past a remark to a part's number, or into a passive part's description.
+// findValue looks further where a line does not say what its part is: into a passive part's description, or else at a shop's number.
 func (t *table) findValue(r row, l *Line) {
-	values := t.columns.Of[column.Value]
-	named, found := lo.Find(values, func(col column.Column) bool { return isBareMPN(r.cell(col.Index)) })
-	if found && values[0].Rank == column.Sure && r.cell(values[0].Index) == "" && !plain.HasDigit(l.Value) {
-		l.Value, l.Description = r.cell(named.Index), cmp.Or(l.Description, l.Value)
-	} else if l.Value == "" && isOhms(l.Description, l.Refs) {
-		l.Value = l.Description
-	} else if l.Value == "" && plain.OneOf(design.Family(lo.FirstOrEmpty(l.Refs)), "R", "C", "L") {
+	if named, found := lo.Find(t.columns.Of[column.Value], func(col column.Column) bool { return looksLikeMPN(r.cell(col.Index)) }); found && plain.Key(l.Value) == "na" && !isPassive(l.Refs) {
+		l.Value = r.cell(named.Index)
+	}
+	if m := passiveValue().FindStringSubmatch(l.Description); m != nil && (l.Value == "" || column.Is("kind", l.Value)) && isPassive(l.Refs) {
 		// The first must be of the part's own kind, and not its ESR or its winding's resistance.
-		if m := passiveValue().FindStringSubmatch(l.Description); m != nil && cmp.Or(design.ParseValue(m[1]).Unit, "Ω") == kindOf(l.Refs[0], design.Value{Numeric: true}) {
-			l.Value = m[1]
+		if kind, v := kindOf(l.Refs[0], design.Value{Numeric: true}), design.ParseValue(m[1]+m[2]); v.Unit == kind || v.Unit == "" && (kind == "Ω") == (v.Amount >= 0.1) {
+			l.Value = m[1] + m[2]
 		}
+	}
+	if l.Value+l.MPN+l.LCSC+l.Description == "" {
+		l.Description = t.text(r, column.SupplierPart)
 	}
 }
 
@@ -122,7 +126,7 @@ func (t *table) doubtRow(r row, line Line) {
 	if width := len(c.Header); r.delimited && width > 0 && len(r.cells) > width && !design.IsMark(r.cells[len(r.cells)-1]) {
 		if design.StartsWithDesignator(r.cell(c.First(column.Refs)+1)) && c.Has(column.Refs) {
 			t.fail("row-broken", r.number, line.Refs, say.F("a list of designators has spilled into the next columns; put it in quotation marks"))
-		} else {
+		} else if 2*len(c.filled(width)) <= max(len(c.sample), 4) {
 			t.warn("row-broken", r.number, line.Refs, say.F("there are more cells than headers; if a cell holds the separator, put it in quotation marks"))
 		}
 	}
@@ -144,7 +148,7 @@ func (t *table) text(r row, role column.Role) string { return firstText(r, t.col
 // firstText returns the first of some cells that says something.
 func firstText(r row, columns []column.Column) string {
 	for _, col := range columns {
-		if cell := r.cell(col.Index); cell != "" && cell != "~" && !isFailedCell(cell) && !isLink(cell) && (col.Role != column.MPN && col.Role != column.Manufacturer || !isPlaceholder(cell)) {
+		if cell := r.cell(col.Index); hasText(cell) && !isFailedCell(cell) && !isLink(cell) && (col.Role != column.MPN && col.Role != column.Manufacturer || !isPlaceholder(cell)) {
 			return cell
 		}
 	}

@@ -272,7 +272,6 @@ func TestAThreadIsNoMPNUnlessItIsADiode(t *testing.T) {
 }
 
 func TestAnOddCountIsTakenWithAWarning(t *testing.T) {
-	expect(t, mustRead(t, "Part,Value,Package\n+,Pad,1X01\n--,Pad,1X01\nR1,1k,0603\n"), " 1/1 Pad|;  1/1 Pad|; R1 1/1 1k|", "quantity-assumed")
 	expect(t, mustRead(t, "Ref,Qty,Value\n,6/50,Spacer\n\"R1,R2\",5/100,1k\n"), " 6/6 Spacer|; R1,R2 2/2 1k|", "quantity-assumed")
 }
 
@@ -333,7 +332,7 @@ func TestACellOfDesignatorsIsReadOrNamed(t *testing.T) {
 	const header = "Ref,Qty,Value,Description\nR1,1,1k,Resistor\n"
 	for row, want := range map[string][2]string{
 		"TX / RX,2,Red,Lamp":    {"TX,RX 2/2 Red|"},
-		`"+,-",2,Tact,Button`:   {" 2/2 Tact|", "designator-unclear"},
+		`"+,-",2,Tact,Button`:   {"+,- 2/2 Tact|"},
 		"front left,4,M3,Screw": {" 4/4 M3|", "designator-unclear"},
 		"-,4,M3,Screw":          {" 4/4 M3|"},
 		"\u04217,1,1u,Ceramic":  {"\u04217 1/1 1u|", "designator-unclear"},

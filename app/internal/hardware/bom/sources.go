@@ -23,15 +23,15 @@ type offer struct {
 
 var (
 	isRating = plain.Pattern(`^(\d{1,3}([.,]\d+)? ?([kK]|[pnuµμ][FfHh]?|[PNU][FH]|m[HA]|[kKM]?([\x{3a9}\x{2126}]|[Oo]hms?)|[kKM][Hh][Zz]|[Vv]|W|%)|\d[kKR]\d|M\d(\.\d)?([*×x][\d.+]+)+)($|[ /,_])`)
-	// notMPN finds prices, variables, links, sizes, pin counts, and the kits that KiCost writes as housing;4:crimp.
-	notMPN        = plain.Pattern(`[$€£¥元]|^\d{1,3}[.,]\d{1,4}$|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|^\d{1,2}P$`)
+	// notMPN finds prices, variables, links, sizes, pin counts, resistances, Altium's library numbers, and the kits that KiCost writes as housing;4:crimp.
+	notMPN        = plain.Pattern(`[$€£¥元]|^\d{1,3}[.,]\d{1,4}$|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|^\d{1,2}P$|(?i:\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
 	digiKeyNumber = plain.Pattern(`(?i).-ND$`)
 	// A bare comma or slash is part of many MPNs: PMEG3020EH,115.
 	listGap = plain.Pattern(`[;|、]|, | / `)
 	remark  = plain.Pattern(` ?\([^()]*(\p{Ll}{2}|\p{Han})[^()]*\)$`)
 	thread  = plain.Pattern(`^M\d(\.\d)?$`)
 	// Some of LCSC's makers name a part by its shape: 2.0mm-3P WZ. Beside a maker and an LCSC number, that is its MPN.
-	shopName = plain.Pattern(`^[^ :]*(\d[A-Za-z]|[A-Za-z]\d)[^:;+]*$`)
+	shopName = plain.Pattern(`^[^a-z:;+][^:;+]*\d[^:;+]*$`)
 	// EasyEDA tells devices of one name apart by their LCSC numbers.
 	withLCSC   = plain.Pattern(`^(.+)_(C[1-9]\d{3,9})$`)
 	findOr     = column.Finder("either")
@@ -45,24 +45,32 @@ func isWord(text string) bool {
 	return !plain.HasDigit(text) && strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLower(r) || r > unicode.MaxLatin1 })
 }
 
-// isOhms reports whether a text is a resistor's value without a unit, which is too short for its MPN.
-func isOhms(text string, refs []string) bool {
-	return len(text) < 4 && plain.AllDigits(text) && len(refs) > 0 && design.Family(refs[0]) == "R"
+// isValue reports whether a text is a rating, or a passive part's value that is too short for its MPN: 470, 1M.
+func isValue(text string, refs []string) bool {
+	word, _, _ := strings.Cut(text, " ")
+	return isRating().MatchString(text) || len(word) < 5 && (len(word) < 4 || !plain.AllDigits(word)) && isPassive(refs) && design.ParseValue(word).Numeric
+}
+
+func isPassive(refs []string) bool {
+	return plain.OneOf(design.Family(lo.FirstOrEmpty(refs)), "R", "C", "L")
 }
 
 // canBeMPN rules out what is plainly something else.
 func canBeMPN(text string) bool {
 	words := strings.Fields(text)
-	prose := design.Count(words, isWord)
+	prose := slices.ContainsFunc(words, func(word string) bool { return isWord(word) && (len(word) > 3 || len(words) == 1) }) || len(words) > 1 && !plain.HasDigit(text)
 	// Chinese puts no space between a number and the words about it. PCB and LED are kinds of part.
 	named := strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) || column.Is("kind", text)
-	return isMangled(text) || !named && !isPlaceholder(text) && len(words) < 5 && prose < min(len(words), 2) && !notMPN().MatchString(text) && !slices.ContainsFunc(words, isRating().MatchString)
+	return isMangled(text) || !named && !isPlaceholder(text) && len(words) < 5 && !prose && !notMPN().MatchString(text) && !slices.ContainsFunc(words, isRating().MatchString)
 }
 
 // looksLikeMPN is surer: it is for telling a column, or a row, by its cells.
 func looksLikeMPN(text string) bool {
-	return len(text) >= 5 && plain.HasDigit(text) && !plain.AllDigits(text) && !strings.Contains(text, " ") && canBeMPN(text) &&
-		!digiKeyNumber().MatchString(text) && !mouserNumber().MatchString(text)
+	return len(text) >= 5 && plain.HasDigit(text) && !plain.AllDigits(text) && !strings.Contains(text, " ") && canBeMPN(text) && !isShopNumber(text)
+}
+
+func isShopNumber(text string) bool {
+	return digiKeyNumber().MatchString(text) || mouserNumber().MatchString(text) || design.IsLCSC(text)
 }
 
 // isBareMPN also rules out the names that libraries give to symbols and packages.
@@ -96,8 +104,8 @@ func partNumbers(text string) (numbers []string) {
 // apart parts a maker from the number that it stands before, in a cell that holds both.
 func (o offer) apart() offer {
 	words := strings.Fields(makerGaps.Replace(o.text))
-	if n := len(words) - 1; n > 0 && looksLikeMPN(words[n]) && !slices.ContainsFunc(words[1:n], plain.HasDigit) {
-		if maker := strings.Join(words[:n], " "); o.maker == o.text || strings.EqualFold(o.maker, maker) || o.maker == "" && n == 1 && isWord(maker) {
+	if n := len(words) - 1; n > 0 && (looksLikeMPN(words[n]) || plain.HasDigit(words[n]) && findMaker(words[0]) != nil) && !slices.ContainsFunc(words[1:n], plain.HasDigit) {
+		if maker := strings.Join(words[:n], " "); o.maker == o.text || strings.EqualFold(o.maker, maker) || o.maker == "" && (n == 1 && isWord(maker) || findMaker(maker) != nil) {
 			o.maker, o.text = strings.TrimSuffix(maker, ","), words[n]
 		}
 	}
@@ -114,8 +122,12 @@ func (l *Line) choose(offers []offer, d *doubts) {
 		if m := withLCSC().FindStringSubmatch(o.text); m != nil && o.source == 1 {
 			o.text, l.LCSC = m[1], cmp.Or(l.LCSC, m[2])
 		}
-		if o.text == l.LCSC || isPlaceholder(o.text) {
+		if o.text == l.LCSC || isPlaceholder(o.text) && (l.Value != "" || !isValue(o.text, l.Refs)) {
 			continue
+		}
+		if sure := strings.Trim(o.text, "?"); sure != o.text {
+			d.warn("not-an-mpn", l.Row, l.Refs, say.F("a question mark beside the MPN was dropped; check the number"))
+			o.text = sure
 		}
 		numbers := partNumbers(o.text)
 		if numbers == nil && o.maker != "" && l.LCSC != "" && shopName().MatchString(o.text) && !isRating().MatchString(o.text) {
@@ -125,7 +137,7 @@ func (l *Line) choose(offers []offer, d *doubts) {
 		case digiKeyNumber().MatchString(o.text):
 			d.warn("distributor-number", l.Row, l.Refs, say.F("%s is a Digi-Key number, not an MPN; give the manufacturer's", plain.Quote(o.text)))
 			continue
-		case isRating().MatchString(o.text) && !isRating().MatchString(l.Value), l.Value == "" && isOhms(o.text, l.Refs):
+		case isValue(o.text, l.Refs) && !isValue(l.Value, l.Refs):
 			// A column of "models" has the values of passive parts.
 			l.Value, l.Description = o.text, cmp.Or(l.Description, l.Value)
 			continue
@@ -167,6 +179,9 @@ func (t *table) offers(r row, later int) (offers []offer) {
 	offers = append(offers, offer{maker: maker(1), source: later*maxColumns + 1})
 	for _, col := range t.columns.Of[column.MPN] {
 		offers = append(offers, offer{maker(col.Source), r.cell(col.Index), later*maxColumns + col.Source})
+	}
+	if typed := r.cell(t.columns.First(column.LCSC)); !t.columns.Has(column.MPN) && looksLikeMPN(typed) {
+		offers = append(offers, offer{maker(1), typed, 1})
 	}
 	return append(offers, lo.Map(t.columns.Of[column.Alternates], func(col column.Column, _ int) offer { return offer{text: r.cell(col.Index)} })...)
 }

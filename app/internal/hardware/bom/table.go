@@ -21,6 +21,10 @@ type table struct {
 	columns   *columns
 	// decimals is set if the quantities are all written like 2.000.
 	decimals bool
+	// signed is set if a part is named +, so that a dash names one too.
+	signed bool
+	// totalled is set below a total.
+	totalled bool
 	// notFitted is set under a heading such as "Not fitted".
 	notFitted bool
 	refCount  int
@@ -58,6 +62,8 @@ func readTable(rows []row) (*table, error) {
 		return nil, say.Errorf("no row is a part, since none has a designator, a quantity or a part number; row %d has %s", rows[start+1].number, rows[start+1].quote())
 	} else if len(t.lines) == 0 {
 		return nil, say.Errorf("there is a header in row %d but no parts under it; export the BOM again", t.headerRow)
+	} else if headers := lo.Filter(rows[start:], func(r row, _ int) bool { return headerScore(r) > 2 }); len(headers) > 1 && 5*len(t.lineOf) < 4*t.refCount {
+		return nil, say.Errorf("rows %d and %d each start a BOM, and their designators repeat; save the one to be built as its own file", headers[0].number, headers[1].number)
 	}
 	return t, nil
 }
@@ -68,11 +74,8 @@ func (r row) hasDesignator() bool { return slices.ContainsFunc(r.cells, design.S
 
 // headerScore counts a row's known headers. It is 0 for a row that cannot head a parts list.
 func headerScore(r row) int {
-	if len(r.cells) < 2 || r.hasDesignator() {
-		return 0
-	}
 	known := len(lo.Uniq(lo.Filter(r.cells, func(cell string, _ int) bool { return column.IsKnown(cell) })))
-	if known < 2 || known < 4 && slices.ContainsFunc(r.cells, plain.AllDigits) || !column.Named(r.cells).Has(column.Refs, column.Quantity, column.MPN) {
+	if known < 2 || known < 3 && slices.ContainsFunc(r.cells, plain.AllDigits) || known < 5 && r.hasDesignator() || !column.Named(r.cells).Has(column.Refs, column.Quantity, column.MPN) {
 		return 0
 	}
 	return known
@@ -119,6 +122,7 @@ func (t *table) readSections(rows []row) error {
 
 func (t *table) readBody(c *columns, body []row) error {
 	t.columns, t.decimals = c, c.share(c.First(column.Quantity), threePlaces().MatchString) > 0.9
+	t.signed = slices.ContainsFunc(body, func(r row) bool { return strings.HasPrefix(t.joined(r, column.Refs)+",", "+,") })
 	for len(body) > 0 {
 		r := body[0]
 		if body = body[1:]; !t.isPart(r) {
@@ -175,7 +179,7 @@ func (t *table) continues(first row, cells []string, next row) bool {
 	case len(next.filled()) != 1 || !plain.HasDigit(refs):
 		return false
 	case strings.HasSuffix(cells[len(cells)-1], ","):
-		return design.CanBeDesignator(strings.TrimSpace(strings.Split(refs, ",")[0])) || design.StartsWithDesignator(refs)
+		return canStartRefs(refs) || design.StartsWithDesignator(refs)
 	case len(cells) > 100 || !design.StartsWithDesignator(refs):
 		return false
 	}
@@ -189,7 +193,7 @@ var findTotal, findFollowing = column.Finder("total"), column.Finder("following"
 func isSummary(r row) bool {
 	label, _ := lo.Find(r.cells, func(cell string) bool { return cell != "" && !plain.AllDigits(cell) })
 	at := findTotal(plain.Fold(label))
-	return (at != nil && at[0][0] == 0 || strings.HasSuffix(plain.Fold(label), ":")) && !design.StartsWithDesignator(label)
+	return (at != nil && at[0][0] == 0 || strings.HasSuffix(plain.Fold(label), ":") || column.Is("unnamed-column", label)) && !design.StartsWithDesignator(label)
 }
 
 // isPart tells a part from a heading or a footer, and names the row that it leaves out.
@@ -206,10 +210,12 @@ func (t *table) isPart(r row) bool {
 	case len(filled) == 1 && (!looksLikeMPN(t.text(r, column.MPN)) || len(r.filled()) > 1):
 		t.readHeading(r.number, filled[0])
 	case isSummary(r) && (!numbered || !counted):
+		t.totalled = t.totalled || len(t.lines) > 0 && findTotal(strings.Join(filled, " ")) != nil
+	case t.totalled && c.Has(column.Refs) && !numbered && !has(column.Description) && !canStartRefs(refs):
 	case strings.HasPrefix(filled[0], "#") && !counted && !numbered:
 	case numbered, !c.Has(column.Refs) && has(column.Value) && (has(column.Footprint) || has(column.Quantity)),
 		counted && (hasText(refs) || slices.ContainsFunc([]column.Role{column.Value, column.Footprint, column.Description, column.MPN, column.SupplierPart}, has)),
-		!counted && refs != "" && (design.CanBeDesignator(strings.Split(refs, ",")[0]) || has(column.Footprint) || !c.Has(column.Quantity) && !strings.Contains(refs, " ")):
+		!counted && refs != "" && !plain.AllDigits(refs) && (canStartRefs(refs) || has(column.Footprint) || !c.Has(column.Quantity) && !strings.Contains(refs, " ")):
 		return true
 	}
 	t.skip(r, len(filled) > 1 && !strings.HasPrefix(filled[0], "#"))

@@ -105,6 +105,13 @@ func (c *Set) Give(index int, r Role) {
 	c.Of[r] = append(c.Of[r], Column{Index: index, Role: r, Rank: Possible, Source: 1})
 }
 
+// Take takes roles away from a column.
+func (c *Set) Take(index int, roles ...Role) {
+	for _, r := range roles {
+		c.Of[r] = slices.DeleteFunc(c.Of[r], func(col Column) bool { return col.Index == index })
+	}
+}
+
 // Is reports whether a column has a role.
 func (c *Set) Is(index int, r Role) bool {
 	return slices.ContainsFunc(c.Of[r], func(col Column) bool { return col.Index == index })

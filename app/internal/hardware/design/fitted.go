@@ -1,9 +1,12 @@
 package design
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"fanout/app/internal/hardware/column"
 	"fanout/app/internal/hardware/plain"
@@ -231,7 +234,9 @@ func (f *Fitting) readPart() {
 	if HasMark(f.Description) && f.Description != f.Value {
 		f.readNote(f.Description)
 	}
-	if mark := ShortMark(f.Value); mark != "" {
+	// A description that stands in for the value may have N.C. among its words.
+	dotted := func(word string) bool { return f.Value == "" && strings.Contains(word, ".") && isShortMark(word) }
+	if mark := cmp.Or(ShortMark(f.Value), lo.FindOrElse(strings.Fields(f.Description), "", dotted)); mark != "" {
 		f.assume(mark)
 	} else if word, aside, _ := strings.Cut(f.Value, "("); plain.OneOf(word, "N/A", "n/a", "N/a", "NS") && !f.All && !f.confirmed && f.MPN == "" {
 		f.warn("dnp-unclear", say.F("%s may mean not fitted; counted as fitted; write DNP if it does", plain.Quote(word)))
@@ -265,6 +270,9 @@ func meansOtherwise(mark string, line *Fitting) bool {
 	case "np":
 		// Non-polarised, or a hole that is not plated.
 		return mark != line.Value && (!plain.OneOf(prefix, "R", "L", "FB") || ParseValue(line.Value).Unit == "F")
+	case "na":
+		// Not applicable: only passive parts must have a value.
+		return mark == line.Value && !plain.OneOf(prefix, "R", "C", "L", "FB")
 	case "open":
 		// A jumper's state, or a button's label.
 		return !plain.OneOf(prefix, "R", "C", "L", "FB")

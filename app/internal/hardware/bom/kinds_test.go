@@ -1,0 +1,108 @@
+package bom
+
+import (
+	"strings"
+	"testing"
+
+	"fanout/helpers/text"
+)
+
+func TestADashNamesAPartOnlyBesideAPlus(t *testing.T) {
+	expect(t, mustRead(t, "Part,Value,Package\n+,Pad,1X01\n-,Pad,1X01\nR1,1k,0603\n"), "+ 1/1 Pad|; - 1/1 Pad|; R1 1/1 1k|", "")
+	expect(t, mustRead(t, "Part,Value,Package\n--,Knob,6mm\nR1,1k,0603\nR2,-,0603\n"), " 1/1 Knob|; R1 1/1 1k|; R2 1/1 |", "")
+}
+
+func TestALibrarysOwnNumbersAreNoMPNs(t *testing.T) {
+	const parts = "R1 1/1 1k|; R2 1/1 2k|; C1 1/1 1u|"
+	expect(t, mustRead(t, "Designator,Comment,LibRef\nR1,1k,CMP-2001-00417-1\nR2,2k,CMP-77ab01c3d2e4f5a6-2\nC1,1u,CMP-310442-3\n"), parts, "")
+	expect(t, mustRead(t, "Part,Value,STOCK_ID\nR1,1k,RES-00172\nR2,2k,RES-00311\nC1,1u,CAP-10044\n"), parts, "")
+	expect(t, mustRead(t, "Ref,Value,MPN\nR1,1k,CMP-2001-00417-1\nU1,IMU,MPU-60500\n"), "R1 1/1 1k|; U1 1/1 IMU|MPU-60500", "not-an-mpn")
+}
+
+func TestAVendorThatIsAMakerHasItsOwnNumbers(t *testing.T) {
+	b := mustRead(t, "Ref,Value,Vendor,Vendor P/N\nU1,Timer,Texas Instruments,NE555P\nJ1,Plug,Molex,22-23-2021\n")
+	if expect(t, b, "U1 1/1 Timer|NE555P; J1 1/1 Plug|22-23-2021", "column-guessed"); b.Lines[1].Manufacturer != "Molex" {
+		t.Errorf("read as %+v", b.Lines[1])
+	}
+	expect(t, mustRead(t, "Ref,Value,Vendor,Vendor P/N\nU1,Timer,Rapid,82-0336A\n"), "U1 1/1 Timer|", "")
+	expect(t, mustRead(t, "Ref,Value,Maker,SKU\nU1,Timer,TI,296-1411-5-ND\n"), "U1 1/1 Timer|", "")
+	expect(t, mustRead(t, "Ref,MPN\nTP1,Keystone 5001\n"), "TP1 1/1 |5001", "")
+}
+
+func TestACommentOfWordsIsNoValue(t *testing.T) {
+	b := mustRead(t, "Ref,Value,Comment\nR1,1k,thick film\nU1,,dual comparator\nJ1,Header,No Populate\n")
+	if expect(t, b, "R1 1/1 1k|; U1 1/1 |; J1 0/1 Header|", ""); b.Lines[1].Description != "dual comparator" {
+		t.Errorf("read as %+v", b.Lines[1])
+	}
+}
+
+func TestPartNumbersMayShareTheirColumnWithValues(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Part number\nU1,NE555P\nQ1,BC547B\nR1,2M\nR2,0\nR3,10-20kohm\nBT1,CR2032 holder\n"),
+		"U1 1/1 |NE555P; Q1 1/1 |BC547B; R1 1/1 2M|; R2 1/1 0|; R3 1/1 |; BT1 1/1 |", "column-guessed not-an-mpn")
+}
+
+func TestShortValuesAreFoundInDescriptions(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Description\nC1,CAP 0402 4u7 10V\nR1,330R 0603\nR2,R 680 Resistor\nR3,Array 4 way\nL1,Bead 600R\n"),
+		"C1 1/1 4u7|; R1 1/1 330R|; R2 1/1 680|; R3 1/1 |; L1 1/1 |", "")
+}
+
+func TestAShopsNumberDescribesALineThatHasNothingElse(t *testing.T) {
+	b := mustRead(t, "Ref,Value,Mouser\nU1,,595-NE555P\nR1,1k,603-RC0603FR\n")
+	if b.Lines[0].Description != "595-NE555P" || b.Lines[1].Description != "" {
+		t.Errorf("read as %+v", b.Lines)
+	}
+}
+
+func TestRowsAsSpreadsheetsAndPeopleLeaveThem(t *testing.T) {
+	expect(t, mustRead(t, "Value,Ref,MPN\n\"10k,\"\"R1, R2\"\",RC0603-10K\"\n100n,C1,GRM188R71\n"), twoLines, "")
+	expect(t, mustRead(t, "Part,Value\n* R1,10k\n* R2,10k\nC1,1µF\n"), threeLines, "")
+	expect(t, mustRead(t, "Ref,Value\nR1,10k,pull-up\nR2,10k,pull-down\nC1,1µF,bulk\n"), threeLines, "")
+	expect(t, mustRead(t, "MPN,Description,Qty,10,100\nColumn1,Column2,Column3,Column4,Column5\nNE555P,Timer,2,0.4,0.3\n"), " 2/2 |NE555P", "no-designators")
+	expect(t, mustRead(t, "Ref,Value,Footprint\nR1,10k,0603\nR2,10k,0603\nC1,1µF,0603\nTo buy\n2,10k,0603\n"), threeLines, "row-skipped")
+}
+
+func TestWhatCannotBeReadAsOneBoardIsRefused(t *testing.T) {
+	for want, content := range map[string]string{
+		"rows 1 and 5 each start a BOM":       "Ref,Qty,Value\nR1,1,1k\nC1,1,1u\nRev B\nRef,Qty,Value\nR1,1,2k\nC1,1,1u\n",
+		"the columns of row 3 do not line up": "Value  Package  Qty    Parts\n1k     0603     1      R1\nLamp   5mm_TALL_LENS 1 D1\n",
+	} {
+		if _, err := Read([]byte(content), text.Encoding{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("error = %v, want one with %q", err, want)
+		}
+	}
+}
+
+func TestAHeaderMayHaveAWordLikeADesignator(t *testing.T) {
+	expect(t, mustRead(t, "Refs,Qty,Value,Tolerance,MPN,Footprint,S1N\nR1 R2,2,10k,1%,RC0603-10K,0603,Shop\nC1,1,100n,5%,GRM188R71,0603,Shop\n"), twoLines, "")
+}
+
+func TestUnusualDesignatorsAreReadUnderAWeakHeader(t *testing.T) {
+	expect(t, mustRead(t, "Part,Value,Package\n2.R1,1k,0603\n2.C1,1u,0603\n"), "2.R1 1/1 1k|; 2.C1 1/1 1u|", "")
+	expect(t, mustRead(t, "Component,Qty,MPN\nU1,1,NE555P\n\"PU0,PU1\",2,RC0603-10K\nOK_LED1,1,LTL-4231\n"), "U1 1/1 |NE555P; PU0,PU1 2/2 |RC0603-10K; OK_LED1 1/1 |LTL-4231", "")
+	expect(t, mustRead(t, "Part Value  Package\nR1   1k     0603\n"), "R1 1/1 1k|", "")
+	expect(t, mustRead(t, "Ref,Qty,Value\nR1 -- R3,3,1k\nC_IN1/C_IN2,2,1u\nNA,1,Case\n"), "R1,R2,R3 3/3 1k|; C_IN1,C_IN2 2/2 1u|;  1/1 Case|", "")
+}
+
+func TestFiguresBelowTheTotalAreNoParts(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Footprint,Qty\nR1,0603,1\n,Total,1\n,Shipping,40\nR2,0603,1\n"), "R1 1/1 |; R2 1/1 |", "row-skipped")
+}
+
+func TestNAIsNoMarkOnAPartThatNeedsNoValue(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value\nJ1,NA\nR1,NA\n"), "J1 1/1 NA|; R1 0/1 NA|", "dnp-assumed dnp-unclear")
+	expect(t, mustRead(t, "Ref,Value,Name\nU1,N/A,NE555P\n"), "U1 1/1 NE555P|", "")
+}
+
+func TestADescriptionStandsInForTheValue(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Description\nC1,Ceramic N.C. 0603\nK1,Relay N.C. 5V\n"), "C1 0/1 |; K1 1/1 |", "dnp-assumed dnp-unclear")
+	expect(t, mustRead(t, "Ref,LibRef,Description\nC1,Capacitor,CAP 22UF 10V\n"), "C1 1/1 22UF|", "")
+	if got := mustRead(t, "Thing,Needed,Mouser\nKnob,2,450-1755\n").Lines[0].Description; got != "Knob" {
+		t.Errorf("the description is %q", got)
+	}
+}
+
+func TestAnMPNIsReadAsItWasMeant(t *testing.T) {
+	expect(t, mustRead(t, "Ref,MPN\nU1,?NE555P?\nR1,680 1/8W\n"), "U1 1/1 |NE555P; R1 1/1 680 1/8W|", "not-an-mpn")
+	expect(t, mustRead(t, "Ref,Value,LCSC\nU1,Timer,NE555P\n"), "U1 1/1 Timer|NE555P", "")
+	expect(t, mustRead(t, "Ref,Value,Key\nR1,1k,R_R0603_1k\nU1,NE555,NE555_SO8_A\n"), "R1 1/1 1k|; U1 1/1 NE555|", "")
+	expect(t, mustRead(t, "\"Ref\tValue\"\n\"R1\t1k, 1%\"\n"), "R1 1/1 1k, 1%|", "")
+}
