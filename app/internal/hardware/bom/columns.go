@@ -16,7 +16,7 @@ var (
 	errNetlist   = say.Errorf("this is a netlist, not a BOM; export the bill of materials from the schematic")
 	errPlacement = say.Errorf("this is a pick-and-place file (it has X and Y positions), not a BOM; export the bill of materials instead")
 
-	footprintText = plain.Pattern(`(?i)^[RCL]?_?(0?(201|402|603|805)|1206|1210|2512)($|_)|\w:\w|^(SO[TDP]|SOIC|T?SSOP|[LT]?QF[NP]|DFN|DIP|BGA|TO)-?\d`)
+	footprintText = plain.Pattern(`(?i)^([RCL]|CAP|RES|IND|SMD)?[_-]?(0?(201|402|603|805)|1005|1206|1210|1608|2012|2512|3216)($|[_ ])|\w:\w|^(SO[TDP]|SOIC|T?SSOP|[LT]?QF[NP]|DFN|DIP|BGA|TO)-?\d`)
 	serialNumber  = plain.Pattern(`^[A-Z]{2,5}-[\da-f-]{5,}$`)
 	longNumber    = plain.Pattern(`\d{3}`)
 	coordinate    = plain.Pattern(`^-?\d+[.,]\d+ ?(mm|mil)?$`)
@@ -70,7 +70,7 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 	}
 	c.marks = design.ChooseMarks(c.Set, c.parts)
 	if c.Take(c.First(column.Value), column.Description); !sure(column.Value) || 3*len(c.filled(c.First(column.Value))) < 2*len(c.sample) {
-		c.guess(column.Description, say.F("description"), c.free(0.6, isProse))
+		c.guess(column.Description, say.F("description"), c.varied(c.free(0.5, isProse)))
 	}
 	if !c.Has(column.Refs, column.Value) {
 		c.guess(column.Description, say.F("description"), c.free(0.6, func(cell string) bool { return slices.ContainsFunc(strings.Fields(cell), isWord) }))
@@ -81,7 +81,8 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 }
 
 func isProse(cell string) bool {
-	return len(slices.DeleteFunc(strings.Fields(cell), plain.HasDigit)) > 1
+	words := strings.Fields(cell)
+	return len(words) > 1 && (slices.ContainsFunc(words, isWord) || design.Count(words, plain.HasDigit) < len(words)-1)
 }
 
 // rejoined mends a row whose description has the separator in it and no quotes, if that puts a count back under the quantity.
@@ -103,11 +104,14 @@ func (c *columns) explain(header row) {
 	}
 	ofLCSC := func(cell string) bool { return design.IsLCSC(cell) || findLCSC(cell) != nil }
 	names := lo.FilterMap(c.all(), func(i, _ int) (say.Text, bool) {
-		left := !c.Used(i) || c.isPassedOver(i) || (c.Is(i, column.Supplier) || c.Is(i, column.SupplierPart)) && c.share(i, ofLCSC) == 0
+		left := !c.Used(i) || (c.Is(i, column.Supplier) || c.Is(i, column.SupplierPart)) && c.share(i, ofLCSC) == 0
 		return c.Name(i), left && slices.ContainsFunc(c.parts, func(r []string) bool { return !plain.OneOf(column.Cell(r, i), "", "~") })
 	})
 	if len(names) > 0 {
 		c.note("column-skipped", 0, say.F("left out of the lines: %s", say.Join(names, ", ")))
+	}
+	if spare := lo.Filter(c.all(), func(i, _ int) bool { return c.isPassedOver(i) }); len(spare) > 0 {
+		c.note("column-skipped", 0, say.F("used only where a better column is empty: %s", say.Join(lo.Map(spare, func(i, _ int) say.Text { return c.Name(i) }), ", ")))
 	}
 }
 
@@ -139,6 +143,11 @@ func (c *columns) free(least float64, test func(string) bool) []int {
 	return lo.Filter(c.all(), func(i, _ int) bool { return !c.Used(i) && c.share(i, test) >= least })
 }
 
+// varied sorts columns by how many different cells they have, since a part's own words vary more than its group's.
+func (c *columns) varied(found []int) []int {
+	return slices.SortedStableFunc(slices.Values(found), func(a, b int) int { return len(lo.Uniq(c.filled(b))) - len(lo.Uniq(c.filled(a))) })
+}
+
 // guess gives a role that no header names to the first of some columns.
 func (c *columns) guess(r column.Role, name say.Text, found []int) {
 	if found = lo.Reject(found, func(i, _ int) bool { return r != column.Refs && c.Is(i, column.Aside) }); len(found) > 0 && !c.Has(r) {
@@ -155,9 +164,12 @@ func (c *columns) guessTheRest(headed bool) {
 	}))
 	c.guess(column.LCSC, say.F("LCSC number"), c.free(0.7, design.IsLCSC))
 	packaged := func(col column.Column, _ int) bool {
-		return col.Rank == column.Possible && c.share(col.Index, footprintText().MatchString) >= 0.5
+		return col.Rank != column.Sure && c.share(col.Index, footprintText().MatchString) >= 0.5
 	}
 	c.Of[column.Description] = lo.Reject(c.Of[column.Description], packaged)
+	if lesser, found := lo.Find(lo.Drop(c.Of[column.Value], 1), func(col column.Column) bool { return packaged(col, 0) }); found && !c.Has(column.Footprint) {
+		c.Take(lesser.Index, column.Value)
+	}
 	c.guess(column.Footprint, say.F("footprint"), c.free(0.5, footprintText().MatchString))
 	// Beside a value or a description, a Comment of words is a remark.
 	c.Of[column.Value] = lo.Reject(c.Of[column.Value], func(col column.Column, n int) bool {
@@ -165,7 +177,7 @@ func (c *columns) guessTheRest(headed bool) {
 		if remark {
 			c.Give(col.Index, column.Description)
 		}
-		return remark
+		return remark && n == 0
 	})
 	// Values are ratings, or part numbers with ratings among them.
 	mixed := c.free(0.5, func(cell string) bool { return isRating().MatchString(cell) || looksLikeMPN(cell) })

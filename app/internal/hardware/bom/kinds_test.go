@@ -106,3 +106,23 @@ func TestAnMPNIsReadAsItWasMeant(t *testing.T) {
 	expect(t, mustRead(t, "Ref,Value,Key\nR1,1k,R_R0603_1k\nU1,NE555,NE555_SO8_A\n"), "R1 1/1 1k|; U1 1/1 NE555|", "")
 	expect(t, mustRead(t, "\"Ref\tValue\"\n\"R1\t1k, 1%\"\n"), "R1 1/1 1k, 1%|", "")
 }
+
+func TestALibrarysNameIsNoValueOfAPassivePart(t *testing.T) {
+	expect(t, mustRead(t, "Part,Value,Device\nR1,,R-EU_0207/10\nJ1,,PINHD-1X2\nC1,1u,C-EU\n"), "R1 1/1 |; J1 1/1 PINHD-1X2|; C1 1/1 1u|", "")
+}
+
+func TestHeadingsWithSumsAreNoParts(t *testing.T) {
+	const file = "Description,Ref,Qty\nResistors,,3\n1k,R1 R2,2\n2k,R3,1\nCapacitors,,3\n1u,C1 C2,2\nFeet,,4\n"
+	expect(t, mustRead(t, file), "R1,R2 2/2 1k|; R3 1/1 2k|; C1,C2 2/2 1u|;  4/4 |", "")
+}
+
+func TestColumnsThatOnlySeemToHaveARole(t *testing.T) {
+	b := mustRead(t, "Ref,Value,Name,,Timer alternatives\nC1,1u,1608,,TLC555CP\nR1,1k,1005,,ICM7555\n")
+	if l := b.Lines[0]; l.Footprint != "1608" || len(l.Alternates) > 0 {
+		t.Errorf("read as %+v", l)
+	}
+	if l := mustRead(t, "Stage,Thing,Ref,Mouser\nInput stage,Ceramic 1uF,C1,81-GRM188\nInput stage,Film 1k,R1,603-RC0603\n").Lines[0]; l.Description != "Ceramic 1uF" {
+		t.Errorf("read as %+v", l)
+	}
+	expect(t, mustRead(t, "Ref,Value\nPSU-IRM3-5,Supply\nR1,1k\n"), "PSU-IRM3-5 1/1 Supply|; R1 1/1 1k|", "")
+}

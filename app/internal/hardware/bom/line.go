@@ -35,7 +35,7 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 	}
 	line := Line{
 		Row: r.number, Refs: list.Refs,
-		Value: t.text(r, column.Value), Footprint: t.text(r, column.Footprint), LCSC: t.lcsc(r), Description: cmp.Or(t.text(r, column.Description), lo.Ternary(hasText(list.Text), list.Text, "")),
+		Value: t.value(r, list.Refs), Footprint: t.text(r, column.Footprint), LCSC: t.lcsc(r), Description: cmp.Or(t.text(r, column.Description), lo.Ternary(hasText(list.Text), list.Text, "")),
 	}
 	if list.Text != "" && (len(list.Refs) > 0 || list.Text != line.Description && !isPlaceholder(list.Text)) {
 		t.warn("designator-unclear", r.number, line.Refs, say.F("%s stands among the designators and was not counted", plain.Quote(list.Text)))
@@ -85,16 +85,30 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 }
 
 var (
-	signs = plain.Pattern(`^[+-]+(,[+-]+)*$`)
+	sizeText = plain.Pattern(`^(0402|0603|0805|1206)( or \d+)?$`)
+	signs    = plain.Pattern(`^[+-]+(,[+-]+)*$`)
 	// A bare number is a resistance only at the start of a description, or after one word.
 	passiveValue = plain.Pattern(`(?:^|, |[\s:])((?:\d*[.,])?\d+(?i: ?[pnuµμm]?[FH]| ?[kM]? ?(?:Ω|ohms?)|[kRpnuµμ]\d{0,2}Ω?|(?-i:M)\d?))(?:$|[\s,;/_])|^(?:\pL+:? )?([1-9]\d{0,2}(?:\.\d+)?)(?:$| (?:\d{4}|[Rr]es))`)
 )
 
+// value takes the name in a lesser column, such as EAGLE's Device, where the value's own cell is empty. No name stands for a passive part's value.
+func (t *table) value(r row, refs []string) string {
+	values := t.columns.Of[column.Value]
+	own := firstText(r, lo.Slice(values, 0, 1))
+	if own != "" && (plain.Key(own) != "na" || isPassive(refs)) {
+		return own
+	}
+	return cmp.Or(firstText(r, lo.Filter(lo.Drop(values, 1), func(col column.Column, _ int) bool {
+		cell := r.cell(col.Index)
+		if own != "" || t.columns.Is(col.Index, column.Notes) && t.columns.Is(col.Index, column.Description) {
+			return looksLikeMPN(cell)
+		}
+		return isBareMPN(cell) || !sizeText().MatchString(cell) && (!isPassive(refs) || values[0].Rank > column.Sure || isValue(cell, refs) || design.HasMark(cell))
+	})), own)
+}
+
 // findValue looks further where a line does not say what its part is: into a passive part's description, or else at a shop's number.
 func (t *table) findValue(r row, l *Line) {
-	if named, found := lo.Find(t.columns.Of[column.Value], func(col column.Column) bool { return looksLikeMPN(r.cell(col.Index)) }); found && plain.Key(l.Value) == "na" && !isPassive(l.Refs) {
-		l.Value = r.cell(named.Index)
-	}
 	if m := passiveValue().FindStringSubmatch(l.Description); m != nil && (l.Value == "" || column.Is("kind", l.Value)) && isPassive(l.Refs) {
 		// The first must be of the part's own kind, and not its ESR or its winding's resistance.
 		if kind, v := kindOf(l.Refs[0], design.Value{Numeric: true}), design.ParseValue(m[1]+m[2]); v.Unit == kind || v.Unit == "" && (kind == "Ω") == (v.Amount >= 0.1) {
@@ -102,7 +116,7 @@ func (t *table) findValue(r row, l *Line) {
 		}
 	}
 	if l.Value+l.MPN+l.LCSC+l.Description == "" {
-		l.Description = t.text(r, column.SupplierPart)
+		l.Description = cmp.Or(t.text(r, column.Value), t.text(r, column.SupplierPart))
 	}
 }
 

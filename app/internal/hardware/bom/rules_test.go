@@ -184,7 +184,7 @@ func TestAMarkdownTableIsReadWithoutItsMarks(t *testing.T) {
 
 func TestAColumnThatGivesWayToABetterOneIsNamed(t *testing.T) {
 	got := messages(mustRead(t, "Designator,Value,Name,Device\nR1,1k,1k,ERJ-3EKF1001V\nU1,,NE555,NE555\n"))
-	if !strings.Contains(got, `left out of the lines: column "Device"`+"\n") {
+	if !strings.Contains(got, `used only where a better column is empty: column "Device"`+"\n") {
 		t.Error(got)
 	}
 	if got := mustRead(t, "位号,名称\nR1,10k\n").Lines[0]; got.Value != "10k" || got.Description != "" {

@@ -24,7 +24,7 @@ type offer struct {
 var (
 	isRating = plain.Pattern(`^(\d{1,3}([.,]\d+)? ?([kK]|[pnuµμ][FfHh]?|[PNU][FH]|m[HA]|[kKM]?([\x{3a9}\x{2126}]|[Oo]hms?)|[kKM][Hh][Zz]|[Vv]|W|%)|\d[kKR]\d|M\d(\.\d)?([*×x][\d.+]+)+)($|[ /,_])`)
 	// notMPN finds prices, variables, links, sizes, pin counts, resistances, Altium's library numbers, and the kits that KiCost writes as housing;4:crimp.
-	notMPN        = plain.Pattern(`[$€£¥元]|^\d{1,3}[.,]\d{1,4}$|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|^\d{1,2}P$|(?i:\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
+	notMPN        = plain.Pattern(`[$€£¥元]|^\d{1,3}[.,]\d+$|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|^\d{1,2}P$|(?i:\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
 	digiKeyNumber = plain.Pattern(`(?i).-ND$`)
 	// A bare comma or slash is part of many MPNs: PMEG3020EH,115.
 	listGap = plain.Pattern(`[;|、]|, | / `)
@@ -109,7 +109,7 @@ func (o offer) apart() offer {
 			o.maker, o.text = strings.TrimSuffix(maker, ","), words[n]
 		}
 	}
-	return offer{lo.Ternary(o.maker == o.text, "", o.maker), o.text, o.source}
+	return offer{lo.Ternary(o.maker == o.text || isRating().MatchString(o.maker) || notMPN().MatchString(o.maker) && plain.HasDigit(o.maker), "", o.maker), o.text, o.source}
 }
 
 // choose gives a line the first part number that is offered, with its own maker. The others are its alternates.

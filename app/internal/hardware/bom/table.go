@@ -23,8 +23,8 @@ type table struct {
 	decimals bool
 	// signed is set if a part is named +, so that a dash names one too.
 	signed bool
-	// totalled is set below a total.
-	totalled bool
+	// totalled is set below a total, and summed below a heading that has its parts' sum.
+	totalled, summed bool
 	// notFitted is set under a heading such as "Not fitted".
 	notFitted bool
 	refCount  int
@@ -59,7 +59,7 @@ func readTable(rows []row) (*table, error) {
 	if err := t.readSections(rows[start:]); err != nil {
 		return nil, err
 	} else if len(t.lines) == 0 && start+1 < len(rows) {
-		return nil, say.Errorf("no row is a part, since none has a designator, a quantity or a part number; row %d has %s", rows[start+1].number, rows[start+1].quote())
+		return nil, say.Errorf("no row has a designator, a quantity or a part number in a cell of its own under that header; row %d has %s", rows[start+1].number, rows[start+1].quote())
 	} else if len(t.lines) == 0 {
 		return nil, say.Errorf("there is a header in row %d but no parts under it; export the BOM again", t.headerRow)
 	} else if headers := lo.Filter(rows[start:], func(r row, _ int) bool { return headerScore(r) > 2 }); len(headers) > 1 && 5*len(t.lineOf) < 4*t.refCount {
@@ -125,7 +125,10 @@ func (t *table) readBody(c *columns, body []row) error {
 	t.signed = slices.ContainsFunc(body, func(r row) bool { return strings.HasPrefix(t.joined(r, column.Refs)+",", "+,") })
 	for len(body) > 0 {
 		r := body[0]
-		if body = body[1:]; !t.isPart(r) {
+		if body = body[1:]; t.sumsUp(r, body) {
+			t.skip(r, false)
+			continue
+		} else if !t.isPart(r) {
 			continue
 		}
 		cells, offers := []string{t.joined(r, column.Refs)}, t.offers(r, 0)
@@ -143,6 +146,21 @@ func (t *table) readBody(c *columns, body []row) error {
 		}
 	}
 	return nil
+}
+
+// sumsUp reports whether a row is a heading with the sum of the quantities of the parts below it. After one that is exact, the others may be out of date.
+func (t *table) sumsUp(r row, below []row) bool {
+	count := func(r row) int { return parseQuantity(r.cell(t.columns.First(column.Quantity)), 0, false).count }
+	hasRefs := func(r row) bool { return hasText(t.joined(r, column.Refs)) }
+	if len(r.filled()) != 2 || hasRefs(r) {
+		return false
+	}
+	sum, n := 0, 0
+	for ; n < len(below) && hasRefs(below[n]); n++ {
+		sum += count(below[n])
+	}
+	t.summed = t.summed || n > 1 && sum > 0 && sum == count(r)
+	return t.summed && n > 0 && 2*count(r) > sum
 }
 
 // joined lists the cells of all the columns that have a role.
@@ -218,7 +236,7 @@ func (t *table) isPart(r row) bool {
 		!counted && refs != "" && !plain.AllDigits(refs) && (canStartRefs(refs) || has(column.Footprint) || !c.Has(column.Quantity) && !strings.Contains(refs, " ")):
 		return true
 	}
-	t.skip(r, len(filled) > 1 && !strings.HasPrefix(filled[0], "#"))
+	t.skip(r, (len(filled) > 1 || r.cell(0) == "" && isBareMPN(strings.Fields(filled[0])[0])) && !strings.HasPrefix(filled[0], "#"))
 	return false
 }
 

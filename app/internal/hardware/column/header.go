@@ -108,7 +108,10 @@ func meanings(header string) []Column {
 		// It says the same twice, as in two languages.
 		return found[0]
 	}
-	if has(MPN, Sure) && !has(Alternates, Sure) {
+	if has(Alternates, Sure) && !has(MPN, Possible) && len(others) > 0 {
+		// "Regulator alternatives" is a list of its own.
+		return nil
+	} else if has(MPN, Sure) && !has(Alternates, Sure) {
 		return []Column{{Role: MPN, Rank: Possible}}
 	}
 	for _, role := range []Role{LCSC, Alternates, SupplierPart, Supplier, Quantity, Refs, MPN, Notes, Description, Footprint, Manufacturer, Value} {
