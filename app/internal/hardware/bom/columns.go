@@ -167,7 +167,7 @@ func (c *columns) guessTheRest(headed bool) {
 		return col.Rank != column.Sure && c.share(col.Index, footprintText().MatchString) >= 0.5
 	}
 	c.Of[column.Description] = lo.Reject(c.Of[column.Description], packaged)
-	if lesser, found := lo.Find(lo.Drop(c.Of[column.Value], 1), func(col column.Column) bool { return packaged(col, 0) }); found && !c.Has(column.Footprint) {
+	if lesser, found := lo.Find(lo.Drop(c.Of[column.Value], 1), func(col column.Column) bool { return packaged(col, 0) }); found && !c.Has(column.Footprint) && c.share(lesser.Index, isBareMPN) == 0 {
 		c.Take(lesser.Index, column.Value)
 	}
 	c.guess(column.Footprint, say.F("footprint"), c.free(0.5, footprintText().MatchString))
@@ -180,8 +180,11 @@ func (c *columns) guessTheRest(headed bool) {
 		return remark && n == 0
 	})
 	// Values are ratings, or part numbers with ratings among them.
-	mixed := c.free(0.5, func(cell string) bool { return isRating().MatchString(cell) || looksLikeMPN(cell) })
-	c.guess(column.Value, say.F("value"), append(c.free(0.3, isRating().MatchString), lo.Intersect(mixed, c.free(0.15, isRating().MatchString))...))
+	rated := func(cell string) bool {
+		return isRating().MatchString(cell) && !strings.HasSuffix(strings.Fields(cell)[0], "%")
+	}
+	mixed := c.free(0.5, func(cell string) bool { return rated(cell) || looksLikeMPN(cell) })
+	c.guess(column.Value, say.F("value"), append(c.free(0.3, rated), lo.Intersect(mixed, c.free(0.15, rated))...))
 	// A "name" that is mostly a package's gives way to the other values.
 	packages, values := lo.FilterReject(c.Of[column.Value], packaged)
 	c.Of[column.Value] = append(values, packages...)

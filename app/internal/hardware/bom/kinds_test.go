@@ -126,3 +126,15 @@ func TestColumnsThatOnlySeemToHaveARole(t *testing.T) {
 	}
 	expect(t, mustRead(t, "Ref,Value\nPSU-IRM3-5,Supply\nR1,1k\n"), "PSU-IRM3-5 1/1 Supply|; R1 1/1 1k|", "")
 }
+
+func TestATableOfSomethingElseMayFollowTheTotal(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value,Qty\nU1,TL072,1\nTotal,,1\nUnit,Chip,Job\nU1A,U1,Buffer\n"), "U1 1/1 TL072|", "row-skipped")
+}
+
+func TestAMakerIsFoundWhereverItStandsWithItsNumber(t *testing.T) {
+	for _, file := range []string{"Ref,Mfr,MPN,Mfr,MPN\nU1,,NE555P,TI,NE555P\n", "Ref,MANUFACTURER_NAME,MPN,MFR_NAME\nU1,,NE555P,TI\nU2,ST,L7805CV,\n"} {
+		if l := mustRead(t, file).Lines[0]; l.Manufacturer != "TI" || len(l.Alternates) > 0 {
+			t.Errorf("%q gives %+v", file, l)
+		}
+	}
+}

@@ -162,7 +162,7 @@ func (t *table) text(r row, role column.Role) string { return firstText(r, t.col
 // firstText returns the first of some cells that says something.
 func firstText(r row, columns []column.Column) string {
 	for _, col := range columns {
-		if cell := r.cell(col.Index); hasText(cell) && !isFailedCell(cell) && !isLink(cell) && (col.Role != column.MPN && col.Role != column.Manufacturer || !isPlaceholder(cell)) {
+		if cell := r.cell(col.Index); hasText(cell) && !isFailedCell(cell) && !isLink(cell) && (!slices.Contains([]column.Role{column.MPN, column.Manufacturer, column.Footprint}, col.Role) || !isPlaceholder(cell)) {
 			return cell
 		}
 	}

@@ -160,6 +160,8 @@ func (l *Line) choose(offers []offer, d *doubts) {
 				}
 				d.warn("alternate-assumed", l.Row, l.Refs, say.F("%s was read as a part and its second sources; if all are needed, give each a row", plain.Quote(o.text)))
 			}
+		case l.Manufacturer == "" && strings.EqualFold(numbers[0], l.MPN):
+			l.Manufacturer = o.maker
 		case o.source == chosen && chosen > 0 && !strings.EqualFold(numbers[0], l.MPN):
 			d.warn("mpn-conflict", l.Row, l.Refs, say.F("two columns give different MPNs; %s was used, not %s", plain.Quote(l.MPN), plain.Quote(o.text)))
 			continue

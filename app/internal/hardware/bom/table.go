@@ -23,8 +23,8 @@ type table struct {
 	decimals bool
 	// signed is set if a part is named +, so that a dash names one too.
 	signed bool
-	// totalled is set below a total, and summed below a heading that has its parts' sum.
-	totalled, summed bool
+	// totalled is set below a total, ended below a table's last part, and summed below a heading that has its parts' sum.
+	totalled, ended, summed bool
 	// notFitted is set under a heading such as "Not fitted".
 	notFitted bool
 	refCount  int
@@ -122,6 +122,7 @@ func (t *table) readSections(rows []row) error {
 
 func (t *table) readBody(c *columns, body []row) error {
 	t.columns, t.decimals = c, c.share(c.First(column.Quantity), threePlaces().MatchString) > 0.9
+	t.totalled, t.ended = false, false
 	t.signed = slices.ContainsFunc(body, func(r row) bool { return strings.HasPrefix(t.joined(r, column.Refs)+",", "+,") })
 	for len(body) > 0 {
 		r := body[0]
@@ -218,10 +219,15 @@ func isSummary(r row) bool {
 func (t *table) isPart(r row) bool {
 	c := t.columns
 	refs, filled := t.joined(r, column.Refs), slices.Compact(r.filled())
+	counted := parseQuantity(r.cell(c.First(column.Quantity)), 0, false).known
+	// Below the total, a row of bare words heads a table of something else.
+	if t.ended = t.ended || t.totalled && len(filled) > 2 && !slices.ContainsFunc(filled, plain.HasDigit); t.ended && !counted {
+		t.skip(r, true)
+		return false
+	}
 	if design.StartsWithDesignator(refs) && (len(filled) > 1 || strings.Contains(refs, ",") || lo.EveryBy(strings.Fields(refs), design.StartsWithDesignator)) {
 		return true
 	}
-	counted := parseQuantity(r.cell(c.First(column.Quantity)), 0, false).known
 	numbered := plain.HasDigit(t.text(r, column.MPN)) || design.IsLCSC(t.text(r, column.LCSC))
 	has := func(role column.Role) bool { return t.text(r, role) != "" }
 	switch {

@@ -67,11 +67,12 @@ func Named(header []string) *Set {
 	c := &Set{Header: header, Of: map[Role][]Column{}}
 	repeats := map[string]int{}
 	for i, cell := range header {
-		name, digits := cutNumber(key(cell))
+		_, digits := cutNumber(key(cell))
 		number, _ := strconv.Atoi(digits)
-		repeats[name]++
+		spelt, _ := cutNumber(plain.Key(cell))
+		repeats[spelt]++
 		for _, col := range meanings(cell) {
-			col.Index, col.Source = i, max(number, repeats[name])
+			col.Index, col.Source = i, max(number, repeats[spelt])
 			if col.Role == Alternates && isOtherShops(Cell(header, i-1), cell) {
 				col.Role = SupplierPart
 			}
