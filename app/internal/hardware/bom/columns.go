@@ -16,7 +16,7 @@ var (
 	errNetlist   = say.Errorf("this is a netlist, not a BOM; export the bill of materials from the schematic")
 	errPlacement = say.Errorf("this is a pick-and-place file (it has X and Y positions), not a BOM; export the bill of materials instead")
 
-	footprintText = plain.Pattern(`(?i)^([RCL]|CAP|RES|IND|SMD)?[_-]?(0?(201|402|603|805)|1005|1206|1210|1608|2012|2512|3216)($|[_ ])|\w:\w|^(SO[TDP]|SOIC|T?SSOP|[LT]?QF[NP]|DFN|DIP|BGA|TO)-?\d`)
+	footprintText = plain.Pattern(`(?i)^([RCL]|CAP|RES|IND|SMD)?[_-]?(0?(201|402|603|805)|1005|1206|1210|1608|2012|2512|3216)($|[_ ])|\w:\w|_.*\d(mm|Metric)|^(SO[TDP]|SOIC|T?SSOP|[LT]?QF[NP]|DFN|DIP|BGA|TO)-?\d`)
 	serialNumber  = plain.Pattern(`^[A-Z]{2,5}-[\da-f-]{5,}$`)
 	longNumber    = plain.Pattern(`\d{3}`)
 	coordinate    = plain.Pattern(`^-?\d+[.,]\d+ ?(mm|mil)?$`)
@@ -103,22 +103,29 @@ func (c *columns) explain(header row) {
 		c.warn("column-guessed", 0, nil, say.F("by their cells, read %s; rename any that is wrong", guesses))
 	}
 	ofLCSC := func(cell string) bool { return design.IsLCSC(cell) || findLCSC(cell) != nil }
+	c.name(func(i int) bool {
+		return !c.Used(i) || (c.Is(i, column.Supplier) || c.Is(i, column.SupplierPart)) && c.share(i, ofLCSC) == 0
+	}, say.F("left out of the lines"))
+	c.name(c.isPassedOver, say.F("used only where a better column is empty"))
+	c.name(func(i int) bool {
+		return c.Is(i, column.Notes) && !c.Is(i, column.Value) && !c.Is(i, column.Description)
+	}, say.F("read only for what is not fitted"))
+}
+
+// name lists in a note the columns that pass a test, unless they are empty.
+func (c *columns) name(test func(int) bool, what say.Text) {
 	names := lo.FilterMap(c.all(), func(i, _ int) (say.Text, bool) {
-		left := !c.Used(i) || (c.Is(i, column.Supplier) || c.Is(i, column.SupplierPart)) && c.share(i, ofLCSC) == 0
-		return c.Name(i), left && slices.ContainsFunc(c.parts, func(r []string) bool { return !plain.OneOf(column.Cell(r, i), "", "~") })
+		return c.Name(i), test(i) && slices.ContainsFunc(c.parts, func(r []string) bool { return !plain.OneOf(column.Cell(r, i), "", "~") })
 	})
 	if len(names) > 0 {
-		c.note("column-skipped", 0, say.F("left out of the lines: %s", say.Join(names, ", ")))
-	}
-	if spare := lo.Filter(c.all(), func(i, _ int) bool { return c.isPassedOver(i) }); len(spare) > 0 {
-		c.note("column-skipped", 0, say.F("used only where a better column is empty: %s", say.Join(lo.Map(spare, func(i, _ int) say.Text { return c.Name(i) }), ", ")))
+		c.note("column-skipped", 0, say.F("%s: %s", what, say.Join(names, ", ")))
 	}
 }
 
 // isPassedOver reports whether a column has a cell in whose place a line gets that of a better column, as Value is better than Device.
 func (c *columns) isPassedOver(i int) bool {
 	texts := []column.Role{column.Value, column.Footprint, column.Description}
-	return !c.Is(i, column.MPN) && lo.SomeBy(texts, func(role column.Role) bool { return c.Is(i, role) }) && slices.ContainsFunc(c.sample, func(r []string) bool {
+	return !c.Is(i, column.MPN) && lo.SomeBy(texts, func(role column.Role) bool { return c.Is(i, role) && c.First(role) != i }) && slices.ContainsFunc(c.sample, func(r []string) bool {
 		return !isPlaceholder(column.Cell(r, i)) && !lo.SomeBy(texts, func(role column.Role) bool { return firstText(row{cells: r}, c.Of[role]) == r[i] })
 	})
 }
@@ -294,7 +301,8 @@ func (c *columns) chooseMPN() {
 			c.Give(col.Index, column.LCSC)
 		case c.share(col.Index, digiKeyNumber().MatchString) > 0.5:
 			c.Give(col.Index, column.SupplierPart)
-		case second && !c.fillsGaps(other.Index, col.Index), c.share(col.Index, canBeMPN) < 0.5 && c.share(col.Index, looksLikeMPN) < 0.2:
+		case second && !c.fillsGaps(other.Index, col.Index), c.share(col.Index, footprintText().MatchString) >= 0.5,
+			c.share(col.Index, canBeMPN) < 0.5 && c.share(col.Index, looksLikeMPN) < 0.2:
 		case c.Is(col.Index-1, column.Supplier) && !c.Is(col.Index+1, column.SupplierPart) || c.Has(column.Supplier) && !c.Has(column.Manufacturer, column.SupplierPart):
 			c.Give(col.Index, column.SupplierPart)
 			c.warn("column-guessed", 0, nil, say.F("%s stands with a supplier, so it was taken as the supplier's number; rename it MPN if it is the manufacturer's", c.Name(col.Index)))

@@ -138,3 +138,20 @@ func TestAMakerIsFoundWhereverItStandsWithItsNumber(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingIsLeftOutWithoutAWord(t *testing.T) {
+	got := messages(mustRead(t, "Ref,Value,Notes\nU1,LDO,or any other\n+ 2 x wire\nNE555P spare\n"))
+	for _, want := range []string{`read only for what is not fitted: column "Notes"`, "warning row-skipped: row 3", "warning row-skipped: row 4"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%s is missing from\n%s", want, got)
+		}
+	}
+}
+
+func TestFootprintsAndFillersAreNoPartNumbers(t *testing.T) {
+	b := mustRead(t, "Symbol,Reference,Value\nR1,R_0805_2012Metric,1k\nC1,C_0603_1608Metric,1u\nR2,-- gemischte Werte --,2k\n")
+	if expect(t, b, "R1 1/1 1k|; C1 1/1 1u|; R2 1/1 2k|", "column-guessed"); b.Lines[0].Footprint != "R_0805_2012Metric" || b.Lines[2].Footprint != "" {
+		t.Errorf("read as %+v", b.Lines)
+	}
+	expect(t, mustRead(t, "Ref,Maker,MPN\nS1,ABC,ABC 210-00777\n"), "S1 1/1 |ABC 210-00777", "")
+}

@@ -138,7 +138,7 @@ func (t *table) doubtRow(r row, line Line) {
 		t.fail("row-broken", r.number, line.Refs, say.F("a quotation mark is never closed, so cells may be in the wrong columns or the file cut short; close it"))
 	}
 	if width := len(c.Header); r.delimited && width > 0 && len(r.cells) > width && !design.IsMark(r.cells[len(r.cells)-1]) {
-		if design.StartsWithDesignator(r.cell(c.First(column.Refs)+1)) && c.Has(column.Refs) {
+		if next := r.cell(c.First(column.Refs) + 1); design.StartsWithDesignator(next) && len(line.Refs) > 0 && design.Family(next) == design.Family(line.Refs[0]) {
 			t.fail("row-broken", r.number, line.Refs, say.F("a list of designators has spilled into the next columns; put it in quotation marks"))
 		} else if 2*len(c.filled(width)) <= max(len(c.sample), 4) {
 			t.warn("row-broken", r.number, line.Refs, say.F("there are more cells than headers; if a cell holds the separator, put it in quotation marks"))
@@ -185,7 +185,9 @@ var findLCSC = column.Finder("lcsc-shop")
 const uncalculated = "#UNCALCULATED"
 
 func isFailedCell(cell string) bool {
-	return plain.OneOf(cell, uncalculated, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NV", "#BEZUG!", "#WERT!", "-- mixed values --")
+	return plain.OneOf(cell, uncalculated, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NV", "#BEZUG!", "#WERT!") ||
+		// KiCad's "mixed values", in any language.
+		strings.HasPrefix(cell, "-- ") && strings.HasSuffix(cell, " --")
 }
 
 func isLink(cell string) bool { return strings.Contains(cell, "://") && !strings.Contains(cell, " ") }

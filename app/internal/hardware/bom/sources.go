@@ -105,7 +105,7 @@ func partNumbers(text string) (numbers []string) {
 func (o offer) apart() offer {
 	words := strings.Fields(makerGaps.Replace(o.text))
 	if n := len(words) - 1; n > 0 && (looksLikeMPN(words[n]) || plain.HasDigit(words[n]) && findMaker(words[0]) != nil) && !slices.ContainsFunc(words[1:n], plain.HasDigit) {
-		if maker := strings.Join(words[:n], " "); o.maker == o.text || strings.EqualFold(o.maker, maker) || o.maker == "" && (n == 1 && isWord(maker) || findMaker(maker) != nil) {
+		if maker := strings.Join(words[:n], " "); o.maker == o.text || strings.EqualFold(o.maker, maker) && (isWord(maker) || findMaker(maker) != nil) || o.maker == "" && (n == 1 && isWord(maker) || findMaker(maker) != nil) {
 			o.maker, o.text = strings.TrimSuffix(maker, ","), words[n]
 		}
 	}

@@ -206,6 +206,9 @@ func (t *table) continues(first row, cells []string, next row) bool {
 	return err == nil && parseQuantity(first.cell(c.First(column.Quantity)), len(list.Refs), t.decimals).count > len(list.Refs)
 }
 
+// countFirst starts a part that someone has typed into one cell.
+var countFirst = plain.Pattern(`^[+*-]? ?\d{1,3} ?[x×]? \pL`)
+
 var findTotal, findFollowing = column.Finder("total"), column.Finder("following")
 
 // isSummary reports whether a row starts like "Total" or "Component Count:".
@@ -242,7 +245,7 @@ func (t *table) isPart(r row) bool {
 		!counted && refs != "" && !plain.AllDigits(refs) && (canStartRefs(refs) || has(column.Footprint) || !c.Has(column.Quantity) && !strings.Contains(refs, " ")):
 		return true
 	}
-	t.skip(r, (len(filled) > 1 || r.cell(0) == "" && isBareMPN(strings.Fields(filled[0])[0])) && !strings.HasPrefix(filled[0], "#"))
+	t.skip(r, (len(filled) > 1 || len(t.lines) > 0 && (countFirst().MatchString(filled[0]) || isBareMPN(strings.Fields(filled[0])[0]))) && !strings.HasPrefix(filled[0], "#"))
 	return false
 }
 
