@@ -63,13 +63,16 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 		return nil, say.Errorf("row %d has the header %s twice, as if two tables stood side by side; put one under the other, or rename a column", header.number, plain.Quote(header.cell(counts[0].Index)))
 	case !c.Has(column.Quantity):
 		return nil, say.Errorf("not a BOM: the header in row %d (%s) has no column of designators or quantities; add one named Designator or Quantity", header.number, header.quote())
-	case !sure(column.MPN) && !c.Has(column.LCSC, column.SupplierPart, column.Footprint) && (!sure(column.Quantity) || !c.Has(column.MPN) && !sure(column.Value)):
+	case !sure(column.MPN) && !c.Has(column.LCSC, column.SupplierPart, column.Footprint) && (!sure(column.Quantity) || !c.Has(column.MPN) && !sure(column.Value) && c.share(c.First(column.Value), looksLikeMPN) < 0.25):
 		return nil, say.Errorf("not a BOM: the table under row %d has quantities but no designators, part numbers or values; add a column named Designator, MPN or Value", header.number)
 	default:
 		c.warn("no-designators", 0, nil, say.F("there is no column of designators, so the quantities could not be checked; they are taken to be for one board"))
 	}
 	c.marks = design.ChooseMarks(c.Set, c.parts)
-	if c.Take(c.First(column.Value), column.Description); !sure(column.Value) || 3*len(c.filled(c.First(column.Value))) < 2*len(c.sample) {
+	if !sure(column.Value) {
+		c.Take(c.First(column.Value), column.Description)
+	}
+	if !sure(column.Value) || 3*len(c.filled(c.First(column.Value))) < 2*len(c.sample) {
 		c.guess(column.Description, say.F("description"), c.varied(c.free(0.5, isProse)))
 	}
 	if !c.Has(column.Refs, column.Value) {
@@ -104,9 +107,11 @@ func (c *columns) explain(header row) {
 	}
 	ofLCSC := func(cell string) bool { return design.IsLCSC(cell) || findLCSC(cell) != nil }
 	c.name(func(i int) bool {
-		return !c.Used(i) || (c.Is(i, column.Supplier) || c.Is(i, column.SupplierPart)) && c.share(i, ofLCSC) == 0
+		return !c.Used(i) || (c.Is(i, column.Supplier) || c.Is(i, column.SupplierPart) || c.Is(i, column.LCSC)) && c.share(i, ofLCSC) == 0
 	}, say.F("left out of the lines"))
-	c.name(c.isPassedOver, say.F("used only where a better column is empty"))
+	c.name(func(i int) bool {
+		return c.isPassedOver(i) || c.Is(i, column.Manufacturer) && i != c.First(column.Manufacturer)
+	}, say.F("used only where a better column is empty"))
 	c.name(func(i int) bool {
 		return c.Is(i, column.Notes) && !c.Is(i, column.Value) && !c.Is(i, column.Description)
 	}, say.F("read only for what is not fitted"))
@@ -173,7 +178,10 @@ func (c *columns) guessTheRest(headed bool) {
 	packaged := func(col column.Column, _ int) bool {
 		return col.Rank != column.Sure && c.share(col.Index, footprintText().MatchString) >= 0.5
 	}
-	c.Of[column.Description] = lo.Reject(c.Of[column.Description], packaged)
+	// A Type that only says SMD or THT describes nothing.
+	c.Of[column.Description] = lo.Reject(c.Of[column.Description], func(col column.Column, _ int) bool {
+		return packaged(col, 0) || col.Rank == column.Possible && len(c.sample) > 4 && len(lo.Uniq(c.filled(col.Index))) < 3
+	})
 	if lesser, found := lo.Find(lo.Drop(c.Of[column.Value], 1), func(col column.Column) bool { return packaged(col, 0) }); found && !c.Has(column.Footprint) && c.share(lesser.Index, isBareMPN) == 0 {
 		c.Take(lesser.Index, column.Value)
 	}
@@ -233,9 +241,9 @@ func (c *columns) chooseRefs() error {
 	}
 	c.Of[column.Refs] = chosen
 	// No two rows have the same designators, which tells them from a footprint such as C1206.
-	others := lo.Filter(c.free(0.6, design.StartsWithDesignator), func(i, _ int) bool {
-		cells := c.filled(i)
-		return 2*len(cells) >= len(c.sample)-5 && 10*len(lo.Uniq(cells)) >= 8*len(cells) && c.share(i, design.IsLCSC) < 0.9
+	others := lo.Filter(c.all(), func(i, _ int) bool {
+		cells, vague := c.filled(i), slices.ContainsFunc(c.Of[column.MPN], func(col column.Column) bool { return col.Index == i && col.Rank == column.Possible })
+		return (vague || !c.Used(i)) && c.share(i, design.StartsWithDesignator) >= 0.6 && 2*len(cells) >= len(c.sample)-5 && 10*len(lo.Uniq(cells)) >= 8*len(cells) && c.share(i, design.IsLCSC) < 0.9
 	})
 	if best == 0 && len(others) > 1 {
 		return say.Errorf("no header names the designators, and columns %d and %d both look like designators; quote lists such as \"R1,R2\" and name the column Designator", others[0]+1, others[1]+1)

@@ -155,3 +155,13 @@ func TestFootprintsAndFillersAreNoPartNumbers(t *testing.T) {
 	}
 	expect(t, mustRead(t, "Ref,Maker,MPN\nS1,ABC,ABC 210-00777\n"), "S1 1/1 |ABC 210-00777", "")
 }
+
+func TestHeadersThatMislead(t *testing.T) {
+	expect(t, mustRead(t, "Part Number,Mfr Part Number,Description / Value\n\"R1, R2\",RC0603-10K,10k\nC1,GRM188R71,100n\n"), twoLines, "column-guessed")
+	expect(t, mustRead(t, "Component,Qty\nNE555P,1\nCase,1\nKnob,2\n"), " 1/1 NE555P|;  1/1 Case|;  2/2 Knob|", "no-designators")
+	expect(t, mustRead(t, "Ref,Value,MPN\nC1,2200pF,222M 400V\n"), "C1 1/1 2200pF|", "not-an-mpn")
+	expect(t, mustRead(t, "Description,Value,Qty\nResistor,1k,\nLamp,red,1\n"), " 0/0 1k|;  1/1 red|", "no-designators quantity-unknown")
+	if got := messages(mustRead(t, "Ref,Mfr,MPN,Mfr 2,MPN 2\nU1,TI,NE555P,ST,NE555N\n")); !strings.Contains(got, `column "Mfr 2"`) {
+		t.Errorf("the alternate's maker is not named in\n%s", got)
+	}
+}

@@ -22,7 +22,7 @@ type offer struct {
 }
 
 var (
-	isRating = plain.Pattern(`^(\d{1,3}([.,]\d+)? ?([kK]|[pnuµμ][FfHh]?|[PNU][FH]|m[HA]|[kKM]?([\x{3a9}\x{2126}]|[Oo]hms?)|[kKM][Hh][Zz]|[Vv]|W|%)|\d[kKR]\d|M\d(\.\d)?([*×x][\d.+]+)+)($|[ /,_])`)
+	isRating = plain.Pattern(`^(\d{4,5} ?[pnuµμ][Ff]|\d{1,3}([.,]\d+)? ?([kK]|[pnuµμ][FfHh]?|[PNU][FH]|m[HA]|[kKM]?([\x{3a9}\x{2126}]|[Oo]hms?)|[kKM][Hh][Zz]|[Vv]|W|%)|\d[kKR]\d|M\d(\.\d)?([*×x][\d.+]+)+)($|[ /,_])`)
 	// notMPN finds prices, variables, links, sizes, pin counts, resistances, Altium's library numbers, and the kits that KiCost writes as housing;4:crimp.
 	notMPN        = plain.Pattern(`[$€£¥元]|^\d{1,3}[.,]\d+$|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|^\d{1,2}P$|(?i:\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
 	digiKeyNumber = plain.Pattern(`(?i).-ND$`)

@@ -62,8 +62,10 @@ func readTable(rows []row) (*table, error) {
 		return nil, say.Errorf("no row has a designator, a quantity or a part number in a cell of its own under that header; row %d has %s", rows[start+1].number, rows[start+1].quote())
 	} else if len(t.lines) == 0 {
 		return nil, say.Errorf("there is a header in row %d but no parts under it; export the BOM again", t.headerRow)
-	} else if headers := lo.Filter(rows[start:], func(r row, _ int) bool { return headerScore(r) > 2 }); len(headers) > 1 && 5*len(t.lineOf) < 4*t.refCount {
-		return nil, say.Errorf("rows %d and %d each start a BOM, and their designators repeat; save the one to be built as its own file", headers[0].number, headers[1].number)
+	} else if 5*len(t.lineOf) >= 4*t.refCount {
+		return t, nil
+	} else if again, found := lo.Find(rows[start+1:], func(r row) bool { return headerScore(r) > 2 }); found {
+		return nil, say.Errorf("rows %d and %d each start a BOM, and their designators repeat; save the one to be built as its own file", max(t.headerRow, 1), again.number)
 	}
 	return t, nil
 }
@@ -74,8 +76,12 @@ func (r row) hasDesignator() bool { return slices.ContainsFunc(r.cells, design.S
 
 // headerScore counts a row's known headers. It is 0 for a row that cannot head a parts list.
 func headerScore(r row) int {
+	// A header may have a word like a designator, but few with digits.
+	if r.hasDesignator() && 4*design.Count(r.cells, plain.HasDigit) > len(r.filled()) {
+		return 0
+	}
 	known := len(lo.Uniq(lo.Filter(r.cells, func(cell string, _ int) bool { return column.IsKnown(cell) })))
-	if known < 2 || known < 3 && slices.ContainsFunc(r.cells, plain.AllDigits) || known < 5 && r.hasDesignator() || !column.Named(r.cells).Has(column.Refs, column.Quantity, column.MPN) {
+	if known < 2 || known < 3 && slices.ContainsFunc(r.cells, plain.AllDigits) || !column.Named(r.cells).Has(column.Refs, column.Quantity, column.MPN) {
 		return 0
 	}
 	return known
@@ -240,7 +246,7 @@ func (t *table) isPart(r row) bool {
 		t.totalled = t.totalled || len(t.lines) > 0 && findTotal(strings.Join(filled, " ")) != nil
 	case t.totalled && c.Has(column.Refs) && !numbered && !has(column.Description) && !canStartRefs(refs):
 	case strings.HasPrefix(filled[0], "#") && !counted && !numbered:
-	case numbered, !c.Has(column.Refs) && has(column.Value) && (has(column.Footprint) || has(column.Quantity)),
+	case numbered, !c.Has(column.Refs) && has(column.Value) && (has(column.Footprint) || has(column.Quantity) || plain.HasDigit(t.text(r, column.Value)) && has(column.Description)),
 		counted && (hasText(refs) || slices.ContainsFunc([]column.Role{column.Value, column.Footprint, column.Description, column.MPN, column.SupplierPart}, has)),
 		!counted && refs != "" && !plain.AllDigits(refs) && (canStartRefs(refs) || has(column.Footprint) || !c.Has(column.Quantity) && !strings.Contains(refs, " ")):
 		return true
