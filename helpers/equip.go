@@ -177,7 +177,7 @@ func (p *Project) readText(name string) (decoded text.Decoded, err error) {
 
 var generalPurpose = HelperType{
 	Name: "general-purpose", Label: say.F("General-purpose"),
-	Description:  say.F("A copy of the main agent with all its tools, for digging through logs, exploring code or trying another approach. It sees only its task, so give it the context it needs."),
+	Description:  say.F("A copy of the main agent with all its tools, for digging through logs, exploring code or trying another approach."),
 	Instructions: "Do the task as the main agent would, and stay within it. Check your result before you report it, and keep what you saw apart from what you infer. Say what you ruled out, so that nobody repeats it.",
 }
 

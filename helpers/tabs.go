@@ -86,7 +86,7 @@ func (p *Project) identity(self engine.View) (variables []string, prompt string)
 	if variables = p.Variables(self.ID); self.Tab != nil {
 		return variables, ""
 	}
-	return variables, fmt.Sprintf("For command files, needed only if the user asks for tabs or Claude Code: you are %s on port %d; commands go in %s, the manifest is %s, and `cat %s` explains them.\n",
+	return variables, fmt.Sprintf("Only if asked for tabs or Claude Code: you are %s on port %d; commands go in %s, the manifest is %s; see `cat %s`.\n",
 		self.AgentID, files.Port(), files.Commands(), files.Manifest(), files.Skill())
 }
 

@@ -30,7 +30,7 @@ type readArgs struct {
 
 // Tools returns read_serial. It is there before the monitor is in use, since a tool that comes later costs a thread its prompt cache.
 func (m *Monitor) Tools() []tool.Tool {
-	return []tool.Tool{tool.New("read_serial", "Read the last lines that the user's serial monitor received.", tool.Read, m.prepare).Worded(listening)}
+	return []tool.Tool{tool.New("read_serial", "Read the last lines of the user's serial monitor.", tool.Read, m.prepare).Worded(listening)}
 }
 
 func (m *Monitor) prepare(_ context.Context, _ tool.Env, args readArgs) (tool.Action, error) {

@@ -34,7 +34,7 @@ func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string
 	}
 	return []tool.Tool{
 		startHelpers(run, types, plan),
-		unlisted("wait_for_helpers", "Pause until helpers have reported. A message from the user or a helper ends the wait early.",
+		unlisted("wait_for_helpers", "Pause until helpers have reported, or a message comes.",
 			func(_ context.Context, a waitArgs) (string, error) {
 				busy, err := run.WaitFor(a.Names)
 				if len(busy) == 0 {
@@ -50,9 +50,9 @@ func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string
 				}
 				return "Sent.", err
 			}),
-		unlisted("stop_helper", "Stop a helper whose work is no longer needed.",
+		unlisted("stop_helper", "Stop a helper that is not needed.",
 			func(_ context.Context, a stopArgs) (string, error) { return "Stopped.", run.StopHelper(a.Name) }),
-		unlisted("read_report", "Read a helper's latest report again, or the rest of one that was shortened.",
+		unlisted("read_report", "Reread a helper's latest report, or the rest of a shortened one.",
 			func(_ context.Context, a reportArgs) (string, error) {
 				report, err := run.Report(a.Name)
 				offset, page := max(0, a.Offset), run.Limit()-100
@@ -97,9 +97,9 @@ func unlisted[A any](name, description string, do func(context.Context, A) (stri
 func AskUser(run *engine.Run) tool.Tool {
 	type args struct {
 		Question string   `json:"question"`
-		Options  []string `json:"options,omitempty" jsonschema:"likely answers; the user can also write another"`
+		Options  []string `json:"options,omitempty" jsonschema:"likely answers; the user may write another"`
 	}
-	return unlisted("ask_user", "Ask the user one question that only they can answer, and wait for the answer.",
+	return unlisted("ask_user", "Ask one question that only the user can answer, and wait.",
 		func(ctx context.Context, a args) (string, error) {
 			if strings.TrimSpace(a.Question) == "" {
 				return "", say.Errorf("the question is empty")
@@ -111,10 +111,10 @@ func AskUser(run *engine.Run) tool.Tool {
 type startArgs struct {
 	Tasks []struct {
 		Type  string   `json:"type"`
-		Task  string   `json:"task" jsonschema:"the whole instruction: goal, known facts, paths, what to report"`
-		Files []string `json:"files,omitempty" jsonschema:"globs of the files that only this helper may edit"`
+		Task  string   `json:"task" jsonschema:"the whole instruction"`
+		Files []string `json:"files,omitempty" jsonschema:"globs that only this helper may edit"`
 	} `json:"tasks"`
-	Wait bool `json:"wait,omitempty" jsonschema:"true: pause until they have reported; false: go on meanwhile"`
+	Wait bool `json:"wait,omitempty" jsonschema:"pause until they have reported"`
 }
 
 // ListTypes words the helper types for the main agent.
@@ -130,8 +130,7 @@ func ListTypes(types catalog.Set) string {
 }
 
 func startHelpers(run *engine.Run, load func() catalog.Set, plan func() []string) tool.Tool {
-	const description = "Start helpers, one per task, each in its own thread. Four run at once and the rest queue. " +
-		"Each report reaches you by itself."
+	const description = "Start one helper per task. Four run at once and the rest queue. Reports come by themselves."
 	return unlisted("start_helpers", description, func(_ context.Context, args startArgs) (string, error) {
 		settings, types := run.Thread().Settings, load()
 		starts := make([]engine.Start, len(args.Tasks))

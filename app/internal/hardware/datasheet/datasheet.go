@@ -50,8 +50,8 @@ func (r *Reader) Close() { r.engine.close() }
 // Request is what to read, as a model asks it.
 type Request struct {
 	Source string `json:"source" jsonschema:"URL or path"`
-	Search string `json:"search,omitempty" jsonschema:"text to find"`
-	Page   int    `json:"page,omitempty" jsonschema:"page to see as text and image, from 1"`
+	Search string `json:"search,omitempty"`
+	Page   int    `json:"page,omitempty" jsonschema:"as text and image, from 1"`
 }
 
 // Read prepares the reading of a PDF on the web, or of one that disk lets a project see.

@@ -25,7 +25,7 @@ type checkArgs struct {
 	Path   string   `json:"path,omitempty"`
 	Checks []string `json:"checks,omitempty" jsonschema:"default all"`
 	Fab    string   `json:"fab,omitempty" jsonschema:"jlcpcb, pcbway or generic"`
-	All    bool     `json:"all,omitempty" jsonschema:"list every finding, and the table of pins"`
+	All    bool     `json:"all,omitempty" jsonschema:"every finding, and the pin table"`
 }
 
 func (w bench) checkBoard(_ context.Context, env tool.Env, args checkArgs) (tool.Action, error) {

@@ -26,7 +26,7 @@ type diffArgs struct {
 }
 
 func (w bench) diffDesignTool() tool.Tool {
-	const description = "What changed electrically in a design: parts, pins, footprints, cost and findings."
+	const description = "What changed electrically: parts, pins, footprints, cost and findings."
 	return tool.New("diff_design", description, tool.Read, func(_ context.Context, _ tool.Env, args diffArgs) (tool.Action, error) {
 		return w.reading(args.Path, comparing.Name, say.F("Comparing the design…"), func(ctx context.Context, path string) (result tool.Result, err error) {
 			request := compare.Request{Path: path, From: strings.TrimSpace(args.From), To: strings.TrimSpace(args.To)}

@@ -12,7 +12,7 @@ import (
 )
 
 func (w bench) exportFabTool() tool.Tool {
-	return tool.New("export_fab", "Check a board and write its order package: Gerbers, BOM, placement. Run source_bom first for LCSC numbers.", tool.Edit, w.exportFab).Worded(tool.Creating)
+	return tool.New("export_fab", "Check a board and write its Gerbers, BOM and placement. Run source_bom first for LCSC numbers.", tool.Edit, w.exportFab).Worded(tool.Creating)
 }
 
 type exportFabArgs struct {

@@ -11,5 +11,5 @@ func (w bench) findPartsTool() tool.Tool {
 	prepare := func(_ context.Context, _ tool.Env, search parts.Search) (tool.Action, error) {
 		return w.Market.Find(search)
 	}
-	return tool.New("find_parts", "Search distributors for stock, prices, lifecycle, parameters and datasheet links.", w.Market.Effect(), prepare).Worded(parts.LookingUp)
+	return tool.New("find_parts", "Search distributors: stock, prices, lifecycle, parameters, datasheets.", w.Market.Effect(), prepare).Worded(parts.LookingUp)
 }

@@ -20,13 +20,13 @@ var measuring = tool.Verb{Name: "measure", Do: say.F("Measure"), Did: say.F("Mea
 
 type layoutArgs struct {
 	Path string `json:"path,omitempty"`
-	Net  string `json:"net,omitempty" jsonschema:"length, narrowest place, vias, and the current it can carry"`
-	Part string `json:"part,omitempty" jsonschema:"a designator: its side, each supply pin's nearest capacitor, vias in its exposed pad"`
-	Pair string `json:"pair,omitempty" jsonschema:"either net of a differential pair, or USB: lengths, skew, gap, breaks in its plane"`
+	Net  string `json:"net,omitempty" jsonschema:"length, narrowest place, vias, current capacity"`
+	Part string `json:"part,omitempty" jsonschema:"a designator: side, supply pins' nearest capacitors, exposed pad's vias"`
+	Pair string `json:"pair,omitempty" jsonschema:"either net of a differential pair, or USB: lengths, skew, gap, plane breaks"`
 }
 
 func (w bench) queryLayoutTool() tool.Tool {
-	const description = "Measure the PCB: a net, a part or a pair, or with none, its size, stack-up, net classes and pairs."
+	const description = "Measure the PCB. By default: size, stack-up, net classes and pairs."
 	return tool.New("query_layout", description, tool.Read, func(_ context.Context, _ tool.Env, args layoutArgs) (tool.Action, error) {
 		net, part, pair := strings.TrimSpace(args.Net), strings.TrimSpace(args.Part), strings.TrimSpace(args.Pair)
 		questions := slices.DeleteFunc([]netlist.Question{{Part: part}, {Net: net}, {Pair: pair}}, func(q netlist.Question) bool { return q == netlist.Question{} })

@@ -20,13 +20,13 @@ var tracing = tool.Verb{Name: "trace", Do: say.F("Trace"), Did: say.F("Traced"),
 }}
 
 type queryArgs struct {
-	Path string `json:"path,omitempty" jsonschema:"A board's file or folder, if there are several"`
+	Path string `json:"path,omitempty" jsonschema:"the board, if there are several"`
 	Net  string `json:"net,omitempty"`
-	Part string `json:"part,omitempty" jsonschema:"A designator, such as U3"`
+	Part string `json:"part,omitempty" jsonschema:"a designator"`
 }
 
 func (w bench) queryNetlistTool() tool.Tool {
-	const description = "Trace a circuit: what is on a net and where it leads, a part's pins and their functions, or with neither, the power tree with voltages and all nets."
+	const description = "Trace a net's pins and where it leads, or a part's pins and functions. With neither: the power tree, voltages and all nets."
 	return tool.New("query_netlist", description, tool.Read, func(_ context.Context, _ tool.Env, args queryArgs) (tool.Action, error) {
 		args.Net, args.Part = strings.TrimSpace(args.Net), strings.TrimSpace(args.Part)
 		asked := cmp.Or(args.Part, args.Net)

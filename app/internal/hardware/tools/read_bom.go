@@ -18,7 +18,7 @@ var readingBOM = tool.Verb{Name: "read the BOM of", Do: say.F("Read the BOM of")
 }}
 
 func (w bench) readBOMTool() tool.Tool {
-	return tool.New("read_bom", "Read and check a BOM: a CSV or xlsx file, or that of a KiCad or Zener design.", tool.Read, w.readBOM).Worded(readingBOM)
+	return tool.New("read_bom", "Read and check a BOM: CSV, xlsx, or a KiCad or Zener design's.", tool.Read, w.readBOM).Worded(readingBOM)
 }
 
 // bomArgs say which BOM a tool is to read, and how.

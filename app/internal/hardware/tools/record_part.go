@@ -38,7 +38,7 @@ functions=[{of={PA9=["USART1_TX"]}}]
 rating=[{value,tolerance (%),volts,amps,watts,package}]`
 
 func (w bench) recordPartTool() tool.Tool {
-	const description = "Propose facts from a datasheet for a part's card, which the circuit check then uses. Figures must be on their pages."
+	const description = "Propose datasheet facts for a part's card, which the circuit check uses. Figures must be on their pages."
 	return tool.New("record_part", description, tool.Edit, w.recordPart).Worded(tool.Creating, tool.Editing).Proposing()
 }
 

@@ -13,7 +13,7 @@ var searchingLibraries = tool.Verb{Name: "search the KiCad libraries for", Do: s
 }}
 
 type libraryArgs struct {
-	Query string `json:"query" jsonschema:"part number, footprint name or words such as LDO 3.3V 500mA"`
+	Query string `json:"query" jsonschema:"MPN, footprint or words: LDO 3.3V 500mA"`
 }
 
 func (w bench) searchLibraryTool() tool.Tool {

@@ -21,14 +21,14 @@ type setPartArgs struct {
 }
 
 type choice struct {
-	Component    string `json:"component" jsonschema:"KiCad designator or Zener instance name"`
+	Component    string `json:"component" jsonschema:"designator or Zener instance name"`
 	Manufacturer string `json:"manufacturer,omitempty"`
 	MPN          string `json:"mpn,omitempty"`
 	LCSC         string `json:"lcsc,omitempty"`
 }
 
 func (w bench) setPartTool() tool.Tool {
-	return tool.New("set_part", "Set the manufacturer and MPN, or LCSC number, of components in a schematic sheet or Zener file.", tool.Edit, w.setPart).Worded(tool.Editing)
+	return tool.New("set_part", "Set components' manufacturer and MPN, or LCSC number.", tool.Edit, w.setPart).Worded(tool.Editing)
 }
 
 // setPart sets either all its parts, or none.

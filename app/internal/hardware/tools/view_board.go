@@ -21,14 +21,14 @@ var viewing = tool.Verb{Name: "view", Do: say.F("View"), Did: say.F("Viewed"), T
 }}
 
 func (w bench) viewBoardTool() tool.Tool {
-	return tool.New("view_board", "Look at a schematic sheet, or at the board's layers in 2D with designators and a scale.", tool.Read, w.viewBoard).Worded(viewing)
+	return tool.New("view_board", "See a schematic sheet, or board layers with designators and a scale.", tool.Read, w.viewBoard).Worded(viewing)
 }
 
 type viewArgs struct {
 	Path     string   `json:"path,omitempty"`
 	View     string   `json:"view,omitempty" jsonschema:"schematic, top, bottom; or 3d-top, 3d-bottom for bodies and silkscreen text"`
 	Sheet    string   `json:"sheet,omitempty"`
-	Layers   []string `json:"layers,omitempty" jsonschema:"such as In1.Cu, F.Paste, or all for all copper"`
+	Layers   []string `json:"layers,omitempty" jsonschema:"e.g. In1.Cu, F.Paste; all: all copper"`
 	Around   string   `json:"around,omitempty" jsonschema:"a designator to zoom to"`
 	Net      string   `json:"net,omitempty" jsonschema:"a net to light"`
 	Quadrant int      `json:"quadrant,omitempty" jsonschema:"enlarge a quarter: 1-4 in reading order"`

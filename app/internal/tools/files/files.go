@@ -78,15 +78,15 @@ func (d *Disk) Replace(ctx context.Context, project, path string, content []byte
 func (d *Disk) Tools() []tool.Tool {
 	const searches, edits = " search codebase search/codebase", " editfiles edit/editfiles"
 	return []tool.Tool{
-		tool.New("read_file", "Read a text file as numbered lines, or look at a PNG, JPEG, GIF or WebP image.", tool.Read, d.read).Worded(tool.Reading).
+		tool.New("read_file", "Read text as numbered lines, or see a PNG, JPEG, GIF or WebP.", tool.Read, d.read).Worded(tool.Reading).
 			Named(tool.Naming{Aliases: "read view readfile read/readfile search/readfile" + searches}),
-		tool.New("write_file", "Create a file and its folders, or replace all of a file's content.", tool.Edit, d.write).Worded(tool.Creating, tool.Editing).
+		tool.New("write_file", "Create a file and its folders, or overwrite it.", tool.Edit, d.write).Worded(tool.Creating, tool.Editing).
 			Named(tool.Naming{Aliases: "write create createfile edit/createfile" + edits, Broad: true}),
 		tool.New("edit_file", "Replace the one place in a file that matches old exactly.", tool.Edit, d.edit).Worded(tool.Editing).
 			Named(tool.Naming{Aliases: "edit multiedit patch apply_patch" + edits, Broad: true, Apart: true}),
-		tool.New("glob", "List files and folders by pattern, such as * or **/*.{c,h}. Honours .gitignore.", tool.Read, d.glob).Worded(tool.Searching).
+		tool.New("glob", "List files and folders, e.g. * or **/*.{c,h}. Honours .gitignore.", tool.Read, d.glob).Worded(tool.Searching).
 			Named(tool.Naming{Aliases: "ls list filesearch search/filesearch listdirectory search/listdirectory" + searches}),
-		tool.New("grep", "Find lines that match a regular expression in text files. Honours .gitignore.", tool.Read, d.grep).Worded(tool.Searching).
+		tool.New("grep", "Find matching lines in text files. Honours .gitignore.", tool.Read, d.grep).Worded(tool.Searching).
 			Named(tool.Naming{Aliases: "textsearch search/textsearch" + searches}),
 	}
 }

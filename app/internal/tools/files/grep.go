@@ -29,9 +29,9 @@ const (
 )
 
 type grepArgs struct {
-	Pattern  string `json:"pattern" jsonschema:"RE2 syntax; start with (?i) to ignore case"`
+	Pattern  string `json:"pattern" jsonschema:"RE2; (?i) ignores case"`
 	Path     string `json:"path,omitempty" jsonschema:"file, folder or glob"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, such as shift_jis"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, e.g. shift_jis"`
 }
 
 func (d *Disk) grep(_ context.Context, env tool.Env, args grepArgs) (tool.Action, error) {

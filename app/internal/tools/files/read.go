@@ -24,8 +24,8 @@ const (
 type readArgs struct {
 	Path     string `json:"path"`
 	Offset   int    `json:"offset,omitempty" jsonschema:"first line, from 1"`
-	Limit    int    `json:"limit,omitempty" jsonschema:"number of lines, default 2000"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, such as shift_jis"`
+	Limit    int    `json:"limit,omitempty" jsonschema:"default 2000"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, e.g. shift_jis"`
 }
 
 func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action, error) {

@@ -64,7 +64,7 @@ func (j *job) report(ctx context.Context, wait time.Duration) (tool.Result, erro
 
 type outputArgs struct {
 	ID   string  `json:"id"`
-	Wait float64 `json:"wait_s,omitempty" jsonschema:"first wait up to this long for it to end"`
+	Wait float64 `json:"wait_s,omitempty" jsonschema:"longest wait for its end"`
 }
 
 func (s *Shell) prepareOutput(_ context.Context, env tool.Env, args outputArgs) (tool.Action, error) {

@@ -80,9 +80,9 @@ func New(options Options) *Shell {
 func (s *Shell) Tools() []tool.Tool {
 	const shells = "shell bash powershell execute runcommands terminalcommand runinterminal execute/runinterminal runcommands/runinterminal"
 	return []tool.Tool{
-		tool.New("shell", "Run a "+language+" command. Each starts afresh in the project folder and gets no input.", tool.Command, s.prepare).Worded(tool.Running).
+		tool.New("shell", "Run "+language+", afresh in the project folder, with no input.", tool.Command, s.prepare).Worded(tool.Running).
 			Named(tool.Naming{Aliases: shells, Broad: true, Apart: true}),
-		tool.New("shell_output", "Get a background command's new output and its state.", tool.Command, s.prepareOutput).Worded(checkingOn).
+		tool.New("shell_output", "Get a background command's new output and state.", tool.Command, s.prepareOutput).Worded(checkingOn).
 			Named(tool.Naming{Aliases: shells + " bashoutput getterminaloutput execute/getterminaloutput", Apart: true}),
 		tool.New("shell_stop", "Stop a background command.", tool.Command, s.prepareStop).Worded(stopping).
 			Named(tool.Naming{Aliases: shells + " killshell killbash", Apart: true}),

@@ -43,7 +43,7 @@ type fetchArgs struct {
 }
 
 func (f fetcher) tool() tool.Tool {
-	return tool.New("web_fetch", "Fetch a web page as Markdown, or a text file or image.", tool.Fetch, f.prepare).Worded(tool.Fetching).
+	return tool.New("web_fetch", "Fetch a page as Markdown, or text or an image.", tool.Fetch, f.prepare).Worded(tool.Fetching).
 		Named(tool.Naming{Aliases: "webfetch fetch web web/fetch", Broad: true})
 }
 
