@@ -2,12 +2,13 @@ package datasheet
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/samber/lo"
+
+	"fanout/app/internal/hardware/plain"
 )
 
 // body is the part of a table below its header.
@@ -85,7 +86,7 @@ func (b *body) part(p *piece) line {
 	for _, part := range parts {
 		at := slices.IndexFunc(b.header.columns, func(c column) bool { return c.kind >= unitKind && c.meets(part.span) })
 		text := unmarked(minus.Replace(part.text))
-		if at <= last || b.header.columns[at].kind != unitKind && !number.MatchString(text) {
+		if at <= last || b.header.columns[at].kind != unitKind && !number().MatchString(text) {
 			return line{p}
 		}
 		last = at
@@ -116,7 +117,7 @@ func (b *body) place(p *piece) (under column, sure bool) {
 			return nearest, true
 		}
 		// Words that end short of the first figures are words; a stray figure is in doubt.
-		stray := p.meets(h.zone) || p.from > h.zone.to || p.apart(h.zone) < 4*h.size && number.MatchString(unmarked(minus.Replace(p.text)))
+		stray := p.meets(h.zone) || p.from > h.zone.to || p.apart(h.zone) < 4*h.size && number().MatchString(unmarked(minus.Replace(p.text)))
 		return column{}, !stray
 	}
 	if len(met) > 1 {
@@ -135,7 +136,7 @@ func (b *body) place(p *piece) (under column, sure bool) {
 	})
 	spills := slices.ContainsFunc(inCell, func(d column) bool { return !d.kind.figures() && d.meets(p.span) })
 	aligned := near(c.to, p.to, 0.5*h.size) || near(c.from, p.from, 0.5*h.size) || c.holds(p.middle())
-	return c, !merged && !spills && aligned && (c.kind == valueKind || !ranged.MatchString(minus.Replace(p.text)))
+	return c, !merged && !spills && aligned && (c.kind == valueKind || !ranged().MatchString(minus.Replace(p.text)))
 }
 
 // drawnOn reports whether a short line is on or before a piece: a minus, or the foot of a ±, that its text lacks.
@@ -182,15 +183,15 @@ func (b *body) sort() (entries []entry, labels []label) {
 }
 
 var (
-	leadsOn   = regexp.MustCompile(`\w ?[-+×x*]$`)
-	carriesOn = regexp.MustCompile(`^(×|x )`)
+	leadsOn   = plain.Pattern(`\w ?[-+×x*]$`)
+	carriesOn = plain.Pattern(`^(×|x )`)
 )
 
 // unwrap joins the two lines of a cell that breaks at an operator, as "VDD -" over "0.2" does.
 func unwrap(entries []entry) (out []entry) {
 	for _, in := range lo.PartitionBy(entries, entry.cell) {
 		if len(in) == 2 && in[0].sure && in[1].sure && (span{0.5, 1.5}).holds((in[1].base-in[0].base)/in[0].size) &&
-			(leadsOn.MatchString(minus.Replace(in[0].text)) || carriesOn.MatchString(in[1].text)) {
+			(leadsOn().MatchString(minus.Replace(in[0].text)) || carriesOn().MatchString(in[1].text)) {
 			e, both := in[0], *in[0].piece
 			both.base = (in[0].base + in[1].base) / 2
 			e.piece, e.parts, e.cellText = &both, line{in[0].piece, in[1].piece}, readCell(in[0].text+" "+in[1].text)
@@ -261,8 +262,8 @@ func wraps(above, below *draft) bool {
 			if e.column != a.column || e.value == "" || e.base-a.base > 1.4*a.size {
 				return false
 			}
-			signed := number.MatchString(e.value) && strings.ContainsAny(e.value[:1], "+-")
-			if number.MatchString(a.value) {
+			signed := number().MatchString(e.value) && strings.ContainsAny(e.value[:1], "+-")
+			if number().MatchString(a.value) {
 				return !e.ok || !strings.ContainsAny(e.value, "0123456789")
 			}
 			return !a.ok || signed
@@ -325,7 +326,7 @@ func (b *body) write() (lines []written, plain bool) {
 func (b *body) row(d *draft, section string) written {
 	r := row{Under: lo.Compact([]string{b.header.title, section}), Words: lo.Map(d.labels, func(l phrase, _ int) string { return l.text })}
 	cells, unit, group := slices.Clone(r.Words), d.units.String(), ""
-	if blankCell.MatchString(minus.Replace(unit)) {
+	if blankCell().MatchString(minus.Replace(unit)) {
 		unit = ""
 	}
 	for _, e := range d.entries {
@@ -340,7 +341,7 @@ func (b *body) row(d *draft, section string) written {
 		cells, group = append(cells, cell), c.group
 		f := figure{Group: c.group, Property: strings.ToLower(kindNames[c.kind]), Value: e.value, Unit: cmp.Or(c.unit, bareUnit(unit))}
 		// A lone prefix, as in "10K", leaves the row's unit as it is.
-		if own := withUnit.FindStringSubmatch(e.value); own != nil {
+		if own := withUnit().FindStringSubmatch(e.value); own != nil {
 			f.Value, f.Unit = own[1], own[2]
 		}
 		if f.Value != "" {

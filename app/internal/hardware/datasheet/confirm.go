@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/app/internal/tools/files"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
@@ -64,8 +65,8 @@ const unitText = `([pnuµμmkKM]?)(V|A|W|F|H|Hz|[Ω\x{2126}]|[Oo]hms?|%)`
 
 var (
 	// A digit after a letter is part of a name, and a dash after a figure is that of a range.
-	stated   = regexp.MustCompile(`(?:^|[^\w.^-]|\b-)(-?\d*\.?\d+)(?:[ -]?` + unitText + `(?:DC)?(?:[^\pL\d-]|$|\b))?`)
-	loneUnit = regexp.MustCompile(`(?:^|[ |(\[])` + unitText + `(?:$|[ |)\],.])`)
+	stated   = plain.Pattern(`(?:^|[^\w.^-]|\b-)(-?\d*\.?\d+)(?:[ -]?` + unitText + `(?:DC)?(?:[^\pL\d-]|$|\b))?`)
+	loneUnit = plain.Pattern(`(?:^|[ |(\[])` + unitText + `(?:$|[ |)\],.])`)
 	prefixes = map[string]float64{"": 1, "p": 1e-12, "n": 1e-9, "u": 1e-6, "µ": 1e-6, "μ": 1e-6, "m": 1e-3, "k": 1e3, "K": 1e3, "M": 1e6}
 )
 
@@ -80,7 +81,7 @@ func states(line string, amount float64, unit string) bool {
 	}
 	line = strings.NewReplacer("V-", "V to ").Replace(line)
 	for at := 0; at < len(line); {
-		m := stated.FindStringSubmatchIndex(line[at:])
+		m := stated().FindStringSubmatchIndex(line[at:])
 		if m == nil {
 			break
 		}
@@ -89,9 +90,9 @@ func states(line string, amount float64, unit string) bool {
 		if is(number, "", unit) && unit == "" || group(3) != "" && is(number, group(2), group(3)) {
 			return true
 		} else if group(3) == "" {
-			if next := rangeEnd.FindStringSubmatch(rest); next != nil && is(number, next[1], next[2]) {
+			if next := rangeEnd().FindStringSubmatch(rest); next != nil && is(number, next[1], next[2]) {
 				return true
-			} else if next := loneUnit.FindStringSubmatch(rest); next != nil && is(number, next[1], next[2]) {
+			} else if next := loneUnit().FindStringSubmatch(rest); next != nil && is(number, next[1], next[2]) {
 				return true
 			}
 		}
@@ -102,7 +103,7 @@ func states(line string, amount float64, unit string) bool {
 	return false
 }
 
-var rangeEnd = regexp.MustCompile(`^ ?(?:-|to|~|～) ?\+?[\d.]+ ?` + unitText)
+var rangeEnd = plain.Pattern(`^ ?(?:-|to|~|～) ?\+?[\d.]+ ?` + unitText)
 
 // Has reports whether the page states an amount in a base unit. end is "min" or "max" if the amount is that end of
 // a range: a table's row that has it only as the other end then does not count.

@@ -81,7 +81,7 @@ func (o opened) text(index int, before *sequel) (string, tables, *sequel) {
 	raw := []rune(orEmpty(o.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: page, Count: count})).Text)
 	chars := mend(raw, func(at int, char rune) string { return o.font(page, at, char) })
 	plain := plainText(chars)
-	if count > maxGlyphs || before == nil && !mayHead.MatchString(strings.ToLower(plain)) {
+	if count > maxGlyphs || before == nil && !mayHead().MatchString(strings.ToLower(plain)) {
 		return plain, tables{}, nil
 	}
 	if len(raw) != count {

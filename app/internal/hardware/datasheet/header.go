@@ -1,12 +1,13 @@
 package datasheet
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 	"golang.org/x/text/unicode/norm"
+
+	"fanout/app/internal/hardware/plain"
 )
 
 // kind is what a column holds.
@@ -28,7 +29,7 @@ func (k kind) figures() bool { return k >= minKind }
 var (
 	kindNames = map[kind]string{minKind: "Min", typKind: "Typ", maxKind: "Max", valueKind: "Value"}
 	// headings match a column's heading in lower case, without spaces, stops and marks.
-	headings = regexp.MustCompile(`^(?:` +
+	headings = plain.Pattern(`^(?:` +
 		`(parameters?|symbols?|sym|characteristics?|items?|description|項目|記号|参数|符号|项目|名称|參數|符號|パラメータ)|` +
 		`(.*(?:conditions?|条件|條件|comments?|remarks?|notes?|备注|備考).*)|` +
 		`(units?|単位|单位|單位)|` +
@@ -36,9 +37,9 @@ var (
 		`((?:typ(?:ical)?|nom(?:inal)?)(?:value)?|(?:標準|典型|标准|代表)[值値]?)|` +
 		`(max(?:imum)?(?:value)?|最大[值値]?)|` +
 		`(values?|ratings?|limits?|spec|定格値?|規格値|额定值|数值|参数值|极限值|[值値]))$`)
-	bracketed = regexp.MustCompile(`[(\[]([^()\[\]]*)[)\]]$`)
+	bracketed = plain.Pattern(`[(\[]([^()\[\]]*)[)\]]$`)
 	// mayHead spares most pages the cost of their layout. It matches text in lower case.
-	mayHead = regexp.MustCompile(`(?m)(\b(min|typ|nom|max)[a-z]{0,4}\b\P{L}{0,12}){2}|` +
+	mayHead = plain.Pattern(`(?m)(\b(min|typ|nom|max)[a-z]{0,4}\b\P{L}{0,12}){2}|` +
 		`\b(min|typ|nom|max|value|rating|limit)[a-z]{0,4}\P{L}{0,12}units?\b|\bunits?\P{L}{0,12}(min|typ|max|value)|` +
 		`(parameter|symbol)s?\s+(rating|value|limit|min|typ|max)|^units?\s*$|最\s*[小大]|[単单單]\s*位`)
 )
@@ -48,10 +49,10 @@ func kindOf(text string) kind {
 		return otherKind
 	}
 	key := strings.ToLower(norm.NFKC.String(unmarked(text)))
-	if bare := bracketed.ReplaceAllString(key, ""); bare != "" {
+	if bare := bracketed().ReplaceAllString(key, ""); bare != "" {
 		key = bare
 	}
-	match := headings.FindStringSubmatch(strings.NewReplacer(" ", "", ".", "").Replace(key))
+	match := headings().FindStringSubmatch(strings.NewReplacer(" ", "", ".", "").Replace(key))
 	if match == nil {
 		return otherKind
 	}
@@ -181,7 +182,7 @@ func (s sheet) header(onLine []column, first int) (h header, ok bool) {
 		return h, false
 	}
 	for i, c := range h.figures {
-		if unit := bracketed.FindStringSubmatch(unmarked(c.text)); unit != nil {
+		if unit := bracketed().FindStringSubmatch(unmarked(c.text)); unit != nil {
 			h.figures[i].note(unit[0])
 		}
 	}
@@ -248,7 +249,7 @@ func (s sheet) frame(h *header, onLine []column, first int) bool {
 	}
 	if r, ok := lo.Find(passing(lead.y(), lead.y()+reach), full); ok {
 		numbers := slices.ContainsFunc(s.in(span{lead.from - h.size, h.wide.to}, span{h.tall.to, r.at}), func(l line) bool {
-			return slices.ContainsFunc(l, func(p *piece) bool { return number.MatchString(minus.Replace(p.text)) })
+			return slices.ContainsFunc(l, func(p *piece) bool { return number().MatchString(minus.Replace(p.text)) })
 		})
 		if !numbers {
 			h.tall.to = r.at
@@ -296,7 +297,7 @@ func (s sheet) qualify(h *header, titles line) {
 
 // note takes in words of a column's heading: its unit, or what sets it apart.
 func (c *column) note(text string) {
-	if unit := bracketed.FindStringSubmatch(text); unit != nil && (withUnit.MatchString("1"+unit[1]) || unit[1] == "mm") {
+	if unit := bracketed().FindStringSubmatch(text); unit != nil && (withUnit().MatchString("1"+unit[1]) || unit[1] == "mm") {
 		c.unit, text = unit[1], strings.TrimSuffix(text, unit[0])
 	}
 	if text = unmarked(strings.TrimSpace(text)); kindOf(text) != valueKind {
@@ -305,9 +306,9 @@ func (c *column) note(text string) {
 }
 
 var (
-	caption = regexp.MustCompile(`^(Table|TABLE|表) ?[\dA-Z]+\b`)
-	titled  = regexp.MustCompile(`(?i)\b(ratings?|characteristics?|conditions|specifications?|requirements|information|values)\b|定格|特性|条件|参数|额定`)
-	aside   = regexp.MustCompile(`(?i)\s*(@|\^?[(（]([^()]*[=＝]|cont|unless|note|$)).*`)
+	caption = plain.Pattern(`^(Table|TABLE|表) ?[\dA-Z]+\b`)
+	titled  = plain.Pattern(`(?i)\b(ratings?|characteristics?|conditions|specifications?|requirements|information|values)\b|定格|特性|条件|参数|额定`)
+	aside   = plain.Pattern(`(?i)\s*(@|\^?[(（]([^()]*[=＝]|cont|unless|note|$)).*`)
 )
 
 // title is the nearest heading over a table, or "".
@@ -320,16 +321,16 @@ func (s sheet) title(h header) string {
 		if len(l) > 1 && len(l[0].text) > 14 {
 			l = l[:1]
 		}
-		text := unmarked(aside.ReplaceAllString(l.String(), ""))
+		text := unmarked(aside().ReplaceAllString(l.String(), ""))
 		sentence := len(strings.Fields(text)) > 9 || strings.ContainsAny(text, "=,;。，") || strings.HasSuffix(l.String(), ".") || text != "" && text[0] >= 'a' && text[0] <= 'z'
-		if caption.MatchString(text) && s.captionsFollow(h) {
+		if caption().MatchString(text) && s.captionsFollow(h) {
 			break
 		}
-		if caption.MatchString(text) || !sentence && (titled.MatchString(text) || l[0].size > 1.15*h.size && len(text) > 3 && l[0].base > 0.08*s.height) {
+		if caption().MatchString(text) || !sentence && (titled().MatchString(text) || l[0].size > 1.15*h.size && len(text) > 3 && l[0].base > 0.08*s.height) {
 			return strings.TrimLeft(text, "■●◆•\uFFFD ")
 		}
 		// A part's name with its conditions after it heads one of a row of like tables.
-		if i == len(over)-1 && !sentence && text != "" && aside.MatchString(l.String()) {
+		if i == len(over)-1 && !sentence && text != "" && aside().MatchString(l.String()) {
 			return text
 		}
 	}
@@ -340,6 +341,6 @@ func (s sheet) title(h header) string {
 func (s sheet) captionsFollow(h header) bool {
 	return slices.ContainsFunc(s.in(h.wide, span{h.tall.to, s.height}), func(l line) bool {
 		y := l[0].y()
-		return caption.MatchString(l[0].text) && len(l.String()) < 80 && !strings.HasSuffix(l.String(), ".") && !s.across.cross(span{y, y + 6*h.size}, h.zone.middle())
+		return caption().MatchString(l[0].text) && len(l.String()) < 80 && !strings.HasSuffix(l.String(), ".") && !s.across.cross(span{y, y + 6*h.size}, h.zone.middle())
 	})
 }

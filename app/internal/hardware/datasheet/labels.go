@@ -35,7 +35,7 @@ func phraseOf(labels []label) phrase {
 	p := phrase{pieces: lo.Map(labels, func(l label, _ int) *piece { return l.piece })}
 	p.text = p.pieces.String()
 	// A bare number or mark means nothing without its heading.
-	if under := labels[0].under; under.piece != nil && under.kind != nameKind && (number.MatchString(minus.Replace(p.text)) || len(p.text) == 1 && strings.HasPrefix(strings.ToLower(under.text), "note")) {
+	if under := labels[0].under; under.piece != nil && under.kind != nameKind && (number().MatchString(minus.Replace(p.text)) || len(p.text) == 1 && strings.HasPrefix(strings.ToLower(under.text), "note")) {
 		p.text = unmarked(under.text) + " " + p.text
 	}
 	return p
@@ -94,7 +94,7 @@ func (b *body) label(drafts []*draft, labels []label) (sections []phrase) {
 		case s.kind() == unitKind:
 			s.giveUnits(single)
 		case s.whole(levels, single):
-			if whole := phraseOf(s.labels); !blankCell.MatchString(minus.Replace(whole.text)) {
+			if whole := phraseOf(s.labels); !blankCell().MatchString(minus.Replace(whole.text)) {
 				for _, d := range s.rows {
 					d.labels = append(d.labels, whole)
 				}
@@ -205,7 +205,7 @@ func (s *stack) giveLines(named map[*draft]bool, names bool, beside []*stack) {
 				d.doubt = true
 			}
 		}
-		named[d] = named[d] || own && !blankCell.MatchString(minus.Replace(cells[at][0].text))
+		named[d] = named[d] || own && !blankCell().MatchString(minus.Replace(cells[at][0].text))
 		chain, indent := []phrase{phraseOf(cells[at])}, cells[at][0].from
 		for i := at - 1; i >= 0 && names && s.flush(); i-- {
 			if c := cells[i]; c[0].from < indent-0.4*c[0].size {
@@ -215,7 +215,7 @@ func (s *stack) giveLines(named map[*draft]bool, names bool, beside []*stack) {
 		if headed && !slices.Contains(chain[0].pieces, s.labels[0].piece) {
 			chain = slices.Insert(chain, 0, phraseOf(cells[0]))
 		}
-		d.labels = append(d.labels, lo.Reject(chain, func(p phrase, _ int) bool { return blankCell.MatchString(minus.Replace(p.text)) })...)
+		d.labels = append(d.labels, lo.Reject(chain, func(p phrase, _ int) bool { return blankCell().MatchString(minus.Replace(p.text)) })...)
 	}
 }
 

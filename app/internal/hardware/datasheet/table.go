@@ -2,12 +2,13 @@ package datasheet
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/samber/lo"
+
+	"fanout/app/internal/hardware/plain"
 )
 
 // row is a row of a table, whose columns are known.
@@ -124,12 +125,12 @@ func (s sheet) resume(before *sequel, headers []header) (header, bool) {
 		}
 		h.tall = span{r.from, r.from}
 		title := s.title(h)
-		return h, title == h.title || !caption.MatchString(title) && !titled.MatchString(title)
+		return h, title == h.title || !caption().MatchString(title) && !titled().MatchString(title)
 	}
 	return header{}, false
 }
 
-var notes = regexp.MustCompile(`^(?i:notes?\b|注|figure \d|\(?\d\d?[.)] +\pL)`)
+var notes = plain.Pattern(`^(?i:notes?\b|注|figure \d|\(?\d\d?[.)] +\pL)`)
 
 // end finds where a table ends: with its frame if it has one, or else at what cannot be a row.
 func (s sheet) end(h header, limit float64) float64 {
@@ -152,7 +153,7 @@ func (s sheet) end(h header, limit float64) float64 {
 			return p.meets(h.zone) && !readCell(p.text).ok && !readCell(pieceOf(p.words[:1]).text).ok
 		})
 		long := slices.ContainsFunc(l, func(p *piece) bool { return p.meets(h.zone) && p.from < h.zone.from-8*h.size })
-		heading := l[0].size > 1.2*h.size || caption.MatchString(l[0].text) || notes.MatchString(l[0].text) && l[0].from < h.wide.from+3*h.size
+		heading := l[0].size > 1.2*h.size || caption().MatchString(l[0].text) || notes().MatchString(l[0].text) && l[0].from < h.wide.from+3*h.size
 		gap := y-last > 3.4*h.size && !(ruled && s.down.cross(h.wide.grown(-2*thin), (y+last)/2))
 		// Words under the figures' headings, after a line without figures, head another table.
 		if gap || !ruled && (heading || long) || wordy && open {

@@ -2,10 +2,11 @@ package datasheet
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"fanout/app/internal/hardware/plain"
 )
 
 // rowStep is the height of the strips in which a word's neighbours are sought.
@@ -160,8 +161,8 @@ func split(words []*word, parted func(a, b *word) bool) (pieces line) {
 }
 
 var (
-	raisedDegree = regexp.MustCompile(`\^[oO0] ?C`)
-	superscripts = regexp.MustCompile(`⁻?[⁰¹²³⁴-⁹]+`)
+	raisedDegree = plain.Pattern(`\^[oO0] ?C`)
+	superscripts = plain.Pattern(`⁻?[⁰¹²³⁴-⁹]+`)
 	lowered      = strings.NewReplacer("⁻", "-", "⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
 )
 
@@ -185,7 +186,7 @@ func pieceOf(words []*word) *piece {
 		out.WriteString(w.String())
 	}
 	if p.text = out.String(); strings.Contains(p.text, "^") {
-		p.text = raisedDegree.ReplaceAllString(p.text, "°C")
+		p.text = raisedDegree().ReplaceAllString(p.text, "°C")
 	}
 	return p
 }

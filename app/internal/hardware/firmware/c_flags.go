@@ -2,12 +2,13 @@ package firmware
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
+
+	"fanout/app/internal/hardware/plain"
 )
 
 func isCMake(name string) bool { return name == "CMakeLists.txt" || filepath.Ext(name) == ".cmake" }
@@ -17,9 +18,9 @@ func isMake(name string) bool {
 }
 
 var (
-	scriptWord    = regexp.MustCompile(`[\w.]+`)
-	scriptComment = regexp.MustCompile(`(?m)(^|\s)#.*`)
-	cmakeGlob     = regexp.MustCompile(`(?i)\bGLOB|SRC_DIRS|aux_source_directory|\}\.c`)
+	scriptWord    = plain.Pattern(`[\w.]+`)
+	scriptComment = plain.Pattern(`(?m)(^|\s)#.*`)
+	cmakeGlob     = plain.Pattern(`(?i)\bGLOB|SRC_DIRS|aux_source_directory|\}\.c`)
 )
 
 // readScripts takes the macros that CMake or make surely defines. Any other name that they mention may be defined.
@@ -32,7 +33,7 @@ func (b *cBuild) readScripts(paths []string) {
 	for _, path := range paths {
 		script, err := b.p.text(path)
 		b.open = b.open || err != nil
-		for _, word := range scriptWord.FindAllString(scriptComment.ReplaceAllString(script, ""), -1) {
+		for _, word := range scriptWord().FindAllString(scriptComment().ReplaceAllString(script, ""), -1) {
 			b.maybe[word], b.maybe[strings.TrimPrefix(word, "D")] = true, true
 		}
 		if name := filepath.Base(path); name == "CMakeLists.txt" {
@@ -40,7 +41,7 @@ func (b *cBuild) readScripts(paths []string) {
 		} else if path == filepath.Join(b.dir, name) && strings.EqualFold(name, "Makefile") {
 			flags = append(flags, makeFlags(b.p.name(path), script)...)
 		}
-		listed = listed && !cmakeGlob.MatchString(script)
+		listed = listed && !cmakeGlob().MatchString(script)
 	}
 	for _, flag := range flags {
 		if !slices.ContainsFunc(flags, func(other cFlag) bool {
@@ -84,8 +85,8 @@ func flagOf(word string, at Source) cFlag {
 }
 
 var (
-	cmakeToken    = regexp.MustCompile(`#\[\[(?s:.*?)\]\]|#.*|[()]|(?:"(?:\\.|[^"\\])*"|[^\s()#"])+`)
-	cmakeVariable = regexp.MustCompile(`\$\{\w+\}`)
+	cmakeToken    = plain.Pattern(`#\[\[(?s:.*?)\]\]|#.*|[()]|(?:"(?:\\.|[^"\\])*"|[^\s()#"])+`)
+	cmakeVariable = plain.Pattern(`\$\{\w+\}`)
 )
 
 // cmakeFlags follows set() and the commands that define macros. It notes which source files are named only within an if().
@@ -93,7 +94,7 @@ func cmakeFlags(file, script string, variables map[string]string, optional map[s
 	var words []token
 	line, done, depth, nested, ifs, programs := 1, 0, 0, 0, 0, 0
 	var targeted []int
-	for _, span := range cmakeToken.FindAllStringIndex(script, -1) {
+	for _, span := range cmakeToken().FindAllStringIndex(script, -1) {
 		line, done = line+strings.Count(script[done:span[0]], "\n"), span[0]
 		switch word := script[span[0]:span[1]]; {
 		case word == "(":
@@ -101,7 +102,7 @@ func cmakeFlags(file, script string, variables map[string]string, optional map[s
 		case word == ")":
 			depth = max(depth-1, 0)
 		case word[0] != '#':
-			word = cmakeVariable.ReplaceAllStringFunc(strings.ReplaceAll(word, `"`, ""), func(use string) string {
+			word = cmakeVariable().ReplaceAllStringFunc(strings.ReplaceAll(word, `"`, ""), func(use string) string {
 				if value, ok := variables[use[2:len(use)-1]]; ok && len(value) < 1000 {
 					return value
 				}
@@ -155,7 +156,7 @@ func cmakeFlags(file, script string, variables map[string]string, optional map[s
 	return flags
 }
 
-var makeDefine = regexp.MustCompile(`[\s=]-D(\w+(?:=[^\s\\]+)?)`)
+var makeDefine = plain.Pattern(`[\s=]-D(\w+(?:=[^\s\\]+)?)`)
 
 // makeFlags takes the -D options that a Makefile puts in its variables.
 func makeFlags(file, script string) (flags []cFlag) {
@@ -173,7 +174,7 @@ func makeFlags(file, script string) (flags []cFlag) {
 		case "endif", "endef":
 			nested--
 		}
-		for _, match := range makeDefine.FindAllStringSubmatch(line, -1) {
+		for _, match := range makeDefine().FindAllStringSubmatch(line, -1) {
 			flag := flagOf(match[1], Source{file, i + 1})
 			if nested > 0 || recipe {
 				flag.value = undecidedValue

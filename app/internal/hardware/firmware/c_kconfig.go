@@ -2,18 +2,19 @@ package firmware
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/hardware/plain"
 )
 
-var idfTargetLine = regexp.MustCompile(`(?m)^CONFIG_IDF_TARGET="(\w+)"`)
+var idfTargetLine = plain.Pattern(`(?m)^CONFIG_IDF_TARGET="(\w+)"`)
 
 // idfTarget is the chip that an ESP-IDF project is set up for, if it says.
 func idfTarget(p *project, dir string) string {
 	for _, name := range []string{"sdkconfig", "sdkconfig.defaults"} {
 		content, _ := p.text(filepath.Join(dir, name))
-		if match := idfTargetLine.FindStringSubmatch(content); match != nil {
+		if match := idfTargetLine().FindStringSubmatch(content); match != nil {
 			return match[1]
 		}
 	}

@@ -1,9 +1,10 @@
 package firmware
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/hardware/plain"
 )
 
 // cWords cuts LED_PIN, ledPin or kLEDPin2 into upper-case words, without their closing digits.
@@ -46,7 +47,7 @@ var (
 	// cSettings do so when nothing else is in the name but the word for a pin.
 	cSettings = cSet(`INPUT OUTPUT IN OUT HIGH LOW ON OFF SET RESET CLEAR TOGGLE MODE DIR PULL PULLUP PULLDOWN UP DOWN ANALOG SPEED NUM NUMBER OF N
 		DEFAULT BLE BT BLUETOOTH SIM GSM USER ADMIN MASTER ACCESS STATIC BASE FIRST LAST RISING FALLING EDGE`)
-	cExpander = regexp.MustCompile(`(?i)expander|ioexp|exio|(^|_)(exp|iox|mcp|pcf|tca|pca|virtual)(\d|_|$)|mcp23|pcf857|[pt]ca[69][45]|aw9523|sx150|xl95|hc595|seesaw`)
+	cExpander = plain.Pattern(`(?i)expander|ioexp|exio|(^|_)(exp|iox|mcp|pcf|tca|pca|virtual)(\d|_|$)|mcp23|pcf857|[pt]ca[69][45]|aw9523|sx150|xl95|hc595|seesaw`)
 	// cLinkWords name the pins by which the MCU reaches an expander.
 	cLinkWords = cSet("INT INTA INTB IRQ RST RESET CS SS SDA SCL MOSI MISO SCK")
 )
@@ -73,7 +74,7 @@ func namesPin(name string) bool {
 }
 
 func ofExpander(name string) bool {
-	return cExpander.MatchString(name) && !hasWord(cWords(name), cLinkWords)
+	return cExpander().MatchString(name) && !hasWord(cWords(name), cLinkWords)
 }
 
 var (

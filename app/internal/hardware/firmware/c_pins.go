@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math/bits"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/samber/lo"
 
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -25,12 +25,12 @@ type cPin struct {
 }
 
 var (
-	cPortPin   = regexp.MustCompile(`^(?:PIN_)?P([A-K])_?([0-2]?\d|3[01])(?:_ALT\d)?$`)
-	cNordicPin = regexp.MustCompile(`^P([01])_([0-2]?\d|3[01])$`)
-	cBoardPin  = regexp.MustCompile(`^(?:\w+::)*(?:PIN_)?([AD]\d\d?)$`)
-	cPortName  = regexp.MustCompile(`^(?:GPIO|PORT|DDR|PIN|VPORT|GPIO_PORT_?|gpioPort)([A-K])(?:_BASE)?$`)
-	cBitName   = regexp.MustCompile(`^(?:(?:LL_)?GPIO_(?:PIN|Pin|PINS)_|GPIO|PIN)(\d\d?)(?:_bm)?$`)
-	cAVRBit    = regexp.MustCompile(`^(?:P|PORT|DD|PIN)[A-L]([0-7])$`)
+	cPortPin   = plain.Pattern(`^(?:PIN_)?P([A-K])_?([0-2]?\d|3[01])(?:_ALT\d)?$`)
+	cNordicPin = plain.Pattern(`^P([01])_([0-2]?\d|3[01])$`)
+	cBoardPin  = plain.Pattern(`^(?:\w+::)*(?:PIN_)?([AD]\d\d?)$`)
+	cPortName  = plain.Pattern(`^(?:GPIO|PORT|DDR|PIN|VPORT|GPIO_PORT_?|gpioPort)([A-K])(?:_BASE)?$`)
+	cBitName   = plain.Pattern(`^(?:(?:LL_)?GPIO_(?:PIN|Pin|PINS)_|GPIO|PIN)(\d\d?)(?:_bm)?$`)
+	cAVRBit    = plain.Pattern(`^(?:P|PORT|DD|PIN)[A-L]([0-7])$`)
 	cNoPin     = cSet("NC GPIO_NUM_NC NOT_A_PIN NO_PIN PIN_NONE UART_PIN_NO_CHANGE I2S_PIN_NO_CHANGE I2S_GPIO_UNUSED U8X8_PIN_NONE RADIOLIB_NC GFX_NOT_DEFINED NULL nullptr true false")
 )
 
@@ -79,7 +79,7 @@ func (r *cReader) pin(tokens []token, at int) cPin {
 	}
 	if n := r.integer(items[0], at); (maker == "NRF_GPIO_PIN_MAP" || maker == "_PINNUM") && n.known && bit >= 0 {
 		return cPin{name: fmt.Sprintf("P%d.%02d", n.n, bit), plain: true}
-	} else if port != "" && bit >= 0 && (maker == "" || cTakesBit.MatchString(maker)) {
+	} else if port != "" && bit >= 0 && (maker == "" || cTakesBit().MatchString(maker)) {
 		return portPin(port, bit)
 	}
 	return cPin{}
@@ -96,15 +96,15 @@ func pinNamed(name string) cPin {
 		return cPin{none: true}
 	} else if n, ok := strings.CutPrefix(name, "GPIO_NUM_"); ok && n != "" && isDigit(n[0]) {
 		return cPin{name: "GPIO" + n, plain: true}
-	} else if m := cPortPin.FindStringSubmatch(name); m != nil {
+	} else if m := cPortPin().FindStringSubmatch(name); m != nil {
 		bit, _ := strconv.Atoi(m[2])
 		return portPin(m[1], bit)
-	} else if m := cNordicPin.FindStringSubmatch(name); m != nil {
+	} else if m := cNordicPin().FindStringSubmatch(name); m != nil {
 		return cPin{name: fmt.Sprintf("P%s.%02s", m[1], m[2]), plain: true}
-	} else if m := cBoardPin.FindStringSubmatch(name); m != nil {
+	} else if m := cBoardPin().FindStringSubmatch(name); m != nil {
 		return cPin{name: m[1], arduino: true}
 	}
-	return cPin{portless: cBitName.MatchString(name)}
+	return cPin{portless: cBitName().MatchString(name)}
 }
 
 func (r *cReader) pinNumbered(n int64) cPin {
@@ -130,7 +130,7 @@ func (r *cReader) port(tokens []token, at int) string {
 		tokens = tokens[1:]
 	}
 	if len(tokens) == 1 && !unsure {
-		if m := cPortName.FindStringSubmatch(tokens[0].text); m != nil {
+		if m := cPortName().FindStringSubmatch(tokens[0].text); m != nil {
 			return m[1]
 		}
 	}
@@ -144,7 +144,7 @@ func (r *cReader) mask(tokens []token, at int) (bit int, inner []token) {
 		return -1, nil
 	} else if inner != nil {
 		return r.bitNumber(inner, at), inner
-	} else if m := cBitName.FindStringSubmatch(qualified(tokens)); m != nil {
+	} else if m := cBitName().FindStringSubmatch(qualified(tokens)); m != nil {
 		bit, _ = strconv.Atoi(m[1])
 		return bit, nil
 	}
@@ -166,7 +166,7 @@ func (r *cReader) bitNumber(tokens []token, at int) int {
 	if v := r.integer(tokens, at); v.known && v.n >= 0 && v.n < 32 {
 		return int(v.n)
 	} else if tokens, _, unsure := r.follow(tokens, at); !unsure {
-		if m := cAVRBit.FindStringSubmatch(qualified(tokens)); m != nil {
+		if m := cAVRBit().FindStringSubmatch(qualified(tokens)); m != nil {
 			return int(m[1][0] - '0')
 		}
 	}
@@ -186,11 +186,11 @@ func (r *cReader) bit(tokens []token, at int) int {
 	return r.bitNumber(tokens, at)
 }
 
-var cPinPart = regexp.MustCompile(`(?i)(gpio_?)?pin|_bit$`)
+var cPinPart = plain.Pattern(`(?i)(gpio_?)?pin|_bit$`)
 
 // paired gives the pin of LED_Pin, if there is an LED_GPIO_Port or the like.
 func (r *cReader) paired(d *cDef) (pin cPin, ok bool) {
-	span := cPinPart.FindAllStringIndex(d.name, -1)
+	span := cPinPart().FindAllStringIndex(d.name, -1)
 	if span == nil || r.family == cGPIO {
 		return pin, false
 	}
@@ -239,7 +239,7 @@ func (r *cReader) byName(d *cDef) (pins []*cDef) {
 	if d.passed && textAt(d.value, 1) == "," && isDigit(d.value[0].text[0]) {
 		return nil
 	}
-	inPins := len(cWords(d.space)) > 0 && d.end == 0 && namesPin(d.space+"_X") && !cExpander.MatchString(d.space) && namesPin(d.name+"_X_PIN")
+	inPins := len(cWords(d.space)) > 0 && d.end == 0 && namesPin(d.space+"_X") && !cExpander().MatchString(d.space) && namesPin(d.name+"_X_PIN")
 	named := (namesPin(d.name) || inPins || d.flag && namesLibraryPin(d.name) && spell(d.value) != "1") && (d.passed || !d.counted)
 	named = named || namesDevicePin(d.name) && d.constant && d.passed && !d.counted && (r.arduino || r.family == cGPIO)
 	// A register's value is written in hexadecimal or as a shift, and a pin's number is not.
@@ -253,7 +253,7 @@ func (r *cReader) byName(d *cDef) (pins []*cDef) {
 		})
 	}
 	// A chip's own header names each pin after itself.
-	if pinNamed(d.name) != (cPin{}) && !cBoardPin.MatchString(d.name) {
+	if pinNamed(d.name) != (cPin{}) && !cBoardPin().MatchString(d.name) {
 		return nil
 	} else if named || len(d.value) < 16 && !ofExpander(d.name) && (r.pin(d.value, d.at).plain || r.isPaired(d)) {
 		return []*cDef{d}

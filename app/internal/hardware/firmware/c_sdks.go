@@ -3,10 +3,11 @@ package firmware
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"fanout/app/internal/hardware/plain"
 )
 
 // In cCalls, an argument is a pin that is routed to the signal named, or one of these.
@@ -96,12 +97,12 @@ func (r *cReader) useArguments(roles []string, args [][]token, at int, base cJob
 	}
 }
 
-var cPicoFunction = regexp.MustCompile(`^GPIO_FUNC_(I2C|SPI|UART|PWM)$`)
+var cPicoFunction = plain.Pattern(`^GPIO_FUNC_(I2C|SPI|UART|PWM)$`)
 
 func (r *cReader) knownCall(name string, args [][]token, at int, job cJob) bool {
 	switch {
 	case name == "gpio_set_function" && len(args) == 2:
-		if m := cPicoFunction.FindStringSubmatch(spell(args[1])); m != nil {
+		if m := cPicoFunction().FindStringSubmatch(spell(args[1])); m != nil {
 			job.function = m[1]
 		}
 		r.use(args[0], at, job)
@@ -124,11 +125,11 @@ func (r *cReader) knownCall(name string, args [][]token, at int, job cJob) bool 
 	return true
 }
 
-var cPicoDefault = regexp.MustCompile(`^PICO_DEFAULT_((?:UART|I2C|SPI)_[A-Z]+)_PIN$`)
+var cPicoDefault = plain.Pattern(`^PICO_DEFAULT_((?:UART|I2C|SPI)_[A-Z]+)_PIN$`)
 
 // picoDefault is the signal that one of the Pico SDK's names for a board's pins stands for.
 func picoDefault(name string) string {
-	if m := cPicoDefault.FindStringSubmatch(name); m != nil {
+	if m := cPicoDefault().FindStringSubmatch(name); m != nil {
 		return signalName(m[1])
 	}
 	return ""

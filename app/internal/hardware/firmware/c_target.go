@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 	"fanout/helpers/whole"
 )
@@ -66,7 +66,7 @@ func sourceTargets(p *project, dir string) (targets []Target) {
 	target := sourceTarget(p, dir)
 	if target.Style == "Pico SDK" && target.Board == "" {
 		cmake, _ := p.text(filepath.Join(dir, "CMakeLists.txt"))
-		if m := picoBoards.FindStringSubmatch(cmake); m != nil && whole.Within(p.dir, filepath.Join(dir, m[1])) {
+		if m := picoBoards().FindStringSubmatch(cmake); m != nil && whole.Within(p.dir, filepath.Join(dir, m[1])) {
 			for _, header := range p.filesWith(filepath.Join(dir, m[1]), ".h") {
 				target := cBuild{p: p, dir: dir, board: stemOf(header)}.target()
 				target.Variant = target.Board
@@ -77,7 +77,7 @@ func sourceTargets(p *project, dir string) (targets []Target) {
 	return lo.Ternary(targets == nil, []Target{target}, targets)
 }
 
-var picoBoards = regexp.MustCompile(`(?m)^[^#\n]*PICO_BOARD_HEADER_DIRS\s+"?(?:\$\{\w+_DIR\})?([\w./-]*)`)
+var picoBoards = plain.Pattern(`(?m)^[^#\n]*PICO_BOARD_HEADER_DIRS\s+"?(?:\$\{\w+_DIR\})?([\w./-]*)`)
 
 // sourceTarget is the build of the C and C++ files in and below a folder. Those that are named are read even if no other includes them.
 func sourceTarget(p *project, dir string, named ...string) Target {
@@ -132,7 +132,7 @@ type cTree struct {
 }
 
 // exampleFolder matches the folders whose programs are no part of the one above them.
-var exampleFolder = regexp.MustCompile(`(?i)^(examples?|samples?|demos?|docs?|tools?)$`)
+var exampleFolder = plain.Pattern(`(?i)^(examples?|samples?|demos?|docs?|tools?)$`)
 
 func (b *cBuild) survey(dirs ...string) cTree {
 	tree, met := cTree{headers: map[string][]string{}}, map[string]bool{}
@@ -143,7 +143,7 @@ func (b *cBuild) survey(dirs ...string) cTree {
 				return false
 			} else if met[path] = true; entry.IsDir() {
 				// A folder with a build of its own is another firmware.
-				return !foreignFolder.MatchString(name) && !exampleFolder.MatchString(name) && b.p.ctx.Err() == nil && len(tree.sources) <= maxSources &&
+				return !foreignFolder().MatchString(name) && !exampleFolder().MatchString(name) && b.p.ctx.Err() == nil && len(tree.sources) <= maxSources &&
 					!b.p.holds(path, append(foreignMarks, "platformio.ini", name+".ino")...)
 			}
 			switch {
@@ -191,19 +191,19 @@ func (b *cBuild) units(tree cTree) []string {
 }
 
 var (
-	cSDKName = regexp.MustCompile(`^(_|ARDUINO|ESP(32|8266|_)|IDF_|CONFIG_|SOC_|STM32|HAL_|NRF|PICO_|RASPBERRYPI_|TARGET_|CORE_TEENSY|TEENSY|SAM[DE]\d|CH32|USBCON$|F_CPU$|LED_BUILTIN$)`)
-	cGuard   = regexp.MustCompile(`(?i)_(H|HPP|INCLUDED)_*$`)
+	cSDKName = plain.Pattern(`^(_|ARDUINO|ESP(32|8266|_)|IDF_|CONFIG_|SOC_|STM32|HAL_|NRF|PICO_|RASPBERRYPI_|TARGET_|CORE_TEENSY|TEENSY|SAM[DE]\d|CH32|USBCON$|F_CPU$|LED_BUILTIN$)`)
+	cGuard   = plain.Pattern(`(?i)_(H|HPP|INCLUDED)_*$`)
 )
 
 // foreign reports whether something that is not read here may define a name.
 func (b *cBuild) foreign(name string) bool {
 	if b.maybe[name] {
 		return true
-	} else if cGuard.MatchString(name) || slices.ContainsFunc(b.undefined, func(lacks func(string) bool) bool { return lacks(name) }) {
+	} else if cGuard().MatchString(name) || slices.ContainsFunc(b.undefined, func(lacks func(string) bool) bool { return lacks(name) }) {
 		return false
 	}
 	// A pin's name under #ifndef is a default, which holds unless the build is seen to give another.
-	return cSDKName.MatchString(name) || b.open && !namesPin(name)
+	return cSDKName().MatchString(name) || b.open && !namesPin(name)
 }
 
 func (b *cBuild) read(tree cTree) (Reading, error) {
@@ -279,8 +279,8 @@ func (b *cBuild) compile(tree cTree, units []string) (*cReader, *preprocessor) {
 }
 
 var (
-	cGPIOHeader   = regexp.MustCompile(`^(pico/|hardware/(gpio|pio|i2c|spi|uart|pwm|adc)\.h|driver/(gpio|i2c|spi_master|uart|ledc|adc|rtc_io|i2s)\.h|esp_|ESP32|ESP8266)`)
-	cNordicHeader = regexp.MustCompile(`^(hal/)?nrfx?[_.]`)
+	cGPIOHeader   = plain.Pattern(`^(pico/|hardware/(gpio|pio|i2c|spi|uart|pwm|adc)\.h|driver/(gpio|i2c|spi_master|uart|ledc|adc|rtc_io|i2s)\.h|esp_|ESP32|ESP8266)`)
+	cNordicHeader = plain.Pattern(`^(hal/)?nrfx?[_.]`)
 )
 
 // recognise learns the platform from an SDK's header.
@@ -289,9 +289,9 @@ func (b *cBuild) recognise(header string) {
 	case header == "Arduino.h":
 		b.arduino = true
 	case b.family != cUnknown || b.board != "":
-	case cGPIOHeader.MatchString(header):
+	case cGPIOHeader().MatchString(header):
 		b.family = cGPIO
-	case cNordicHeader.MatchString(header):
+	case cNordicHeader().MatchString(header):
 		b.family = cNordic
 	case strings.HasPrefix(header, "avr/") && header != "avr/pgmspace.h":
 		b.family = cAVR

@@ -1,11 +1,12 @@
 package firmware
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
+
+	"fanout/app/internal/hardware/plain"
 )
 
 type cUseKey struct {
@@ -252,7 +253,7 @@ func (r *cReader) markExpander(i int) {
 	object, typ := r.receiver(i)
 	lower := strings.ToLower(name)
 	acts := strings.Contains(lower, "write") || strings.Contains(lower, "read") || strings.Contains(lower, "mode") || strings.Contains(lower, "set") || strings.Contains(lower, "get")
-	if acts && (object != "" && (cCalls[name] != nil || name == "pinMode") || cExpander.MatchString(name+"_"+object+"_"+typ)) {
+	if acts && (object != "" && (cCalls[name] != nil || name == "pinMode") || cExpander().MatchString(name+"_"+object+"_"+typ)) {
 		args, _ := cutList(r.code[i+1:])
 		for _, arg := range args {
 			if d := r.definition(arg, i); d != nil {
@@ -264,8 +265,8 @@ func (r *cReader) markExpander(i int) {
 
 var (
 	// cTakesBit matches what takes a port and a pin's number, where others take a port and a mask.
-	cTakesBit = regexp.MustCompile(`(?i)pin(::init)?$|pad|line$|^bit(set|clear|read|write)$|^[sc]bi$|^GPIO_Pin(Mode|Out|In)`)
-	cNoUse    = regexp.MustCompile(`(?i)print|log|assert|debug|^(if|while|for|switch|return|sizeof|String|bi_.*|min|max)$`)
+	cTakesBit = plain.Pattern(`(?i)pin(::init)?$|pad|line$|^bit(set|clear|read|write)$|^[sc]bi$|^GPIO_Pin(Mode|Out|In)`)
+	cNoUse    = plain.Pattern(`(?i)print|log|assert|debug|^(if|while|for|switch|return|sizeof|String|bi_.*|min|max)$`)
 )
 
 func (r *cReader) call(i int) {
@@ -294,7 +295,7 @@ func (r *cReader) call(i int) {
 		}
 	}
 	for _, arg := range args {
-		if (len(arg) == 1 && arg[0].word() || len(arg) > 0 && (arg[0].macro != nil || len(arg) < 7)) && r.mayBePin(arg, i) && !cNoUse.MatchString(name) {
+		if (len(arg) == 1 && arg[0].word() || len(arg) > 0 && (arg[0].macro != nil || len(arg) < 7)) && r.mayBePin(arg, i) && !cNoUse().MatchString(name) {
 			r.offer(arg, i, job)
 		}
 	}
@@ -335,7 +336,7 @@ func (r *cReader) portCall(name string, first []token, rest [][]token, at int, j
 		}
 	case name == "gpio_set_af":
 		pins = rest[len(rest)-1]
-	case cTakesBit.MatchString(name):
+	case cTakesBit().MatchString(name):
 		if bit, _ := r.mask(pins, at); bit < 0 && r.integer(pins, at).known || bit < 0 && r.bitNumber(pins, at) >= 0 {
 			// ST's functions, such as HAL_GPIO_WritePin, take masks.
 			if bit = r.bit(pins, at); bit >= 0 && !strings.Contains(name, "_GPIO_") {
@@ -350,7 +351,7 @@ func (r *cReader) portCall(name string, first []token, rest [][]token, at int, j
 
 // portBeside gives the port of the member tx_pin at i, from a tx_port in the same braces.
 func (r *cReader) portBeside(i int) string {
-	want := cPinPart.ReplaceAllString(r.code[i].text, "port")
+	want := cPinPart().ReplaceAllString(r.code[i].text, "port")
 	for _, step := range []int{-1, 1} {
 		for at := i + step; at > max(i-60, 0) && at < min(i+60, len(r.code)) && r.code[at].text != "{" && r.code[at].text != "}"; at += step {
 			if strings.EqualFold(r.code[at].text, want) && textAt(r.code, at+1) == "=" {
@@ -376,7 +377,7 @@ func (r *cReader) field(i int, value []token) {
 	case len(value) == 0 || name == "Pin" || name == "GPIO_Pin":
 	case known && r.family == cGPIO:
 		r.use(value, i, cJob{function: function})
-	case namesPin(name) && len(value) == 1 && value[0].macro == nil && cBitName.MatchString(value[0].text) && r.family != cGPIO:
+	case namesPin(name) && len(value) == 1 && value[0].macro == nil && cBitName().MatchString(value[0].text) && r.family != cGPIO:
 		if port := r.portBeside(i); port != "" {
 			r.useMask(port, value, i, cJob{name: name, stored: true})
 		} else {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -20,14 +20,14 @@ type iocValue struct {
 
 var (
 	// iocPad matches the names of pads, such as PA5, PC14-OSC32_IN, PA13 (JTMS/SWDIO), PC2_C and PA11 [PA9].
-	iocPad    = regexp.MustCompile(`^(P[A-Z]\d{1,2})(_C\b)?(?:\s*\[(P[A-Z]\d{1,2})\])?`)
-	iocEscape = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)`)
-	iocEntry  = regexp.MustCompile(`^\s*((?:\\.|[^\\=#!])(?:\\.|[^\\=])*)=(.*)`)
+	iocPad    = plain.Pattern(`^(P[A-Z]\d{1,2})(_C\b)?(?:\s*\[(P[A-Z]\d{1,2})\])?`)
+	iocEscape = plain.Pattern(`\\(u[0-9a-fA-F]{4}|.)`)
+	iocEntry  = plain.Pattern(`^\s*((?:\\.|[^\\=#!])(?:\\.|[^\\=])*)=(.*)`)
 )
 
 func parseIOC(content string) map[string]iocValue {
 	unescape := func(s string) string {
-		return iocEscape.ReplaceAllStringFunc(strings.TrimSpace(s), func(escape string) string {
+		return iocEscape().ReplaceAllStringFunc(strings.TrimSpace(s), func(escape string) string {
 			if code, err := strconv.ParseUint(escape[2:], 16, 16); err == nil && escape[1] == 'u' {
 				return string(rune(code))
 			}
@@ -36,7 +36,7 @@ func parseIOC(content string) map[string]iocValue {
 	}
 	values := map[string]iocValue{}
 	for i, line := range strings.Split(content, "\n") {
-		if m := iocEntry.FindStringSubmatch(line); m != nil {
+		if m := iocEntry().FindStringSubmatch(line); m != nil {
 			values[unescape(m[1])] = iocValue{unescape(m[2]), i + 1}
 		}
 	}
@@ -81,7 +81,7 @@ func readIOC(file string, values map[string]iocValue) (r Reading) {
 	pads := map[string]bool{}
 	for key := range values {
 		for _, suffix := range []string{".Signal", ".GPIO_Label"} {
-			if pad, ok := strings.CutSuffix(key, suffix); ok && iocPad.MatchString(pad) {
+			if pad, ok := strings.CutSuffix(key, suffix); ok && iocPad().MatchString(pad) {
 				pads[pad] = true
 			}
 		}
@@ -122,7 +122,7 @@ func readIOC(file string, values map[string]iocValue) (r Reading) {
 
 // iocPin names the pad. PA9 [PA11] is the pad of PA11, remapped, and a chip may have a pad PA9 too.
 func iocPin(pad string) string {
-	m := iocPad.FindStringSubmatch(pad)
+	m := iocPad().FindStringSubmatch(pad)
 	if m[3] == "PA11" || m[3] == "PA12" {
 		return m[3]
 	}

@@ -3,11 +3,11 @@ package firmware
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -89,8 +89,8 @@ func specifiers(cells []dtCell) (list [][]dtCell) {
 }
 
 var (
-	dtOutputs = regexp.MustCompile(`^(cs|dc|cmd-data|reset|enable|standby|supply|power|control|de|re|step|dir)$`)
-	dtInputs  = regexp.MustCompile(`^(int\d?|irq|drdy|alert|busy|cd|input)$`)
+	dtOutputs = plain.Pattern(`^(cs|dc|cmd-data|reset|enable|standby|supply|power|control|de|re|step|dir)$`)
+	dtInputs  = plain.Pattern(`^(int\d?|irq|drdy|alert|busy|cd|input)$`)
 )
 
 func (r *dtReader) gpios(n *dtNode, prop *dtProperty, used bool) {
@@ -106,10 +106,10 @@ func (r *dtReader) gpios(n *dtNode, prop *dtProperty, used bool) {
 		switch flags := fmt.Sprint(cells[1:]); {
 		case strings.Contains(flags, "GPIO_OPEN_DRAIN"):
 			a.Drive = OpenDrain
-		case n.parent.is("gpio-leds"), dtOutputs.MatchString(role), n.prop("output-high") != nil, n.prop("output-low") != nil:
+		case n.parent.is("gpio-leds"), dtOutputs().MatchString(role), n.prop("output-high") != nil, n.prop("output-low") != nil:
 			a.Drive = Output
 		// Without a key's code, gpio-keys is often just a way to name a pin.
-		case n.parent.is("gpio-keys") && n.prop("zephyr,code") != nil, dtInputs.MatchString(role), n.prop("input") != nil:
+		case n.parent.is("gpio-keys") && n.prop("zephyr,code") != nil, dtInputs().MatchString(role), n.prop("input") != nil:
 			a.Drive = Input
 		}
 		if r.gpio(&a, cells, 0) {
@@ -143,7 +143,7 @@ func gpioName(n *dtNode, role string, i, count int) string {
 	return strings.ReplaceAll(name, "-", "_")
 }
 
-var dtController = regexp.MustCompile(`^(?:(?:gpio|port|pio)([a-z])|gpio(\d{1,2})(_lo|_hi)?)$`)
+var dtController = plain.Pattern(`^(?:(?:gpio|port|pio)([a-z])|gpio(\d{1,2})(_lo|_hi)?)$`)
 
 // gpio fills in the pin that a specifier names, and reports whether it is one of the controller's.
 func (r *dtReader) gpio(a *Assignment, cells []dtCell, depth int) bool {
@@ -162,7 +162,7 @@ func (r *dtReader) gpio(a *Assignment, cells []dtCell, depth int) bool {
 		r.unknown(a.Source, a.Name, cells[1].String())
 		return false
 	}
-	if m := dtController.FindStringSubmatch(label); m == nil {
+	if m := dtController().FindStringSubmatch(label); m == nil {
 		a.Pin = connectorPin(label, pin)
 		a.Arduino = true
 	} else if m[1] != "" {

@@ -3,25 +3,25 @@ package firmware
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
 var (
 	// stm32State matches the labels of ST's states, such as usart1_tx_pa9 or spi1_sck_master_remap1_pb3.
-	stm32State   = regexp.MustCompile(`^(\w+)_(p[a-z]\d{1,2}(?:_c)?)$`)
-	stm32Wording = regexp.MustCompile(`_(remap\d?|master|slave|pwm(_in|_out)?)`)
+	stm32State   = plain.Pattern(`^(\w+)_(p[a-z]\d{1,2}(?:_c)?)$`)
+	stm32Wording = plain.Pattern(`_(remap\d?|master|slave|pwm(_in|_out)?)`)
 	// pinmuxMacro matches Raspberry Pi's UART0_TX_P0, Espressif's UART0_TX_GPIO21 and WCH's USART1_TX_PD5_0.
-	pinmuxMacro = regexp.MustCompile(`^(\w+)_(?:(?:P|GPIO)(\d+)|(P[A-F]\d+)_\d)$`)
+	pinmuxMacro = plain.Pattern(`^(\w+)_(?:(?:P|GPIO)(\d+)|(P[A-F]\d+)_\d)$`)
 	// samMacro matches Microchip's PA10C_SERCOM0_PAD2.
-	samMacro = regexp.MustCompile(`^(P[A-F]\d+)[A-Z]_(\w+)$`)
+	samMacro = plain.Pattern(`^(P[A-F]\d+)[A-Z]_(\w+)$`)
 	// pinProperty matches what Nordic's and Espressif's peripherals had before there was pinctrl.
-	pinProperty = regexp.MustCompile(`^(sda|scl|tx|rx|rts|cts|sck|sclk|mosi|miso|csn|ch\d)-pin$`)
-	dtSignal    = regexp.MustCompile(`^(I2C|I2S|[A-Z]+)(\d*)(?:_(\w+))?$`)
+	pinProperty = plain.Pattern(`^(sda|scl|tx|rx|rts|cts|sck|sclk|mosi|miso|csn|ch\d)-pin$`)
+	dtSignal    = plain.Pattern(`^(I2C|I2S|[A-Z]+)(\d*)(?:_(\w+))?$`)
 )
 
 // routed reads a property that may route a peripheral to pins.
@@ -30,7 +30,7 @@ func (r *dtReader) routed(n *dtNode, prop *dtProperty, used bool) {
 		return
 	}
 	first := prop.cells[0]
-	switch old := pinProperty.FindStringSubmatch(prop.name); {
+	switch old := pinProperty().FindStringSubmatch(prop.name); {
 	// A peripheral's other states, such as sleep, have the same pins.
 	case prop.name == fmt.Sprint("pinctrl-", max(0, slices.Index(n.strings("pinctrl-names"), "default"))):
 		for _, cell := range prop.cells {
@@ -108,7 +108,7 @@ func (r *dtReader) state(owner string, cell dtCell, used bool) {
 		return
 	}
 	a := Assignment{Source: cell.Source, Used: used}
-	if m := stm32State.FindStringSubmatch(cell.ref); m != nil {
+	if m := stm32State().FindStringSubmatch(cell.ref); m != nil {
 		a.Pin, a.Function = r.remapped(strings.ToUpper(m[2])), stm32Function(m[1])
 		if node != nil && node.prop("drive-open-drain") != nil {
 			a.Drive = OpenDrain
@@ -121,7 +121,7 @@ func stm32Function(words string) string {
 	if words == "analog" {
 		return ""
 	}
-	return strings.ToUpper(stm32Wording.ReplaceAllString(words, ""))
+	return strings.ToUpper(stm32Wording().ReplaceAllString(words, ""))
 }
 
 // remapped gives the pad that an STM32G0 or C0 has PA9 or PA10 on.
@@ -167,7 +167,7 @@ func (r *dtReader) pinmux(owner string, state *dtNode, cell dtCell) (pin, functi
 		pin, hasPin := dtNumber(args[first+1])
 		return port, pin, hasPort && hasPin
 	}
-	switch m, sam := pinmuxMacro.FindStringSubmatch(name), samMacro.FindStringSubmatch(name); {
+	switch m, sam := pinmuxMacro().FindStringSubmatch(name), samMacro().FindStringSubmatch(name); {
 	case name == "NRF_PSEL" && len(args) == 3:
 		kind, signal, _ := strings.Cut(spell(args[0]), "_")
 		function = signalName(kind + owner[len(strings.TrimRight(owner, "0123456789")):] + "_" + signal)
@@ -175,7 +175,7 @@ func (r *dtReader) pinmux(owner string, state *dtNode, cell dtCell) (pin, functi
 			pin = fmt.Sprintf("P%d.%02d", port, n)
 		}
 	case strings.HasPrefix(name, "STM32") && len(args) >= 3:
-		if m := stm32State.FindStringSubmatch(state.label()); m != nil {
+		if m := stm32State().FindStringSubmatch(state.label()); m != nil {
 			function = stm32Function(m[1])
 		}
 		if port, n, ok := numbers(0); ok && port >= 'A' && port <= 'Z' {
@@ -193,7 +193,7 @@ func (r *dtReader) pinmux(owner string, state *dtNode, cell dtCell) (pin, functi
 
 // signalName turns a vendor's word for a signal, such as TWIM0_SDA or SPIM2_SCLK, into the usual one.
 func signalName(vendors string) string {
-	m := dtSignal.FindStringSubmatch(strings.ToUpper(vendors))
+	m := dtSignal().FindStringSubmatch(strings.ToUpper(vendors))
 	if m == nil {
 		return ""
 	}

@@ -5,11 +5,11 @@ import (
 	"context"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
 	"fanout/helpers/whole"
@@ -89,14 +89,14 @@ func (p *project) statedIn(paths []string) Target {
 
 var (
 	// foreignFolder matches the folders of SDKs, libraries, tests and build output.
-	foreignFolder = regexp.MustCompile(`(?i)^(lib(s|raries|deps|opencm3|usb.*)?|vendor|third[-_]?party|3rd[-_]?party|extern(als?)?|_?dep(s|endencies)|submodules|` +
+	foreignFolder = plain.Pattern(`(?i)^(lib(s|raries|deps|opencm3|usb.*)?|vendor|third[-_]?party|3rd[-_]?party|extern(als?)?|_?dep(s|endencies)|submodules|` +
 		`managed_components|middlewares?|cmsis.*|(.*[-_])?sdk([-_].*)?|esp-idf|(.*[-_])?tinyusb|freertos.*|mbed-os|chibios.*|lvgl|.*_(hal|stdperiph)_driver|` +
 		`(unit[-_]?)?tests?|(cmake-)?build([-_].*)?|bazel-.*|sysbuild|twister-out.*|venv|site-packages)$`)
 	// foreignMarks are in the top folders of SDKs and libraries, whatever those are called.
 	foreignMarks = []string{"Kconfig.zephyr", "pico_sdk_init.cmake", "quantum", "library.properties", "library.json", "CMakeCache.txt"}
-	cmakeProject = regexp.MustCompile(`(?im)^\s*project\s*\(`)
+	cmakeProject = plain.Pattern(`(?im)^\s*project\s*\(`)
 	// partFolder matches the folders that are a part of a program, and not its top.
-	partFolder = regexp.MustCompile(`(?i)^(src|sources?|main|core|app|user|inc|include)$`)
+	partFolder = plain.Pattern(`(?i)^(src|sources?|main|core|app|user|inc|include)$`)
 )
 
 // maxFolders is how many folders are searched, the shallowest first, and maxGlances how many C files are looked into for a sign of firmware.
@@ -159,7 +159,7 @@ func (s *search) list(top string) {
 		s.files.Walk(queue[0], func(path string, entry fs.DirEntry) bool {
 			if foreign = foreign || slices.Contains(foreignMarks, entry.Name()); !entry.IsDir() {
 				l.files = append(l.files, entry.Name())
-			} else if !foreignFolder.MatchString(entry.Name()) {
+			} else if !foreignFolder().MatchString(entry.Name()) {
 				l.folders = append(l.folders, path)
 			}
 			return false
@@ -236,7 +236,7 @@ func (s *search) visit(dir string, top, claimed bool) (found programs) {
 		if found.main || found.dirs == nil || slices.ContainsFunc(files, isCode) {
 			found = programs{dirs: []string{dir}}
 		}
-	case found.main && (top || !partFolder.MatchString(filepath.Base(dir))):
+	case found.main && (top || !partFolder().MatchString(filepath.Base(dir))):
 		found = programs{dirs: []string{dir}}
 	}
 	return found
@@ -270,7 +270,7 @@ func (s *search) isProgram(dir string, files []string) bool {
 	return s.files.Has(filepath.Join(dir, ".cproject")) || slices.ContainsFunc(files, func(name string) bool {
 		if name == "CMakeLists.txt" {
 			content, _ := s.text(filepath.Join(dir, name))
-			return cmakeProject.MatchString(content)
+			return cmakeProject().MatchString(content)
 		}
 		return strings.EqualFold(name, "Makefile") || isBazel(name) || name == "sdkconfig" || name == "sdkconfig.defaults" ||
 			hasExtension(name, ".ino", ".uvproj", ".uvprojx", ".cproj", ".ewp", ".emproject")

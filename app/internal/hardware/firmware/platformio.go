@@ -5,13 +5,13 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 	"fanout/helpers/whole"
 )
@@ -60,13 +60,13 @@ func platformioTargets(p *project, iniPath string) (targets []Target) {
 	return targets
 }
 
-var pioComment = regexp.MustCompile(`^\s*[#;].*|\s[#;].*`)
+var pioComment = plain.Pattern(`^\s*[#;].*|\s[#;].*`)
 
 func (ini *pioConfig) load(path string) error {
 	content, err := ini.p.text(path)
 	file, section, key, keyIndent := ini.p.name(path), "", "", 0
 	for i, raw := range strings.Split(content, "\n") {
-		line := strings.TrimSpace(pioComment.ReplaceAllString(raw, ""))
+		line := strings.TrimSpace(pioComment().ReplaceAllString(raw, ""))
 		indent, cut := len(raw)-len(strings.TrimLeft(raw, " \t")), strings.IndexAny(line, "=:")
 		switch {
 		case line == "":
@@ -124,7 +124,7 @@ func (ini *pioConfig) raw(section, key string) []token {
 	return nil
 }
 
-var pioReference = regexp.MustCompile(`\$\{([^.}]+)\.([^}]+)\}`)
+var pioReference = plain.Pattern(`\$\{([^.}]+)\.([^}]+)\}`)
 
 // option is an option's lines with ${section.key} filled in. What cannot be, such as ${sysenv.X}, stays.
 func (ini *pioConfig) option(section, key string) []token {
@@ -137,7 +137,7 @@ func (ini *pioConfig) fill(this string, lines []token) (out []token) {
 			return nil
 		}
 		done, current := 0, token{Source: line.Source}
-		for _, at := range pioReference.FindAllStringSubmatchIndex(line.text, -1) {
+		for _, at := range pioReference().FindAllStringSubmatchIndex(line.text, -1) {
 			section, key := line.text[at[2]:at[3]], line.text[at[4]:at[5]]
 			if section == "this" {
 				section = this
@@ -207,7 +207,7 @@ func (ini *pioConfig) target(env string) Target {
 	dirs := []string{src, include}
 	if filter := cmp.Or(ini.one(section, "build_src_filter"), ini.one(section, "src_filter")); filter != "" {
 		b.compiles = pioFilter(src, filter)
-		for _, rule := range pioRule.FindAllStringSubmatch(filter, -1) {
+		for _, rule := range pioRule().FindAllStringSubmatch(filter, -1) {
 			if base, _ := doublestar.SplitPattern(rule[2] + "/*"); rule[1] == "+" && strings.HasPrefix(base, "..") {
 				dirs = append(dirs, ini.folder(path.Join(design.Relative(ini.dir, src), base)))
 			}
@@ -234,14 +234,14 @@ func (ini *pioConfig) target(env string) Target {
 }
 
 var (
-	pioWord   = regexp.MustCompile(`(?:\\.|"(?:\\.|[^"\\])*"|'[^']*'|[^\s"'\\])+`)
+	pioWord   = plain.Pattern(`(?:\\.|"(?:\\.|[^"\\])*"|'[^']*'|[^\s"'\\])+`)
 	pioQuotes = strings.NewReplacer(`\"`, `"`, `"`, "", "'", "")
 )
 
 // pioWords splits flags as a shell does, and joins an option such as -D to its value.
 func pioWords(lines []token) (words []token) {
 	for _, line := range lines {
-		for _, word := range pioWord.FindAllString(line.text, -1) {
+		for _, word := range pioWord().FindAllString(line.text, -1) {
 			if word = pioQuotes.Replace(word); slices.Contains([]string{"-D", "-U", "-I", "-include"}, textAt(words, len(words)-1)) {
 				words[len(words)-1].text += word
 			} else {
@@ -274,11 +274,11 @@ func (b *cBuild) addFlags(ini *pioConfig, lines []token) {
 	}
 }
 
-var pioRule = regexp.MustCompile(`([+-])<([^>]*)>`)
+var pioRule = plain.Pattern(`([+-])<([^>]*)>`)
 
 // pioFilter is build_src_filter: the last rule that fits a file, or a folder above it, holds.
 func pioFilter(src, filter string) func(string) bool {
-	rules := pioRule.FindAllStringSubmatch(filter, -1)
+	rules := pioRule().FindAllStringSubmatch(filter, -1)
 	return func(file string) bool {
 		// A filter that starts from another's, which is not set, starts from the default: all files.
 		in := strings.Contains(filter, "${")

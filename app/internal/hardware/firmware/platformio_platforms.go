@@ -2,9 +2,10 @@ package firmware
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"fanout/app/internal/hardware/plain"
 )
 
 // pioPlatforms has what each platform's numbers mean, the macros that it defines, and how the macros start that only it can define.
@@ -31,17 +32,17 @@ var pioChips = map[string]string{
 }
 
 var (
-	espChip = regexp.MustCompile(`esp32-?([schp]\d)\b`)
-	avrChip = regexp.MustCompile(`^at(mega|tiny)(\d+[a-z]{0,2}\d?)$`)
+	espChip = plain.Pattern(`esp32-?([schp]\d)\b`)
+	avrChip = plain.Pattern(`^at(mega|tiny)(\d+[a-z]{0,2}\d?)$`)
 )
 
 // setPlatform defines what the compiler and the core do for a platform and its chip.
 func (b *cBuild) setPlatform(platform string) {
 	board := strings.ToLower(strings.ReplaceAll(b.board, "_", "-"))
-	if match := espChip.FindStringSubmatch(board); match != nil {
+	if match := espChip().FindStringSubmatch(board); match != nil {
 		b.chip = cmp.Or(b.chip, "esp32"+match[1])
 	}
-	b.chip = cmp.Or(b.chip, pioChips[board], avrChip.FindString(board))
+	b.chip = cmp.Or(b.chip, pioChips[board], avrChip().FindString(board))
 	own, known := []string{"PLATFORMIO", "ARDUINO"}, false
 	var mine, others []string
 	for _, p := range pioPlatforms {
@@ -62,7 +63,7 @@ func (b *cBuild) setPlatform(platform string) {
 		}
 	}
 	chips, chip := "", ""
-	if match := avrChip.FindStringSubmatch(b.chip); match != nil {
+	if match := avrChip().FindStringSubmatch(b.chip); match != nil {
 		chips, chip = "__AVR_AT", "__AVR_AT"+match[1]+strings.ToUpper(match[2])+"__"
 	} else if strings.HasPrefix(b.chip, "esp32") {
 		chips, chip = "CONFIG_IDF_TARGET_ESP", "CONFIG_IDF_TARGET_"+strings.ToUpper(b.chip)

@@ -5,11 +5,11 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 	"fanout/helpers/whole"
 )
@@ -31,12 +31,12 @@ var qmkSettings = map[string]string{
 
 var (
 	qmkRenamed  = strings.NewReplacer("ENCODERS_PAD_A", "ENCODER_A_PINS", "ENCODERS_PAD_B", "ENCODER_B_PINS", "RGB_DI_PIN", "WS2812_DI_PIN")
-	qmkSetting  = regexp.MustCompile(`_PINS?(_RIGHT|_ALT|_[AB])?$`)
-	qmkPin      = regexp.MustCompile(`^(?:([A-L]\d{1,2})|GP(\d{1,2}))$`)
-	qmkBus      = regexp.MustCompile(`^(I2C|SPI)\d?(_(?:SDA|SCL|SCK|MOSI|MISO))_PIN$`)
-	qmkOutput   = regexp.MustCompile(`^(WS2812|APA102|BACKLIGHT|LED_\w+_LOCK|LED_COMPOSE|LED_KANA)_`)
-	qmkRule     = regexp.MustCompile(`(?m)^\s*(MCU|CUSTOM_MATRIX)\s*[:?]?=\s*(\w+)`)
-	qmkKeyboard = regexp.MustCompile(`\b(matrix_pins|keyboard_name|diode_direction|development_board|MATRIX_ROWS|MATRIX_ROW_PINS|DIRECT_PINS)\b`)
+	qmkSetting  = plain.Pattern(`_PINS?(_RIGHT|_ALT|_[AB])?$`)
+	qmkPin      = plain.Pattern(`^(?:([A-L]\d{1,2})|GP(\d{1,2}))$`)
+	qmkBus      = plain.Pattern(`^(I2C|SPI)\d?(_(?:SDA|SCL|SCK|MOSI|MISO))_PIN$`)
+	qmkOutput   = plain.Pattern(`^(WS2812|APA102|BACKLIGHT|LED_\w+_LOCK|LED_COMPOSE|LED_KANA)_`)
+	qmkRule     = plain.Pattern(`(?m)^\s*(MCU|CUSTOM_MATRIX)\s*[:?]?=\s*(\w+)`)
+	qmkKeyboard = plain.Pattern(`\b(matrix_pins|keyboard_name|diode_direction|development_board|MATRIX_ROWS|MATRIX_ROW_PINS|DIRECT_PINS)\b`)
 )
 
 // isKeyboard tells QMK's files from others of the same names.
@@ -47,7 +47,7 @@ func (p *project) isKeyboard(dir string, has map[string]bool) bool {
 				return false
 			}
 			content, _ := p.text(filepath.Join(dir, name))
-			return qmkKeyboard.MatchString(content)
+			return qmkKeyboard().MatchString(content)
 		})
 }
 
@@ -97,7 +97,7 @@ func (p *project) loadKeyboard(dir string) (keyboard, error) {
 		folders = slices.Insert(folders, 0, up)
 	}
 	c := newPreprocessor(p)
-	c.foreign = func(name string) bool { return !qmkSetting.MatchString(name) }
+	c.foreign = func(name string) bool { return !qmkSetting().MatchString(name) }
 	for _, folder := range folders {
 		files := p.existing(filepath.Join(folder, "info.json"), filepath.Join(folder, "keyboard.json"), filepath.Join(folder, "rules.mk"), filepath.Join(folder, "config.h"))
 		for _, path := range files {
@@ -109,7 +109,7 @@ func (p *project) loadKeyboard(dir string) (keyboard, error) {
 	for name, m := range c.macros {
 		if name = qmkRenamed.Replace(name); name == "DIODE_DIRECTION" {
 			k.info["diode_direction"] = spell(m.body)
-		} else if qmkSetting.MatchString(name) && m.params == nil && name != "UNUSED_PINS" && len(m.body) > 0 {
+		} else if qmkSetting().MatchString(name) && m.params == nil && name != "UNUSED_PINS" && len(m.body) > 0 {
 			k.pins[name] = qmkValues(c.expand(m.body), m.unsure)
 		}
 	}
@@ -125,7 +125,7 @@ func (k keyboard) load(c *preprocessor, path string) error {
 	if err != nil {
 		return err
 	} else if filepath.Ext(path) == ".mk" {
-		for _, m := range qmkRule.FindAllStringSubmatch(content, -1) {
+		for _, m := range qmkRule().FindAllStringSubmatch(content, -1) {
 			k.info[m[1]] = m[2]
 		}
 		return nil
@@ -177,7 +177,7 @@ func (k keyboard) read(right bool) (r Reading) {
 			if kind, _, _ := strings.Cut(setting, "_"); kind == "ENCODER" || kind == "MATRIX" && custom {
 				a.Used, seen[kind+value.text] = a.Used && !seen[kind+value.text], true
 			}
-			switch m := qmkPin.FindStringSubmatch(value.text); {
+			switch m := qmkPin().FindStringSubmatch(value.text); {
 			case value.text == "NO_PIN" || value.text == "null":
 				continue
 			case m == nil:
@@ -202,10 +202,10 @@ func (k keyboard) describe(setting string, i, count int) Assignment {
 			a.Name += strconv.Itoa(i)
 		}
 	}
-	switch bus := qmkBus.FindStringSubmatch(setting); {
+	switch bus := qmkBus().FindStringSubmatch(setting); {
 	case bus != nil: // I2C1_SDA_PIN is so named whichever bus it is on
 		a.Function = bus[1] + bus[2]
-	case qmkOutput.MatchString(setting):
+	case qmkOutput().MatchString(setting):
 		a.Drive = Output
 	// The side that the diodes point to is pulled low in turn, and is an input otherwise.
 	case setting == "MATRIX_"+strings.TrimPrefix(strings.TrimPrefix(cmp.Or(k.info["diode_direction"], "COL2ROW"), "COL2"), "ROW2")+"_PINS":

@@ -3,13 +3,13 @@ package firmware
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 	"fanout/helpers/whole"
 )
@@ -30,10 +30,10 @@ type zephyrBuild struct {
 
 var (
 	// zephyrChip finds the SoC in the name of an included file, or of a board.
-	zephyrChip     = regexp.MustCompile(`nrf\d\d[lh]?\d{2,3}|stm32[a-z]+\d[0-9a-z]*|rp2[03]\d0|esp32(?:[chps]\d)?|sam[cdelr]\d\d|ch32v\d{3}|efr32[a-z]+\d+`)
+	zephyrChip     = plain.Pattern(`nrf\d\d[lh]?\d{2,3}|stm32[a-z]+\d[0-9a-z]*|rp2[03]\d0|esp32(?:[chps]\d)?|sam[cdelr]\d\d|ch32v\d{3}|efr32[a-z]+\d+`)
 	zephyrModules  = strings.NewReplacer("rpi_pico2", "rp2350", "rpi_pico_", "rp2040_", "nice_nano", "nrf52840", "xiao_ble", "nrf52840", "nucleo_", "stm32")
-	zephyrRevision = regexp.MustCompile(`^(\d+(_\d+){0,2}|[A-Z])$`)
-	zephyrHost     = regexp.MustCompile(`^(native_|qemu_|unit_testing|.*_bsim)`)
+	zephyrRevision = plain.Pattern(`^(\d+(_\d+){0,2}|[A-Z])$`)
+	zephyrHost     = plain.Pattern(`^(native_|qemu_|unit_testing|.*_bsim)`)
 )
 
 func stemOf(path string) string { return design.Stem(filepath.Base(path)) }
@@ -70,7 +70,7 @@ func (p *project) revisions(dts string) (builds []zephyrBuild) {
 		names = append(names, revision.Name)
 	}
 	for _, overlay := range p.filesWith(dir, ".overlay") {
-		if name, ok := strings.CutPrefix(stemOf(overlay), board+"_"); ok && zephyrRevision.MatchString(name) && about.Board.Revision.Revisions == nil {
+		if name, ok := strings.CutPrefix(stemOf(overlay), board+"_"); ok && zephyrRevision().MatchString(name) && about.Board.Revision.Revisions == nil {
 			names = append(names, strings.ReplaceAll(name, "_", "."))
 		}
 	}
@@ -95,8 +95,8 @@ func (b zephyrBuild) with(overlays ...string) zephyrBuild {
 
 // isFor says whether a name, such as an overlay's, means this board. Either may have the SoC after the board's own name.
 func (b zephyrBuild) isFor(name string) bool {
-	return name == b.board || strings.HasPrefix(name, b.board+"_") && zephyrChip.FindString(name) == name[len(b.board)+1:] ||
-		strings.HasPrefix(b.board, name+"_") && zephyrChip.MatchString(b.board[len(name):])
+	return name == b.board || strings.HasPrefix(name, b.board+"_") && zephyrChip().FindString(name) == name[len(b.board)+1:] ||
+		strings.HasPrefix(b.board, name+"_") && zephyrChip().MatchString(b.board[len(name):])
 }
 
 // builds puts applications' overlays and shields on their boards. A board that gets none is a build by itself.
@@ -127,7 +127,7 @@ func (z zephyrFiles) builds(p *project) (builds []zephyrBuild) {
 			name := stemOf(overlay)
 			if name == "app" && boards == nil {
 				builds = append(builds, zephyrBuild{dir: app, variant: name, files: []string{overlay}})
-			} else if forBoard := filepath.Dir(overlay) != app || zephyrChip.MatchString(name); forBoard && !taken[overlay] && !zephyrHost.MatchString(name) {
+			} else if forBoard := filepath.Dir(overlay) != app || zephyrChip().MatchString(name); forBoard && !taken[overlay] && !zephyrHost().MatchString(name) {
 				builds = append(builds, zephyrBuild{dir: app, variant: name, board: name, files: []string{overlay}})
 			}
 		}
@@ -179,7 +179,7 @@ func (p *project) zephyrTarget(b zephyrBuild) (target Target, isFirmware bool) {
 		c.includes = append(c.includes, filepath.Join(dir, "dts"), filepath.Join(dir, "dts", "arm"), filepath.Join(dir, "dts", "common"), filepath.Join(dir, "include"))
 	}
 	tree, err := loadDevicetree(c, b.files)
-	chip := cmp.Or(zephyrChip.FindString(strings.Join(c.missing, " ")), zephyrChip.FindString(b.board), zephyrChip.FindString(zephyrModules.Replace(b.board+"_")))
+	chip := cmp.Or(zephyrChip().FindString(strings.Join(c.missing, " ")), zephyrChip().FindString(b.board), zephyrChip().FindString(zephyrModules.Replace(b.board+"_")))
 	family := chip
 	tree.root.each(func(n *dtNode) {
 		if n.prop("psels") != nil || strings.HasPrefix(strings.Join(n.strings("compatible"), ""), "nordic,nrf") {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 
 	"github.com/shopspring/decimal"
 	"golang.org/x/text/unicode/norm"
@@ -20,18 +21,18 @@ type keyword struct {
 
 var (
 	// These only look like values: 555, 0402F, 3302E, 4N35 and 1N60.
-	noValue = regexp.MustCompile(`^[\d.]+E?$|^0\d|^\d+([NPUEGm]\d|[pnuμMvV]\d\d)`)
+	noValue = plain.Pattern(`^[\d.]+E?$|^0\d|^\d+([NPUEGm]\d|[pnuμMvV]\d\d)`)
 	// 500MA is typed in capitals.
-	capitalMilli = regexp.MustCompile(`M([AFHVW])$`)
+	capitalMilli = plain.Pattern(`M([AFHVW])$`)
 	// 10uF/25V is two values, but 1/4W and MCP1700T-3302E/TT are one word.
-	betweenValues = regexp.MustCompile(`(\d[pnuμmkKM]?[FfVvHΩRkK%])/(\d)`)
+	betweenValues = plain.Pattern(`(\d[pnuμmkKM]?[FfVvHΩRkK%])/(\d)`)
 	// 3000K is a colour temperature, or a thermistor's B constant.
-	kelvin = regexp.MustCompile(`^\d{4}[kK]$`)
+	kelvin = plain.Pattern(`^\d{4}[kK]$`)
 )
 
 func parseValue(word string) *design.Quantity {
-	switch v := design.ParseValue(capitalMilli.ReplaceAllString(word, "m$1")); {
-	case noValue.MatchString(word) || strings.ContainsAny(word, "-/_"):
+	switch v := design.ParseValue(capitalMilli().ReplaceAllString(word, "m$1")); {
+	case noValue().MatchString(word) || strings.ContainsAny(word, "-/_"):
 	case v.Numeric:
 		return &v.Quantity
 	case v.Tolerance > 0:
@@ -41,7 +42,7 @@ func parseValue(word string) *design.Quantity {
 }
 
 func keywords(text string) (list []keyword) {
-	for _, word := range strings.FieldsFunc(betweenValues.ReplaceAllString(norm.NFKC.String(text), "$1 $2"), func(r rune) bool { return strings.ContainsRune(" ,;()±~@=、", r) }) {
+	for _, word := range strings.FieldsFunc(betweenValues().ReplaceAllString(norm.NFKC.String(text), "$1 $2"), func(r rune) bool { return strings.ContainsRune(" ,;()±~@=、", r) }) {
 		// A unit may stand apart from its number.
 		if last := len(list) - 1; last >= 0 && !strings.ContainsAny(word, "0123456789") && parseValue(list[last].text+word) != nil {
 			list, word = list[:last], list[last].text+word
@@ -55,7 +56,7 @@ func keywords(text string) (list []keyword) {
 func (k keyword) spelled() string {
 	// 4148W is more likely the end of a part number than 4.148kW.
 	v := k.value
-	if v == nil || v.Unit == "%" || v.Unit != "Ω" && fold(fmt.Sprintf("%.0f%s", v.Amount, v.Unit)) == fold(k.text) || kelvin.MatchString(k.text) {
+	if v == nil || v.Unit == "%" || v.Unit != "Ω" && fold(fmt.Sprintf("%.0f%s", v.Amount, v.Unit)) == fold(k.text) || kelvin().MatchString(k.text) {
 		return k.text
 	}
 	amount := decimal.NewFromFloat(v.Amount)

@@ -2,7 +2,6 @@ package schedit
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/kicad"
+	"fanout/app/internal/hardware/plain"
 	"fanout/app/internal/hardware/sexpr"
 	"fanout/helpers/say"
 )
@@ -66,10 +66,10 @@ func (e *editor) record(use *kicad.Use, symbol kicad.Symbol, head, value string)
 	}
 }
 
-var designator = regexp.MustCompile(`^[^\s#?,\d][^\s?,]*\d$`)
+var designator = plain.Pattern(`^[^\s#?,\d][^\s?,]*\d$`)
 
 func (e *editor) checkFree(ref string) error {
-	if !designator.MatchString(ref) {
+	if !designator().MatchString(ref) {
 		return say.Errorf("%q is no designator, such as R12", ref)
 	} else if slices.ContainsFunc(lo.Keys(e.parts), func(used string) bool { return strings.EqualFold(used, ref) }) {
 		return say.Errorf("the designator %s is in use", ref)

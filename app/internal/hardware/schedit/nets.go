@@ -2,13 +2,13 @@ package schedit
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/samber/lo"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -18,7 +18,7 @@ import (
 func openNet(t terminal) string { return fmt.Sprintf("unconnected-(%s pin %s)", t.ref, t.number) }
 
 // busLike matches what KiCad would take for a bus: D[0..7], or USB{DP DM}.
-var busLike = regexp.MustCompile(`\[\d+\.\.\d+\]|(^|[^~_^$])\{`)
+var busLike = plain.Pattern(`\[\d+\.\.\d+\]|(^|[^~_^$])\{`)
 
 // resolve returns the net that a name means to a pin on a page, or to a new part if that is nil.
 func (e *editor) resolve(asked string, p *page) (string, error) {
@@ -53,7 +53,7 @@ func (e *editor) resolve(asked string, p *page) (string, error) {
 	}
 	if design.IsMadeUp(asked) || sheet != "" && strings.Contains(asked[len(sheet):], "/") {
 		return design.Match(say.F("net"), asked, known, nil)
-	} else if label == "" || busLike.MatchString(strings.ReplaceAll(label, "{slash}", "")) {
+	} else if label == "" || busLike().MatchString(strings.ReplaceAll(label, "{slash}", "")) {
 		return "", say.Errorf("%q cannot be the name of a net", asked)
 	}
 	near := lo.Filter(known, func(net string, _ int) bool { return design.Alike(net, label) })
@@ -129,9 +129,9 @@ func (e *editor) reach(p *page, net string) (*item, error) {
 }
 
 var (
-	unfit = regexp.MustCompile(`[^\pL\pN+]+`)
+	unfit = plain.Pattern(`[^\pL\pN+]+`)
 	// wordy leaves a part and its pin's first name of U1-PC14/OSC32_IN-Pad2).
-	wordy = regexp.MustCompile(`^([^-]+-[^/]+?)(/.*|-Pad\w+\))$`)
+	wordy = plain.Pattern(`^([^-]+-[^/]+?)(/.*|-Pad\w+\))$`)
 )
 
 // freeName returns a label for a net that no other net has on some pages, or as a global name.
@@ -139,7 +139,7 @@ func (e *editor) freeName(net string, pages ...*page) string {
 	base := design.Leaf(net)
 	if design.IsMadeUp(net) {
 		base = strings.ReplaceAll(net[strings.Index(net, "(")+1:], "{slash}", "/")
-		base = strings.Trim(unfit.ReplaceAllString(wordy.ReplaceAllString(base, "$1"), "_"), "_")
+		base = strings.Trim(unfit().ReplaceAllString(wordy().ReplaceAllString(base, "$1"), "_"), "_")
 	}
 	for name, n := base, 2; ; name, n = fmt.Sprintf("%s_%d", base, n), n+1 {
 		if !slices.ContainsFunc(e.pages, func(q *page) bool {

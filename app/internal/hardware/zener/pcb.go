@@ -9,10 +9,10 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 
+	"fanout/app/internal/hardware/plain"
 	"fanout/app/internal/hardware/program"
 	"fanout/helpers/say"
 	"fanout/helpers/text"
@@ -94,7 +94,7 @@ func shown(output []byte) string {
 func (p *PCB) ask(ctx context.Context, path, dir string, into any, args ...string) error {
 	stdout, err := p.run(ctx, path, dir, args...)
 	cause := say.Errorf("it has no JSON")
-	if start := jsonStart.FindIndex(stdout); start != nil {
+	if start := jsonStart().FindIndex(stdout); start != nil {
 		cause = json.NewDecoder(bytes.NewReader(stdout[start[0]:])).Decode(into)
 	}
 	if err == nil && cause != nil {
@@ -103,7 +103,7 @@ func (p *PCB) ask(ctx context.Context, path, dir string, into any, args ...strin
 	return err
 }
 
-var jsonStart = regexp.MustCompile(`(?m)^[{[]`)
+var jsonStart = plain.Pattern(`(?m)^[{[]`)
 
 // fileArgument keeps a file's name from being taken for an option.
 func fileArgument(name string) string {

@@ -8,11 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/evidence"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 	"fanout/helpers/tool"
 	"fanout/helpers/whole"
@@ -110,13 +110,13 @@ func workspace(b design.Board) string {
 }
 
 // uncopied are the folders that are large and hold no part of a design. Other hidden ones may.
-var uncopied = regexp.MustCompile(`^(\.git|\.pio|\.venv|node_modules|.*-backups)$`)
+var uncopied = plain.Pattern(`^(\.git|\.pio|\.venv|node_modules|.*-backups)$`)
 
 func (r *scratchRun) copyFolder(ctx context.Context, files *design.Files, dir string) error {
 	entries, err := files.List(dir)
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if err = cmp.Or(err, ctx.Err()); err != nil || entry.IsDir() && (path == r.copy || uncopied.MatchString(entry.Name())) {
+		if err = cmp.Or(err, ctx.Err()); err != nil || entry.IsDir() && (path == r.copy || uncopied().MatchString(entry.Name())) {
 			continue
 		}
 		r.stamps[path] = r.stamp(ctx, files, path)

@@ -3,7 +3,6 @@ package zener
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +11,7 @@ import (
 	"github.com/bazelbuild/buildtools/build"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -285,7 +285,7 @@ func (e *edit) insert(after *build.AssignExpr, arguments ...string) {
 	start, end := after.Span()
 	indent := string(e.text[bytes.LastIndexByte(e.text[:start.Byte], '\n')+1 : start.Byte])
 	at, text := end.Byte, ", "+strings.Join(arguments, ", ")
-	if rest := restOfLine.FindSubmatch(e.text[at:]); rest != nil && strings.TrimSpace(indent) == "" {
+	if rest := restOfLine().FindSubmatch(e.text[at:]); rest != nil && strings.TrimSpace(indent) == "" {
 		lineEnd := "," + string(rest[1])
 		at, text = at+len(rest[0]), indent+strings.Join(arguments, lineEnd+indent)+lineEnd
 	}
@@ -293,4 +293,4 @@ func (e *edit) insert(after *build.AssignExpr, arguments ...string) {
 }
 
 // restOfLine is a comma and any comment. Its group is the line's end.
-var restOfLine = regexp.MustCompile(`^[ \t]*,[ \t]*(?:#.*?)?(\r?\n)`)
+var restOfLine = plain.Pattern(`^[ \t]*,[ \t]*(?:#.*?)?(\r?\n)`)

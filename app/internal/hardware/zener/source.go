@@ -5,13 +5,13 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bazelbuild/buildtools/build"
 
 	"fanout/app/internal/hardware/design"
+	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
@@ -62,7 +62,7 @@ func parse(data []byte) (*source, error) {
 }
 
 // token matches a comment, a continued line, a string or a word. A string that is not closed runs to the end.
-var token = regexp.MustCompile(`(?s)#[^\n]*|\\\r\n|(?:fr?)?(?:` + strings.Join([]string{quoted(`"""`), quoted("'''"), quoted(`"`), quoted("'")}, "|") + `)|[\w[:^ascii:]]+`)
+var token = plain.Pattern(`(?s)#[^\n]*|\\\r\n|(?:fr?)?(?:` + strings.Join([]string{quoted(`"""`), quoted("'''"), quoted(`"`), quoted("'")}, "|") + `)|[\w[:^ascii:]]+`)
 
 func quoted(mark string) string { return mark + `(?:\\.|[^\\])*?(?:` + mark + `|\\?$)` }
 
@@ -71,7 +71,7 @@ func quoted(mark string) string { return mark + `(?:\\.|[^\\])*?(?:` + mark + `|
 // places in the syntax tree apply to the original.
 func mask(source []byte) (masked []byte, fstrings map[int]bool) {
 	masked, fstrings = bytes.Clone(source), map[int]bool{}
-	for _, span := range token.FindAllIndex(source, -1) {
+	for _, span := range token().FindAllIndex(source, -1) {
 		found := masked[span[0]:span[1]]
 		if found[0] == '\\' {
 			// The parser knows a continued line only with a bare line feed.
