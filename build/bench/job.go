@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"fmt"
 	"log"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -82,7 +84,9 @@ func (m *model) steps(lead string) (each []float64) {
 	return each
 }
 
-var lines = []string{"whole job, ms", "one tool step, ms", "start to first request, ms", "peak memory (PSS), MiB", "fixed prompt of the main agent, kB", "fixed prompt of a helper, kB"}
+const mainPrompt = "fixed prompt of the main agent, kB"
+
+var lines = []string{"whole job, ms", "one tool step, ms", "start to first request, ms", "peak memory (PSS), MiB", mainPrompt, "fixed prompt of a helper, kB"}
 
 // runJob returns a figure for each of the lines.
 func runJob(c contender, p place) []float64 {
@@ -94,6 +98,14 @@ func runJob(c contender, p place) []float64 {
 		millis(first.answered, m.exchanges("LEAD_0 done")[0].heard), step, millis(started, first.heard), peak,
 		fixedPrompt(m.opening["LEAD_0"]), fixedPrompt(m.opening["READER_0_0"]),
 	}
+}
+
+// promptWithDesign is the size of the main agent's fixed prompt in a project that has a KiCad design, which brings more tools.
+func promptWithDesign() float64 {
+	p := newPlace(jobFiles)
+	defer p.remove()
+	must(os.WriteFile(filepath.Join(p.project, "board.kicad_sch"), []byte("(kicad_sch)\n"), 0o600))
+	return runJob(fanout, p)[slices.Index(lines, mainPrompt)]
 }
 
 // compare has the contenders take turns, so that a slow spell falls on all. Each one's first launch is not counted.
@@ -127,4 +139,5 @@ func compare(all []contender) {
 	for _, p := range places {
 		p.remove()
 	}
+	fmt.Printf("\nWith a KiCad design, the fixed prompt of Fanout's main agent is %.2f kB.\n", promptWithDesign())
 }

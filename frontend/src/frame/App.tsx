@@ -65,7 +65,7 @@ function Screen({ app }: { app: AppState }) {
 
 function Conversation({ app }: { app: AppState }) {
   const thread = useThread(useStore((state) => state.selected));
-  const { Timeline } = useLater();
+  const { Timelines } = useLater();
   const firstRun = !thread && !app.defaults.model;
   return (
     <main className="pane">
@@ -81,7 +81,7 @@ function Conversation({ app }: { app: AppState }) {
       ) : (
         <>
           {!thread && <EmptyThread />}
-          {thread && (Timeline ? <Timeline key={thread.id} thread={thread} /> : <div className="timeline" />)}
+          {Timelines ? <Timelines open={thread?.id} /> : thread && <div className="timeline" />}
           <Composer app={app} thread={thread} />
         </>
       )}

@@ -1,3 +1,3 @@
 // What the first screen of a new thread does not need.
-export { Timeline } from "../timeline/Timeline";
+export { Timelines } from "../timeline/Timelines";
 export { Overlays } from "./Overlays";

@@ -5,5 +5,5 @@ import { report } from "../store/actions";
 export const useLater = create<Partial<typeof import("./later")>>(() => ({}));
 
 export function loadLater() {
-  report(import("./later").then(({ Timeline, Overlays }) => useLater.setState({ Timeline, Overlays })));
+  report(import("./later").then(({ Timelines, Overlays }) => useLater.setState({ Timelines, Overlays })));
 }

@@ -4,6 +4,7 @@ import { useShallow } from "zustand/react/shallow";
 import { call } from "../api/client";
 import type { Row, Thread } from "../api/types.gen";
 import { refresh } from "../store/feed";
+import { type Mirror, timelineOf } from "../store/mirror";
 import { useStore } from "../store/store";
 import { Button } from "../ui/controls";
 import { Failure } from "../ui/Failure";
@@ -23,8 +24,9 @@ interface Props {
 
 /** What the reader must know of a report even while it is closed. */
 export function Remarks({ thread, row, resting }: Props) {
-  const stale = useStore(useShallow((state) => state.timeline?.stale.find(({ index }) => index === row.index)?.files));
-  const stamp = useStore((state) => state.timeline?.stale.find(({ index }) => index === row.index)?.stamp);
+  const staleness = (state: Mirror) => timelineOf(state, thread)?.stale.find(({ index }) => index === row.index);
+  const stale = useStore(useShallow((state) => staleness(state)?.files));
+  const stamp = useStore((state) => staleness(state)?.stamp);
   const { run, busy, error } = useAction();
   const offer = (route: "resume" | "runAgain", content: ReactNode) =>
     resting && (

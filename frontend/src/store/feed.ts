@@ -1,6 +1,6 @@
 import { asApiError, call } from "../api/client";
 import type { SyncRequest, SyncResponse } from "../api/types.gen";
-import { applySync, prependRows, syncRequest } from "./mirror";
+import { applySync, type Loaded, prependRows, syncRequest, timelineOf } from "./mirror";
 import { useStore } from "./store";
 import { landing } from "./threads";
 
@@ -56,19 +56,29 @@ function receive(request: SyncRequest, response: SyncResponse) {
   });
 }
 
-export function loadEarlierRows(): Promise<void> {
+function changeRows(thread: string, change: (loaded: Loaded) => Loaded | []) {
+  useStore.setState(({ timelines }) => ({
+    timelines: timelines.flatMap((each) => (each.thread === thread ? change(each) : each)),
+  }));
+}
+
+export function loadEarlierRows(thread: string): Promise<void> {
   return inTurn(async () => {
-    const { timeline } = useStore.getState();
-    const before = timeline?.rows[0]?.index;
-    if (!timeline || !before) return;
-    const rows = await call("rows", { thread: timeline.thread, before });
-    useStore.setState((state) => ({ timeline: state.timeline && prependRows(state.timeline, rows) }));
+    const before = timelineOf(useStore.getState(), thread)?.rows[0]?.index;
+    if (!before) return;
+    const rows = await call("rows", { thread, before });
+    changeRows(thread, (loaded) => prependRows(loaded, rows));
   });
 }
 
 /** Forgets all but the last rows. They come back by paging. */
-export function keepLastRows(count: number) {
-  useStore.setState(({ timeline }) => ({ timeline: timeline && { ...timeline, rows: timeline.rows.slice(-count) } }));
+export function keepLastRows(thread: string, count: number) {
+  changeRows(thread, (loaded) => ({ ...loaded, rows: loaded.rows.slice(-count) }));
+}
+
+/** Has a thread that was left open on fresh rows, and not first on those that it had. */
+export function forgetRows(thread: string) {
+  if (thread !== useStore.getState().selected) changeRows(thread, () => []);
 }
 
 /** Follows the feed for as long as the page lives. */

@@ -1,4 +1,4 @@
-import type { AppState, Live, Row, Stale, SyncRequest, SyncResponse, Thread, Timeline } from "../api/types.gen";
+import type { AppState, Live, Row, Stale, SyncRequest, SyncResponse, Thread } from "../api/types.gen";
 
 export type Threads = Readonly<Record<string, Thread>>;
 
@@ -9,6 +9,8 @@ export interface Loaded {
   cursor: number;
   live: Live;
   stale: Stale[];
+  /** The thread's own, when these rows were last brought up to date. */
+  updatedAt: number;
 }
 
 /** The page's copy of what Fanout knows. Only responses change it. */
@@ -19,7 +21,8 @@ export interface Mirror {
   treeCursor: number;
   app: AppState | null;
   threads: Threads;
-  timeline: Loaded | null;
+  /** Those of the last few threads that were open, latest first. Only the open one is kept up to date. */
+  timelines: Loaded[];
 }
 
 export const emptyMirror: Mirror = {
@@ -29,26 +32,47 @@ export const emptyMirror: Mirror = {
   treeCursor: 0,
   app: null,
   threads: {},
-  timeline: null,
+  timelines: [],
 };
+
+const mostTimelines = 5;
+/** Rows are dropped once their thread has worked on for this long, since catching up could cost more than a fresh page. */
+const mostMillisBehind = 60_000;
+
+export function timelineOf({ timelines }: Mirror, thread: string | undefined): Loaded | undefined {
+  return timelines.find((each) => each.thread === thread);
+}
 
 export function syncRequest(mirror: Mirror, thread: string | null | undefined): SyncRequest {
   const request = { epoch: mirror.epoch, app: mirror.appCursor, threads: mirror.threadsCursor };
   if (!thread) return request;
-  return { ...request, thread, rows: mirror.timeline?.thread === thread ? mirror.timeline.cursor : 0 };
+  return { ...request, thread, rows: timelineOf(mirror, thread)?.cursor ?? 0 };
 }
 
 export function applySync(mirror: Mirror, request: SyncRequest, response: SyncResponse): Mirror {
   const base = response.epoch === mirror.epoch ? mirror : emptyMirror;
-  const loaded = request.rows && base.timeline?.thread === request.thread ? base.timeline : null;
+  const threads = response.threads.length > 0 ? withChanged(base.threads, response.threads) : base.threads;
+  const timelines = base.timelines.filter(({ thread, updatedAt }) => {
+    const now = threads[thread];
+    return thread !== request.thread && now && now.updatedAt - updatedAt < mostMillisBehind;
+  });
+  if (request.thread && response.timeline) {
+    const { rows, cursor, live, stale } = response.timeline;
+    const loaded = request.rows ? timelineOf(base, request.thread) : undefined;
+    const updatedAt = threads[request.thread]?.updatedAt ?? 0;
+    // What has changed is no use without the rows that it changes.
+    if (loaded || !request.rows || base !== mirror) {
+      timelines.unshift({ thread: request.thread, rows: merge(loaded?.rows, rows), cursor, live, stale, updatedAt });
+    }
+  }
   return {
     epoch: response.epoch,
     appCursor: response.appCursor,
     threadsCursor: response.threadsCursor,
     treeCursor: response.treeCursor,
     app: response.app ?? base.app,
-    threads: response.threads.length > 0 ? withChanged(base.threads, response.threads) : base.threads,
-    timeline: request.thread && response.timeline ? merge(request.thread, loaded, response.timeline) : null,
+    threads,
+    timelines: timelines.slice(0, mostTimelines),
   };
 }
 
@@ -61,15 +85,14 @@ function withChanged(known: Threads, changed: Thread[]): Threads {
   return threads;
 }
 
-function merge(thread: string, loaded: Loaded | null, { rows, cursor, live, stale }: Timeline): Loaded {
-  if (!loaded) return { thread, rows, cursor, live, stale };
-  if (rows.length === 0) return { ...loaded, cursor, live, stale };
-  const first = loaded.rows[0]?.index ?? 0;
-  const merged = [...loaded.rows];
-  for (const row of rows) {
+function merge(loaded: Row[] | undefined, changed: Row[]): Row[] {
+  if (!loaded || changed.length === 0) return loaded ?? changed;
+  const first = loaded[0]?.index ?? 0;
+  const merged = [...loaded];
+  for (const row of changed) {
     if (row.index >= first) merged[row.index - first] = row;
   }
-  return { thread, rows: merged, cursor, live, stale };
+  return merged;
 }
 
 /** Puts an earlier page in front, provided that it joins up with what is loaded. */

@@ -1,5 +1,6 @@
 import type { Thread } from "../api/types.gen";
 import { Ansi } from "../reading/Ansi";
+import { timelineOf } from "../store/mirror";
 import { useStore } from "../store/store";
 import { Line } from "../ui/controls";
 import { GrowingMarkdown } from "../ui/Markdown";
@@ -11,10 +12,10 @@ import { Thought } from "./rows/Text";
 const outputLines = 8;
 
 /** What is happening after the last row. */
-export function LiveTail({ thread, following }: { thread: Thread; following: boolean }) {
-  const text = useStore((state) => state.timeline?.live.text ?? "");
-  const reasoning = useStore((state) => state.timeline?.live.reasoning ?? "");
-  const output = useStore((state) => state.timeline?.live.output ?? "").trimEnd();
+export function LiveTail({ thread, following, shown }: { thread: Thread; following: boolean; shown: boolean }) {
+  const text = useStore((state) => timelineOf(state, thread.id)?.live.text ?? "");
+  const reasoning = useStore((state) => timelineOf(state, thread.id)?.live.reasoning ?? "");
+  const output = useStore((state) => timelineOf(state, thread.id)?.live.output ?? "").trimEnd();
   const thinking = reasoning !== "" && text === "";
   return (
     <>
@@ -23,7 +24,7 @@ export function LiveTail({ thread, following }: { thread: Thread; following: boo
           <Thought text={reasoning} live={thinking} />
         </div>
       )}
-      {text && <GrowingMarkdown text={text} chips endFirst={following} />}
+      {text && <GrowingMarkdown text={text} chips endFirst={following} endOnly={following && !shown} />}
       {thread.status === "working" && !thinking && (
         <Line icon={<span className="dot" data-status="working" />}>
           <Activity thread={thread} />

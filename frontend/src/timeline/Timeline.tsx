@@ -4,6 +4,7 @@ import type { Row, Thread } from "../api/types.gen";
 import { useDrafts } from "../composer/drafts";
 import { Requests } from "../requests/Requests";
 import { keepLastRows } from "../store/feed";
+import { timelineOf } from "../store/mirror";
 import { useDescendants, useStore } from "../store/store";
 import { isActive } from "../store/threads";
 import { Scroller } from "../ui/Scroller";
@@ -19,15 +20,15 @@ import { t } from "../words/t";
 /** While the reader follows the end, at most this many rows stay loaded. */
 const mostRows = 600;
 
-export function Timeline({ thread }: { thread: Thread }) {
-  const rows = useStore((state) => (state.timeline?.thread === thread.id ? state.timeline.rows : undefined));
+export function Timeline({ thread, shown }: { thread: Thread; shown: boolean }) {
+  const rows = useStore((state) => timelineOf(state, thread.id)?.rows);
   const helpers = useDescendants(thread.id);
-  const { viewport, content, following, toEnd, drawn } = useFollow(thread.id, rows);
+  const { viewport, content, following, toEnd, drawn } = useFollow(thread.id, rows, shown);
 
   const overfull = following && rows !== undefined && rows.length > mostRows;
   useEffect(() => {
-    if (overfull) keepLastRows(mostRows / 2);
-  }, [overfull]);
+    if (overfull) keepLastRows(thread.id, mostRows / 2);
+  }, [overfull, thread.id]);
   useEffect(() => useDrafts.subscribe((now, before) => now.sent !== before.sent && toEnd()), [toEnd]);
 
   const [first, last] = [drawn.rows[0]?.index, drawn.rows.at(-1)?.index];
@@ -51,7 +52,7 @@ export function Timeline({ thread }: { thread: Thread }) {
           {drawn.later && (
             <More key={`after ${last}`} label={t("Show later")} viewport={viewport} draw={drawn.drawLater} />
           )}
-          {drawn.live && <LiveTail thread={thread} following={following} />}
+          {drawn.live && <LiveTail thread={thread} following={following} shown={shown} />}
           {drawn.live && <Requests threads={asking} viewed={thread.id} />}
         </div>
       </Scroller>

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { forgetRows } from "../store/feed";
 import { select } from "../store/store";
 
 /** A row, and how far below the top of the view it starts, in pixels. */
@@ -25,6 +26,8 @@ export const useJumps = create(() => 0);
 /** Opens a thread at the row with a seq, or with a call. */
 export function jumpTo(thread: string, seq: number, call?: string) {
   places.set(thread, { seq, call, offset: 80, found: true });
+  // The row may be newer than those that were kept.
+  forgetRows(thread);
   select(thread);
   useJumps.setState((jumps) => jumps + 1, true);
 }

@@ -15,12 +15,14 @@ interface Span {
 export type Drawn = ReturnType<typeof useDrawn>;
 
 /** Chooses which of the loaded rows are drawn, so that a long thread opens as fast as a short one. */
-export function useDrawn(loaded: Row[] | undefined, atEnd: boolean) {
+export function useDrawn(thread: string, loaded: Row[] | undefined, atEnd: boolean, shown: boolean) {
   const [span, setSpan] = useState<Span>();
   const count = (loaded?.at(-1)?.index ?? -1) + 1;
   const last = (length: number): Span => ({ from: Math.max(0, count - length) });
   const upTo = (to: number) => (to < count ? to : undefined);
-  if (loaded && atEnd && (!span || span.to !== undefined)) setSpan(last(screenful));
+  if (!loaded && span) setSpan(undefined);
+  else if (loaded && atEnd && (!span || span.to !== undefined)) setSpan(last(screenful));
+  else if (atEnd && span && !shown && count - span.from > screenful) setSpan(last(screenful));
   else if (atEnd && span && count - span.from > most) setSpan(last(most / 2));
 
   const rows = useMemo(
@@ -35,7 +37,7 @@ export function useDrawn(loaded: Row[] | undefined, atEnd: boolean) {
     live: span !== undefined && span.to === undefined,
     async drawEarlier() {
       const from = Math.max(0, first - screenful);
-      if (from < (loaded?.[0]?.index ?? 0)) await loadEarlierRows();
+      if (from < (loaded?.[0]?.index ?? 0)) await loadEarlierRows(thread);
       setSpan({ from, to: upTo(Math.min(span?.to ?? count, from + most)) });
     },
     async drawLater() {

@@ -21,7 +21,7 @@ function rowAt(place: Place, rows: Row[]): number {
  * Keeps a scrolling box at its end while the reader is there, and otherwise holds the row being read still.
  * A thread opens where it was left. Holding is done by hand because WebKitGTK lacks overflow-anchor.
  */
-export function useFollow(thread: string, rows: Row[] | undefined) {
+export function useFollow(thread: string, rows: Row[] | undefined, shown: boolean) {
   const viewport = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const pinned = useRef(!places.has(thread));
@@ -32,7 +32,7 @@ export function useFollow(thread: string, rows: Row[] | undefined) {
   const settle = useRef(() => {});
   const jumps = useJumps();
   const jumped = useRef(jumps);
-  const drawn = useDrawn(rows, following);
+  const drawn = useDrawn(thread, rows, following, shown);
   const live = useRef(false);
   useLayoutEffect(() => {
     live.current = drawn.live;
@@ -111,6 +111,10 @@ export function useFollow(thread: string, rows: Row[] | undefined) {
       observer.disconnect();
       box.removeEventListener("scroll", onScroll);
       box.removeEventListener("click", onClick);
+      // Out of the page, the box forgets how far it was scrolled.
+      seeking.current = !pinned.current;
+      fetchedBefore.current = -1;
+      list.querySelector("[data-found]")?.removeAttribute("data-found");
     };
   }, [pin, thread]);
 
@@ -122,11 +126,12 @@ export function useFollow(thread: string, rows: Row[] | undefined) {
       pin(false);
     }
     jumped.current = jumps;
+    if (!rows) seeking.current = !pinned.current;
     if (!seeking.current || !rows || fetchedBefore.current === rows[0]?.index) return;
     const [first] = rows;
     if (place && first && first.index > 0 && first.seq >= place.seq) {
       fetchedBefore.current = first.index;
-      report(loadEarlierRows());
+      report(loadEarlierRows(thread));
       return;
     }
     const index = (place && rows[rowAt(place, rows)]?.index) ?? first?.index ?? 0;

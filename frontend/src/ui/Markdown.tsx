@@ -94,16 +94,22 @@ export function Markdown(props: Props) {
   );
 }
 
+interface GrowingProps extends Omit<Props, "extension"> {
+  endFirst?: boolean;
+  endOnly?: boolean;
+}
+
 /** Enough blocks to fill a screen. */
 const screenful = 3;
 
 /**
  * Text that is still being written. Only its last few blocks are parsed again as it grows.
- * With `endFirst`, a long text shows its end at once, and the earlier blocks follow.
+ * With `endFirst`, a long text shows its end at once, and the earlier blocks follow. With `endOnly`, they wait.
  */
-export function GrowingMarkdown({ text, chips, endFirst }: Omit<Props, "extension"> & { endFirst?: boolean }) {
+export function GrowingMarkdown({ text, chips, endFirst, endOnly }: GrowingProps) {
   const pieces = blocks(text);
   const [from, setFrom] = useState(endFirst ? pieces.length - screenful : 0);
+  if (endOnly && from < pieces.length - screenful) setFrom(pieces.length - screenful);
   useEffect(() => {
     const timer = from > 0 ? setTimeout(() => setFrom(from - screenful), 60) : undefined;
     return () => clearTimeout(timer);

@@ -42,7 +42,7 @@ func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string
 				}
 				return "Waited for " + thread.Names(busy).String() + ".", err
 			}),
-		unlisted("message_helper", "Answer or redirect a helper. One that has ended starts again, with all it knew, and reports anew.",
+		unlisted("message_helper", "Answer or redirect a helper. An ended one resumes, and reports anew.",
 			func(_ context.Context, a messageArgs) (string, error) {
 				restarted, err := run.MessageHelper(a.Name, a.Text)
 				if restarted {
@@ -50,7 +50,7 @@ func ParentTools(run *engine.Run, types func() catalog.Set, plan func() []string
 				}
 				return "Sent.", err
 			}),
-		unlisted("stop_helper", "Stop a helper that is not needed.",
+		unlisted("stop_helper", "Stop a helper.",
 			func(_ context.Context, a stopArgs) (string, error) { return "Stopped.", run.StopHelper(a.Name) }),
 		unlisted("read_report", "Reread a helper's latest report, or the rest of a shortened one.",
 			func(_ context.Context, a reportArgs) (string, error) {
@@ -97,7 +97,7 @@ func unlisted[A any](name, description string, do func(context.Context, A) (stri
 func AskUser(run *engine.Run) tool.Tool {
 	type args struct {
 		Question string   `json:"question"`
-		Options  []string `json:"options,omitempty" jsonschema:"likely answers; the user may write another"`
+		Options  []string `json:"options,omitempty" jsonschema:"likely answers"`
 	}
 	return unlisted("ask_user", "Ask one question that only the user can answer, and wait.",
 		func(ctx context.Context, a args) (string, error) {
@@ -111,7 +111,7 @@ func AskUser(run *engine.Run) tool.Tool {
 type startArgs struct {
 	Tasks []struct {
 		Type  string   `json:"type"`
-		Task  string   `json:"task" jsonschema:"the whole instruction"`
+		Task  string   `json:"task"`
 		Files []string `json:"files,omitempty" jsonschema:"globs that only this helper may edit"`
 	} `json:"tasks"`
 	Wait bool `json:"wait,omitempty" jsonschema:"pause until they have reported"`
@@ -130,7 +130,7 @@ func ListTypes(types catalog.Set) string {
 }
 
 func startHelpers(run *engine.Run, load func() catalog.Set, plan func() []string) tool.Tool {
-	const description = "Start one helper per task. Four run at once and the rest queue. Reports come by themselves."
+	const description = "Start one helper per task. Four run at once and the rest queue."
 	return unlisted("start_helpers", description, func(_ context.Context, args startArgs) (string, error) {
 		settings, types := run.Thread().Settings, load()
 		starts := make([]engine.Start, len(args.Tasks))

@@ -25,7 +25,7 @@ type calculateArgs struct {
 }
 
 func calculateTool() tool.Tool {
-	const description = "Work out a figure with units, and its worst cases. Name it as your report will."
+	const description = "Compute a figure with units and worst cases. Name it as your report will."
 	return tool.New("calculate", description, tool.None, func(_ context.Context, _ tool.Env, args calculateArgs) (tool.Action, error) {
 		r, err := calculation.Evaluate(args.Expression, lo.MapValues(args.Values, func(value any, _ string) string { return fmt.Sprint(value) }))
 		name := cmp.Or(r.Name, strings.TrimSpace(args.Expression))

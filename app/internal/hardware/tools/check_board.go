@@ -18,7 +18,7 @@ var checking = tool.Verb{Name: "check", Do: say.F("Check"), Did: say.F("Checked"
 }}
 
 func (w bench) checkBoardTool() tool.Tool {
-	return tool.New("check_board", "Check each board at path: "+checks.Names()+". Changes nothing. A design elsewhere gets its other tools once checked.", tool.Read, w.checkBoard).Worded(checking)
+	return tool.New("check_board", "Check each board at path: "+checks.Names()+". A design elsewhere gets its other tools once checked.", tool.Read, w.checkBoard).Worded(checking)
 }
 
 type checkArgs struct {

@@ -48,7 +48,7 @@ func (s *scalar) UnmarshalJSON(data []byte) error {
 }
 
 func (w bench) editSchematicTool() tool.Tool {
-	return tool.New("edit_schematic", "Edit a schematic's parts and connections. KiCad verifies that nothing else changes.", tool.Edit, w.editSchematic).Worded(tool.Editing)
+	return tool.New("edit_schematic", "Edit a schematic. KiCad verifies that nothing else changes.", tool.Edit, w.editSchematic).Worded(tool.Editing)
 }
 
 // editSchematic has KiCad verify the edits before it asks, so that the user is asked only about those that do what they say.

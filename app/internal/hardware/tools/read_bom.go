@@ -24,8 +24,8 @@ func (w bench) readBOMTool() tool.Tool {
 // bomArgs say which BOM a tool is to read, and how.
 type bomArgs struct {
 	Path     string `json:"path,omitempty"`
-	Variant  string `json:"variant,omitempty" jsonschema:"of a KiCad design"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, e.g. GBK"`
+	Variant  string `json:"variant,omitempty"`
+	Encoding string `json:"encoding,omitempty"`
 }
 
 // listing reads the BOM at a path that has been located.

@@ -17,7 +17,7 @@ type libraryArgs struct {
 }
 
 func (w bench) searchLibraryTool() tool.Tool {
-	const description = "Search KiCad's and the project's symbols and footprints. An exact name also gives pins."
+	const description = "Search KiCad and project symbols and footprints. An exact name also gives pins."
 	return tool.New("search_library", description, tool.Read, func(_ context.Context, _ tool.Env, args libraryArgs) (tool.Action, error) {
 		action, err := w.reading("", searchingLibraries.Name, say.F("Searching the KiCad libraries…"), func(ctx context.Context, _ string) (tool.Result, error) {
 			told, found, err := w.Library.Search(ctx, w.Dir, args.Query, w.mayRead)

@@ -15,7 +15,7 @@ var pricing = tool.Verb{Name: "price the BOM of", Do: say.F("Price the BOM of"),
 }}
 
 func (w bench) sourceBOMTool() tool.Tool {
-	return tool.New("source_bom", "Ask distributors about a BOM: order quantities, prices, totals, stock, lifecycle, alternates.", tool.Fetch, w.sourceBOM).Worded(pricing)
+	return tool.New("source_bom", "Get a BOM's order quantities, prices, stock, lifecycle and alternates.", tool.Fetch, w.sourceBOM).Worded(pricing)
 }
 
 type sourceArgs struct {

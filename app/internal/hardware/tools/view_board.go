@@ -26,12 +26,12 @@ func (w bench) viewBoardTool() tool.Tool {
 
 type viewArgs struct {
 	Path     string   `json:"path,omitempty"`
-	View     string   `json:"view,omitempty" jsonschema:"schematic, top, bottom; or 3d-top, 3d-bottom for bodies and silkscreen text"`
+	View     string   `json:"view,omitempty" jsonschema:"schematic, top, bottom; 3d-top, 3d-bottom for bodies and silkscreen"`
 	Sheet    string   `json:"sheet,omitempty"`
 	Layers   []string `json:"layers,omitempty" jsonschema:"e.g. In1.Cu, F.Paste; all: all copper"`
 	Around   string   `json:"around,omitempty" jsonschema:"a designator to zoom to"`
 	Net      string   `json:"net,omitempty" jsonschema:"a net to light"`
-	Quadrant int      `json:"quadrant,omitempty" jsonschema:"enlarge a quarter: 1-4 in reading order"`
+	Quadrant int      `json:"quadrant,omitempty" jsonschema:"enlarge 1-4, in reading order"`
 }
 
 func (w bench) viewBoard(_ context.Context, _ tool.Env, args viewArgs) (tool.Action, error) {

@@ -15,7 +15,7 @@ type editArgs struct {
 	Path     string `json:"path"`
 	Old      string `json:"old" jsonschema:"without line numbers"`
 	New      string `json:"new"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, e.g. shift_jis"`
+	Encoding string `json:"encoding,omitempty"`
 }
 
 func (d *Disk) edit(ctx context.Context, env tool.Env, args editArgs) (tool.Action, error) {
@@ -88,7 +88,7 @@ func matchLines(text, old string) say.Text {
 type writeArgs struct {
 	Path     string `json:"path"`
 	Content  string `json:"content"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, e.g. shift_jis"`
+	Encoding string `json:"encoding,omitempty"`
 }
 
 func (d *Disk) write(ctx context.Context, env tool.Env, args writeArgs) (tool.Action, error) {

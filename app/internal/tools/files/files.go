@@ -82,7 +82,7 @@ func (d *Disk) Tools() []tool.Tool {
 			Named(tool.Naming{Aliases: "read view readfile read/readfile search/readfile" + searches}),
 		tool.New("write_file", "Create a file and its folders, or overwrite it.", tool.Edit, d.write).Worded(tool.Creating, tool.Editing).
 			Named(tool.Naming{Aliases: "write create createfile edit/createfile" + edits, Broad: true}),
-		tool.New("edit_file", "Replace the one place in a file that matches old exactly.", tool.Edit, d.edit).Worded(tool.Editing).
+		tool.New("edit_file", "Replace the one exact match of old.", tool.Edit, d.edit).Worded(tool.Editing).
 			Named(tool.Naming{Aliases: "edit multiedit patch apply_patch" + edits, Broad: true, Apart: true}),
 		tool.New("glob", "List files and folders, e.g. * or **/*.{c,h}. Honours .gitignore.", tool.Read, d.glob).Worded(tool.Searching).
 			Named(tool.Naming{Aliases: "ls list filesearch search/filesearch listdirectory search/listdirectory" + searches}),

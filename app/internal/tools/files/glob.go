@@ -19,7 +19,7 @@ const maxPaths = 1000
 
 type globArgs struct {
 	Pattern string `json:"pattern"`
-	Path    string `json:"path,omitempty" jsonschema:"folder to start in"`
+	Path    string `json:"path,omitempty" jsonschema:"a folder"`
 }
 
 func searchIntent(root place, pattern string) tool.Intent {

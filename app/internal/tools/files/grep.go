@@ -31,7 +31,7 @@ const (
 type grepArgs struct {
 	Pattern  string `json:"pattern" jsonschema:"RE2; (?i) ignores case"`
 	Path     string `json:"path,omitempty" jsonschema:"file, folder or glob"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, e.g. shift_jis"`
+	Encoding string `json:"encoding,omitempty"`
 }
 
 func (d *Disk) grep(_ context.Context, env tool.Env, args grepArgs) (tool.Action, error) {

@@ -25,7 +25,7 @@ type readArgs struct {
 	Path     string `json:"path"`
 	Offset   int    `json:"offset,omitempty" jsonschema:"first line, from 1"`
 	Limit    int    `json:"limit,omitempty" jsonschema:"default 2000"`
-	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, e.g. shift_jis"`
+	Encoding string `json:"encoding,omitempty" jsonschema:"if not Unicode, e.g. shift_jis or GBK"`
 }
 
 func (d *Disk) read(_ context.Context, env tool.Env, args readArgs) (tool.Action, error) {

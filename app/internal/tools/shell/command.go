@@ -23,7 +23,7 @@ const (
 type shellArgs struct {
 	Command    string  `json:"command"`
 	Timeout    float64 `json:"timeout_s,omitempty" jsonschema:"default 120; none in the background"`
-	Background bool    `json:"background,omitempty" jsonschema:"return an id at once, for shell_output and shell_stop"`
+	Background bool    `json:"background,omitempty" jsonschema:"return an id at once"`
 	Outside    bool    `json:"outside_sandbox,omitempty" jsonschema:"only after the sandbox blocked it; asks the user"`
 }
 
