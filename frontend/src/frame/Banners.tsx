@@ -1,4 +1,5 @@
 import { Clapperboard, TriangleAlert, Unplug } from "lucide-react";
+import { useEffect, useState } from "react";
 import type { ApiError } from "../api/client";
 import type { AppState } from "../api/types.gen";
 import { TrustBanner } from "../mcp/TrustBanner";
@@ -50,9 +51,18 @@ export function Banners({ app }: { app: AppState }) {
   );
 }
 
+/** Most first answers come sooner, and painting a splash would only hold them up. */
+const splashAfterMillis = 300;
+
 /** The whole window, before the first answer. */
 export function Connecting() {
   const outage = useStore((state) => state.outage);
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), splashAfterMillis);
+    return () => clearTimeout(timer);
+  }, []);
+  if (!slow && !outage) return null;
   return (
     <main className="splash" aria-busy={!outage}>
       <Logo size={38} />
