@@ -174,16 +174,22 @@ func BenchmarkWindowUnderLoad(b *testing.B) {
 		b.ReportMetric(percentile(keys, 95), "ms-key-p95-"+name)
 	}
 	typing("long")
-	w.Click(".threads button", "Faraday")
-	typing("streaming")
 	w.Eval("times.switches.length = 0")
 	switches := map[string][]float64{}
+	open := func(kind, title string) {
+		w.Click(".threads button", title)
+		time.Sleep(500 * time.Millisecond)
+		switches[kind] = append(switches[kind], collect("switches", 1)...)
+	}
+	// The page keeps the last few threads built, so a first visit costs more than a return.
+	open("first", "Faraday")
+	typing("streaming")
+	for _, helper := range []string{"Lovelace", "Tesla", "Hopper"} {
+		open("first", helper)
+	}
 	for range 15 {
-		for _, to := range [][2]string{{"long", "The long thread"}, {"streaming", "Hopper"}} {
-			w.Click(".threads button", to[1])
-			time.Sleep(500 * time.Millisecond)
-			switches[to[0]] = append(switches[to[0]], collect("switches", 1)...)
-		}
+		open("long", "The long thread")
+		open("streaming", "Hopper")
 	}
 	for name, values := range switches {
 		b.ReportMetric(percentile(values, 50), "ms-switch-p50-"+name)

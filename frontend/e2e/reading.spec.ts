@@ -84,6 +84,32 @@ test("a thread opens where it was left, and a search goes to a row that was not 
   expect(await app.rows("user").count()).toBeLessThanOrEqual(200);
 });
 
+test("a thread that was open shows its rows before Fanout answers, and then what came meanwhile", async ({
+  app,
+  model,
+  page,
+}) => {
+  await app.send("Check the rail");
+  const turn = await model.main();
+  turn.write("It sags");
+  await expect(app.timeline).toContainText("It sags");
+  await page.keyboard.press("Control+n");
+  await expect(page.locator(".row")).toHaveCount(0);
+  turn.say(" to 2.9 V.");
+  await expect(app.thread("Check the rail")).toContainText("unread");
+
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/api/sync", (route) => held.then(() => route.continue()));
+  await app.thread("Check the rail").click();
+  await expect(app.rows("user")).toHaveText("Check the rail");
+  await expect(app.rows("prose")).toHaveCount(0);
+  release();
+  await expect(app.rows("prose")).toContainText("It sags to 2.9 V.");
+  await expect(app.timeline.getByText("It sags")).toHaveCount(1);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
 test("a thread keeps its place in opened reasoning, and Find goes to the start of a reply", async ({
   app,
   model,

@@ -6,8 +6,8 @@ import { useStore } from "../store/store";
 const gatherMillis = 500;
 
 /** Changes when a tool call ends. Only the open thread's calls are known; the others show it in their activity. */
-function progress({ threads, timeline }: Mirror): string {
-  const calls = timeline?.rows.findLast((row) => row.calls)?.calls ?? [];
+function progress({ threads, timelines: [latest] }: Mirror): string {
+  const calls = latest?.rows.findLast((row) => row.calls)?.calls ?? [];
   const others = Object.values(threads).map(({ status, activity, usage }) => [status, activity, usage.inputTokens]);
   return [calls.map(({ id, state }) => id + state), others].join();
 }

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import type { Row, SyncResponse } from "../api/types.gen";
+import type { Row, SyncResponse, Thread } from "../api/types.gen";
 import { thread } from "./fixtures";
-import { applySync, emptyMirror, type Loaded, type Mirror, prependRows, syncRequest } from "./mirror";
+import { applySync, emptyMirror, type Loaded, type Mirror, prependRows, syncRequest, timelineOf } from "./mirror";
 
 const live = { text: "", reasoning: "", output: "", callId: "" };
 const row = (index: number, text = `row ${index}`): Row => ({ index, seq: index, kind: "prose", at: 0, text });
-const texts = (loaded: Loaded | null) => loaded?.rows.map(({ text }) => text);
+const texts = (loaded: Loaded | undefined) => loaded?.rows.map(({ text }) => text);
 
 function sync(mirror: Mirror, selected: string | null, changes: Partial<SyncResponse>): Mirror {
   const response = { epoch: "one", tick: 1, appCursor: 1, threadsCursor: 1, treeCursor: 0, threads: [], ...changes };
@@ -32,25 +32,48 @@ test("a changed thread replaces its old value and leaves the others untouched", 
 test("rows are replaced or added by index, in any order and any number of times", () => {
   const timeline = { rows: [row(13), row(11, "changed"), row(12)], cursor: 9, live, stale: [] };
   const twice = sync(sync(opened, "a", { timeline }), "a", { timeline });
-  expect(texts(twice.timeline)).toEqual(["row 10", "changed", "row 12", "row 13"]);
-  expect(twice.timeline?.rows[0]).toBe(opened.timeline?.rows[0]);
+  expect(texts(timelineOf(twice, "a"))).toEqual(["row 10", "changed", "row 12", "row 13"]);
+  expect(timelineOf(twice, "a")?.rows[0]).toBe(timelineOf(opened, "a")?.rows[0]);
 });
 
 test("a change before the loaded rows is ignored", () => {
   const next = sync(opened, "a", { timeline: { rows: [row(2)], cursor: 9, live, stale: [] } });
-  expect(next.timeline?.rows).toEqual(opened.timeline?.rows);
+  expect(timelineOf(next, "a")?.rows).toEqual(timelineOf(opened, "a")?.rows);
 });
 
 test("streaming alone keeps the list of rows, so nothing but the tail is drawn again", () => {
   const next = sync(opened, "a", { timeline: { rows: [], cursor: 7, live: { ...live, text: "Hel" }, stale: [] } });
-  expect(next.timeline?.rows).toBe(opened.timeline?.rows);
-  expect(next.timeline?.live.text).toBe("Hel");
+  expect(timelineOf(next, "a")?.rows).toBe(timelineOf(opened, "a")?.rows);
+  expect(timelineOf(next, "a")?.live.text).toBe("Hel");
 });
 
-test("another thread's rows replace the loaded ones", () => {
-  expect(texts(sync(opened, "b", { timeline: { rows: [row(0)], cursor: 3, live, stale: [] } }).timeline)).toEqual([
-    "row 0",
-  ]);
+const firstPage = { rows: [row(0)], cursor: 3, live, stale: [] };
+
+test("a thread that was left keeps its rows, and catches up from its own cursor", () => {
+  const away = sync(opened, "b", { timeline: firstPage });
+  expect(texts(timelineOf(away, "b"))).toEqual(["row 0"]);
+  expect(syncRequest(away, "a").rows).toBe(7);
+  const back = sync(away, "a", { timeline: { rows: [row(12)], cursor: 9, live, stale: [] } });
+  expect(texts(timelineOf(back, "a"))).toEqual(["row 10", "row 11", "row 12"]);
+});
+
+test("the rows of a thread that was left go when it is deleted, or has worked on for a minute", () => {
+  const kept = (changes: Partial<Thread>) => timelineOf(sync(opened, null, { threads: [thread("a", changes)] }), "a");
+  expect(kept({ updatedAt: 59_000 })).toBeDefined();
+  expect(kept({ updatedAt: 61_000 })).toBeUndefined();
+  expect(kept({ deleted: true })).toBeUndefined();
+});
+
+test("only the last five threads keep their rows", () => {
+  const visit = (mirror: Mirror, id: string) => sync(mirror, id, { threads: [thread(id)], timeline: firstPage });
+  const { timelines } = [..."bcdbef"].reduce(visit, opened);
+  expect(timelines.map((each) => each.thread)).toEqual([..."febdc"]);
+});
+
+test("changes to rows that were forgotten meanwhile are not taken for all of them", () => {
+  const response = { epoch: "one", tick: 1, appCursor: 1, threadsCursor: 1, treeCursor: 0, threads: [] };
+  const next = applySync({ ...opened, timelines: [] }, syncRequest(opened, "a"), { ...response, timeline: firstPage });
+  expect(next.timelines).toEqual([]);
 });
 
 test("a new epoch forgets everything", () => {
@@ -60,11 +83,11 @@ test("a new epoch forgets everything", () => {
     timeline: { rows: [row(0)], cursor: 1, live, stale: [] },
   });
   expect(Object.keys(next.threads)).toEqual(["a"]);
-  expect(texts(next.timeline)).toEqual(["row 0"]);
+  expect(texts(timelineOf(next, "a"))).toEqual(["row 0"]);
 });
 
 test("an earlier page is taken only if it leaves no gap", () => {
-  const loaded = opened.timeline as Loaded;
+  const loaded = timelineOf(opened, "a") as Loaded;
   expect(texts(prependRows(loaded, [row(9), row(10, "stale")]))).toEqual(["row 9", "row 10", "row 11"]);
   expect(prependRows(loaded, [row(7), row(8)])).toBe(loaded);
 });

@@ -39,7 +39,7 @@ const mostTimelines = 5;
 /** Rows are dropped once their thread has worked on for this long, since catching up could cost more than a fresh page. */
 const mostMillisBehind = 60_000;
 
-export function timelineOf({ timelines }: Mirror, thread: string | undefined): Loaded | undefined {
+export function timelineOf({ timelines }: Mirror, thread: string | null | undefined): Loaded | undefined {
   return timelines.find((each) => each.thread === thread);
 }
 
