@@ -3,7 +3,9 @@ import { select } from "../store/store";
 export const composerId = "composer";
 
 export function focusComposer() {
-  document.getElementById(composerId)?.focus();
+  const field = document.getElementById(composerId);
+  // Focusing lays out the page, even if the focus does not move.
+  if (field !== document.activeElement) field?.focus();
 }
 
 export function startThread() {

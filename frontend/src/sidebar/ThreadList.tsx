@@ -1,6 +1,7 @@
 import { Archive, ChevronRight, History, Network } from "lucide-react";
 import { memo, type ReactNode, useMemo, useState } from "react";
 import type { Status, Thread } from "../api/types.gen";
+import { composerId } from "../composer/focus";
 import { select, useStore } from "../store/store";
 import {
   badgeType,
@@ -58,6 +59,8 @@ export function ThreadList() {
       aria-labelledby="threads-title"
       onPointerDown={() => setHeld([...held, open])}
       onPointerLeave={() => setHeld([])}
+      // Opening a thread gives the focus to the composer, so it need not leave for the click.
+      onMouseDown={(event) => event.button === 0 && document.activeElement?.id === composerId && event.preventDefault()}
     >
       <h2 id="threads-title">{t("Threads")}</h2>
       {list.length === 0 && <p className="threads-empty">{t("Your threads and their helpers will appear here.")}</p>}

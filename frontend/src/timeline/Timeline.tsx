@@ -23,7 +23,7 @@ const mostRows = 600;
 export function Timeline({ thread, shown }: { thread: Thread; shown: boolean }) {
   const rows = useStore((state) => timelineOf(state, thread.id)?.rows);
   const helpers = useDescendants(thread.id);
-  const { viewport, content, following, toEnd, drawn } = useFollow(thread.id, rows, shown);
+  const { viewport, content, following, toEnd, drawn } = useFollow(thread.id, rows);
 
   const overfull = following && rows !== undefined && rows.length > mostRows;
   useEffect(() => {

@@ -1,4 +1,4 @@
-import { useMemo, useState } from "react";
+import { useCallback, useMemo, useState } from "react";
 import type { Row } from "../api/types.gen";
 import { loadEarlierRows } from "../store/feed";
 
@@ -15,14 +15,13 @@ interface Span {
 export type Drawn = ReturnType<typeof useDrawn>;
 
 /** Chooses which of the loaded rows are drawn, so that a long thread opens as fast as a short one. */
-export function useDrawn(thread: string, loaded: Row[] | undefined, atEnd: boolean, shown: boolean) {
+export function useDrawn(thread: string, loaded: Row[] | undefined, atEnd: boolean) {
   const [span, setSpan] = useState<Span>();
   const count = (loaded?.at(-1)?.index ?? -1) + 1;
   const last = (length: number): Span => ({ from: Math.max(0, count - length) });
   const upTo = (to: number) => (to < count ? to : undefined);
   if (!loaded && span) setSpan(undefined);
   else if (loaded && atEnd && (!span || span.to !== undefined)) setSpan(last(screenful));
-  else if (atEnd && span && !shown && count - span.from > screenful) setSpan(last(screenful));
   else if (atEnd && span && count - span.from > most) setSpan(last(most / 2));
 
   const rows = useMemo(
@@ -30,8 +29,10 @@ export function useDrawn(thread: string, loaded: Row[] | undefined, atEnd: boole
     [loaded, span, count],
   );
   const first = rows[0]?.index ?? 0;
+  const drawFrom = useCallback((from: number) => setSpan({ from }), []);
   return {
     rows,
+    drawFrom,
     earlier: first > 0,
     later: span?.to !== undefined,
     live: span !== undefined && span.to === undefined,

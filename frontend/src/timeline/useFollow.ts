@@ -7,6 +7,8 @@ import { useDrawn } from "./useDrawn";
 
 /** How near the end counts as being there, in pixels. */
 const slack = 24;
+/** How much above the view stays built when a thread is left at its end. With less, More would ask for rows on return. */
+const keptAbove = 500;
 
 /** A message that was found may share its seq with reasoning before it and a notice after it. */
 function rowAt(place: Place, rows: Row[]): number {
@@ -21,7 +23,7 @@ function rowAt(place: Place, rows: Row[]): number {
  * Keeps a scrolling box at its end while the reader is there, and otherwise holds the row being read still.
  * A thread opens where it was left. Holding is done by hand because WebKitGTK lacks overflow-anchor.
  */
-export function useFollow(thread: string, rows: Row[] | undefined, shown: boolean) {
+export function useFollow(thread: string, rows: Row[] | undefined) {
   const viewport = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const pinned = useRef(!places.has(thread));
@@ -32,7 +34,8 @@ export function useFollow(thread: string, rows: Row[] | undefined, shown: boolea
   const settle = useRef(() => {});
   const jumps = useJumps();
   const jumped = useRef(jumps);
-  const drawn = useDrawn(thread, rows, following, shown);
+  const drawn = useDrawn(thread, rows, following);
+  const { drawFrom } = drawn;
   const live = useRef(false);
   useLayoutEffect(() => {
     live.current = drawn.live;
@@ -52,6 +55,7 @@ export function useFollow(thread: string, rows: Row[] | undefined, shown: boolea
     if (!box || !list) return undefined;
     let lastTop = box.scrollTop;
     let anchor: { row: HTMLElement; top: number } | undefined;
+    let firstKept: HTMLElement | undefined;
     const atEnd = () => live.current && box.scrollHeight - box.scrollTop - box.clientHeight <= slack;
 
     const takeAnchor = () => {
@@ -81,8 +85,11 @@ export function useFollow(thread: string, rows: Row[] | undefined, shown: boolea
     };
     const onResize = () => {
       if (seeking.current) return;
-      if (pinned.current) box.scrollTop = box.scrollHeight;
-      else {
+      if (pinned.current) {
+        box.scrollTop = box.scrollHeight;
+        const top = box.scrollTop - keptAbove;
+        firstKept = [...list.querySelectorAll<HTMLElement>(".row")].findLast((row) => row.offsetTop < top);
+      } else {
         holdAnchor();
         pin(atEnd());
       }
@@ -111,12 +118,13 @@ export function useFollow(thread: string, rows: Row[] | undefined, shown: boolea
       observer.disconnect();
       box.removeEventListener("scroll", onScroll);
       box.removeEventListener("click", onClick);
+      if (pinned.current && firstKept) drawFrom(Number(firstKept.dataset.index));
       // Out of the page, the box forgets how far it was scrolled.
       seeking.current = !pinned.current;
       fetchedBefore.current = -1;
       list.querySelector("[data-found]")?.removeAttribute("data-found");
     };
-  }, [pin, thread]);
+  }, [pin, thread, drawFrom]);
 
   useLayoutEffect(() => {
     const place = places.get(thread);

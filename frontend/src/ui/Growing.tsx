@@ -12,7 +12,8 @@ interface Props extends Omit<ComponentProps<"textarea">, "value" | "onChange" | 
 export function Growing({ value, onText, onEnter, onEscape, className = "", ...props }: Props) {
   const copy = useRef<HTMLDivElement>(null);
   const [height, setHeight] = useState<number>();
-  useLayoutEffect(() => setHeight(copy.current?.offsetHeight));
+  // Measuring lays out the whole page, so it waits for another text.
+  useLayoutEffect(() => setHeight(copy.current?.offsetHeight), [value]);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => setHeight(copy.current?.offsetHeight));
     if (copy.current) observer.observe(copy.current);
