@@ -61,7 +61,8 @@ func (t Text) Page(number int) (Page, error) {
 	return Page{strings.Split(minus.Replace(t.doc.Pages[number-1]), "\n"), t.doc.Tables[number].Rows}, nil
 }
 
-const unitText = `([pnuµμmkKM]?)(V|A|W|F|H|Hz|[Ω\x{2126}]|[Oo]hms?|%)`
+// unitText has Hz before H, as a pattern takes the first that fits.
+const unitText = `([pnuµμmkKM]?)(V|A|W|F|Hz|H|[Ω\x{2126}]|[Oo]hms?|%)`
 
 var (
 	// A digit after a letter is part of a name, and a dash after a figure is that of a range.
@@ -79,7 +80,7 @@ func states(line string, amount float64, unit string) bool {
 		}
 		return written == unit && math.Abs(n*prefixes[prefix]-amount) <= 1e-6*math.Abs(amount)
 	}
-	line = strings.NewReplacer("V-", "V to ").Replace(line)
+	line = strings.ReplaceAll(line, "V-", "V to ")
 	for at := 0; at < len(line); {
 		m := stated().FindStringSubmatchIndex(line[at:])
 		if m == nil {
