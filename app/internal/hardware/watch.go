@@ -25,7 +25,7 @@ const (
 
 var (
 	// supporting matches the files beside a design that checks read: library tables, Zener's manifests and what is sent to a fab.
-	supporting = regexp.MustCompile(`(?i)(-lib-table|/pcb\.(toml|sum)|\.(zip|gbr|gbrjob|ger|pho|g[tb][lsop]|gko|gml|gm\d+|g[lp]?\d+|drl|xln|exc|pos))$`)
+	supporting = regexp.MustCompile(`(?i)(-lib-table|/pcb\.(toml|sum)|\.(zip|gbr|gbx|gbrjob|ger|pho|g[tb][lsop]|gko|gml|gm\d+|g[lp]?\d+l?|drl|xln|exc|pos))$`)
 	// firmwareMark matches the files that make a folder a firmware. Its other files are watched once they have been read.
 	firmwareMark = regexp.MustCompile(`(?i)(/(platformio\.ini|prj\.conf|keyboard\.json)|\.(ioc|ino|dts|overlay))$`)
 	// partsTable goes by the name, or the folder's, so that a log of measurements does not keep the results out of date.

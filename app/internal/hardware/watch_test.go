@@ -31,7 +31,7 @@ func TestRevisionMovesOnlyWithWhatResultsRestOn(t *testing.T) {
 	for name, matters := range map[string]bool{
 		"a.kicad_pcb": true, "sheets/new/power.kicad_sch": true, "a.kicad_dru": true, "Radio.zen": true, "fp-lib-table": true,
 		".embedr/waivers.toml": true, ".embedr/fab.toml": true, ".embedr/parts/LM317.toml": true,
-		"out/a-F_Cu.gtl": true, "out/a.zip": true, "bom/rev2.xlsx": true, "a-top-pos.csv": true,
+		"out/a-F_Cu.gtl": true, "out/a.gbx": true, "out/a.G2L": true, "out/a.zip": true, "bom/rev2.xlsx": true, "a-top-pos.csv": true,
 		"fw/platformio.ini": true, "fw/a.ioc": true, ".embedr/pins.toml": true,
 		"a.kicad_prl": false, "src/main.c": false, "logs/current.csv": false, ".git/index": false, "a-backups/a.zip": false, ".embedr/status/a.json": false,
 	} {
