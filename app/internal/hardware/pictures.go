@@ -203,9 +203,9 @@ func (w *Workbench) Gallery(ctx context.Context, wish Wish) (Gallery, error) {
 	var unlit error
 	if wish.Part != "" {
 		wish.Net = ""
-		wish.Part, unlit = design.Match(say.F("part"), wish.Part, slices.Clone(g.Names.Parts), nil)
+		wish.Part, unlit = design.Match(say.F("part"), wish.Part, g.Names.Parts, nil)
 	} else if wish.Net != "" {
-		wish.Net, unlit = design.Match(say.F("net"), wish.Net, slices.Clone(g.Names.Nets), nil)
+		wish.Net, unlit = design.Match(say.F("net"), wish.Net, g.Names.Nets, nil)
 	}
 	index := slices.IndexFunc(g.Pictures, func(p Picture) bool { return p.ID == wish.Picture })
 	if index < 0 {

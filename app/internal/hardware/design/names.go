@@ -52,7 +52,7 @@ func Match(noun say.Text, asked string, names []string, near []string) (string, 
 		}
 	}
 	if len(near) == 0 {
-		return "", say.Errorf("there is no %s %q; there are %s", noun, asked, Some(slices.DeleteFunc(names, IsUnconnected), 40))
+		return "", say.Errorf("there is no %s %q; there are %s", noun, asked, Some(slices.DeleteFunc(slices.Clone(names), IsUnconnected), 40))
 	}
 	return "", say.Errorf("there is no %s %q; did you mean %s?", noun, asked, Some(near, 10))
 }
