@@ -32,11 +32,6 @@ var (
 	bracketed       = plain.Pattern(` ?\(([^()]*)\)`)
 )
 
-var lcscNumber = plain.Pattern(`^[Cc][1-9]\d{2,9}$`)
-
-// IsLCSC reports whether a text has the form of JLCPCB's own numbers.
-func IsLCSC(cell string) bool { return lcscNumber().MatchString(cell) }
-
 // StartsWithDesignator tells R1 and "U1, U2" from a value or a part number.
 func StartsWithDesignator(cell string) bool {
 	// A C with five digits is more often an LCSC number.

@@ -117,7 +117,7 @@ func (f *Files) Read(path string) ([]byte, error) {
 	} else if err == nil && info.Mode().IsRegular() {
 		return at(f, path, fs.ReadFile, os.ReadFile)
 	}
-	return f.Head(path, 0)
+	return f.Head(path, 0) // for its error
 }
 
 // Walk visits what is below a folder, in order, but for what is Generated and for copies. It enters the
@@ -148,21 +148,6 @@ func Relative(folder, path string) string {
 		path, _ = filepath.Rel(folder, path)
 	}
 	return filepath.ToSlash(path)
-}
-
-// Patch puts Text in place of the bytes from Start to End.
-type Patch struct {
-	Start, End int
-	Text       string
-}
-
-// Apply returns data with patches that do not overlap, and every other byte as it was.
-func Apply(data []byte, patches []Patch) []byte {
-	out, done := make([]byte, 0, len(data)), 0
-	for _, p := range slices.SortedStableFunc(slices.Values(patches), func(a, b Patch) int { return a.Start - b.Start }) {
-		out, done = append(append(out, data[done:p.Start]...), p.Text...), p.End
-	}
-	return append(out, data[done:]...)
 }
 
 // Stem is a path without its extension.

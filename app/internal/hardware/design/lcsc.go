@@ -7,6 +7,11 @@ import (
 	"fanout/helpers/say"
 )
 
+var lcscNumber = plain.Pattern(`^[Cc][1-9]\d{2,9}$`)
+
+// IsLCSC reports whether a text has the form of JLCPCB's own numbers.
+func IsLCSC(cell string) bool { return lcscNumber().MatchString(cell) }
+
 // LCSCNumber returns a number as it is to be stored.
 func LCSCNumber(given string) (string, error) {
 	if number := strings.ToUpper(strings.TrimSpace(given)); IsLCSC(number) {
