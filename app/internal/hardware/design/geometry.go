@@ -124,3 +124,12 @@ func signedArea(corners []Point) (area float64) {
 func (f *Footprint) Local(p Point) Point {
 	return Point{p.X - f.At.X, p.Y - f.At.Y}.Around(Point{}, -f.Angle)
 }
+
+// PadBounds is the box around the centres of its pads, as seen from the footprint.
+func (f *Footprint) PadBounds() Box {
+	centres := make([]Point, len(f.Pads))
+	for i, pad := range f.Pads {
+		centres[i] = f.Local(pad.At)
+	}
+	return Bounds(centres)
+}

@@ -1,6 +1,9 @@
 package design
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Layout is a board file. Lengths are millimetres and places are the board's, with Y downwards.
 // Angles are degrees anticlockwise as seen from the top. Layers have KiCad's names, such as F.Cu.
@@ -22,6 +25,17 @@ type Layout struct {
 	Lettering []Drawing
 	// PlotFolder is the absolute path that the board plots to, or "".
 	PlotFolder string
+}
+
+// Depth is a layer's place in Copper, or -1.
+func (l *Layout) Depth(layer string) int {
+	return slices.IndexFunc(l.Copper, func(each Layer) bool { return each.Name == layer })
+}
+
+// Spans reports whether a via is on a layer.
+func (l *Layout) Spans(via Via, layer string) bool {
+	from, to, depth := l.Depth(via.From), l.Depth(via.To), l.Depth(layer)
+	return depth >= 0 && min(from, to) <= depth && depth <= max(from, to)
 }
 
 // Layer is one of a board's layers. Label is the designer's name for it. The stack-up gives the rest.

@@ -100,7 +100,7 @@ func (d *Diff) compareFootprints(was, is *design.Layout) []pair[design.Footprint
 // samePads compares the pads as they lie in their footprints, wherever those are.
 func samePads(was, is design.Footprint) bool {
 	within := func(f design.Footprint, pad design.Pad) design.Point {
-		at := design.Point{X: pad.At.X - f.At.X, Y: pad.At.Y - f.At.Y}.Around(design.Point{}, -f.Angle)
+		at := f.Local(pad.At)
 		return design.Point{X: at.X, Y: lo.Ternary(f.Layer == "B.Cu", -at.Y, at.Y)}
 	}
 	return len(was.Pads) == len(is.Pads) && lo.EveryBy(was.Pads, func(a design.Pad) bool {
@@ -213,12 +213,7 @@ func drawings(l *design.Layout) []item {
 func filled(l *design.Layout) (area float64) {
 	for _, z := range l.Zones {
 		for _, polygon := range lo.Flatten(lo.Values(z.Fills)) {
-			twice := 0.0
-			for i, p := range polygon {
-				next := polygon[(i+1)%len(polygon)]
-				twice += p.X*next.Y - next.X*p.Y
-			}
-			area += math.Abs(twice) / 2
+			area += design.Area(polygon)
 		}
 	}
 	return area

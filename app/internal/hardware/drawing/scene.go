@@ -120,25 +120,21 @@ func (p *plan) copper(lit bool) map[kind]*shapes {
 
 // reaches reports whether a via passes through any of the chosen layers.
 func (p *plan) reaches(via design.Via) bool {
-	from, to := p.depth(via.From), p.depth(via.To)
-	return slices.ContainsFunc(p.layers, func(layer design.Layer) bool {
-		depth := p.depth(layer.Name)
-		return depth >= 0 && min(from, to) <= depth && depth <= max(from, to)
-	})
+	return slices.ContainsFunc(p.layers, func(layer design.Layer) bool { return p.Spans(via, layer.Name) })
 }
 
 func (p *plan) colourOf(index int) colour {
 	switch name := p.layers[index].Name; {
-	case p.depth(name) < 0 && strings.HasSuffix(name, ".SilkS"):
+	case p.Depth(name) < 0 && strings.HasSuffix(name, ".SilkS"):
 		return faded(ink, 0.45)
-	case p.depth(name) < 0:
+	case p.Depth(name) < 0:
 		return faded(innerCopper[len(innerCopper)-1-index%len(innerCopper)], 0.7)
 	case p.side(name) == Top:
 		return topCopper
 	case p.side(name) == Bottom:
 		return lowCopper
 	default:
-		return innerCopper[(p.depth(name)-1)%len(innerCopper)]
+		return innerCopper[(p.Depth(name)-1)%len(innerCopper)]
 	}
 }
 
@@ -227,7 +223,7 @@ func (p *plan) paintCopper(s *scene, lit bool, strength float64) {
 		paint(kind{layer.Name, "keepout"}, keepout, say.F("Rule area"))
 		paint(kind{layer.Name, "tracks"}, p.colourOf(i), say.Text{})
 		switch pads := (kind{layer.Name, "pads"}); {
-		case p.depth(layer.Name) < 0:
+		case p.Depth(layer.Name) < 0:
 			paint(pads, p.colourOf(i), say.Text{})
 		case lit:
 			paint(pads, highlight, say.F("Pads of %s", p.net))

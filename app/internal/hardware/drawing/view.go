@@ -172,11 +172,6 @@ func (p *plan) side(layer string) string {
 	return ""
 }
 
-// depth counts the copper layers from the top, and is -1 for any other.
-func (p *plan) depth(layer string) int {
-	return slices.IndexFunc(p.Copper, func(each design.Layer) bool { return each.Name == layer })
-}
-
 // usualLayers are the part's side and the layers that the net runs on.
 func (p *plan) usualLayers() (names []string) {
 	if p.around != nil {
@@ -210,7 +205,7 @@ func (p *plan) choose(names []string) error {
 		if found == nil {
 			var others []design.Layer
 			for _, layer := range p.Layers {
-				if p.depth(layer.Name) < 0 {
+				if p.Depth(layer.Name) < 0 {
 					others = append(others, layer)
 				}
 			}

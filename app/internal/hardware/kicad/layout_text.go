@@ -63,11 +63,8 @@ func (r *layoutReader) readLettering(item *sexpr.Node, of *design.Footprint) {
 		if len(points) == 0 {
 			points = []design.Point{pointOf(item.Child("start")), pointOf(item.Child("end"))}
 		}
-		low, high, margin := points[0], points[0], 1+math.Abs(item.Number("height"))
-		for _, p := range points {
-			low, high = design.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, design.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
-		}
-		add(design.Point{X: low.X, Y: (low.Y + high.Y) / 2}, of.Angle, margin, high.X-low.X+margin, (high.Y-low.Y)/2+margin)
+		box, margin := design.Bounds(points), 1+math.Abs(item.Number("height"))
+		add(design.Point{X: box.Min.X, Y: box.Centre().Y}, of.Angle, margin, box.Size().X+margin, box.Size().Y/2+margin)
 	}
 	for _, inner := range slices.Concat(item.Children("gr_text"), item.Child("cells").Args()) {
 		r.readLettering(inner, of)

@@ -44,7 +44,7 @@ func (v violation) place(l *design.Layout) *design.Place {
 		p, q := closest(a.edges(), b.edges())
 		// Between items that are far apart, as the ends of a missing connection are, there is nothing to see.
 		if p.Distance(q) < 1 {
-			at = design.Point{X: (p.X + q.X) / 2, Y: (p.Y + q.Y) / 2}
+			at = design.Between(p, q, 0.5)
 		} else if !a.small {
 			at = p
 		}

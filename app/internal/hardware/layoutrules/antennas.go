@@ -54,13 +54,13 @@ func antennasAreClear(r *review) {
 
 // keepouts returns those of a footprint that are for its antenna: on both faces, or clear of its pads. The rest guard test points under its body.
 func (r *review) keepouts(of *design.Footprint) (clearings []clearing) {
-	body := design.Bounds(lo.Map(of.Pads, func(pad design.Pad, _ int) design.Point { return of.Local(pad.At) }))
+	body := of.PadBounds()
 	for i, zone := range r.layout.Zones {
 		if zone.Ref != of.Ref || !slices.Contains(zone.Forbids, "copperpour") || !slices.ContainsFunc(zone.Layers, func(name string) bool { return strings.HasSuffix(name, ".Cu") }) {
 			continue
 		}
 		box := design.Bounds(lo.Map(zone.Outline, func(at design.Point, _ int) design.Point { return of.Local(at) }))
-		if !body.Grown(1.5).Holds(design.Point{X: (box.Min.X + box.Max.X) / 2, Y: (box.Min.Y + box.Max.Y) / 2}) || lo.Every(zone.Layers, []string{"F.Cu", "B.Cu"}) {
+		if !body.Grown(1.5).Holds(box.Centre()) || lo.Every(zone.Layers, []string{"F.Cu", "B.Cu"}) {
 			clearings = append(clearings, clearing{zone.Outline, &r.layout.Zones[i], say.F("the keep-out of the footprint %s", of.Name)})
 		}
 	}
@@ -78,8 +78,8 @@ func antennaOutline(of *design.Footprint, a partdata.Antenna) []design.Point {
 	if !has || first.At == second.At {
 		return nil
 	}
-	frame := &design.Footprint{At: first.At, Angle: math.Atan2(second.At.Y-first.At.Y, first.At.X-second.At.X) * 180 / math.Pi}
-	pads := design.Bounds(lo.Map(of.Pads, func(pad design.Pad, _ int) design.Point { return frame.Local(pad.At) }))
+	frame := &design.Footprint{Pads: of.Pads, At: first.At, Angle: math.Atan2(second.At.Y-first.At.Y, first.At.X-second.At.X) * 180 / math.Pi}
+	pads := frame.PadBounds()
 	// A board that carries the module has its name too, but not its pads.
 	if across := pads.Max.Y - pads.Min.Y; across > a.Width+6 || pads.Max.X > max(a.Start, 0)+2 || a.Start > 0 && first.Kind == "thru_hole" && first.At.Distance(second.At) > 2.2 {
 		return nil

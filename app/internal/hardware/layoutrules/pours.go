@@ -40,7 +40,7 @@ func along(s design.Segment, step float64, visit func(at design.Point, length fl
 		a, b := points[i-1], points[i]
 		steps := min(math.Ceil(a.Distance(b)/step), 2000)
 		for k := 0.5; k < steps; k++ {
-			visit(design.Point{X: a.X + (b.X-a.X)*k/steps, Y: a.Y + (b.Y-a.Y)*k/steps}, a.Distance(b)/steps)
+			visit(design.Between(a, b, k/steps), a.Distance(b)/steps)
 		}
 	}
 }
@@ -58,18 +58,4 @@ func grid(polygon []design.Point, count float64) (points []design.Point, each fl
 		}
 	}
 	return points, w * h
-}
-
-// spans reports whether a via is on a layer.
-func (r *review) spans(via design.Via, layer string) bool {
-	ends := 0
-	for _, each := range r.layout.Copper {
-		end := each.Name == via.From || each.Name == via.To
-		if each.Name == layer {
-			return end || ends == 1
-		} else if end {
-			ends++
-		}
-	}
-	return false
 }

@@ -37,7 +37,7 @@ func zonesAreFilled(r *review) {
 				continue
 			}
 			for _, via := range r.layout.Vias {
-				joins = joins || via.Net == zone.Net && r.spans(via, layer.Name) && bare(via.At)
+				joins = joins || via.Net == zone.Net && r.layout.Spans(via, layer.Name) && bare(via.At)
 			}
 			for _, of := range r.layout.Footprints {
 				for _, pad := range of.Pads {
@@ -145,7 +145,7 @@ func (r *review) overlaps(p *pour, visit func(at design.Point, net, ref string, 
 		}
 	}
 	for _, via := range r.layout.Vias {
-		if via.Net != p.Net && p.buries(via.At) && r.spans(via, p.layer) {
+		if via.Net != p.Net && p.buries(via.At) && r.layout.Spans(via, p.layer) {
 			visit(via.At, via.Net, "", say.F("a via of %s", lo.CoalesceOrEmpty(via.Net, "-")))
 		}
 	}

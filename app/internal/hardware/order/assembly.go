@@ -156,7 +156,8 @@ func (a assembly) position(f fab, rules []rule) (err error) {
 			return err
 		}
 		if p.at, p.angle = p.footprint.At, p.footprint.Angle; f.centresLeaded && p.throughHole() {
-			p.at = p.middle()
+			// A leaded part's anchor is usually its first pin.
+			p.at = p.footprint.PadBounds().Centre().Around(p.at, p.angle)
 		}
 		if p.bottom() && f.fromBelow {
 			p.angle = 180 - p.angle
@@ -181,17 +182,6 @@ func (a assembly) position(f fab, rules []rule) (err error) {
 
 // rounded keeps four decimals. Adding zero leaves no minus on a zero.
 func rounded(n float64) float64 { return math.Round(n*1e4)/1e4 + 0 }
-
-// middle is that of the pads, along the footprint's own axes. A leaded part's anchor is usually its first pin.
-func (p placement) middle() design.Point {
-	f := p.footprint
-	low, high := design.Point{X: math.Inf(1), Y: math.Inf(1)}, design.Point{X: math.Inf(-1), Y: math.Inf(-1)}
-	for _, pad := range f.Pads {
-		at := design.Point{X: pad.At.X - f.At.X, Y: pad.At.Y - f.At.Y}.Around(design.Point{}, -f.Angle)
-		low, high = design.Point{X: min(low.X, at.X), Y: min(low.Y, at.Y)}, design.Point{X: max(high.X, at.X), Y: max(high.Y, at.Y)}
-	}
-	return design.Point{X: (low.X + high.X) / 2, Y: (low.Y + high.Y) / 2}.Around(f.At, f.Angle)
-}
 
 func (a assembly) notes(f fab, rules []rule) (notes []say.Text) {
 	those := func(test func(placement) bool) (refs []string) {

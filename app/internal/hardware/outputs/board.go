@@ -1,7 +1,6 @@
 package outputs
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -65,14 +64,9 @@ func strokes(pen gerber.Shape, path []point) (shapes []gerber.Shape) {
 	return shapes
 }
 
-// depth counts the copper layers above one. It is -1 for any other layer.
-func (b board) depth(layer string) int {
-	return slices.IndexFunc(b.layout.Copper, func(l design.Layer) bool { return l.Name == layer })
-}
-
-func (b board) isCopper(layer string) bool { return b.depth(layer) >= 0 }
+func (b board) isCopper(layer string) bool { return b.layout.Depth(layer) >= 0 }
 func (b board) isInner(layer string) bool {
-	return b.depth(layer) > 0 && b.depth(layer) < len(b.layout.Copper)-1
+	return b.layout.Depth(layer) > 0 && b.layout.Depth(layer) < len(b.layout.Copper)-1
 }
 
 // padShapes returns the pads on a layer, but for those that left is true of.
@@ -95,9 +89,8 @@ func (b board) padShapes(layer string, left func(design.Pad) bool) (shapes []ger
 
 // viaShapes returns the vias that pass a copper layer.
 func (b board) viaShapes(layer string) (shapes []gerber.Shape) {
-	depth := b.depth(layer)
 	for _, via := range b.layout.Vias {
-		if from, to := b.depth(via.From), b.depth(via.To); min(from, to) <= depth && depth <= max(from, to) {
+		if b.layout.Spans(via, layer) {
 			shapes = append(shapes, gerber.Shape{From: via.At, To: via.At, Width: via.Diameter, Flashed: true, Net: via.Net})
 		}
 	}
@@ -119,21 +112,10 @@ func (b board) drawn(layer string) (shapes []gerber.Shape) {
 	shapes = append(shapes, shapesOf(b.layout.Drawings, layer)...)
 	for _, track := range b.layout.Tracks {
 		if track.Layer == layer {
-			shapes = append(shapes, strokes(gerber.Shape{Width: track.Width, Net: track.Net}, plottedPath(track.Segment))...)
+			shapes = append(shapes, strokes(gerber.Shape{Width: track.Width, Net: track.Net}, track.Points())...)
 		}
 	}
 	return shapes
-}
-
-// plottedPath follows KiCad, which goes the short way if more than half a circle lies between a track's Mid and an end.
-func plottedPath(s design.Segment) []point {
-	if s.Mid != nil {
-		a, b, chord := s.Start.Distance(*s.Mid), s.End.Distance(*s.Mid), s.Start.Distance(s.End)
-		if math.Abs(a*a-b*b) > chord*chord && chord > sameSpot {
-			s.Mid = nil
-		}
-	}
-	return s.Points()
 }
 
 func shapesOf(drawings []design.Drawing, layer string) (shapes []gerber.Shape) {

@@ -46,6 +46,7 @@ type file struct {
 }
 
 var (
+	// extension has the files that are looked at. hardware.Watch has to notice them too.
 	extension     = plain.Pattern(`(?i)\.(gbr|gbx|ger|pho|g[tb][lsp]|gko|gml|gm\d+|g[lp]?\d+l?|drl|xln|exc|txt|pos|csv|tsv|xlsx|zip)$`)
 	placementName = plain.Pattern(`(?i)(^|[^a-z])(cpl|pos|positions?|pnp|centroid|placement)([^a-z]|$)`)
 	fabName       = plain.Pattern(`(?i)gerb|gbr|fab|jlc|pcbway|production|manufactur|order`)
@@ -53,16 +54,13 @@ var (
 	sideWord      = plain.Pattern(`(?i)top|bottom|bot|front|back`)
 )
 
-// CanBe reports whether a file with a name is looked at. A result holds until one of them comes, goes or changes.
-func CanBe(name string) bool { return extension().MatchString(name) }
-
 func isZip(name string) bool { return strings.EqualFold(path.Ext(name), ".zip") }
 
 // search returns the manufacturing files below some folders, of whichever board.
 func (p Project) search(ctx context.Context) (found []file) {
 	for _, root := range p.Roots {
 		disk.Walk(root, func(full string, entry fs.DirEntry) bool {
-			if !entry.IsDir() && CanBe(entry.Name()) && !secret.Path(full) {
+			if !entry.IsDir() && extension().MatchString(entry.Name()) && !secret.Path(full) {
 				found = append(found, p.open(ctx, full)...)
 			}
 			return ctx.Err() == nil
@@ -103,7 +101,7 @@ func holdsOutputs(full string) bool {
 		return true
 	}
 	defer archive.Close()
-	return slices.ContainsFunc(archive.File, func(entry *zip.File) bool { return CanBe(entry.Name) })
+	return slices.ContainsFunc(archive.File, func(entry *zip.File) bool { return extension().MatchString(entry.Name) })
 }
 
 // unpack lists a zip, and those in it.
@@ -124,7 +122,7 @@ func (p Project) unpack(outer file, budget *uint64) (found []file) {
 		return unread(say.Errorf("the file is damaged, or is not a zip"))
 	}
 	entries := slices.DeleteFunc(archive.File, func(entry *zip.File) bool {
-		return !CanBe(entry.Name) || outer.zipped && isZip(entry.Name) || slices.ContainsFunc(strings.Split(strings.TrimPrefix(entry.Name, "./"), "/"), design.Generated)
+		return !extension().MatchString(entry.Name) || outer.zipped && isZip(entry.Name) || slices.ContainsFunc(strings.Split(strings.TrimPrefix(entry.Name, "./"), "/"), design.Generated)
 	})
 	for _, entry := range entries {
 		size := min(entry.UncompressedSize64, maxFile)

@@ -138,7 +138,7 @@ func (c *comparison) readPlots(v *verdict) (plots []*plot) {
 			plots = append(plots, &plot{file: f, layer: layer})
 		}
 	}
-	slices.SortStableFunc(plots, func(a, b *plot) int { return cmp.Compare(uint(c.depth(a.layer)), uint(c.depth(b.layer))) })
+	slices.SortStableFunc(plots, func(a, b *plot) int { return cmp.Compare(uint(c.layout.Depth(a.layer)), uint(c.layout.Depth(b.layer))) })
 	faults := make([]error, len(plots))
 	each(plots, func(i int, p *plot) {
 		defer c.turn()()

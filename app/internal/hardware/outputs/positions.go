@@ -14,7 +14,7 @@ import (
 const samePlace = 0.025
 
 func (b board) sideOf(f *design.Footprint) string {
-	if b.depth(f.Layer) > 0 {
+	if b.layout.Depth(f.Layer) > 0 {
 		return "B"
 	}
 	return "F"
@@ -85,11 +85,7 @@ type pairing struct {
 func pair(row placed, f *design.Footprint) pairing {
 	p := pairing{row, f, [3]point{f.At, f.At, f.At}}
 	if len(f.Pads) > 0 && !row.asDrawn {
-		var upright []point
-		for _, pad := range f.Pads {
-			upright = append(upright, minus(pad.At, f.At).Around(point{}, -f.Angle))
-		}
-		p.centres[1], p.centres[2] = padBox(f).Centre(), design.Bounds(upright).Centre().Around(f.At, f.Angle)
+		p.centres[1], p.centres[2] = padBox(f).Centre(), f.PadBounds().Centre().Around(f.At, f.Angle)
 	}
 	return p
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/gerber"
 	"fanout/helpers/say"
@@ -65,11 +67,7 @@ func probes(s gerber.Shape, depth float64, visit func(point) bool) {
 		edge(s.From, s.To, reach, -reach)
 		return
 	}
-	area, last := 0.0, s.Corners[len(s.Corners)-1]
-	for _, corner := range s.Corners {
-		area, last = area+last.X*corner.Y-corner.X*last.Y, corner
-	}
-	offsets := []float64{math.Copysign(depth, area)}
+	last, offsets := s.Corners[len(s.Corners)-1], []float64{lo.Ternary(design.Clockwise(s.Corners), depth, -depth)}
 	if outside {
 		offsets = append(offsets, -offsets[0])
 	}
