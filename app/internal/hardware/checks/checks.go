@@ -214,6 +214,14 @@ func (c check) try(ctx context.Context, s *subject) (result design.Check, err er
 	return c.run(ctx, s)
 }
 
+func newSubject(ctx context.Context, w *hardware.Workbench, b design.Board, builds func() []firmware.Target, hasParts bool) *subject {
+	return &subject{
+		Board: b, bench: w, firmware: builds, hasParts: hasParts,
+		listing: sync.OnceValues(func() (hardware.Listing, error) { return w.Listing(ctx, b, "") }),
+		circuit: sync.OnceValues(func() (*circuit.Circuit, error) { return w.Circuit(ctx, b) }),
+	}
+}
+
 // subjectsAt returns the boards, then the BOM files. It fails if there is no board, and no file can be read.
 func subjectsAt(ctx context.Context, w *hardware.Workbench, path string) (subjects []*subject, err error) {
 	boards, tables, err := w.Sources(path)
@@ -222,11 +230,7 @@ func subjectsAt(ctx context.Context, w *hardware.Workbench, path string) (subjec
 	}
 	builds := firmwareIn(ctx, w, nil)
 	for _, b := range slices.Concat(boards, tables) {
-		subjects = append(subjects, &subject{
-			Board: b, bench: w, firmware: builds, hasParts: b.IsTable() || slices.Contains(hardware.WithParts(boards), b),
-			listing: sync.OnceValues(func() (hardware.Listing, error) { return w.Listing(ctx, b, "") }),
-			circuit: sync.OnceValues(func() (*circuit.Circuit, error) { return w.Circuit(ctx, b) }),
-		})
+		subjects = append(subjects, newSubject(ctx, w, b, builds, b.IsTable() || slices.Contains(hardware.WithParts(boards), b)))
 	}
 	reasons := []say.Text{say.F("there is no KiCad or Zener board, or BOM file, in %s", w.Place(path))}
 	for _, s := range subjects {

@@ -56,12 +56,9 @@ var (
 
 // PackageOf reads a name such as Package_TO_SOT_SMD:SOT-23-5, SOIC8 or C0402.
 func PackageOf(name string) Package {
-	known, ok := packages.Load(name)
-	if !ok {
-		known = readPackage(strings.ToUpper(strings.ReplaceAll(name[strings.LastIndexByte(name, ':')+1:], "_", " ")))
-		packages.Store(name, known)
-	}
-	return known.(Package)
+	return remembered(&packages, name, func(name string) Package {
+		return readPackage(strings.ToUpper(strings.ReplaceAll(name[strings.LastIndexByte(name, ':')+1:], "_", " ")))
+	})
 }
 
 func readPackage(name string) Package {

@@ -14,6 +14,7 @@ import (
 	"fanout/app/internal/hardware/firmware"
 	"fanout/app/internal/hardware/partdata"
 	"fanout/helpers/say"
+	"fanout/helpers/text"
 )
 
 // all has the rules. A statement gets one finding, from the first rule that faults it.
@@ -215,12 +216,6 @@ func (r *review) portOf(pin *circuit.Pin) string {
 	return cmp.Or(pin.Port, lo.LastOrEmpty(keys))
 }
 
-// inOrder gives PA2 the digit that puts it before PA10.
-func inOrder(port string) string {
-	stem := strings.TrimRight(port, "0123456789")
-	return fmt.Sprintf("%s%03s", stem, port[len(stem):])
-}
-
 func (r *review) tabulate() {
 	add := func(row design.PinRow, uses []*use) {
 		var faults []int
@@ -234,7 +229,7 @@ func (r *review) tabulate() {
 		r.Rows, r.Faults = append(r.Rows, row), append(r.Faults, faults)
 	}
 	ports := lo.SliceToMap(r.mcu.Pins, func(pin *circuit.Pin) (*circuit.Pin, string) { return pin, r.portOf(pin) })
-	for _, pin := range slices.SortedStableFunc(slices.Values(r.mcu.Pins), func(a, b *circuit.Pin) int { return strings.Compare(inOrder(ports[a]), inOrder(ports[b])) }) {
+	for _, pin := range slices.SortedStableFunc(slices.Values(r.mcu.Pins), func(a, b *circuit.Pin) int { return text.Natural(ports[a], ports[b]) }) {
 		uses := lo.Filter(r.uses, func(u *use, _ int) bool { return u.pin == pin })
 		if wired := !design.IsUnconnected(pin.Net.Name); len(uses) > 0 || wired && ports[pin] != "" {
 			add(design.PinRow{Pin: pin.Number, Port: ports[pin], Net: lo.Ternary(wired, pin.Net.Name, "")}, uses)

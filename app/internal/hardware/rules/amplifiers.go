@@ -105,7 +105,7 @@ func drivesIntegrator(a circuit.Amplifier) bool {
 func comparatorsArePulledUp(r *review) {
 	for _, p := range r.Of(partdata.Comparator) {
 		for _, a := range p.Amplifiers() {
-			open := isOpenCollector(a.Output) || slices.ContainsFunc(p.Data.Pins, func(b partdata.Pin) bool { return b.Drive == "open-drain" })
+			open := opensDrain(a.Output) || slices.ContainsFunc(p.Data.Pins, func(b partdata.Pin) bool { return b.Drive == "open-drain" })
 			if !open || a.Output.Net.Open() {
 				continue
 			}

@@ -135,11 +135,7 @@ func (t terminus) onlySinks() bool {
 	} else if q, ok := switching(t.pin); ok {
 		return q.Is(partdata.NPN, partdata.NFET) && q.Common.Net.Ground
 	}
-	return isOpenCollector(t.pin)
-}
-
-func isOpenCollector(pin *circuit.Pin) bool {
-	return pin.Type == "open_collector" || slices.ContainsFunc(pin.Behaviour(), func(b partdata.Pin) bool { return b.Drive == "open-drain" })
+	return opensDrain(t.pin)
 }
 
 // belowGround reports whether a net is a negative rail, by its voltage, its name, or the pins that it supplies.

@@ -81,8 +81,7 @@ func onlySinks(pin *circuit.Pin) bool {
 	grounded := func(pins []*circuit.Pin) bool {
 		return len(pins) > 0 && !slices.ContainsFunc(pins, func(o *circuit.Pin) bool { return o.Net != pin.Net && !o.Net.Ground && !o.Net.Open() })
 	}
-	return pin.Type == "open_collector" || slices.ContainsFunc(pin.Behaviour(), func(k partdata.Pin) bool { return k.Drive == "open-drain" }) ||
-		p.Is(partdata.Switch) && grounded(p.Pins) || p.Is(partdata.NFET, partdata.NPN) && pin.Is("D", "C") && grounded(p.Named("S", "E"))
+	return opensDrain(pin) || p.Is(partdata.Switch) && grounded(p.Pins) || p.Is(partdata.NFET, partdata.NPN) && pin.Is("D", "C") && grounded(p.Named("S", "E"))
 }
 
 // enables finds a chip whose enable pin floats, or holds it off for good.

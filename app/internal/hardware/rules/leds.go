@@ -83,7 +83,7 @@ func drive(t terminus, way stream) (volts, ohms float64, known bool) {
 		return 0, portOhms, true
 	case t.ohms < 1 && way == upstream && t.via == nil, !isLogic(t.pin):
 	case way == upstream:
-		return portVolts(t.pin), portOhms, !isOpenCollector(t.pin)
+		return portVolts(t.pin), portOhms, !opensDrain(t.pin)
 	default:
 		return 0, portOhms, true
 	}
