@@ -46,6 +46,18 @@ func (s shape) depth(p design.Point) float64 {
 	return s.radius - math.Sqrt(nearest)
 }
 
+// near returns a quick test, which fails only for places more than the margin outside.
+func (s shape) near() func(design.Point) bool {
+	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
+	for _, p := range s.points {
+		left, top, right, bottom = min(left, p.X), min(top, p.Y), max(right, p.X), max(bottom, p.Y)
+	}
+	reach := s.radius + 2*renderMargin
+	return func(p design.Point) bool {
+		return p.X > left-reach && p.X < right+reach && p.Y > top-reach && p.Y < bottom+reach
+	}
+}
+
 func stroke(s design.Segment, width float64) shape {
 	return shape{[]design.Point{s.Start, s.End}, width / 2}
 }
@@ -133,10 +145,13 @@ func (r render) differences(shapes []shape) (missing, extra []design.Point) {
 			places = append(places, design.Point{X: r.corner.X + (float64(x)+0.5)*renderPixel, Y: r.corner.Y + (float64(y)+0.5)*renderPixel})
 		}
 	}
+	near := lo.Map(shapes, func(s shape, _ int) func(design.Point) bool { return s.near() })
 	for _, p := range places {
 		depth := math.Inf(-1)
-		for _, s := range shapes {
-			depth = max(depth, s.depth(p))
+		for i, s := range shapes {
+			if depth <= renderMargin && near[i](p) {
+				depth = max(depth, s.depth(p))
+			}
 		}
 		if depth > renderMargin && !r.lit(p) {
 			missing = append(missing, p)

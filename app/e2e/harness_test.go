@@ -196,13 +196,18 @@ func (u *user) threads() []thread {
 // until polls, since another process offers nothing to wait on.
 func (u *user) until(want string, get func() string) {
 	u.Helper()
-	deadline, poll := time.After(6*time.Minute), time.NewTicker(50*time.Millisecond)
-	defer poll.Stop()
-	for got := get(); !strings.Contains(got, want); got = get() {
+	for deadline := time.After(6 * time.Minute); ; {
+		asked := time.Now()
+		got := get()
+		if strings.Contains(got, want) {
+			return
+		}
+		// Asking often starts a program, which must not take a core from the one that is waited for.
+		pause := min(max(50*time.Millisecond, 2*time.Since(asked)), time.Second)
 		select {
 		case <-deadline:
 			u.Fatalf("never saw %q in:\n%s", want, got)
-		case <-poll.C:
+		case <-time.After(pause):
 		}
 	}
 }
