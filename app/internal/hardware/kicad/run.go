@@ -191,6 +191,10 @@ func (c *CLI) environIn(scratch string) program.Environ {
 	if runtime.GOOS == "linux" {
 		// English messages, and file names that are not ASCII.
 		env = append(env, "LC_ALL=C.UTF-8")
+		if c.getenv("GLIBC_TUNABLES") == "" {
+			// KiCad starts faster if its heap grows in large steps and large pages.
+			env = append(env, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216")
+		}
 	}
 	if c.home() == "" {
 		env = append(env, "HOME="+scratch)
