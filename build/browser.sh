@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes sure that browser tests find a usable `chromium` on the PATH that isolate.sh gives them.
+# Makes sure that browser tests find a usable Chromium on the PATH that isolate.sh gives them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -7,7 +7,7 @@ build/packages.sh browser
 
 # A snap cannot see the tests' temporary folders.
 wrapper=build/cache/bin/chromium
-if found=$(command -v chromium) && [[ $found != /snap/* ]]; then
+if found=$(command -v chromium-headless-shell || command -v chromium) && [[ $found != /snap/* ]]; then
   rm -f "$wrapper"
   exit 0
 fi

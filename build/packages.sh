@@ -35,7 +35,7 @@ for group in "$@"; do
     ;;
   browser)
     # Ubuntu's package is only a pointer to a snap. Outside Debian, browser.sh finds a browser.
-    if grep -qsx ID=debian /etc/os-release; then need chromium command -v chromium; fi
+    if grep -qsx ID=debian /etc/os-release; then need chromium-headless-shell command -v chromium-headless-shell; fi
     ;;
   sandbox)
     is_linux || continue

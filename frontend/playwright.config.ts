@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-const systemChromium = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((dir) => join(dir, "chromium"))
+// The shell draws pages with the same engine, and opens no browser window around each.
+const systemChromium = ["chromium-headless-shell", "chromium"]
+  .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, name)))
   .find(existsSync);
 
 export default defineConfig({

@@ -1,5 +1,11 @@
-import AxeBuilder from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { expect, type Locator, type Page } from "@playwright/test";
+import type Axe from "axe-core";
+
+const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+/** In the page, once its source has run. */
+declare const axe: typeof Axe;
 
 /** The parts of the window, found as a user would name them. */
 export class Screen {
@@ -94,12 +100,15 @@ export class Screen {
     await this.page.getByRole("menuitemradio", { name: new RegExp(`^${option}`) }).click();
   }
 
-  /** Runs axe on what is shown, in both themes. */
+  /** Runs axe on what is shown, in both themes. They differ only in colour, so the second needs only those rules. */
   async expectAccessible() {
+    if (!(await this.page.evaluate(() => "axe" in window))) await this.page.evaluate(axeSource);
     for (const colorScheme of ["light", "dark"] as const) {
       await this.page.emulateMedia({ colorScheme });
-      const axe = new AxeBuilder({ page: this.page }).setLegacyMode().options({ resultTypes: ["violations"] });
-      const { violations } = await axe.analyze();
+      await expect(this.page.locator("html")).toHaveAttribute("data-theme", colorScheme);
+      const options: Axe.RunOptions = { resultTypes: ["violations"] };
+      if (colorScheme === "dark") options.runOnly = ["color-contrast", "link-in-text-block"];
+      const violations = await this.page.evaluate(async (options) => (await axe.run(options)).violations, options);
       const found = violations.flatMap(({ id, nodes }) =>
         nodes.map((n) => `${id} at ${n.target}: ${n.failureSummary}`),
       );
