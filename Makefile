@@ -15,11 +15,12 @@
 # distinct set of compiler flags, so there is no -trimpath here: the window, the linter, the type
 # generator and a plain `go build` or `go test` all share one set.
 
-# The longest come first, so that both jobs end together.
-CHECKS := test-go test-browser lint-go check-windows test-window test-packages test-computing \
-	lint-frontend typecheck check-generated check-tidy test-frontend
+# The first line can start at once. On the second, which waits for the build, those that cannot use
+# two cores come first, so that both stay busy to the end.
+CHECKS := test-go headless lint-frontend typecheck check-tidy test-frontend \
+	test-browser test-window test-packages test-computing lint-go check-generated check-windows
 
-.PHONY: run test quick build headless install uninstall deb windows app notices bench generate screenshots test-model test-windows test-quick lint $(CHECKS) \
+.PHONY: run test quick build install uninstall deb windows app notices bench generate screenshots test-model test-windows test-quick lint $(CHECKS) \
 	desktop frontend modules linter browser kicad
 
 SYSTEM := $(shell uname -s)
@@ -31,15 +32,19 @@ NODE_MODULES := frontend/node_modules/.package-lock.json
 LINT_VERSION := 2.12.2
 LINT := build/cache/bin/golangci-lint-$(LINT_VERSION)
 NPM_RUN := npm --prefix frontend --no-update-notifier run
+# Work that keeps cores busy gives way to the browser and the window, whose tests have time limits.
+NICE := nice -n 5
 # golangci-lint runs vet, so `go test` need not analyse every dependency again.
 GO_TEST := build/isolate.sh go test -vet=off
 # `make test` sets this to 1, so that the headless binary shares the window's compiled packages.
 HEADLESS_CGO := 0
 # These libraries compile much faster unoptimised. Leaving any package out of the detector would give false reports.
-RACE := -race $(foreach package,github.com/anthropics/... github.com/openai/...,'-gcflags=$(package)=-N -l -dwarf=false')
+RACE := -race -gcflags=all=-dwarf=false $(foreach package,github.com/anthropics/... github.com/openai/...,'-gcflags=$(package)=-N -l -dwarf=false')
 # The detector slows PDFium, which is WebAssembly, and packages that only compute, by minutes. Their tests run without it.
-COMPUTING := fanout/app/internal/claims/measure $(addprefix fanout/app/internal/hardware/,bom datasheet diff drawing firmware gerber rules schedit)
-PDF_TEST := ThreeHelpersResearchOneLDOFamilyEach
+COMPUTING := $(addprefix fanout/app/internal/,claims claims/measure roles tools/files/picture) \
+	$(addprefix fanout/app/internal/hardware/,bom copper datasheet diff drawing explain firmware gerber rules schedit sexpr)
+# So do those of app/e2e that draw PDFs or run one command after another on a board.
+COMPUTING_E2E := 'ThreeHelpersResearch|ReviewerChecksThePowerTree|FromABlockingFaultToAPackage|CheckAgreesWithKiCad|^TestDiff'
 SYNCED := $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 # Fanout runs without the sandbox too.
 TRY_SANDBOX := build/packages.sh sandbox || echo "Without bubblewrap, mode auto asks before each command." >&2
@@ -110,18 +115,19 @@ generate:
 	mv build/cache/types.new.ts $(TYPES)
 
 # System packages come first and at once, since jobs cannot share apt or a password prompt.
+# The compiler and the linter take less time when they collect garbage less often.
 test:
 	@build/packages.sh cgo window window-test package-test browser git sandbox gerbers
 	@$(MAKE) --no-print-directory kicad
 	@$(MAKE) --no-print-directory browser
-	@$(MAKE) --no-print-directory -j2 $(SYNCED) OVERLAP=yes HEADLESS_CGO=1 $(CHECKS)
+	@$(MAKE) --no-print-directory -j3 $(SYNCED) OVERLAP=yes HEADLESS_CGO=1 GOGC=400 GOMEMLIMIT=3GiB $(CHECKS)
 	@echo "All checks passed."
 
 # Side by side, these would each compile what the window's build compiles, and Go would read
 # frontend/dist while Vite rewrites it.
 ifdef OVERLAP
-lint-go check-generated test-computing: desktop
-test-go check-windows: frontend
+test-window test-computing lint-go check-generated check-windows: headless
+test-go: frontend
 headless: desktop
 endif
 
@@ -138,7 +144,7 @@ test-quick:
 
 lint-go: linter
 	@build/packages.sh cgo window
-	$(LINT) run --build-tags $(WINDOW_TAGS),window,model ./...
+	$(NICE) $(LINT) run --build-tags $(WINDOW_TAGS),window,model ./...
 	$(LINT) run ./app/internal/desktop/
 
 lint-frontend: $(NODE_MODULES)
@@ -157,7 +163,7 @@ check-tidy:
 
 # These builds are not shipped, so they are not optimised, which saves a third of their time.
 WINDOWS_FLAGS := -gcflags 'all=-N -l -dwarf=false'
-WINDOWS_BUILD := GOOS=windows CGO_ENABLED=0 go build $(WINDOWS_FLAGS)
+WINDOWS_BUILD := GOOS=windows CGO_ENABLED=0 $(NICE) go build $(WINDOWS_FLAGS)
 check-windows:
 	$(WINDOWS_BUILD) -tags desktop,production ./...
 	$(WINDOWS_BUILD) -tags desktop,production $(LINK) -o /dev/null .
@@ -169,11 +175,12 @@ test-windows: modules
 test-go: modules kicad
 	@build/packages.sh cgo git sandbox gerbers
 	@build/claude.sh
-	$(GO_TEST) $(RACE) -timeout 20m -skip $(PDF_TEST) $$(go list ./... | grep -vx $(addprefix -e ,$(COMPUTING)))
+	$(NICE) $(GO_TEST) $(RACE) -timeout 20m -skip $(COMPUTING_E2E) $$(go list ./... | grep -vx $(addprefix -e ,$(COMPUTING)))
 
 test-computing: modules kicad
-	$(GO_TEST) $(COMPUTING)
-	$(GO_TEST) -run $(PDF_TEST) ./app/e2e
+	@build/packages.sh git gerbers
+	$(NICE) $(GO_TEST) $(COMPUTING)
+	$(NICE) $(GO_TEST) -run $(COMPUTING_E2E) ./app/e2e
 
 test-frontend: $(NODE_MODULES)
 	build/isolate.sh $(NPM_RUN) test

@@ -24,7 +24,7 @@ variables=(
 for name in GOCACHE GOMODCACHE GOFLAGS CC; do
   variables+=("$name=$(go env "$name")")
 done
-for name in CI TERM TMPDIR; do
+for name in CI TERM TMPDIR GOGC GOMEMLIMIT; do
   if [[ -n ${!name:-} ]]; then variables+=("$name=${!name}"); fi
 done
 
