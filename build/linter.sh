@@ -14,7 +14,7 @@ if [[ $(golangci-lint version --short 2>/dev/null) == "$version" ]]; then
 fi
 
 prefix=$PWD/$target.conda
-if command -v micromamba >/dev/null && micromamba create -qy -p "$prefix" -c conda-forge "golangci-lint=$version"; then
+if command -v micromamba >/dev/null && micromamba create -qy -p "$prefix" --override-channels -c conda-forge "golangci-lint=$version"; then
   ln -sf "$prefix/bin/golangci-lint" "$target"
   exit 0
 fi

@@ -2,6 +2,7 @@ import { useCallback, useEffect, useState } from "react";
 import { call } from "../api/client";
 import type { CheckProgress } from "../api/types.gen";
 import { useCurrent } from "../panel/useCurrent";
+import { pause } from "../ui/pause";
 
 const progressMillis = 400;
 
@@ -17,7 +18,7 @@ export function useChecks(path: string, run: number, shown: boolean) {
     let wanted = true;
     void (async () => {
       while (wanted) {
-        await new Promise((resolve) => setTimeout(resolve, progressMillis));
+        await pause(progressMillis);
         // The run itself reports an outage.
         const now = wanted ? await call("checkProgress", { path }).catch(() => undefined) : undefined;
         if (wanted) setProgress(now?.running.length ? now : undefined);

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import { type ApiError, asApiError, call } from "../api/client";
 import type { BOMRequest, PriceRound } from "../api/types.gen";
+import { pause } from "../ui/pause";
 import { useAction } from "../ui/useAction";
 
 const pollMillis = 400;
@@ -27,7 +28,7 @@ export function useRound(request: BOMRequest, onAnswers: () => void) {
         done = now.distributors.reduce((sum, each) => sum + each.done, 0);
         if (done !== last || !now.running) onAnswers();
         if (!now.running) return;
-        await new Promise((resolve) => setTimeout(resolve, pollMillis));
+        await pause(pollMillis);
       }
     }
     follow().catch((error: unknown) => {

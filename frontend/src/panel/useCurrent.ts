@@ -1,5 +1,6 @@
 import { useCallback, useState, useSyncExternalStore } from "react";
 import { call } from "../api/client";
+import { pause } from "../ui/pause";
 import { useFresh } from "./useFresh";
 
 const retryMillis = 1000;
@@ -19,7 +20,7 @@ async function follow() {
       () => lost,
     );
     for (const listener of [...listeners]) listener();
-    if (revision === lost) await new Promise((resolve) => setTimeout(resolve, retryMillis));
+    if (revision === lost) await pause(retryMillis);
   }
   revision = 0;
   following = false;

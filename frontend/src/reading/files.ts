@@ -26,7 +26,10 @@ export function useFiles(): ReadonlySet<string> {
     asked = { at: Date.now(), key };
     // Without the list, paths are only text and nothing is completed.
     call("files", {}).then(
-      (files) => useKnown.setState({ project, names: new Set(files.sort((a, b) => depth(a) - depth(b))) }),
+      (files) => {
+        if (key === asked.key)
+          useKnown.setState({ project, names: new Set(files.sort((a, b) => depth(a) - depth(b))) });
+      },
       () => {},
     );
   }, [project, edits]);

@@ -1,5 +1,6 @@
 import { asApiError, call } from "../api/client";
 import type { SyncRequest, SyncResponse } from "../api/types.gen";
+import { pause } from "../ui/pause";
 import { applySync, type Loaded, prependRows, syncRequest, timelineOf } from "./mirror";
 import { useStore } from "./store";
 import { landing } from "./threads";
@@ -7,8 +8,6 @@ import { landing } from "./threads";
 const retryMillis = 1000;
 /** A fast stream is drawn at about 30 frames a second, however often the feed moves. */
 const frameMillis = 30;
-
-const pause = (millis: number) => new Promise((resolve) => setTimeout(resolve, millis));
 
 // Syncs and page loads take turns, so no response can overwrite a newer one.
 let lastTurn: Promise<unknown> = Promise.resolve();

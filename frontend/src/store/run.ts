@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { type ApiError, asApiError, call } from "../api/client";
 import type { Thread, TreeRun } from "../api/types.gen";
+import { pause } from "../ui/pause";
 import { useStore } from "./store";
 import { ancestorsOf } from "./threads";
 
@@ -46,7 +47,7 @@ export async function reloadRun() {
     } catch (error) {
       if (wanted()) useRun.setState({ error: asApiError(error) });
     }
-    await new Promise((resolve) => setTimeout(resolve, restMillis));
+    await pause(restMillis);
   }
   loading = false;
 }

@@ -1,6 +1,7 @@
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
 import { call } from "../api/client";
+import { pause } from "../ui/pause";
 import { NoiseFilter } from "./noise";
 import { followTheme } from "./theme";
 import "@xterm/xterm/css/xterm.css";
@@ -54,7 +55,7 @@ export class Display {
       const piece = await call("scrollback", { serial: this.serial, offset: this.offset }, signal).catch(() => null);
       if (signal.aborted) return;
       if (!piece) {
-        await new Promise((resolve) => setTimeout(resolve, retryMillis));
+        await pause(retryMillis);
         continue;
       }
       this.offset = piece.next;
