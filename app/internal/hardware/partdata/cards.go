@@ -96,7 +96,7 @@ func (f *family) expressions() (compiled []*regexp.Regexp, text string, err erro
 
 // choices has the words that a key may have.
 var choices = map[string]string{
-	"pull": "up down", "level": "high low defined", "drive": "open-drain output none",
+	"pull": "up down none", "level": "high low defined", "drive": "open-drain output none",
 	"kind": "resistor capacitor inductor bead choke fuse jumper switch connector test-point cell crystal oscillator diode zener tvs esd led smart-led " +
 		"npn pnp nfet pfet coil optocoupler mcu linear buck boost buck-boost charger load-switch reference op-amp comparator level-shifter transceiver bridge flash chip other",
 }

@@ -37,12 +37,16 @@ func (p *PCB) Load(ctx context.Context, b design.Board) (*design.Design, error) 
 		if parts[i] = (&design.Part{Component: entry.component()}); parts[i].Ref == "" {
 			return nil, say.Errorf("%s: entry %d of pcb's BOM has no designator or path, so it is not in the form of version 0.4", b.Name, i+1)
 		}
-		// A generic's component is one level below its instance.
-		if in := cmp.Or(written.Part(entry.Path), written.Part(design.Stem(entry.Path))); in != nil {
+		if in := declared(written, entry.Path); in != nil {
 			parts[i].LCSC, parts[i].File, parts[i].Line = in.LCSC, in.File, in.Line
 		}
 	}
 	return newDesign(b, parts, say.Plain("pcb "+built.version), say.F("From pcb %s bom --offline on %s. Parts with skip_bom are not listed.", built.version, b.Name), note), nil
+}
+
+// declared finds a component in the source. A generic's is one level below its instance.
+func declared(written *design.Design, path string) *design.Part {
+	return cmp.Or(written.Part(path), written.Part(design.Stem(path)))
 }
 
 func newDesign(b design.Board, parts []*design.Part, source say.Text, notes ...say.Text) *design.Design {

@@ -50,6 +50,15 @@ func (p *PCB) Wired(ctx context.Context, b design.Board) (*design.Design, error)
 		return nil, err
 	}
 	d := list.design(b)
+	// As in Load, LCSC numbers come from the source.
+	if r, unread := read(ctx, b.Zen, opener(b)); unread == nil {
+		written := r.design(b)
+		for _, part := range d.Parts {
+			if in := declared(written, part.Fields[design.InstanceField]); in != nil {
+				part.LCSC = in.LCSC
+			}
+		}
+	}
 	d.File, d.Source = b.Name, say.Plain("pcb "+run.version)
 	if b.Files == nil {
 		p.wirings.Store(b.Zen, builtWiring{run, d})

@@ -209,6 +209,17 @@ func TestComponentsComeFromAnOfflineBOM(t *testing.T) {
 	}
 }
 
+func TestAWiredDesignHasTheSourcesLCSCNumbers(t *testing.T) {
+	_, b := newProject(t, map[string]string{
+		"main.zen": strings.Replace(mainBoard, `name="R_PU",`, `name="R_PU", properties={"LCSC": "C25744"},`, 1), "parts/supply.zen": supply,
+	})
+	d, err := standIn(t, pcbtest.Script{Netlist: `{"instances":{"main.zen:<root>.R_PU.R":{"kind":"Component","reference_designator":"R1"}}}`}).Wired(t.Context(), b)
+	must(t, err)
+	if got := d.Part("R1").LCSC; got != "C25744" {
+		t.Errorf("the LCSC number is %q", got)
+	}
+}
+
 func TestWithoutPCBTheSourceIsReadAndItsGapsAreNamed(t *testing.T) {
 	_, b := newProject(t, nil)
 	got, notes, err := New(Options{}).components(t.Context(), b, "R_PU", "A.LDO", "B.LDO", "R_SET")
