@@ -3,6 +3,7 @@
 package demo
 
 import (
+	"bytes"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	"fanout/app/internal/provider/script"
 	"fanout/helpers/llm"
 	"fanout/helpers/say"
+	"fanout/helpers/whole"
 )
 
 // Model is the id of the scripted model.
@@ -44,16 +46,28 @@ var example embed.FS
 
 // Copy writes a fresh copy of the example into parent/sensor-node. It replaces
 // an earlier copy with all that is in it, so parent must be the app's own folder.
-func Copy(parent string) (projectDir string, err error) {
+func Copy(parent, language string) (projectDir string, err error) {
 	files, err := fs.Sub(example, "example")
 	if err != nil {
 		return "", err
 	}
 	projectDir = filepath.Join(parent, "sensor-node")
-	if err := errors.Join(os.RemoveAll(projectDir), os.CopyFS(projectDir, files)); err != nil {
+	if err := errors.Join(os.RemoveAll(projectDir), os.CopyFS(projectDir, files), relabel(projectDir, language)); err != nil {
 		return "", say.Errorf("cannot copy the example board to %s: %w", projectDir, err)
 	}
 	return projectDir, nil
+}
+
+// relabel puts the label of the example's own helper type into the demo's language.
+func relabel(projectDir, language string) error {
+	const file = ".embedr/agents/firmware-check.md"
+	definition, err := example.ReadFile("example/" + file)
+	if err != nil {
+		return err
+	}
+	label := say.F("Firmware check")
+	definition = bytes.Replace(definition, []byte("label: "+label.String()), []byte("label: "+label.In(wordsOf(language))), 1)
+	return whole.Replace(filepath.Join(projectDir, file), definition)
 }
 
 // Source offers the scripted model and no other.

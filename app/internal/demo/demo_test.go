@@ -208,12 +208,12 @@ func TestScriptGoesOnAfterARestart(t *testing.T) {
 
 func TestCopyReplacesAnEarlierCopyAndNothingElse(t *testing.T) {
 	parent := t.TempDir()
-	dir, err := Copy(parent)
+	dir, err := Copy(parent, "en")
 	must(t, err)
 	beside, stray := filepath.Join(parent, "keep.txt"), filepath.Join(dir, "stray.txt")
 	must(t, os.WriteFile(beside, nil, 0o644))
 	must(t, os.WriteFile(stray, nil, 0o644))
-	_, err = Copy(parent)
+	_, err = Copy(parent, "en")
 	must(t, err)
 	_, err = os.Stat(beside)
 	must(t, err)

@@ -60,6 +60,7 @@ func TestInJapaneseTheDemoEndsWithTheSameChipsAndStandings(t *testing.T) {
 
 			contains(t, s.lastWords(s.main), "**まだ発注しないでください。**", c.says, "途中で停止しました。リビジョン A", "わざと失敗",
 				"> DEMO-LDO200 に変更する", "台本付きのデモは以上です。")
+			contains(t, s.claims("Lovelace", tool.Verified), "合計は 301.10 USD")
 			if got, want := s.marks(), english.marks(); !slices.Equal(got, want) || len(want) <= len(cast) {
 				t.Errorf("Japanese has\n%q\nand English\n%q", got, want)
 			}
@@ -80,6 +81,12 @@ func TestInJapaneseTheDemoEndsWithTheSameChipsAndStandings(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestInJapaneseTheExamplesHelperTypeHasAJapaneseLabel(t *testing.T) {
+	dir, err := Copy(t.TempDir(), "ja")
+	must(t, err)
+	contains(t, fmt.Sprint(helpers.Options{Dir: dir}.Types().Load().Types), "ファームウェアのチェック")
 }
 
 func TestInJapaneseTypingGetsTheAsideAndLeavesTheReportStanding(t *testing.T) {

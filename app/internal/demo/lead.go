@@ -162,7 +162,7 @@ func sumUp(scene take, reports map[string]script.Input) script.Step {
 	} else {
 		paragraphs = append(paragraphs, say.F("The choice of regulator is still open."))
 	}
-	paragraphs = append(paragraphs, say.F("That ends the scripted demo. The words were prepared; the tool calls really ran. Click a helper's name to see its work, open the **Board** and **BOM** panels, or connect a real model in **Settings**."))
+	paragraphs = append(paragraphs, say.F("That ends the scripted demo. The words were prepared; the tool calls really ran. Click a helper's name to see its work, open **Board** and **BOM** under **Workbench** at the top right, or connect a real model in **Settings**."))
 	return script.Step{Pause: 20, Say: say.Join(paragraphs, "\n\n").In(scene.words)}
 }
 

@@ -91,5 +91,9 @@ func describeOrder(result llm.Result) (summary say.Text, findings []say.Text) {
 		stock = say.F("Stock under 500: %s.", say.Join(low, ", "))
 	}
 	findings = append(findings, say.F("- **Not checked** Real prices and stock. The only source was %s.", capture(`^Sources:\n +(.*)$`, result)))
-	return lines(stock, say.Plain(total)), findings
+	cost := say.Plain(total)
+	if whole := regexp.MustCompile(`^Total: (\S+) (\w+) \((\S+) a board\), before tax and shipping\.$`).FindStringSubmatch(total); whole != nil {
+		cost = say.F("Total: %s %s (%s a board), before tax and shipping.", whole[1], whole[2], whole[3])
+	}
+	return lines(stock, cost), findings
 }

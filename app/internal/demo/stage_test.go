@@ -66,7 +66,7 @@ func stageWith(t *testing.T, pace time.Duration, kicadCLI string) *stage {
 	parent, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	s := &stage{t: t, data: t.TempDir(), pace: pace, changed: make(chan struct{}, 1)}
-	s.dir, err = Copy(parent)
+	s.dir, err = Copy(parent, "en")
 	must(t, err)
 	environ, cache := []string{"HOME=" + t.TempDir(), "PATH=/usr/bin:/bin", "FANOUT_KICAD_CLI=" + kicadCLI}, t.TempDir()
 	s.bench = &hardware.Workbench{

@@ -216,7 +216,7 @@ func (p *Project) startDemo(ctx context.Context, language string) error {
 		return err
 	}
 	p.Demo, p.cleanUps = true, append(p.cleanUps, func() error { return errors.Join(os.RemoveAll(parent), os.RemoveAll(p.data())) })
-	copied, err := demo.Copy(parent)
+	copied, err := demo.Copy(parent, language)
 	if err != nil {
 		return err
 	}

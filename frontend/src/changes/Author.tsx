@@ -25,7 +25,8 @@ export function Author({ thread }: { thread: Thread }) {
   const undo = useUndo(thread);
   const run = useRunOf(thread);
   const undoable = !thread.tier || (run !== undefined && !run.branch);
-  const files = thread.undone && !thread.partly ? [] : (value?.files ?? []);
+  const allUndone = thread.undone && !thread.partly;
+  const files = allUndone ? [] : (value?.files ?? []);
   const [shown, more] = usePaged(files);
   const [section, seen] = useSeen();
   const designs = files.some((file) => isDesign(file.path));
@@ -61,7 +62,7 @@ export function Author({ thread }: { thread: Thread }) {
           <UndoButton undo={undo} rest />
         </div>
       )}
-      {thread.undone && !thread.partly ? (
+      {allUndone ? (
         <p className="note">{t("Its changes are undone. Redo puts them back.")}</p>
       ) : (
         pending ||
@@ -82,7 +83,7 @@ export function Author({ thread }: { thread: Thread }) {
       {more}
       {electrical.value && electrical.value.undone.length > 0 && (
         <>
-          <p className="note">{t("Undone, and restored by Redo:")}</p>
+          {!allUndone && <p className="note">{t("These are undone. Redo puts them back:")}</p>}
           <Gists gists={electrical.value.undone} />
         </>
       )}

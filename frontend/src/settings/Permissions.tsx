@@ -17,10 +17,10 @@ export function Permissions({ app }: { app: AppState }) {
       <section className="section">
         <div className="section-head">
           <div>
-            <h3>{t("Highest mode for tabs")}</h3>
+            <h3>{t("Limit for agents that other programs start")}</h3>
             <p>
               {t(
-                "Any program of yours can open a tab through a command file. A tab that asks for more gets this mode.",
+                "Any program of yours can start an agent here, called a tab, through a command file. A tab gets at most this permission mode, whatever it asks for.",
               )}
             </p>
           </div>

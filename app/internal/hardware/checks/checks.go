@@ -111,6 +111,7 @@ type Request struct {
 	// Fab names the fab whose limits apply, in place of the project's choice.
 	Fab string
 	// Progress, if set, is told the titles of a board's checks that are still running, at the start and as each ends.
+	// A check that turns out not to apply leaves the total, as it leaves the results.
 	Progress func(running []say.Text, total int)
 }
 
@@ -169,17 +170,21 @@ func (s *subject) run(ctx context.Context, rows []check) []design.Check {
 	var running sync.WaitGroup
 	var telling sync.Mutex
 	left := lo.Map(rows, func(c check, _ int) say.Text { return c.title })
-	tell := func(ended say.Text) {
+	total := len(rows)
+	tell := func(ended say.Text, counts bool) {
 		telling.Lock()
 		defer telling.Unlock()
+		if !counts {
+			total--
+		}
 		if left = lo.Reject(left, func(title say.Text, _ int) bool { return title.String() == ended.String() }); s.Progress != nil {
-			s.Progress(left, len(rows))
+			s.Progress(left, total)
 		}
 	}
-	tell(say.Text{})
+	tell(say.Text{}, true)
 	for i, c := range rows {
 		running.Go(func() {
-			defer tell(c.title)
+			defer func() { tell(c.title, applies[i] || slices.Contains(s.Only, c.name)) }()
 			var err error
 			results[i], err = c.try(ctx, s)
 			applies[i] = true

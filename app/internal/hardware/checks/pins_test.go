@@ -11,6 +11,7 @@ import (
 	"fanout/app/internal/hardware"
 	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/hardwaretest"
+	"fanout/helpers/say"
 )
 
 const (
@@ -57,6 +58,15 @@ func TestPinsDoesNotApplyWithoutFirmwareOrAController(t *testing.T) {
 		if pins, told := pinsOf(t, w, "pins"); len(pins) != 1 || pins[0].Optional || !strings.Contains(told, why) {
 			t.Errorf("by name, where %s: %s", why, told)
 		}
+	}
+}
+
+func TestACheckThatDoesNotApplyLeavesTheTotal(t *testing.T) {
+	var totals []int
+	results, err := Run(t.Context(), benchOf(t, map[string]string{"a.kicad_pcb": cooler}), Request{Progress: func(_ []say.Text, total int) { totals = append(totals, total) }})
+	hardwaretest.Must(t, err)
+	if totals[0] != len(results)+1 || totals[len(totals)-1] != len(results) {
+		t.Errorf("the totals were %v, for %d results", totals, len(results))
 	}
 }
 

@@ -95,13 +95,13 @@ func checkNotes(checks []design.Check) (notes []say.Text) {
 		}
 		switch warnings := c.Count(design.Warning); {
 		case c.Optional:
-			notes = append(notes, say.F("%s was not checked; see fanout check.", c.Title))
+			notes = append(notes, say.F("%s was not checked; see the Board tab or run fanout check.", c.Title))
 		case c.Status == design.NotChecked && !blocks(c):
 			notes = append(notes, say.F("%s was not checked: %s", c.Title, c.Reason))
 		case c.Status == design.Failed && !blocks(c):
-			notes = append(notes, say.F("%s failed with %s, but does not block the package; see fanout check.", c.Title, say.Count(c.Count(design.Error), "%d error", "%d errors")))
+			notes = append(notes, say.F("%s failed with %s, but does not block the package; see the Board tab or run fanout check.", c.Title, say.Count(c.Count(design.Error), "%d error", "%d errors")))
 		case warnings > 0 && slices.Contains([]string{"parity", "dfm", "layout", "pins"}, c.Name):
-			notes = append(notes, say.F("%s has %s; see fanout check.", c.Title, say.Count(warnings, "%d warning", "%d warnings")))
+			notes = append(notes, say.F("%s has %s; see the Board tab or run fanout check.", c.Title, say.Count(warnings, "%d warning", "%d warnings")))
 		}
 	}
 	return append(notes, design.If(!ran(checks, "parity"), say.F("The board's connections were not compared with a schematic.")))

@@ -54,7 +54,7 @@ func ofCode(number string) Part {
 			}
 			return ""
 		}
-		source := Source{From: code.Name + "'s part numbering", Unconfirmed: code.Source == ""}
+		source := Source{From: code.Name + numbering, Unconfirmed: code.Source == ""}
 		rating := Rating{Tolerance: book.Tolerances[group("tolerance")], Package: group("size"), Source: source}
 		rating.Value = decimal(strconv.FormatFloat((coded(group("value"))+decimal(group("plain")))*cmp.Or(code.Scale, 1), 'g', 9, 64))
 		if rating.Volts = coded(group("volts")) + decimal(group("rated")); code.Volts != "" {

@@ -2,7 +2,11 @@
 // families, and the project's cards. A later layer wins. The last two have one TOML format, which the tags here give.
 package partdata
 
-import "fanout/helpers/say"
+import (
+	"strings"
+
+	"fanout/helpers/say"
+)
 
 // Part is what is known of one part. Figures are in volts, amperes, ohms, farads, henries and hertz, and zero is unknown.
 // A list of pins has their names, in which * stands for any text: "VDD*".
@@ -98,11 +102,22 @@ type Source struct {
 	Unconfirmed bool `toml:"unconfirmed,omitempty"`
 }
 
+// A fact that is read from a part's number is From its maker's name, or anyMaker, followed by numbering.
+const (
+	anyMaker  = "the maker"
+	numbering = "'s part numbering"
+)
+
 // Text words it for a finding.
 func (s Source) Text() say.Text {
 	words := say.Plain(s.From)
+	if maker, numbered := strings.CutSuffix(s.From, numbering); numbered && maker == anyMaker {
+		words = say.F("the maker's part numbering")
+	} else if numbered {
+		words = say.F("%s's part numbering", maker)
+	}
 	if s.Page > 0 {
-		words = say.F("%s, page %d", s.From, s.Page)
+		words = say.F("%s, page %d", words, s.Page)
 	}
 	if s.Unconfirmed {
 		return say.F("%s (not confirmed at the source)", words)

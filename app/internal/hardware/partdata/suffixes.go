@@ -17,7 +17,7 @@ import (
 var suffixFile []byte
 
 // SuffixSource is that of Part.Ordered.
-var SuffixSource = Source{From: "the maker's part numbering", Unconfirmed: true}
+var SuffixSource = Source{From: anyMaker + numbering, Unconfirmed: true}
 
 type suffix struct {
 	pattern *regexp.Regexp
