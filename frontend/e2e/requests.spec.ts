@@ -19,6 +19,16 @@ test("a helper's approval shows in both threads and outlasts a reload", async ({
   await expect(edit.locator('.diff-line[data-kind="removed"]')).toContainText('value="10uF"');
   await expect(edit.locator('.diff-line[data-kind="added"]')).toContainText('value="22uF"');
   await expect(app.rows("started").locator(".activity").first()).toHaveText("Faraday Waiting for you");
+  // For a moment, the card that arrives takes no click that was meant for the one before.
+  const onArrival = await edit.locator(".buttons").evaluate((buttons) => {
+    const again = buttons.cloneNode(true) as HTMLElement;
+    buttons.after(again);
+    const { pointerEvents } = getComputedStyle(again);
+    again.remove();
+    return pointerEvents;
+  });
+  expect(onArrival).toBe("none");
+  await expect(edit.locator(".buttons")).toHaveCSS("pointer-events", "auto");
   await app.expectAccessible();
 
   // The second half of a double click that began on another card.

@@ -74,6 +74,18 @@ static void fit_screen(GtkWindow *window) {
   gtk_window_move(window, room.x + (room.width - width) / 2, room.y + (room.height - height) / 2);
 }
 
+// GTK's X input method, its default for Japanese, Chinese and Korean, gives the view an X window of
+// its own. WebKit repaints that only when it composites.
+static void suit_input_method(void) {
+  g_autoptr(GtkIMContext) input = gtk_im_multicontext_new();
+  g_autofree gchar *typed = NULL;
+  // Asking for the text makes it choose its module.
+  gtk_im_context_get_preedit_string(input, &typed, NULL, NULL);
+  if (g_strcmp0(gtk_im_multicontext_get_context_id(GTK_IM_MULTICONTEXT(input)), "xim") != 0) return;
+  webkit_settings_set_hardware_acceleration_policy(webkit_web_view_get_settings(web_view),
+                                                   WEBKIT_HARDWARE_ACCELERATION_POLICY_ALWAYS);
+}
+
 void view_adopt(uintptr_t view) {
   owner = view;
   g_autoptr(GList) windows = gtk_window_list_toplevels();
@@ -81,6 +93,7 @@ void view_adopt(uintptr_t view) {
 
   GtkWidget *window = gtk_widget_get_toplevel(GTK_WIDGET(web_view));
   fit_screen(GTK_WINDOW(window));
+  suit_input_method();
   g_signal_connect(window, "key-press-event", G_CALLBACK(page_first), NULL);
 
   GtkWidget *box = gtk_widget_get_parent(GTK_WIDGET(web_view));

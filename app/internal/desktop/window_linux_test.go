@@ -47,6 +47,17 @@ func TestWindow(t *testing.T) {
 		closeCleanly(t, w)
 	})
 
+	t.Run("repaints with the X input method", func(t *testing.T) {
+		w := windowtest.Start(t, []string{"HOME=" + t.TempDir(), "GTK_IM_MODULE=xim"}, binary)
+		w.Click("input", "")
+		w.Type("R12")
+		w.WaitFor(`document.querySelector("input").value === "R12"`)
+		for _, colour := range []string{"#123456", "#654321"} {
+			w.Eval(`void (document.documentElement.style.background = "` + colour + `")`)
+			w.WaitColour(colour)
+		}
+	})
+
 	t.Run("held requests block no others", func(t *testing.T) {
 		w := open(t)
 		// More than the six connections that a browser allows to one host.

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { asApiError, call } from "../api/client";
 import type { ConnectRequest } from "../api/types.gen";
 import { refresh } from "../store/feed";
+import { useStore } from "../store/store";
 import { useUnsaved, useUnsavedSecret } from "../store/unsaved";
 import { Confirm } from "../ui/Confirm";
 import { Button, CodeField, Form } from "../ui/controls";
@@ -49,10 +50,12 @@ export function ConnectForm() {
 
 function VendorForm({ name, label, example }: (typeof vendors)[number]) {
   const [key, setKey, forget] = useUnsavedSecret(`connect.${name}`);
+  // The environment can give a vendor another address.
+  const address = useStore((state) => state.app?.providers.find((provider) => provider.name === name)?.baseUrl);
   return (
     <Connecting
       request={key.trim() ? { provider: name, key: key.trim() } : null}
-      note={t("Kept in the system keyring, or else in a file only you can read. Sent only to {name}.", { name: label })}
+      note={t("Kept in the system keyring, or else in a file only you can read. Sent only to {name}.", { name: address || label })}
       onConnected={forget}
     >
       <CodeField

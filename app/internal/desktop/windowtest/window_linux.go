@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"image/png"
 	"math/rand/v2"
 	"net"
 	"os/exec"
@@ -161,6 +162,20 @@ func (w *Window) Screenshot(path string) {
 	// The second frame begins only when the first, with the latest changes, has been painted.
 	w.Eval("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 	w.run("import", "-silent", "-screen", "-window", w.id, path)
+}
+
+// WaitColour waits until the screen shows a colour, such as #123456, in the window's lower left corner.
+func (w *Window) WaitColour(colour string) {
+	w.t.Helper()
+	w.until("the colour "+colour, func() error {
+		shown, err := png.Decode(strings.NewReader(w.run("import", "-silent", "-screen", "-window", w.id, "png:-")))
+		must(w.t, err)
+		r, g, b, _ := shown.At(5, shown.Bounds().Dy()-5).RGBA()
+		if found := fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8); found != colour {
+			return errors.New("it is " + found)
+		}
+		return nil
+	})
 }
 
 // Output returns what the program has written to standard output and standard error.

@@ -41,7 +41,8 @@ func SVG(l *design.Layout, v View) (Vector, error) {
 	}
 	w := &svg{area: Extent(l), mirrored: p.mirrored}
 	s, t := p.scene(), p.letter(w.area, leastVectorText)
-	w.WriteString(`<g stroke-linecap="round" stroke-linejoin="round" font-family="Inter,Helvetica,Arial,sans-serif" font-weight="600" text-anchor="middle">`)
+	// In a Japanese locale, WebKitGTK draws an image's text only in a font that is named and installed.
+	w.WriteString(`<g stroke-linecap="round" stroke-linejoin="round" font-family="Inter,Helvetica,Arial,Liberation Sans,DejaVu Sans,Noto Sans,sans-serif" font-weight="600" text-anchor="middle">`)
 	backs := coat{colour: faded(paper, 0.8)}
 	for _, l := range t.labels {
 		if l.backed {
