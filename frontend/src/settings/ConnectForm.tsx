@@ -55,7 +55,9 @@ function VendorForm({ name, label, example }: (typeof vendors)[number]) {
   return (
     <Connecting
       request={key.trim() ? { provider: name, key: key.trim() } : null}
-      note={t("Kept in the system keyring, or else in a file only you can read. Sent only to {name}.", { name: address || label })}
+      note={t("Kept in the system keyring, or else in a file only you can read. Sent only to {name}.", {
+        name: address || label,
+      })}
       onConnected={forget}
     >
       <CodeField
