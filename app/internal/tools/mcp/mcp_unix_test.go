@@ -203,6 +203,7 @@ func TestEndlessNotificationsHoldUpNothingElse(t *testing.T) {
 		ctx, stop := context.WithCancel(b.Context())
 		action, result := b.prepare("parts__chatter", nil), make(chan string)
 		go func() { result <- outcome(ctx, action) }()
+		b.until("parts", func(s Status) bool { return slices.Contains(s.Offered, "mcp__parts__flooding") })
 		// The server announces new tools in the midst of its chatter.
 		b.expect("parts__grow", args{"count": 1}, "grown")
 		b.until("parts", func(s Status) bool { return slices.Contains(s.Offered, "mcp__parts__new000") })

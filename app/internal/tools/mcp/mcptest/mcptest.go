@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/time/rate"
 )
 
 // Flag makes a test binary that calls Main a server.
@@ -66,8 +68,14 @@ func New(hanging chan<- struct{}) *sdk.Server {
 		return "grown"
 	})
 	add("chatter", func(ctx context.Context, session *sdk.ServerSession, _ input) string {
-		for ctx.Err() == nil && session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: "x"}) == nil {
-			add("echo", echo)
+		// The SDK announces changed tools only once they have been left alone for 10 ms.
+		changes := rate.Sometimes{Interval: 50 * time.Millisecond}
+		for sent := 0; ctx.Err() == nil && session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: "x"}) == nil; sent++ {
+			// By now a client that paces its reading has begun to.
+			if sent == 12_500 {
+				add("flooding", echo)
+			}
+			changes.Do(func() { add("echo", echo) })
 		}
 		return ""
 	})
