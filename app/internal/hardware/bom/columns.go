@@ -29,6 +29,8 @@ type columns struct {
 	marks design.Marks
 	// parts are the rows that can be parts, and sample is the first of them.
 	parts, sample [][]string
+	// headerShort says that most rows fill a column after the last header.
+	headerShort bool
 	// guesses name the columns that were known by their cells alone.
 	guesses []say.Text
 }
@@ -39,6 +41,7 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 	copy(body, lo.Map(body, c.rejoined))
 	c.parts = lo.FilterMap(body, func(r row, _ int) ([]string, bool) { return r.cells, len(r.filled()) > 1 && !isSummary(r) })
 	c.sample = c.parts[:min(len(c.parts), headerSearchRows)]
+	c.headerShort = 2*len(c.filled(len(c.Header))) > max(len(c.sample), 4)
 	if err := c.chooseRefs(); err != nil {
 		return nil, err
 	}

@@ -140,7 +140,7 @@ func (t *table) doubtRow(r row, line Line) {
 	if width := len(c.Header); r.delimited && width > 0 && len(r.cells) > width && !design.IsMark(r.cells[len(r.cells)-1]) {
 		if next := r.cell(c.First(column.Refs) + 1); design.StartsWithDesignator(next) && len(line.Refs) > 0 && design.Family(next) == design.Family(line.Refs[0]) {
 			t.fail("row-broken", r.number, line.Refs, say.F("a list of designators has spilled into the next columns; put it in quotation marks"))
-		} else if 2*len(c.filled(width)) <= max(len(c.sample), 4) {
+		} else if !c.headerShort {
 			t.warn("row-broken", r.number, line.Refs, say.F("there are more cells than headers; if a cell holds the separator, put it in quotation marks"))
 		}
 	}
