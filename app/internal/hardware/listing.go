@@ -56,9 +56,6 @@ func (w *Workbench) VariantBOM(ctx context.Context, path, variant string) (Listi
 func (w *Workbench) readTable(ctx context.Context, name string) (Listing, error) {
 	evidence.File(ctx, w.absolute(name))
 	read, err := bom.ReadFile(w.absolute(name), w.Legacy())
-	if named, ok := err.(interface{ Unwrap() []error }); ok {
-		err = named.Unwrap()[0]
-	}
 	listing := Listing{BOM: read, Path: name, Notes: []say.Text{}}
 	if read.EncodingAssumed {
 		listing.Notes = append(listing.Notes, bom.Assumption(read.Encoding))

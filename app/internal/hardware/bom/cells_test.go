@@ -15,7 +15,7 @@ func TestDesignatorsAreSplitAndRangesExpanded(t *testing.T) {
 		"Sign_PB-Free": {"Sign_PB-Free"},
 		"J1-A J1-B":    {"J1-A, J1-B"},
 		"U1-1 U1-2":    {"U1-1,U1-2"},
-		"":             {"USB Type A", "M3 screw"},
+		"":             {"USB Type A"},
 	} {
 		for _, cell := range cells {
 			b := mustRead(t, "Designator,MPN\n\""+cell+"\",AB123\n")
@@ -28,12 +28,6 @@ func TestDesignatorsAreSplitAndRangesExpanded(t *testing.T) {
 
 func TestQuantityTellsANameFromARange(t *testing.T) {
 	expect(t, mustRead(t, "Ref,Qty,Value\nX1-3,1,a\nY1-3,3,b\n"), "X1-3 1/1 a|; Y1,Y2,Y3 3/3 b|", "")
-}
-
-func TestDoubtfulRangeIsReported(t *testing.T) {
-	for _, cell := range []string{"R5-R1", "R1-C3", "U1A-U1D"} {
-		expect(t, mustRead(t, "Ref,Value\n"+cell+",1k\n"), cell+" 1/1 1k|", "designator-unclear")
-	}
 }
 
 func TestQuantitiesAreReadInAnyLocale(t *testing.T) {

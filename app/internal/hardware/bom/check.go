@@ -42,7 +42,7 @@ func checkDesignators(lines []Line, d *doubts) {
 			switch {
 			case strings.HasSuffix(ref, "?"):
 				unnumbered = append(unnumbered, ref)
-			case strings.HasSuffix(ref, "**"), !plain.HasDigit(ref) && isNonPart(line):
+			case strings.HasSuffix(ref, "**"), !hasText(ref), !plain.HasDigit(ref) && isNonPart(line):
 				// KiCad gives every logo and loose hole one name.
 			case strings.ContainsAny(key, "АВЕКМНОРСТХ"):
 				d.warn("designator-unclear", line.Row, []string{ref}, say.F("a designator has a Cyrillic letter that looks like a Latin one, so it may not match the board's; type it again"))
@@ -56,11 +56,9 @@ func checkDesignators(lines []Line, d *doubts) {
 	}
 	for _, ref := range repeated {
 		found := rows[strings.ToUpper(ref)]
-		message := say.F("%s is listed %d times", ref, len(found))
-		if found[0] > 0 {
-			message = say.F("%s (%s)", message, some(lo.Map(slices.Compact(found), func(row, _ int) say.Text { return say.F("row %d", row) })))
+		for n, row := range found {
+			d.fail("duplicate-designator", row, lo.Ternary(n == 0, []string{ref}, nil), say.F("%s is listed %d times; each part needs a designator of its own", ref, len(found)))
 		}
-		d.fail("duplicate-designator", 0, []string{ref}, say.F("%s; each part needs a designator of its own", message))
 	}
 	if unnumbered != nil {
 		d.warn("unannotated", 0, unnumbered, say.F("some designators have no number (%s); annotate the schematic", some(unnumbered)))
@@ -100,6 +98,8 @@ func checkMPNs(lines []Line, d *doubts) {
 			d.fail("mangled-mpn", line.Row, line.Refs, say.F("a spreadsheet has turned the MPN into %s; format the column as text and type it again", line.MPN))
 		case mouserNumber().MatchString(line.MPN):
 			d.warn("distributor-number", line.Row, line.Refs, say.F("%s looks like a Mouser number; if it is, give the MPN without the prefix", plain.Quote(line.MPN)))
+		case design.IsLCSC(line.MPN) && line.Manufacturer == "" && line.LCSC == "":
+			d.warn("distributor-number", line.Row, line.Refs, say.F("%s looks like an LCSC number; if it is, move it to a column named LCSC", plain.Quote(line.MPN)))
 		case line.MPN == "" && line.LCSC == "" && !isNonPart(line):
 			missing = append(missing, line)
 		}

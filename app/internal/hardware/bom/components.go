@@ -1,7 +1,6 @@
 package bom
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -26,19 +25,18 @@ func FromDesign(from *design.Design) BOM {
 		line.Listed, line.Placed = len(same), len(same)*line.Placed
 		return line
 	})
-	for _, each := range d.list {
-		// There is no row number to say which part is meant.
-		if len(each.Refs) > 0 {
-			each.Message = say.F("%s: %s", some(each.Refs), each.Message)
-		}
-	}
-	return newBOM(lines, say.F("the design's components"), d.findings())
+	// There is no row number to say which part is meant.
+	return newBOM(lines, say.F("the design's components"), lo.Map(d.findings(), func(f design.Finding, _ int) design.Finding {
+		f.Message = lo.Ternary(len(f.Refs) > 0, say.F("%s: %s", some(f.Refs), f.Message), f.Message)
+		return f
+	}))
 }
 
-// agreed is everything in which the parts of one line agree.
-func agreed(l Line) [9]any {
-	v := design.ParseValue(l.Value)
-	return [...]any{identity(l.Value, v), v.Rest, kindOf(lo.FirstOrEmpty(l.Refs), v), l.Footprint, strings.ToLower(l.Manufacturer), l.MPN, l.LCSC, strings.Join(l.Alternates, "\n"), l.Placed}
+// agreed is everything in which the parts of one line agree. The unit keeps a 10u capacitor from a 10u inductor, and the family a 10k resistor from a thermistor.
+func agreed(l Line) [10]any {
+	v, family := design.ValueOf(lo.FirstOrEmpty(l.Refs), l.Value), design.Family(lo.FirstOrEmpty(l.Refs))
+	special := lo.Ternary(v.Numeric && plain.OneOf(family, "RT", "RV", "RN", "TH", "NTC", "VR", "FB"), family, "")
+	return [...]any{identity(l.Value, v), v.Rest, v.Unit, special, l.Footprint, strings.ToLower(l.Manufacturer), l.MPN, l.LCSC, strings.Join(l.Alternates, "\n"), l.Placed}
 }
 
 func partLine(c *design.Part, d *doubts) Line {
@@ -52,17 +50,4 @@ func partLine(c *design.Part, d *doubts) Line {
 		line.Placed, line.NotFitted = 0, slices.Clone(line.Refs)
 	}
 	return line
-}
-
-// kindOf keeps a 10u capacitor from a 10u inductor, and a 10k resistor from a 10k thermistor,
-// without parting C1 "100n" from CB1 "100nF".
-func kindOf(ref string, v design.Value) string {
-	switch family := design.Family(ref); {
-	case !v.Numeric || family == "":
-		return v.Unit
-	case plain.OneOf(family, "RT", "RV", "RN", "TH", "NTC", "VR", "FB"):
-		return family + v.Unit
-	default:
-		return cmp.Or(v.Unit, map[byte]string{'C': "F", 'L': "H", 'R': "Ω"}[family[0]])
-	}
 }

@@ -9,29 +9,17 @@ import (
 	"fanout/helpers/say"
 )
 
-// doubts collects findings about the reading. One doubt on many rows is one finding.
-type doubts struct {
-	list      []*doubt
-	byMessage map[say.Text]*doubt
-}
+// doubts collects findings about the reading.
+type doubts []doubt
 
+// doubt is about a row, or about the whole file if row is 0.
 type doubt struct {
 	design.Finding
-	rows []string
+	row int
 }
 
-// add records a finding about a row, or about the whole file if row is 0.
 func (d *doubts) add(severity design.Severity, rule string, row int, refs []string, message say.Text) {
-	found := d.byMessage[message]
-	if found == nil {
-		d.byMessage = lo.CoalesceMapOrEmpty(d.byMessage)
-		found = &doubt{Finding: design.Finding{Severity: severity, Rule: rule, Message: message, Refs: []string{}}}
-		d.list, d.byMessage[message] = append(d.list, found), found
-	}
-	if n, number := len(found.rows), strconv.Itoa(row); row > 0 && (n == 0 || found.rows[n-1] != number) {
-		found.rows = append(found.rows, number)
-	}
-	found.Refs = append(found.Refs, refs...)
+	*d = append(*d, doubt{design.Finding{Severity: severity, Rule: rule, Message: message, Refs: refs}, row})
 }
 
 // take adds what was doubted in reading the marks.
@@ -49,6 +37,11 @@ func (d *doubts) note(rule string, row int, message say.Text) {
 	d.add(design.Note, rule, row, nil, message)
 }
 
+// unclear is the rule of what refuses a table, since either way to read it would often be wrong.
+const unclear = "unclear"
+
+func (d *doubts) refuse(row int, message say.Text) { d.fail(unclear, row, nil, message) }
+
 func (d *doubts) undefined(l Line, variable string) {
 	d.warn("undefined-variable", l.Row, l.Refs, say.F("the variable %s is not defined; define it in the project, or write its value", variable))
 }
@@ -57,13 +50,14 @@ func (d *doubts) fail(rule string, row int, refs []string, message say.Text) {
 	d.add(design.Error, rule, row, refs, message)
 }
 
+// findings makes one of a doubt that is on many rows.
 func (d *doubts) findings() []design.Finding {
-	return lo.Map(d.list, func(each *doubt, _ int) design.Finding {
-		finding, rows := each.Finding, some(each.rows)
-		if len(each.rows) > 0 {
-			finding.Message = lo.Ternary(len(each.rows) == 1, say.F("row %s: %s", rows, each.Message), say.F("rows %s: %s", rows, each.Message))
+	return lo.Map(lo.PartitionBy(*d, func(each doubt) [2]any { return [2]any{each.Rule, each.Message} }), func(same doubts, _ int) design.Finding {
+		f, rows := same[0].Finding, lo.Without(lo.UniqMap(same, func(each doubt, _ int) string { return strconv.Itoa(each.row) }), "0")
+		if f.Refs = lo.FlatMap(same, func(each doubt, _ int) []string { return each.Refs }); len(rows) > 0 {
+			f.Message = lo.Ternary(len(rows) == 1, say.F("row %s: %s", some(rows), f.Message), say.F("rows %s: %s", some(rows), f.Message))
 		}
-		return finding
+		return f
 	})
 }
 

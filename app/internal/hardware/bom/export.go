@@ -59,13 +59,10 @@ func Export(b BOM, options Options) ([]byte, error) {
 	default:
 		return nil, say.Errorf("unknown layout %q; use jlcpcb, or none", options.Layout)
 	}
-	switch options.Format {
-	case "csv":
-		return CSV(table)
-	case "xlsx":
-		return writeWorkbook(table)
+	if !plain.OneOf(options.Format, "csv", "xlsx") {
+		return nil, say.Errorf("unknown format %q; use csv or xlsx", options.Format)
 	}
-	return nil, say.Errorf("unknown format %q; use csv or xlsx", options.Format)
+	return lo.Ternary(options.Format == "csv", CSV, writeWorkbook)(table)
 }
 
 // ExportNotes says what an export in a layout changes or leaves out, besides parts that are not fitted.
@@ -137,8 +134,7 @@ func plainLayout(lines []Line) []Column {
 const jlcpcbRow = 200
 
 func (l Line) fitted() []string {
-	omitted := design.RefSet(l.NotFitted)
-	return slices.DeleteFunc(slices.Clone(l.Refs), func(ref string) bool { return l.Placed == 0 || omitted[strings.ToUpper(ref)] })
+	return lo.Ternary(l.Placed == 0, nil, lo.Without(l.Refs, l.NotFitted...))
 }
 
 // Bought reports whether a part is more than copper, a hole or print.

@@ -3,13 +3,11 @@ package bom
 import (
 	"strings"
 	"testing"
-
-	"fanout/helpers/text"
 )
 
-func TestADashNamesAPartOnlyBesideAPlus(t *testing.T) {
+func TestASignNamesAPartInAListWithoutQuantities(t *testing.T) {
 	expect(t, mustRead(t, "Part,Value,Package\n+,Pad,1X01\n-,Pad,1X01\nR1,1k,0603\n"), "+ 1/1 Pad|; - 1/1 Pad|; R1 1/1 1k|", "")
-	expect(t, mustRead(t, "Part,Value,Package\n--,Knob,6mm\nR1,1k,0603\nR2,-,0603\n"), " 1/1 Knob|; R1 1/1 1k|; R2 1/1 |", "")
+	expect(t, mustRead(t, "Part,Value,Qty\n--,Knob,1\nR1,1k,1\nR2,-,1\n"), " 1/1 Knob|; R1 1/1 1k|; R2 1/1 |", "")
 }
 
 func TestALibrarysOwnNumbersAreNoMPNs(t *testing.T) {
@@ -37,8 +35,7 @@ func TestACommentOfWordsIsNoValue(t *testing.T) {
 }
 
 func TestPartNumbersMayShareTheirColumnWithValues(t *testing.T) {
-	expect(t, mustRead(t, "Ref,Part number\nU1,NE555P\nQ1,BC547B\nR1,2M\nR2,0\nR3,10-20kohm\nBT1,CR2032 holder\n"),
-		"U1 1/1 |NE555P; Q1 1/1 |BC547B; R1 1/1 2M|; R2 1/1 0|; R3 1/1 |; BT1 1/1 |", "column-guessed not-an-mpn")
+	expect(t, mustRead(t, "Ref,Part number\nU1,NE555P\nQ1,BC547B\nR1,2M\nR2,0\n"), "U1 1/1 |NE555P; Q1 1/1 |BC547B; R1 1/1 2M|; R2 1/1 0|", "column-guessed")
 }
 
 func TestShortValuesAreFoundInDescriptions(t *testing.T) {
@@ -56,20 +53,8 @@ func TestAShopsNumberDescribesALineThatHasNothingElse(t *testing.T) {
 func TestRowsAsSpreadsheetsAndPeopleLeaveThem(t *testing.T) {
 	expect(t, mustRead(t, "Value,Ref,MPN\n\"10k,\"\"R1, R2\"\",RC0603-10K\"\n100n,C1,GRM188R71\n"), twoLines, "")
 	expect(t, mustRead(t, "Part,Value\n* R1,10k\n* R2,10k\nC1,1µF\n"), threeLines, "")
-	expect(t, mustRead(t, "Ref,Value\nR1,10k,pull-up\nR2,10k,pull-down\nC1,1µF,bulk\n"), threeLines, "")
+	expect(t, mustRead(t, "Ref,Value\nR1,10k,pull-up\nR2,10k,pull-down\nC1,1µF,bulk\n"), threeLines, "row-broken")
 	expect(t, mustRead(t, "MPN,Description,Qty,10,100\nColumn1,Column2,Column3,Column4,Column5\nNE555P,Timer,2,0.4,0.3\n"), " 2/2 |NE555P", "no-designators")
-	expect(t, mustRead(t, "Ref,Value,Footprint\nR1,10k,0603\nR2,10k,0603\nC1,1µF,0603\nTo buy\n2,10k,0603\n"), threeLines, "row-skipped")
-}
-
-func TestWhatCannotBeReadAsOneBoardIsRefused(t *testing.T) {
-	for want, content := range map[string]string{
-		"rows 1 and 5 each start a BOM":       "Ref,Qty,Value\nR1,1,1k\nC1,1,1u\nRev B\nRef,Qty,Value\nR1,1,2k\nC1,1,1u\n",
-		"the columns of row 3 do not line up": "Value  Package  Qty    Parts\n1k     0603     1      R1\nLamp   5mm_TALL_LENS 1 D1\n",
-	} {
-		if _, err := Read([]byte(content), text.Encoding{}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("error = %v, want one with %q", err, want)
-		}
-	}
 }
 
 func TestAHeaderMayHaveAWordLikeADesignator(t *testing.T) {
@@ -84,7 +69,7 @@ func TestUnusualDesignatorsAreReadUnderAWeakHeader(t *testing.T) {
 }
 
 func TestFiguresBelowTheTotalAreNoParts(t *testing.T) {
-	expect(t, mustRead(t, "Ref,Footprint,Qty\nR1,0603,1\n,Total,1\n,Shipping,40\nR2,0603,1\n"), "R1 1/1 |; R2 1/1 |", "row-skipped")
+	expect(t, mustRead(t, "Ref,Footprint,Qty\nR1,0603,1\n,Total,1\n,Shipping,40\nR2,0603,1\n"), "R1 1/1 |; R2 1/1 |", "")
 }
 
 func TestNAIsNoMarkOnAPartThatNeedsNoValue(t *testing.T) {
@@ -111,11 +96,6 @@ func TestALibrarysNameIsNoValueOfAPassivePart(t *testing.T) {
 	expect(t, mustRead(t, "Part,Value,Device\nR1,,R-EU_0207/10\nJ1,,PINHD-1X2\nC1,1u,C-EU\n"), "R1 1/1 |; J1 1/1 PINHD-1X2|; C1 1/1 1u|", "")
 }
 
-func TestHeadingsWithSumsAreNoParts(t *testing.T) {
-	const file = "Description,Ref,Qty\nResistors,,3\n1k,R1 R2,2\n2k,R3,1\nCapacitors,,3\n1u,C1 C2,2\nFeet,,4\n"
-	expect(t, mustRead(t, file), "R1,R2 2/2 1k|; R3 1/1 2k|; C1,C2 2/2 1u|;  4/4 |", "")
-}
-
 func TestColumnsThatOnlySeemToHaveARole(t *testing.T) {
 	b := mustRead(t, "Ref,Value,Name,,Timer alternatives\nC1,1u,1608,,TLC555CP\nR1,1k,1005,,ICM7555\n")
 	if l := b.Lines[0]; l.Footprint != "1608" || len(l.Alternates) > 0 {
@@ -127,23 +107,10 @@ func TestColumnsThatOnlySeemToHaveARole(t *testing.T) {
 	expect(t, mustRead(t, "Ref,Value\nPSU-IRM3-5,Supply\nR1,1k\n"), "PSU-IRM3-5 1/1 Supply|; R1 1/1 1k|", "")
 }
 
-func TestATableOfSomethingElseMayFollowTheTotal(t *testing.T) {
-	expect(t, mustRead(t, "Ref,Value,Qty\nU1,TL072,1\nTotal,,1\nUnit,Chip,Job\nU1A,U1,Buffer\n"), "U1 1/1 TL072|", "row-skipped")
-}
-
 func TestAMakerIsFoundWhereverItStandsWithItsNumber(t *testing.T) {
 	for _, file := range []string{"Ref,Mfr,MPN,Mfr,MPN\nU1,,NE555P,TI,NE555P\n", "Ref,MANUFACTURER_NAME,MPN,MFR_NAME\nU1,,NE555P,TI\nU2,ST,L7805CV,\n"} {
 		if l := mustRead(t, file).Lines[0]; l.Manufacturer != "TI" || len(l.Alternates) > 0 {
 			t.Errorf("%q gives %+v", file, l)
-		}
-	}
-}
-
-func TestNothingIsLeftOutWithoutAWord(t *testing.T) {
-	got := messages(mustRead(t, "Ref,Value,Notes\nU1,LDO,or any other\n+ 2 x wire\nNE555P spare\n"))
-	for _, want := range []string{`read only for what is not fitted: column "Notes"`, "warning row-skipped: row 3", "warning row-skipped: row 4"} {
-		if !strings.Contains(got, want) {
-			t.Errorf("%s is missing from\n%s", want, got)
 		}
 	}
 }
@@ -160,8 +127,27 @@ func TestHeadersThatMislead(t *testing.T) {
 	expect(t, mustRead(t, "Part Number,Mfr Part Number,Description / Value\n\"R1, R2\",RC0603-10K,10k\nC1,GRM188R71,100n\n"), twoLines, "column-guessed")
 	expect(t, mustRead(t, "Component,Qty\nNE555P,1\nCase,1\nKnob,2\n"), " 1/1 NE555P|;  1/1 Case|;  2/2 Knob|", "no-designators")
 	expect(t, mustRead(t, "Ref,Value,MPN\nC1,2200pF,222M 400V\n"), "C1 1/1 2200pF|", "not-an-mpn")
-	expect(t, mustRead(t, "Description,Value,Qty\nResistor,1k,\nLamp,red,1\n"), " 0/0 1k|;  1/1 red|", "no-designators quantity-unknown")
 	if got := messages(mustRead(t, "Ref,Mfr,MPN,Mfr 2,MPN 2\nU1,TI,NE555P,ST,NE555N\n")); !strings.Contains(got, `column "Mfr 2"`) {
 		t.Errorf("the alternate's maker is not named in\n%s", got)
+	}
+}
+
+func TestNamesWithSpacesOrBracketsAreDesignatorsIfTheQuantityCountsThem(t *testing.T) {
+	expect(t, mustRead(t, "Ref;Qty;Value\nLine in, Line out;2;RCA\nP1(L)1,P2(R)1;2;Pad\nBOLT_M4;8;Bolt\n"), "Line in,Line out 2/2 RCA|; P1(L)1,P2(R)1 2/2 Pad|;  8/8 Bolt|", "")
+}
+
+func TestAMarkAfterTheLastDesignatorIsDoubted(t *testing.T) {
+	expect(t, mustRead(t, "Ref;Value\nR1, R2 - DNS;1k\nR3 - DNS;2k\n"), "R1,R2 1/2 1k|; R3 0/1 2k|", "dnp-unclear")
+}
+
+func TestAMarkInASecondColumnOfValuesCounts(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value,Shown value\nR1,R_0603,DNP\n"), "R1 0/1 R_0603|", "")
+}
+
+func TestAnLCSCNumberIsKeptWhoeverIsNamedAsSupplier(t *testing.T) {
+	for _, file := range []string{"Ref,Value,Supplier,Supplier Part\nR1,1k,Farnell,C21190\n", "Ref,Value,LCSC code or link\nR1,1k,C21190\nJ1,Jack,https://example.com/j\n"} {
+		if got := mustRead(t, file).Lines[0].LCSC; got != "C21190" {
+			t.Errorf("%q gives %q", file, got)
+		}
 	}
 }

@@ -15,60 +15,46 @@ import (
 
 // readLine adds the line for a row. Its designators may have run on into later rows, which may also name second sources.
 func (t *table) readLine(r row, refsCell string, offers []offer) error {
-	c := t.columns
-	quantityCell := r.cell(c.First(column.Quantity))
-	list, err := design.ParseRefs(refsCell, parseQuantity(quantityCell, 1, true).count)
+	quantityCell := r.cell(t.columns.First(column.Quantity))
+	list, err := t.readRefs(r, refsCell, parseQuantity(quantityCell, 1, true))
 	if err != nil {
 		return err
 	} else if t.refCount += len(list.Refs); t.refCount > design.MaxRefs {
 		return design.ErrTooManyRefs
-	}
-	if t.signed && signs().MatchString(refsCell) {
-		list = design.RefList{Refs: strings.Split(refsCell, ",")}
-	} else if column.Is("no-number", plain.Key(refsCell)) {
-		list = design.RefList{}
 	}
 	if t.notFitted && len(r.filled()) == 1 {
 		if list.Refs = t.leaveOff(r, list.Refs); len(list.Refs) == 0 {
 			return nil
 		}
 	}
-	line := Line{
-		Row: r.number, Refs: list.Refs,
-		Value: t.value(r, list.Refs), Footprint: t.text(r, column.Footprint), LCSC: t.lcsc(r), Description: cmp.Or(t.text(r, column.Description), lo.Ternary(hasText(list.Text), list.Text, "")),
-	}
-	if list.Text != "" && (len(list.Refs) > 0 || list.Text != line.Description && !isPlaceholder(list.Text)) {
+	line := Line{Row: r.number, Refs: list.Refs, Footprint: t.text(r, column.Footprint), LCSC: t.lcsc(r), Description: cmp.Or(t.text(r, column.Description), list.Text)}
+	if list.Text != "" && (len(list.Refs) > 0 || list.Text != line.Description) {
 		t.warn("designator-unclear", r.number, line.Refs, say.F("%s stands among the designators and was not counted", plain.Quote(list.Text)))
 	}
-	for _, ref := range list.Unclear {
-		t.warn("designator-unclear", r.number, []string{ref}, say.F("%s is not a range that can be expanded, and was counted as one part; list its parts if it is more", plain.Quote(ref)))
+	line.Value = t.value(r, line)
+	if line.choose(offers, &t.doubts); line.Value+line.MPN+line.LCSC+line.Description == "" {
+		line.Description = cmp.Or(t.text(r, column.Value), t.text(r, column.SupplierPart))
 	}
-	line.choose(offers, &t.doubts)
-	t.findValue(r, &line)
 
 	q := parseQuantity(quantityCell, len(line.Refs), t.decimals)
-	line.Listed = q.count
-	if !q.known {
-		// Without a column of quantities, a row with a dash for its designator is one part.
-		line.Listed = max(len(line.Refs), lo.Ternary(refsCell != "" && isPlaceholder(refsCell) && !c.Has(column.Quantity), 1, 0))
-		line.Uncounted = line.Listed == 0
-	}
 	f := design.Fitting{Refs: line.Refs, Value: line.Value, Description: line.Description, MPN: line.MPN, Some: list.Marked, All: q.known && q.count == 0 || design.IsMark(list.Text)}
-	if f.Read(c.marks, r.cells); t.notFitted && !f.All {
+	if f.Read(t.columns.marks, r.cells); t.notFitted && !f.All {
 		f.All = true
 		f.Doubts = append(f.Doubts, design.Finding{Severity: design.Warning, Rule: "dnp-assumed", Message: say.F("counted as not fitted because of the heading above")})
 	}
-	line.NotFitted = f.NotFitted()
+	line.NotFitted, line.Listed, line.Uncounted = f.NotFitted(), lo.Ternary(q.known, q.count, len(line.Refs)), !q.known && len(line.Refs) == 0 && !f.All
 	t.take(r.number, line.Refs, f.Doubts)
 	// Some tools count only what is fitted.
 	if len(line.NotFitted) > 0 && line.Listed == len(line.Refs)-len(line.NotFitted) {
 		line.Listed = len(line.Refs)
 	}
-	if line.Uncounted = line.Uncounted && !f.All; !f.All && (len(line.Refs) == 0 || len(line.NotFitted) < len(line.Refs)) {
+	if !f.All && (len(line.Refs) == 0 || len(line.NotFitted) < len(line.Refs)) {
 		line.Placed = max(0, line.Listed-len(line.NotFitted))
 	}
 
 	switch {
+	case len(line.Refs) > 1 && slices.Equal(list.Marked, line.Refs[len(line.Refs)-1:]) && !f.All:
+		t.warn("dnp-unclear", r.number, line.Refs, say.F("the mark was applied to the last designator alone; give the parts that are not fitted a row of their own"))
 	case !q.doubt.IsZero():
 		t.warn("quantity-assumed", r.number, line.Refs, q.doubt)
 	case line.Uncounted:
@@ -84,40 +70,44 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 	return nil
 }
 
-var (
-	sizeText = plain.Pattern(`^(0402|0603|0805|1206)( or \d+)?$`)
-	signs    = plain.Pattern(`^[+-]+(,[+-]+)*$`)
-	// A bare number is a resistance only at the start of a description, or after one word.
-	passiveValue = plain.Pattern(`(?:^|, |[\s:])((?:\d*[.,])?\d+(?i: ?[pnuµμm]?[FH]| ?[kM]? ?(?:Ω|ohms?)|[kRpnuµμ]\d{0,2}Ω?|(?-i:M)\d?))(?:$|[\s,;/_])|^(?:\pL+:? )?([1-9]\d{0,2}(?:\.\d+)?)(?:$| (?:\d{4}|[Rr]es))`)
-)
-
-// value takes the name in a lesser column, such as EAGLE's Device, where the value's own cell is empty. No name stands for a passive part's value.
-func (t *table) value(r row, refs []string) string {
-	values := t.columns.Of[column.Value]
-	own := firstText(r, lo.Slice(values, 0, 1))
-	if own != "" && (plain.Key(own) != "na" || isPassive(refs)) {
-		return own
+// readRefs lets the quantity settle a cell that is not plainly a list of designators: it holds names as they stand, or words about the part.
+func (t *table) readRefs(r row, cell string, q quantity) (design.RefList, error) {
+	list, err := design.ParseRefs(cell, q.count)
+	names := lo.Compact(lo.Map(strings.Split(cell, ","), func(name string, _ int) string { return strings.TrimSpace(name) }))
+	usual := slices.ContainsFunc(strings.Fields(cell), design.StartsWithDesignator)
+	listed := list.Text == "" && list.Unclear == nil && lo.EveryBy(list.Refs, design.CanBeDesignator) && (usual || len(names) > 1)
+	switch {
+	case len(names) == q.count && q.count > 1 && len(list.Refs) != q.count, cell != "" && !hasText(cell) && !t.columns.Has(column.Quantity):
+		return design.RefList{Refs: names}, nil
+	case !hasText(cell), column.Is("no-number", plain.Key(cell)):
+		return design.RefList{}, nil
+	case err != nil, listed, len(list.Refs) == q.count && q.known:
+	case q.known && !usual && len(names) < 2:
+		return design.RefList{Text: cell}, nil
+	case q.count > 0, list.Unclear != nil, usual && len(list.Refs) == 0, strings.ContainsAny(strings.Join(list.Refs, ""), "[]"):
+		t.refuse(r.number, say.F("%s cannot be read as a list of designators; write them as R1, R2 or R1-R4, and move other words to another column", plain.Quote(cell)))
 	}
-	return cmp.Or(firstText(r, lo.Filter(lo.Drop(values, 1), func(col column.Column, _ int) bool {
-		cell := r.cell(col.Index)
-		if own != "" || t.columns.Is(col.Index, column.Notes) && t.columns.Is(col.Index, column.Description) {
-			return looksLikeMPN(cell)
-		}
-		return isBareMPN(cell) || !sizeText().MatchString(cell) && (!isPassive(refs) || values[0].Rank > column.Sure || isValue(cell, refs) || design.HasMark(cell))
-	})), own)
+	return list, err
 }
 
-// findValue looks further where a line does not say what its part is: into a passive part's description, or else at a shop's number.
-func (t *table) findValue(r row, l *Line) {
-	if m := passiveValue().FindStringSubmatch(l.Description); m != nil && (l.Value == "" || column.Is("kind", l.Value)) && isPassive(l.Refs) {
+// A bare number is a resistance only at the start of a description, or after one word.
+var passiveValue = plain.Pattern(`(?:^|, |[\s:])((?:\d*[.,])?\d+(?i: ?[pnuµμm]?[FH]| ?[kM]? ?(?:Ω|ohms?)|[kRpnuµμ]\d{0,2}Ω?|(?-i:M)\d?))(?:$|[\s,;/_])|^(?:\pL+:? )?([1-9]\d{0,2}(?:\.\d+)?)(?:$| (?:\d{4}|[Rr]es))`)
+
+// value takes the name in a lesser column, such as EAGLE's Device, where the value's own cell is empty.
+// No name stands for a passive part's value, which its description may give.
+func (t *table) value(r row, l Line) string {
+	values, passive := t.columns.Of[column.Value], isPassive(l.Refs)
+	value := firstText(r, lo.Filter(values, func(col column.Column, n int) bool {
+		cell, remark := r.cell(col.Index), t.columns.Is(col.Index, column.Notes) && t.columns.Is(col.Index, column.Description)
+		return n == 0 && (passive || plain.Key(cell) != "na") || isBareMPN(cell) || n > 0 && !remark && (!passive || values[0].Rank > column.Sure || isValue(cell, l.Refs))
+	}))
+	if m := passiveValue().FindStringSubmatch(l.Description); m != nil && passive && (value == "" || column.Is("kind", value)) {
 		// The first must be of the part's own kind, and not its ESR or its winding's resistance.
-		if kind, v := kindOf(l.Refs[0], design.Value{Numeric: true}), design.ParseValue(m[1]+m[2]); v.Unit == kind || v.Unit == "" && (kind == "Ω") == (v.Amount >= 0.1) {
-			l.Value = m[1] + m[2]
+		if v := design.ValueOf(l.Refs[0], m[1]+m[2]); v.Numeric && (design.ParseValue(m[1]).Unit != "" || (v.Unit == "Ω") == (v.Amount >= 0.1)) {
+			return m[1] + m[2]
 		}
 	}
-	if l.Value+l.MPN+l.LCSC+l.Description == "" {
-		l.Description = cmp.Or(t.text(r, column.Value), t.text(r, column.SupplierPart))
-	}
+	return cmp.Or(value, firstText(r, lo.Slice(values, 0, 1)))
 }
 
 // leaveOff marks the parts above that a list under a heading such as "Not fitted" names again. It returns the others.
@@ -134,15 +124,18 @@ func (t *table) leaveOff(r row, refs []string) []string {
 // doubtRow reports what is odd about a row as the file has it.
 func (t *table) doubtRow(r row, line Line) {
 	c := t.columns
+	kept := append([]string{"", "~", line.Value, line.Footprint, line.Manufacturer, line.MPN, line.LCSC, line.Description}, line.Alternates...)
+	for i, cell := range r.cells {
+		c.leftOut[i] = c.leftOut[i] || !slices.Contains(kept, cell) && !column.Is("lcsc-shop", cell) && !(c.Used(i) && isPlaceholder(cell)) &&
+			!lo.SomeBy([]column.Role{column.Refs, column.Quantity, column.DNP, column.Fitted}, func(role column.Role) bool { return c.Is(i, role) })
+	}
 	if r.unclosed {
 		t.fail("row-broken", r.number, line.Refs, say.F("a quotation mark is never closed, so cells may be in the wrong columns or the file cut short; close it"))
 	}
-	if width := len(c.Header); r.delimited && width > 0 && len(r.cells) > width && !design.IsMark(r.cells[len(r.cells)-1]) {
-		if next := r.cell(c.First(column.Refs) + 1); design.StartsWithDesignator(next) && len(line.Refs) > 0 && design.Family(next) == design.Family(line.Refs[0]) {
-			t.fail("row-broken", r.number, line.Refs, say.F("a list of designators has spilled into the next columns; put it in quotation marks"))
-		} else if !c.headerShort {
-			t.warn("row-broken", r.number, line.Refs, say.F("there are more cells than headers; if a cell holds the separator, put it in quotation marks"))
-		}
+	own, next := t.joined(r, column.Refs), r.cell(c.First(column.Refs)+1)
+	if wide := t.overflow(r); !wide.IsZero() {
+		shifted := hasText(own) && !canStartRefs(own) || design.StartsWithDesignator(next) && design.Family(next) == design.Family(own)
+		t.add(design.Warning, lo.Ternary(shifted, unclear, "row-broken"), r.number, line.Refs, wide)
 	}
 	if r.hidden {
 		t.warn("hidden-row", r.number, line.Refs, say.F("hidden in the workbook, but counted; delete what is not wanted"))
@@ -155,6 +148,12 @@ func (t *table) doubtRow(r row, line Line) {
 			t.warn("cell-unreadable", r.number, line.Refs, say.F("%s holds %s instead of a value; fill it in, or recalculate and save the workbook", c.Name(col.Index), cell))
 		}
 	}
+}
+
+// overflow says so if a row is wider than its header, by more than a mark.
+func (t *table) overflow(r row) say.Text {
+	return design.If(r.delimited && t.columns.Header != nil && len(r.cells) > len(t.columns.Header) && !design.IsMark(r.cells[len(r.cells)-1]),
+		say.F("there are more cells than headers; if a cell holds the separator, put it in quotation marks"))
 }
 
 func (t *table) text(r row, role column.Role) string { return firstText(r, t.columns.Of[role]) }
@@ -170,16 +169,9 @@ func firstText(r row, columns []column.Column) string {
 }
 
 func (t *table) lcsc(r row) string {
-	c, sellers := t.columns, t.joined(r, column.Supplier)
-	for _, col := range slices.Concat(c.Of[column.LCSC], c.Of[column.SupplierPart]) {
-		if cell := plain.Fold(r.cell(col.Index)); design.IsLCSC(cell) && (col.Role != column.SupplierPart || !hasText(sellers) || findLCSC(sellers) != nil) {
-			return strings.ToUpper(cell)
-		}
-	}
-	return ""
+	cells := lo.Map(slices.Concat(t.columns.Of[column.LCSC], t.columns.Of[column.SupplierPart]), func(col column.Column, _ int) string { return plain.Fold(r.cell(col.Index)) })
+	return strings.ToUpper(lo.FindOrElse(cells, "", design.IsLCSC))
 }
-
-var findLCSC = column.Finder("lcsc-shop")
 
 // uncalculated stands for a formula that was saved without its result.
 const uncalculated = "#UNCALCULATED"

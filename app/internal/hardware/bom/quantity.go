@@ -21,7 +21,6 @@ type quantity struct {
 
 var (
 	quantityText = plain.Pattern(`(?i)^[x×+]? ?(\d[\d.,' ’]*?(?:e[+-]?\d+)?) ?([\pL×]*)\.?(?: ?\(.*\))?$`)
-	outOf        = plain.Pattern(`^([1-9]\d{0,3}) ?/ ?\d+$`)
 	threePlaces  = plain.Pattern(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	grouped      = plain.Pattern(`^(\d{1,3}(?:,\d{3})+)(\.\d+)?$|^(\d{1,3}(?:\.\d{3})+)(,\d+)?$`)
 )
@@ -31,10 +30,6 @@ var (
 func parseQuantity(cell string, refs int, decimals bool) quantity {
 	if n, err := strconv.Atoi(cell); err == nil && 0 <= n && n <= maxQuantity {
 		return quantity{count: n, known: true}
-	}
-	if m := outOf().FindStringSubmatch(cell); m != nil && refs == 0 {
-		n, _ := strconv.Atoi(m[1])
-		return quantity{n, true, say.F("the quantity %s was read as %d needed out of a pack; if it is a fraction or a choice, give one whole number", plain.Quote(cell), n)}
 	}
 	m := quantityText().FindStringSubmatch(plain.Fold(cell))
 	if m == nil || m[2] != "" && !column.Is("unit", m[2]) {

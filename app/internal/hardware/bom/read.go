@@ -28,16 +28,13 @@ var (
 	errEmpty        = say.Errorf("the file is empty; export the BOM again")
 )
 
-// ReadFile reads and checks the BOM in a regular file. Its errors name the file.
-func ReadFile(path string, legacy text.Encoding) (b BOM, err error) {
+// ReadFile reads and checks the BOM in a regular file.
+func ReadFile(path string, legacy text.Encoding) (BOM, error) {
 	data, err := files.ReadFile(path, maxFileBytes)
-	if err == nil {
-		b, err = Read(data, legacy)
-	}
 	if err != nil {
-		return BOM{}, say.Errorf("%s: %w", path, err)
+		return BOM{}, err
 	}
-	return b, nil
+	return Read(data, legacy)
 }
 
 // Read reads and checks a BOM, whose format it tells from the content. Text that is not Unicode is in the legacy encoding.
@@ -84,11 +81,11 @@ func readText(content string, decoded text.Decoded) (BOM, error) {
 	if decoded.Encoding == "Windows-1252" && garbled().MatchString(content) || strings.ContainsRune(content, '\ufffd') {
 		t.warn("encoding", 0, nil, say.F("read as %s, but some text looks garbled; choose the file's encoding or save it as UTF-8, and check the values", decoded.Encoding))
 	}
-	b := t.bom(cmp.Or(design.If(decoded.Assumed, say.F("%s assumed", decoded.Encoding)), say.Plain(decoded.Encoding)), layout)
+	b, err := t.bom(cmp.Or(design.If(decoded.Assumed, say.F("%s assumed", decoded.Encoding)), say.Plain(decoded.Encoding)), layout)
 	if decoded.Mark == "" && decoded.Encoding != "UTF-8" {
 		b.Encoding, b.EncodingAssumed = decoded.Encoding, decoded.Assumed
 	}
-	return b, nil
+	return b, err
 }
 
 // Assumption says that a file was read in an encoding that neither it nor the user gave.

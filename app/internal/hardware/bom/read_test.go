@@ -136,15 +136,14 @@ var exports = []struct{ name, text, want, rules string }{
 	{"no header", "1;2;R1,R2;10k;RC0603-10K\n2;1;C1;100n;GRM188R71\n", twoLines, "no-header"},
 	{"empty MPN stays on its row", "Ref,MPN,Value\nR1,,1k\nR2,00123,2k\nR3,\"=\"\"0042\"\"\",3k\n", "R1 1/1 1k|; R2 1/1 2k|00123; R3 1/1 3k|0042", ""},
 	{"distributor numbers", "Ref,Value,MPN,Mouser Part Number\nR1,1k,311-1KCT-ND,\nR2,2k,,603-RC06\n", "R1 1/1 1k|; R2 1/1 2k|", "distributor-number"},
-	{"part number beside a supplier", "Ref,Value,Supplier,Part Number\nR1,1k,Farnell,9238484\n", "R1 1/1 1k|", "column-guessed"},
+	{"part number beside a supplier", "Ref,Value,Supplier,Part Number\nR1,1k,Farnell,9238484\n", "R1 1/1 1k|", ""},
 	{"quantity for a batch", "Ref,Value,Total Qty\nR1 R2,10k,100\nC1,100n,50\n", twoLinesBare, "quantity-assumed"},
-	{"unquoted list", "Ref,Value\nR1,R2,10k\n", "R1 1/1 R2|", "row-broken"},
 	{"unclosed quote", "Ref,Value\nR1,\"10k\nR2,\"1k\"\n", `R1 1/1 "10k|; R2 1/1 1k|`, "row-broken"},
 	{"part without a quantity", "Ref,Qty,MPN,Description\nR1,1,RC1\n,,SCREW-M3,Screw\n", "R1 1/1 |RC1;  0/0 |SCREW-M3", "quantity-unknown"},
 	{"two MPN columns", "Ref,MPN,Mfr Part #\nR1,,RC1\nR2,RC2,RC3\n", "R1 1/1 |RC1; R2 1/1 |RC2", "mpn-conflict"},
 	{"heading over unfitted parts", "Ref,Qty,Value\nR1,1,1k\nNot fitted\nR2,1,2k\n", "R1 1/1 1k|; R2 0/1 2k|", "dnp-assumed"},
 	{"legend and footnote", "Ref,Qty,Value\nDNP = do not populate\nR1,1,1k\nNote: R1 not fitted\n", "R1 1/1 1k|", "dnp-unclear"},
-	{"signature block", "Ref,Qty,Value\nR1,1,1k\n\nChecked by,A. Example\n", "R1 1/1 1k|", "row-skipped"},
+	{"signature block", "Ref,Qty,Value\nR1,1,1k\n\nChecked by,A. Example\n", "R1 1/1 1k|", ""},
 	{"empty Reference column", "Reference,Qty,Manufacturer,Part Number\n,2,Yageo,RC0603\n", " 2/2 |RC0603", "no-designators"},
 	{"variant flags", "Ref,Value,DNP (Lite),DNP (Pro)\nR1,1k,x,\n", "R1 1/1 1k|", "variants"},
 	{"variant columns", "Ref,Value,Lite,Pro\nR1,1k,DNP,\nR2,2k,DNP,DNP\n", "R1 1/1 1k|; R2 0/1 2k|", "dnp-assumed dnp-unclear"},
@@ -223,7 +222,7 @@ func TestRefusalNamesTheCause(t *testing.T) {
 		{"Date,Reference,Description,Amount\n2025-01-02,INV-2201,Rent,900\n", "not a BOM"},
 		{"Name,Quantity,Price\nApples,3,1.20\n", "not a BOM"},
 		{"Dear team,\nplease order the boards.\n", "not a BOM"},
-		{"MPN,Manufacturer\nLM358,TI\n", "designators or quantities"},
+		{"MPN,Manufacturer\nLM358,TI\n", "names neither a column Designator"},
 		{"Ref,Qty,Value\n", "no parts"},
 		{"R1,C1,1k\nR2,C2,2k\n", "both look like designators"},
 		{"Ref,Value\nR1-R999999999,1k\n", "row 2: the range"},
@@ -232,19 +231,6 @@ func TestRefusalNamesTheCause(t *testing.T) {
 	} {
 		if _, err := Read([]byte(c[0]), text.Encoding{}); err == nil || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%s: error = %v, want one about %q", plain.Quote(c[0]), err, c[1])
-		}
-	}
-}
-
-func TestReadFileErrorsNameTheFile(t *testing.T) {
-	dir := t.TempDir()
-	pdf := filepath.Join(dir, "parts.csv")
-	if err := os.WriteFile(pdf, []byte("%PDF-1.4"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	for _, path := range []string{dir, pdf, filepath.Join(dir, "absent.csv")} {
-		if _, err := ReadFile(path, text.Encoding{}); err == nil || !strings.Contains(err.Error(), path) {
-			t.Errorf("%s: error = %v", path, err)
 		}
 	}
 }

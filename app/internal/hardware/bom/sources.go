@@ -24,12 +24,11 @@ type offer struct {
 var (
 	isRating = plain.Pattern(`^(\d{4,5} ?[pnuµμ][Ff]|\d{1,3}([.,]\d+)? ?([kK]|[pnuµμ][FfHh]?|[PNU][FH]|m[HA]|[kKM]?([\x{3a9}\x{2126}]|[Oo]hms?)|[kKM][Hh][Zz]|[Vv]|W|%)|\d[kKR]\d|M\d(\.\d)?([*×x][\d.+]+)+)($|[ /,_])`)
 	// notMPN finds prices, variables, links, sizes, pin counts, resistances, Altium's library numbers, and the kits that KiCost writes as housing;4:crimp.
-	notMPN        = plain.Pattern(`[$€£¥元]|^\d{1,3}[.,]\d+$|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|^\d{1,2}P$|(?i:\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
+	notMPN        = plain.Pattern(`[$€£¥元]|^(0[.,]\d+|\d{1,3}[.,]\d{1,3})$|^[RCL]?(0[2468]0\d|12[01]\d)[-_]|\]\(|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|(?i:^\d{1,2}-?P(ins?)?$|\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
 	digiKeyNumber = plain.Pattern(`(?i).-ND$`)
 	// A bare comma or slash is part of many MPNs: PMEG3020EH,115.
 	listGap = plain.Pattern(`[;|、]|, | / `)
-	remark  = plain.Pattern(` ?\([^()]*(\p{Ll}{2}|\p{Han})[^()]*\)$`)
-	thread  = plain.Pattern(`^M\d(\.\d)?$`)
+	remark  = plain.Pattern(` ?\([^()\d]*(\p{Ll}{2}|\p{Han})[^()]*\)$`)
 	// Some of LCSC's makers name a part by its shape: 2.0mm-3P WZ. Beside a maker and an LCSC number, that is its MPN.
 	shopName = plain.Pattern(`^[^a-z:;+][^:;+]*\d[^:;+]*$`)
 	// EasyEDA tells devices of one name apart by their LCSC numbers.
@@ -45,10 +44,11 @@ func isWord(text string) bool {
 	return !plain.HasDigit(text) && strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLower(r) || r > unicode.MaxLatin1 })
 }
 
-// isValue reports whether a text is a rating, or a passive part's value that is too short for its MPN: 470, 1M.
+// isValue reports whether a text is a rating, a screw's thread, or a passive part's value that is too short for its MPN: 470, 1M.
 func isValue(text string, refs []string) bool {
 	word, _, _ := strings.Cut(text, " ")
-	return isRating().MatchString(text) || len(word) < 5 && (len(word) < 4 || !plain.AllDigits(word)) && isPassive(refs) && design.ParseValue(word).Numeric
+	return isRating().MatchString(text) || plain.OneOf(text, "M2", "M2.5", "M3", "M4", "M5") && design.Family(lo.FirstOrEmpty(refs)) != "D" ||
+		len(word) < 5 && (len(word) < 4 || !plain.AllDigits(word)) && isPassive(refs) && design.ParseValue(word).Numeric
 }
 
 func isPassive(refs []string) bool {
@@ -137,13 +137,9 @@ func (l *Line) choose(offers []offer, d *doubts) {
 		case digiKeyNumber().MatchString(o.text):
 			d.warn("distributor-number", l.Row, l.Refs, say.F("%s is a Digi-Key number, not an MPN; give the manufacturer's", plain.Quote(o.text)))
 			continue
-		case isValue(o.text, l.Refs) && !isValue(l.Value, l.Refs):
+		case isValue(o.text, l.Refs) && !isValue(l.Value, l.Refs) && (o.maker == "" || numbers == nil):
 			// A column of "models" has the values of passive parts.
 			l.Value, l.Description = o.text, cmp.Or(l.Description, l.Value)
-			continue
-		case thread().MatchString(o.text) && o.maker == "" && l.LCSC == "" && !strings.Contains(design.Family(lo.FirstOrEmpty(l.Refs)), "D"):
-			l.Value = cmp.Or(l.Value, o.text)
-			d.warn("not-an-mpn", l.Row, l.Refs, say.F("%s was taken as a screw thread, not an MPN; if it is a diode, give its designator or its manufacturer", plain.Quote(o.text)))
 			continue
 		case variable().MatchString(o.text):
 			d.undefined(*l, variable().FindString(o.text))
@@ -168,9 +164,6 @@ func (l *Line) choose(offers []offer, d *doubts) {
 		}
 		l.Alternates = lo.Slice(lo.Union(l.Alternates, slices.DeleteFunc(numbers, func(number string) bool { return strings.EqualFold(number, l.MPN) })), 0, maxColumns)
 	}
-	if design.IsLCSC(l.MPN) && l.Manufacturer == "" && l.LCSC == "" {
-		d.warn("distributor-number", l.Row, l.Refs, say.F("%s looks like an LCSC number; if it is, move it to a column named LCSC", plain.Quote(l.MPN)))
-	}
 }
 
 // offers reads a row's sources. A line's later rows have higher numbers.
@@ -178,12 +171,11 @@ func (t *table) offers(r row, later int) (offers []offer) {
 	maker := func(source int) string {
 		return firstText(r, slices.DeleteFunc(slices.Clone(t.columns.Of[column.Manufacturer]), func(col column.Column) bool { return col.Source != source }))
 	}
-	offers = append(offers, offer{maker: maker(1), source: later*maxColumns + 1})
-	for _, col := range t.columns.Of[column.MPN] {
-		offers = append(offers, offer{maker(col.Source), r.cell(col.Index), later*maxColumns + col.Source})
+	// People type an MPN where they have no LCSC number.
+	typed := r.cell(t.columns.First(column.LCSC))
+	offers = append(offers, offer{maker(1), lo.Ternary(!t.columns.Has(column.MPN) && looksLikeMPN(typed), typed, ""), later*maxColumns + 1})
+	for _, col := range slices.Concat(t.columns.Of[column.MPN], t.columns.Of[column.Alternates]) {
+		offers = append(offers, lo.Ternary(col.Role == column.Alternates, offer{text: r.cell(col.Index)}, offer{maker(col.Source), r.cell(col.Index), later*maxColumns + col.Source}))
 	}
-	if typed := r.cell(t.columns.First(column.LCSC)); !t.columns.Has(column.MPN) && looksLikeMPN(typed) {
-		offers = append(offers, offer{maker(1), typed, 1})
-	}
-	return append(offers, lo.Map(t.columns.Of[column.Alternates], func(col column.Column, _ int) offer { return offer{text: r.cell(col.Index)} })...)
+	return offers
 }

@@ -1,6 +1,7 @@
 package bom
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,20 +22,21 @@ type table struct {
 	columns   *columns
 	// decimals is set if the quantities are all written like 2.000.
 	decimals bool
-	// signed is set if a part is named +, so that a dash names one too.
-	signed bool
-	// totalled is set below a total, ended below a table's last part, and summed below a heading that has its parts' sum.
-	totalled, ended, summed bool
+	// totalled is set below a total.
+	totalled bool
 	// notFitted is set under a heading such as "Not fitted".
 	notFitted bool
 	refCount  int
 	lineOf    map[string]int
 }
 
-// bom checks the lines. The form says how the rows were read.
-func (t *table) bom(form ...say.Text) BOM {
-	header := lo.Ternary(t.headerRow == 0, say.F("no header"), say.F("header in row %d", t.headerRow))
-	return newBOM(t.lines, say.Join(append(form, header), ", "), t.findings())
+// bom checks the lines, unless the reading was unclear. The form says how the rows were read.
+func (t *table) bom(form ...say.Text) (BOM, error) {
+	findings, source := t.findings(), say.Join(append(form, lo.Ternary(t.headerRow == 0, say.F("no header"), say.F("header in row %d", t.headerRow))), ", ")
+	if causes := lo.FilterMap(findings, func(f design.Finding, _ int) (say.Text, bool) { return f.Message, f.Rule == unclear }); len(causes) > 0 {
+		return BOM{}, say.Errorf("%s (%s)", say.Join(lo.Slice(causes, 0, 3), ". "), source)
+	}
+	return newBOM(t.lines, source, findings), nil
 }
 
 func readTable(rows []row) (*table, error) {
@@ -52,16 +54,17 @@ func readTable(rows []row) (*table, error) {
 	if start < 0 {
 		start, rows = 0, append([]row{{}}, rows...)
 	}
-	for _, r := range rows[:start] {
-		t.skip(r, len(r.filled()) > 2 && r.hasDesignator())
+	// A title block has few rows as full as a part's.
+	full := lo.Filter(rows[:start], func(r row, _ int) bool { return len(r.filled()) > 2 && !isSummary(r) })
+	if start > 40 || design.Count(full, func(r row) bool { return slices.ContainsFunc(r.cells, plain.AllDigits) }) > 2 || slices.ContainsFunc(full, row.hasDesignator) {
+		t.refuse(0, say.F("there may be parts above the header in row %d; keep only one table, with all the parts under its header", rows[start].number))
 	}
+	lo.ForEach(rows[:start], func(r row, _ int) { t.skip(r) })
 	t.headerRow = rows[start].number
 	if err := t.readSections(rows[start:]); err != nil {
 		return nil, err
-	} else if len(t.lines) == 0 && start+1 < len(rows) {
-		return nil, say.Errorf("no row has a designator, a quantity or a part number in a cell of its own under that header; row %d has %s", rows[start+1].number, rows[start+1].quote())
 	} else if len(t.lines) == 0 {
-		return nil, say.Errorf("there is a header in row %d but no parts under it; export the BOM again", t.headerRow)
+		return nil, say.Errorf("there is a header in row %d but no parts under it: no row has a designator, a quantity or a part number in a cell of its own", t.headerRow)
 	} else if 5*len(t.lineOf) >= 4*t.refCount {
 		return t, nil
 	} else if again, found := lo.Find(rows[start+1:], func(r row) bool { return headerScore(r) > 2 }); found {
@@ -114,28 +117,23 @@ func (t *table) readSections(rows []row) error {
 		body := lo.Reject(rows[:end], func(r row, _ int) bool { return slices.Equal(r.cells, header.cells) })
 		if rows = rows[end:]; len(body) == 0 {
 			continue
-		}
-		if c, err := resolveColumns(header, body, &t.doubts); err != nil && len(t.lines) == 0 {
-			return err
-		} else if err != nil {
-			t.warn("row-skipped", header.number, nil, say.F("the table that starts here was left out: %v", err))
-		} else if err := t.readBody(c, body); err != nil {
+		} else if err := t.readBody(header, body); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *table) readBody(c *columns, body []row) error {
-	t.columns, t.decimals = c, c.share(c.First(column.Quantity), threePlaces().MatchString) > 0.9
-	t.totalled, t.ended = false, false
-	t.signed = slices.ContainsFunc(body, func(r row) bool { return strings.HasPrefix(t.joined(r, column.Refs)+",", "+,") })
+func (t *table) readBody(header row, body []row) (err error) {
+	if t.columns, err = resolveColumns(header, body, &t.doubts); err != nil {
+		return err
+	}
+	defer t.columns.explain()
+	t.decimals, t.totalled = t.columns.share(t.columns.First(column.Quantity), threePlaces().MatchString) > 0.9, false
 	for len(body) > 0 {
 		r := body[0]
-		if body = body[1:]; t.sumsUp(r, body) {
-			t.skip(r, false)
-			continue
-		} else if !t.isPart(r) {
+		if body = body[1:]; !t.isPart(r, lo.FirstOrEmpty(body)) {
+			t.skip(r)
 			continue
 		}
 		cells, offers := []string{t.joined(r, column.Refs)}, t.offers(r, 0)
@@ -155,24 +153,9 @@ func (t *table) readBody(c *columns, body []row) error {
 	return nil
 }
 
-// sumsUp reports whether a row is a heading with the sum of the quantities of the parts below it. After one that is exact, the others may be out of date.
-func (t *table) sumsUp(r row, below []row) bool {
-	count := func(r row) int { return parseQuantity(r.cell(t.columns.First(column.Quantity)), 0, false).count }
-	hasRefs := func(r row) bool { return hasText(t.joined(r, column.Refs)) }
-	if len(r.filled()) != 2 || hasRefs(r) {
-		return false
-	}
-	sum, n := 0, 0
-	for ; n < len(below) && hasRefs(below[n]); n++ {
-		sum += count(below[n])
-	}
-	t.summed = t.summed || n > 1 && sum > 0 && sum == count(r)
-	return t.summed && n > 0 && 2*count(r) > sum
-}
-
 // joined lists the cells of all the columns that have a role.
 func (t *table) joined(r row, role column.Role) string {
-	return strings.Join(lo.Map(t.columns.Of[role], func(col column.Column, _ int) string { return r.cell(col.Index) }), ",")
+	return strings.Join(lo.UniqMap(t.columns.Of[role], func(col column.Column, _ int) string { return r.cell(col.Index) }), ",")
 }
 
 // isSecondSource reports whether next names another part number for first: under merged cells, or with nothing else of its own.
@@ -204,7 +187,7 @@ func (t *table) continues(first row, cells []string, next row) bool {
 	case len(next.filled()) != 1 || !plain.HasDigit(refs):
 		return false
 	case strings.HasSuffix(cells[len(cells)-1], ","):
-		return canStartRefs(refs) || design.StartsWithDesignator(refs)
+		return canStartRefs(refs)
 	case len(cells) > 100 || !design.StartsWithDesignator(refs):
 		return false
 	}
@@ -217,41 +200,42 @@ var countFirst = plain.Pattern(`^[+*-]? ?\d{1,3} ?[x×]? \pL`)
 
 var findTotal, findFollowing = column.Finder("total"), column.Finder("following")
 
-// isSummary reports whether a row starts like "Total" or "Component Count:".
+// isSummary reports whether a row starts like "Total", "Component Count:" or "# a remark".
 func isSummary(r row) bool {
 	label, _ := lo.Find(r.cells, func(cell string) bool { return cell != "" && !plain.AllDigits(cell) })
-	at := findTotal(plain.Fold(label))
-	return (at != nil && at[0][0] == 0 || strings.HasSuffix(plain.Fold(label), ":") || column.Is("unnamed-column", label)) && !design.StartsWithDesignator(label)
+	label = plain.Fold(label)
+	return (findTotal(label) != nil || strings.HasSuffix(label, ":") || label == "#" || strings.HasPrefix(label, "#") && !plain.HasDigit(label[:2]) && !isFailedCell(label)) && !design.StartsWithDesignator(label)
 }
 
-// isPart tells a part from a heading or a footer, and names the row that it leaves out.
-func (t *table) isPart(r row) bool {
+// isPart tells a part from a heading or a footer. A row that could be either refuses the table, whose totals would be a guess.
+func (t *table) isPart(r, next row) bool {
 	c := t.columns
-	refs, filled := t.joined(r, column.Refs), slices.Compact(r.filled())
-	counted := parseQuantity(r.cell(c.First(column.Quantity)), 0, false).known
-	// Below the total, a row of bare words heads a table of something else.
-	if t.ended = t.ended || t.totalled && len(filled) > 2 && !slices.ContainsFunc(filled, plain.HasDigit); t.ended && !counted {
-		t.skip(r, true)
-		return false
+	has := func(roles ...column.Role) bool {
+		return slices.ContainsFunc(roles, func(role column.Role) bool { return t.text(r, role) != "" })
 	}
-	if design.StartsWithDesignator(refs) && (len(filled) > 1 || strings.Contains(refs, ",") || lo.EveryBy(strings.Fields(refs), design.StartsWithDesignator)) {
-		return true
-	}
+	refs, filled, q := t.joined(r, column.Refs), slices.Compact(r.filled()), parseQuantity(r.cell(c.First(column.Quantity)), 0, false)
 	numbered := plain.HasDigit(t.text(r, column.MPN)) || design.IsLCSC(t.text(r, column.LCSC))
-	has := func(role column.Role) bool { return t.text(r, role) != "" }
+	described := has(column.Value, column.Footprint, column.Description, column.MPN) || plain.HasDigit(t.text(r, column.SupplierPart))
 	switch {
-	case len(filled) == 1 && (!looksLikeMPN(t.text(r, column.MPN)) || len(r.filled()) > 1):
+	case design.StartsWithDesignator(refs) && (len(filled) > 1 || strings.Contains(refs, ",") || lo.EveryBy(strings.Fields(refs), design.StartsWithDesignator)):
+		return true
+	case len(filled) == 1 && !countFirst().MatchString(filled[0]) && (!c.Used(len(r.cells)-1) || !isBareMPN(strings.Fields(filled[0])[0])):
 		t.readHeading(r.number, filled[0])
-	case isSummary(r) && (!numbered || !counted):
+		return false
+	case (isSummary(r) || strings.HasPrefix(filled[0], "#") && !q.known) && (!numbered || !q.known):
 		t.totalled = t.totalled || len(t.lines) > 0 && findTotal(strings.Join(filled, " ")) != nil
-	case t.totalled && c.Has(column.Refs) && !numbered && !has(column.Description) && !canStartRefs(refs):
-	case strings.HasPrefix(filled[0], "#") && !counted && !numbered:
-	case numbered, !c.Has(column.Refs) && has(column.Value) && (has(column.Footprint) || has(column.Quantity) || plain.HasDigit(t.text(r, column.Value)) && has(column.Description)),
-		counted && (hasText(refs) || slices.ContainsFunc([]column.Role{column.Value, column.Footprint, column.Description, column.MPN, column.SupplierPart}, has)),
-		!counted && refs != "" && !plain.AllDigits(refs) && (canStartRefs(refs) || has(column.Footprint) || !c.Has(column.Quantity) && !strings.Contains(refs, " ")):
+		return false
+	case numbered:
+		return true
+	case !described && len(filled) > 1 && (!q.known || !hasText(refs)) && !canStartRefs(refs):
+		return false
+	case t.totalled && !canStartRefs(refs), plain.AllDigits(refs) && !q.known:
+	case len(filled) == 2 && q.count > 1 && !hasText(refs) && hasText(t.joined(next, column.Refs)):
+		// It may be a heading with the sum of its parts.
+	case q.known, canStartRefs(refs), has(column.Footprint) && (refs != "" || has(column.Value)), refs != "" && !c.Has(column.Quantity) && !strings.Contains(refs, " "):
 		return true
 	}
-	t.skip(r, (len(filled) > 1 || len(t.lines) > 0 && (countFirst().MatchString(filled[0]) || isBareMPN(strings.Fields(filled[0])[0]))) && !strings.HasPrefix(filled[0], "#"))
+	t.refuse(r.number, cmp.Or(t.overflow(r), say.F("this may be a part or a remark; give a part its designators, or a quantity and an MPN, and start a remark with #")))
 	return false
 }
 
@@ -264,11 +248,6 @@ func (t *table) readHeading(number int, text string) {
 	}
 }
 
-// skip names a row that is left out, with a warning if it might have been meant as a part.
-func (t *table) skip(r row, doubtful bool) {
-	if doubtful && !isSummary(r) {
-		t.warn("row-skipped", r.number, nil, say.F("left out, as it is not a part under the header: %s", r.quote()))
-	} else {
-		t.note("row-skipped", r.number, say.F("left out, as a title, a heading or a total: %s", r.quote()))
-	}
+func (t *table) skip(r row) {
+	t.note("row-skipped", r.number, say.F("left out, as a title, a heading or a total: %s", r.quote()))
 }

@@ -3,8 +3,10 @@ package bom
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"io"
+	"io/fs"
 	"path"
 	"reflect"
 	"slices"
@@ -22,9 +24,8 @@ import (
 // workbook is an open xlsx file.
 type workbook struct {
 	*excelize.File
-	// streamer reads each sheet in turn as its own Sheet1, since excelize refuses names that other writers allow.
-	streamer *excelize.File
-	styles   map[int]cellStyle
+	shared []string
+	styles map[int]cellStyle
 	// cells counts against the limit, over all sheets.
 	cells int
 }
@@ -34,7 +35,7 @@ type sheet struct {
 	hidden     bool
 	table      *table
 	// failure says why a sheet with something on it has no table.
-	failure error
+	failure say.Text
 }
 
 func damaged(err error) error {
@@ -46,49 +47,36 @@ func readWorkbook(data []byte) (BOM, error) {
 		return BOM{}, err
 	}
 	// Under this limit excelize keeps everything in memory, so no parts list is left in the temporary folder.
-	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipXMLSizeLimit: maxUnpackedBytes})
+	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipXMLSizeLimit: maxUnpackedBytes})
 	if err != nil {
 		return BOM{}, damaged(err)
 	}
 	defer file.Close()
-	w := &workbook{File: file, streamer: excelize.NewFile(excelize.Options{RawCellValue: true}), styles: map[int]cellStyle{}}
-	w.streamer.Pkg.Store("xl/sharedStrings.xml", w.part("xl/sharedStrings.xml"))
+	w := &workbook{File: file, styles: map[int]cellStyle{}}
 	sheets, err := w.sheets()
 	if err != nil {
 		return BOM{}, damaged(err)
 	}
-	var found []sheet
-	var failures []say.Text
 	for i, s := range sheets {
 		rows, err := w.readSheet(s)
 		if err != nil {
 			return BOM{}, err
-		}
-		if sheets[i].table, err = readTable(rows); err == nil {
-			found = append(found, sheets[i])
-		} else if len(rows) > 0 {
-			sheets[i].failure = say.Errorf("sheet %s: %v", plain.Quote(s.name), err)
-			failures = append(failures, say.Of(sheets[i].failure))
+		} else if sheets[i].table, err = readTable(rows); err != nil {
+			sheets[i].failure = design.If(len(rows) > 0, say.F("sheet %s: %v", plain.Quote(s.name), err))
 		}
 	}
-	if len(found) == 0 && len(failures) == 0 {
-		return BOM{}, say.Errorf("the workbook is empty; export the BOM again")
-	} else if len(found) == 0 {
-		return BOM{}, say.Errorf("%s", say.Join(failures[:min(len(failures), 3)], "; "))
-	}
-	s, err := chooseSheet(found)
+	s, err := chooseSheet(sheets)
 	if err != nil {
 		return BOM{}, err
 	}
 	for _, other := range sheets {
 		if other.table != nil && other.part != s.part {
 			s.table.warn("other-sheets", 0, nil, say.F("sheet %s also lists parts, but only %s was read; save the other as its own file to read it", plain.Quote(other.name), plain.Quote(s.name)))
-		} else if other.failure != nil {
-			severity := lo.Ternary(other.isNamedBOM() && !s.isNamedBOM(), design.Warning, design.Note)
-			s.table.add(severity, "other-sheets", 0, nil, say.F("sheet %s was read instead of %s", plain.Quote(s.name), other.failure))
+		} else if !other.failure.IsZero() {
+			s.table.add(lo.Ternary(other.isNamedBOM() && !s.isNamedBOM(), design.Warning, design.Note), "other-sheets", 0, nil, say.F("sheet %s was read instead of %s", plain.Quote(s.name), other.failure))
 		}
 	}
-	return s.table.bom(say.F("xlsx, sheet %s", plain.Quote(s.name))), nil
+	return s.table.bom(say.F("xlsx, sheet %s", plain.Quote(s.name)))
 }
 
 var findBOM = column.Finder("bom-sheet")
@@ -97,6 +85,10 @@ func (s sheet) isNamedBOM() bool { return strings.Contains(s.name, "BOM") || fin
 
 // chooseSheet narrows down the sheets that list parts, and refuses to pick between equals.
 func chooseSheet(sheets []sheet) (sheet, error) {
+	failures := lo.Compact(lo.Map(sheets, func(s sheet, _ int) say.Text { return s.failure }))
+	if sheets = lo.Filter(sheets, func(s sheet, _ int) bool { return s.table != nil }); len(sheets) == 0 {
+		return sheet{}, say.Errorf("%s", cmp.Or(say.Join(lo.Slice(failures, 0, 3), "; "), say.F("the workbook is empty; export the BOM again")))
+	}
 	for _, worse := range []func(sheet) bool{
 		func(s sheet) bool { return s.hidden },
 		func(s sheet) bool { return design.HasMark(s.name) },
@@ -123,41 +115,29 @@ func checkArchive(data []byte) error {
 	}
 	// archive/zip fails a part that unpacks to more than it declares, so the declared sizes can be trusted.
 	var unpacked uint64
-	has := map[string]bool{}
 	for _, file := range archive.File {
 		if unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1); unpacked > maxUnpackedBytes {
 			return say.Errorf("the workbook unpacks to more than the limit of 200 MB; save the parts list alone")
+		} else if part, err := file.Open(); err == nil && file.UncompressedSize64 > maxCells {
+			// Every element of a part is held in memory. excelize reports a part that cannot be unpacked.
+			if content, _ := io.ReadAll(part); bytes.Count(content, []byte("<")) > maxCells {
+				return errTooManyCells
+			}
 		}
-		// Every element of a part is held in memory.
-		if file.UncompressedSize64 > maxCells && tagsIn(file) > maxCells {
-			return errTooManyCells
-		}
-		has[strings.ReplaceAll(file.Name, `\`, "/")] = true
 	}
-	switch {
-	case has["xl/workbook.xml"]:
-		return nil
-	case has["content.xml"] || has["mimetype"]:
+	if _, err := fs.Stat(archive, "content.xml"); err == nil {
 		return saveAsXLSX(say.F("this is an OpenDocument file (.ods)"))
-	case has["xl/workbook.bin"]:
-		return saveAsXLSX(say.F("this is a binary workbook (.xlsb)"))
+	} else if _, err := fs.Stat(archive, "xl/workbook.xml"); err != nil {
+		return say.Errorf("this is a zip archive or another kind of document, not an xlsx workbook; unpack the BOM, or save it as .xlsx or CSV")
 	}
-	return say.Errorf("this is a zip archive or another kind of document, not an xlsx workbook; unpack the BOM, or save it as .xlsx or CSV")
+	return nil
 }
 
-// tagsIn leaves it to excelize to report a part that cannot be unpacked.
-func tagsIn(file *zip.File) int {
-	part, err := file.Open()
-	if err != nil {
-		return 0
-	}
-	defer part.Close()
-	content, _ := io.ReadAll(part)
-	return bytes.Count(content, []byte("<"))
-}
-
-// sheets lists the worksheets, each with the part that holds it.
+// sheets lists the worksheets, each with the part that holds it, and loads the texts that they share.
 func (w *workbook) sheets() (sheets []sheet, err error) {
+	var shared struct {
+		Texts []richText `xml:"si"`
+	}
 	var links struct {
 		Relationship []struct {
 			ID     string `xml:"Id,attr"`
@@ -165,9 +145,10 @@ func (w *workbook) sheets() (sheets []sheet, err error) {
 			Target string `xml:",attr"`
 		}
 	}
-	if err := xml.Unmarshal(w.part("xl/_rels/workbook.xml.rels"), &links); err != nil {
-		return nil, err
-	}
+	// A workbook need not share texts. A cell that refers to a missing one reports it.
+	_ = xml.Unmarshal(w.part("xl/sharedStrings.xml"), &shared)
+	err = xml.Unmarshal(w.part("xl/_rels/workbook.xml.rels"), &links)
+	w.shared = lo.Map(shared.Texts, func(t richText, _ int) string { return t.String() })
 	parts := map[string]string{}
 	for _, link := range links.Relationship {
 		if target, absolute := strings.CutPrefix(link.Target, "/"); path.Base(link.Type) == "worksheet" {
@@ -177,7 +158,7 @@ func (w *workbook) sheets() (sheets []sheet, err error) {
 	for _, s := range w.WorkBook.Sheets.Sheet {
 		sheets = append(sheets, sheet{name: s.Name, part: parts[s.ID], hidden: !plain.OneOf(s.State, "", "visible")})
 	}
-	return slices.DeleteFunc(lo.UniqBy(sheets, func(s sheet) string { return s.part }), func(s sheet) bool { return s.part == "" }), nil
+	return slices.DeleteFunc(lo.UniqBy(sheets, func(s sheet) string { return s.part }), func(s sheet) bool { return s.part == "" }), err
 }
 
 func (w *workbook) part(name string) []byte {

@@ -13,27 +13,44 @@ import (
 	"github.com/samber/lo"
 	"github.com/xuri/excelize/v2"
 
+	"fanout/app/internal/hardware/column"
 	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
-// sheetForm is what excelize's stream of values does not tell of a sheet.
-type sheetForm struct {
+// sheetXML is a sheet as the file has it. Asked for a cell's style or for the merged cells, excelize would load
+// a full grid, which a small file can make gigabytes large. Its stream of values ends in silence where a sheet is damaged.
+type sheetXML struct {
 	Rows []struct {
-		Number int        `xml:"r,attr"`
-		Cells  []cellForm `xml:"c"`
+		Number int       `xml:"r,attr"`
+		Hidden bool      `xml:"hidden,attr"`
+		Cells  []cellXML `xml:"c"`
 	} `xml:"sheetData>row"`
 	Merges []struct {
 		Range string `xml:"ref,attr"`
 	} `xml:"mergeCells>mergeCell"`
 }
 
-type cellForm struct {
+type cellXML struct {
 	Name    string    `xml:"r,attr"`
 	Style   int       `xml:"s,attr"`
 	Kind    string    `xml:"t,attr"`
 	Formula *struct{} `xml:"f"`
 	Value   *string   `xml:"v"`
+	Inline  richText  `xml:"is"`
+}
+
+type richText struct {
+	Plain string   `xml:"t"`
+	Runs  []string `xml:"r>t"`
+}
+
+var escapedRune = plain.Pattern(`_x[[:xdigit:]]{4}_`)
+
+func (t richText) String() string {
+	return plain.Tidy(escapedRune().ReplaceAllStringFunc(t.Plain+strings.Join(t.Runs, ""), func(code string) string {
+		return string(rune(lo.Must(strconv.ParseInt(code[2:6], 16, 32))))
+	}))
 }
 
 // cellStyle is what matters of a cell's format.
@@ -45,34 +62,31 @@ type cellStyle struct {
 
 var errMalformed = damaged(say.Errorf("a sheet is not laid out as the format requires"))
 
-// readSheet follows excelize's stream with a look at the same XML. Asked for a cell's style or for
-// the merged cells, excelize would load the sheet as a full grid, which a small file can make
-// gigabytes large. Its stream also ends in silence where a sheet is damaged.
-func (w *workbook) readSheet(s sheet) ([]row, error) {
-	var form sheetForm
-	w.streamer.Sheet.Clear()
-	w.streamer.Pkg.Store("xl/worksheets/sheet1.xml", w.part(s.part))
-	stream, err := w.streamer.Rows("Sheet1")
-	if err == nil {
-		// Before the first row, this only loads the shared texts.
-		_, err = stream.Columns()
-	}
-	if err = cmp.Or(err, xml.Unmarshal(w.part(s.part), &form)); err != nil {
+func (w *workbook) readSheet(s sheet) (rows []row, err error) {
+	var form sheetXML
+	if err := xml.Unmarshal(w.part(s.part), &form); err != nil {
 		return nil, damaged(err)
 	}
-	var rows []row
-	read := 0
+	above := 0
 	for _, each := range form.Rows {
-		r := row{number: cmp.Or(each.Number, read+1)}
-		if r.number <= read || r.number > excelize.TotalRows {
+		r, left := row{number: cmp.Or(each.Number, above+1), hidden: each.Hidden}, 0
+		if r.number <= above {
 			return nil, errMalformed
 		}
-		for ; read < r.number; read++ {
-			stream.Next()
+		for _, cell := range each.Cells {
+			named, _, _ := excelize.CellNameToCoordinates(cell.Name)
+			text, ok := w.text(cell)
+			if !ok || cell.Name != "" && named <= left {
+				return nil, errMalformed
+			} else if left = max(named, left+1); text == "" {
+				continue
+			} else if err := w.setCell(&r, left-1, text); err != nil {
+				return nil, err
+			} else if w.style(cell.Style).struck {
+				r.struck = append(r.struck, left-1)
+			}
 		}
-		if err := w.readRow(&r, stream, each.Cells); err != nil {
-			return nil, err
-		} else if len(r.cells) > 0 {
+		if above = r.number; len(r.cells) > 0 {
 			rows = append(rows, r)
 		}
 	}
@@ -82,37 +96,23 @@ func (w *workbook) readSheet(s sheet) ([]row, error) {
 	return rows, cmp.Or(err, lo.Ternary(len(rows) > maxRows, errTooManyCells, nil))
 }
 
-func (w *workbook) readRow(r *row, stream *excelize.Rows, cells []cellForm) error {
-	// A shared text counts each time that it is used, since one long text can be shared by every cell.
-	for _, cell := range cells {
-		if shared := w.streamer.SharedStrings.SI; cell.Kind == "s" && lo.FromPtr(cell.Value) != "" {
-			if i, err := strconv.Atoi(strings.TrimSpace(*cell.Value)); err != nil || i < 0 || i >= len(shared) {
-				return errMalformed
-			} else if w.cells += len(shared[i].String()) / 40; w.cells > maxCells {
-				return errTooManyCells
-			}
-		}
+// text reports false for a shared text that the workbook does not have.
+func (w *workbook) text(cell cellXML) (string, bool) {
+	value := strings.TrimSpace(lo.FromPtr(cell.Value))
+	n, err := strconv.ParseFloat(value, 64)
+	switch {
+	case value == "" && cell.Formula != nil && (cell.Value == nil || cell.Kind != "str"):
+		return uncalculated, true
+	case value == "":
+		return cell.Inline.String(), true
+	case cell.Kind == "s":
+		return column.Cell(w.shared, int(n)), err == nil && 0 <= n && n < float64(len(w.shared))
+	case cell.Kind == "b":
+		return strconv.FormatBool(value == "1"), true
+	case err == nil && plain.OneOf(cell.Kind, "", "n"):
+		return numberText(n, w.style(cell.Style)), true
 	}
-	values, err := stream.Columns()
-	if err != nil {
-		return damaged(err)
-	}
-	r.hidden = stream.GetRowOpts().Hidden
-	last := 0
-	for _, cell := range cells {
-		named, _, _ := excelize.CellNameToCoordinates(cell.Name)
-		if cell.Name != "" && named <= last {
-			return errMalformed
-		}
-		last = max(named, last+1)
-		style := w.style(cell.Style)
-		if text := cellText(row{cells: values}.cell(last-1), cell, style); text != "" {
-			if err = cmp.Or(err, w.setCell(r, last-1, text)); style.struck {
-				r.struck = append(r.struck, last-1)
-			}
-		}
-	}
-	return err
+	return richText{Plain: value}.String(), true
 }
 
 var formatLiteral = plain.Pattern(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
@@ -134,13 +134,14 @@ func (w *workbook) style(id int) cellStyle {
 	return style
 }
 
-func (w *workbook) setCell(r *row, column int, text string) error {
-	added := max(0, column+1-len(r.cells))
-	if w.cells += max(added, 1); column >= maxColumns || w.cells > maxCells {
+// setCell counts a long text as several cells, since every cell can share it.
+func (w *workbook) setCell(r *row, index int, text string) error {
+	added := max(0, index+1-len(r.cells))
+	if w.cells += max(added, 1) + len(text)/40; index >= maxColumns || w.cells > maxCells {
 		return errTooManyCells
 	}
 	r.cells = append(r.cells, make([]string, added)...)
-	r.cells[column] = text
+	r.cells[index] = text
 	return nil
 }
 
@@ -154,20 +155,6 @@ func (w *workbook) fillMerged(rows []row, merge string) (err error) {
 		err, rows[i].merged = w.setCell(&rows[i], left-1, rows[first].cell(left-1)), append(rows[i].merged, left-1)
 	}
 	return err
-}
-
-func cellText(value string, form cellForm, style cellStyle) string {
-	switch {
-	case value == "" && form.Formula != nil && (form.Value == nil || form.Kind != "str"):
-		return uncalculated
-	case value != "" && form.Kind == "b":
-		return strconv.FormatBool(value == "1")
-	case form.Kind == "" || form.Kind == "n":
-		if n, err := strconv.ParseFloat(value, 64); err == nil {
-			return numberText(n, style)
-		}
-	}
-	return plain.Tidy(value)
 }
 
 // numberText writes a number with all its digits, whatever width the sheet shows it in.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/samber/lo"
 	"github.com/xuri/excelize/v2"
 
 	"fanout/helpers/say"
@@ -17,14 +18,12 @@ const textFormat = 49
 func writeWorkbook(table []Column) ([]byte, error) {
 	file := excelize.NewFile()
 	defer file.Close()
-	plain, errPlain := file.NewStyle(&excelize.Style{NumFmt: textFormat})
-	bold, errBold := file.NewStyle(&excelize.Style{NumFmt: textFormat, Font: &excelize.Font{Bold: true, Family: "Calibri", Size: 11}})
-	errName := file.SetSheetName("Sheet1", "BOM")
-	sheet, err := file.NewStreamWriter("BOM")
-	if err := errors.Join(errPlain, errBold, errName, err); err != nil {
-		return nil, err
-	}
-	err = sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
+	// With these fixed arguments, excelize cannot fail.
+	plain := lo.Must(file.NewStyle(&excelize.Style{NumFmt: textFormat}))
+	bold := lo.Must(file.NewStyle(&excelize.Style{NumFmt: textFormat, Font: &excelize.Font{Bold: true, Family: "Calibri", Size: 11}}))
+	lo.Must0(file.SetSheetName("Sheet1", "BOM"))
+	sheet := lo.Must(file.NewStreamWriter("BOM"))
+	err := sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
 	rows := make([][]any, 1+len(table[0].Cells))
 	for i, c := range table {
 		width := 0

@@ -125,7 +125,7 @@ func (f *Fitting) Read(c Marks, r []string) {
 			f.readFlagCell(column.Cell(r, col.Index), role == column.Fitted, c, col.Index)
 		}
 	}
-	for _, role := range []column.Role{column.Quantity, column.MPN, column.Footprint, column.Manufacturer} {
+	for _, role := range []column.Role{column.Quantity, column.MPN, column.Footprint, column.Manufacturer, column.Value} {
 		for _, col := range c.Of[role] {
 			cell := column.Cell(r, col.Index)
 			f.All = f.All || IsMark(cell) || role == column.Quantity && isShortMark(cell) && cell != "NA"

@@ -1,0 +1,53 @@
+package bom
+
+import (
+	"strings"
+	"testing"
+
+	"fanout/helpers/text"
+)
+
+func TestWhatWouldBeAGuessIsRefusedUntilMendedAsTheMessageSays(t *testing.T) {
+	const (
+		partOrRemark = "may be a part or a remark"
+		whoseNumbers = "may hold manufacturers' part numbers"
+		oneResistor  = "Ref,Qty,Value\nR1,1,1k\n"
+	)
+	for _, c := range []struct{ name, file, cause, from, to, mended string }{
+		{"a part without a quantity", oneResistor + "Cooling\nOn the lid,,Fan 5V\n", "row 4: this " + partOrRemark, "lid,,", "lid,1,", "R1 1/1 1k|;  1/1 Fan 5V|"},
+		{"a part typed into one cell", oneResistor + "2 x jumper wire\n", partOrRemark, "2 x", "# 2 x", "R1 1/1 1k|"},
+		{"a part number alone", oneResistor + "NE555P spare\n", partOrRemark, "NE555P spare", ",1,NE555P", "R1 1/1 1k|;  1/1 NE555P|"},
+		{"a heading with its sum", "Value,Ref,Qty\nResistors,,2\n1k,R1 R2,2\n", partOrRemark, "Resistors", "# Resistors", "R1,R2 2/2 1k|"},
+		{"figures below the total", oneResistor + "Total,1\n,50,Boards made\n", partOrRemark, ",50", "#,50", "R1 1/1 1k|"},
+		{"parts above the header", "U1,1,Timer\n" + oneResistor, "parts above the header in row 2", "U1,1,Timer\nRef,Qty,Value\n", "Ref,Qty,Value\nU1,1,Timer\n", "U1 1/1 Timer|; R1 1/1 1k|"},
+		{"a falling range", "Ref,Value\nR2-R1,1k\n", `"R2-R1" cannot be read`, "R2-R1", "R1-R2", "R1,R2 2/2 1k|"},
+		{"words among designators", oneResistor + "U2 and its socket,1,Timer\n", "cannot be read as a list of designators", " and its socket", "", "R1 1/1 1k|; U2 1/1 Timer|"},
+		{"an unquoted list", "Ref,Value\nR1,R2,10k\n", "more cells than headers", "R1,R2", `"R1,R2"`, "R1,R2 2/2 10k|"},
+		{"an unquoted description", "Description,Qty,Ref\nResistor,1,R1\nJack, mono, switched,1,J1\n", "more cells than headers", "Jack, mono, switched", `"Jack, mono, switched"`, "R1 1/1 |; J1 1/1 |"},
+		{"designators in a description", "Qty,MPN,Notes\n1,NE555P,U1 timer\n1,BC547B,Q1 driver\n", `column "Notes" has designators`, "Notes\n1,NE555P,U1 timer\n1,BC547B,Q1 driver", "Designator\n1,NE555P,U1\n1,BC547B,Q1", "U1 1/1 |NE555P; Q1 1/1 |BC547B"},
+		{"numbers of one form", "Ref,Maker,Part No\nR1,Yageo,100-0017\nC1,TDK,110-0204\nU1,TI,300-0031\nJ1,JST,520-0008\n", whoseNumbers, "Part No", "Supplier part", "R1 1/1 |; C1 1/1 |; U1 1/1 |; J1 1/1 |"},
+		{"numbers beside a shop", "Ref,Part No,Supplier\nU1,NE555P-TI,TME\n", whoseNumbers, "Part No", "MPN", "U1 1/1 |NE555P-TI"},
+		{"numbers among names", "Name,Model,Qty\nTimer,NE555P,1\nCase,any box,1\n", whoseNumbers, "Model", "MPN", " 1/1 Timer|NE555P;  1/1 Case|"},
+		{"tabs that line up", "Qty\t\tValue\t\t\tPackage\n1\t\tNE555P\t\t\tDIP-8\n2\t\tLarge red lamp\t\t5mm\n", "lined up with runs of tabs", "\t\t\t", "\t\t", " 1/1 NE555P|;  2/2 Large red lamp|"},
+		{"two boards", oneResistor + "C1,1,1u\nRev B\nRef,Qty,Value\nR1,1,2k\nC1,1,1u\n", "rows 1 and 5 each start a BOM", "Rev B\nRef,Qty,Value\nR1,1,2k\nC1,1,1u\n", "", "R1 1/1 1k|; C1 1/1 1u|"},
+		{"columns that slip", "Value  Package  Qty    Parts\n1k     0603     1      R1\nLamp   5mm_TALL_LENS 1 D1\n", "row 3 do not line up", "5mm_TALL_LENS 1 ", "5mm      1      ", "R1 1/1 1k|; D1 1/1 Lamp|"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if _, err := Read([]byte(c.file), text.Encoding{}); err == nil || !strings.Contains(err.Error(), c.cause) {
+				t.Errorf("error = %v, want one with %q", err, c.cause)
+			}
+			if got := outline(mustRead(t, strings.ReplaceAll(c.file, c.from, c.to))); got != c.mended {
+				t.Errorf("mended, it gives %s", got)
+			}
+		})
+	}
+}
+
+func TestAnUnclearSheetIsNotPassedOverForALesserOne(t *testing.T) {
+	b := newBook(t)
+	b.fill("Sheet1", []any{"MPN", "Qty"}, []any{"NE555P", 25})
+	b.fill("Board", bookHeader, []any{"R1", 1, "1k"}, []any{"R3-R2", 2, "2k"})
+	if _, err := Read(b.bytes(), text.Encoding{}); err == nil || !strings.Contains(err.Error(), `sheet "Board"`) {
+		t.Errorf("error = %v", err)
+	}
+}
