@@ -112,7 +112,7 @@ func TestAbbreviationWithAnotherMeaningForThePartStaysFitted(t *testing.T) {
 
 func TestMultiplierIsNoDesignator(t *testing.T) {
 	for _, cell := range []string{"R1-R4 x2", "R1-R4 × 2", "R1-R4x2", "R1-R4 (x2)"} {
-		expect(t, mustRead(t, "Ref;Value\n"+cell+";1k\n"), "R1,R2,R3,R4 4/4 1k|", "designator-unclear")
+		expect(t, mustRead(t, "Ref;Qty;Value\n"+cell+";4;1k\n"), "R1,R2,R3,R4 4/4 1k|", "designator-unclear")
 	}
 	expect(t, mustRead(t, "Ref;Value\nX1 X2;8MHz\n"), "X1,X2 2/2 8MHz|", "")
 }

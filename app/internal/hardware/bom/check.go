@@ -68,7 +68,7 @@ func checkDesignators(lines []Line, d *doubts) {
 var (
 	mangledNumber = plain.Pattern(`^\d([.,]\d+)?[Ee]\+\d+$|^\d{4}-\d\d-\d\d` + dateSuffix + `$`)
 	variable      = plain.Pattern(`\$\{[^}]*\}`)
-	mouserNumber  = plain.Pattern(`^\d{2,3}-[A-Z]{2}[A-Z\d-]{4}`)
+	mouserNumber  = plain.Pattern(`^[1-9]\d\d?-[A-Z]{2}[A-Z\d-]{4}`)
 	nonPartText   = plain.Pattern(`(?i)fiducial|mount(ing)?[ _-]?(hole|pad)|npth|(^|[^a-z])logo|test[ _-]?pad|test[ _-]?point_(pad|probe|tht?pad)|solder[ _-]?(jumper|bridge)|net[ _-]?tie|_sign\b|\bsign_|^symbol:|(^|[ :])sj_`)
 )
 
@@ -96,8 +96,6 @@ func checkMPNs(lines []Line, d *doubts) {
 		case line.Placed == 0 && !line.Uncounted:
 		case isMangled(line.MPN):
 			d.fail("mangled-mpn", line.Row, line.Refs, say.F("a spreadsheet has turned the MPN into %s; format the column as text and type it again", line.MPN))
-		case mouserNumber().MatchString(line.MPN):
-			d.warn("distributor-number", line.Row, line.Refs, say.F("%s looks like a Mouser number; if it is, give the MPN without the prefix", plain.Quote(line.MPN)))
 		case design.IsLCSC(line.MPN) && line.Manufacturer == "" && line.LCSC == "":
 			d.warn("distributor-number", line.Row, line.Refs, say.F("%s looks like an LCSC number; if it is, move it to a column named LCSC", plain.Quote(line.MPN)))
 		case line.MPN == "" && line.LCSC == "" && !isNonPart(line):

@@ -39,30 +39,31 @@ type columns struct {
 
 // resolveColumns refuses a table that is no BOM. The header may be empty.
 func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
-	c := &columns{Set: column.Named(header.cells), doubts: d, leftOut: map[int]bool{}}
+	c := &columns{Set: column.Named(append(header.cells, make([]string, min(maxColumns, max(0, header.width-len(header.cells))))...)), doubts: d, leftOut: map[int]bool{}}
 	c.parts = lo.FilterMap(body, func(r row, _ int) ([]string, bool) { return r.cells, len(r.filled()) > 1 && !isSummary(r) })
 	c.sample, c.width = lo.Slice(c.parts, 0, headerSearchRows), lo.Max(lo.Map(c.parts, func(r []string, _ int) int { return len(r) }))
 	c.chooseRefs()
 	c.chooseMakers()
 	c.chooseMPN()
 	counts := c.Of[column.Quantity]
-	c.chooseQuantity()
+	if len(counts) > 0 {
+		c.chooseQuantity(counts)
+	}
 	placed := c.Has(column.X) && c.Has(column.Y) || header.number == 0 && c.Has(column.Refs) && len(c.free(0.6, coordinate().MatchString)) > 1
 	c.guessTheRest(header.number > 0)
-	sure := func(r column.Role) bool { return c.Has(r) && c.Of[r][0].Rank < column.Possible }
 	switch {
-	case placed && !sure(column.Quantity) && !sure(column.MPN):
+	case placed && !c.isSure(column.Quantity) && !c.isSure(column.MPN):
 		return nil, errPlacement
-	case c.Has(column.Net) && !sure(column.Quantity) && !sure(column.MPN):
+	case c.Has(column.Net) && !c.isSure(column.Quantity) && !c.isSure(column.MPN):
 		return nil, errNetlist
 	case c.Has(column.Refs) && !c.Has(column.Quantity, column.Value, column.Footprint, column.MPN, column.LCSC, column.Description, column.SupplierPart):
 		return nil, say.Errorf("there is a column of designators but none that says what the parts are; add one named Value or MPN")
+	case len(counts) > 1 && header.cell(counts[0].Index) == header.cell(counts[1].Index) && counts[1].Index > counts[0].Index+1 && !c.Has(column.Refs):
+		return nil, say.Errorf("row %d has the header %s twice, as if two tables stood side by side; put one under the other, or rename a column", header.number, plain.Quote(header.cell(counts[0].Index)))
 	case c.Has(column.Refs):
 	case header.number == 0:
 		return nil, say.Errorf("not a BOM that Fanout can read: no header or column of designators was recognised (it starts %s); make it a table with commas or tabs between the columns, under headers such as Designator, Quantity, Value and MPN", body[0].quote())
-	case len(counts) > 1 && header.cell(counts[0].Index) == header.cell(counts[1].Index) && counts[1].Index > counts[0].Index+1:
-		return nil, say.Errorf("row %d has the header %s twice, as if two tables stood side by side; put one under the other, or rename a column", header.number, plain.Quote(header.cell(counts[0].Index)))
-	case !c.Has(column.Quantity), !sure(column.MPN) && !c.Has(column.LCSC, column.SupplierPart, column.Footprint) && (!sure(column.Quantity) || !c.Has(column.MPN) && !sure(column.Value) && c.share(c.First(column.Value), looksLikeMPN) < 0.25):
+	case !c.Has(column.Quantity), !c.isSure(column.MPN) && !c.Has(column.LCSC, column.SupplierPart, column.Footprint) && (!c.isSure(column.Quantity) || !c.Has(column.MPN) && !c.isSure(column.Value) && c.share(c.First(column.Value), looksLikeMPN) < 0.25):
 		return nil, say.Errorf("not a BOM that Fanout can read: the header in row %d (%s) names neither a column Designator, nor Quantity with MPN or Value; name the columns so, with commas or tabs between them", header.number, header.quote())
 	default:
 		if i, found := lo.Find(lo.Range(c.width), func(i int) bool { return design.Count(c.filled(i), usualRef().MatchString) > max(1, len(c.sample)/8) }); found {
@@ -72,7 +73,7 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 	}
 	c.marks = design.ChooseMarks(c.Set, c.parts)
 	c.take(0, nil, c.marks.Doubts)
-	if !sure(column.Value) || 3*len(c.filled(c.First(column.Value))) < 2*len(c.sample) {
+	if !c.isSure(column.Value) || 3*len(c.filled(c.First(column.Value))) < 2*len(c.sample) {
 		c.Take(c.First(column.Value), column.Description)
 		// A part's own words vary more than its group's.
 		wordy := append(c.free(0.5, isProse), lo.Ternary(c.Has(column.Value), nil, c.free(0.6, isWord))...)
@@ -81,6 +82,8 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 	}
 	return c, nil
 }
+
+func (c *columns) isSure(r column.Role) bool { return c.Has(r) && c.Of[r][0].Rank < column.Possible }
 
 func isProse(cell string) bool {
 	words := strings.Fields(cell)
@@ -176,11 +179,12 @@ func (c *columns) isInHouse(i int) bool {
 	return c.share(i, serialNumber().MatchString) > 0.6 || len(cells) > 3 && len(lo.UniqBy(cells, func(cell string) int { return len(cell) })) <= 1+len(cells)/8
 }
 
-// numbersThePassives reports whether a column such as Device has a part number for each rating, where a library has one name for many.
+// numbersThePassives reports whether a column such as Device has a part number for each passive part, where a library has one name for many.
 func (c *columns) numbersThePassives(i int) bool {
-	rated := lo.UniqBy(lo.Filter(c.sample, func(r []string, _ int) bool { return isRating().MatchString(column.Cell(r, c.First(column.Value))) }), func(r []string) string { return r[c.First(column.Value)] })
-	numbers := lo.Filter(lo.UniqMap(rated, func(r []string, _ int) string { return column.Cell(r, i) }), func(cell string, _ int) bool { return len(cell) > 9 && isBareMPN(cell) })
-	return (c.Is(i, column.Value) || c.Is(i, column.Description)) && !c.isInHouse(i) && len(numbers) > 2 && 10*len(numbers) >= 7*len(rated)
+	passives := lo.Filter(c.sample, func(r []string, _ int) bool { return isPassive([]string{column.Cell(r, c.First(column.Refs))}) })
+	kinds := lo.UniqMap(passives, func(r []string, _ int) string { return column.Cell(r, c.First(column.Value)) })
+	numbers := lo.Filter(lo.UniqMap(passives, func(r []string, _ int) string { return column.Cell(r, i) }), func(cell string, _ int) bool { return len(cell) > 9 && isBareMPN(cell) })
+	return (c.Is(i, column.Value) || c.Is(i, column.Description)) && (c.open(i) || c.Is(i, column.Notes)) && !c.isInHouse(i) && len(numbers) > 2 && 10*len(numbers) >= 7*len(kinds)
 }
 
 func (c *columns) chooseRefs() {
@@ -259,19 +263,15 @@ func (c *columns) chooseMPN() {
 
 // requireMPNs refuses the table unless a column that its header does not call MPN can hold nothing else, but for passive parts' values.
 func (c *columns) requireMPNs(i int) {
-	shops := c.Has(column.Supplier) && !c.Has(column.Manufacturer, column.SupplierPart)
+	shops := !c.Has(column.Manufacturer) && (c.Has(column.Supplier) && !c.Has(column.SupplierPart) || c.share(i, plain.AllDigits) > 0.3)
 	if shops || c.isInHouse(i) || c.share(i, func(cell string) bool {
 		return isValue(cell, []string{"R"}) || plain.HasDigit(cell) && canBeMPN(cell) && !isShopNumber(cell)
 	}) < 0.85 {
-		c.refuse(0, say.F("%s may hold manufacturers' part numbers, or a shop's, or names; rename it MPN, Supplier part or Description to say which", c.Name(i)))
+		c.refuse(0, say.F("%s may hold manufacturers' part numbers, or a shop's, or names; rename it MPN, Supplier part or Value to say which", c.Name(i)))
 	}
 }
 
-func (c *columns) chooseQuantity() {
-	list := c.Of[column.Quantity]
-	if len(list) == 0 {
-		return
-	}
+func (c *columns) chooseQuantity(list []column.Column) {
 	// Of equally good headers, the one that agrees with the designators is for one board.
 	chosen := lo.MaxBy(list, func(a, b column.Column) bool {
 		return c.agreement(a.Index) > c.agreement(b.Index) && (a.Rank == b.Rank || c.agreement(b.Index) == 0)

@@ -17,10 +17,10 @@ type row struct {
 	// number is what a spreadsheet would show, from 1.
 	number int
 	cells  []string
-	// delimited rows can slip by a column, which those of a workbook cannot.
-	delimited bool
-	unclosed  bool
-	hidden    bool
+	// width counts a delimited row's cells, empty ones too. Those of a workbook cannot slip by a column.
+	width    int
+	unclosed bool
+	hidden   bool
 	// merged are the columns that continue a merged cell above, and struck those that are crossed out.
 	merged, struck []int
 }
@@ -97,17 +97,17 @@ func splitRows(text string, sep byte, limit int) ([]row, error) {
 	var rows []row
 	total := 0
 	for number := 1; text != "" && len(rows) < limit; number++ {
-		r := row{number: number, delimited: true}
-		for column, more := 0, true; more; column++ {
+		r := row{number: number}
+		for more := true; more; r.width++ {
 			var cell string
 			var closed bool
 			cell, text, closed = cutCell(text, sep)
 			r.unclosed = r.unclosed || !closed
 			if cell = plain.Tidy(unguard(cell)); cell != "" {
-				if column >= maxColumns {
+				if r.width >= maxColumns {
 					return nil, errTooManyCells
 				}
-				r.cells = append(append(r.cells, make([]string, column-len(r.cells))...), cell)
+				r.cells = append(append(r.cells, make([]string, r.width-len(r.cells))...), cell)
 			}
 			more = text != "" && text[0] == sep
 			text = text[min(1, len(text)):]

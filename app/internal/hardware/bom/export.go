@@ -59,10 +59,7 @@ func Export(b BOM, options Options) ([]byte, error) {
 	default:
 		return nil, say.Errorf("unknown layout %q; use jlcpcb, or none", options.Layout)
 	}
-	if !plain.OneOf(options.Format, "csv", "xlsx") {
-		return nil, say.Errorf("unknown format %q; use csv or xlsx", options.Format)
-	}
-	return lo.Ternary(options.Format == "csv", CSV, writeWorkbook)(table)
+	return lo.Ternary(options.Format == "xlsx", writeWorkbook, CSV)(table)
 }
 
 // ExportNotes says what an export in a layout changes or leaves out, besides parts that are not fitted.

@@ -84,7 +84,7 @@ func TestJLCPCBLayoutHasOnlyFittedParts(t *testing.T) {
 
 func TestExportRefusesWrongOptions(t *testing.T) {
 	for want, options := range map[string]Options{
-		"format": {Format: "pdf"}, "layout": {Format: "csv", Layout: "x"}, "0 cells for 3 lines": {Format: "csv", Extra: []Column{{Header: "Price"}}},
+		"layout": {Format: "csv", Layout: "x"}, "0 cells for 3 lines": {Format: "csv", Extra: []Column{{Header: "Price"}}},
 	} {
 		if _, err := Export(formulaBOM(), options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want one about %s", err, want)

@@ -151,3 +151,26 @@ func TestAnLCSCNumberIsKeptWhoeverIsNamedAsSupplier(t *testing.T) {
 		}
 	}
 }
+
+func TestAColumnThatSaysNoToEveryPartIsAChecklist(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value,Placed\nR1,10k,no\nR2,10k,no\nC1,1µF,no\n"), threeLines, "")
+}
+
+func TestAColumnOfNamesHoldsMPNsIfEachPassivePartHasItsOwn(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Description,Part\nR1,1k,ERJ-3EKF1001V\nR2,2k,ERJ-3EKF2001V\nC1,1uF,CL10A105KB8NNNC\nJ1,Plug,HDR_1*2\n"),
+		"R1 1/1 1k|ERJ-3EKF1001V; R2 1/1 2k|ERJ-3EKF2001V; C1 1/1 1uF|CL10A105KB8NNNC; J1 1/1 HDR_1*2|", "column-guessed")
+}
+
+func TestShopsNumbersAndWordsAreLeftOutOfMPNs(t *testing.T) {
+	expect(t, mustRead(t, "Ref,MPN\nU1,595-NE555P\n"), "U1 1/1 |", "distributor-number")
+	expect(t, mustRead(t, "Ref,MPN,Maker,LCSC\nJ1,1*6P Straight socket,Acme,C123456\n"), "J1 1/1 |", "not-an-mpn")
+	expect(t, mustRead(t, "Part,MPN,Qty\nResistor,470,3\nTimer,NE555P,1\n"), " 3/3 470|;  1/1 Timer|NE555P", "no-designators")
+}
+
+func TestWithoutQuantitiesARowThatIsNamedIsOnePart(t *testing.T) {
+	expect(t, mustRead(t, "Designator,Value\nC Bulk,1mF\n--,Knob\nR1,1k\n"), "C Bulk 1/1 1mF|;  1/1 Knob|; R1 1/1 1k|", "")
+}
+
+func TestAHeaderMayEndInAColumnWithoutAName(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value,\nR1,10k,pull-up\nR2,10k,pull-down\nC1,1µF,bulk\n"), threeLines, "")
+}

@@ -36,13 +36,13 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 		line.Description = cmp.Or(t.text(r, column.Value), t.text(r, column.SupplierPart))
 	}
 
-	q := parseQuantity(quantityCell, len(line.Refs), t.decimals)
+	q, named := parseQuantity(quantityCell, len(line.Refs), t.decimals), max(len(line.Refs), lo.Ternary(refsCell != "" && !t.columns.Has(column.Quantity), 1, 0))
 	f := design.Fitting{Refs: line.Refs, Value: line.Value, Description: line.Description, MPN: line.MPN, Some: list.Marked, All: q.known && q.count == 0 || design.IsMark(list.Text)}
 	if f.Read(t.columns.marks, r.cells); t.notFitted && !f.All {
 		f.All = true
-		f.Doubts = append(f.Doubts, design.Finding{Severity: design.Warning, Rule: "dnp-assumed", Message: say.F("counted as not fitted because of the heading above")})
+		t.warn("dnp-assumed", r.number, line.Refs, say.F("counted as not fitted because of the heading above"))
 	}
-	line.NotFitted, line.Listed, line.Uncounted = f.NotFitted(), lo.Ternary(q.known, q.count, len(line.Refs)), !q.known && len(line.Refs) == 0 && !f.All
+	line.NotFitted, line.Listed, line.Uncounted = f.NotFitted(), lo.Ternary(q.known, q.count, named), !q.known && named == 0 && !f.All
 	t.take(r.number, line.Refs, f.Doubts)
 	// Some tools count only what is fitted.
 	if len(line.NotFitted) > 0 && line.Listed == len(line.Refs)-len(line.NotFitted) {
@@ -77,14 +77,14 @@ func (t *table) readRefs(r row, cell string, q quantity) (design.RefList, error)
 	usual := slices.ContainsFunc(strings.Fields(cell), design.StartsWithDesignator)
 	listed := list.Text == "" && list.Unclear == nil && lo.EveryBy(list.Refs, design.CanBeDesignator) && (usual || len(names) > 1)
 	switch {
-	case len(names) == q.count && q.count > 1 && len(list.Refs) != q.count, cell != "" && !hasText(cell) && !t.columns.Has(column.Quantity):
+	case len(names) == q.count && q.count > 1 && len(list.Refs) != q.count, !t.columns.Has(column.Quantity) && len(list.Refs) == 0 && (len(cell) == 1 || len(cell) < 9 && !usual && !isPlaceholder(cell)):
 		return design.RefList{Refs: names}, nil
 	case !hasText(cell), column.Is("no-number", plain.Key(cell)):
 		return design.RefList{}, nil
 	case err != nil, listed, len(list.Refs) == q.count && q.known:
 	case q.known && !usual && len(names) < 2:
 		return design.RefList{Text: cell}, nil
-	case q.count > 0, list.Unclear != nil, usual && len(list.Refs) == 0, strings.ContainsAny(strings.Join(list.Refs, ""), "[]"):
+	case q.count > 0, list.Unclear != nil, slices.ContainsFunc(strings.Fields(list.Text), design.StartsWithDesignator), strings.ContainsAny(strings.Join(list.Refs, ""), "[]"):
 		t.refuse(r.number, say.F("%s cannot be read as a list of designators; write them as R1, R2 or R1-R4, and move other words to another column", plain.Quote(cell)))
 	}
 	return list, err
@@ -101,7 +101,7 @@ func (t *table) value(r row, l Line) string {
 		cell, remark := r.cell(col.Index), t.columns.Is(col.Index, column.Notes) && t.columns.Is(col.Index, column.Description)
 		return n == 0 && (passive || plain.Key(cell) != "na") || isBareMPN(cell) || n > 0 && !remark && (!passive || values[0].Rank > column.Sure || isValue(cell, l.Refs))
 	}))
-	if m := passiveValue().FindStringSubmatch(l.Description); m != nil && passive && (value == "" || column.Is("kind", value)) {
+	if m := passiveValue().FindStringSubmatch(l.Description); m != nil && passive && (value == "" || column.Is("kind", value) || value == t.text(r, column.MPN) && isBareMPN(value)) {
 		// The first must be of the part's own kind, and not its ESR or its winding's resistance.
 		if v := design.ValueOf(l.Refs[0], m[1]+m[2]); v.Numeric && (design.ParseValue(m[1]).Unit != "" || (v.Unit == "Ω") == (v.Amount >= 0.1)) {
 			return m[1] + m[2]
@@ -152,7 +152,7 @@ func (t *table) doubtRow(r row, line Line) {
 
 // overflow says so if a row is wider than its header, by more than a mark.
 func (t *table) overflow(r row) say.Text {
-	return design.If(r.delimited && t.columns.Header != nil && len(r.cells) > len(t.columns.Header) && !design.IsMark(r.cells[len(r.cells)-1]),
+	return design.If(r.width > 0 && t.columns.Header != nil && len(r.cells) > len(t.columns.Header) && !design.IsMark(r.cells[len(r.cells)-1]),
 		say.F("there are more cells than headers; if a cell holds the separator, put it in quotation marks"))
 }
 

@@ -130,7 +130,7 @@ func TestAChineseExportIsReadInItsEncodingOrElseDoubted(t *testing.T) {
 
 func TestLabelsOnOnePartAreNoError(t *testing.T) {
 	for rows, want := range map[string]string{
-		"D1,TX,,C72043\nD2,RX,,C72043": "warning", "D1,VIN,0603,C72043\nD2,1V8,0603,C72043": "warning", "BOOT,BOOT KEY,,C318884\nRST,RESET,,C318884": "warning",
+		"F1,2A,Fuseholder_5x20,C3130\nF2,5A,Fuseholder_5x20,C3130": "warning", "D1,TX,,C72043\nD2,RX,,C72043": "warning", "D1,VIN,0603,C72043\nD2,1V8,0603,C72043": "warning", "BOOT,BOOT KEY,,C318884\nRST,RESET,,C318884": "warning",
 		"D1,3V3,LED_0603,C72043\nD2,5V,LED_0603,C72043":                 "warning",
 		"Q1,small signal transistor,,C2145\nQ2,NPN small signal,,C2145": "warning",
 		"D1,Power red,LED_0603,C72043\nD2,Link green,LED_0603,C72043":   "error", "D1,SS14,,C2480\nD2,SS34,,C2480": "error",
@@ -170,7 +170,7 @@ func TestCellsAsToolsAndPeopleWriteThem(t *testing.T) {
 	expect(t, mustRead(t, "Ref,Value,Drawn as\nC1,1u,old-lib:CAP0603\nC2,2u,old-lib:CAP0603\nU1,Timer,Timer:NE555\n"), "C1 1/1 1u|; C2 1/1 2u|; U1 1/1 Timer|", "column-guessed")
 	expect(t, mustRead(t, "Designator,Qty,Value\n\"R  1, R 12\",2,1k\nIC 3,1,Timer\n"), "R1,R12 2/2 1k|; IC3 1/1 Timer|", "")
 	expect(t, mustRead(t, "Ref,Value\nF1,Not used\nF2,\"not used, bridge it with wire\"\n"), "F1 0/1 Not used|; F2 1/1 not used, bridge it with wire|", "dnp-unclear")
-	expect(t, mustRead(t, "Ref,MPN or house SKU,Vendor Part\nU1,100200300,\n"), "U1 1/1 |100200300", "column-guessed")
+	expect(t, mustRead(t, "Ref,MPN or house SKU,Vendor Part\nU1,NE555P,\n"), "U1 1/1 |NE555P", "column-guessed")
 	expect(t, mustRead(t, "MPN,Quantity,Customer Part Number\nNE555P,1,U1\n"), "U1 1/1 |NE555P", "quantity-assumed")
 	if got := mustRead(t, "Ref,Value,Größe des Teils\nR1,1k,603\nC1,1u,805\n").Lines[1].Footprint; got != "805" {
 		t.Errorf("a size without its zero gives the footprint %q", got)

@@ -67,7 +67,7 @@ func uses(lines []*Line, says func(Line) string) (refs []string, list say.Text) 
 	return lo.FlatMap(lines, func(l *Line, _ int) []string { return l.Refs }), some(lo.Map(lines, func(l *Line, _ int) say.Text { return say.F("%s (%s)", says(*l), l.label()) }))
 }
 
-var findColour = column.Finder("colour")
+var findColour, lampOrHolder = column.Finder("colour"), plain.Pattern(`(?i)led|holder|socket`)
 
 func colourOf(l Line) string {
 	return strings.Join(lo.Map(findColour(l.Value), func(at []int, _ int) string { return plain.Key(l.Value[at[0]:at[1]]) }), " ")
@@ -76,13 +76,15 @@ func colourOf(l Line) string {
 // isLabelled reports whether a part's value says what it is for, and not what it is. A rating or a part's own name has digits.
 func isLabelled(l *Line) bool {
 	return plain.OneOf(design.RefPrefix(strings.Join(l.Refs, "")), "J", "P", "CN", "CON", "JP", "S", "SW", "TP", "LED", "DS", "H", "USB") ||
-		strings.Contains(strings.ToUpper(l.Footprint+l.Description), "LED") || !plain.HasDigit(l.Value) || design.Count(strings.Fields(l.Value), isWord) > 1
+		lampOrHolder().MatchString(l.Footprint+l.Description) || !plain.HasDigit(l.Value) || design.Count(strings.Fields(l.Value), isWord) > 1
 }
 
 // compareValues returns the lines that it reports, as does compareTraits.
 func compareValues(g group, d *doubts) []*Line {
 	// A value that repeats the MPN says nothing against it.
-	valued := slices.DeleteFunc(slices.Clone(g.lines), func(l *Line) bool { return l.Value == "" || strings.EqualFold(l.Value, l.MPN) })
+	valued := slices.DeleteFunc(slices.Clone(g.lines), func(l *Line) bool {
+		return l.Value == "" || l.MPN != "" && strings.Contains(strings.ToUpper(l.Value), strings.ToUpper(l.MPN))
+	})
 	// A unit or a rating that only one of them gives is no difference.
 	if !differ(valued, func(l Line) string { return identity(l.Value, design.ParseValue(l.Value)) }) && !differ(valued, func(l Line) string { return design.ParseValue(l.Value).Unit }) {
 		return nil

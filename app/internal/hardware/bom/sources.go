@@ -24,13 +24,13 @@ type offer struct {
 var (
 	isRating = plain.Pattern(`^(\d{4,5} ?[pnuµμ][Ff]|\d{1,3}([.,]\d+)? ?([kK]|[pnuµμ][FfHh]?|[PNU][FH]|m[HA]|[kKM]?([\x{3a9}\x{2126}]|[Oo]hms?)|[kKM][Hh][Zz]|[Vv]|W|%)|\d[kKR]\d|M\d(\.\d)?([*×x][\d.+]+)+)($|[ /,_])`)
 	// notMPN finds prices, variables, links, sizes, pin counts, resistances, Altium's library numbers, and the kits that KiCost writes as housing;4:crimp.
-	notMPN        = plain.Pattern(`[$€£¥元]|^(0[.,]\d+|\d{1,3}[.,]\d{1,3})$|^[RCL]?(0[2468]0\d|12[01]\d)[-_]|\]\(|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|(?i:^\d{1,2}-?P(ins?)?$|\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
+	notMPN        = plain.Pattern(`[$€£¥元]|^(0[.,]\d+|\d{1,3}[.,]\d{1,3})$|^[RCL]?(0[2468]0\d|12[01]\d)[-_]|^LED_?\d{4}$|\]\(|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|(?i:^\d{1,2}-?P(ins?)?$|\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
 	digiKeyNumber = plain.Pattern(`(?i).-ND$`)
 	// A bare comma or slash is part of many MPNs: PMEG3020EH,115.
 	listGap = plain.Pattern(`[;|、]|, | / `)
 	remark  = plain.Pattern(` ?\([^()\d]*(\p{Ll}{2}|\p{Han})[^()]*\)$`)
 	// Some of LCSC's makers name a part by its shape: 2.0mm-3P WZ. Beside a maker and an LCSC number, that is its MPN.
-	shopName = plain.Pattern(`^[^a-z:;+][^:;+]*\d[^:;+]*$`)
+	notShopName = plain.Pattern(`^[a-z]|[:;+]|[a-z]{4}|^.?\D*$`)
 	// EasyEDA tells devices of one name apart by their LCSC numbers.
 	withLCSC   = plain.Pattern(`^(.+)_(C[1-9]\d{3,9})$`)
 	findOr     = column.Finder("either")
@@ -48,7 +48,7 @@ func isWord(text string) bool {
 func isValue(text string, refs []string) bool {
 	word, _, _ := strings.Cut(text, " ")
 	return isRating().MatchString(text) || plain.OneOf(text, "M2", "M2.5", "M3", "M4", "M5") && design.Family(lo.FirstOrEmpty(refs)) != "D" ||
-		len(word) < 5 && (len(word) < 4 || !plain.AllDigits(word)) && isPassive(refs) && design.ParseValue(word).Numeric
+		len(word) < 5 && (len(word) < 4 || !plain.AllDigits(word)) && (len(refs) == 0 || isPassive(refs)) && design.ParseValue(word).Numeric
 }
 
 func isPassive(refs []string) bool {
@@ -130,14 +130,14 @@ func (l *Line) choose(offers []offer, d *doubts) {
 			o.text = sure
 		}
 		numbers := partNumbers(o.text)
-		if numbers == nil && o.maker != "" && l.LCSC != "" && shopName().MatchString(o.text) && !isRating().MatchString(o.text) {
+		if numbers == nil && o.maker != "" && l.LCSC != "" && (!notShopName().MatchString(o.text) || strings.HasPrefix(o.text, o.maker)) && !isRating().MatchString(o.text) {
 			numbers = []string{o.text}
 		}
 		switch {
-		case digiKeyNumber().MatchString(o.text):
-			d.warn("distributor-number", l.Row, l.Refs, say.F("%s is a Digi-Key number, not an MPN; give the manufacturer's", plain.Quote(o.text)))
+		case isShopNumber(o.text) && !design.IsLCSC(o.text):
+			d.warn("distributor-number", l.Row, l.Refs, say.F("%s has the form of a Digi-Key or Mouser number, and was left out; give the manufacturer's", plain.Quote(o.text)))
 			continue
-		case isValue(o.text, l.Refs) && !isValue(l.Value, l.Refs) && (o.maker == "" || numbers == nil):
+		case isValue(o.text, l.Refs) && !isValue(l.Value, l.Refs) && (o.maker == "" || numbers == nil) && !strings.Contains(o.text, "_"):
 			// A column of "models" has the values of passive parts.
 			l.Value, l.Description = o.text, cmp.Or(l.Description, l.Value)
 			continue
@@ -167,15 +167,20 @@ func (l *Line) choose(offers []offer, d *doubts) {
 }
 
 // offers reads a row's sources. A line's later rows have higher numbers.
-func (t *table) offers(r row, later int) (offers []offer) {
-	maker := func(source int) string {
-		return firstText(r, slices.DeleteFunc(slices.Clone(t.columns.Of[column.Manufacturer]), func(col column.Column) bool { return col.Source != source }))
+func (t *table) offers(r row, later int) []offer {
+	c := t.columns
+	source := func(n int, text string) offer {
+		makers := lo.Filter(c.Of[column.Manufacturer], func(col column.Column, _ int) bool { return col.Source == n })
+		return offer{firstText(r, makers), text, later*maxColumns + n}
 	}
 	// People type an MPN where they have no LCSC number.
-	typed := r.cell(t.columns.First(column.LCSC))
-	offers = append(offers, offer{maker(1), lo.Ternary(!t.columns.Has(column.MPN) && looksLikeMPN(typed), typed, ""), later*maxColumns + 1})
-	for _, col := range slices.Concat(t.columns.Of[column.MPN], t.columns.Of[column.Alternates]) {
-		offers = append(offers, lo.Ternary(col.Role == column.Alternates, offer{text: r.cell(col.Index)}, offer{maker(col.Source), r.cell(col.Index), later*maxColumns + col.Source}))
+	typed := r.cell(c.First(column.LCSC))
+	offers := []offer{source(1, lo.Ternary(!c.Has(column.MPN) && looksLikeMPN(typed), typed, ""))}
+	for _, col := range c.Of[column.MPN] {
+		// Where names share the column, only what is plainly a part number is one.
+		if cell := r.cell(col.Index); !c.Is(col.Index, column.Value) || plain.HasDigit(cell) && canBeMPN(cell) && !strings.ContainsAny(withLCSC().ReplaceAllString(cell, "$1"), "_*") {
+			offers = append(offers, source(col.Source, cell))
+		}
 	}
-	return offers
+	return append(offers, lo.Map(c.Of[column.Alternates], func(col column.Column, _ int) offer { return offer{text: r.cell(col.Index)} })...)
 }

@@ -225,14 +225,14 @@ func (t *table) isPart(r, next row) bool {
 	case (isSummary(r) || strings.HasPrefix(filled[0], "#") && !q.known) && (!numbered || !q.known):
 		t.totalled = t.totalled || len(t.lines) > 0 && findTotal(strings.Join(filled, " ")) != nil
 		return false
-	case numbered:
+	case numbered && (q.known || !hasText(refs) || canStartRefs(refs) || !c.Has(column.Quantity)):
 		return true
 	case !described && len(filled) > 1 && (!q.known || !hasText(refs)) && !canStartRefs(refs):
 		return false
 	case t.totalled && !canStartRefs(refs), plain.AllDigits(refs) && !q.known:
 	case len(filled) == 2 && q.count > 1 && !hasText(refs) && hasText(t.joined(next, column.Refs)):
 		// It may be a heading with the sum of its parts.
-	case q.known, canStartRefs(refs), has(column.Footprint) && (refs != "" || has(column.Value)), refs != "" && !c.Has(column.Quantity) && !strings.Contains(refs, " "):
+	case q.known, canStartRefs(refs), has(column.Footprint) && (refs != "" || has(column.Value)), refs != "" && !c.Has(column.Quantity) && (len(refs) < 9 || !strings.Contains(refs, " ")):
 		return true
 	}
 	t.refuse(r.number, cmp.Or(t.overflow(r), say.F("this may be a part or a remark; give a part its designators, or a quantity and an MPN, and start a remark with #")))

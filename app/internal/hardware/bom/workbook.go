@@ -92,8 +92,8 @@ func chooseSheet(sheets []sheet) (sheet, error) {
 	for _, worse := range []func(sheet) bool{
 		func(s sheet) bool { return s.hidden },
 		func(s sheet) bool { return design.HasMark(s.name) },
-		func(s sheet) bool { return s.table.headerRow == 0 },
 		func(s sheet) bool { return !s.table.columns.Has(column.Refs) },
+		func(s sheet) bool { return s.table.headerRow == 0 },
 		func(s sheet) bool { return !s.isNamedBOM() },
 	} {
 		if better := slices.DeleteFunc(slices.Clone(sheets), worse); len(better) > 0 {

@@ -28,9 +28,10 @@ func ChooseMarks(c *column.Set, rows [][]string) Marks {
 	says := func(col column.Column, want flag) int {
 		return Count(rows, func(r []string) bool { return readFlag(column.Cell(r, col.Index), true) == want })
 	}
-	// "Mount" and "Load" more often hold SMD or 12pF than yes or no.
+	// "Mount" and "Load" more often hold SMD or 12pF than yes or no. A column that says no to every part is a list to tick off.
 	c.Of[column.Fitted] = slices.DeleteFunc(c.Of[column.Fitted], func(col column.Column) bool {
-		return col.Rank == column.Possible && says(col, flagFitted)+says(col, flagNotFitted) < max(1, 4*says(col, flagUnknown))
+		checklist := len(rows) > 2 && says(col, flagNotFitted) == len(rows)
+		return checklist || col.Rank == column.Possible && says(col, flagFitted)+says(col, flagNotFitted) < max(1, 4*says(col, flagUnknown))
 	})
 	// Statistics programs write NA into every empty cell.
 	c.Of[column.Notes] = slices.DeleteFunc(c.Of[column.Notes], func(col column.Column) bool {

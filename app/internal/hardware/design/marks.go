@@ -42,7 +42,7 @@ func IsConditional(text string) bool { return findCondition(text) != nil }
 
 // isShortMark reports whether a text is an abbreviation that can mean not fitted, such as NC.
 func isShortMark(cell string) bool {
-	return len(cell) < 16 && plain.OneOf(strings.ToUpper(strings.Trim(plain.Fold(cell), "()")), "NA", "NC", "NF", "NM", "NP", "NI", "NL", "N/P", "N/I", "N/L", "N.P.", "N.I.", "N.L.", "N.C.", "N.C", "N/C", "N.F.", "N/F", "N.M.", "N.B.")
+	return len(cell) < 16 && plain.OneOf(strings.ToUpper(strings.Trim(plain.Fold(cell), "()")), "NA", "NC", "NF", "NM", "NP", "NI", "NL", "N/P", "N/I", "N/L", "N.P.", "N.I.", "N.L.", "N.C.", "N.C", "N/C", "N.F.", "N/F", "N.M.", "N.B.", "EMPTY")
 }
 
 // ShortMark returns the abbreviation by which a value says that its part is not fitted, if it does.
