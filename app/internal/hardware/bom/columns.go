@@ -13,6 +13,7 @@ import (
 )
 
 var (
+	noHeader     = say.F("not a BOM that Fanout can read: no header was recognised; start with a row such as Designator, Quantity, Value, MPN, and in a text file put one comma or tab between cells")
 	errNetlist   = say.Errorf("this is a netlist, not a BOM; export the bill of materials from the schematic")
 	errPlacement = say.Errorf("this is a pick-and-place file (it has X and Y positions), not a BOM; export the bill of materials instead")
 
@@ -46,9 +47,7 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 	c.chooseMakers()
 	c.chooseMPN()
 	counts := c.Of[column.Quantity]
-	if len(counts) > 0 {
-		c.chooseQuantity(counts)
-	}
+	c.chooseQuantity(counts)
 	placed := c.Has(column.X) && c.Has(column.Y) || header.number == 0 && c.Has(column.Refs) && len(c.free(0.6, coordinate().MatchString)) > 1
 	c.guessTheRest(header.number > 0)
 	switch {
@@ -62,9 +61,9 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 		return nil, say.Errorf("row %d has the header %s twice, as if two tables stood side by side; put one under the other, or rename a column", header.number, plain.Quote(header.cell(counts[0].Index)))
 	case c.Has(column.Refs):
 	case header.number == 0:
-		return nil, say.Errorf("not a BOM that Fanout can read: no header or column of designators was recognised (it starts %s); make it a table with commas or tabs between the columns, under headers such as Designator, Quantity, Value and MPN", body[0].quote())
+		return nil, say.Errorf("%s (it starts %s)", noHeader, body[0].quote())
 	case !c.Has(column.Quantity), !c.isSure(column.MPN) && !c.Has(column.LCSC, column.SupplierPart, column.Footprint) && (!c.isSure(column.Quantity) || !c.Has(column.MPN) && !c.isSure(column.Value) && c.share(c.First(column.Value), looksLikeMPN) < 0.25):
-		return nil, say.Errorf("not a BOM that Fanout can read: the header in row %d (%s) names neither a column Designator, nor Quantity with MPN or Value; name the columns so, with commas or tabs between them", header.number, header.quote())
+		return nil, say.Errorf("not a BOM that Fanout can read: the header in row %d (%s) names neither a column Designator, nor Quantity with MPN or Value; name the columns so, and in a text file put one comma or tab between cells", header.number, header.quote())
 	default:
 		if i, found := lo.Find(lo.Range(c.width), func(i int) bool { return design.Count(c.filled(i), usualRef().MatchString) > max(1, len(c.sample)/8) }); found {
 			c.refuse(0, say.F("%s has designators among other text; give them a column named Designator", c.Name(i)))
@@ -145,7 +144,8 @@ func (c *columns) guessTheRest(headed bool) {
 	}))
 	c.guess(column.LCSC, say.F("LCSC number"), c.free(0.7, design.IsLCSC))
 	c.guess(column.Footprint, say.F("footprint"), c.where(func(i int) bool {
-		return c.open(i) && c.share(i, footprintText().MatchString) >= 0.5 && (!c.Is(i, column.Value) || c.share(i, isBareMPN) == 0)
+		packaged := c.share(i, footprintText().MatchString)
+		return c.open(i) && lo.Ternary(c.Is(i, column.Value), packaged >= 0.5 && c.share(i, isBareMPN) == 0, packaged >= 0.5 || packaged >= 0.3 && c.share(i, isProse) < 0.4)
 	}))
 	// Beside a value or a description, a Comment of words is a remark.
 	for n, col := range slices.Clone(c.Of[column.Value]) {
@@ -264,9 +264,10 @@ func (c *columns) chooseMPN() {
 // requireMPNs refuses the table unless a column that its header does not call MPN can hold nothing else, but for passive parts' values.
 func (c *columns) requireMPNs(i int) {
 	shops := !c.Has(column.Manufacturer) && (c.Has(column.Supplier) && !c.Has(column.SupplierPart) || c.share(i, plain.AllDigits) > 0.3)
-	if shops || c.isInHouse(i) || c.share(i, func(cell string) bool {
-		return isValue(cell, []string{"R"}) || plain.HasDigit(cell) && canBeMPN(cell) && !isShopNumber(cell)
-	}) < 0.85 {
+	fits := func(cell string) bool {
+		return isValue(cell, nil) || plain.HasDigit(cell) && canBeMPN(cell) && !isShopNumber(cell)
+	}
+	if shops || c.isInHouse(i) || c.share(i, fits) < 0.85 {
 		c.refuse(0, say.F("%s may hold manufacturers' part numbers, or a shop's, or names; rename it MPN, Supplier part or Value to say which", c.Name(i)))
 	}
 }
@@ -277,8 +278,9 @@ func (c *columns) chooseQuantity(list []column.Column) {
 		return c.agreement(a.Index) > c.agreement(b.Index) && (a.Rank == b.Rank || c.agreement(b.Index) == 0)
 	})
 	best := c.agreement(chosen.Index)
-	c.Of[column.Quantity] = []column.Column{chosen}
+	c.Of[column.Quantity] = lo.Intersect(list, []column.Column{chosen})
 	switch {
+	case len(list) == 0:
 	case column.Is("cart", strings.Replace(column.Cell(c.Header, c.First(column.Refs)), "#", "no", 1)):
 		c.warn("quantity-assumed", 0, nil, say.F("this looks like a distributor's cart: its quantities were taken to be for one board"))
 	case best == 0 && c.Has(column.Refs) && (chosen.Rank == column.Possible || design.Count(c.sample, func(r []string) bool { return plain.HasDigit(column.Cell(r, chosen.Index)) }) > 3 && c.share(c.First(column.Refs), design.StartsWithDesignator) > 0.5):

@@ -71,11 +71,8 @@ func saveAsXLSX(what say.Text) error {
 
 func readText(content string, decoded text.Decoded) (BOM, error) {
 	rows, layout, err := splitText(content)
-	if err != nil {
-		return BOM{}, err
-	}
-	t, err := readTable(rows)
-	if err != nil {
+	t, failure := readTable(rows)
+	if err = cmp.Or(err, failure); err != nil {
 		return BOM{}, err
 	}
 	if decoded.Encoding == "Windows-1252" && garbled().MatchString(content) || strings.ContainsRune(content, '\ufffd') {

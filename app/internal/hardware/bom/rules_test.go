@@ -228,7 +228,7 @@ func TestDesignatorsAreToldByMostOfTheirCells(t *testing.T) {
 }
 
 func TestPricesAreNotTakenForPositions(t *testing.T) {
-	if _, err := Read([]byte("Solder,4.50,0.90\nFlux,2.25,0.45\n"), text.Encoding{}); err == nil || !strings.Contains(err.Error(), "no header or column of designators") {
+	if _, err := Read([]byte("Solder,4.50,0.90\nFlux,2.25,0.45\n"), text.Encoding{}); err == nil || !strings.Contains(err.Error(), "no header was recognised") {
 		t.Error(err)
 	}
 }
@@ -337,6 +337,7 @@ func TestPartNumberFillsTheGapsOfMPNUnlessItStandsBesideIt(t *testing.T) {
 func TestAShapeIsAnMPNBesideItsMakerAndLCSCNumber(t *testing.T) {
 	const header = "Ref,MPN,Maker,LCSC\n"
 	expect(t, mustRead(t, header+"J1,1.25mm-6P LT,Acme,C123456"), "J1 1/1 |1.25mm-6P LT", "")
+	expect(t, mustRead(t, header+"J1,PH2.0-4P 卧贴,,C123456"), "J1 1/1 |PH2.0-4P 卧贴", "")
 	expect(t, mustRead(t, header+"J1,1.25mm-6P LT,,"), "J1 1/1 |", "not-an-mpn")
 	expect(t, mustRead(t, header+"J1,B2B-PH + 2x SPH-002T,Acme,C123456"), "J1 1/1 |", "not-an-mpn")
 	expect(t, mustRead(t, "Value,"+header+"10k,R1,10k 1% 0603,Acme,C123456"), "R1 1/1 10k|", "not-an-mpn")

@@ -29,8 +29,8 @@ var (
 	// A bare comma or slash is part of many MPNs: PMEG3020EH,115.
 	listGap = plain.Pattern(`[;|、]|, | / `)
 	remark  = plain.Pattern(` ?\([^()\d]*(\p{Ll}{2}|\p{Han})[^()]*\)$`)
-	// Some of LCSC's makers name a part by its shape: 2.0mm-3P WZ. Beside a maker and an LCSC number, that is its MPN.
-	notShopName = plain.Pattern(`^[a-z]|[:;+]|[a-z]{4}|^.?\D*$`)
+	// Some of LCSC's makers name a part by its shape: 2.0mm-3P WZ. Beside an LCSC number, and a maker or in Chinese, that is its MPN.
+	notShopName = plain.Pattern(`^[a-z]|[:;+]|[a-z]{4}|\p{Han}{5}|^.?\D*$`)
 	// EasyEDA tells devices of one name apart by their LCSC numbers.
 	withLCSC   = plain.Pattern(`^(.+)_(C[1-9]\d{3,9})$`)
 	findOr     = column.Finder("either")
@@ -130,7 +130,7 @@ func (l *Line) choose(offers []offer, d *doubts) {
 			o.text = sure
 		}
 		numbers := partNumbers(o.text)
-		if numbers == nil && o.maker != "" && l.LCSC != "" && (!notShopName().MatchString(o.text) || strings.HasPrefix(o.text, o.maker)) && !isRating().MatchString(o.text) {
+		if numbers == nil && l.LCSC != "" && (o.maker != "" || !plain.IsASCII(o.text)) && (!notShopName().MatchString(o.text) || o.maker != "" && strings.HasPrefix(o.text, o.maker)) && !isRating().MatchString(o.text) {
 			numbers = []string{o.text}
 		}
 		switch {

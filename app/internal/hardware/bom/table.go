@@ -34,6 +34,7 @@ type table struct {
 func (t *table) bom(form ...say.Text) (BOM, error) {
 	findings, source := t.findings(), say.Join(append(form, lo.Ternary(t.headerRow == 0, say.F("no header"), say.F("header in row %d", t.headerRow))), ", ")
 	if causes := lo.FilterMap(findings, func(f design.Finding, _ int) (say.Text, bool) { return f.Message, f.Rule == unclear }); len(causes) > 0 {
+		causes = lo.Ternary(headerScore(row{cells: t.columns.Header}) == 0, append([]say.Text{noHeader}, causes...), causes)
 		return BOM{}, say.Errorf("%s (%s)", say.Join(lo.Slice(causes, 0, 3), ". "), source)
 	}
 	return newBOM(t.lines, source, findings), nil
@@ -196,7 +197,7 @@ func (t *table) continues(first row, cells []string, next row) bool {
 }
 
 // countFirst starts a part that someone has typed into one cell.
-var countFirst = plain.Pattern(`^[+*-]? ?\d{1,3} ?[x×]? \pL`)
+var countFirst = plain.Pattern(`^[+*-]? ?\d{1,3} ?[x×]? [\pL\d]`)
 
 var findTotal, findFollowing = column.Finder("total"), column.Finder("following")
 
@@ -225,7 +226,8 @@ func (t *table) isPart(r, next row) bool {
 	case (isSummary(r) || strings.HasPrefix(filled[0], "#") && !q.known) && (!numbered || !q.known):
 		t.totalled = t.totalled || len(t.lines) > 0 && findTotal(strings.Join(filled, " ")) != nil
 		return false
-	case numbered && (q.known || !hasText(refs) || canStartRefs(refs) || !c.Has(column.Quantity)):
+	case !q.known && c.Has(column.Quantity) && hasText(refs) && (described || numbered) && (!canStartRefs(refs) || isBareMPN(refs)): // Its cells may have slipped.
+	case numbered:
 		return true
 	case !described && len(filled) > 1 && (!q.known || !hasText(refs)) && !canStartRefs(refs):
 		return false
