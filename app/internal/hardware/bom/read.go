@@ -105,8 +105,8 @@ func refuseOtherText(content string) error {
 	switch {
 	case start == "":
 		return errEmpty
-	case strings.ContainsRune(content, 0):
-		return say.Errorf("the file holds NUL bytes, so it is binary, damaged, or UTF-16 without a byte-order mark; save the BOM again as CSV or xlsx, or choose UTF-16LE or UTF-16BE as its encoding")
+	case strings.ContainsAny(content, "\x00\x1b"):
+		return say.Errorf("the file holds NUL or escape bytes, so it is binary, damaged, ISO-2022, or UTF-16 without a byte-order mark; save the BOM again as UTF-8 CSV or xlsx, or choose UTF-16LE or UTF-16BE as its encoding")
 	case kicadFile().MatchString(start):
 		return say.Errorf("this is a KiCad design file, not a BOM; export the BOM from the schematic")
 	case netlistFile().MatchString(start):

@@ -212,7 +212,7 @@ func TestAWrongEncodingIsNamedWithTheFix(t *testing.T) {
 func TestRefusalNamesTheCause(t *testing.T) {
 	for _, c := range [][2]string{
 		{"", "empty"}, {"\ufeff \r\n", "empty"}, {",,\n,,\n", "empty"},
-		{"%PDF-1.7", "PDF"}, {"\xd0\xcf\x11\xe0\xa1", ".xls"}, {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "binary"}, {"PK\x03\x04cut", "damaged"},
+		{"\x1b$)CRef,Value\nR1,1k\n", "ISO-2022"}, {"%PDF-1.7", "PDF"}, {"\xd0\xcf\x11\xe0\xa1", ".xls"}, {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "binary"}, {"PK\x03\x04cut", "damaged"},
 		{"(kicad_sch (version 1))", "KiCad design"}, {`(export (version "E"))`, "netlist"}, {"Net,Ref,Pin,Value\nGND,R1,1,1k\n", "netlist"},
 		{`{"a":1}`, "JSON"}, {"<html><table>", "HTML"},
 		{"Designator,Mid X,Mid Y,Layer,Rotation\nR1,1mm,2mm,Top,0\n", "pick-and-place"},

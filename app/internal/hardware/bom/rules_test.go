@@ -76,6 +76,7 @@ func TestACellThatCannotBeAnMPNIsNotOne(t *testing.T) {
 		expect(t, mustRead(t, "Ref\tValue\tMPN\nU1\tIC\t"+cell+"\n"), "U1 1/1 IC|"+want[0], want[1])
 		expect(t, fromComponents([]design.Component{{Ref: "U1", Value: "IC", MPN: cell}}), "U1 1/1 IC|"+want[0], want[1])
 	}
+	expect(t, mustRead(t, "Ref,Value,MPN\nC1,Ceramic 22uF 16V,22uf any make\nR1,Film 330R,330R 0603\n"), "C1 1/1 Ceramic 22uF 16V|; R1 1/1 Film 330R|", "not-an-mpn")
 	expect(t, mustRead(t, "位号,名称,型号\nC1,电容,10uF\nU1,单片机,STC89C52\n"), "C1 1/1 10uF|; U1 1/1 单片机|STC89C52", "")
 }
 

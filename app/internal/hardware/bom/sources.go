@@ -137,14 +137,14 @@ func (l *Line) choose(offers []offer, d *doubts) {
 		case isShopNumber(o.text) && !design.IsLCSC(o.text):
 			d.warn("distributor-number", l.Row, l.Refs, say.F("%s has the form of a Digi-Key or Mouser number, and was left out; give the manufacturer's", plain.Quote(o.text)))
 			continue
-		case isValue(o.text, l.Refs) && !isValue(l.Value, l.Refs) && (o.maker == "" || numbers == nil) && !strings.Contains(o.text, "_"):
+		case isValue(o.text, l.Refs) && !slices.ContainsFunc(strings.Fields(l.Value), func(word string) bool { return isValue(word, l.Refs) }) && (o.maker == "" || numbers == nil) && !strings.Contains(o.text, "_"):
 			// A column of "models" has the values of passive parts.
 			l.Value, l.Description = o.text, cmp.Or(l.Description, l.Value)
 			continue
 		case variable().MatchString(o.text):
 			d.undefined(*l, variable().FindString(o.text))
 			continue
-		case len(numbers) == 0, len(numbers) > 1 && o.source > 0 && findOr(o.text) == nil && findSet(l.Description+" "+l.Value) != nil:
+		case len(numbers) == 0, o.maker == "" && isValue(o.text, l.Refs) && strings.Contains(o.text, " "), len(numbers) > 1 && o.source > 0 && findOr(o.text) == nil && findSet(l.Description+" "+l.Value) != nil:
 			l.Description = cmp.Or(l.Description, o.text)
 			d.warn("not-an-mpn", l.Row, l.Refs, say.F("%s is not one part number, and was left out; give each part that is needed a row with its MPN", plain.Quote(o.text)))
 			continue

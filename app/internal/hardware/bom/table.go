@@ -220,7 +220,7 @@ func (t *table) isPart(r, next row) bool {
 	switch {
 	case design.StartsWithDesignator(refs) && (len(filled) > 1 || strings.Contains(refs, ",") || lo.EveryBy(strings.Fields(refs), design.StartsWithDesignator)):
 		return true
-	case len(filled) == 1 && !countFirst().MatchString(filled[0]) && (!c.Used(len(r.cells)-1) || !isBareMPN(strings.Fields(filled[0])[0])):
+	case len(filled) == 1 && (next.cells != nil || !described || len(r.cells) == 1 || t.totalled || strings.Count(filled[0], " ") > 3) && !countFirst().MatchString(filled[0]) && (!c.Used(len(r.cells)-1) || !isBareMPN(strings.Fields(filled[0])[0])):
 		t.readHeading(r.number, filled[0])
 		return false
 	case (isSummary(r) || strings.HasPrefix(filled[0], "#") && !q.known) && (!numbered || !q.known):

@@ -19,6 +19,7 @@ func TestWhatWouldBeAGuessIsRefusedUntilMendedAsTheMessageSays(t *testing.T) {
 		{"a row parted by spaces", oneResistor + "2  1 296-1411-5-ND  Timer  U1\n", partOrRemark, "2  1 296-1411-5-ND  Timer  U1", "U1,1,Timer", "R1 1/1 1k|; U1 1/1 Timer|"},
 		{"cells that have slipped", oneResistor + "TS1187A,Acme,C318884\n", partOrRemark, "TS1187A,Acme,C318884", "S1,1,Button", "R1 1/1 1k|; S1 1/1 Button|"},
 		{"another separator", "C1   22u/6,3V\nC2   1u\n", "no header was recognised", "C1   22u/6,3V\nC2   1u", "Designator\tValue\nC1\t22u/6,3V", "C1 1/1 22u/6,3V|"},
+		{"a name that heads nothing", oneResistor + ",,Battery box\n", partOrRemark, ",,", ",1,", "R1 1/1 1k|;  1/1 Battery box|"},
 		{"a part number alone", oneResistor + "NE555P spare\n", partOrRemark, "NE555P spare", ",1,NE555P", "R1 1/1 1k|;  1/1 NE555P|"},
 		{"a heading with its sum", "Value,Ref,Qty\nResistors,,2\n1k,R1 R2,2\n", partOrRemark, "Resistors", "# Resistors", "R1,R2 2/2 1k|"},
 		{"figures below the total", oneResistor + "Total,1\n,50,Boards made\n", partOrRemark, ",50", "#,50", "R1 1/1 1k|"},
