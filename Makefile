@@ -142,10 +142,11 @@ quick: modules $(NODE_MODULES)
 test-quick:
 	$(GO_TEST) -skip '$(BOARD_TESTS)' $$(go list ./... | grep -vE '/($(SLOW))$$')
 
+# The second run is for the one file that stands in for the window. The other linters would analyse every dependency again.
 lint-go: linter
 	@build/packages.sh cgo window
 	$(NICE) $(LINT) run --build-tags $(WINDOW_TAGS),window,model ./...
-	$(LINT) run ./app/internal/desktop/
+	$(LINT) run --enable-only depguard,errcheck,ineffassign ./app/internal/desktop/
 
 lint-frontend: $(NODE_MODULES)
 	$(NPM_RUN) lint
@@ -161,16 +162,13 @@ check-generated:
 check-tidy:
 	go mod tidy -diff
 
-# These builds are not shipped, so they are not optimised, which saves a third of their time.
-WINDOWS_FLAGS := -gcflags 'all=-N -l -dwarf=false'
-WINDOWS_BUILD := GOOS=windows CGO_ENABLED=0 $(NICE) go build $(WINDOWS_FLAGS)
-check-windows:
-	$(WINDOWS_BUILD) -tags desktop,production ./...
-	$(WINDOWS_BUILD) -tags desktop,production $(LINK) -o /dev/null .
+check-windows: modules
+	$(NICE) go run ./build/typecheck windows desktop,production
 
+# This build is not shipped, so it is not optimised, which saves a third of its time.
 test-windows: modules
 	@build/packages.sh wine
-	build/wine/test.sh $(WINDOWS_FLAGS)
+	build/wine/test.sh -gcflags 'all=-N -l -dwarf=false'
 
 test-go: modules kicad
 	@build/packages.sh cgo git sandbox gerbers
@@ -197,7 +195,7 @@ else
 	@echo "Skipped: the window tests run only on Linux."
 endif
 
-test-packages: $(if $(shell command -v dpkg),deb) modules
+test-packages: build notices $(if $(shell command -v dpkg),deb) modules
 ifeq ($(SYSTEM),Linux)
 	@build/packages.sh window-test package-test git
 	build/package/test.sh

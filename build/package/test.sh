@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the .deb, and a clone of the last commit, each in a folder of its own, and runs the main job on both.
+# Installs the .deb, and what `make install` does, each in a folder of its own, and runs the main job on both.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -26,9 +26,8 @@ else
   echo "Skipped: the .deb is built only where there is dpkg."
 fi
 
-git clone --quiet "file://$PWD" "$work/clone"
-make --no-print-directory -C "$work/clone" install PREFIX="$work/my prefix" >"$work/log" 2>&1 || { cat "$work/log" >&2; exit 1; }
-rm -rf "$work/clone"
+# Other tests are running the programs, so they are not built again.
+make --no-print-directory -o build -o notices install PREFIX="$work/my prefix" >"$work/log" 2>&1 || { cat "$work/log" >&2; exit 1; }
 prove "$work/my prefix"
 build/package/install.sh "$work/my prefix" remove
 test -z "$(find "$work/my prefix" -type f)"
