@@ -203,10 +203,11 @@ func (c *columns) chooseRefs() {
 	// No two rows have the same designators, which tells them from a footprint such as C1206.
 	others := c.where(func(i int) bool {
 		cells := c.filled(i)
-		return c.open(i) && found(i) >= 0.6 && 2*len(cells) >= len(c.sample)-5 && 10*len(lo.Uniq(cells)) >= 8*len(cells) && c.share(i, design.IsLCSC) < 0.9
+		return (len(cells) > 3 && !c.Is(i, column.Aside) && !c.Is(i, column.Value) || !c.Has(column.Refs) && 2*len(cells) >= len(c.sample)-5) && c.open(i) && found(i) >= 0.6 &&
+			10*len(lo.Uniq(cells)) >= 8*len(cells) && c.share(i, design.IsLCSC) < 0.9
 	})
-	if !c.Has(column.Refs) && len(others) > 1 {
-		c.refuse(0, say.F("no header names the designators, and columns %d and %d both look like designators; quote lists such as \"R1,R2\" and name the column Designator", others[0]+1, others[1]+1))
+	if rivals := lo.UniqBy(append(c.where(func(i int) bool { return i == c.First(column.Refs) }), others...), func(i int) string { return strings.Join(c.filled(i), ",") }); len(rivals) > 1 {
+		c.refuse(0, say.F("%s and %s both look like designators; name each column that has this board's Designator, and quote lists such as \"R1,R2\"", c.Name(rivals[0]), c.Name(rivals[1])))
 	}
 	if c.guess(column.Refs, say.F("designators"), others); !c.Has(column.Refs) {
 		c.Of[column.Refs] = lo.Slice(fitting, 0, 1)
@@ -245,9 +246,9 @@ func (c *columns) chooseMPN() {
 	for _, col := range c.Of[column.MPN] {
 		other, second := lo.Find(chosen, func(other column.Column) bool { return other.Source == col.Source })
 		switch {
-		case col.Rank == column.Sure:
+		case col.Rank == column.Sure && (c.share(col.Index, isShopNumber) <= 0.7 || len(c.filled(col.Index)) < 5):
 			chosen = append(chosen, col)
-		case c.share(col.Index, isShopNumber) > 0.8, c.Has(column.Supplier) && c.share(col.Index, plain.AllDigits) > 0.7:
+		case c.share(col.Index, isShopNumber) > 0.7, c.Has(column.Supplier) && c.share(col.Index, plain.AllDigits) > 0.7:
 			c.Give(col.Index, column.SupplierPart)
 		case second && !c.fillsGaps(other.Index, col.Index), c.share(col.Index, footprintText().MatchString) >= 0.5,
 			c.share(col.Index, canBeMPN) < 0.5 && c.share(col.Index, looksLikeMPN) < 0.2:

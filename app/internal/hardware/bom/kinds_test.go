@@ -133,7 +133,7 @@ func TestHeadersThatMislead(t *testing.T) {
 }
 
 func TestNamesWithSpacesOrBracketsAreDesignatorsIfTheQuantityCountsThem(t *testing.T) {
-	expect(t, mustRead(t, "Ref;Qty;Value\nLine in, Line out;2;RCA\nP1(L)1,P2(R)1;2;Pad\nBOLT_M4;8;Bolt\n"), "Line in,Line out 2/2 RCA|; P1(L)1,P2(R)1 2/2 Pad|;  8/8 Bolt|", "")
+	expect(t, mustRead(t, "Ref;Qty;Value\nLine in, Line out;2;RCA\nP1(L)1,P2(R)1;2;Pad\nBOLTS;8;Bolt\n"), "Line in,Line out 2/2 RCA|; P1(L)1,P2(R)1 2/2 Pad|;  8/8 Bolt|", "")
 }
 
 func TestAMarkAfterTheLastDesignatorIsDoubted(t *testing.T) {

@@ -35,7 +35,6 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 	if line.choose(offers, &t.doubts); line.Value+line.MPN+line.LCSC+line.Description == "" {
 		line.Description = cmp.Or(t.text(r, column.Value), t.text(r, column.SupplierPart))
 	}
-
 	q, named := parseQuantity(quantityCell, len(line.Refs), t.decimals), max(len(line.Refs), lo.Ternary(refsCell != "" && !t.columns.Has(column.Quantity), 1, 0))
 	f := design.Fitting{Refs: line.Refs, Value: line.Value, Description: line.Description, MPN: line.MPN, Some: list.Marked, All: q.known && q.count == 0 || design.IsMark(list.Text)}
 	if f.Read(t.columns.marks, r.cells); t.notFitted && !f.All {
@@ -74,18 +73,17 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 func (t *table) readRefs(r row, cell string, q quantity) (design.RefList, error) {
 	list, err := design.ParseRefs(cell, q.count)
 	names := lo.Compact(lo.Map(strings.Split(cell, ","), func(name string, _ int) string { return strings.TrimSpace(name) }))
-	usual := slices.ContainsFunc(strings.Fields(cell), design.StartsWithDesignator)
-	listed := list.Text == "" && list.Unclear == nil && lo.EveryBy(list.Refs, design.CanBeDesignator) && (usual || len(names) > 1)
+	listed := list.Text == "" && list.Unclear == nil && lo.EveryBy(list.Refs, design.CanBeDesignator) && (len(names) > 1 || !strings.Contains(cell, "_"))
 	switch {
-	case len(names) == q.count && q.count > 1 && len(list.Refs) != q.count, !t.columns.Has(column.Quantity) && len(list.Refs) == 0 && (len(cell) == 1 || len(cell) < 9 && !usual && !isPlaceholder(cell)):
+	case len(names) == q.count && q.count > 1 && len(list.Refs) != q.count, !t.columns.Has(column.Quantity) && len(list.Refs) == 0 && (len(cell) == 1 || len(cell) < 9 && !plain.HasDigit(cell) && !isPlaceholder(cell)):
 		return design.RefList{Refs: names}, nil
 	case !hasText(cell), column.Is("no-number", plain.Key(cell)):
 		return design.RefList{}, nil
 	case err != nil, listed, len(list.Refs) == q.count && q.known:
-	case q.known && !usual && len(names) < 2:
+	case q.known && len(names) < 2 && !slices.ContainsFunc(strings.Fields(cell), canStartRefs):
 		return design.RefList{Text: cell}, nil
 	case q.count > 0, list.Unclear != nil, slices.ContainsFunc(strings.Fields(list.Text), design.StartsWithDesignator), strings.ContainsAny(strings.Join(list.Refs, ""), "[]"):
-		t.refuse(r.number, say.F("%s cannot be read as a list of designators; write them as R1, R2 or R1-R4, and move other words to another column", plain.Quote(cell)))
+		t.refuse(r.number, say.F("it is not clear which designators %s lists; write them as R1, R2 or R1-R4, and move other words to another column", plain.Quote(cell)))
 	}
 	return list, err
 }

@@ -131,6 +131,7 @@ func TestAChineseExportIsReadInItsEncodingOrElseDoubted(t *testing.T) {
 
 func TestLabelsOnOnePartAreNoError(t *testing.T) {
 	for rows, want := range map[string]string{
+		"C1,100n,,C14663\nC2,CL10B104KB8NNNC,,C14663": "warning", "U1,2x20 Header,,C50982\nU2,40 PI_PORT,,C50982": "warning",
 		"F1,2A,Fuseholder_5x20,C3130\nF2,5A,Fuseholder_5x20,C3130": "warning", "D1,TX,,C72043\nD2,RX,,C72043": "warning", "D1,VIN,0603,C72043\nD2,1V8,0603,C72043": "warning", "BOOT,BOOT KEY,,C318884\nRST,RESET,,C318884": "warning",
 		"D1,3V3,LED_0603,C72043\nD2,5V,LED_0603,C72043":                 "warning",
 		"Q1,small signal transistor,,C2145\nQ2,NPN small signal,,C2145": "warning",

@@ -17,10 +17,8 @@ import (
 
 // identity is what is equal in two ways of writing one value: 100n and 0.1uF, or LM 358 and lm358.
 func identity(written string, v design.Value) string {
-	if v.Numeric {
-		return strconv.FormatFloat(v.Amount, 'g', -1, 64)
-	}
-	return strings.Join(strings.FieldsFunc(strings.ToLower(plain.Fold(written)), func(r rune) bool { return strings.ContainsRune(" /_;()±", r) }), "")
+	words := strings.FieldsFunc(strings.ToLower(plain.Fold(written)), func(r rune) bool { return strings.ContainsRune(" /_;()±", r) })
+	return lo.Ternary(v.Numeric, strconv.FormatFloat(v.Amount, 'g', -1, 64), strings.Join(words, ""))
 }
 
 // rating words an amount that a value may not give.
@@ -73,10 +71,12 @@ func colourOf(l Line) string {
 	return strings.Join(lo.Map(findColour(l.Value), func(at []int, _ int) string { return plain.Key(l.Value[at[0]:at[1]]) }), " ")
 }
 
-// isLabelled reports whether a part's value says what it is for, and not what it is. A rating or a part's own name has digits.
-func isLabelled(l *Line) bool {
-	return plain.OneOf(design.RefPrefix(strings.Join(l.Refs, "")), "J", "P", "CN", "CON", "JP", "S", "SW", "TP", "LED", "DS", "H", "USB") ||
-		lampOrHolder().MatchString(l.Footprint+l.Description) || !plain.HasDigit(l.Value) || design.Count(strings.Fields(l.Value), isWord) > 1
+// meaning is what a value surely says that its part is: a passive part's rating, or a semiconductor's name. Any other may only say what the part is for.
+func meaning(l Line) string {
+	v, family := design.ValueOf(lo.FirstOrEmpty(l.Refs), l.Value), design.Family(lo.FirstOrEmpty(l.Refs))
+	named := plain.OneOf(family, "D", "Q", "U", "IC") && plain.HasDigit(l.Value) && !strings.ContainsAny(l.Value, " _")
+	rated := v.Numeric && (v.Unit != "" && !plain.OneOf(v.Unit, "V", "W") || strings.HasSuffix(family, "R"))
+	return lo.Ternary((named || rated) && !lampOrHolder().MatchString(l.Footprint+l.Description), identity(l.Value, v), "")
 }
 
 // compareValues returns the lines that it reports, as does compareTraits.
@@ -86,11 +86,12 @@ func compareValues(g group, d *doubts) []*Line {
 		return l.Value == "" || l.MPN != "" && strings.Contains(strings.ToUpper(l.Value), strings.ToUpper(l.MPN))
 	})
 	// A unit or a rating that only one of them gives is no difference.
-	if !differ(valued, func(l Line) string { return identity(l.Value, design.ParseValue(l.Value)) }) && !differ(valued, func(l Line) string { return design.ParseValue(l.Value).Unit }) {
+	unit := func(l Line) string { return design.ParseValue(l.Value).Unit }
+	if !differ(valued, func(l Line) string { return identity(l.Value, design.ParseValue(l.Value)) }) && !differ(valued, unit) {
 		return nil
 	}
 	refs, list := uses(valued, func(l Line) string { return plain.Quote(l.Value) })
-	if slices.ContainsFunc(valued, isLabelled) && !differ(valued, colourOf) {
+	if labels := slices.ContainsFunc(valued, func(l *Line) bool { return !plain.HasDigit(l.Value) }); (labels || !differ(valued, meaning) && !differ(valued, unit)) && !differ(valued, colourOf) {
 		d.warn(g.rule, 0, refs, say.F("%s %s is on different values: %s; that is fine if they are only labels", g.kind, g.number, list))
 	} else {
 		d.fail(g.rule, 0, refs, say.F("%s %s is on different values: %s; it can be right for one at most", g.kind, g.number, list))

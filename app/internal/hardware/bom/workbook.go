@@ -102,7 +102,7 @@ func chooseSheet(sheets []sheet) (sheet, error) {
 	}
 	if slices.ContainsFunc(sheets, func(s sheet) bool { return !reflect.DeepEqual(s.table.lines, sheets[0].table.lines) }) {
 		names := lo.Map(sheets, func(s sheet, _ int) string { return plain.Quote(s.name) })
-		return sheet{}, say.Errorf("sheets %s each hold a different BOM; hide the others, or save the one to be built as its own file", some(names))
+		return sheet{}, say.Errorf("sheets %s each list parts; if they are one board, put them on one sheet, and if not, hide all but the one to be built", some(names))
 	}
 	return sheets[0], nil
 }
