@@ -159,7 +159,7 @@ func (c *columns) guessTheRest(headed bool) {
 		rated := c.share(i, func(cell string) bool {
 			return isRating().MatchString(cell) && !strings.HasSuffix(strings.Fields(cell)[0], "%")
 		})
-		return !c.Used(i) && (rated >= 0.3 || rated >= 0.15 && rated+c.share(i, looksLikeMPN) >= 0.5)
+		return !c.Used(i) && (rated >= 0.3 && c.share(i, isProse) < rated+0.1 || rated >= 0.15 && rated+c.share(i, looksLikeMPN) >= 0.5)
 	}))
 	c.guess(column.MPN, say.F("MPN"), c.where(c.numbersThePassives))
 	// A library's names are like footprints.
@@ -266,7 +266,7 @@ func (c *columns) chooseMPN() {
 func (c *columns) requireMPNs(i int) {
 	shops := !c.Has(column.Manufacturer) && (c.Has(column.Supplier) && !c.Has(column.SupplierPart) || c.share(i, plain.AllDigits) > 0.3)
 	fits := func(cell string) bool {
-		return isValue(cell, nil) || plain.HasDigit(cell) && canBeMPN(cell) && !isShopNumber(cell)
+		return isValue(cell, []string{"R"}) || plain.HasDigit(cell) && canBeMPN(cell) && !isShopNumber(cell)
 	}
 	if shops || c.isInHouse(i) || c.share(i, fits) < 0.85 {
 		c.refuse(0, say.F("%s may hold manufacturers' part numbers, or a shop's, or names; rename it MPN, Supplier part or Value to say which", c.Name(i)))

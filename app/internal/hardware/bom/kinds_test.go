@@ -161,10 +161,14 @@ func TestAColumnOfNamesHoldsMPNsIfEachPassivePartHasItsOwn(t *testing.T) {
 		"R1 1/1 1k|ERJ-3EKF1001V; R2 1/1 2k|ERJ-3EKF2001V; C1 1/1 1uF|CL10A105KB8NNNC; J1 1/1 HDR_1*2|", "column-guessed")
 }
 
+func TestAValueStaysThoughItIsTheMPN(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value,MPN,Description\nL1,SRN6045-100M,SRN6045-100M,Inductor 10uH\n"), "L1 1/1 SRN6045-100M|SRN6045-100M", "")
+}
+
 func TestShopsNumbersAndWordsAreLeftOutOfMPNs(t *testing.T) {
 	expect(t, mustRead(t, "Ref,MPN\nU1,595-NE555P\n"), "U1 1/1 |", "distributor-number")
 	expect(t, mustRead(t, "Ref,MPN,Maker,LCSC\nJ1,1*6P Straight socket,Acme,C123456\n"), "J1 1/1 |", "not-an-mpn")
-	expect(t, mustRead(t, "Part,MPN,Qty\nResistor,470,3\nTimer,NE555P,1\n"), " 3/3 470|;  1/1 Timer|NE555P", "no-designators")
+	expect(t, mustRead(t, "Part,MPN,Qty\nResistor,470,3\nCable,261,1\n"), " 3/3 470|;  1/1 Cable|261", "no-designators")
 }
 
 func TestWithoutQuantitiesARowThatIsNamedIsOnePart(t *testing.T) {

@@ -97,9 +97,9 @@ func (t *table) value(r row, l Line) string {
 	values, passive := t.columns.Of[column.Value], isPassive(l.Refs)
 	value := firstText(r, lo.Filter(values, func(col column.Column, n int) bool {
 		cell, remark := r.cell(col.Index), t.columns.Is(col.Index, column.Notes) && t.columns.Is(col.Index, column.Description)
-		return n == 0 && (passive || plain.Key(cell) != "na") || isBareMPN(cell) || n > 0 && !remark && (!passive || values[0].Rank > column.Sure || isValue(cell, l.Refs))
+		return n == 0 && (passive || !plain.OneOf(plain.Key(cell), "na", "nan", "null")) || isBareMPN(cell) || n > 0 && !remark && (!passive || values[0].Rank > column.Sure || isValue(cell, l.Refs))
 	}))
-	if m := passiveValue().FindStringSubmatch(l.Description); m != nil && passive && (value == "" || column.Is("kind", value) || value == t.text(r, column.MPN) && isBareMPN(value)) {
+	if m := passiveValue().FindStringSubmatch(l.Description); m != nil && passive && (value == "" || column.Is("kind", value) || values[0].Rank > column.Sure && value == t.text(r, column.MPN) && isBareMPN(value)) {
 		// The first must be of the part's own kind, and not its ESR or its winding's resistance.
 		if v := design.ValueOf(l.Refs[0], m[1]+m[2]); v.Numeric && (design.ParseValue(m[1]).Unit != "" || (v.Unit == "Ω") == (v.Amount >= 0.1)) {
 			return m[1] + m[2]

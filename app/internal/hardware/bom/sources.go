@@ -48,7 +48,7 @@ func isWord(text string) bool {
 func isValue(text string, refs []string) bool {
 	word, _, _ := strings.Cut(text, " ")
 	return isRating().MatchString(text) || plain.OneOf(text, "M2", "M2.5", "M3", "M4", "M5") && design.Family(lo.FirstOrEmpty(refs)) != "D" ||
-		len(word) < 5 && (len(word) < 4 || !plain.AllDigits(word)) && (len(refs) == 0 || isPassive(refs)) && design.ParseValue(word).Numeric
+		len(word) < 5 && (len(word) < 4 || !plain.AllDigits(word)) && isPassive(refs) && design.ParseValue(word).Numeric
 }
 
 func isPassive(refs []string) bool {
@@ -109,7 +109,7 @@ func (o offer) apart() offer {
 			o.maker, o.text = strings.TrimSuffix(maker, ","), words[n]
 		}
 	}
-	return offer{lo.Ternary(o.maker == o.text || isRating().MatchString(o.maker) || notMPN().MatchString(o.maker) && plain.HasDigit(o.maker), "", o.maker), o.text, o.source}
+	return offer{lo.Ternary(o.maker == o.text || isShopNumber(o.maker) || isRating().MatchString(o.maker) || notMPN().MatchString(o.maker) && plain.HasDigit(o.maker), "", o.maker), o.text, o.source}
 }
 
 // choose gives a line the first part number that is offered, with its own maker. The others are its alternates.
@@ -137,7 +137,7 @@ func (l *Line) choose(offers []offer, d *doubts) {
 		case isShopNumber(o.text) && !design.IsLCSC(o.text):
 			d.warn("distributor-number", l.Row, l.Refs, say.F("%s has the form of a Digi-Key or Mouser number, and was left out; give the manufacturer's", plain.Quote(o.text)))
 			continue
-		case isValue(o.text, l.Refs) && !slices.ContainsFunc(strings.Fields(l.Value), func(word string) bool { return isValue(word, l.Refs) }) && (o.maker == "" || numbers == nil) && !strings.Contains(o.text, "_"):
+		case isValue(o.text, lo.Ternary(l.Refs == nil && column.Is("kind", l.Value), []string{"R"}, l.Refs)) && !slices.ContainsFunc(strings.Fields(l.Value), func(word string) bool { return isValue(word, l.Refs) }) && (o.maker == "" || numbers == nil) && !strings.Contains(o.text, "_"):
 			// A column of "models" has the values of passive parts.
 			l.Value, l.Description = o.text, cmp.Or(l.Description, l.Value)
 			continue

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/samber/lo"
 
@@ -168,7 +169,7 @@ func (t *table) isSecondSource(first, next row) bool {
 	mpn := t.text(next, column.MPN)
 	for _, role := range []column.Role{column.Refs, column.Quantity, column.Value, column.Footprint, column.Description} {
 		// Without designators, a repeated quantity is the row's own.
-		if text := t.text(next, role); text != "" && (text != t.text(first, role) || t.text(next, column.Refs) == "" && role == column.Quantity) {
+		if text := t.text(next, role); text != "" && (text != t.text(first, role) || !design.StartsWithDesignator(t.text(next, column.Refs)) && role == column.Quantity) {
 			return false
 		}
 	}
@@ -229,11 +230,10 @@ func (t *table) isPart(r, next row) bool {
 	case !q.known && c.Has(column.Quantity) && hasText(refs) && (described || numbered) && (!canStartRefs(refs) || isBareMPN(refs)): // Its cells may have slipped.
 	case numbered:
 		return true
-	case !described && len(filled) > 1 && (!q.known || !hasText(refs)) && !canStartRefs(refs):
+	case !described && len(filled) > 1 && (q.count == 0 && !(q.known && hasText(refs)) || !strings.ContainsFunc(strings.Join(filled, ""), unicode.IsLetter) && !hasText(refs)) && !canStartRefs(refs):
 		return false
-	case t.totalled && !canStartRefs(refs), plain.AllDigits(refs) && !q.known:
-	case len(filled) == 2 && q.count > 1 && !hasText(refs) && hasText(t.joined(next, column.Refs)):
-		// It may be a heading with the sum of its parts.
+	case t.totalled && !canStartRefs(refs), !described && !hasText(refs), plain.AllDigits(refs) && !q.known:
+	case len(filled) == 2 && q.count > 1 && !hasText(refs) && hasText(t.joined(next, column.Refs)): // It may be a heading with the sum of its parts.
 	case q.known, canStartRefs(refs), has(column.Footprint) && (refs != "" || has(column.Value)), refs != "" && !c.Has(column.Quantity) && (len(refs) < 9 || !strings.Contains(refs, " ")):
 		return true
 	}

@@ -22,6 +22,7 @@ func TestWhatWouldBeAGuessIsRefusedUntilMendedAsTheMessageSays(t *testing.T) {
 		{"a name that heads nothing", oneResistor + ",,Battery box\n", partOrRemark, ",,", ",1,", "R1 1/1 1k|;  1/1 Battery box|"},
 		{"names that are not the quantity", oneResistor + "J_IN1 y J_OUT1,2,Jack\n", "not clear which designators", " y ", " ", "R1 1/1 1k|; J_IN1,J_OUT1 2/2 Jack|"},
 		{"two columns of designators", "Qty,Value,Designator,On the lid\n2,1k,R1,R5\n2,2k,R2,R6\n2,3k,R3,R7\n2,4k,R4,R8\n", "both look like designators", "On the lid", "Designator", "R1,R5 2/2 1k|; R2,R6 2/2 2k|; R3,R7 2/2 3k|; R4,R8 2/2 4k|"},
+		{"a count of what no known column names", "Ref,Qty,Value,Shelf\nR1,1,1k\n,2,,Knobs\n", partOrRemark, ",,Knobs", ",Knobs", "R1 1/1 1k|;  2/2 Knobs|"},
 		{"a part number alone", oneResistor + "NE555P spare\n", partOrRemark, "NE555P spare", ",1,NE555P", "R1 1/1 1k|;  1/1 NE555P|"},
 		{"a heading with its sum", "Value,Ref,Qty\nResistors,,2\n1k,R1 R2,2\n", partOrRemark, "Resistors", "# Resistors", "R1,R2 2/2 1k|"},
 		{"figures below the total", oneResistor + "Total,1\n,50,Boards made\n", partOrRemark, ",50", "#,50", "R1 1/1 1k|"},
