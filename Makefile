@@ -41,10 +41,10 @@ HEADLESS_CGO := 0
 # These libraries compile much faster unoptimised. Leaving any package out of the detector would give false reports.
 RACE := -race -gcflags=all=-dwarf=false $(foreach package,github.com/anthropics/... github.com/openai/...,'-gcflags=$(package)=-N -l -dwarf=false')
 # The detector slows PDFium, which is WebAssembly, and packages that only compute, by minutes. Their tests run without it.
-COMPUTING := $(addprefix fanout/app/internal/,claims claims/measure roles tools/files/picture) \
-	$(addprefix fanout/app/internal/hardware/,bom copper datasheet diff drawing explain firmware gerber rules schedit sexpr)
+COMPUTING := $(addprefix fanout/app/internal/,claims claims/measure demo roles tools/files/picture) \
+	$(addprefix fanout/app/internal/hardware/,bom copper datasheet diff drawing explain firmware gerber rules schedit sexpr tools)
 # So do those of app/e2e that draw PDFs or run one command after another on a board.
-COMPUTING_E2E := 'ThreeHelpersResearch|ReviewerChecksThePowerTree|FromABlockingFaultToAPackage|CheckAgreesWithKiCad|^TestDiff'
+COMPUTING_E2E := 'ThreeHelpersResearch|ReviewerChecksThePowerTree|FromABlockingFaultToAPackage|AnAgentExportsOnly|CheckAgreesWithKiCad|^TestDiff'
 SYNCED := $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 # Fanout runs without the sandbox too.
 TRY_SANDBOX := build/packages.sh sandbox || echo "Without bubblewrap, mode auto asks before each command." >&2
@@ -170,10 +170,11 @@ test-windows: modules
 	@build/packages.sh wine
 	build/wine/test.sh -gcflags 'all=-N -l -dwarf=false'
 
+# These tests often wait, so more run at once than there are cores.
 test-go: modules kicad
 	@build/packages.sh cgo git sandbox gerbers
 	@build/claude.sh
-	$(NICE) $(GO_TEST) $(RACE) -timeout 20m -skip $(COMPUTING_E2E) $$(go list ./... | grep -vx $(addprefix -e ,$(COMPUTING)))
+	$(NICE) $(GO_TEST) $(RACE) -p 4 -parallel 3 -timeout 20m -skip $(COMPUTING_E2E) $$(go list ./... | grep -vx $(addprefix -e ,$(COMPUTING)))
 
 test-computing: modules kicad
 	@build/packages.sh git gerbers

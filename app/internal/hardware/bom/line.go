@@ -124,7 +124,7 @@ func (t *table) doubtRow(r row, line Line) {
 	c := t.columns
 	kept := append([]string{"", "~", line.Value, line.Footprint, line.Manufacturer, line.MPN, line.LCSC, line.Description}, line.Alternates...)
 	for i, cell := range r.cells {
-		c.leftOut[i] = c.leftOut[i] || !slices.Contains(kept, cell) && !column.Is("lcsc-shop", cell) && !(c.Used(i) && isPlaceholder(cell)) &&
+		c.leftOut[i] = c.leftOut[i] || !slices.Contains(kept, cell) && !column.Is("lcsc-shop", cell) && (!c.Used(i) || !isPlaceholder(cell)) &&
 			!lo.SomeBy([]column.Role{column.Refs, column.Quantity, column.DNP, column.Fitted}, func(role column.Role) bool { return c.Is(i, role) })
 	}
 	if r.unclosed {

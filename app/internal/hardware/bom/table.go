@@ -230,7 +230,7 @@ func (t *table) isPart(r, next row) bool {
 	case !q.known && c.Has(column.Quantity) && hasText(refs) && (described || numbered) && (!canStartRefs(refs) || isBareMPN(refs)): // Its cells may have slipped.
 	case numbered:
 		return true
-	case !described && len(filled) > 1 && (q.count == 0 && !(q.known && hasText(refs)) || !strings.ContainsFunc(strings.Join(filled, ""), unicode.IsLetter) && !hasText(refs)) && !canStartRefs(refs):
+	case !described && len(filled) > 1 && (!q.known || q.count == 0 && !hasText(refs) || !strings.ContainsFunc(strings.Join(filled, ""), unicode.IsLetter) && !hasText(refs)) && !canStartRefs(refs):
 		return false
 	case t.totalled && !canStartRefs(refs), !described && !hasText(refs), plain.AllDigits(refs) && !q.known:
 	case len(filled) == 2 && q.count > 1 && !hasText(refs) && hasText(t.joined(next, column.Refs)): // It may be a heading with the sum of its parts.
