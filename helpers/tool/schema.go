@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -64,16 +65,26 @@ func decode(raw json.RawMessage, required []string, into any) error {
 	return err
 }
 
+// parsedSchemas spares each call the parsing of its tool's schema.
+var parsedSchemas sync.Map
+
 // Unquote mends arguments that are right but for their quotes, as many models write
 // them: "1" for 1, or a list as a string of JSON. Others come back as they are.
 func Unquote(schema json.RawMessage, args string) string {
-	var parsed jsonschema.Schema
+	parsed, known := parsedSchemas.Load(string(schema))
+	if !known {
+		parsed = new(jsonschema.Schema)
+		if json.Unmarshal(schema, parsed) != nil {
+			return args
+		}
+		parsedSchemas.Store(string(schema), parsed)
+	}
 	value, ok := parse(args)
-	if !ok || json.Unmarshal(schema, &parsed) != nil {
+	if !ok {
 		return args
 	}
 	mended := false
-	if value = mend(&parsed, value, &mended); !mended {
+	if value = mend(parsed.(*jsonschema.Schema), value, &mended); !mended {
 		return args
 	}
 	line, _ := text.JSON(value) // It was decoded from JSON.

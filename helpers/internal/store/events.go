@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -35,15 +34,11 @@ func (s *Store) append(events []thread.Event, summaries []thread.Summary, durabl
 		}
 		s.synced = durable
 	}
-	tx, err := s.writer.BeginTx(context.Background(), nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
+	err := s.repeat("BEGIN")
 	// These two do nothing after the first failure, which they leave in err.
 	exec := func(statement string, args ...any) {
 		if err == nil {
-			_, err = tx.Exec(statement, args...)
+			err = s.repeat(statement, args...)
 		}
 	}
 	encode := func(value any) string {
@@ -60,10 +55,11 @@ func (s *Store) append(events []thread.Event, summaries []thread.Summary, durabl
 	for _, summary := range summaries {
 		exec("INSERT OR REPLACE INTO threads (first, summary) VALUES (?, ?)", summary.First, encode(summary))
 	}
-	if err != nil {
-		return err
+	if exec("COMMIT"); err != nil {
+		// SQLite has already rolled back after some failures.
+		_ = s.exec("ROLLBACK")
 	}
-	return tx.Commit()
+	return err
 }
 
 // Replay passes a thread's events with after < seq <= through to apply, in order.

@@ -52,6 +52,8 @@ type Store struct {
 	lock   *flock.Flock
 	db     *sql.DB
 	writer *sql.Conn
+	// prepared has the statements that every Append repeats.
+	prepared map[string]*sql.Stmt
 	// synced is whether the writer's commits currently wait for the disk.
 	synced bool
 	// damage is the first failure to read. Nothing is written after it.
@@ -98,12 +100,26 @@ func (s *Store) dial() (err error) {
 		return err
 	}
 	s.db.SetMaxOpenConns(3)
+	s.prepared = map[string]*sql.Stmt{}
 	s.writer, err = s.db.Conn(context.Background())
 	return err
 }
 
 func (s *Store) exec(statement string, args ...any) error {
 	_, err := s.writer.ExecContext(context.Background(), statement, args...)
+	return err
+}
+
+// repeat is exec for a statement that is parsed only once.
+func (s *Store) repeat(statement string, args ...any) (err error) {
+	prepared := s.prepared[statement]
+	if prepared == nil {
+		if prepared, err = s.writer.PrepareContext(context.Background(), statement); err != nil {
+			return err
+		}
+		s.prepared[statement] = prepared
+	}
+	_, err = prepared.Exec(args...)
 	return err
 }
 
@@ -160,8 +176,11 @@ func (s *Store) unreadable(err error) error {
 func (s *Store) Close() error { return errors.Join(s.disconnect(), s.lock.Close()) }
 
 func (s *Store) disconnect() (err error) {
+	for _, statement := range s.prepared {
+		err = errors.Join(err, statement.Close())
+	}
 	if s.writer != nil {
-		err = s.writer.Close()
+		err = errors.Join(err, s.writer.Close())
 	}
 	if s.db != nil {
 		err = errors.Join(err, s.db.Close())
