@@ -130,7 +130,7 @@ func (p *Project) CheckModel(ctx context.Context, id string) error {
 // instructionsLimit is how much of the project's instructions goes into every request, in bytes.
 const instructionsLimit = 32 << 10
 
-// instructions words the project's AGENTS.md or, where none can be read, its CLAUDE.md for the prompt.
+// instructions words the project's AGENTS.md or, where that says nothing, its CLAUDE.md for the prompt.
 func (p *Project) instructions() (section string) {
 	for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
 		decoded, err := p.readText(name)
@@ -139,13 +139,11 @@ func (p *Project) instructions() (section string) {
 		}
 		words := strings.TrimSpace(decoded.Text)
 		switch {
-		case os.IsNotExist(err):
+		case os.IsNotExist(err), err == nil && words == "":
 			continue
 		case err != nil:
 			section += fmt.Sprintf("The project's %s could not be read (%v). Tell the user.\n", name, err)
 			continue
-		case words == "":
-			return section
 		case len(words) > instructionsLimit:
 			words = text.Head(words, instructionsLimit) + "\n[Cut here. Read the file for the rest.]"
 		}

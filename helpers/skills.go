@@ -85,10 +85,7 @@ func unfold(skill catalog.Skill, arguments string) *thread.Skill {
 	if files != nil {
 		words += "Its other files: " + strings.Join(files, ", ") + "\n"
 	}
-	body := skill.Body
-	if arguments != "" {
-		body = strings.ReplaceAll(body, "$ARGUMENTS", text.Clip(arguments, 1000))
-	}
+	body := strings.NewReplacer("$ARGUMENTS", text.Clip(arguments, 1000), "${CLAUDE_SKILL_DIR}", folder).Replace(skill.Body)
 	return &thread.Skill{Name: skill.Name, Folder: folder, Text: words + "\n" + body}
 }
 

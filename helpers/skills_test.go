@@ -69,11 +69,11 @@ func TestModelSeesDescriptionsAndLoadsASkillOnce(t *testing.T) {
 
 func TestSlashLoadsASkillAndLeavesAPathAlone(t *testing.T) {
 	story(t, func(w *world) {
-		w.defineSkill("order", "disable-model-invocation: true", "Buy $ARGUMENTS now.")
+		w.defineSkill("order", "disable-model-invocation: true", "Buy $ARGUMENTS now. See ${CLAUDE_SKILL_DIR}/shops.md.")
 		w.write(".claude/skills/emc/SKILL.md", "No front matter.")
 		w.begin(tool.ModeDefault, "/order/list.csv is wrong")
 		w.lacks(w.step("main").latest(), "Buy")
-		for typed, want := range map[string]string{"/order five": "Buy five now.", "／Order五枚": "Buy 五枚 now.", "/order": "Buy $ARGUMENTS now."} {
+		for typed, want := range map[string]string{"/order five": "Buy five now.", "／Order五枚": "Buy 五枚 now.", "/order": "Buy  now.", "/order two": "skills/order/shops.md"} {
 			w.says("main", "Yes.")
 			w.send("main", typed)
 			w.hears("main", want, typed)
@@ -140,6 +140,7 @@ func TestManySkillsAreAllNamedAndTheirDescriptionsShortened(t *testing.T) {
 func TestClaudeFileIsReadWhereThereIsNoAgentsFile(t *testing.T) {
 	story(t, func(w *world) {
 		w.write("CLAUDE.md", "Use 0603.")
+		w.write("AGENTS.md", "\n")
 		w.delegate(1, false)
 		w.contains(w.step("Faraday").System, "(CLAUDE.md)", "Use 0603.")
 		w.write("AGENTS.md", "Use 0402.")

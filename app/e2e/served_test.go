@@ -3,6 +3,8 @@ package e2e
 import (
 	"bytes"
 	"image/png"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,6 +54,9 @@ func TestAnotherAgentGetsTheToolsThatOnlyRead(t *testing.T) {
 	calls(true, "read_bom", args{"path": outside}, "outside the project")
 	calls(true, "read_bom", args{"path": "link.csv"}, "outside the project")
 	calls(true, "read_datasheet", args{"source": outside}, "outside the project")
+	local := httptest.NewServer(http.NotFoundHandler())
+	defer local.Close()
+	calls(true, "read_datasheet", args{"source": local.URL + "/a.pdf"}, "on this computer or its local network")
 	u.lacks(calls(true, "read_bom", args{"path": ".env"})[0].(*mcp.TextContent).Text, "R1,secret")
 	if _, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "export_bom", Arguments: args{"path": "bom.csv", "out": "a.csv"}}); err == nil {
 		t.Error("a tool that writes was called")

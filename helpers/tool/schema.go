@@ -132,12 +132,12 @@ var decodedAs = map[string]any{
 
 // taking returns the schema, or the alternative of it, that allows the value's type.
 func taking(schema *jsonschema.Schema, value any) *jsonschema.Schema {
-	for _, alternative := range append(schema.AnyOf, schema.OneOf...) {
+	for _, alternative := range slices.Concat(schema.AnyOf, schema.OneOf) {
 		if fit := taking(alternative, value); fit != nil {
 			return fit
 		}
 	}
-	for _, allowed := range append(schema.Types, schema.Type) {
+	for _, allowed := range slices.Concat(schema.Types, []string{schema.Type}) {
 		if example, known := decodedAs[allowed]; known && reflect.TypeOf(example) == reflect.TypeOf(value) {
 			return schema
 		}

@@ -96,8 +96,8 @@ func checkMPNs(lines []Line, d *doubts) {
 		case line.Placed == 0 && !line.Uncounted:
 		case isMangled(line.MPN):
 			d.fail("mangled-mpn", line.Row, line.Refs, say.F("a spreadsheet has turned the MPN into %s; format the column as text and type it again", line.MPN))
-		case design.IsLCSC(line.MPN) && line.Manufacturer == "" && line.LCSC == "":
-			d.warn("distributor-number", line.Row, line.Refs, say.F("%s looks like an LCSC number; if it is, move it to a column named LCSC", plain.Quote(line.MPN)))
+		case mouserNumber().MatchString(line.MPN), design.IsLCSC(line.MPN) && line.Manufacturer == "" && line.LCSC == "":
+			d.warn("distributor-number", line.Row, line.Refs, say.F("%s looks like a Mouser or LCSC number; if it is, move it to a column of that name", plain.Quote(line.MPN)))
 		case line.MPN == "" && line.LCSC == "" && !isNonPart(line):
 			missing = append(missing, line)
 		}

@@ -20,7 +20,7 @@ var (
 	footprintText = plain.Pattern(`(?i)^([RCL]|CAP|RES|IND|SMD)?[_-]?(0?(201|402|603|805)|1005|1206|1210|1608|2012|2512|3216)($|[_ ])|\w:\w|_.*\d(mm|Metric)|^(SO[TDP]|SOIC|T?SSOP|[LT]?QF[NP]|DFN|DIP|BGA|TO)-?\d`)
 	serialNumber  = plain.Pattern(`^[A-Z]{2,5}-[\da-f-]{5,}$`)
 	longNumber    = plain.Pattern(`\d{3}`)
-	usualRef      = plain.Pattern(`^([CRUDJLQ]|IC)[1-9]\d{0,2}\b`)
+	usualRef      = plain.Pattern(`^([CRUDJLQ]|IC)[1-9]\d{0,2}($|[,~-]| [^a-z])`)
 	coordinate    = plain.Pattern(`^-?\d+[.,]\d+ ?(mm|mil)?$`)
 )
 
@@ -176,7 +176,7 @@ func (c *columns) guessTheRest(headed bool) {
 // isInHouse reports whether a column has a company's or a library's own numbers, which are all of one length, or a word and a serial number.
 func (c *columns) isInHouse(i int) bool {
 	cells := lo.Uniq(c.filled(i))
-	return c.share(i, serialNumber().MatchString) > 0.6 || len(cells) > 3 && len(lo.UniqBy(cells, func(cell string) int { return len(cell) })) <= 1+len(cells)/8
+	return c.share(i, serialNumber().MatchString) > 0.6 || len(cells) > 3 && (len(cells[0]) < 13 || !c.Has(column.Manufacturer)) && len(lo.UniqBy(cells, func(cell string) int { return len(cell) })) <= 1+len(cells)/8
 }
 
 // numbersThePassives reports whether a column such as Device has a part number for each passive part, where a library has one name for many.

@@ -153,7 +153,7 @@ func TestAnLCSCNumberIsKeptWhoeverIsNamedAsSupplier(t *testing.T) {
 }
 
 func TestAColumnThatSaysNoToEveryPartIsAChecklist(t *testing.T) {
-	expect(t, mustRead(t, "Ref,Value,Placed\nR1,10k,no\nR2,10k,no\nC1,1µF,no\n"), threeLines, "")
+	expect(t, mustRead(t, "Ref,Value,Placed\nR1,10k,no\nR2,10k,no\nC1,1µF,no\n"), threeLines, "dnp-unclear")
 }
 
 func TestAColumnOfNamesHoldsMPNsIfEachPassivePartHasItsOwn(t *testing.T) {
@@ -177,4 +177,19 @@ func TestWithoutQuantitiesARowThatIsNamedIsOnePart(t *testing.T) {
 
 func TestAHeaderMayEndInAColumnWithoutAName(t *testing.T) {
 	expect(t, mustRead(t, "Ref,Value,\nR1,10k,pull-up\nR2,10k,pull-down\nC1,1µF,bulk\n"), threeLines, "")
+}
+
+func TestOrdinaryTablesAreNotTakenForUnclearOnes(t *testing.T) {
+	for file, want := range map[string]string{
+		"Ref,Qty,Value\nR1,1,1k\n,4,M3 screw\nC1,1,1u\n":                                                                                "R1 1/1 1k|;  4/4 M3 screw|; C1 1/1 1u|",
+		"Project,Amp,Revision,A1\nRef,Qty,Value\nR1,1,1k\n":                                                                             "R1 1/1 1k|",
+		"Ref,Qty,Value\nSUM_OUT1,1,Jack\nJ1 PWR,1,Plug\nOLED DISPLAY,1,I2C\n":                                                           "SUM_OUT1 1/1 Jack|; J1 PWR 1/1 Plug|; OLED DISPLAY 1/1 I2C|",
+		"Ref,Qty,MPN\nR1,1,RC0603FR-071KL\n#R2,1,RC0603FR-072KL\n":                                                                      "R1 1/1 |RC0603FR-071KL",
+		"Ref,Maker,Part No\nR1,Yageo,RC0603FR-0710KL\nR2,Yageo,RC0603FR-0722KL\nR3,Yageo,RC0603FR-0747KL\nC1,Samsung,CL10A105KB8NNNC\n": "R1 1/1 |RC0603FR-0710KL; R2 1/1 |RC0603FR-0722KL; R3 1/1 |RC0603FR-0747KL; C1 1/1 |CL10A105KB8NNNC",
+	} {
+		b := mustRead(t, file)
+		expect(t, b, want, "")
+		expectRoundTrip(t, b)
+	}
+	expect(t, mustRead(t, "Ref,Maker,MPN\nD1,Vishay,10-MQ040N\n"), "D1 1/1 |10-MQ040N", "distributor-number")
 }

@@ -75,7 +75,7 @@ func (t *table) readRefs(r row, cell string, q quantity) (design.RefList, error)
 	names := lo.Compact(lo.Map(strings.Split(cell, ","), func(name string, _ int) string { return strings.TrimSpace(name) }))
 	listed := list.Text == "" && list.Unclear == nil && lo.EveryBy(list.Refs, design.CanBeDesignator) && (len(names) > 1 || !strings.Contains(cell, "_"))
 	switch {
-	case len(names) == q.count && q.count > 1 && len(list.Refs) != q.count, !t.columns.Has(column.Quantity) && len(list.Refs) == 0 && (len(cell) == 1 || len(cell) < 9 && !plain.HasDigit(cell) && !isPlaceholder(cell)):
+	case len(names) == q.count && len(list.Refs) != q.count && (q.count > 1 || list.Refs == nil && strings.Count(cell, " ") == 1 && !strings.ContainsAny(cell, "(:") && (plain.HasDigit(cell) || !isWord(cell) && !design.HasMark(cell))), !t.columns.Has(column.Quantity) && len(list.Refs) == 0 && (len(cell) == 1 || len(cell) < 9 && !plain.HasDigit(cell) && !isPlaceholder(cell)):
 		return design.RefList{Refs: names}, nil
 	case !hasText(cell), column.Is("no-number", plain.Key(cell)):
 		return design.RefList{}, nil
@@ -132,7 +132,7 @@ func (t *table) doubtRow(r row, line Line) {
 	}
 	own, next := t.joined(r, column.Refs), r.cell(c.First(column.Refs)+1)
 	if wide := t.overflow(r); !wide.IsZero() {
-		shifted := hasText(own) && !canStartRefs(own) || design.StartsWithDesignator(next) && design.Family(next) == design.Family(own)
+		shifted := c.Has(column.Quantity) && !plain.HasDigit(r.cell(c.First(column.Quantity))) || hasText(own) && !canStartRefs(own) || design.StartsWithDesignator(next) && design.Family(next) == design.Family(own)
 		t.add(design.Warning, lo.Ternary(shifted, unclear, "row-broken"), r.number, line.Refs, wide)
 	}
 	if r.hidden {

@@ -134,7 +134,7 @@ func (l *Line) choose(offers []offer, d *doubts) {
 			numbers = []string{o.text}
 		}
 		switch {
-		case isShopNumber(o.text) && !design.IsLCSC(o.text):
+		case digiKeyNumber().MatchString(o.text), mouserNumber().MatchString(o.text) && o.maker == "":
 			d.warn("distributor-number", l.Row, l.Refs, say.F("%s has the form of a Digi-Key or Mouser number, and was left out; give the manufacturer's", plain.Quote(o.text)))
 			continue
 		case isValue(o.text, lo.Ternary(l.Refs == nil && column.Is("kind", l.Value), []string{"R"}, l.Refs)) && !slices.ContainsFunc(strings.Fields(l.Value), func(word string) bool { return isValue(word, l.Refs) }) && (o.maker == "" || numbers == nil) && !strings.Contains(o.text, "_"):

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/samber/lo"
 
@@ -58,7 +57,7 @@ func readTable(rows []row) (*table, error) {
 	}
 	// A title block has few rows as full as a part's.
 	full := lo.Filter(rows[:start], func(r row, _ int) bool { return len(r.filled()) > 2 && !isSummary(r) })
-	if start > 40 || design.Count(full, func(r row) bool { return slices.ContainsFunc(r.cells, plain.AllDigits) }) > 2 || slices.ContainsFunc(full, row.hasDesignator) {
+	if start > 40 || design.Count(full, func(r row) bool { return slices.ContainsFunc(r.cells, plain.AllDigits) }) > 2 || lo.SomeBy(full, func(r row) bool { return slices.ContainsFunc(r.cells, usualRef().MatchString) }) {
 		t.refuse(0, say.F("there may be parts above the header in row %d; keep only one table, with all the parts under its header", rows[start].number))
 	}
 	lo.ForEach(rows[:start], func(r row, _ int) { t.skip(r) })
@@ -197,47 +196,48 @@ func (t *table) continues(first row, cells []string, next row) bool {
 	return err == nil && parseQuantity(first.cell(c.First(column.Quantity)), len(list.Refs), t.decimals).count > len(list.Refs)
 }
 
-// countFirst starts a part that someone has typed into one cell.
-var countFirst = plain.Pattern(`^[+*-]? ?\d{1,3} ?[x×]? [\pL\d]`)
+var (
+	// countFirst starts a part that someone has typed into one cell. A # before a digit may number a part.
+	countFirst, comment, letter = plain.Pattern(`^[+*-]? ?\d{1,3} ?[x×]? [\pL\d]`), plain.Pattern(`^#(\D|$)`), plain.Pattern(`\pL`)
+	findTotal, findFollowing    = column.Finder("total"), column.Finder("following")
+)
 
-var findTotal, findFollowing = column.Finder("total"), column.Finder("following")
+// label is a row's first cell with a letter.
+func (r row) label() string { return plain.Fold(lo.FindOrElse(r.cells, "", letter().MatchString)) }
 
-// isSummary reports whether a row starts like "Total", "Component Count:" or "# a remark".
+// isSummary reports whether a row starts like "Total" or "Component Count:".
 func isSummary(r row) bool {
-	label, _ := lo.Find(r.cells, func(cell string) bool { return cell != "" && !plain.AllDigits(cell) })
-	label = plain.Fold(label)
-	return (findTotal(label) != nil || strings.HasSuffix(label, ":") || label == "#" || strings.HasPrefix(label, "#") && !plain.HasDigit(label[:2]) && !isFailedCell(label)) && !design.StartsWithDesignator(label)
+	return (findTotal(r.label()) != nil || strings.HasSuffix(r.label(), ":")) && !design.StartsWithDesignator(r.label()) && !strings.Contains(r.label(), "_")
 }
 
 // isPart tells a part from a heading or a footer. A row that could be either refuses the table, whose totals would be a guess.
 func (t *table) isPart(r, next row) bool {
-	c := t.columns
-	has := func(roles ...column.Role) bool {
-		return slices.ContainsFunc(roles, func(role column.Role) bool { return t.text(r, role) != "" })
-	}
-	refs, filled, q := t.joined(r, column.Refs), slices.Compact(r.filled()), parseQuantity(r.cell(c.First(column.Quantity)), 0, false)
+	c, refs, filled := t.columns, t.joined(r, column.Refs), slices.Compact(r.filled())
+	has := func(role column.Role) bool { return t.text(r, role) != "" }
+	q, worded := parseQuantity(r.cell(c.First(column.Quantity)), 0, false), design.Count(filled, letter().MatchString)
 	numbered := plain.HasDigit(t.text(r, column.MPN)) || design.IsLCSC(t.text(r, column.LCSC))
-	described := has(column.Value, column.Footprint, column.Description, column.MPN) || plain.HasDigit(t.text(r, column.SupplierPart))
+	described := numbered || lo.SomeBy([]column.Role{column.Value, column.Footprint, column.Description, column.MPN}, has) || plain.HasDigit(t.text(r, column.SupplierPart))
+	last := next.cells == nil && described && len(r.cells) > 1 && !t.totalled && strings.Count(filled[0], " ") < 4
 	switch {
 	case design.StartsWithDesignator(refs) && (len(filled) > 1 || strings.Contains(refs, ",") || lo.EveryBy(strings.Fields(refs), design.StartsWithDesignator)):
 		return true
-	case len(filled) == 1 && (next.cells != nil || !described || len(r.cells) == 1 || t.totalled || strings.Count(filled[0], " ") > 3) && !countFirst().MatchString(filled[0]) && (!c.Used(len(r.cells)-1) || !isBareMPN(strings.Fields(filled[0])[0])):
+	case len(filled) == 1 && !last && !countFirst().MatchString(filled[0]) && (!c.Used(len(r.cells)-1) || !isBareMPN(strings.Fields(filled[0])[0])):
 		t.readHeading(r.number, filled[0])
 		return false
-	case (isSummary(r) || strings.HasPrefix(filled[0], "#") && !q.known) && (!numbered || !q.known):
-		t.totalled = t.totalled || len(t.lines) > 0 && findTotal(strings.Join(filled, " ")) != nil
+	case comment().MatchString(filled[0]) && !isFailedCell(filled[0]), isSummary(r) && (!q.known || worded == 1 && (strings.Count(r.label(), " ") < 2 || strings.HasSuffix(r.label(), ":"))):
+		t.totalled = t.totalled || len(t.lines) > 0 && findTotal(r.label()) != nil
 		return false
-	case !q.known && c.Has(column.Quantity) && hasText(refs) && (described || numbered) && (!canStartRefs(refs) || isBareMPN(refs)): // Its cells may have slipped.
+	case !q.known && c.Has(column.Quantity) && hasText(refs) && described && (!canStartRefs(refs) || isBareMPN(refs)): // Its cells may have slipped.
 	case numbered:
 		return true
-	case !described && len(filled) > 1 && (!q.known || q.count == 0 && !hasText(refs) || !strings.ContainsFunc(strings.Join(filled, ""), unicode.IsLetter) && !hasText(refs)) && !canStartRefs(refs):
+	case !described && len(filled) > 1 && !canStartRefs(refs) && (!q.known || !hasText(refs) && (q.count == 0 || worded == 0)):
 		return false
-	case t.totalled && !canStartRefs(refs), !described && !hasText(refs), plain.AllDigits(refs) && !q.known:
-	case len(filled) == 2 && q.count > 1 && !hasText(refs) && hasText(t.joined(next, column.Refs)): // It may be a heading with the sum of its parts.
+	case (t.totalled || isSummary(r)) && !canStartRefs(refs), !described && !hasText(refs), plain.AllDigits(refs) && !q.known:
+	case len(filled) == 2 && q.count > 1 && r.cell(0) == r.label() && !hasText(refs) && hasText(t.joined(next, column.Refs)): // It may be a heading with its parts' sum.
 	case q.known, canStartRefs(refs), has(column.Footprint) && (refs != "" || has(column.Value)), refs != "" && !c.Has(column.Quantity) && (len(refs) < 9 || !strings.Contains(refs, " ")):
 		return true
 	}
-	t.refuse(r.number, cmp.Or(t.overflow(r), say.F("this may be a part or a remark; give a part its designators, or a quantity and an MPN, and start a remark with #")))
+	t.refuse(r.number, cmp.Or(t.overflow(r), say.F("this may be a part or a remark; give a part its designators, or a quantity and an MPN, and start a remark with # and a space")))
 	return false
 }
 

@@ -31,6 +31,9 @@ func ChooseMarks(c *column.Set, rows [][]string) Marks {
 	// "Mount" and "Load" more often hold SMD or 12pF than yes or no. A column that says no to every part is a list to tick off.
 	c.Of[column.Fitted] = slices.DeleteFunc(c.Of[column.Fitted], func(col column.Column) bool {
 		checklist := len(rows) > 2 && says(col, flagNotFitted) == len(rows)
+		if checklist {
+			m.Doubts = append(m.Doubts, Finding{Severity: Warning, Rule: "dnp-unclear", Message: say.F("%s says no to every part, and was not applied; name it DNP and write yes if none is fitted", c.Name(col.Index))})
+		}
 		return checklist || col.Rank == column.Possible && says(col, flagFitted)+says(col, flagNotFitted) < max(1, 4*says(col, flagUnknown))
 	})
 	// Statistics programs write NA into every empty cell.
@@ -49,9 +52,9 @@ func ChooseMarks(c *column.Set, rows [][]string) Marks {
 		})
 	}
 	if len(variants) == 1 {
-		m.Doubts = []Finding{{Severity: Warning, Rule: "variants", Message: say.F("the variant %s was not applied; to build it, name its column DNP or Fitted alone", variants[0])}}
+		m.Doubts = append(m.Doubts, Finding{Severity: Warning, Rule: "variants", Message: say.F("the variant %s was not applied; to build it, name its column DNP or Fitted alone", variants[0])})
 	} else if variants != nil {
-		m.Doubts = []Finding{{Severity: Error, Rule: "variants", Message: say.F("%s say what is fitted in different variants, and none was applied; keep only the one to be built, and name it DNP or Fitted alone", Some(variants, 8))}}
+		m.Doubts = append(m.Doubts, Finding{Severity: Error, Rule: "variants", Message: say.F("%s say what is fitted in different variants, and none was applied; keep only the one to be built, and name it DNP or Fitted alone", Some(variants, 8))})
 	}
 	for _, col := range c.Of[column.Fitted] {
 		if says(col, flagFitted) > 0 && says(col, flagBlank) > 0 && says(col, flagNotFitted) == 0 {

@@ -34,6 +34,8 @@ func Prepare(ctx context.Context, t tool.Tool, env tool.Env, args json.RawMessag
 	for _, grant := range missing {
 		if slices.Contains(action.Secrets, grant.Target) {
 			return action, say.Errorf("%s holds keys or credentials, so it is not read", grant.Target)
+		} else if grant.Effect == tool.Fetch && action.Insist {
+			return action, say.Errorf("%s is on this computer or its local network; save the file in the project, and give its path", grant.Target)
 		} else if grant.Effect != tool.Fetch {
 			return action, say.Errorf("%s is outside the project, %s; copy it there, or serve its folder with --project", grant.Target, env.Project)
 		}
