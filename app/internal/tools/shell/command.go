@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -76,21 +77,35 @@ func (s *Shell) prepare(ctx context.Context, env tool.Env, args shellArgs) (tool
 			return tool.Result{}, err
 		}
 		variables = slices.Concat(without(variables, slices.Concat(identity, colourless)), []string{"TERM=xterm"}, env.Variables)
-		prog := program{Argv: commandLine(command, variables), Env: variables, Dir: s.options.Project}
-		if box != nil {
-			hidden := s.hidden(ctx, s.options, runsGit(command), approved)
-			if prog, err = box.confine(ctx, prog, hidden); err != nil {
-				return tool.Result{}, say.Errorf("the command was not run, because the sandbox could not be set up: %w. To ask to run it outside, set outside_sandbox", err)
+		var result tool.Result
+		for tries := 1; ; tries++ {
+			prog := program{Argv: commandLine(command, variables), Env: variables, Dir: s.options.Project}
+			if box != nil {
+				hidden := s.hidden(ctx, s.options, runsGit(command), approved)
+				if prog, err = box.confine(ctx, prog, hidden); err != nil {
+					return tool.Result{}, say.Errorf("the command was not run, because the sandbox could not be set up: %w. To ask to run it outside, set outside_sandbox", err)
+				}
+				j.hint = sandboxHint(len(hidden) > 0)
 			}
-			j.hint = sandboxHint(len(hidden) > 0)
+			if result, err = s.run(ctx, env, j, prog); box == nil || tries == 3 || !lostMount(prog, result) {
+				break
+			}
 		}
-		result, err := s.run(ctx, env, j, prog)
 		if said := remark(result.Text); box != nil && !said.IsZero() {
 			result.Note = said
 		}
 		result.Text = warning + result.Text
 		return result, err
 	}}, nil
+}
+
+// lostMount reports whether bubblewrap gave up before the command, because something to be hidden, such as another program's socket, had just gone.
+func lostMount(prog program, result tool.Result) bool {
+	line, _, _ := strings.Cut(result.Text, "\n")
+	return result.Failed && strings.HasPrefix(line, "bwrap: ") && slices.ContainsFunc(prog.Argv, func(path string) bool {
+		_, err := os.Lstat(path)
+		return os.IsNotExist(err) && strings.HasPrefix(path, "/") && strings.Contains(line, path+":")
+	})
 }
 
 // Intent describes running a command in dir, outside the sandbox.

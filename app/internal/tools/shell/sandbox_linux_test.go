@@ -247,3 +247,16 @@ func TestAConfinedProgramsFailureHasItsStatusAndAnId(t *testing.T) {
 	sent, _ := json.Marshal(say.Of(err))
 	contains(t, string(sent), "exit status %d", "refused")
 }
+
+func TestACommandRunsThoughASocketGoesWhileTheSandboxIsSetUp(t *testing.T) {
+	b := newSandboxBench(t)
+	listener, err := net.Listen("unix", filepath.Join(b.home, "service"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = listener.Close() }()
+	b.write(b.home, "bwrap", "#!/bin/sh\ncase \"$*\" in *service*) rm "+b.home+"/service;; esac\nexec /usr/bin/bwrap \"$@\"\n")
+	b.shell.options.Environ[1] = "PATH=" + b.home + ":/usr/bin:/bin"
+	b.expect("echo ran | tee -a log; cat log", "ran\nran")
+	b.outside("test ! -e ~/service")
+}
