@@ -42,7 +42,7 @@ HEADLESS_CGO := 0
 RACE := -race -gcflags=all=-dwarf=false $(foreach package,github.com/anthropics/... github.com/openai/...,'-gcflags=$(package)=-N -l -dwarf=false')
 # The detector slows PDFium, which is WebAssembly, and packages that only compute, by minutes. Their tests run without it.
 COMPUTING := $(addprefix fanout/app/internal/,claims claims/measure demo roles tools/files/picture) \
-	$(addprefix fanout/app/internal/hardware/,bom copper datasheet diff drawing explain firmware gerber rules schedit sexpr tools)
+	$(addprefix fanout/app/internal/hardware/,bom calculation circuit copper datasheet design diff drawing explain firmware gerber layoutrules netlist parity rules schedit sexpr tools)
 # So do those of app/e2e that draw PDFs or run one command after another on a board.
 COMPUTING_E2E := 'ThreeHelpersResearch|ReviewerChecksThePowerTree|FromABlockingFaultToAPackage|AnAgentExportsOnly|CheckAgreesWithKiCad|^TestDiff'
 SYNCED := $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
