@@ -57,7 +57,8 @@ func newBOM(lines []Line, source say.Text, doubts []design.Finding) BOM {
 	for i := range b.Lines {
 		line := &b.Lines[i]
 		line.Refs, line.NotFitted, line.Alternates = lo.CoalesceSliceOrEmpty(line.Refs), lo.CoalesceSliceOrEmpty(line.NotFitted), lo.CoalesceSliceOrEmpty(line.Alternates)
-		b.Listed, b.Placed = b.Listed+line.Listed, b.Placed+line.Placed
+		b.Listed += line.Listed
+		b.Placed += line.Placed
 	}
 	b.Findings = append(append([]design.Finding{}, doubts...), check(b.Lines)...)
 	slices.SortStableFunc(b.Findings, func(x, y design.Finding) int {

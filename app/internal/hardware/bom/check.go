@@ -102,7 +102,8 @@ func checkMPNs(lines []Line, d *doubts) {
 			missing = append(missing, line)
 		}
 	}
-	if refs := lo.FlatMap(missing, func(l Line, _ int) []string { return l.Refs }); len(missing) > 1 && !slices.ContainsFunc(lines, func(l Line) bool { return l.MPN != "" || l.LCSC != "" }) {
+	if len(missing) > 1 && !slices.ContainsFunc(lines, func(l Line) bool { return l.MPN != "" || l.LCSC != "" }) {
+		refs := lo.FlatMap(missing, func(l Line, _ int) []string { return l.Refs })
 		d.warn("missing-mpn", 0, refs, say.F("no line has an MPN or an LCSC number; %d lines need one before they can be bought", len(missing)))
 		return
 	}

@@ -274,14 +274,18 @@ func (c *columns) requireMPNs(i int) {
 }
 
 func (c *columns) chooseQuantity(list []column.Column) {
+	if len(list) == 0 {
+		return
+	}
 	// Of equally good headers, the one that agrees with the designators is for one board.
-	chosen := lo.MaxBy(list, func(a, b column.Column) bool {
-		return c.agreement(a.Index) > c.agreement(b.Index) && (a.Rank == b.Rank || c.agreement(b.Index) == 0)
-	})
-	best := c.agreement(chosen.Index)
-	c.Of[column.Quantity] = lo.Intersect(list, []column.Column{chosen})
+	chosen, best := list[0], -1
+	for _, col := range list {
+		if agreed := c.agreement(col.Index); agreed > best && (col.Rank == chosen.Rank || best == 0) {
+			chosen, best = col, agreed
+		}
+	}
+	c.Of[column.Quantity] = []column.Column{chosen}
 	switch {
-	case len(list) == 0:
 	case column.Is("cart", strings.Replace(column.Cell(c.Header, c.First(column.Refs)), "#", "no", 1)):
 		c.warn("quantity-assumed", 0, nil, say.F("this looks like a distributor's cart: its quantities were taken to be for one board"))
 	case best == 0 && c.Has(column.Refs) && (chosen.Rank == column.Possible || design.Count(c.sample, func(r []string) bool { return plain.HasDigit(column.Cell(r, chosen.Index)) }) > 3 && c.share(c.First(column.Refs), design.StartsWithDesignator) > 0.5):

@@ -16,7 +16,8 @@ import (
 func FromDesign(from *design.Design) BOM {
 	var d doubts
 	d.take(0, nil, from.Doubts)
-	parts := lo.Map(lo.Reject(from.Parts, func(c *design.Part, _ int) bool { return c.Excluded }), func(c *design.Part, _ int) Line { return partLine(c, &d) })
+	included := lo.Reject(from.Parts, func(c *design.Part, _ int) bool { return c.Excluded })
+	parts := lo.Map(included, func(c *design.Part, _ int) Line { return partLine(c, &d) })
 	lines := lo.Map(lo.PartitionBy(parts, agreed), func(same []Line, _ int) Line {
 		line := same[0]
 		line.Refs = lo.FlatMap(same, func(l Line, _ int) []string { return l.Refs })

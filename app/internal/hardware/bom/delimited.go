@@ -69,11 +69,14 @@ func splitText(text string) (rows []row, layout say.Text, err error) {
 		text = link().ReplaceAllString(bold().ReplaceAllString(escapes.Replace(text), "$1"), "$1")
 	}
 	rows, err = splitRows(text, best, maxRows+1)
+	if best != '\t' {
+		return rows, separatorName(best), err
+	}
 	// Runs of tabs may only line the columns up.
-	if i := findHeader(rows); best == '\t' && i < 0 {
+	if i := findHeader(rows); i < 0 {
 		tight := lo.Map(rows, func(r row, _ int) row { r.cells = r.filled(); return r })
 		rows = lo.Ternary(steadyRows(tight) > steadyRows(rows), tight, rows)
-	} else if best == '\t' && len(rows[i].cells)-len(rows[i].filled()) > 2 && 10*steadyRows(rows[i:]) < 8*len(rows[i:]) {
+	} else if len(rows[i].cells)-len(rows[i].filled()) > 2 && 10*steadyRows(rows[i:]) < 8*len(rows[i:]) {
 		err = say.Errorf("the columns of row %d are lined up with runs of tabs, so cells cannot be matched to them; put one tab or comma between cells", rows[i].number)
 	}
 	return rows, separatorName(best), err

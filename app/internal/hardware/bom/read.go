@@ -71,8 +71,11 @@ func saveAsXLSX(what say.Text) error {
 
 func readText(content string, decoded text.Decoded) (BOM, error) {
 	rows, layout, err := splitText(content)
-	t, failure := readTable(rows)
-	if err = cmp.Or(err, failure); err != nil {
+	if err != nil {
+		return BOM{}, err
+	}
+	t, err := readTable(rows)
+	if err != nil {
 		return BOM{}, err
 	}
 	if decoded.Encoding == "Windows-1252" && garbled().MatchString(content) || strings.ContainsRune(content, '\ufffd') {

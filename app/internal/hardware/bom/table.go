@@ -207,20 +207,22 @@ func (r row) label() string { return plain.Fold(lo.FindOrElse(r.cells, "", lette
 
 // isSummary reports whether a row starts like "Total" or "Component Count:".
 func isSummary(r row) bool {
-	return (findTotal(r.label()) != nil || strings.HasSuffix(r.label(), ":")) && !design.StartsWithDesignator(r.label()) && !strings.Contains(r.label(), "_")
+	label := r.label()
+	return (findTotal(label) != nil || strings.HasSuffix(label, ":")) && !design.StartsWithDesignator(label) && !strings.Contains(label, "_")
 }
 
 // isPart tells a part from a heading or a footer. A row that could be either refuses the table, whose totals would be a guess.
 func (t *table) isPart(r, next row) bool {
 	c, refs, filled := t.columns, t.joined(r, column.Refs), slices.Compact(r.filled())
+	if design.StartsWithDesignator(refs) && (len(filled) > 1 || strings.Contains(refs, ",") || lo.EveryBy(strings.Fields(refs), design.StartsWithDesignator)) {
+		return true
+	}
 	has := func(role column.Role) bool { return t.text(r, role) != "" }
 	q, worded := parseQuantity(r.cell(c.First(column.Quantity)), 0, false), design.Count(filled, letter().MatchString)
 	numbered := plain.HasDigit(t.text(r, column.MPN)) || design.IsLCSC(t.text(r, column.LCSC))
 	described := numbered || lo.SomeBy([]column.Role{column.Value, column.Footprint, column.Description, column.MPN}, has) || plain.HasDigit(t.text(r, column.SupplierPart))
 	last := next.cells == nil && described && len(r.cells) > 1 && !t.totalled && strings.Count(filled[0], " ") < 4
 	switch {
-	case design.StartsWithDesignator(refs) && (len(filled) > 1 || strings.Contains(refs, ",") || lo.EveryBy(strings.Fields(refs), design.StartsWithDesignator)):
-		return true
 	case len(filled) == 1 && !last && !countFirst().MatchString(filled[0]) && (!c.Used(len(r.cells)-1) || !isBareMPN(strings.Fields(filled[0])[0])):
 		t.readHeading(r.number, filled[0])
 		return false

@@ -118,11 +118,10 @@ func checkArchive(data []byte) error {
 	for _, file := range archive.File {
 		if unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1); unpacked > maxUnpackedBytes {
 			return say.Errorf("the workbook unpacks to more than the limit of 200 MB; save the parts list alone")
-		} else if part, err := file.Open(); err == nil && file.UncompressedSize64 > maxCells {
-			// Every element of a part is held in memory. excelize reports a part that cannot be unpacked.
-			if content, _ := io.ReadAll(part); bytes.Count(content, []byte("<")) > maxCells {
-				return errTooManyCells
-			}
+		}
+		// Every element of a part is held in memory.
+		if file.UncompressedSize64 > maxCells && tagsIn(file) > maxCells {
+			return errTooManyCells
 		}
 	}
 	if _, err := fs.Stat(archive, "content.xml"); err == nil {
@@ -131,6 +130,17 @@ func checkArchive(data []byte) error {
 		return say.Errorf("this is a zip archive or another kind of document, not an xlsx workbook; unpack the BOM, or save it as .xlsx or CSV")
 	}
 	return nil
+}
+
+// tagsIn leaves it to excelize to report a part that cannot be unpacked.
+func tagsIn(file *zip.File) int {
+	part, err := file.Open()
+	if err != nil {
+		return 0
+	}
+	defer part.Close()
+	content, _ := io.ReadAll(part)
+	return bytes.Count(content, []byte("<"))
 }
 
 // sheets lists the worksheets, each with the part that holds it, and loads the texts that they share.
