@@ -138,6 +138,7 @@ func TestNamesWithSpacesOrBracketsAreDesignatorsIfTheQuantityCountsThem(t *testi
 
 func TestAMarkAfterTheLastDesignatorIsDoubted(t *testing.T) {
 	expect(t, mustRead(t, "Ref;Value\nR1, R2 - DNS;1k\nR3 - DNS;2k\n"), "R1,R2 1/2 1k|; R3 0/1 2k|", "dnp-unclear")
+	expect(t, mustRead(t, "Ref;Qty;Value\nR1, R2 DNP;two;1k\n"), "R1,R2 1/2 1k|", "dnp-unclear quantity-assumed")
 }
 
 func TestAMarkInASecondColumnOfValuesCounts(t *testing.T) {

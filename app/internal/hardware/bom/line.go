@@ -51,9 +51,10 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 		line.Placed = max(0, line.Listed-len(line.NotFitted))
 	}
 
-	switch {
-	case len(line.Refs) > 1 && slices.Equal(list.Marked, line.Refs[len(line.Refs)-1:]) && !f.All:
+	if len(line.Refs) > 1 && slices.Equal(list.Marked, line.Refs[len(line.Refs)-1:]) && !f.All {
 		t.warn("dnp-unclear", r.number, line.Refs, say.F("the mark was applied to the last designator alone; give the parts that are not fitted a row of their own"))
+	}
+	switch {
 	case !q.doubt.IsZero():
 		t.warn("quantity-assumed", r.number, line.Refs, q.doubt)
 	case line.Uncounted:

@@ -135,7 +135,7 @@ func TestLabelsOnOnePartAreNoError(t *testing.T) {
 		"F1,2A,Fuseholder_5x20,C3130\nF2,5A,Fuseholder_5x20,C3130": "warning", "D1,TX,,C72043\nD2,RX,,C72043": "warning", "D1,VIN,0603,C72043\nD2,1V8,0603,C72043": "warning", "BOOT,BOOT KEY,,C318884\nRST,RESET,,C318884": "warning",
 		"D1,3V3,LED_0603,C72043\nD2,5V,LED_0603,C72043":                 "warning",
 		"Q1,small signal transistor,,C2145\nQ2,NPN small signal,,C2145": "warning",
-		"D1,Power red,LED_0603,C72043\nD2,Link green,LED_0603,C72043":   "error", "D1,SS14,,C2480\nD2,SS34,,C2480": "error",
+		"D1,Power red,LED_0603,C72043\nD2,Link green,LED_0603,C72043":   "error", "L1,10uH,Sealed_6x6,C2046\nL2,22uH,Sealed_6x6,C2046": "error", "D1,SS14,,C2480\nD2,SS34,,C2480": "error",
 	} {
 		if got := messages(mustRead(t, "Ref,Value,Footprint,LCSC\n"+rows)); !strings.HasPrefix(got, want+" shared-lcsc") {
 			t.Errorf("%q gives %s", rows, got)

@@ -65,7 +65,7 @@ func uses(lines []*Line, says func(Line) string) (refs []string, list say.Text) 
 	return lo.FlatMap(lines, func(l *Line, _ int) []string { return l.Refs }), some(lo.Map(lines, func(l *Line, _ int) say.Text { return say.F("%s (%s)", says(*l), l.label()) }))
 }
 
-var findColour, lampOrHolder = column.Finder("colour"), plain.Pattern(`(?i)led|holder|socket`)
+var findColour, lampOrHolder = column.Finder("colour"), plain.Pattern(`(?i)(^|[^a-z]|chip)led|holder|socket`)
 
 func colourOf(l Line) string {
 	return strings.Join(lo.Map(findColour(l.Value), func(at []int, _ int) string { return plain.Key(l.Value[at[0]:at[1]]) }), " ")
@@ -76,7 +76,7 @@ func meaning(l Line) string {
 	v, family := design.ValueOf(lo.FirstOrEmpty(l.Refs), l.Value), design.Family(lo.FirstOrEmpty(l.Refs))
 	named := plain.OneOf(family, "D", "Q", "U", "IC") && plain.HasDigit(l.Value) && !strings.ContainsAny(l.Value, " _")
 	rated := v.Numeric && (v.Unit != "" && !plain.OneOf(v.Unit, "V", "W") || strings.HasSuffix(family, "R"))
-	return lo.Ternary((named || rated) && !lampOrHolder().MatchString(l.Footprint+l.Description), identity(l.Value, v), "")
+	return lo.Ternary((named || rated) && !lampOrHolder().MatchString(l.Footprint+" "+l.Description), identity(l.Value, v), "")
 }
 
 // compareValues returns the lines that it reports, as does compareTraits.
