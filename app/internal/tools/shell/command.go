@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -77,35 +76,25 @@ func (s *Shell) prepare(ctx context.Context, env tool.Env, args shellArgs) (tool
 			return tool.Result{}, err
 		}
 		variables = slices.Concat(without(variables, slices.Concat(identity, colourless)), []string{"TERM=xterm"}, env.Variables)
-		var result tool.Result
-		for tries := 1; ; tries++ {
-			prog := program{Argv: commandLine(command, variables), Env: variables, Dir: s.options.Project}
-			if box != nil {
-				hidden := s.hidden(ctx, s.options, runsGit(command), approved)
-				if prog, err = box.confine(ctx, prog, hidden); err != nil {
-					return tool.Result{}, say.Errorf("the command was not run, because the sandbox could not be set up: %w. To ask to run it outside, set outside_sandbox", err)
-				}
-				j.hint = sandboxHint(len(hidden) > 0)
+		prog := program{Argv: commandLine(command, variables), Env: variables, Dir: s.options.Project}
+		result, err := s.run(ctx, env, j, func() (*process, error) {
+			if box == nil {
+				return s.start(env.Background, prog, j.out)
 			}
-			if result, err = s.run(ctx, env, j, prog); box == nil || tries == 3 || !lostMount(prog, result) {
-				break
+			hidden := s.hidden(ctx, s.options, runsGit(command), approved)
+			j.hint = sandboxHint(len(hidden) > 0)
+			p, err := s.startConfined(ctx, env.Background, box, prog, hidden, j.out)
+			if err != nil {
+				return nil, say.Errorf("%w. To ask to run it outside, set outside_sandbox", err)
 			}
-		}
+			return p, nil
+		})
 		if said := remark(result.Text); box != nil && !said.IsZero() {
 			result.Note = said
 		}
 		result.Text = warning + result.Text
 		return result, err
 	}}, nil
-}
-
-// lostMount reports whether bubblewrap gave up before the command, because something to be hidden, such as another program's socket, had just gone.
-func lostMount(prog program, result tool.Result) bool {
-	line, _, _ := strings.Cut(result.Text, "\n")
-	return result.Failed && strings.HasPrefix(line, "bwrap: ") && slices.ContainsFunc(prog.Argv, func(path string) bool {
-		_, err := os.Lstat(path)
-		return os.IsNotExist(err) && strings.HasPrefix(path, "/") && strings.Contains(line, path+":")
-	})
 }
 
 // Intent describes running a command in dir, outside the sandbox.
@@ -146,7 +135,7 @@ func (s *Shell) chooseSandbox(mode tool.Mode, outside bool, intent *tool.Intent)
 }
 
 // run starts a job once it has its devices, and keeps them for as long as it may be using them.
-func (s *Shell) run(ctx context.Context, env tool.Env, j *job, prog program) (result tool.Result, err error) {
+func (s *Shell) run(ctx context.Context, env tool.Env, j *job, start func() (*process, error)) (result tool.Result, err error) {
 	if j.Devices != nil {
 		release, err := s.takeDevices(ctx, env, j.Flash)
 		if err != nil {
@@ -157,7 +146,7 @@ func (s *Shell) run(ctx context.Context, env tool.Env, j *job, prog program) (re
 	if j.out, j.started = s.newOutput(), time.Now(); !j.background {
 		j.out.stream = env.Output
 	}
-	if j.process, err = s.start(env.Background, prog, j.out); err != nil {
+	if j.process, err = start(); err != nil {
 		return result, err
 	}
 	if j.background {

@@ -72,11 +72,8 @@ func (s *Shell) Confined(ctx context.Context, dir string, readable []string, arg
 	if err != nil {
 		return "", err
 	}
-	if prog, err = box.confine(ctx, prog, s.hidden(ctx, options, argv[0] == "git", nil)); err != nil {
-		return "", say.Errorf("the sandbox could not be set up: %w", err)
-	}
 	out := s.newOutput()
-	p, err := s.start(ctx, prog, out)
+	p, err := s.startConfined(ctx, ctx, box, prog, s.hidden(ctx, options, argv[0] == "git", nil), out)
 	if err != nil {
 		return "", err
 	}

@@ -248,15 +248,50 @@ func TestAConfinedProgramsFailureHasItsStatusAndAnId(t *testing.T) {
 	contains(t, string(sent), "exit status %d", "refused")
 }
 
-func TestACommandRunsThoughASocketGoesWhileTheSandboxIsSetUp(t *testing.T) {
-	b := newSandboxBench(t)
-	listener, err := net.Listen("unix", filepath.Join(b.home, "service"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = listener.Close() }()
-	b.write(b.home, "bwrap", "#!/bin/sh\ncase \"$*\" in *service*) rm "+b.home+"/service;; esac\nexec /usr/bin/bwrap \"$@\"\n")
+// beforeSetUp has a script run each time that bubblewrap is about to confine a command.
+func (b *bench) beforeSetUp(script string) {
+	b.write(b.home, "bwrap", "#!/bin/sh\ncase \"$*\" in *--chdir*) "+script+";; esac\nexec /usr/bin/bwrap \"$@\"\n")
 	b.shell.options.Environ[1] = "PATH=" + b.home + ":/usr/bin:/bin"
-	b.expect("echo ran | tee -a log; cat log", "ran\nran")
-	b.outside("test ! -e ~/service")
+}
+
+func TestAProgramRunsOnceThoughASocketGoesWhileTheSandboxIsSetUp(t *testing.T) {
+	const command = "echo ran >>log; cat log; exit 1"
+	for name, run := range map[string]func(*bench) string{
+		"foreground": func(b *bench) string { return b.call("shell", args{"command": command}).Text },
+		"background": func(b *bench) string {
+			b.call("shell", args{"command": command, "background": true})
+			return b.call("shell_output", args{"id": "bg-1", "wait_s": 60}).Text
+		},
+		"hook": func(b *bench) string {
+			out, _ := b.shell.Confined(b.Context(), b.env.Project, nil, "sh", "-c", command)
+			return out
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newSandboxBench(t)
+			listener, err := net.Listen("unix", filepath.Join(b.home, "service"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer func() { _ = listener.Close() }()
+			b.beforeSetUp("rm -f " + b.home + "/service")
+			if said, _, _ := strings.Cut(run(b), "\n[Exit status 1."); said != "ran" {
+				t.Errorf("it said %q", said)
+			}
+			b.outside("test ! -e ~/service")
+		})
+	}
+}
+
+func TestAFailedSetUpIsNotTheProgramsFailure(t *testing.T) {
+	b := newSandboxBench(t)
+	b.beforeSetUp("set -- --bind /absent /absent true")
+	_, hook := b.shell.Confined(t.Context(), b.env.Project, nil, "true")
+	_, command := b.try(t.Context(), "shell", args{"command": "true", "background": true})
+	for _, err := range []error{hook, command} {
+		if _, own := errors.AsType[exitError](err); own {
+			t.Errorf("%v has an exit status", err)
+		}
+		contains(t, fmt.Sprint(err), "was not run", "/absent")
+	}
 }

@@ -3,6 +3,7 @@ package shell
 
 import (
 	"context"
+	"io"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -103,7 +104,7 @@ func (s *Shell) Close() {
 }
 
 // start runs a program, which lasts with all that it starts until life ends at most.
-func (s *Shell) start(life context.Context, prog program, out *output) (*process, error) {
+func (s *Shell) start(life context.Context, prog program, out io.Writer) (*process, error) {
 	return s.keep(life, func() (*process, error) { return spawn(prog, s.options.Environ, out) })
 }
 
