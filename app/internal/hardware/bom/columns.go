@@ -13,9 +13,8 @@ import (
 )
 
 var (
-	noHeader     = say.F("not a BOM that Fanout can read: no header was recognised; start with a row such as Designator, Quantity, Value, MPN, and in a text file put one comma or tab between cells")
-	errNetlist   = say.Errorf("this is a netlist, not a BOM; export the bill of materials from the schematic")
-	errPlacement = say.Errorf("this is a pick-and-place file (it has X and Y positions), not a BOM; export the bill of materials instead")
+	noHeader   = say.F("not a BOM that Fanout can read: no header was recognised; start with a row such as Designator, Quantity, Value, MPN, and in a text file put one comma or tab between cells")
+	errNetlist = say.Errorf("this is a netlist, not a BOM; export the bill of materials from the schematic")
 
 	footprintText = plain.Pattern(`(?i)^([RCL]|CAP|RES|IND|SMD)?[_-]?(0?(201|402|603|805)|1005|1206|1210|1608|2012|2512|3216)($|[_ ])|\w:\w|_.*\d(mm|Metric)|^(SO[TDP]|SOIC|T?SSOP|[LT]?QF[NP]|DFN|DIP|BGA|TO)-?\d`)
 	serialNumber  = plain.Pattern(`^[A-Z]{2,5}-[\da-f-]{5,}$`)
@@ -52,7 +51,7 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 	c.guessTheRest(header.number > 0)
 	switch {
 	case placed && !c.isSure(column.Quantity) && !c.isSure(column.MPN):
-		return nil, errPlacement
+		return nil, say.Errorf("this is a pick-and-place file (it has X and Y positions), not a BOM; export the bill of materials instead")
 	case c.Has(column.Net) && !c.isSure(column.Quantity) && !c.isSure(column.MPN):
 		return nil, errNetlist
 	case c.Has(column.Refs) && !c.Has(column.Quantity, column.Value, column.Footprint, column.MPN, column.LCSC, column.Description, column.SupplierPart):
@@ -63,7 +62,7 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 	case header.number == 0:
 		return nil, say.Errorf("%s (it starts %s)", noHeader, body[0].quote())
 	case !c.Has(column.Quantity), !c.isSure(column.MPN) && !c.Has(column.LCSC, column.SupplierPart, column.Footprint) && (!c.isSure(column.Quantity) || !c.Has(column.MPN) && !c.isSure(column.Value) && c.share(c.First(column.Value), looksLikeMPN) < 0.25):
-		return nil, say.Errorf("not a BOM that Fanout can read: the header in row %d (%s) names neither a column Designator, nor Quantity with MPN or Value; name the columns so, and in a text file put one comma or tab between cells", header.number, header.quote())
+		return nil, say.Errorf("not a BOM that Fanout can read: under the header in row %d (%s) there is no column of designators such as R1, nor one named Quantity beside one named MPN or Value; add or rename them, and in a text file put one comma or tab between cells, outside any quotation marks", header.number, header.quote())
 	default:
 		if i, found := lo.Find(lo.Range(c.width), func(i int) bool { return design.Count(c.filled(i), usualRef().MatchString) > max(1, len(c.sample)/8) }); found {
 			c.refuse(0, say.F("%s has designators among other text; give them a column named Designator", c.Name(i)))
@@ -131,10 +130,14 @@ func (c *columns) open(i int) bool {
 // guess gives a role that no header names to the first of some columns.
 func (c *columns) guess(r column.Role, name say.Text, found []int) {
 	if i, ok := lo.Find(found, func(i int) bool { return r == column.Refs || r == column.LCSC || !c.Is(i, column.Aside) }); ok && !c.Has(r) {
-		c.Take(i, lo.Without(lo.Keys(c.Of), lo.Ternary(r == column.MPN, column.Value, ""))...)
-		c.Give(i, r)
-		c.guesses = append(c.guesses, say.F("%s as %s", c.Name(i), name))
+		c.give(i, r, name)
 	}
+}
+
+func (c *columns) give(i int, r column.Role, name say.Text) {
+	c.Take(i, lo.Without(lo.Keys(c.Of), lo.Ternary(r == column.MPN, column.Value, ""))...)
+	c.Give(i, r)
+	c.guesses = append(c.guesses, say.F("%s as %s", c.Name(i), name))
 }
 
 func (c *columns) guessTheRest(headed bool) {
@@ -144,7 +147,9 @@ func (c *columns) guessTheRest(headed bool) {
 	}))
 	c.guess(column.LCSC, say.F("LCSC number"), c.free(0.7, design.IsLCSC))
 	c.guess(column.Footprint, say.F("footprint"), c.where(func(i int) bool {
-		packaged := c.share(i, footprintText().MatchString)
+		packaged := c.share(i, func(cell string) bool {
+			return footprintText().MatchString(cell) && !slices.ContainsFunc(strings.Fields(cell), isRating().MatchString)
+		})
 		return c.open(i) && lo.Ternary(c.Is(i, column.Value), packaged >= 0.5 && c.share(i, isBareMPN) == 0, packaged >= 0.5 || packaged >= 0.3 && c.share(i, isProse) < 0.4)
 	}))
 	// Beside a value or a description, a Comment of words is a remark.
@@ -161,16 +166,20 @@ func (c *columns) guessTheRest(headed bool) {
 		})
 		return !c.Used(i) && (rated >= 0.3 && c.share(i, isProse) < rated+0.1 || rated >= 0.15 && rated+c.share(i, looksLikeMPN) >= 0.5)
 	}))
-	c.guess(column.MPN, say.F("MPN"), c.where(c.numbersThePassives))
-	// A library's names are like footprints.
-	if found := c.where(func(i int) bool {
-		return (!c.Used(i) && c.share(i, looksLikeMPN) >= 0.55 || !c.Has(column.Refs) && c.Is(i, column.Value) && c.share(i, isBareMPN) >= 0.6) && 3*len(c.filled(i)) >= len(c.sample) &&
-			c.share(i, func(cell string) bool { return footprintText().MatchString(cell) || strings.Contains(cell, "_") }) < 0.5 && !c.isInHouse(i) && !c.Is(i, column.Aside)
-	}); len(found) > 0 && !c.Has(column.MPN) {
-		c.requireMPNs(found[0])
-		c.guess(column.MPN, say.F("MPN"), found)
+	// A column of MPNs that is mostly empty gives way to a fuller one.
+	known := lo.SumBy(c.Of[column.MPN], func(col column.Column) int { return len(c.filled(col.Index)) })
+	if i, found := lo.Find(append(c.where(c.numbersThePassives), c.where(c.holdsMPNs)...), func(i int) bool { return len(c.filled(i)) > 2*known && !c.isInHouse(i) }); found {
+		c.requireMPNs(i)
+		c.give(i, column.MPN, say.F("MPN"))
 	}
 	c.guess(column.Value, say.F("value"), c.where(func(i int) bool { return !c.Used(i) && !headed && c.width == 2 }))
+}
+
+// holdsMPNs reports whether a column has part numbers: in many rows, or plainly so in a few. A library's names are like footprints.
+func (c *columns) holdsMPNs(i int) bool {
+	many := !c.Has(column.MPN) && 3*len(c.filled(i)) >= len(c.sample) && (!c.Used(i) && c.share(i, looksLikeMPN) >= 0.55 || !c.Has(column.Refs) && c.Is(i, column.Value) && c.share(i, isBareMPN) >= 0.6)
+	few := !c.Used(i) && len(c.filled(i)) > 2 && c.share(i, func(cell string) bool { return isBareMPN(cell) && letter().MatchString(cell) }) >= 0.6
+	return (many || few) && !c.Is(i, column.Aside) && c.share(i, func(cell string) bool { return footprintText().MatchString(cell) || strings.Contains(cell, "_") }) < 0.5
 }
 
 // isInHouse reports whether a column has a company's or a library's own numbers, which are all of one length, or a word and a serial number.
@@ -184,7 +193,7 @@ func (c *columns) numbersThePassives(i int) bool {
 	passives := lo.Filter(c.sample, func(r []string, _ int) bool { return isPassive([]string{column.Cell(r, c.First(column.Refs))}) })
 	kinds := lo.UniqMap(passives, func(r []string, _ int) string { return column.Cell(r, c.First(column.Value)) })
 	numbers := lo.Filter(lo.UniqMap(passives, func(r []string, _ int) string { return column.Cell(r, i) }), func(cell string, _ int) bool { return len(cell) > 9 && isBareMPN(cell) })
-	return (c.Is(i, column.Value) || c.Is(i, column.Description)) && (c.open(i) || c.Is(i, column.Notes)) && !c.isInHouse(i) && len(numbers) > 2 && 10*len(numbers) >= 7*len(kinds)
+	return (c.Is(i, column.Value) || c.Is(i, column.Description)) && (c.open(i) || c.Is(i, column.Notes)) && len(numbers) > 2 && 10*len(numbers) >= 7*len(kinds)
 }
 
 func (c *columns) chooseRefs() {

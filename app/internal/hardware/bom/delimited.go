@@ -21,8 +21,8 @@ type row struct {
 	width    int
 	unclosed bool
 	hidden   bool
-	// merged are the columns that continue a merged cell above, and struck those that are crossed out.
-	merged, struck []int
+	// merged are the columns that continue a merged cell above.
+	merged []int
 }
 
 func (r row) cell(index int) string { return column.Cell(r.cells, index) }
@@ -128,28 +128,23 @@ func splitRows(text string, sep byte, limit int) ([]row, error) {
 // cutCell returns the first cell, and the rest from the separator or line end after it.
 func cutCell(text string, sep byte) (cell, rest string, closed bool) {
 	body, quoted := strings.CutPrefix(strings.TrimLeft(text, " "), `"`)
-	if quoted {
-		ends := func(i int) (string, bool) {
-			rest := strings.TrimLeft(body[i+1:], " ")
-			return rest, rest == "" || rest[0] == sep || rest[0] == '\n'
+	endsAt := func(i int) bool {
+		rest = strings.TrimLeft(body[i+1:], " ")
+		return rest == "" || rest[0] == sep || rest[0] == '\n'
+	}
+	for i := 0; quoted && i < len(body); i++ {
+		if strings.HasPrefix(body[i:], `""`) {
+			i++
+		} else if body[i] == '"' && endsAt(i) {
+			return strings.ReplaceAll(body[:i], `""`, `"`), rest, true
+		} else if body[i] == '"' {
+			break
 		}
-		for i := 0; i < len(body); i++ {
-			if strings.HasPrefix(body[i:], `""`) {
-				i++
-			} else if body[i] == '"' {
-				if rest, ok := ends(i); ok {
-					return strings.ReplaceAll(body[:i], `""`, `"`), rest, true
-				}
-				break
-			}
-		}
-		// The quotes inside were not doubled: take the first that can end the cell. The bound keeps reading linear.
-		for i := 0; i < min(len(body), 1000) && body[i] != '\n'; i++ {
-			if body[i] == '"' {
-				if rest, ok := ends(i); ok {
-					return body[:i], rest, true
-				}
-			}
+	}
+	// The quotes inside were not doubled: take the first that can end the cell. The bound keeps reading linear.
+	for i := 0; quoted && i < min(len(body), 1000) && body[i] != '\n'; i++ {
+		if body[i] == '"' && endsAt(i) {
+			return body[:i], rest, true
 		}
 	}
 	end := 0

@@ -21,7 +21,7 @@ type Options struct {
 	Format string
 	// Layout is empty for every field, or jlcpcb for the fitted parts as JLCPCB's assembly service takes them.
 	Layout string
-	// Extra columns follow the layout's own.
+	// Extra columns follow those of the empty layout.
 	Extra []Column
 }
 
@@ -43,23 +43,14 @@ func Export(b BOM, options Options) ([]byte, error) {
 	if c, uneven := lo.Find(options.Extra, func(c Column) bool { return len(c.Cells) != len(b.Lines) }); uneven {
 		return nil, say.Errorf("column %q has %d cells for %d lines", c.Header, len(c.Cells), len(b.Lines))
 	}
-	var table []Column
+	write := lo.Ternary(options.Format == "xlsx", writeWorkbook, CSV)
 	switch options.Layout {
 	case "":
-		table = append(plainLayout(b.Lines), options.Extra...)
+		return write(append(plainLayout(b.Lines), options.Extra...))
 	case "jlcpcb":
-		table = append(jlcpcbLayout(b.Lines), options.Extra...)
-		for i, c := range table {
-			table[i].Cells = lo.FlatMap(c.Cells, func(cell string, j int) []string {
-				return lo.Map(lo.Chunk(b.Lines[j].fitted(), jlcpcbRow), func(refs []string, _ int) string {
-					return lo.Ternary(c.Header == "Designator", strings.Join(refs, ","), cell)
-				})
-			})
-		}
-	default:
-		return nil, say.Errorf("unknown layout %q; use jlcpcb, or none", options.Layout)
+		return write(jlcpcbLayout(b.Lines))
 	}
-	return lo.Ternary(options.Format == "xlsx", writeWorkbook, CSV)(table)
+	return nil, say.Errorf("unknown layout %q; use jlcpcb, or none", options.Layout)
 }
 
 // ExportNotes says what an export in a layout changes or leaves out, besides parts that are not fitted.
@@ -140,16 +131,18 @@ func Bought(part *design.Part) bool {
 	return l.MPN != "" || l.LCSC != "" || !isNonPart(l)
 }
 
-// jlcpcbLayout leaves the designators to Export.
-func jlcpcbLayout(lines []Line) []Column {
+func jlcpcbLayout(all []Line) []Column {
+	lines := lo.FlatMap(all, func(l Line, _ int) []Line {
+		return lo.Map(lo.Chunk(l.fitted(), jlcpcbRow), func(refs []string, _ int) Line { l.Refs = refs; return l })
+	})
 	table := []Column{
 		// The layout has no other place for the part that was chosen.
 		columnOf("Comment", lines, func(l Line) string { return cmp.Or(lo.Ternary(l.LCSC == "", l.MPN, ""), l.Value, l.MPN, l.Description) }),
-		{Header: "Designator", Cells: make([]string, len(lines))},
+		columnOf("Designator", lines, func(l Line) string { return strings.Join(l.Refs, ",") }),
 		columnOf("Footprint", lines, func(l Line) string { return l.Footprint }),
 		columnOf("LCSC Part #", lines, func(l Line) string { return l.LCSC }),
 	}
-	if slices.ContainsFunc(lines, func(l Line) bool { return l.Library != "" }) {
+	if slices.ContainsFunc(all, func(l Line) bool { return l.Library != "" }) {
 		table = append(table, columnOf("JLCPCB library", lines, func(l Line) string { return l.Library }))
 	}
 	return table

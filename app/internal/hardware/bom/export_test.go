@@ -75,8 +75,8 @@ func TestAnotherLibraryReadsOurWorkbook(t *testing.T) {
 
 func TestJLCPCBLayoutHasOnlyFittedParts(t *testing.T) {
 	b := mustRead(t, "Ref;Value;Footprint;LCSC;DNP\nC1;1u;0402;;x\nR1-R4;1k;0603;C21190;R2\n")
-	got := string(mustExport(t, b, Options{Format: "csv", Layout: "jlcpcb", Extra: []Column{{Header: "Stock", Cells: []string{"1", "2"}}}}))
-	if want := "\ufeffComment,Designator,Footprint,LCSC Part #,Stock\r\n1k,\"R1,R3,R4\",0603,C21190,2\r\n"; got != want {
+	got := string(mustExport(t, b, Options{Format: "csv", Layout: "jlcpcb"}))
+	if want := "\ufeffComment,Designator,Footprint,LCSC Part #\r\n1k,\"R1,R3,R4\",0603,C21190\r\n"; got != want {
 		t.Errorf("got %q", got)
 	}
 	expect(t, mustRead(t, mustExport(t, b, Options{Format: "xlsx", Layout: "jlcpcb"})), "R1,R3,R4 3/3 1k|", "")

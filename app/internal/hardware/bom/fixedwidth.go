@@ -24,7 +24,7 @@ func splitFixedWidth(text string) ([]row, error) {
 				break
 			}
 			// Prose has no aligned gaps.
-			if len(runes) > maxColumns || !strings.Contains(line, "  ") || headerScore(row{cells: cutColumns(runes, columnStarts(runes))}) == 0 {
+			if len(runes) > 10*maxColumns || !strings.Contains(line, "  ") || headerScore(row{cells: cutColumns(runes, columnStarts(runes))}) == 0 {
 				continue
 			}
 			starts = columnStarts(runes)

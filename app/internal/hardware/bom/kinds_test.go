@@ -194,3 +194,41 @@ func TestOrdinaryTablesAreNotTakenForUnclearOnes(t *testing.T) {
 	}
 	expect(t, mustRead(t, "Ref,Maker,MPN\nD1,Vishay,10-MQ040N\n"), "D1 1/1 |10-MQ040N", "distributor-number")
 }
+
+func TestAnArrowMakesARange(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Qty,Value\nR1 -> R3,3,1k\nC1→C2,2,1u\n"), "R1,R2,R3 3/3 1k|; C1,C2 2/2 1u|", "")
+}
+
+func TestARatingMayBeAWordOfAnMPN(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value,MPN\nY1,25MHz,FA-238V-X 25.0000MB-C3\nL1,4.7uH,LQXS2520D 4R7\nC1,1u,Tantalum 16V\n"), "Y1 1/1 25MHz|FA-238V-X 25.0000MB-C3; L1 1/1 4.7uH|LQXS2520D 4R7; C1 1/1 1u|", "not-an-mpn")
+}
+
+func TestAMakerBeforeItsNumberIsNoPartOfIt(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Maker,MPN\nU1,,Pololu 2858\nK1,Acmerelay,Acmerelay 4052\nU2,,16 GB\n"), "U1 1/1 |2858; K1 1/1 |4052; U2 1/1 |", "not-an-mpn")
+}
+
+func TestAFewMPNsAreFoundInAColumnWithoutAName(t *testing.T) {
+	file := "Ref,Value,\nU1,Timer,NE555P\nQ1,NPN,BC547B\nQ2,PNP,BC557B\n"
+	want := "U1 1/1 Timer|NE555P; Q1 1/1 NPN|BC547B; Q2 1/1 PNP|BC557B"
+	for _, ref := range strings.Fields("J1 J2 J3 J4 J5 J6 J7") {
+		file, want = file+ref+",Pin,\n", want+"; "+ref+" 1/1 Pin|"
+	}
+	expect(t, mustRead(t, file), want, "column-guessed")
+}
+
+func TestASizeBeforeAValueIsNoFootprint(t *testing.T) {
+	expect(t, mustRead(t, "R1: 0402 47k\nC1: 1206 22uF\n"), "R1 1/1 0402 47k|; C1 1/1 1206 22uF|", "no-header")
+}
+
+func TestFaradsThatHaveLostTheirPrefixAreNoValue(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Description\nC1,\"Ceramic, 22 F, X5R\"\nC2,\"Ceramic, 22 uF\"\nR1,Shunt 0.01 ohm\n"), "C1 1/1 |; C2 1/1 22 uF|; R1 1/1 0.01 ohm|", "")
+}
+
+func TestUncountedRowsBelowTheTotalAreAFooter(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Qty,Value,Price\nR1,1,1k,0.10\n,,Total,0.10\n,0,Delivery,\n,,With a case,4.10\n"), "R1 1/1 1k|", "")
+}
+
+func TestAPartListMayHaveManyAttributes(t *testing.T) {
+	file := "Part  Value  Package  Notes" + strings.Repeat(" ", 2000) + "Vault\nR1    1k     0603\n"
+	expect(t, mustRead(t, file), "R1 1/1 1k|", "")
+}

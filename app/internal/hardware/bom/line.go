@@ -101,8 +101,8 @@ func (t *table) value(r row, l Line) string {
 		return n == 0 && (passive || !plain.OneOf(plain.Key(cell), "na", "nan", "null")) || isBareMPN(cell) || n > 0 && !remark && (!passive || values[0].Rank > column.Sure || isValue(cell, l.Refs))
 	}))
 	if m := passiveValue().FindStringSubmatch(l.Description); m != nil && passive && (value == "" || column.Is("kind", value) || values[0].Rank > column.Sure && value == t.text(r, column.MPN) && isBareMPN(value)) {
-		// The first must be of the part's own kind, and not its ESR or its winding's resistance.
-		if v := design.ValueOf(l.Refs[0], m[1]+m[2]); v.Numeric && (design.ParseValue(m[1]).Unit != "" || (v.Unit == "Ω") == (v.Amount >= 0.1)) {
+		// The first must be of the part's own kind, and not its ESR, its winding's resistance, or farads that have lost their µ.
+		if v := design.ValueOf(l.Refs[0], m[1]+m[2]); v.Numeric && (design.ParseValue(m[1]).Unit == "Ω" || (v.Unit == "Ω") == (v.Amount >= 0.1)) {
 			return m[1] + m[2]
 		}
 	}
@@ -139,11 +139,8 @@ func (t *table) doubtRow(r row, line Line) {
 	if r.hidden {
 		t.warn("hidden-row", r.number, line.Refs, say.F("hidden in the workbook, but counted; delete what is not wanted"))
 	}
-	for _, col := range slices.Concat(c.Of[column.Refs], c.Of[column.Quantity], c.Of[column.Value], c.Of[column.MPN], c.Of[column.LCSC]) {
-		if slices.Contains(r.struck, col.Index) {
-			t.warn("struck-out", r.number, line.Refs, say.F("struck out in the workbook, but counted; delete what is not wanted, or mark it DNP"))
-			return
-		} else if cell := r.cell(col.Index); col.Role != column.Quantity && isFailedCell(cell) {
+	for _, col := range slices.Concat(c.Of[column.Refs], c.Of[column.Value], c.Of[column.MPN], c.Of[column.LCSC]) {
+		if cell := r.cell(col.Index); isFailedCell(cell) {
 			t.warn("cell-unreadable", r.number, line.Refs, say.F("%s holds %s instead of a value; fill it in, or recalculate and save the workbook", c.Name(col.Index), cell))
 		}
 	}

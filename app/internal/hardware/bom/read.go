@@ -23,7 +23,6 @@ const (
 )
 
 var (
-	errTooLarge     = say.Errorf("the file is larger than the limit of 20 MB; save the parts list alone")
 	errTooManyCells = say.Errorf("the table is over the limit of 200,000 rows, 1,000 columns or 5,000,000 cells; save the parts list alone")
 	errEmpty        = say.Errorf("the file is empty; export the BOM again")
 )
@@ -42,7 +41,7 @@ func Read(data []byte, legacy text.Encoding) (BOM, error) {
 	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
 	switch {
 	case len(data) > maxFileBytes:
-		return BOM{}, errTooLarge
+		return BOM{}, say.Errorf("the file is larger than the limit of 20 MB; save the parts list alone")
 	case starts("PK\x03\x04"), starts("PK\x05\x06"):
 		return readWorkbook(data)
 	case starts("%PDF-"):
@@ -106,8 +105,6 @@ func refuseOtherText(content string) error {
 	start := strings.TrimSpace(content)
 	start = start[:min(len(start), 4096)]
 	switch {
-	case start == "":
-		return errEmpty
 	case strings.ContainsAny(content, "\x00\x1b"):
 		return say.Errorf("the file holds NUL or escape bytes, so it is binary, damaged, ISO-2022, or UTF-16 without a byte-order mark; save the BOM again as UTF-8 CSV or xlsx, or choose UTF-16LE or UTF-16BE as its encoding")
 	case kicadFile().MatchString(start):

@@ -222,7 +222,7 @@ func TestRefusalNamesTheCause(t *testing.T) {
 		{"Date,Reference,Description,Amount\n2025-01-02,INV-2201,Rent,900\n", "not a BOM"},
 		{"Name,Quantity,Price\nApples,3,1.20\n", "not a BOM"},
 		{"Dear team,\nplease order the boards.\n", "not a BOM"},
-		{"MPN,Manufacturer\nLM358,TI\n", "names neither a column Designator"},
+		{"MPN,Manufacturer\nLM358,TI\n", "no column of designators"},
 		{"Ref,Qty,Value\n", "no parts"},
 		{"R1,C1,1k\nR2,C2,2k\n", "both look like designators"},
 		{"Ref,Value\nR1-R999999999,1k\n", "row 2: the range"},

@@ -24,13 +24,15 @@ type offer struct {
 var (
 	isRating = plain.Pattern(`^(\d{4,5} ?[pnuµμ][Ff]|\d{1,3}([.,]\d+)? ?([kK]|[pnuµμ][FfHh]?|[PNU][FH]|m[HA]|[kKM]?([\x{3a9}\x{2126}]|[Oo]hms?)|[kKM][Hh][Zz]|[Vv]|W|%)|\d[kKR]\d|M\d(\.\d)?([*×x][\d.+]+)+)($|[ /,_])`)
 	// notMPN finds prices, variables, links, sizes, pin counts, resistances, Altium's library numbers, and the kits that KiCost writes as housing;4:crimp.
-	notMPN        = plain.Pattern(`[$€£¥元]|^(0[.,]\d+|\d{1,3}[.,]\d{1,3})$|^[RCL]?(0[2468]0\d|12[01]\d)[-_]|^LED_?\d{4}$|\]\(|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|(?i:^\d{1,2}-?P(ins?)?$|\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
+	notMPN        = plain.Pattern(`[$€£¥元]|^(0[.,]\d+|\d{1,3}[.,]\d{1,3})$|^[RCL]?(0[2468]0\d|12[01]\d)[-_]|^LED_?\d{4}$|\]\(|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|(?i:^\d{1,2}-?P(ins?)?$|^\d+ ?(pk|pcs|[MG]B$)|\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
 	digiKeyNumber = plain.Pattern(`(?i).-ND$`)
 	// A bare comma or slash is part of many MPNs: PMEG3020EH,115.
 	listGap = plain.Pattern(`[;|、]|, | / `)
 	remark  = plain.Pattern(` ?\([^()\d]*(\p{Ll}{2}|\p{Han})[^()]*\)$`)
 	// Some of LCSC's makers name a part by its shape: 2.0mm-3P WZ. Beside an LCSC number, and a maker or in Chinese, that is its MPN.
 	notShopName = plain.Pattern(`^[a-z]|[:;+]|[a-z]{4}|\p{Han}{5}|^.?\D*$`)
+	// Some makers write a rating, in capitals, as a word of the number.
+	ratedSeries = plain.Pattern(`^[A-Z][A-Z\d-]{3,} \d(\d*\.\d+M[A-Z\d-]*|[\dR]*[KMRV]\d?|\d*M?A \d+V)$`)
 	// EasyEDA tells devices of one name apart by their LCSC numbers.
 	withLCSC   = plain.Pattern(`^(.+)_(C[1-9]\d{3,9})$`)
 	findOr     = column.Finder("either")
@@ -82,6 +84,8 @@ func isBareMPN(text string) bool {
 func partNumbers(text string) (numbers []string) {
 	if text = remark().ReplaceAllString(evenDashes.Replace(plain.Fold(text)), ""); notMPN().MatchString(text) && !isMangled(text) {
 		return nil
+	} else if ratedSeries().MatchString(text) {
+		return []string{text}
 	}
 	for _, at := range slices.Backward(findOr(text)) {
 		if plain.HasDigit(text[:at[0]]) && !strings.ContainsAny(text[at[0]:at[1]], "-_") {
@@ -104,7 +108,7 @@ func partNumbers(text string) (numbers []string) {
 // apart parts a maker from the number that it stands before, in a cell that holds both.
 func (o offer) apart() offer {
 	words := strings.Fields(makerGaps.Replace(o.text))
-	if n := len(words) - 1; n > 0 && (looksLikeMPN(words[n]) || plain.HasDigit(words[n]) && findMaker(words[0]) != nil) && !slices.ContainsFunc(words[1:n], plain.HasDigit) {
+	if n := len(words) - 1; n > 0 && (looksLikeMPN(words[n]) || plain.HasDigit(words[n]) && (findMaker(words[0]) != nil || words[0] == o.maker || column.Is("maker-shop", words[0]))) && !slices.ContainsFunc(words[1:n], plain.HasDigit) {
 		if maker := strings.Join(words[:n], " "); o.maker == o.text || strings.EqualFold(o.maker, maker) && (isWord(maker) || findMaker(maker) != nil) || o.maker == "" && (n == 1 && isWord(maker) || findMaker(maker) != nil) {
 			o.maker, o.text = strings.TrimSuffix(maker, ","), words[n]
 		}
@@ -130,7 +134,8 @@ func (l *Line) choose(offers []offer, d *doubts) {
 			o.text = sure
 		}
 		numbers := partNumbers(o.text)
-		if numbers == nil && l.LCSC != "" && (o.maker != "" || !plain.IsASCII(o.text)) && (!notShopName().MatchString(o.text) || o.maker != "" && strings.HasPrefix(o.text, o.maker)) && !isRating().MatchString(o.text) {
+		shape := l.LCSC != "" && (o.maker != "" || !plain.IsASCII(o.text)) && (!notShopName().MatchString(o.text) || o.maker != "" && strings.HasPrefix(o.text, o.maker))
+		if numbers == nil && shape && !isRating().MatchString(o.text) {
 			numbers = []string{o.text}
 		}
 		switch {

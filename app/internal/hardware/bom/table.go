@@ -34,18 +34,17 @@ type table struct {
 func (t *table) bom(form ...say.Text) (BOM, error) {
 	findings, source := t.findings(), say.Join(append(form, lo.Ternary(t.headerRow == 0, say.F("no header"), say.F("header in row %d", t.headerRow))), ", ")
 	if causes := lo.FilterMap(findings, func(f design.Finding, _ int) (say.Text, bool) { return f.Message, f.Rule == unclear }); len(causes) > 0 {
-		causes = lo.Ternary(headerScore(row{cells: t.columns.Header}) == 0, append([]say.Text{noHeader}, causes...), causes)
+		causes = lo.Ternary(!slices.ContainsFunc(t.columns.Header, column.IsKnown), append([]say.Text{noHeader}, causes...), causes)
 		return BOM{}, say.Errorf("%s (%s)", say.Join(lo.Slice(causes, 0, 3), ". "), source)
 	}
 	return newBOM(t.lines, source, findings), nil
 }
 
 func readTable(rows []row) (*table, error) {
-	// A row of dashes only draws a line.
-	if rows = lo.Filter(rows, func(r row, _ int) bool { return slices.ContainsFunc(r.cells, hasText) }); len(rows) == 0 {
+	t := &table{lineOf: map[string]int{}}
+	if rows = lo.FilterMap(rows, t.standing); len(rows) == 0 {
 		return nil, errEmpty
 	}
-	t := &table{lineOf: map[string]int{}}
 	// KiCad's scripts list every part twice, singly and then grouped.
 	if i := slices.IndexFunc(rows, func(r row) bool { return strings.EqualFold(r.cell(0), "Collated Components:") }); i >= 0 && i+1 < len(rows) {
 		t.note("row-skipped", rows[i].number, say.F("all above %s is left out, as the same parts follow", rows[i].quote()))
@@ -72,6 +71,21 @@ func readTable(rows []row) (*table, error) {
 		return nil, say.Errorf("rows %d and %d each start a BOM, and their designators repeat; save the one to be built as its own file", max(t.headerRow, 1), again.number)
 	}
 	return t, nil
+}
+
+var struckText = plain.Pattern(`~~.+?~~`)
+
+// standing returns a row without what is struck out. Nothing stands if that is its designators or half of its cells, or if the row only draws a line.
+func (t *table) standing(r row, _ int) (row, bool) {
+	if !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Count(cell, "~~") > 1 && hasText(cell) }) {
+		return r, slices.ContainsFunc(r.cells, hasText)
+	}
+	t.warn("struck-out", r.number, nil, say.F("what is struck out was left out; take the line off if it is wanted"))
+	filled, refs := len(r.filled()), slices.IndexFunc(r.cells, func(cell string) bool { return design.StartsWithDesignator(strings.ReplaceAll(cell, "~~", "")) })
+	r.cells = lo.Map(r.cells, func(cell string, _ int) string {
+		return strings.Trim(plain.Tidy(struckText().ReplaceAllString(cell, "")), ", ")
+	})
+	return r, 2*len(r.filled()) > filled && (refs < 0 || r.cell(refs) != "")
 }
 
 func hasText(cell string) bool { return plain.Key(cell) != "" }
@@ -226,13 +240,13 @@ func (t *table) isPart(r, next row) bool {
 	case len(filled) == 1 && !last && !countFirst().MatchString(filled[0]) && (!c.Used(len(r.cells)-1) || !isBareMPN(strings.Fields(filled[0])[0])):
 		t.readHeading(r.number, filled[0])
 		return false
-	case comment().MatchString(filled[0]) && !isFailedCell(filled[0]), isSummary(r) && (!q.known || worded == 1 && (strings.Count(r.label(), " ") < 2 || strings.HasSuffix(r.label(), ":"))):
+	case comment().MatchString(filled[0]) && !isFailedCell(filled[0]), isSummary(r) && (!q.known || q.count == 0 || worded == 1 && (strings.Count(r.label(), " ") < 2 || strings.HasSuffix(r.label(), ":"))):
 		t.totalled = t.totalled || len(t.lines) > 0 && findTotal(r.label()) != nil
 		return false
 	case !q.known && c.Has(column.Quantity) && hasText(refs) && described && (!canStartRefs(refs) || isBareMPN(refs)): // Its cells may have slipped.
 	case numbered:
 		return true
-	case !described && len(filled) > 1 && !canStartRefs(refs) && (!q.known || !hasText(refs) && (q.count == 0 || worded == 0)):
+	case (!described || t.totalled) && len(filled) > 1 && !canStartRefs(refs) && (!q.known || !hasText(refs) && (q.count == 0 || worded == 0)):
 		return false
 	case (t.totalled || isSummary(r)) && !canStartRefs(refs), !described && !hasText(refs), plain.AllDigits(refs) && !q.known:
 	case len(filled) == 2 && q.count > 1 && r.cell(0) == r.label() && !hasText(refs) && hasText(t.joined(next, column.Refs)): // It may be a heading with its parts' sum.

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/xml"
-	"io"
 	"io/fs"
 	"path"
 	"reflect"
@@ -72,8 +71,10 @@ func readWorkbook(data []byte) (BOM, error) {
 	for _, other := range sheets {
 		if other.table != nil && other.part != s.part {
 			s.table.warn("other-sheets", 0, nil, say.F("sheet %s also lists parts, but only %s was read; save the other as its own file to read it", plain.Quote(other.name), plain.Quote(s.name)))
+		} else if !other.failure.IsZero() && other.isNamedBOM() && !other.hidden && !s.isNamedBOM() {
+			return BOM{}, say.Errorf("%s; or hide that sheet, to read sheet %s", other.failure, plain.Quote(s.name))
 		} else if !other.failure.IsZero() {
-			s.table.add(lo.Ternary(other.isNamedBOM() && !s.isNamedBOM(), design.Warning, design.Note), "other-sheets", 0, nil, say.F("sheet %s was read instead of %s", plain.Quote(s.name), other.failure))
+			s.table.note("other-sheets", 0, say.F("sheet %s was read instead of %s", plain.Quote(s.name), other.failure))
 		}
 	}
 	return s.table.bom(say.F("xlsx, sheet %s", plain.Quote(s.name)))
@@ -120,7 +121,11 @@ func checkArchive(data []byte) error {
 			return say.Errorf("the workbook unpacks to more than the limit of 200 MB; save the parts list alone")
 		}
 		// Every element of a part is held in memory.
-		if file.UncompressedSize64 > maxCells && tagsIn(file) > maxCells {
+		if file.UncompressedSize64 <= maxCells {
+			continue
+		} else if part, err := fs.ReadFile(archive, strings.ReplaceAll(file.Name, `\`, "/")); err != nil {
+			return damaged(err)
+		} else if bytes.Count(part, []byte("<")) > maxCells {
 			return errTooManyCells
 		}
 	}
@@ -130,17 +135,6 @@ func checkArchive(data []byte) error {
 		return say.Errorf("this is a zip archive or another kind of document, not an xlsx workbook; unpack the BOM, or save it as .xlsx or CSV")
 	}
 	return nil
-}
-
-// tagsIn leaves it to excelize to report a part that cannot be unpacked.
-func tagsIn(file *zip.File) int {
-	part, err := file.Open()
-	if err != nil {
-		return 0
-	}
-	defer part.Close()
-	content, _ := io.ReadAll(part)
-	return bytes.Count(content, []byte("<"))
 }
 
 // sheets lists the worksheets, each with the part that holds it, and loads the texts that they share.

@@ -84,7 +84,31 @@ func TestHiddenStruckAndUncalculatedCellsAreReported(t *testing.T) {
 	b.must(b.SetRowVisible("Sheet1", 2, false))
 	b.style("A3", excelize.Style{Font: &excelize.Font{Strike: true}})
 	b.must(b.SetCellFormula("Sheet1", "D4", "D2"))
-	expect(t, mustRead(t, b.bytes()), "R1 1/1 1k|A1; R2 1/1 2k|A2; R3 1/1 3k|", "cell-unreadable hidden-row struck-out")
+	expect(t, mustRead(t, b.bytes()), "R1 1/1 1k|A1; R3 1/1 3k|", "cell-unreadable hidden-row struck-out")
+}
+
+func TestWhatIsStruckOutIsLeftOut(t *testing.T) {
+	b, struck := newBook(t), &excelize.Font{Strike: true}
+	b.fill("Sheet1", bookHeader, []any{"R1", 1, "1k", "A1"}, []any{"", 1, "2k", "A2"}, []any{"R4", 1, "4k", "A4"}, []any{"R4", 1, "5k", "A5"})
+	b.style("D2", excelize.Style{Font: struck})
+	b.must(b.SetCellRichText("Sheet1", "A3", []excelize.RichTextRun{{Text: "R2, ", Font: struck}, {Text: "R3", Font: &excelize.Font{Bold: true}}}))
+	for _, cell := range []string{"A4", "B4", "C4", "D4"} {
+		b.style(cell, excelize.Style{Font: struck})
+	}
+	const want = "R1 1/1 1k|; R3 1/1 2k|A2; R4 1/1 5k|A5"
+	expect(t, mustRead(t, b.bytes()), want, "struck-out")
+	expect(t, mustRead(t, "|Ref|Qty|Value|MPN|\n|-|-|-|-|\n|R1|1|1k|~~A1~~|\n|~~R2~~, R3|1|2k|A2|\n|~~R4~~|1|4k|A4|\n|R4|1|5k|A5|\n"), want, "struck-out")
+}
+
+func TestASideSheetDoesNotStandInForAnUnreadableBOM(t *testing.T) {
+	b := newBook(t)
+	b.fill("Sheet1", bookHeader, []any{"R1", 1, "1k", "A1"})
+	b.fill("BOM", []any{"Thing", "Cost"}, []any{"Lid", 2})
+	if _, err := Read(b.bytes(), text.Encoding{}); err == nil || !strings.Contains(err.Error(), `sheet "BOM"`) {
+		t.Errorf("error = %v", err)
+	}
+	b.must(b.SetSheetVisible("BOM", false))
+	expect(t, mustRead(t, b.bytes()), "R1 1/1 1k|A1", "")
 }
 
 func TestASheetIsReadUnderANameThatExcelWouldRefuse(t *testing.T) {

@@ -41,14 +41,29 @@ type cellXML struct {
 }
 
 type richText struct {
-	Plain string   `xml:"t"`
-	Runs  []string `xml:"r>t"`
+	Plain string `xml:"t"`
+	Runs  []run  `xml:"r"`
+}
+
+type run struct {
+	Text   string `xml:"t"`
+	Strike *struct {
+		On string `xml:"val,attr"`
+	} `xml:"rPr>strike"`
+}
+
+// strike marks crossed-out text as Markdown does, unless its runs have marked themselves.
+func strike(text string, struck bool) string {
+	return lo.Ternary(struck && !strings.Contains(text, "~~"), "~~"+text+"~~", text)
 }
 
 var escapedRune = plain.Pattern(`_x[[:xdigit:]]{4}_`)
 
 func (t richText) String() string {
-	return plain.Tidy(escapedRune().ReplaceAllStringFunc(t.Plain+strings.Join(t.Runs, ""), func(code string) string {
+	runs := lo.Map(t.Runs, func(r run, _ int) string {
+		return strike(r.Text, r.Strike != nil && !plain.OneOf(r.Strike.On, "0", "false"))
+	})
+	return plain.Tidy(escapedRune().ReplaceAllStringFunc(t.Plain+strings.Join(runs, ""), func(code string) string {
 		return string(rune(lo.Must(strconv.ParseInt(code[2:6], 16, 32))))
 	}))
 }
@@ -80,10 +95,8 @@ func (w *workbook) readSheet(s sheet) (rows []row, err error) {
 				return nil, errMalformed
 			} else if left = max(named, left+1); text == "" {
 				continue
-			} else if err := w.setCell(&r, left-1, text); err != nil {
+			} else if err := w.setCell(&r, left-1, strike(text, w.style(cell.Style).struck)); err != nil {
 				return nil, err
-			} else if w.style(cell.Style).struck {
-				r.struck = append(r.struck, left-1)
 			}
 		}
 		if above = r.number; len(r.cells) > 0 {

@@ -25,7 +25,7 @@ var (
 	// A known prefix tells U1 from LM358, and the first digit R1 from R0603.
 	designatorStart = plain.Pattern(`^(?:[*>] *)?(?i:[A-Z]|IC|LED|SW|TP|FB|JP|CN|CON|RN|RV|VR|RT|RA|RL|RY|BT|BAT|FID|MH|XTAL|TVS|ZD|CR|DS|TR|LS|SJ|SV|AE|ANT|U\$)([1-9]\d{0,4}|0\d{1,2}|\?)([A-Z]?$|[A-Z]?[ ,;/+&(、〜~–—−ー._-])`)
 	designatorShape = plain.Pattern(`^\d?[\pL_$#+][\pL\d_$.+/-]*(\d[\pL_]{0,2}|\?|\*\*)$`)
-	rangeGap        = plain.Pattern(`(\d)(?: ?(--?|~|\.{2,}) ?| (?i:to|thru|through|bis|à) )((?:\pL[\pL_]*)?\d)`)
+	rangeGap        = plain.Pattern(`(\d)(?: ?(--?>?|~|\.{2,}) ?| (?i:to|thru|through|bis|à) )((?:\pL[\pL_]*)?\d)`)
 	rangeShape      = plain.Pattern(`^(.*[^\d~-])(\d{1,9})(-|~)(.*\D)??(\d{1,18})$`)
 	multiplier      = plain.Pattern(`(\d),? ?([x×*] ?\d+)($|[ ,])`)
 	spacedRef       = plain.Pattern(`^(?:[A-Z]|IC|LED|SW|CN|JP|TP) [1-9]\d{0,2}$`)
@@ -70,7 +70,7 @@ func evenPunctuation(r rune) rune {
 	switch r {
 	case '‐', '‑', '–', '—', '―', '−':
 		return '-'
-	case '〜':
+	case '〜', '→':
 		return '~'
 	case ';', '、', '・', '|', '&':
 		return ','
