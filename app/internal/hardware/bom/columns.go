@@ -55,7 +55,7 @@ func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 	case c.Has(column.Net) && !c.isSure(column.Quantity) && !c.isSure(column.MPN):
 		return nil, errNetlist
 	case c.Has(column.Refs) && !c.Has(column.Quantity, column.Value, column.Footprint, column.MPN, column.LCSC, column.Description, column.SupplierPart):
-		return nil, say.Errorf("there is a column of designators but none that says what the parts are; add one named Value or MPN")
+		return nil, say.Errorf("there is a column of designators but none that says what the parts are; add one named Value or MPN, and in a text file put one comma or tab between cells")
 	case len(counts) > 1 && header.cell(counts[0].Index) == header.cell(counts[1].Index) && counts[1].Index > counts[0].Index+1 && !c.Has(column.Refs):
 		return nil, say.Errorf("row %d has the header %s twice, as if two tables stood side by side; put one under the other, or rename a column", header.number, plain.Quote(header.cell(counts[0].Index)))
 	case c.Has(column.Refs):
@@ -175,11 +175,12 @@ func (c *columns) guessTheRest(headed bool) {
 	c.guess(column.Value, say.F("value"), c.where(func(i int) bool { return !c.Used(i) && !headed && c.width == 2 }))
 }
 
-// holdsMPNs reports whether a column has part numbers: in many rows, or plainly so in a few. A library's names are like footprints.
+// holdsMPNs reports whether a column has part numbers: in many rows, plainly so in a few, or after their makers. A library's names are like footprints.
 func (c *columns) holdsMPNs(i int) bool {
 	many := !c.Has(column.MPN) && 3*len(c.filled(i)) >= len(c.sample) && (!c.Used(i) && c.share(i, looksLikeMPN) >= 0.55 || !c.Has(column.Refs) && c.Is(i, column.Value) && c.share(i, isBareMPN) >= 0.6)
 	few := !c.Used(i) && len(c.filled(i)) > 2 && c.share(i, func(cell string) bool { return isBareMPN(cell) && letter().MatchString(cell) }) >= 0.6
-	return (many || few) && !c.Is(i, column.Aside) && c.share(i, func(cell string) bool { return footprintText().MatchString(cell) || strings.Contains(cell, "_") }) < 0.5
+	made := c.open(i) && i != c.First(column.Value) && len(c.filled(i)) > 2 && c.share(i, func(cell string) bool { return findMaker(offer{text: cell}.apart().maker) != nil }) >= 0.5
+	return (many || few || made) && !c.Is(i, column.Aside) && c.share(i, func(cell string) bool { return footprintText().MatchString(cell) || strings.Contains(cell, "_") }) < 0.5
 }
 
 // isInHouse reports whether a column has a company's or a library's own numbers, which are all of one length, or a word and a serial number.
@@ -275,7 +276,7 @@ func (c *columns) chooseMPN() {
 func (c *columns) requireMPNs(i int) {
 	shops := !c.Has(column.Manufacturer) && (c.Has(column.Supplier) && !c.Has(column.SupplierPart) || c.share(i, plain.AllDigits) > 0.3)
 	fits := func(cell string) bool {
-		return isValue(cell, []string{"R"}) || plain.HasDigit(cell) && canBeMPN(cell) && !isShopNumber(cell)
+		return isValue(cell, []string{"R"}) || plain.HasDigit(cell) && canBeMPN(offer{text: cell}.apart().text) && !isShopNumber(cell)
 	}
 	if shops || c.isInHouse(i) || c.share(i, fits) < 0.85 {
 		c.refuse(0, say.F("%s may hold manufacturers' part numbers, or a shop's, or names; rename it MPN, Supplier part or Value to say which", c.Name(i)))

@@ -232,3 +232,21 @@ func TestAPartListMayHaveManyAttributes(t *testing.T) {
 	file := "Part  Value  Package  Notes" + strings.Repeat(" ", 2000) + "Vault\nR1    1k     0603\n"
 	expect(t, mustRead(t, file), "R1 1/1 1k|", "")
 }
+
+func TestNumbersAreFoundAfterTheirMakers(t *testing.T) {
+	b := mustRead(t, "Ref;Value;Part\nC1;1u;Kemet, C0603C105K4RACTU\nC2;2u2;ACMECAP, MKS0B042200\nU1;Timer;TI NE555DR\n")
+	expect(t, b, "C1 1/1 1u|C0603C105K4RACTU; C2 1/1 2u2|MKS0B042200; U1 1/1 Timer|NE555DR", "column-guessed")
+	if l := b.Lines[1]; l.Manufacturer != "ACMECAP" || len(l.Alternates) > 0 {
+		t.Errorf("got %+v", l)
+	}
+}
+
+func TestOnlyThePartNumberOfACellIsItsMPN(t *testing.T) {
+	for cell, want := range map[string]string{
+		"AP2112K-3.3TRG1 SOT-23-5": "AP2112K-3.3TRG1", "CH340C 带晶振": "CH340C", "3*6*2.5": "", "lm358_d_8": "", "Conn_2x05": "", "TBD 60V": "", "SS14_R1_00001": "SS14_R1_00001",
+	} {
+		if got := mustRead(t, "Ref,MPN\nU1,"+cell+"\n").Lines[0].MPN; got != want {
+			t.Errorf("%s gives %q", cell, got)
+		}
+	}
+}

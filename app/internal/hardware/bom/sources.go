@@ -23,12 +23,14 @@ type offer struct {
 
 var (
 	isRating = plain.Pattern(`^(\d{4,5} ?[pnuµμ][Ff]|\d{1,3}([.,]\d+)? ?([kK]|[pnuµμ][FfHh]?|[PNU][FH]|m[HA]|[kKM]?([\x{3a9}\x{2126}]|[Oo]hms?)|[kKM][Hh][Zz]|[Vv]|W|%)|\d[kKR]\d|M\d(\.\d)?([*×x][\d.+]+)+)($|[ /,_])`)
-	// notMPN finds prices, variables, links, sizes, pin counts, resistances, Altium's library numbers, and the kits that KiCost writes as housing;4:crimp.
-	notMPN        = plain.Pattern(`[$€£¥元]|^(0[.,]\d+|\d{1,3}[.,]\d{1,3})$|^[RCL]?(0[2468]0\d|12[01]\d)[-_]|^LED_?\d{4}$|\]\(|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|(?i:^\d{1,2}-?P(ins?)?$|^\d+ ?(pk|pcs|[MG]B$)|\d ?[km]?ohms?\b)|^CMP-[\da-f-]{7,}$`)
+	// notMPN finds prices, variables, links, sizes, pin counts, resistances, libraries' names and numbers, and the kits that KiCost writes as housing;4:crimp.
+	notMPN        = plain.Pattern(`[$€£¥元]|^(0[.,]\d+|\d{1,3}[.,]\d{1,3})$|^[RCL]?(0[2468]0\d|12[01]\d)[-_]|^LED_?\d{4}$|\]\(|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|(?i:^\d{1,2}-?P(ins?)?$|^\d+ ?(pk|pcs|[MG]B$)|\d ?[km]?ohms?\b)|^[\d.]+([*×][\d.]+)+($|\()|^[a-z\d]*[a-z][a-z\d]*_[a-z\d_]+$|_\d+x\d|mm_|\bTBD\b|^CMP-[\da-f-]{7,}$`)
 	digiKeyNumber = plain.Pattern(`(?i).-ND$`)
 	// A bare comma or slash is part of many MPNs: PMEG3020EH,115.
 	listGap = plain.Pattern(`[;|、]|, | / `)
 	remark  = plain.Pattern(` ?\([^()\d]*(\p{Ll}{2}|\p{Han})[^()]*\)$`)
+	// People write a package or a few words after the number. Some of LCSC's numbers have them.
+	afterword = plain.Pattern(`^(\S{6,}) (\p{Han}+|[A-Z]{0,2}(SOT|SOIC|SOP|[DQ]FN|QFP|DIP)(-?\d+)*)$`)
 	// Some of LCSC's makers name a part by its shape: 2.0mm-3P WZ. Beside an LCSC number, and a maker or in Chinese, that is its MPN.
 	notShopName = plain.Pattern(`^[a-z]|[:;+]|[a-z]{4}|\p{Han}{5}|^.?\D*$`)
 	// Some makers write a rating, in capitals, as a word of the number.
@@ -109,7 +111,7 @@ func partNumbers(text string) (numbers []string) {
 func (o offer) apart() offer {
 	words := strings.Fields(makerGaps.Replace(o.text))
 	if n := len(words) - 1; n > 0 && (looksLikeMPN(words[n]) || plain.HasDigit(words[n]) && (findMaker(words[0]) != nil || words[0] == o.maker || column.Is("maker-shop", words[0]))) && !slices.ContainsFunc(words[1:n], plain.HasDigit) {
-		if maker := strings.Join(words[:n], " "); o.maker == o.text || strings.EqualFold(o.maker, maker) && (isWord(maker) || findMaker(maker) != nil) || o.maker == "" && (n == 1 && isWord(maker) || findMaker(maker) != nil) {
+		if maker := strings.Join(words[:n], " "); o.maker == o.text || strings.EqualFold(o.maker, maker) && (isWord(maker) || findMaker(maker) != nil) || o.maker == "" && (n == 1 && (isWord(maker) || strings.HasSuffix(maker, ",") && !plain.HasDigit(maker)) || findMaker(maker) != nil) {
 			o.maker, o.text = strings.TrimSuffix(maker, ","), words[n]
 		}
 	}
@@ -133,7 +135,7 @@ func (l *Line) choose(offers []offer, d *doubts) {
 			d.warn("not-an-mpn", l.Row, l.Refs, say.F("a question mark beside the MPN was dropped; check the number"))
 			o.text = sure
 		}
-		numbers := partNumbers(o.text)
+		numbers := partNumbers(lo.Ternary(l.LCSC == "", afterword().ReplaceAllString(o.text, "$1"), o.text))
 		shape := l.LCSC != "" && (o.maker != "" || !plain.IsASCII(o.text)) && (!notShopName().MatchString(o.text) || o.maker != "" && strings.HasPrefix(o.text, o.maker))
 		if numbers == nil && shape && !isRating().MatchString(o.text) {
 			numbers = []string{o.text}
@@ -183,7 +185,7 @@ func (t *table) offers(r row, later int) []offer {
 	offers := []offer{source(1, lo.Ternary(!c.Has(column.MPN) && looksLikeMPN(typed), typed, ""))}
 	for _, col := range c.Of[column.MPN] {
 		// Where names share the column, only what is plainly a part number is one.
-		if cell := r.cell(col.Index); !c.Is(col.Index, column.Value) || plain.HasDigit(cell) && canBeMPN(cell) && !strings.ContainsAny(withLCSC().ReplaceAllString(cell, "$1"), "_*") {
+		if cell := r.cell(col.Index); !c.Is(col.Index, column.Value) || plain.HasDigit(cell) && canBeMPN(offer{text: cell}.apart().text) && !strings.ContainsAny(withLCSC().ReplaceAllString(cell, "$1"), "_*") {
 			offers = append(offers, source(col.Source, cell))
 		}
 	}
