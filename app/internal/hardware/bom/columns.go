@@ -261,7 +261,7 @@ func (c *columns) chooseMPN() {
 		case c.share(col.Index, isShopNumber) > 0.7, c.Has(column.Supplier) && c.share(col.Index, plain.AllDigits) > 0.7:
 			c.Give(col.Index, column.SupplierPart)
 		case second && !c.fillsGaps(other.Index, col.Index), c.share(col.Index, footprintText().MatchString) >= 0.5,
-			c.share(col.Index, canBeMPN) < 0.5 && c.share(col.Index, looksLikeMPN) < 0.2:
+			c.share(col.Index, canBeMPN) < 0.5 && c.share(col.Index, looksLikeMPN) < 0.2 && design.Count(c.filled(col.Index), isBareMPN) < 2:
 		default:
 			c.requireMPNs(col.Index)
 			if chosen = append(chosen, col); second || !c.Has(column.Manufacturer) && len(c.filled(c.First(column.SupplierPart))) == 0 {

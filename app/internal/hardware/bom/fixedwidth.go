@@ -1,6 +1,7 @@
 package bom
 
 import (
+	"slices"
 	"strings"
 
 	"fanout/app/internal/hardware/column"
@@ -30,7 +31,7 @@ func splitFixedWidth(text string) ([]row, error) {
 			starts = columnStarts(runes)
 			quantity = column.Named(cutColumns(runes, starts)).First(column.Quantity)
 		}
-		if r := (row{number: number, cells: cutColumns(runes, starts)}); slipped().MatchString(r.cell(quantity)) {
+		if r := (row{number: number, cells: cutColumns(runes, starts)}); slipped().MatchString(r.cell(quantity)) || slices.Contains(runes, '\t') && len(rows) > 0 && len(r.filled()) > 1 && !canStartRefs(r.cell(0)) && !r.hasDesignator() {
 			return nil, say.Errorf("the columns of row %d do not line up with the header's; export the BOM as CSV or xlsx", number)
 		} else if len(r.filled()) > 0 {
 			rows = append(rows, r)

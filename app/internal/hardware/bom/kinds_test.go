@@ -250,3 +250,13 @@ func TestOnlyThePartNumberOfACellIsItsMPN(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsThatFillARowAreNoMPN(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value,MPN\nFID1,Mark,FIDUCIAL\nR1,DNU,DNU\nJ1,Jack,Not implemented\n"), "FID1 1/1 Mark|; R1 0/1 DNU|; J1 0/1 Jack|", "not-an-mpn")
+}
+
+func TestARepeatedHeaderIsNamed(t *testing.T) {
+	if b := mustRead(t, "Ref,Value\nR1,1k\nRef,Value\nR2,2k\n"); !strings.HasPrefix(b.Findings[len(b.Findings)-1].Message.String(), "row 3: left out") {
+		t.Errorf("findings = %v", b.Findings)
+	}
+}

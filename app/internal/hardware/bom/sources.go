@@ -122,7 +122,7 @@ func (o offer) apart() offer {
 func (l *Line) choose(offers []offer, d *doubts) {
 	chosen := 0
 	for _, o := range offers {
-		if o = o.apart(); l.MPN == "" && o.source == 1 {
+		if o = o.apart(); l.MPN == "" && o.source == 1 && o.maker != l.Value {
 			l.Manufacturer = cmp.Or(l.Manufacturer, o.maker)
 		}
 		if m := withLCSC().FindStringSubmatch(o.text); m != nil && o.source == 1 {

@@ -59,7 +59,7 @@ func readTable(rows []row) (*table, error) {
 	if start > 40 || design.Count(full, func(r row) bool { return slices.ContainsFunc(r.cells, plain.AllDigits) }) > 2 || lo.SomeBy(full, func(r row) bool { return slices.ContainsFunc(r.cells, usualRef().MatchString) }) {
 		t.refuse(0, say.F("there may be parts above the header in row %d; keep only one table, with all the parts under its header", rows[start].number))
 	}
-	lo.ForEach(rows[:start], func(r row, _ int) { t.skip(r) })
+	t.skip(rows[:start]...)
 	t.headerRow = rows[start].number
 	if err := t.readSections(rows[start:]); err != nil {
 		return nil, err
@@ -129,7 +129,8 @@ func (t *table) readSections(rows []row) error {
 		for end < len(rows) && (slices.Equal(rows[end].cells, header.cells) || headerScore(rows[end]) <= 2) {
 			end++
 		}
-		body := lo.Reject(rows[:end], func(r row, _ int) bool { return slices.Equal(r.cells, header.cells) })
+		repeats, body := lo.FilterReject(rows[1:end], func(r row, _ int) bool { return slices.Equal(r.cells, header.cells) })
+		t.skip(repeats...)
 		if rows = rows[end:]; len(body) == 0 {
 			continue
 		} else if err := t.readBody(header, body); err != nil {
@@ -237,8 +238,9 @@ func (t *table) isPart(r, next row) bool {
 	described := numbered || lo.SomeBy([]column.Role{column.Value, column.Footprint, column.Description, column.MPN}, has) || plain.HasDigit(t.text(r, column.SupplierPart))
 	last := next.cells == nil && described && len(r.cells) > 1 && !t.totalled && strings.Count(filled[0], " ") < 4
 	switch {
-	case len(filled) == 1 && !last && !countFirst().MatchString(filled[0]) && (!c.Used(len(r.cells)-1) || !isBareMPN(strings.Fields(filled[0])[0])):
-		t.readHeading(r.number, filled[0])
+	case len(filled) == 1 && !last && !countFirst().MatchString(filled[0]) && (!c.Used(len(r.cells)-1) || !isBareMPN(strings.Fields(filled[0])[0])),
+		strings.HasSuffix(filled[len(filled)-1], ":") && !slices.ContainsFunc(filled, plain.HasDigit):
+		t.readHeading(r.number, strings.Join(filled, " "))
 		return false
 	case comment().MatchString(filled[0]) && !isFailedCell(filled[0]), isSummary(r) && (!q.known || q.count == 0 || worded == 1 && (strings.Count(r.label(), " ") < 2 || strings.HasSuffix(r.label(), ":"))):
 		t.totalled = t.totalled || len(t.lines) > 0 && findTotal(r.label()) != nil
@@ -266,6 +268,8 @@ func (t *table) readHeading(number int, text string) {
 	}
 }
 
-func (t *table) skip(r row) {
-	t.note("row-skipped", r.number, say.F("left out, as a title, a heading or a total: %s", r.quote()))
+func (t *table) skip(rows ...row) {
+	for _, r := range rows {
+		t.note("row-skipped", r.number, say.F("left out, as a title, a heading or a total: %s", r.quote()))
+	}
 }
