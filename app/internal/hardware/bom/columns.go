@@ -306,11 +306,11 @@ func (c *columns) chooseQuantity(list []column.Column) {
 	}
 }
 
-// agreement counts the first rows whose quantity is the number of their designators.
-func (c *columns) agreement(quantity int) int {
+// agreement counts the first rows whose cell in a column is the number of their designators.
+func (c *columns) agreement(index int) int {
 	return design.Count(c.sample[:min(len(c.sample), 50)], func(r []string) bool {
 		list, err := design.ParseRefs(column.Cell(r, c.First(column.Refs)), 0)
 		n := len(list.Refs)
-		return err == nil && n > 0 && parseQuantity(column.Cell(r, quantity), n, false).count == n
+		return err == nil && n > 0 && parseQuantity(column.Cell(r, index), n, false) == quantity{count: n, known: true}
 	})
 }

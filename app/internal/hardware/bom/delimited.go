@@ -2,6 +2,7 @@ package bom
 
 import (
 	"cmp"
+	"html"
 	"strings"
 	"unicode/utf8"
 
@@ -39,6 +40,7 @@ var (
 	quotedRow = plain.Pattern(`(?m)^"(?:[^"\n]|"")*(?:,""|\t)(?:[^"\n]|"")*"$`)
 	// These take Markdown's marks off a table's cells.
 	bold, link = plain.Pattern(`\B\*\*([^*|\n]+)\*\*`), plain.Pattern(`\[([^\]|\n]*)\]\((?:[^()|\n]|\([^()|\n]*\))*\)`)
+	entity     = plain.Pattern(`&([A-Za-z]{2,6}|#[1-9]\d{3,4}|#1[6-9]\d|#[2-9]\d\d);`)
 	escapes    = strings.NewReplacer("`", "", `\|`, "/", `\_`, "_", `\*`, "*", "<br>", " ", "<br/>", " ", "<br />", " ")
 )
 
@@ -66,7 +68,7 @@ func splitText(text string) (rows []row, layout say.Text, err error) {
 		}
 	}
 	if best == '|' {
-		text = link().ReplaceAllString(bold().ReplaceAllString(escapes.Replace(text), "$1"), "$1")
+		text = entity().ReplaceAllStringFunc(link().ReplaceAllString(bold().ReplaceAllString(escapes.Replace(text), "$1"), "$1"), html.UnescapeString)
 	}
 	rows, err = splitRows(text, best, maxRows+1)
 	if best != '\t' {

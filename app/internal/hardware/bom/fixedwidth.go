@@ -1,16 +1,26 @@
 package bom
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"fanout/app/internal/hardware/column"
+	"fanout/app/internal/hardware/design"
 	"fanout/app/internal/hardware/plain"
 	"fanout/helpers/say"
 )
 
-// slipped is a quantity that the end of the cell before it has run into.
-var slipped = plain.Pattern(`^\S*\pL\S* \d+$`)
+var runIn = plain.Pattern(`^\S*\pL\S* \d+$`)
+
+// slipped reports whether a cell has run into the quantity, a list of designators into the next cell, or tabs have moved the cells.
+func slipped(r row, line string, quantity int) bool {
+	cutList := lo.SomeBy(lo.Range(len(r.cells)), func(i int) bool {
+		return strings.HasSuffix(r.cells[i], ",") && design.StartsWithDesignator(r.cell(i+1))
+	})
+	tabbed := strings.Contains(line, "\t") && len(r.filled()) > 1 && !canStartRefs(r.cell(0)) && !r.hasDesignator()
+	return runIn().MatchString(r.cell(quantity)) || cutList || tabbed
+}
 
 // splitFixedWidth reads columns lined up with spaces, as in EAGLE's partlist. It returns nil if it finds no header.
 func splitFixedWidth(text string) ([]row, error) {
@@ -31,7 +41,7 @@ func splitFixedWidth(text string) ([]row, error) {
 			starts = columnStarts(runes)
 			quantity = column.Named(cutColumns(runes, starts)).First(column.Quantity)
 		}
-		if r := (row{number: number, cells: cutColumns(runes, starts)}); slipped().MatchString(r.cell(quantity)) || slices.Contains(runes, '\t') && len(rows) > 0 && len(r.filled()) > 1 && !canStartRefs(r.cell(0)) && !r.hasDesignator() {
+		if r := (row{number: number, cells: cutColumns(runes, starts)}); len(rows) > 0 && slipped(r, line, quantity) {
 			return nil, say.Errorf("the columns of row %d do not line up with the header's; export the BOM as CSV or xlsx", number)
 		} else if len(r.filled()) > 0 {
 			rows = append(rows, r)

@@ -260,3 +260,17 @@ func TestARepeatedHeaderIsNamed(t *testing.T) {
 		t.Errorf("findings = %v", b.Findings)
 	}
 }
+
+func TestANameOfNumbersIsNoRange(t *testing.T) {
+	if refs := mustRead(t, "Designator,Value\n3.0-3.6,Pad\nR1,1k\n").Lines[0].Refs; len(refs) > 1 {
+		t.Errorf("got %v", refs)
+	}
+}
+
+func TestPricesAreNoQuantities(t *testing.T) {
+	expect(t, mustRead(t, "R1,1k,0.02\nC1,1uF,0.3\nC2,2uF,0.4\nU1,NE555P,2.6\n"), "R1 1/1 1k|; C1 1/1 1uF|; C2 1/1 2uF|; U1 1/1 NE555P|", "no-header")
+}
+
+func TestMarkdownsEntitiesAreRead(t *testing.T) {
+	expect(t, mustRead(t, "|Got|Ref|Value|\n|-|-|-|\n|&#9745;|C1|1&micro;F|\n|&#9745;|C2|2&#181;F|\n"), "C1 1/1 1µF|; C2 1/1 2µF|", "")
+}

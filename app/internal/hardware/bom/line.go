@@ -63,6 +63,11 @@ func (t *table) readLine(r row, refsCell string, offers []offer) error {
 		t.warn("quantity-assumed", r.number, line.Refs, say.F("the quantity %s is not a count, so the designators were counted", plain.Quote(quantityCell)))
 	}
 	t.doubtRow(r, line)
+	if name := cmp.Or(line.MPN, line.Value); len(line.Refs) > 0 {
+		t.named[name] = name != ""
+	} else if !t.columns.Has(column.Refs) && t.named[name] {
+		t.refuse(r.number, say.F("a part of the table above is listed again, as in an order; keep only the board's own list"))
+	}
 	for _, ref := range line.Refs {
 		t.lineOf[ref] = len(t.lines)
 	}

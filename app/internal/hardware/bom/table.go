@@ -28,6 +28,8 @@ type table struct {
 	notFitted bool
 	refCount  int
 	lineOf    map[string]int
+	// named has the MPNs, or else the values, of the lines with designators.
+	named map[string]bool
 }
 
 // bom checks the lines, unless the reading was unclear. The form says how the rows were read.
@@ -41,7 +43,7 @@ func (t *table) bom(form ...say.Text) (BOM, error) {
 }
 
 func readTable(rows []row) (*table, error) {
-	t := &table{lineOf: map[string]int{}}
+	t := &table{lineOf: map[string]int{}, named: map[string]bool{}}
 	if rows = lo.FilterMap(rows, t.standing); len(rows) == 0 {
 		return nil, errEmpty
 	}

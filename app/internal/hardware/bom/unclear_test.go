@@ -40,6 +40,8 @@ func TestWhatWouldBeAGuessIsRefusedUntilMendedAsTheMessageSays(t *testing.T) {
 		{"tabs that line up", "Qty\t\tValue\t\t\tPackage\n1\t\tNE555P\t\t\tDIP-8\n2\t\tLarge red lamp\t\t5mm\n", "lined up with runs of tabs", "\t\t\t", "\t\t", " 1/1 NE555P|;  2/2 Large red lamp|"},
 		{"a few numbers among remarks", "Ref,Value,Part No\nR1,1k,in stock\nR2,2k,in stock\nR3,3k,in stock\nR4,4k,in stock\nR5,5k,in stock\nR6,6k,in stock\nR7,7k,in stock\nR8,8k,in stock\nR9,9k,in stock\nU1,Timer,NE555P\nQ1,NPN,BC547B\n", whoseNumbers, "in stock", "", "R1 1/1 1k|; R2 1/1 2k|; R3 1/1 3k|; R4 1/1 4k|; R5 1/1 5k|; R6 1/1 6k|; R7 1/1 7k|; R8 1/1 8k|; R9 1/1 9k|; U1 1/1 Timer|NE555P; Q1 1/1 NPN|BC547B"},
 		{"tabs among aligned columns", "Part   Value   Package\nR1     1k      0603\nAlso needed:\n\tCase screw\tM3\n", "row 4 do not line up", "\tCase screw\tM3\n", "", "R1 1/1 1k|"},
+		{"an order below the board", oneResistor + "Value,Qty,Order code\n1k,50,933-1\n", "row 4: a part of the table above is listed again", "1k,50", "Knob,2", "R1 1/1 1k|;  2/2 Knob|"},
+		{"a list longer than its column", "Value  Parts   Description\n1k     R1, R2, R3 Resistor\n", "row 2 do not line up", "R1, R2, R3 ", "R1-R3   ", "R1,R2,R3 3/3 1k|"},
 		{"two boards", oneResistor + "C1,1,1u\nRev B\nRef,Qty,Value\nR1,1,2k\nC1,1,1u\n", "rows 1 and 5 each start a BOM", "Rev B\nRef,Qty,Value\nR1,1,2k\nC1,1,1u\n", "", "R1 1/1 1k|; C1 1/1 1u|"},
 		{"columns that slip", "Value  Package  Qty    Parts\n1k     0603     1      R1\nLamp   5mm_TALL_LENS 1 D1\n", "row 3 do not line up", "5mm_TALL_LENS 1 ", "5mm      1      ", "R1 1/1 1k|; D1 1/1 Lamp|"},
 	} {

@@ -198,7 +198,7 @@ func expandRange(word string, short bool) (refs []string, unclear bool, err erro
 	from, _ := strconv.Atoi(m[2])
 	to, _ := strconv.Atoi(m[5])
 	switch {
-	case again == "" && m[3] == "-" && (!short || to == from || strings.Contains(prefix, "-")):
+	case plain.AllDigits(plain.Key(prefix)), again == "" && m[3] == "-" && (!short || to == from || strings.Contains(prefix, "-")):
 		return []string{word}, false, nil
 	case again != "" && !strings.EqualFold(again, prefix):
 		return []string{word}, m[3] == "~" || StartsWithDesignator(again+m[5]), nil
