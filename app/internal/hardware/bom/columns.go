@@ -40,7 +40,9 @@ type columns struct {
 // resolveColumns refuses a table that is no BOM. The header may be empty.
 func resolveColumns(header row, body []row, d *doubts) (*columns, error) {
 	c := &columns{Set: column.Named(append(header.cells, make([]string, min(maxColumns, max(0, header.width-len(header.cells))))...)), doubts: d, leftOut: map[int]bool{}}
-	c.parts = lo.FilterMap(body, func(r row, _ int) ([]string, bool) { return r.cells, len(r.filled()) > 1 && !isSummary(r) })
+	c.parts = lo.FilterMap(body, func(r row, _ int) ([]string, bool) {
+		return r.cells, len(r.filled()) > 1 && !isSummary(r) && !r.isStruck()
+	})
 	c.sample, c.width = lo.Slice(c.parts, 0, headerSearchRows), lo.Max(lo.Map(c.parts, func(r []string, _ int) int { return len(r) }))
 	c.chooseRefs()
 	c.chooseMakers()

@@ -220,12 +220,8 @@ func TestASizeBeforeAValueIsNoFootprint(t *testing.T) {
 	expect(t, mustRead(t, "R1: 0402 47k\nC1: 1206 22uF\n"), "R1 1/1 0402 47k|; C1 1/1 1206 22uF|", "no-header")
 }
 
-func TestFaradsThatHaveLostTheirPrefixAreNoValue(t *testing.T) {
-	expect(t, mustRead(t, "Ref,Description\nC1,\"Ceramic, 22 F, X5R\"\nC2,\"Ceramic, 22 uF\"\nR1,Shunt 0.01 ohm\n"), "C1 1/1 |; C2 1/1 22 uF|; R1 1/1 0.01 ohm|", "")
-}
-
-func TestUncountedRowsBelowTheTotalAreAFooter(t *testing.T) {
-	expect(t, mustRead(t, "Ref,Qty,Value,Price\nR1,1,1k,0.10\n,,Total,0.10\n,0,Delivery,\n,,With a case,4.10\n"), "R1 1/1 1k|", "")
+func TestATotalOfNothingIsAFooter(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Qty,Value,Price\nR1,1,1k,0.10\n,0,Shipping and handling costs,\n"), "R1 1/1 1k|", "")
 }
 
 func TestAPartListMayHaveManyAttributes(t *testing.T) {
@@ -243,9 +239,9 @@ func TestNumbersAreFoundAfterTheirMakers(t *testing.T) {
 
 func TestOnlyThePartNumberOfACellIsItsMPN(t *testing.T) {
 	for cell, want := range map[string]string{
-		"AP2112K-3.3TRG1 SOT-23-5": "AP2112K-3.3TRG1", "CH340C 带晶振": "CH340C", "3*6*2.5": "", "lm358_d_8": "", "Conn_2x05": "", "TBD 60V": "", "SS14_R1_00001": "SS14_R1_00001",
+		"AP2112K-3.3TRG1 SOT-23-5": "AP2112K-3.3TRG1", "BAT54S, SOT-23": "BAT54S", "REGULATOR 5V": "", "RESISTOR 10K": "", "16PK470MEFC8X11.5": "16PK470MEFC8X11.5", "3*6*2.5": "", "lm358_d_8": "", "Conn_2x05": "", "TBD 60V": "", "SS14_R1_00001": "SS14_R1_00001",
 	} {
-		if got := mustRead(t, "Ref,MPN\nU1,"+cell+"\n").Lines[0].MPN; got != want {
+		if got := mustRead(t, "Ref\tMPN\nU1\t"+cell+"\n").Lines[0].MPN; got != want {
 			t.Errorf("%s gives %q", cell, got)
 		}
 	}
@@ -273,4 +269,8 @@ func TestPricesAreNoQuantities(t *testing.T) {
 
 func TestMarkdownsEntitiesAreRead(t *testing.T) {
 	expect(t, mustRead(t, "|Got|Ref|Value|\n|-|-|-|\n|&#9745;|C1|1&micro;F|\n|&#9745;|C2|2&#181;F|\n"), "C1 1/1 1µF|; C2 1/1 2µF|", "")
+}
+
+func TestFormerPartsAreNoMPNs(t *testing.T) {
+	expect(t, mustRead(t, "Ref,Value,Replaces\nU1,Timer,NE555P\nQ1,NPN,BC547B\nQ2,PNP,BC557B\n"), "U1 1/1 Timer|; Q1 1/1 NPN|; Q2 1/1 PNP|", "")
 }

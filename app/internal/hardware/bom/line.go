@@ -106,8 +106,8 @@ func (t *table) value(r row, l Line) string {
 		return n == 0 && (passive || !plain.OneOf(plain.Key(cell), "na", "nan", "null")) || isBareMPN(cell) || n > 0 && !remark && (!passive || values[0].Rank > column.Sure || isValue(cell, l.Refs))
 	}))
 	if m := passiveValue().FindStringSubmatch(l.Description); m != nil && passive && (value == "" || column.Is("kind", value) || values[0].Rank > column.Sure && value == t.text(r, column.MPN) && isBareMPN(value)) {
-		// The first must be of the part's own kind, and not its ESR, its winding's resistance, or farads that have lost their µ.
-		if v := design.ValueOf(l.Refs[0], m[1]+m[2]); v.Numeric && (design.ParseValue(m[1]).Unit == "Ω" || (v.Unit == "Ω") == (v.Amount >= 0.1)) {
+		// The first must be of the part's own kind, and not its ESR or its winding's resistance.
+		if v := design.ValueOf(l.Refs[0], m[1]+m[2]); v.Numeric && (design.ParseValue(m[1]).Unit != "" || (v.Unit == "Ω") == (v.Amount >= 0.1)) {
 			return m[1] + m[2]
 		}
 	}
@@ -130,6 +130,9 @@ func (t *table) doubtRow(r row, line Line) {
 	c := t.columns
 	kept := append([]string{"", "~", line.Value, line.Footprint, line.Manufacturer, line.MPN, line.LCSC, line.Description}, line.Alternates...)
 	for i, cell := range r.cells {
+		if strings.Contains(cell, "~~") && hasText(cell) && c.Used(i) {
+			t.refuse(r.number, say.F("only some of the row is struck out; delete what is not wanted, or strike out all of it"))
+		}
 		c.leftOut[i] = c.leftOut[i] || !slices.Contains(kept, cell) && !column.Is("lcsc-shop", cell) && (!c.Used(i) || !isPlaceholder(cell)) &&
 			!lo.SomeBy([]column.Role{column.Refs, column.Quantity, column.DNP, column.Fitted}, func(role column.Role) bool { return c.Is(i, role) })
 	}

@@ -24,17 +24,17 @@ type offer struct {
 var (
 	isRating = plain.Pattern(`^(\d{4,5} ?[pnuµμ][Ff]|\d{1,3}([.,]\d+)? ?([kK]|[pnuµμ][FfHh]?|[PNU][FH]|m[HA]|[kKM]?([\x{3a9}\x{2126}]|[Oo]hms?)|[kKM][Hh][Zz]|[Vv]|W|%)|\d[kKR]\d|M\d(\.\d)?([*×x][\d.+]+)+)($|[ /,_])`)
 	// notMPN finds prices, variables, links, sizes, pin counts, resistances, libraries' names and numbers, and the kits that KiCost writes as housing;4:crimp.
-	notMPN        = plain.Pattern(`[$€£¥元]|^(0[.,]\d+|\d{1,3}[.,]\d{1,3})$|^[RCL]?(0[2468]0\d|12[01]\d)[-_]|^LED_?\d{4}$|\]\(|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|(?i:^\d{1,2}-?P(ins?)?$|^\d+ ?(pk|pcs|[MG]B$)|\d ?[km]?ohms?\b)|^[\d.]+([*×][\d.]+)+($|\()|^[a-z\d]*[a-z][a-z\d]*_[a-z\d_]+$|_\d+x\d|mm_|\bTBD\b|^CMP-[\da-f-]{7,}$`)
+	notMPN        = plain.Pattern(`[$€£¥元]|^(0[.,]\d+|\d{1,3}[.,]\d{1,3})$|^[RCL]?(0[2468]0\d|12[01]\d)[-_]|^LED_?\d{4}$|\]\(|://|^www\.|(^|[; ])\d+( ?:|[x×] )| \+ |(^|[ x×*-])\d+(\.\d+)? ?mm\b|(?i:^\d{1,2}-?P(ins?)?$|^\d+ ?(pk|pcs|[MG]B)$|\d ?[km]?ohms?\b)|^[\d.]+([*×][\d.]+)+($|\()|^[a-z\d]*[a-z][a-z\d]*_[a-z\d_]+$|_\d+x\d|mm_|\bTBD\b|^CMP-[\da-f-]{7,}$`)
 	digiKeyNumber = plain.Pattern(`(?i).-ND$`)
 	// A bare comma or slash is part of many MPNs: PMEG3020EH,115.
 	listGap = plain.Pattern(`[;|、]|, | / `)
 	remark  = plain.Pattern(` ?\([^()\d]*(\p{Ll}{2}|\p{Han})[^()]*\)$`)
-	// People write a package or a few words after the number. Some of LCSC's numbers have them.
-	afterword = plain.Pattern(`^(\S{6,}) (\p{Han}+|[A-Z]{0,2}(SOT|SOIC|SOP|[DQ]FN|QFP|DIP)(-?\d+)*)$`)
+	// People write a package after the number. Some of LCSC's numbers have one.
+	afterword = plain.Pattern(`^([^ ,;]{6,}) [A-Z]{0,2}(SOT|SOIC|SOP|[DQ]FN|QFP|DIP)(-?\d+)*$`)
 	// Some of LCSC's makers name a part by its shape: 2.0mm-3P WZ. Beside an LCSC number, and a maker or in Chinese, that is its MPN.
 	notShopName = plain.Pattern(`^[a-z]|[:;+]|[a-z]{4}|\p{Han}{5}|^.?\D*$`)
 	// Some makers write a rating, in capitals, as a word of the number.
-	ratedSeries = plain.Pattern(`^[A-Z][A-Z\d-]{3,} \d(\d*\.\d+M[A-Z\d-]*|[\dR]*[KMRV]\d?|\d*M?A \d+V)$`)
+	ratedSeries = plain.Pattern(`^[A-Z][A-Z-]+\d\d[A-Z\d-]* (\d+\.\d+M[A-Z\d-]*|\d+[KMR]\d?)$`)
 	// EasyEDA tells devices of one name apart by their LCSC numbers.
 	withLCSC   = plain.Pattern(`^(.+)_(C[1-9]\d{3,9})$`)
 	findOr     = column.Finder("either")
@@ -122,7 +122,7 @@ func (o offer) apart() offer {
 func (l *Line) choose(offers []offer, d *doubts) {
 	chosen := 0
 	for _, o := range offers {
-		if o = o.apart(); l.MPN == "" && o.source == 1 && o.maker != l.Value {
+		if o = o.apart(); l.MPN == "" && o.source == 1 {
 			l.Manufacturer = cmp.Or(l.Manufacturer, o.maker)
 		}
 		if m := withLCSC().FindStringSubmatch(o.text); m != nil && o.source == 1 {

@@ -43,10 +43,11 @@ func (t *table) bom(form ...say.Text) (BOM, error) {
 }
 
 func readTable(rows []row) (*table, error) {
-	t := &table{lineOf: map[string]int{}, named: map[string]bool{}}
-	if rows = lo.FilterMap(rows, t.standing); len(rows) == 0 {
+	// A row of dashes only draws a line.
+	if rows = lo.Filter(rows, func(r row, _ int) bool { return slices.ContainsFunc(r.cells, hasText) }); len(rows) == 0 {
 		return nil, errEmpty
 	}
+	t := &table{lineOf: map[string]int{}, named: map[string]bool{}}
 	// KiCad's scripts list every part twice, singly and then grouped.
 	if i := slices.IndexFunc(rows, func(r row) bool { return strings.EqualFold(r.cell(0), "Collated Components:") }); i >= 0 && i+1 < len(rows) {
 		t.note("row-skipped", rows[i].number, say.F("all above %s is left out, as the same parts follow", rows[i].quote()))
@@ -75,22 +76,15 @@ func readTable(rows []row) (*table, error) {
 	return t, nil
 }
 
-var struckText = plain.Pattern(`~~.+?~~`)
-
-// standing returns a row without what is struck out. Nothing stands if that is its designators or half of its cells, or if the row only draws a line.
-func (t *table) standing(r row, _ int) (row, bool) {
-	if !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Count(cell, "~~") > 1 && hasText(cell) }) {
-		return r, slices.ContainsFunc(r.cells, hasText)
-	}
-	t.warn("struck-out", r.number, nil, say.F("what is struck out was left out; take the line off if it is wanted"))
-	filled, refs := len(r.filled()), slices.IndexFunc(r.cells, func(cell string) bool { return design.StartsWithDesignator(strings.ReplaceAll(cell, "~~", "")) })
-	r.cells = lo.Map(r.cells, func(cell string, _ int) string {
-		return strings.Trim(plain.Tidy(struckText().ReplaceAllString(cell, "")), ", ")
-	})
-	return r, 2*len(r.filled()) > filled && (refs < 0 || r.cell(refs) != "")
-}
-
 func hasText(cell string) bool { return plain.Key(cell) != "" }
+
+// isStruck reports whether all of a row's words are crossed out.
+func (r row) isStruck() bool {
+	crossed := func(cell string) bool {
+		return strings.HasPrefix(cell, "~~") && strings.HasSuffix(cell, "~~") && strings.Count(cell, "~~") == 2
+	}
+	return slices.ContainsFunc(r.cells, crossed) && lo.EveryBy(r.cells, func(cell string) bool { return crossed(cell) || !letter().MatchString(cell) })
+}
 
 func (r row) hasDesignator() bool { return slices.ContainsFunc(r.cells, design.StartsWithDesignator) }
 
@@ -150,12 +144,15 @@ func (t *table) readBody(header row, body []row) (err error) {
 	t.decimals, t.totalled = t.columns.share(t.columns.First(column.Quantity), threePlaces().MatchString) > 0.9, false
 	for len(body) > 0 {
 		r := body[0]
-		if body = body[1:]; !t.isPart(r, lo.FirstOrEmpty(body)) {
+		if body = body[1:]; r.isStruck() {
+			t.warn("struck-out", r.number, nil, say.F("struck out, and so left out; take the line off if it is wanted"))
+			continue
+		} else if !t.isPart(r, lo.FirstOrEmpty(body)) {
 			t.skip(r)
 			continue
 		}
 		cells, offers := []string{t.joined(r, column.Refs)}, t.offers(r, 0)
-		for ; len(body) > 0; body = body[1:] {
+		for ; len(body) > 0 && !body[0].isStruck(); body = body[1:] {
 			if next := body[0]; t.isSecondSource(r, next) {
 				offers = append(offers, t.offers(next, len(offers))...)
 			} else if t.continues(r, cells, next) {
@@ -241,7 +238,7 @@ func (t *table) isPart(r, next row) bool {
 	last := next.cells == nil && described && len(r.cells) > 1 && !t.totalled && strings.Count(filled[0], " ") < 4
 	switch {
 	case len(filled) == 1 && !last && !countFirst().MatchString(filled[0]) && (!c.Used(len(r.cells)-1) || !isBareMPN(strings.Fields(filled[0])[0])),
-		strings.HasSuffix(filled[len(filled)-1], ":") && !slices.ContainsFunc(filled, plain.HasDigit):
+		len(filled) == 2 && strings.HasSuffix(filled[1], ":") && !slices.ContainsFunc(filled, plain.HasDigit):
 		t.readHeading(r.number, strings.Join(filled, " "))
 		return false
 	case comment().MatchString(filled[0]) && !isFailedCell(filled[0]), isSummary(r) && (!q.known || q.count == 0 || worded == 1 && (strings.Count(r.label(), " ") < 2 || strings.HasSuffix(r.label(), ":"))):
@@ -250,7 +247,7 @@ func (t *table) isPart(r, next row) bool {
 	case !q.known && c.Has(column.Quantity) && hasText(refs) && described && (!canStartRefs(refs) || isBareMPN(refs)): // Its cells may have slipped.
 	case numbered:
 		return true
-	case (!described || t.totalled) && len(filled) > 1 && !canStartRefs(refs) && (!q.known || !hasText(refs) && (q.count == 0 || worded == 0)):
+	case !described && len(filled) > 1 && !canStartRefs(refs) && (!q.known || !hasText(refs) && (q.count == 0 || worded == 0)):
 		return false
 	case (t.totalled || isSummary(r)) && !canStartRefs(refs), !described && !hasText(refs), plain.AllDigits(refs) && !q.known:
 	case len(filled) == 2 && q.count > 1 && r.cell(0) == r.label() && !hasText(refs) && hasText(t.joined(next, column.Refs)): // It may be a heading with its parts' sum.

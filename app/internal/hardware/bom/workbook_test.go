@@ -78,26 +78,34 @@ func TestWorkbookMPNThatBecameADateOrLostDigitsIsFlagged(t *testing.T) {
 	}
 }
 
-func TestHiddenStruckAndUncalculatedCellsAreReported(t *testing.T) {
+func TestHiddenAndUncalculatedCellsAreReported(t *testing.T) {
 	b := newBook(t)
 	b.fill("Sheet1", bookHeader, []any{"R1", 1, "1k", "A1"}, []any{"R2", 1, "2k", "A2"}, []any{"R3", 1, "3k"})
 	b.must(b.SetRowVisible("Sheet1", 2, false))
-	b.style("A3", excelize.Style{Font: &excelize.Font{Strike: true}})
 	b.must(b.SetCellFormula("Sheet1", "D4", "D2"))
-	expect(t, mustRead(t, b.bytes()), "R1 1/1 1k|A1; R3 1/1 3k|", "cell-unreadable hidden-row struck-out")
+	expect(t, mustRead(t, b.bytes()), "R1 1/1 1k|A1; R2 1/1 2k|A2; R3 1/1 3k|", "cell-unreadable hidden-row")
 }
 
-func TestWhatIsStruckOutIsLeftOut(t *testing.T) {
+func TestAStruckOutRowIsLeftOutAndAPartlyStruckOneRefused(t *testing.T) {
 	b, struck := newBook(t), &excelize.Font{Strike: true}
-	b.fill("Sheet1", bookHeader, []any{"R1", 1, "1k", "A1"}, []any{"", 1, "2k", "A2"}, []any{"R4", 1, "4k", "A4"}, []any{"R4", 1, "5k", "A5"})
-	b.style("D2", excelize.Style{Font: struck})
-	b.must(b.SetCellRichText("Sheet1", "A3", []excelize.RichTextRun{{Text: "R2, ", Font: struck}, {Text: "R3", Font: &excelize.Font{Bold: true}}}))
-	for _, cell := range []string{"A4", "B4", "C4", "D4"} {
-		b.style(cell, excelize.Style{Font: struck})
+	b.fill("Sheet1", bookHeader, []any{"R1", 1, "1k", "A1"}, []any{"R2", 1, "4k", "A4"}, []any{"R2", 1, "5k", "A5"})
+	refused := func(file []byte, row string) {
+		t.Helper()
+		if _, err := Read(file, text.Encoding{}); err == nil || !strings.Contains(err.Error(), row+": only some of the row is struck out") {
+			t.Errorf("error = %v", err)
+		}
 	}
-	const want = "R1 1/1 1k|; R3 1/1 2k|A2; R4 1/1 5k|A5"
-	expect(t, mustRead(t, b.bytes()), want, "struck-out")
-	expect(t, mustRead(t, "|Ref|Qty|Value|MPN|\n|-|-|-|-|\n|R1|1|1k|~~A1~~|\n|~~R2~~, R3|1|2k|A2|\n|~~R4~~|1|4k|A4|\n|R4|1|5k|A5|\n"), want, "struck-out")
+	b.style("D3", excelize.Style{Font: struck})
+	refused(b.bytes(), "row 3")
+	b.style("A3", excelize.Style{Font: struck})
+	b.style("C3", excelize.Style{Font: struck})
+	expect(t, mustRead(t, b.bytes()), "R1 1/1 1k|A1; R2 1/1 5k|A5", "struck-out")
+	b.must(b.SetCellRichText("Sheet1", "C2", []excelize.RichTextRun{{Text: "2k", Font: struck}, {Text: "1k", Font: &excelize.Font{Bold: true}}}))
+	refused(b.bytes(), "row 2")
+
+	const markdown = "|Ref|Qty|Value|MPN|\n|-|-|-|-|\n|R1|1|1k|AB100|\n"
+	expect(t, mustRead(t, markdown+"| | | |~~AB200~~|\n"), "R1 1/1 1k|AB100", "struck-out")
+	refused([]byte(markdown+"|~~SW_RESET~~|1|Button|AB300|\n"), "row 4")
 }
 
 func TestASideSheetDoesNotStandInForAnUnreadableBOM(t *testing.T) {

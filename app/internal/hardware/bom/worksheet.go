@@ -52,10 +52,8 @@ type run struct {
 	} `xml:"rPr>strike"`
 }
 
-// strike marks crossed-out text as Markdown does, unless its runs have marked themselves.
-func strike(text string, struck bool) string {
-	return lo.Ternary(struck && !strings.Contains(text, "~~"), "~~"+text+"~~", text)
-}
+// strike marks crossed-out text as Markdown does.
+func strike(text string, struck bool) string { return lo.Ternary(struck, "~~"+text+"~~", text) }
 
 var escapedRune = plain.Pattern(`_x[[:xdigit:]]{4}_`)
 

@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,10 +85,10 @@ func (s *Shell) prepare(ctx context.Context, env tool.Env, args shellArgs) (tool
 			hidden := s.hidden(ctx, s.options, runsGit(command), approved)
 			j.hint = sandboxHint(len(hidden) > 0)
 			p, err := s.startConfined(ctx, env.Background, box, prog, hidden, j.out)
-			if err != nil {
-				return nil, say.Errorf("%w. To ask to run it outside, set outside_sandbox", err)
+			if errors.Is(err, errSetUp) {
+				err = say.Errorf("%w. To ask to run it outside, set outside_sandbox", err)
 			}
-			return p, nil
+			return p, err
 		})
 		if said := remark(result.Text); box != nil && !said.IsZero() {
 			result.Note = said

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"path/filepath"
 	"slices"
+	"time"
 
 	"fanout/helpers/say"
 )
@@ -12,16 +14,27 @@ import (
 // announce runs first in the sandbox, to say that it stands.
 const announce = `printf '\1' && exec "$@"`
 
-// setUpTries allows for something that was to be hidden, such as another program's socket, going away during the set-up.
-const setUpTries = 3
+const (
+	// setUpTries allows for something that was to be hidden, such as another program's socket, going away during the set-up.
+	setUpTries = 3
+	// setUpTimeout is apart from the program's own.
+	setUpTimeout = 30 * time.Second
+)
+
+var errSetUp = say.Errorf("the command was not run, because the sandbox could not be set up")
 
 // startConfined returns once the program runs in the sandbox, so that a failure to set that up is never taken for the program's.
 func (s *Shell) startConfined(ctx, life context.Context, box *sandbox, prog program, hidden []string, out io.Writer) (*process, error) {
-	prog.Argv = slices.Concat(commandLine(announce, prog.Env), []string{"sandbox"}, prog.Argv)
+	line := commandLine(announce, prog.Env)
+	if filepath.Base(line[0]) == "bash" {
+		// This keeps it from running $BASH_ENV or the user's functions, which it passes on.
+		line = slices.Insert(line, 1, "-p")
+	}
+	prog.Argv = slices.Concat(line, []string{"sandbox"}, prog.Argv)
 	for try := 1; ; try++ {
 		confined, err := box.confine(ctx, prog, hidden)
 		if err != nil {
-			return nil, setUpFailed(err)
+			return nil, say.Errorf("%w: %v", errSetUp, err)
 		}
 		g := &gate{out: out, open: make(chan struct{})}
 		p, err := s.start(life, confined, g)
@@ -33,19 +46,19 @@ func (s *Shell) startConfined(ctx, life context.Context, box *sandbox, prog prog
 		case <-p.exited:
 		case <-ctx.Done():
 			p.end(context.Canceled)
+		case <-time.After(setUpTimeout):
+			p.end(say.Errorf("%w: %v", errSetUp, errTimedOut))
 		}
-		if closed(g.open) || p.cut.Load() != nil {
+		if closed(g.open) {
 			return p, nil
 		}
-		if <-p.gone; try == setUpTries {
-			return nil, setUpFailed(complain(p.status(), Plain(g.said)))
+		<-p.gone
+		if why := p.cut.Load(); why != nil {
+			return nil, *why
+		} else if try == setUpTries {
+			return nil, say.Errorf("%w: %v", errSetUp, Plain(g.said))
 		}
 	}
-}
-
-// setUpFailed does not wrap the cause, whose exit status is not the program's.
-func setUpFailed(cause error) error {
-	return say.Errorf("the command was not run, because the sandbox could not be set up: %v", cause)
 }
 
 // gate keeps apart what is written before the announcement.

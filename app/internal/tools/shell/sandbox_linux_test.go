@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -294,4 +295,28 @@ func TestAFailedSetUpIsNotTheProgramsFailure(t *testing.T) {
 		}
 		contains(t, fmt.Sprint(err), "was not run", "/absent")
 	}
+}
+
+func TestTheSandboxLeavesACommandItsStartUpFileAndFunctions(t *testing.T) {
+	b := newSandboxBench(t)
+	b.write(b.env.Project, "start.sh", "echo read >>log\n")
+	b.env.Variables = []string{"BASH_ENV=./start.sh", "BASH_FUNC_greet%%=() { echo hello; }"}
+	b.expect("greet; cat log", "hello\nread")
+}
+
+func TestAStopDuringTheSetUpStartsNothing(t *testing.T) {
+	b := newSandboxBench(t)
+	w := b.witness()
+	b.beforeSetUp("exec 9>alive; echo >&9; sleep 600")
+	ctx, stop := context.WithCancel(t.Context())
+	failed := make(chan error)
+	go func() {
+		_, err := b.try(ctx, "shell", args{"command": "true", "background": true})
+		failed <- err
+	}()
+	w.awaitStart()
+	if stop(); !errors.Is(<-failed, context.Canceled) {
+		t.Error("it was not stopped")
+	}
+	w.awaitEnd()
 }
