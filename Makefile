@@ -1,5 +1,6 @@
 # make run [DIR=folder]   build and start Fanout; with no display, serve it to a browser
 # make test               every check; each target in CHECKS also runs alone
+# make test-race          the app's tests again, with the race detector; CI runs it after `make test`
 # make quick              lint, types and the unit tests that are fast
 # make build              build/bin/fanout and build/bin/fanout-headless
 # make headless           only the second, which needs no C compiler and no GTK
@@ -17,11 +18,11 @@
 
 # The first line can start at once. On the second, which waits for the build, those that cannot use
 # two cores come first, so that both stay busy to the end.
-CHECKS := test-go headless lint-frontend typecheck check-tidy test-frontend \
-	test-browser test-window test-packages test-computing lint-go check-generated check-windows
+CHECKS := test-engine headless lint-frontend typecheck check-tidy test-frontend \
+	test-browser test-app test-window test-packages lint-go check-generated check-windows
 
-.PHONY: run test quick build install uninstall deb windows app notices bench generate screenshots test-model test-windows test-quick lint $(CHECKS) \
-	desktop frontend modules linter browser kicad
+.PHONY: run test quick build install uninstall deb windows app notices bench generate screenshots test-race test-model test-windows test-quick lint $(CHECKS) \
+	desktop frontend modules linter browser kicad app-test-programs
 
 SYSTEM := $(shell uname -s)
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
@@ -40,11 +41,12 @@ GO_TEST := build/isolate.sh go test -vet=off
 HEADLESS_CGO := 0
 # These libraries compile much faster unoptimised. Leaving any package out of the detector would give false reports.
 RACE := -race -gcflags=all=-dwarf=false $(foreach package,github.com/anthropics/... github.com/openai/...,'-gcflags=$(package)=-N -l -dwarf=false')
-# The detector slows PDFium, which is WebAssembly, and packages that only compute, by minutes. Their tests run without it.
+# The detector slows PDFium, which is WebAssembly, and packages that only compute, by minutes. test-race leaves them out.
 COMPUTING := $(addprefix fanout/app/internal/,claims claims/measure demo roles tools/files/picture) \
 	$(addprefix fanout/app/internal/hardware/,bom calculation circuit copper datasheet design diff drawing explain firmware gerber layoutrules netlist parity rules schedit sexpr tools)
-# So do those of app/e2e that draw PDFs or run one command after another on a board.
+# It also leaves out the tests of app/e2e that draw PDFs or run one command after another on a board.
 COMPUTING_E2E := 'ThreeHelpersResearch|ReviewerChecksThePowerTree|FromABlockingFaultToAPackage|AnAgentExportsOnly|CheckAgreesWithKiCad|^TestDiff'
+APP_PACKAGES := $$(go list ./... | grep -v ^fanout/helpers)
 SYNCED := $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 # Fanout runs without the sandbox too.
 TRY_SANDBOX := build/packages.sh sandbox || echo "Without bubblewrap, mode auto asks before each command." >&2
@@ -126,8 +128,7 @@ test:
 # Side by side, these would each compile what the window's build compiles, and Go would read
 # frontend/dist while Vite rewrites it.
 ifdef OVERLAP
-test-window test-computing lint-go check-generated check-windows: headless
-test-go: frontend
+test-window test-app lint-go check-generated check-windows: headless
 headless: desktop
 endif
 
@@ -171,15 +172,22 @@ test-windows: modules
 	build/wine/test.sh -gcflags 'all=-N -l -dwarf=false'
 
 # These tests often wait, so more run at once than there are cores.
-test-go: modules kicad
+MANY := -p 4 -parallel 3 -timeout 20m
+test-engine: modules
+	@build/packages.sh cgo git
+	$(NICE) $(GO_TEST) $(RACE) $(MANY) ./helpers/...
+
+test-app test-race: modules kicad app-test-programs
+test-app:
+	$(NICE) $(GO_TEST) $(MANY) $(APP_PACKAGES)
+
+# This compiles every dependency again, so it is not part of `make test`.
+test-race:
+	$(GO_TEST) $(RACE) $(MANY) -skip $(COMPUTING_E2E) $$(printf '%s\n' $(APP_PACKAGES) | grep -vx $(addprefix -e ,$(COMPUTING)))
+
+app-test-programs:
 	@build/packages.sh cgo git sandbox gerbers
 	@build/claude.sh
-	$(NICE) $(GO_TEST) $(RACE) -p 4 -parallel 3 -timeout 20m -skip $(COMPUTING_E2E) $$(go list ./... | grep -vx $(addprefix -e ,$(COMPUTING)))
-
-test-computing: modules kicad
-	@build/packages.sh git gerbers
-	$(NICE) $(GO_TEST) $(COMPUTING)
-	$(NICE) $(GO_TEST) -run $(COMPUTING_E2E) ./app/e2e
 
 test-frontend: $(NODE_MODULES)
 	build/isolate.sh $(NPM_RUN) test
