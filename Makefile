@@ -1,5 +1,5 @@
 # make run [DIR=folder]   build and start Fanout; with no display, serve it to a browser
-# make test               every check; each target in CHECKS also runs alone
+# make test               the checks; each target in CHECKS also runs alone
 # make test-race          the app's tests again, with the race detector; CI runs it after `make test`
 # make quick              lint, types and the unit tests that are fast
 # make build              build/bin/fanout and build/bin/fanout-headless
