@@ -170,9 +170,13 @@ func (c *columns) guessTheRest(headed bool) {
 	}))
 	// A column of MPNs that is mostly empty gives way to a fuller one.
 	known := lo.SumBy(c.Of[column.MPN], func(col column.Column) int { return len(c.filled(col.Index)) })
-	if i, found := lo.Find(append(c.where(c.numbersThePassives), c.where(c.holdsMPNs)...), func(i int) bool { return len(c.filled(i)) > 2*known && !c.isInHouse(i) }); found {
-		c.requireMPNs(i)
-		c.give(i, column.MPN, say.F("MPN"))
+	fuller := c.where(func(i int) bool { return len(c.filled(i)) > 2*known && !c.isInHouse(i) })
+	for _, test := range []func(int) bool{c.numbersThePassives, c.holdsMPNs} {
+		if i, found := lo.Find(fuller, test); found {
+			c.requireMPNs(i)
+			c.give(i, column.MPN, say.F("MPN"))
+			break
+		}
 	}
 	c.guess(column.Value, say.F("value"), c.where(func(i int) bool { return !c.Used(i) && !headed && c.width == 2 }))
 }
@@ -278,7 +282,7 @@ func (c *columns) chooseMPN() {
 func (c *columns) requireMPNs(i int) {
 	shops := !c.Has(column.Manufacturer) && (c.Has(column.Supplier) && !c.Has(column.SupplierPart) || c.share(i, plain.AllDigits) > 0.3)
 	fits := func(cell string) bool {
-		return isValue(cell, []string{"R"}) || plain.HasDigit(cell) && canBeMPN(offer{text: cell}.apart().text) && !isShopNumber(cell)
+		return isValue(cell, []string{"R"}) || canHoldMPN(cell) && !isShopNumber(cell)
 	}
 	if shops || c.isInHouse(i) || c.share(i, fits) < 0.85 {
 		c.refuse(0, say.F("%s may hold manufacturers' part numbers, or a shop's, or names; rename it MPN, Supplier part or Value to say which", c.Name(i)))

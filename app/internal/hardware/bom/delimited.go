@@ -130,23 +130,28 @@ func splitRows(text string, sep byte, limit int) ([]row, error) {
 // cutCell returns the first cell, and the rest from the separator or line end after it.
 func cutCell(text string, sep byte) (cell, rest string, closed bool) {
 	body, quoted := strings.CutPrefix(strings.TrimLeft(text, " "), `"`)
-	endsAt := func(i int) bool {
-		rest = strings.TrimLeft(body[i+1:], " ")
-		return rest == "" || rest[0] == sep || rest[0] == '\n'
-	}
-	for i := 0; quoted && i < len(body); i++ {
-		if strings.HasPrefix(body[i:], `""`) {
-			i++
-		} else if body[i] == '"' && endsAt(i) {
-			return strings.ReplaceAll(body[:i], `""`, `"`), rest, true
-		} else if body[i] == '"' {
-			break
+	if quoted {
+		ends := func(i int) (string, bool) {
+			rest := strings.TrimLeft(body[i+1:], " ")
+			return rest, rest == "" || rest[0] == sep || rest[0] == '\n'
 		}
-	}
-	// The quotes inside were not doubled: take the first that can end the cell. The bound keeps reading linear.
-	for i := 0; quoted && i < min(len(body), 1000) && body[i] != '\n'; i++ {
-		if body[i] == '"' && endsAt(i) {
-			return body[:i], rest, true
+		for i := 0; i < len(body); i++ {
+			if strings.HasPrefix(body[i:], `""`) {
+				i++
+			} else if body[i] == '"' {
+				if rest, ok := ends(i); ok {
+					return strings.ReplaceAll(body[:i], `""`, `"`), rest, true
+				}
+				break
+			}
+		}
+		// The quotes inside were not doubled: take the first that can end the cell. The bound keeps reading linear.
+		for i := 0; i < min(len(body), 1000) && body[i] != '\n'; i++ {
+			if body[i] == '"' {
+				if rest, ok := ends(i); ok {
+					return body[:i], rest, true
+				}
+			}
 		}
 	}
 	end := 0

@@ -68,6 +68,11 @@ func canBeMPN(text string) bool {
 	return isMangled(text) || !named && !isPlaceholder(text) && len(words) < 5 && !prose && !notMPN().MatchString(text) && !slices.ContainsFunc(words, isRating().MatchString)
 }
 
+// canHoldMPN needs a digit, and allows a maker before the number.
+func canHoldMPN(cell string) bool {
+	return plain.HasDigit(cell) && canBeMPN(offer{text: cell}.apart().text)
+}
+
 // looksLikeMPN is surer: it is for telling a column, or a row, by its cells.
 func looksLikeMPN(text string) bool {
 	return len(text) >= 5 && plain.HasDigit(text) && !plain.AllDigits(text) && !strings.Contains(text, " ") && canBeMPN(text) && !isShopNumber(text)
@@ -185,7 +190,7 @@ func (t *table) offers(r row, later int) []offer {
 	offers := []offer{source(1, lo.Ternary(!c.Has(column.MPN) && looksLikeMPN(typed), typed, ""))}
 	for _, col := range c.Of[column.MPN] {
 		// Where names share the column, only what is plainly a part number is one.
-		if cell := r.cell(col.Index); !c.Is(col.Index, column.Value) || plain.HasDigit(cell) && canBeMPN(offer{text: cell}.apart().text) && !strings.ContainsAny(withLCSC().ReplaceAllString(cell, "$1"), "_*") {
+		if cell := r.cell(col.Index); !c.Is(col.Index, column.Value) || canHoldMPN(cell) && !strings.ContainsAny(withLCSC().ReplaceAllString(cell, "$1"), "_*") {
 			offers = append(offers, source(col.Source, cell))
 		}
 	}

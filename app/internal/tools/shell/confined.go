@@ -23,6 +23,8 @@ const (
 
 var errSetUp = say.Errorf("the command was not run, because the sandbox could not be set up")
 
+func setUpFailed(cause any) error { return say.Errorf("%w: %v", errSetUp, cause) }
+
 // startConfined returns once the program runs in the sandbox, so that a failure to set that up is never taken for the program's.
 func (s *Shell) startConfined(ctx, life context.Context, box *sandbox, prog program, hidden []string, out io.Writer) (*process, error) {
 	line := commandLine(announce, prog.Env)
@@ -34,7 +36,7 @@ func (s *Shell) startConfined(ctx, life context.Context, box *sandbox, prog prog
 	for try := 1; ; try++ {
 		confined, err := box.confine(ctx, prog, hidden)
 		if err != nil {
-			return nil, say.Errorf("%w: %v", errSetUp, err)
+			return nil, setUpFailed(err)
 		}
 		g := &gate{out: out, open: make(chan struct{})}
 		p, err := s.start(life, confined, g)
@@ -47,7 +49,7 @@ func (s *Shell) startConfined(ctx, life context.Context, box *sandbox, prog prog
 		case <-ctx.Done():
 			p.end(context.Canceled)
 		case <-time.After(setUpTimeout):
-			p.end(say.Errorf("%w: %v", errSetUp, errTimedOut))
+			p.end(setUpFailed(errTimedOut))
 		}
 		if closed(g.open) {
 			return p, nil
@@ -56,7 +58,7 @@ func (s *Shell) startConfined(ctx, life context.Context, box *sandbox, prog prog
 		if why := p.cut.Load(); why != nil {
 			return nil, *why
 		} else if try == setUpTries {
-			return nil, say.Errorf("%w: %v", errSetUp, Plain(g.said))
+			return nil, setUpFailed(Plain(g.said))
 		}
 	}
 }
